@@ -1,0 +1,24 @@
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+# Debian builds SystemC as C++17; without this, C++20 code fails its link-time version check.
+target_compile_definitions(PkgConfig::SystemC INTERFACE SC_CPLUSPLUS=201703L)
+
+# Settings for all of our own C++. Upstream and generated code does not get them.
+add_library(vp_options INTERFACE)
+target_include_directories(vp_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(vp_options INTERFACE -Wall -Wextra -Werror)
+target_link_libraries(vp_options INTERFACE fmt::fmt)
+
+# vp_library(NAME FOLDER [LIBRARIES...]): a static library of the .cpp files in FOLDER.
+function(vp_library name folder)
+  get_filename_component(folder "${folder}" ABSOLUTE)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  if(NOT sources)
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE vp_options ${ARGN})
+    return()
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC vp_options ${ARGN})
+endfunction()

@@ -1,0 +1,59 @@
+set(VP_VERILATOR_ROOT "${VP_DEPS}/verilator/share/verilator" CACHE PATH "The folder with verilator-config.cmake")
+set(VERILATOR_ROOT "${VP_VERILATOR_ROOT}")
+set(OBJCACHE_ENABLED OFF CACHE BOOL "" FORCE)  # ccache is the launcher of every compile already.
+find_package(verilator REQUIRED PATHS "${VP_VERILATOR_ROOT}" NO_DEFAULT_PATH)
+find_program(PATCH patch REQUIRED)
+
+# vp_patched_tree(DESTINATION FROM tree FOLDERS folder... PATCHES file...)
+# Copies folders of an upstream tree and patches the copy, again whenever a patch changes.
+function(vp_patched_tree destination)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FROM" "FOLDERS;PATCHES")
+  set(wanted "${arg_FROM};${arg_FOLDERS}")
+  foreach(patch IN LISTS arg_PATCHES)
+    file(SHA256 "${patch}" hash)
+    list(APPEND wanted ${hash})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${patch}")
+  endforeach()
+  if(EXISTS "${destination}/.patched")
+    file(READ "${destination}/.patched" present)
+    if(present STREQUAL wanted)
+      return()
+    endif()
+  endif()
+
+  file(REMOVE_RECURSE "${destination}")
+  foreach(folder IN LISTS arg_FOLDERS)
+    file(COPY "${arg_FROM}/${folder}/" DESTINATION "${destination}/${folder}")
+  endforeach()
+  foreach(patch IN LISTS arg_PATCHES)
+    execute_process(COMMAND "${PATCH}" --silent --fuzz=0 -p1 -i "${patch}"
+                    WORKING_DIRECTORY "${destination}" COMMAND_ERROR_IS_FATAL ANY)
+  endforeach()
+  # Copies keep upstream's dates, so a file that lost its patch would look up to date.
+  file(GLOB_RECURSE copies "${destination}/*.sv")
+  file(TOUCH ${copies})
+  file(WRITE "${destination}/.patched" "${wanted}")
+endfunction()
+
+add_custom_target(lint_rtl)
+
+# vp_verilate(NAME TOP module SOURCES file... [ARGS flag...] [OPT flag...] [NO_LINT])
+# Makes the library NAME with the class V<module>, and adds the design to the lint_rtl target.
+function(vp_verilate name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_LINT" "TOP" "SOURCES;ARGS;OPT")
+  set(sources "${PROJECT_SOURCE_DIR}/rtl/upstream.vlt" ${arg_SOURCES})
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  add_library(${name} STATIC)
+  verilate(${name} PREFIX V${arg_TOP} TOP_MODULE ${arg_TOP} DIRECTORY "${folder}" SOURCES ${sources}
+           OPT_FAST ${arg_OPT} OPT_SLOW -O0
+           VERILATOR_ARGS -O3 --unroll-count 256 --x-assign fast --x-initial fast --noassert --quiet ${arg_ARGS})
+  target_compile_options(${name} PRIVATE -w)
+  set_target_properties(${name} PROPERTIES SYSTEM ON)
+  if(NOT arg_NO_LINT)
+    add_custom_target(lint_${name}
+      COMMAND "${CMAKE_COMMAND}" -E env "VERILATOR_ROOT=${VERILATOR_ROOT}" "${VERILATOR_BIN}"
+              --lint-only -Wall --quiet --unroll-count 256 --top-module ${arg_TOP} ${arg_ARGS} ${sources}
+      VERBATIM)
+    add_dependencies(lint_rtl lint_${name})
+  endif()
+endfunction()

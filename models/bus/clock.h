@@ -1,0 +1,106 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <exception>
+#include <random>
+#include <systemc>
+#include <vector>
+
+#include "models/bus/clock_config.h"
+#include "models/bus/cycle.h"
+
+namespace vp {
+
+class Block;
+
+/// Owns the one SystemC process and the cycle count. It ticks the blocks that are awake, a batch of cycles at a time,
+/// and then lets kernel time catch up: a kernel event costs more than a whole cycle of the SoC may.
+class Clock : public sc_core::sc_module {
+ public:
+  SC_HAS_PROCESS(Clock);
+  explicit Clock(const sc_core::sc_module_name& name, const ClockConfig& config = {});
+
+  /// The cycle being simulated; between runs, the last one simulated.
+  Cycle now() const { return now_; }
+  /// How many cycles are complete.
+  Cycle elapsed() const { return elapsed_; }
+  bool sleeping_enabled() const { return config_.sleep; }
+  /// True if no block is due ever again.
+  bool idle() const;
+
+  /// Completes SystemC's elaboration and simulates nothing. Sockets, and so debug transport, work from then on.
+  void elaborate();
+  /// Simulates `cycles` more cycles, or up to the end of the cycle in which stop() is called. Rethrows what a block
+  /// threw.
+  void run(Cycle cycles);
+  void stop() { end_ = std::min(end_, now_ + 1); }
+
+  sc_core::sc_time duration(Cycle cycles) const { return sc_core::sc_time::from_value(cycles * period_); }
+  /// The cycle of a TLM call that is annotated with `delay`.
+  Cycle after(const sc_core::sc_time& delay) const {
+    return delay.value() == 0 ? now_ : now_ + delay.value() / period_;
+  }
+
+ private:
+  friend class Block;
+  static constexpr std::size_t kMaxBlocks = 64;
+
+  /// Returns the block's bit in the awake masks.
+  std::uint64_t attach(Block& block);
+  void wake(std::uint64_t block, Cycle at);
+  void run_batch();
+  void tick_awake();
+  void tick(unsigned index);
+
+  // A timing wheel: slot c % 64 has a bit for each block that is due in cycle c. Later wishes wait in distant_.
+  static constexpr Cycle kWheelSize = 64;
+  void wake_distant(std::uint64_t block, Cycle at);
+  void admit_distant();
+  Cycle next_due() const;
+
+  ClockConfig config_;
+  std::uint64_t period_;
+  Cycle now_ = 0;
+  Cycle elapsed_ = 0;
+  Cycle end_ = 0;
+  std::array<std::uint64_t, kWheelSize> wheel_{};
+  std::uint64_t busy_slots_ = 0;
+  std::array<Cycle, kMaxBlocks> distant_{};
+  Cycle first_distant_ = kNever;
+  std::vector<Block*> blocks_;
+  std::vector<unsigned> order_;
+  std::minstd_rand shuffler_;
+  std::exception_ptr failure_;
+};
+
+/// A clocked model. What it sends in cycle t, others see from t + 1, so the order of ticks does not matter.
+class Block : public sc_core::sc_module {
+ public:
+  Block(const sc_core::sc_module_name& name, Clock& clock)
+      : sc_module(name), clock_(clock), bit_(clock.attach(*this)) {}
+
+  /// Simulates cycle `now`, and returns the next cycle in which the block has work, or kNever. Every block is ticked in
+  /// cycle 0. A tick that nobody asked for must change nothing.
+  virtual Cycle tick(Cycle now) = 0;
+
+  /// Asks for a tick in cycle `at`, 1 to 63 cycles from now. Later deadlines are for tick() to return, every time.
+  void wake(Cycle at) { clock_.wake(bit_, at); }
+  Clock& clock() const { return clock_; }
+
+ private:
+  Clock& clock_;
+  std::uint64_t bit_;
+};
+
+inline void Clock::wake(std::uint64_t block, Cycle at) {
+  if (at - now_ < kWheelSize) [[likely]] {
+    wheel_[at % kWheelSize] |= block;
+    busy_slots_ |= std::uint64_t{1} << (at % kWheelSize);
+  } else if (at != kNever) {
+    wake_distant(block, at);
+  }
+}
+
+}  // namespace vp

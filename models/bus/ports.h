@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <tlm>
+#include <utility>
+
+#include "models/bus/check.h"
+#include "models/bus/clock.h"
+#include "models/bus/transaction.h"
+
+// An AXI link is a pair of TLM-2.0 sockets. Each channel carries one request and one response at a time:
+//   BEGIN_REQ   AR or AW valid; a write's data is complete     END_REQ   accepted; W beats follow, one per cycle
+//   BEGIN_RESP  the first R beat, or B; more follow likewise   END_RESP  the last beat taken
+// A phase sent in cycle t is seen from t + 1. Calls only fill these stamped inboxes; decisions belong in tick().
+
+namespace vp {
+
+using InitiatorSocket = tlm::tlm_initiator_socket<kBusBits>;
+using TargetSocket = tlm::tlm_target_socket<kBusBits>;
+
+/// The sender's view of a handshake: busy from BEGIN until the END has arrived.
+class Handshake {
+ public:
+  /// If the answer is no, `owner` is woken once it is yes. An END that nobody waits for costs no tick.
+  bool is_free(Block& owner) {
+    if (free_from_ <= owner.clock().now()) return true;
+    if (free_from_ == kNever) {
+      awaited_ = true;
+    } else {
+      owner.wake(free_from_);
+    }
+    return false;
+  }
+  void begin() { free_from_ = kNever; }
+  void end(Block& owner, Cycle visible) {
+    free_from_ = visible;
+    if (awaited_) owner.wake(visible);
+    awaited_ = false;
+  }
+
+ private:
+  Cycle free_from_ = 0;
+  bool awaited_ = false;
+};
+
+/// The receiver's view of a handshake: the payload that waits to be taken.
+class Offer {
+ public:
+  Payload* visible(Cycle now) const { return from_ <= now ? payload_ : nullptr; }
+  void put(Payload& payload, Cycle visible) {
+    check(payload_ == nullptr, "a second BEGIN phase on one channel before the first one's END");
+    payload_ = &payload;
+    from_ = visible;
+  }
+  Payload& take() {
+    from_ = kNever;
+    return *std::exchange(payload_, nullptr);
+  }
+
+ private:
+  Cycle from_ = kNever;
+  Payload* payload_ = nullptr;
+};
+
+/// The manager's end of a link.
+class ManagerPort final : public tlm::tlm_bw_transport_if<> {
+ public:
+  ManagerPort(const char* name, Block& owner) : socket(name), owner_(owner) { socket.bind(*this); }
+
+  /// True once the channel's last request was accepted. If not, the owner is woken when it is.
+  bool can_send(Channel channel) { return requests_[channel].is_free(owner_); }
+  void send(Payload& payload);
+
+  /// The response that waits on a channel, if any. Its arrival wakes the owner once.
+  Payload* response(Channel channel) const { return responses_[channel].visible(owner_.clock().now()); }
+  /// Ends that response: its last beat is taken `cycles_left` from now. The payload may be recycled at once.
+  void finish(Channel channel, Cycle cycles_left = 0);
+
+  /// Reads or writes behind the link in no time, and returns how many bytes were transferred.
+  unsigned debug(Payload& payload) { return socket->transport_dbg(payload); }
+
+  InitiatorSocket socket;
+
+ private:
+  tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+  void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+
+  Block& owner_;
+  std::array<Handshake, 2> requests_;
+  std::array<Offer, 2> responses_;
+};
+
+/// The subordinate's end of a link.
+class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
+ public:
+  /// Serves debug transport and returns how many bytes it transferred.
+  using DebugHandler = std::function<unsigned(Payload&)>;
+
+  SubordinatePort(const char* name, Block& owner, DebugHandler debug = {})
+      : socket(name), owner_(owner), debug_(std::move(debug)) {
+    socket.bind(*this);
+  }
+
+  /// The request that waits on a channel, if any. Its arrival wakes the owner once.
+  Payload* request(Channel channel) const { return requests_[channel].visible(owner_.clock().now()); }
+  /// Accepts that request. The payload stays valid until its response has ended.
+  Payload& accept(Channel channel);
+
+  /// True once the channel's last response has ended. If not, the owner is woken when it has.
+  bool can_respond(Channel channel) { return responses_[channel].is_free(owner_); }
+  /// A payload whose status nobody has set is answered with OK.
+  void respond(Payload& payload);
+
+  TargetSocket socket;
+
+ private:
+  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+  void b_transport(Payload& payload, sc_core::sc_time& delay) override;
+  bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
+  unsigned transport_dbg(Payload& payload) override { return debug_ ? debug_(payload) : 0; }
+
+  Block& owner_;
+  DebugHandler debug_;
+  std::array<Offer, 2> requests_;
+  std::array<Handshake, 2> responses_;
+};
+
+/// Debug transport of any length through `target`; false if a byte could not be transferred.
+bool debug_transfer(tlm::tlm_fw_transport_if<>& target, Channel channel, Address address, std::span<std::uint8_t> data);
+
+}  // namespace vp

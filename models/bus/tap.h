@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "models/bus/ports.h"
+
+namespace vp {
+
+/// Watches a link. Calls of one cycle come in any order.
+class LinkObserver {
+ public:
+  virtual ~LinkObserver() = default;
+  /// `sent` is the cycle of the phase: the current one, or for END_RESP up to a burst later.
+  virtual void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) = 0;
+};
+
+/// Sits in a link, adds no delay, and shows every phase to its observers.
+class Tap final : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, tlm::tlm_bw_transport_if<> {
+ public:
+  Tap(const sc_core::sc_module_name& name, const Clock& clock);
+  void add_observer(LinkObserver& observer) { observers_.push_back(&observer); }
+
+  TargetSocket in{"in"};
+  InitiatorSocket out{"out"};
+
+ private:
+  void show(const Payload& payload, const tlm::tlm_phase& phase, const sc_core::sc_time& delay);
+
+  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
+  void b_transport(Payload& payload, sc_core::sc_time& delay) override { out->b_transport(payload, delay); }
+  bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
+  void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+  unsigned transport_dbg(Payload& payload) override { return out->transport_dbg(payload); }
+
+  const Clock& clock_;
+  std::vector<LinkObserver*> observers_;
+};
+
+}  // namespace vp

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <tlm>
+#include <vector>
+
+#include "models/bus/cycle.h"
+
+namespace vp {
+
+using Payload = tlm::tlm_generic_payload;
+
+inline constexpr unsigned kBusBits = 64;
+inline constexpr unsigned kBeatBytes = kBusBits / 8;
+inline constexpr unsigned kMaxBurstBytes = 64;
+
+/// AXI's two directions, which handshake independently. An atomic travels as a write.
+enum Channel : unsigned { kRead = 0, kWrite = 1 };
+inline constexpr std::array<Channel, 2> kChannels = {kRead, kWrite};
+
+/// AXI atomic operations. The response returns the old value in place of the operand.
+enum class Atomic : std::uint8_t { kNone, kSwap, kAdd, kClear, kXor, kSet, kMax, kMin, kMaxUnsigned, kMinUnsigned };
+
+/// What AXI carries beyond the generic payload.
+struct AxiFields {
+  /// Interconnects replace the ID on the way down and restore it on the way up, so read it in the BEGIN phases only.
+  std::uint16_t id = 0;
+  Atomic atomic = Atomic::kNone;
+  /// A load-reserved or store-conditional.
+  bool exclusive = false;
+  /// The EXOKAY response: the store-conditional took effect.
+  bool exclusive_ok = false;
+  /// An instruction fill, or an L1 write-back. Neither is snooped.
+  bool bypasses_snoop = false;
+};
+
+struct AxiExtension final : tlm::tlm_extension<AxiExtension>, AxiFields {
+  tlm_extension_base* clone() const override { return new AxiExtension(*this); }
+  void copy_from(const tlm_extension_base& other) override {
+    static_cast<AxiFields&>(*this) = static_cast<const AxiExtension&>(other);
+  }
+};
+
+inline AxiFields& axi(const Payload& payload) { return *payload.get_extension<AxiExtension>(); }
+inline Channel channel_of(const Payload& payload) { return payload.is_write() ? kWrite : kRead; }
+inline std::span<std::uint8_t> data_of(const Payload& payload) {
+  return {payload.get_data_ptr(), payload.get_data_length()};
+}
+
+/// The R or W beats of a burst. The address is that of the first byte, and all bytes are enabled.
+inline unsigned beats_of(const Payload& payload) {
+  return (payload.get_address() % kBeatBytes + payload.get_data_length() + kBeatBytes - 1) / kBeatBytes;
+}
+
+/// The beats of the response: B is one.
+inline unsigned response_beats_of(const Payload& payload) { return payload.is_write() ? 1 : beats_of(payload); }
+
+/// Recycles payloads, each with its own data buffer and AXI extension. It grows only until the busiest moment.
+class PayloadPool : public tlm::tlm_mm_interface {
+ public:
+  /// The payload returns to the pool when the last port that carried it lets go.
+  Payload& make(Channel channel, Address address, unsigned bytes, std::uint16_t id = 0);
+  void free(Payload* payload) override { unused_.push_back(payload); }
+
+ private:
+  struct Entry {
+    Payload payload;
+    std::array<std::uint8_t, kMaxBurstBytes> data{};
+  };
+  std::deque<Entry> entries_;
+  std::vector<Payload*> unused_;
+};
+
+}  // namespace vp

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/bus/cycle.h"
+
+// The memory system's geometry and timing. docs/hardware.md derives the defaults from the board's.
+
+namespace vp {
+
+struct CoherenceUnitConfig {
+  /// From the state machine's grant until it issues the request: decode and the snoop round.
+  Cycle snoop_cycles = 7;
+  /// From a response's arrival until the core sees it.
+  Cycle response_cycles = 2;
+  /// From the last beat's arrival until the state machine can grant again.
+  Cycle release_cycles = 2;
+};
+
+struct CrossbarConfig {
+  /// From a manager's request until the subordinate sees it: register stages, ID remapper and clock crossing.
+  Cycle request_cycles = 7;
+  /// The same for the way back.
+  Cycle response_cycles = 7;
+};
+
+struct LlcConfig {
+  /// A power of two, 2 to 16.
+  unsigned ways = 16;
+  /// A power of two.
+  unsigned sets = 1024;
+  /// How long a descriptor occupies the hit/miss unit.
+  Cycle lookup_cycles = 3;
+};
+
+struct DramConfig {
+  /// From a read request until its first beat.
+  Cycle read_cycles = 6;
+  /// From a write's last beat until its response.
+  Cycle write_cycles = 2;
+};
+
+}  // namespace vp

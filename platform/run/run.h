@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/run/run_config.h"
+#include "platform/run/run_result.h"
+
+namespace vp {
+
+struct RunPlan;
+
+/// A run whose guest programs are compiled, read and checked.
+struct PreparedRun {
+  std::shared_ptr<const RunPlan> plan;
+  /// For the user, such as parameters that the firmware does not declare.
+  std::vector<std::string> notices;
+};
+
+/// Prepares all runs at once, so that a mistake in any of them shows before the first starts. Throws InputError.
+/// Compiler messages go to standard error unchanged. Touches no SystemC, so the caller may fork afterwards.
+std::vector<PreparedRun> prepare_runs(const std::vector<RunConfig>& configs);
+
+struct RunListener {
+  /// Bytes from the guest's UART.
+  std::function<void(std::string_view)> console;
+  /// The cycle reached, every few thousand cycles.
+  std::function<void(Cycle)> progress;
+};
+
+/// The files that simulate() may write.
+inline constexpr std::array<std::string_view, 2> kRunFiles = {"console.txt", "regulator.csv"};
+
+/// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process.
+/// Throws std::system_error if a file cannot be written.
+RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener);
+
+}  // namespace vp

@@ -1,0 +1,2 @@
+vp_library(vp_support .)
+set_source_files_properties(data_dir.cpp PROPERTIES COMPILE_DEFINITIONS "VP_DATA_DIR=\"${PROJECT_SOURCE_DIR}\"")

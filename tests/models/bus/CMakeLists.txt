@@ -1,0 +1,1 @@
+vp_test(bus_test vp_bus)
