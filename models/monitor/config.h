@@ -8,6 +8,14 @@
 
 namespace vp {
 
+struct SpuConfig {
+  /// A packet's source is (AXI ID >> source_shift) & source_mask.
+  unsigned source_shift = 0;
+  unsigned source_mask = 1;
+  /// Cycles between the SPU's output and the APMU's port, 0 to 14.
+  Cycle extra_delay = 0;
+};
+
 struct ApmuConfig {
   /// A power of two, 256 to VP_ISPM_MAX_SIZE.
   std::uint32_t ispm_bytes = VP_ISPM_SIZE;

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "models/bus/clock.h"
+#include "models/bus/ports.h"
+#include "models/bus/wires.h"
+#include "models/monitor/config.h"
+#include "models/monitor/pe_status.h"
+
+namespace vp {
+
+/// The central performance monitor: the Verilated rtl/apmu/vp_apmu.sv. docs/apmu.md is its reference.
+class Apmu : public Block {
+ public:
+  Apmu(const sc_core::sc_module_name& name, Clock& clock, const ApmuConfig& config);
+  ~Apmu() override;
+
+  Cycle tick(Cycle now) override;
+
+  /// The registers, the ISPM and the DSPM, at their absolute addresses. Debug transport costs no cycle, and works
+  /// before the first one.
+  TargetSocket& bus();
+  /// The PE's loads and stores outside the DSPM and the registers, with AXI ID 0.
+  InitiatorSocket& manager();
+  /// An event port, numbered from 1 to VP_NUM_PORTS.
+  Input<EventPacket>& port(unsigned number);
+
+  PeStatus pe_status() const;
+
+  /// Bit i is the line of counter i.
+  Output<InterruptLines> interrupts{"interrupts"};
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace vp

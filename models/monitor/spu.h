@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "models/bus/clock.h"
+#include "models/bus/tap.h"
+#include "models/bus/wires.h"
+#include "models/monitor/config.h"
+
+namespace vp {
+
+/// An AXI4 snooping unit: the Verilated rtl/spu/vp_spu.sv on a link, to which it adds no delay.
+/// A BEGIN phase sent in cycle t is on the pins in t + 1, and its packet is visible in t + 3 + extra_delay if no other
+/// competes.
+class Spu : public Block {
+ public:
+  Spu(const sc_core::sc_module_name& name, Clock& clock, const SpuConfig& config);
+  ~Spu() override;
+
+  Cycle tick(Cycle now) override;
+
+  Tap link;
+  Output<EventPacket> events{"events"};
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace vp
