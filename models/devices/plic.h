@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+
+#include "firmware/sdk/include/vp/regs.h"
+#include "models/devices/peripheral.h"
+
+namespace vp {
+
+/// The interrupt controller of the RISC-V PLIC specification 1.0, with level-sensitive gateways. A request stays
+/// pending until it is claimed, even if its line falls. A context's line follows a source's by one cycle.
+class Plic final : public Peripheral {
+ public:
+  static constexpr unsigned kContexts = 2 * VP_NUM_CORES;
+
+  Plic(const sc_core::sc_module_name& name, Clock& clock);
+
+  /// The input whose bit i is source `first_source` + i. Call it during elaboration. Inputs may overlap: a source is
+  /// high while any of them holds it high.
+  Input<InterruptLines>& sources(unsigned first_source);
+
+  /// Bit c is context c.
+  InterruptOutput contexts{"contexts"};
+
+ private:
+  static constexpr unsigned kSources = VP_PLIC_NUM_SOURCES;
+  static constexpr unsigned kWordBits = 32;
+  static constexpr unsigned kNoSource = 0;
+  /// A bit for each source, laid out as in the registers.
+  using SourceSet = std::array<std::uint32_t, kSources / kWordBits>;
+
+  struct SourceGroup {
+    explicit SourceGroup(Block& owner) : input(owner) {}
+    Input<InterruptLines> input;
+    InterruptLines levels = 0;
+  };
+
+  static std::uint32_t bit_of(unsigned source) { return 1U << source % kWordBits; }
+
+  Cycle update(Cycle now) override;
+  void request(unsigned source);
+  unsigned most_urgent(unsigned context) const;
+  void claim(unsigned context);
+  void complete(unsigned context, unsigned source);
+
+  std::map<unsigned, SourceGroup> groups_;
+  std::array<std::uint32_t, kSources> priority_{};
+  SourceSet pending_{};
+  SourceSet claimed_{};
+  std::array<SourceSet, kContexts> enabled_{};
+  std::array<std::uint32_t, kContexts> threshold_{};
+};
+
+}  // namespace vp

@@ -1,0 +1,1 @@
+vp_test(devices_test vp_devices)
