@@ -67,6 +67,7 @@ configure() {
   ((stale || ${#fresh[@]})) || [[ ! -f $build_dir/build.ninja ]] || return 0
 
   say "Configuring $build_dir. A first build takes several minutes."
+  rm -f -- "$build_dir/build.ninja" # If CMake stops half way, the old rules must not pass for the new cache's.
   cmake -G Ninja -S "$root" -B "$build_dir" "${fresh[@]}" "-DVP_VERILATOR_ROOT:PATH=$verilator_root" "$@" 2>&1 |
     show_progress >&2
 }

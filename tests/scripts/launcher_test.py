@@ -1,5 +1,6 @@
 """The launcher, with the real CMake and Ninja on a small project whose program is a shell script."""
 
+import shutil
 import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -59,13 +60,16 @@ class LauncherTest(CheckoutTest):
         result = self.run_script("vp", MOCK_UID="1000")
         self.assertEqual((result.returncode, result.stdout), (2, ""))
 
-    def test_recovers_from_a_failed_first_configure(self) -> None:
+    def test_a_copy_whose_configure_failed_does_not_build_the_original(self) -> None:
+        self.run_script("vp")
+        self.root = shutil.copytree(self.root, self.home / "copy", symlinks=True)
+        self.write_program("echo copy")
         (self.root / "CMakeLists.txt").write_text(PROJECT + 'message(FATAL_ERROR "no such library")')
         result = self.run_script("vp")
         self.assertEqual(result.returncode, 3)
         self.assertIn("no such library", result.stderr)
         (self.root / "CMakeLists.txt").write_text(PROJECT)
-        self.assertEqual(self.run_script("vp").stdout, "hello\n")
+        self.assertEqual(self.run_script("vp").stdout, "copy\n")
 
     def test_a_moved_checkout_is_configured_again_and_keeps_its_switches(self) -> None:
         self.run_script("vp")
