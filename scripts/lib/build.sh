@@ -68,6 +68,7 @@ configure() {
 
   say "Configuring $build_dir. A first build takes several minutes."
   rm -f -- "$build_dir/build.ninja" # If CMake stops half way, the old rules must not pass for the new cache's.
+  ((${#fresh[@]} == 0)) || rm -f -- "$build_dir/.ninja_deps" # It names files in a place that we may not be able to read.
   cmake -G Ninja -S "$root" -B "$build_dir" "${fresh[@]}" "-DVP_VERILATOR_ROOT:PATH=$verilator_root" "$@" 2>&1 |
     show_progress >&2
 }
