@@ -18,8 +18,8 @@ class Apmu : public Block {
 
   Cycle tick(Cycle now) override;
 
-  /// The registers, the ISPM and the DSPM, at their absolute addresses. Debug transport costs no cycle, and works
-  /// before the first one.
+  /// The registers, the ISPM and the DSPM, at their absolute addresses. Debug transport costs no cycle and works before
+  /// the first one. It reads everything, and writes the scratchpads, Status and Boot address.
   TargetSocket& bus();
   /// The PE's loads and stores outside the DSPM and the registers, with AXI ID 0.
   InitiatorSocket& manager();
@@ -27,6 +27,7 @@ class Apmu : public Block {
   Input<EventPacket>& port(unsigned number);
 
   PeStatus pe_status() const;
+  void add_observer(PeObserver& observer);
 
   /// Bit i is the line of counter i.
   Output<InterruptLines> interrupts{"interrupts"};

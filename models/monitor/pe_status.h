@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+
+#include "models/bus/cycle.h"
 
 namespace vp {
 
-/// What a blocked PE waits for. Its interrupt inputs are tied low, so only a hold ends a `wfi`.
+/// What a blocked PE waits for. A hold ends none of these, and nothing ends a `wfi`: no interrupt reaches the PE.
 enum class PeWait : std::uint8_t { kNone, kPending, kOverflow, kInterrupt };
 
 struct PeTrap {
@@ -12,6 +15,29 @@ struct PeTrap {
   std::uint32_t cause = 0;
   std::uint32_t tval = 0;
   bool operator==(const PeTrap&) const = default;
+};
+
+/// An instruction of the PE that has retired or trapped.
+struct PeCommit {
+  std::uint32_t pc = 0;
+  /// A compressed instruction is given as its 32-bit equivalent.
+  std::uint32_t instruction = 0;
+  bool compressed = false;
+  std::uint8_t privilege = 0;
+  /// 0 if no register was written.
+  std::uint8_t rd = 0;
+  std::uint32_t rd_value = 0;
+  /// Valid for a load or store, and for a store.
+  std::uint32_t memory_address = 0;
+  std::uint32_t store_data = 0;
+  std::optional<PeTrap> trap{};
+  bool operator==(const PeCommit&) const = default;
+};
+
+class PeObserver {
+ public:
+  virtual ~PeObserver() = default;
+  virtual void on_commit(const PeCommit& commit, Cycle now) = 0;
 };
 
 /// The state of the APMU's processing element at the end of the last cycle simulated.

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <verilated.h>
+
+namespace vp {
+
+/// A Verilated design with `clk_i` and `rst_ni`, in a single-threaded context of its own. For wrappers' sources only.
+template <typename Design>
+class VerilatedDesign {
+ public:
+  VerilatedDesign() : design_(single_threaded(context_)) {}
+
+  Design* operator->() { return &design_; }
+  const Design* operator->() const { return &design_; }
+  const VerilatedContext& context() const { return context_; }
+
+  /// Call once, after setting the straps.
+  void reset() {
+    design_.rst_ni = 1;
+    design_.eval();
+    design_.rst_ni = 0;
+    clock_edge();
+    design_.rst_ni = 1;
+    design_.eval();
+  }
+
+  /// Ends the cycle whose inputs are set. The outputs are then those of the next cycle.
+  void clock_edge() {
+    design_.clk_i = 0;
+    design_.eval();
+    design_.clk_i = 1;
+    design_.eval();
+  }
+
+ private:
+  static VerilatedContext* single_threaded(VerilatedContext& context) {
+    context.threads(1);
+    return &context;
+  }
+
+  VerilatedContext context_;
+  Design design_;
+};
+
+}  // namespace vp
