@@ -1,0 +1,1 @@
+vp_test(rtl_test)
