@@ -1,0 +1,1 @@
+vp_test(support_test vp_support)

@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include "platform/support/origin.h"
+#include "platform/support/suggest.h"
+#include "platform/support/text.h"
+#include "platform/support/text_file.h"
+#include "tests/platform/support/scratch_folder.h"
+
+namespace vp {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+
+TEST(Text, GroupsDigitsInThrees) {
+  EXPECT_EQ(with_commas(0), "0");
+  EXPECT_EQ(with_commas(999), "999");
+  EXPECT_EQ(with_commas(1000), "1,000");
+  EXPECT_EQ(with_commas(123456789), "123,456,789");
+}
+
+TEST(Text, CutsBetweenCharactersAndBlanksControls) {
+  EXPECT_EQ(printable("äöüäöüä", 6), "äöü...");
+  EXPECT_EQ(printable("äöüäöü", 6), "äöüäöü");
+  EXPECT_EQ(printable("a\nb\x1b", 6), "a b ");
+}
+
+TEST(Suggest, FindsMisspellingsAndParts) {
+  const std::vector<std::string> names = {"regulator.period", "max_cycles", "llc.ways", "mm_r", "mm_rw"};
+  EXPECT_EQ(nearest("regulator.peroid", names), "regulator.period");
+  EXPECT_EQ(nearest("period", names), "regulator.period");
+  EXPECT_EQ(nearest("MAX-CYCLES", names), "max_cycles");
+  EXPECT_EQ(nearest("mmrw", names), "mm_rw");
+  EXPECT_EQ(did_you_mean("anything", {}), "");
+}
+
+Origin origin_in(const std::string& text, std::size_t line, std::size_t column, std::size_t length) {
+  return {std::make_shared<SourceFile>(SourceFile{"a.toml", text}), line, column, length};
+}
+
+TEST(Origin, PointsAtTheSpanInCharacters) {
+  EXPECT_EQ(error_of([] { origin_in("one\n\tä = bad\n", 2, 6, 3).fail("cause", "fix", {"fact"}); }),
+            "a.toml:2:6: error: cause\n"
+            "    2 |  ä = bad\n"
+            "      |      ^~~\n"
+            "  note: fact\n"
+            "  hint: fix\n");
+}
+
+TEST(Origin, ScrollsALongLineToTheCaret) {
+  const std::string line = std::string(5000, '.') + "X" + std::string(5000, '.');
+  const std::string message = error_of([&] { origin_in(line, 1, 5001, 1).fail("cause", ""); });
+  const std::vector<std::string_view> lines = split(message, '\n');
+  ASSERT_EQ(lines.size(), 4);
+  EXPECT_LE(lines[1].size(), 100);
+  EXPECT_EQ(lines[1].find('X'), lines[2].find('^'));
+}
+
+TEST(Origin, ShowsTheOption) {
+  EXPECT_EQ(error_of([] { Origin{.option = "--set a=1"}.fail("cause", "fix"); }),
+            "vp: error: cause\n      | --set a=1\n  hint: fix\n");
+}
+
+using TextFile = InScratchFolder;
+
+TEST_F(TextFile, ReadsWhatWindowsSaves) {
+  for (const std::string& bytes : {"a\r\n\xC3\xA4"s, "\xEF\xBB\xBF\x61\r\n\xC3\xA4"s, "\xFF\xFE\x61\0\r\0\n\0\xE4\0"s,
+                                   "\xFE\xFF\0a\0\r\0\n\0\xE4"s, "a\0\n\0\xE4\0"s}) {
+    write("file", bytes);
+    EXPECT_EQ(read_text_file("file"), "a\nä");
+  }
+}
+
+TEST_F(TextFile, RefusesWhatIsNotText) {
+  write("cut", "\xFF\xFE\x61\0b"s);
+  write("binary", "\177ELF\2\1\0\0"s);
+  EXPECT_THAT(error_of([] { read_text_file("cut"); }), HasSubstr("UTF-16LE"));
+  EXPECT_THAT(error_of([] { read_text_file("binary"); }), HasSubstr("binary: error: the file is not text"));
+  EXPECT_THAT(error_of([] { read_text_file("."); }), HasSubstr("Is a directory"));
+}
+
+TEST_F(TextFile, TakesSixteenMibAndNoMore) {
+  std::string text(std::size_t{16} << 20U, ' ');
+  write("file", text);
+  EXPECT_EQ(read_text_file("file").size(), text.size());
+  write("file", text + ' ');
+  EXPECT_THAT(error_of([] { read_text_file("file"); }), HasSubstr("limit of 16 MiB"));
+}
+
+}  // namespace
+}  // namespace vp
