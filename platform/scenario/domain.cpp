@@ -1,0 +1,194 @@
+#include "platform/scenario/domain.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+#include <limits>
+#include <optional>
+
+#include "platform/run/run_config.h"
+#include "platform/support/suggest.h"
+#include "platform/support/text.h"
+
+namespace vp {
+namespace {
+
+template <typename Number, typename... Base>
+std::optional<Number> parse_whole_text(std::string_view text, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+// What the text would be in TOML, except that a string needs no quotes.
+Value parse_scalar(std::string_view text) {
+  std::string word = lower_case(text);
+  if (word == "true" || word == "false") return word == "true";
+  std::erase(word, '_');
+  if (word.starts_with('+')) word.erase(0, 1);
+  const auto integer = word.starts_with("0x") ? parse_whole_text<std::int64_t>(word.substr(2), 16)
+                                              : parse_whole_text<std::int64_t>(word);
+  if (integer) return *integer;
+  if (const auto number = parse_whole_text<double>(word)) return *number;
+  return std::string(text);
+}
+
+std::string_view without_quotes(std::string_view text) {
+  const bool quoted = text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
+  return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+std::optional<Value> as_integer(const Domain& domain, const Value& written) {
+  std::int64_t integer = 0;
+  if (const auto* exact = std::get_if<std::int64_t>(&written)) {
+    integer = *exact;
+  } else if (const auto* number = std::get_if<double>(&written);
+             number != nullptr && std::trunc(*number) == *number && std::abs(*number) < 0x1p63) {
+    integer = static_cast<std::int64_t>(*number);  // Such as 60e6.
+  } else {
+    return std::nullopt;
+  }
+  if (integer < domain.min || integer > domain.max || integer % domain.step != 0) return std::nullopt;
+  if (domain.type == Type::kPowerOfTwo && !std::has_single_bit(static_cast<std::uint64_t>(integer)))
+    return std::nullopt;
+  return integer;
+}
+
+std::optional<Value> as_positive_number(const Domain& domain, const Value& written) {
+  double number = 0;
+  if (const auto* integer = std::get_if<std::int64_t>(&written)) number = static_cast<double>(*integer);
+  if (const auto* exact = std::get_if<double>(&written)) number = *exact;
+  if (number > 0 && number <= static_cast<double>(domain.max)) return number;
+  return std::nullopt;
+}
+
+// "all", "12-15", "0-3, 8" or "[0, 1]". A lone "4" could be a way or a number of ways, so it is refused.
+std::optional<Ways> parse_ways(std::string_view text) {
+  text = trim(text);
+  if (lower_case(text) == "all") return Ways{};
+  if (text.starts_with('[') && text.ends_with(']')) {
+    text = trim(text.substr(1, text.size() - 2));
+    if (text.empty()) return Ways{};
+  } else if (text.find_first_of(",-") == std::string_view::npos) {
+    return std::nullopt;
+  }
+  Ways ways;
+  for (const std::string_view range : split(text, ',')) {
+    const std::vector<std::string_view> ends = split(range, '-');
+    const auto first = parse_whole_text<unsigned>(trim(ends.front()));
+    const auto last = parse_whole_text<unsigned>(trim(ends.back()));
+    if (ends.size() > 2 || !first || !last || *first > *last || *last >= kMaxWays) return std::nullopt;
+    for (unsigned way = *first; way <= *last; ++way) ways.push_back(way);
+  }
+  return ways;
+}
+
+std::optional<Value> as_ways(const Value& written) {
+  std::optional<Ways> ways;
+  if (const auto* list = std::get_if<Ways>(&written)) ways = *list;
+  if (const auto* text = std::get_if<std::string>(&written)) ways = parse_ways(*text);
+  if (!ways) return std::nullopt;
+  std::sort(ways->begin(), ways->end());
+  ways->erase(std::unique(ways->begin(), ways->end()), ways->end());
+  if (!ways->empty() && ways->back() >= kMaxWays) return std::nullopt;
+  return *ways;
+}
+
+std::optional<Value> as_name_or_path(const Domain& domain, const Value& written, const Origin& origin) {
+  const auto* text = std::get_if<std::string>(&written);
+  if (text == nullptr || text->empty() || text->find('\0') != std::string::npos) return std::nullopt;
+  for (const std::string& name : domain.built_in_names()) {
+    if (lower_case(*text) == name) return name;
+  }
+  if (!origin.file) return *text;
+  return (std::filesystem::path(origin.file->path).parent_path() / *text).string();
+}
+
+std::optional<Value> convert(const Domain& domain, const Value& written, const Origin& origin) {
+  switch (domain.type) {
+    case Type::kBoolean:
+      return std::holds_alternative<bool>(written) ? std::optional(written) : std::nullopt;
+    case Type::kInteger:
+    case Type::kPowerOfTwo:
+      return as_integer(domain, written);
+    case Type::kPositiveNumber:
+      return as_positive_number(domain, written);
+    case Type::kWays:
+      return as_ways(written);
+    case Type::kProgram:
+    case Type::kFirmware:
+      return as_name_or_path(domain, written, origin);
+  }
+  return std::nullopt;
+}
+
+std::string describe_range(const Domain& domain) {
+  const std::string min = with_commas(static_cast<std::uint64_t>(domain.min));
+  if (domain.max == std::numeric_limits<std::int64_t>::max()) return fmt::format("from {} to 2^63 - 1", min);
+  return fmt::format("from {} to {}", min, with_commas(static_cast<std::uint64_t>(domain.max)));
+}
+
+}  // namespace
+
+std::string Domain::describe() const {
+  switch (type) {
+    case Type::kBoolean:
+      return "true or false";
+    case Type::kInteger:
+      return (step == 1 ? "an integer " : fmt::format("a multiple of {} ", step)) + describe_range(*this);
+    case Type::kPowerOfTwo:
+      return "a power of two " + describe_range(*this);
+    case Type::kPositiveNumber:
+      return fmt::format("a number above 0 and up to {}", max);
+    case Type::kWays:
+      return fmt::format(R"(a list of ways from 0 to {}, such as [0, 1], "12-15" or "all")", kMaxWays - 1);
+    case Type::kProgram:
+    case Type::kFirmware:
+      return name_list(built_in_names()) + ", or the path of an ELF or .c file";
+  }
+  return {};
+}
+
+std::vector<std::string> Domain::built_in_names() const {
+  if (type == Type::kProgram) return {kBuiltInPrograms.begin(), kBuiltInPrograms.end()};
+  if (type == Type::kFirmware) return {kBuiltInFirmware.begin(), kBuiltInFirmware.end()};
+  return {};
+}
+
+Value Domain::check(std::string_view name, const Value& written, const Origin& origin) const {
+  if (const std::optional<Value> value = convert(*this, written, origin)) return *value;
+  const auto* text = std::get_if<std::string>(&written);
+  if (text != nullptr && origin.file && convert(*this, parse_scalar(*text), origin)) {
+    origin.fail(fmt::format("{} cannot be the string {}", name, to_toml(written)), "remove the quotes");
+  }
+  refuse(name, to_toml(written), origin);
+}
+
+Value Domain::parse(std::string_view name, std::string_view text, const Origin& origin) const {
+  text = without_quotes(trim(text));
+  const bool takes_text = type == Type::kWays || type == Type::kProgram || type == Type::kFirmware;
+  return check(name, takes_text ? Value(std::string(text)) : parse_scalar(text), origin);
+}
+
+void Domain::refuse(std::string_view name, std::string_view found, const Origin& origin) const {
+  constexpr std::size_t kLongestShown = 60;
+  origin.fail(fmt::format("{} cannot be {}", name, printable(found, kLongestShown)), "use " + describe());
+}
+
+std::string to_toml(const Value& value) {
+  struct Spelling {
+    std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+    std::string operator()(std::int64_t integer) const { return std::to_string(integer); }
+    std::string operator()(double number) const { return fmt::format("{}", number); }
+    std::string operator()(const std::string& text) const { return '"' + text + '"'; }
+    std::string operator()(const Ways& ways) const { return fmt::format("[{}]", fmt::join(ways, ", ")); }
+  };
+  return std::visit(Spelling{}, value);
+}
+
+}  // namespace vp

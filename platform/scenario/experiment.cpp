@@ -1,0 +1,202 @@
+#include "platform/scenario/experiment.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "platform/support/suggest.h"
+#include "platform/support/text.h"
+
+namespace vp {
+namespace {
+
+constexpr std::string_view kFirmwareKey = "pe.firmware";
+
+/// The settings that are in force, by key: a later one replaces an earlier one.
+class Layers {
+ public:
+  void add(const Setting& setting) { settings_[setting.key->name] = &setting; }
+  void add(const std::vector<Setting>& settings) {
+    for (const Setting& setting : settings) add(setting);
+  }
+
+  const std::map<std::string, const Setting*>& settings() const { return settings_; }
+
+  RunConfig config(unsigned bare_harts) const {
+    RunConfig config;
+    config.bare_harts = bare_harts;
+    for (const auto& [name, setting] : settings_) setting->key->set(config, setting->value);
+    return config;
+  }
+
+  std::string firmware() const {
+    const auto found = settings_.find(std::string(kFirmwareKey));
+    return found == settings_.end() ? std::string(kNoFirmware) : std::get<std::string>(found->second->value);
+  }
+
+ private:
+  std::map<std::string, const Setting*> settings_;
+};
+
+void check_file_exists(const Setting& setting) {
+  const std::vector<std::string> built_in = setting.key->domain.built_in_names();
+  if (built_in.empty()) return;
+  const auto& value = std::get<std::string>(setting.value);
+  if (std::find(built_in.begin(), built_in.end(), value) != built_in.end()) return;
+  const std::filesystem::path path = value;
+  std::error_code error;
+  // Any other trouble with the file shows when it is read.
+  if (std::filesystem::status(path, error).type() != std::filesystem::file_type::not_found) return;
+
+  const char* what = setting.key->domain.type == Type::kProgram ? "program" : "firmware";
+  const std::filesystem::path folder =
+      setting.origin.file ? std::filesystem::path(setting.origin.file->path).parent_path() : "";
+  const bool bare_word = !path.has_extension() && path.parent_path() == folder;
+  if (bare_word && !setting.origin.option.starts_with("--program")) {
+    const std::string name = path.filename().string();
+    setting.origin.fail(fmt::format("unknown {} {}", what, in_quotes(name)), did_you_mean(name, built_in),
+                        {fmt::format("{} takes {}", setting.key->name, setting.key->domain.describe())});
+  }
+  setting.origin.fail(fmt::format("the {} file {} does not exist", what, in_quotes(value)),
+                      fmt::format("give the path of an ELF or .c file, from {}",
+                                  setting.origin.file ? "the scenario's folder" : "the working folder"));
+}
+
+void check_ways_exist(const Setting& setting, const ResolvedRun& run) {
+  const auto* ways = std::get_if<Ways>(&setting.value);
+  const unsigned count = run.config.soc.llc.ways;
+  if (ways == nullptr || ways->empty() || ways->back() < count) return;
+  setting.origin.fail(
+      fmt::format("{} names way {}, but llc.ways is {} in run '{}'", setting.key->name, ways->back(), count, run.name),
+      fmt::format("use ways 0 to {}, or raise llc.ways", count - 1));
+}
+
+/// The command line's settings, parsed and checked.
+class CommandLine {
+ public:
+  CommandLine(const Scenario& scenario, const Overrides& overrides) : scenario_(scenario) {
+    for (const std::string& assignment : overrides.assignments) parse_assignment(assignment);
+    if (overrides.max_cycles) last_.push_back(parse_option("--max-cycles", "max_cycles", *overrides.max_cycles));
+    if (overrides.firmware) {
+      firmware_ = parse_option("--pe", kFirmwareKey, *overrides.firmware);
+      check_file_exists(*firmware_);
+    }
+  }
+
+  const std::vector<Setting>& for_every_run() const { return every_run_; }
+
+  /// An empty name stands for the base configuration.
+  void apply(const std::string& run, Layers& layers) const {
+    layers.add(every_run_);
+    if (const auto own = one_run_.find(run); own != one_run_.end()) layers.add(own->second);
+    layers.add(last_);
+    if (firmware_ && (scenario_.bare_harts != 0 || layers.firmware() != kNoFirmware)) layers.add(*firmware_);
+  }
+
+ private:
+  static Setting parse_option(std::string_view option, std::string_view key_name, const std::string& text) {
+    const Key& key = *find_key(key_name);
+    const Origin origin{.option = fmt::format("{} {}", option, text)};
+    return {&key, key.domain.parse(option, text, origin), origin};
+  }
+
+  void parse_assignment(std::string_view assignment) {
+    constexpr std::string_view kRuns = "runs.";
+    const Origin origin{.option = fmt::format("--set {}", assignment)};
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos) {
+      origin.fail("--set needs a key and a value", "write KEY=VALUE, such as --set regulator.period=4000");
+    }
+    std::string_view name = trim(assignment.substr(0, equals));
+    std::vector<Setting>* settings = &every_run_;
+    if (name.starts_with(kRuns)) {
+      name.remove_prefix(kRuns.size());
+      const std::string run(name.substr(0, name.find('.')));
+      scenario_.require_run(run, origin);
+      if (run == name) origin.fail("the key is missing", fmt::format("write --set runs.{}.KEY=VALUE", run));
+      name.remove_prefix(run.size() + 1);
+      settings = &one_run_[run];
+    }
+    const Key& key = require_key(name, origin);
+    if (scenario_.bare_harts != 0 && key.domain.type == Type::kProgram) {
+      origin.fail(key.name + " cannot be set with --program", "to give each core its own program, write a scenario");
+    }
+    settings->push_back({&key, key.domain.parse(name, assignment.substr(equals + 1), origin), origin});
+  }
+
+  const Scenario& scenario_;
+  std::vector<Setting> every_run_;
+  std::map<std::string, std::vector<Setting>> one_run_;
+  std::vector<Setting> last_;
+  std::optional<Setting> firmware_;
+};
+
+ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const CommandLine& command_line) {
+  Layers layers;
+  layers.add(scenario.base);
+  layers.add(spec.overrides);
+  const std::string own_firmware = layers.firmware();
+  command_line.apply(spec.name, layers);
+
+  ResolvedRun run{spec.name, layers.config(scenario.bare_harts), layers.firmware() != own_firmware};
+  for (const auto& [name, setting] : layers.settings()) {
+    check_file_exists(*setting);
+    check_ways_exist(*setting, run);
+  }
+  return run;
+}
+
+// A key that runs set for themselves is what tells them apart, so one value for all may not be what was meant.
+void notice_levelled_runs(const Setting& setting, Experiment& experiment) {
+  if (experiment.runs.size() < 2) return;
+  std::vector<std::string> names;
+  for (const RunSpec& spec : experiment.scenario.runs) {
+    const auto same_key = [&setting](const Setting& own) { return own.key == setting.key; };
+    if (std::any_of(spec.overrides.begin(), spec.overrides.end(), same_key)) names.push_back(spec.name);
+  }
+  if (names.empty()) return;
+  const std::string& key = setting.key->name;
+  experiment.notices.push_back(fmt::format(
+      "--set {0} applies to every run, and replaces the own value of {1}; --set runs.NAME.{0} changes one{2}", key,
+      name_list(names), key == kFirmwareKey ? ", and --pe only those that have firmware" : ""));
+}
+
+}  // namespace
+
+const ResolvedRun* Experiment::find_run(std::string_view name) const {
+  const auto found =
+      std::find_if(runs.begin(), runs.end(), [name](const ResolvedRun& run) { return run.name == name; });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+Experiment resolve(Scenario scenario, const Overrides& overrides) {
+  Experiment experiment{std::move(scenario)};
+  const Scenario& written = experiment.scenario;
+  const std::vector<std::string>& selected = overrides.selected_runs;
+  for (const std::string& name : selected) written.require_run(name, {.option = "--run " + name});
+  const CommandLine command_line(written, overrides);
+
+  Layers base;
+  base.add(written.base);
+  command_line.apply("", base);
+  experiment.base = base.config(written.bare_harts);
+
+  for (const RunSpec& spec : written.runs) {
+    if (selected.empty() || std::find(selected.begin(), selected.end(), spec.name) != selected.end()) {
+      experiment.runs.push_back(resolve_run(written, spec, command_line));
+    }
+  }
+
+  for (const Setting& setting : command_line.for_every_run()) notice_levelled_runs(setting, experiment);
+  const auto has_firmware = [](const ResolvedRun& run) { return run.config.pe_firmware != kNoFirmware; };
+  if (overrides.firmware && lower_case(*overrides.firmware) != kNoFirmware &&
+      std::none_of(experiment.runs.begin(), experiment.runs.end(), has_firmware)) {
+    experiment.notices.emplace_back(
+        "--pe changes nothing, because no selected run has firmware; --set pe.firmware=FILE gives it to every run");
+  }
+  return experiment;
+}
+
+}  // namespace vp

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/run/run_config.h"
+#include "platform/scenario/scenario.h"
+
+namespace vp {
+
+/// What the command line changes in a scenario, as the user typed it.
+struct Overrides {
+  /// KEY=VALUE or runs.NAME.KEY=VALUE.
+  std::vector<std::string> assignments{};
+  /// For the runs that have firmware, or for the run of --program.
+  std::optional<std::string> firmware{};
+  /// For every run.
+  std::optional<std::string> max_cycles{};
+  /// Empty for all.
+  std::vector<std::string> selected_runs{};
+};
+
+struct ResolvedRun {
+  std::string name;
+  RunConfig config{};
+  /// The command line gave the run other firmware than the scenario does.
+  bool firmware_replaced = false;
+};
+
+/// A scenario with the command line applied: all that is to be simulated and checked.
+struct Experiment {
+  Scenario scenario;
+  /// The configuration before any run's own overrides.
+  RunConfig base{};
+  /// The selected runs, in the scenario's order.
+  std::vector<ResolvedRun> runs{};
+  std::vector<std::string> notices{};
+
+  /// Null if the run was not selected.
+  const ResolvedRun* find_run(std::string_view name) const;
+};
+
+/// Each of these wins over those before it: the default, the scenario's base, the run's table, --set KEY,
+/// --set runs.NAME.KEY, and the options --pe and --max-cycles. Throws InputError.
+Experiment resolve(Scenario scenario, const Overrides& overrides);
+
+}  // namespace vp

@@ -1,0 +1,204 @@
+#include "platform/scenario/keys.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <type_traits>
+
+#include "platform/support/suggest.h"
+#include "platform/support/text.h"
+
+namespace vp {
+namespace {
+
+constexpr std::int64_t kMaxWord = std::numeric_limits<std::uint32_t>::max();
+constexpr std::int64_t kMaxCycles = std::numeric_limits<std::int64_t>::max();
+
+constexpr Domain integers(std::int64_t min, std::int64_t max) {
+  return {.type = Type::kInteger, .min = min, .max = max};
+}
+constexpr Domain multiples(std::int64_t step, std::int64_t max) {
+  return {.type = Type::kInteger, .min = step, .max = max, .step = step};
+}
+constexpr Domain powers_of_two(std::int64_t min, std::int64_t max) {
+  return {.type = Type::kPowerOfTwo, .min = min, .max = max};
+}
+constexpr Domain positive_up_to(std::int64_t max) { return {.type = Type::kPositiveNumber, .max = max}; }
+
+std::vector<Key> core_keys(unsigned core) {
+  const std::string group = fmt::format("core{}.", core);
+  return {
+      {group + "program",
+       {Type::kProgram},
+       [core](RunConfig& c) { return &c.cores.at(core).program; },
+       "What the core runs"},
+      {group + "share", positive_up_to(100), [core](RunConfig& c) { return &c.cores.at(core).share; },
+       "The core's budget under a regulator, in percent of the peak rate"},
+      {group + "ways",
+       {Type::kWays},
+       [core](RunConfig& c) { return &c.cores.at(core).ways; },
+       "The LLC ways in which the core may allocate"},
+      {group + "accesses", integers(0, kMaxWord), [core](RunConfig& c) { return &c.cores.at(core).accesses; },
+       "Not 0: a stressor measures this many accesses after its warm-up, then ends the run"},
+  };
+}
+
+std::vector<Key> firmware_keys() {
+  constexpr std::int64_t kMaxWeight = 1'000'000;
+  return {
+      {"pe.firmware", {Type::kFirmware}, [](RunConfig& c) { return &c.pe_firmware; }, "What the APMU's PE runs"},
+      {"regulator.period", integers(500, 100'000'000), [](RunConfig& c) { return &c.regulator.period; },
+       "Cycles between polls"},
+      {"regulator.window", integers(1, 1000), [](RunConfig& c) { return &c.regulator.window; },
+       "The bucket holds this many periods' budget"},
+      {"regulator.peak_hit_rate", positive_up_to(1), [](RunConfig& c) { return &c.regulator.peak_hit_rate; },
+       "What a share of 100% means, in LLC read hits per cycle"},
+      {"regulator.weight_llc_read", integers(1, kMaxWeight), [](RunConfig& c) { return &c.regulator.weight_llc_read; },
+       "Tokens per LLC read"},
+      {"regulator.weight_llc_write", integers(0, kMaxWeight),
+       [](RunConfig& c) { return &c.regulator.weight_llc_write; }, "Tokens per LLC write"},
+      {"regulator.weight_mem_read", integers(0, kMaxWeight), [](RunConfig& c) { return &c.regulator.weight_mem_read; },
+       "Tokens per refill from DRAM"},
+      {"regulator.weight_mem_write", integers(0, kMaxWeight),
+       [](RunConfig& c) { return &c.regulator.weight_mem_write; }, "Tokens per eviction to DRAM"},
+  };
+}
+
+std::vector<Key> workload_keys() {
+  constexpr Domain kBufferBytes = multiples(64, std::int64_t{32} << 20U);
+  return {
+      {"disparity.width", integers(8, 1024), [](RunConfig& c) { return &c.disparity.width; }, "Image width in pixels"},
+      {"disparity.height", integers(8, 1024), [](RunConfig& c) { return &c.disparity.height; },
+       "Image height in pixels"},
+      {"disparity.levels", integers(1, 64), [](RunConfig& c) { return &c.disparity.levels; },
+       "Disparity levels searched"},
+      {"disparity.window", multiples(2, 16), [](RunConfig& c) { return &c.disparity.window; },
+       "Side of the matching window"},
+      {"disparity.seed", integers(0, kMaxWord), [](RunConfig& c) { return &c.disparity.seed; },
+       "Seed of the generated pair of images"},
+      {"stressor.llc_bytes", kBufferBytes, [](RunConfig& c) { return &c.stressor.llc_bytes; },
+       "Buffer of `llc_r` and `llc_rw`"},
+      {"stressor.mm_bytes", kBufferBytes, [](RunConfig& c) { return &c.stressor.mm_bytes; },
+       "Buffer of `mm_r` and `mm_rw`"},
+  };
+}
+
+std::vector<Key> hardware_keys() {
+  return {
+      {"apmu.ispm_bytes", powers_of_two(256, VP_ISPM_MAX_SIZE), [](RunConfig& c) { return &c.soc.apmu.ispm_bytes; },
+       "The PE's instruction scratchpad"},
+      {"apmu.dspm_bytes", powers_of_two(1024, VP_DSPM_MAX_SIZE), [](RunConfig& c) { return &c.soc.apmu.dspm_bytes; },
+       "The PE's data scratchpad"},
+      {"apmu.crossing_cycles", integers(0, 14), [](RunConfig& c) { return &c.soc.apmu.crossing_cycles; },
+       "Delay from a core's SPU to its APMU port"},
+      {"ccu.snoop_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.snoop_cycles; },
+       "From the coherence unit's grant until it issues the request"},
+      {"ccu.response_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.response_cycles; },
+       "From a response's arrival until the core sees it"},
+      {"ccu.release_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.release_cycles; },
+       "From the last beat's arrival until the next grant"},
+      {"crossbar.request_cycles", integers(2, 1000), [](RunConfig& c) { return &c.soc.crossbar.request_cycles; },
+       "From a manager's request until the subordinate sees it"},
+      {"crossbar.response_cycles", integers(2, 1000), [](RunConfig& c) { return &c.soc.crossbar.response_cycles; },
+       "The same for the way back"},
+      {"llc.ways", powers_of_two(2, kMaxWays), [](RunConfig& c) { return &c.soc.llc.ways; }, "Ways of the LLC"},
+      {"llc.sets", powers_of_two(2, 65536), [](RunConfig& c) { return &c.soc.llc.sets; },
+       "Sets of the LLC; a line has 64 bytes"},
+      {"llc.lookup_cycles", integers(1, 100), [](RunConfig& c) { return &c.soc.llc.lookup_cycles; },
+       "How long a request occupies the hit/miss unit"},
+      {"dram.read_cycles", integers(2, 10000), [](RunConfig& c) { return &c.soc.dram.read_cycles; },
+       "From a read request until its first beat"},
+      {"dram.write_cycles", integers(2, 10000), [](RunConfig& c) { return &c.soc.dram.write_cycles; },
+       "From a write's last beat until its response"},
+  };
+}
+
+std::vector<Key> simulator_keys() {
+  return {
+      {"max_cycles", integers(0, kMaxCycles), [](RunConfig& c) { return &c.max_cycles; },
+       "A run stops at this cycle; 0 for no limit"},
+      {"idle_cycles", integers(1, kMaxCycles), [](RunConfig& c) { return &c.idle_cycles; },
+       "A run has hung when no hart commits an instruction for this long, and none waits for its timer"},
+      {"sim.batch", integers(1, 1'000'000), [](RunConfig& c) { return &c.soc.clock.batch; },
+       "Cycles between returns to the SystemC kernel"},
+      {"sim.sleep",
+       {Type::kBoolean},
+       [](RunConfig& c) { return &c.soc.clock.sleep; },
+       "`false` evaluates every block in every cycle"},
+      {"sim.shuffle_seed", integers(0, kMaxWord), [](RunConfig& c) { return &c.soc.clock.shuffle_seed; },
+       "Not 0: blocks tick in a random order"},
+  };
+}
+
+std::vector<Key> make_keys() {
+  std::vector<Key> keys;
+  const auto add = [&keys](const std::vector<Key>& more) { keys.insert(keys.end(), more.begin(), more.end()); };
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) add(core_keys(core));
+  add(firmware_keys());
+  add(workload_keys());
+  add(hardware_keys());
+  add(simulator_keys());
+  return keys;
+}
+
+/// The alternative of Value that holds a field of this type.
+template <typename Field>
+using Held = std::conditional_t<std::is_integral_v<Field> && !std::is_same_v<Field, bool>, std::int64_t, Field>;
+
+std::vector<std::string> keys_in_group(std::string_view group) {
+  std::vector<std::string> names;
+  for (const Key& key : all_keys()) {
+    if (key.name.starts_with(std::string(group) + '.')) names.push_back(key.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+void Key::set(RunConfig& config, const Value& value) const {
+  std::visit([&value]<typename T>(T* target) { *target = static_cast<T>(std::get<Held<T>>(value)); }, field(config));
+}
+
+const std::vector<Key>& all_keys() {
+  static const std::vector<Key> keys = make_keys();
+  return keys;
+}
+
+const Key* find_key(std::string_view name) {
+  const std::vector<Key>& keys = all_keys();
+  const auto found = std::find_if(keys.begin(), keys.end(), [name](const Key& key) { return key.name == name; });
+  return found == keys.end() ? nullptr : &*found;
+}
+
+const Key& require_key(std::string_view name, const Origin& origin, const std::vector<std::string>& other_names) {
+  if (const Key* key = find_key(name)) return *key;
+
+  std::vector<std::string> names = other_names;
+  for (const Key& key : all_keys()) names.push_back(key.name);
+  std::string hint = did_you_mean(name, names);
+  // TOML puts a key into the table above it, which is easily overlooked.
+  const std::size_t dot = name.find('.');
+  const std::string_view group = name.substr(0, dot);
+  const std::string_view rest = dot == std::string_view::npos ? "" : name.substr(dot + 1);
+  if (origin.file && std::find(names.begin(), names.end(), rest) != names.end()) {
+    hint = fmt::format("if you mean '{}', move it above the first [table] header", rest);
+  }
+  const std::vector<std::string> siblings = keys_in_group(group);
+  origin.fail("unknown key " + in_quotes(name), hint,
+              {siblings.empty() ? "docs/scenarios.md lists the keys"
+                                : fmt::format("the keys of {} are {}", group, name_list(siblings))});
+}
+
+bool is_key_group(std::string_view name) { return !keys_in_group(name).empty(); }
+
+std::vector<std::pair<std::string, Value>> key_values(RunConfig config) {
+  std::vector<std::pair<std::string, Value>> values;
+  for (const Key& key : all_keys()) {
+    const auto read = []<typename T>(T* source) { return Value(static_cast<Held<T>>(*source)); };
+    values.emplace_back(key.name, std::visit(read, key.field(config)));
+  }
+  return values;
+}
+
+}  // namespace vp

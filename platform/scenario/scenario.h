@@ -1,0 +1,79 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/scenario/keys.h"
+#include "platform/support/origin.h"
+
+namespace vp {
+
+/// The run of a scenario that names none, and of --program.
+inline constexpr std::string_view kMainRun = "main";
+
+/// A key and its checked value.
+struct Setting {
+  const Key* key = nullptr;
+  Value value;
+  Origin origin;
+};
+
+struct RunSpec {
+  std::string name;
+  std::vector<Setting> overrides{};
+};
+
+/// One number in a run's object in results.json.
+struct Metric {
+  std::string run;
+  /// Such as "cores[1].llc_reads".
+  std::string path;
+};
+
+/// Bounds, both inclusive, on a result or on the ratio of two.
+struct Expectation {
+  /// As the user named it, or else as the user wrote its value.
+  std::string name;
+  Metric value;
+  std::optional<Metric> divisor{};
+  std::optional<double> min{};
+  std::optional<double> max{};
+  Origin origin{};
+};
+
+/// By how many percent one run's measured cycles exceed another's.
+struct Variation {
+  std::string name;
+  std::string run;
+  std::string over;
+  std::optional<double> published_percent{};
+};
+
+/// An experiment as it was written down, before the command line changes it.
+struct Scenario {
+  std::string name;
+  std::string description{};
+  /// RunConfig::bare_harts, for every run.
+  unsigned bare_harts = 0;
+  std::vector<Setting> base{};
+  /// At least one, in the file's order.
+  std::vector<RunSpec> runs{};
+  std::string baseline{};
+  std::vector<Expectation> expectations{};
+  std::vector<Variation> variations{};
+
+  std::vector<std::string> run_names() const;
+  /// Throws InputError, with the nearest name, unless there is such a run.
+  void require_run(std::string_view run, const Origin& origin) const;
+};
+
+/// Throws InputError.
+Scenario read_scenario(const std::filesystem::path& file);
+
+/// What --program stands for: one run, in which `harts` harts start at the file's entry point.
+Scenario program_scenario(const std::string& file, unsigned harts);
+
+}  // namespace vp

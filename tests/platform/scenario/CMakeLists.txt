@@ -1,0 +1,1 @@
+vp_test(scenario_test vp_scenario)
