@@ -1,0 +1,1 @@
+vp_library(vp_jobs . vp_support)

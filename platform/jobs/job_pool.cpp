@@ -1,0 +1,186 @@
+#include "platform/jobs/job_pool.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <list>
+#include <system_error>
+#include <thread>
+
+#include "platform/support/file_descriptor.h"
+
+namespace vp {
+namespace {
+
+// A child writes frames into its pipe: a header, then `number` bytes unless the number is a cycle.
+enum class Frame : std::uint64_t { kConsole, kProgress, kResult, kFault };
+struct Header {
+  Frame frame;
+  std::uint64_t number;
+};
+
+[[noreturn]] void throw_errno(const char* what) { throw std::system_error(errno, std::generic_category(), what); }
+
+void send(int pipe, Header header, std::string_view bytes = {}) {
+  std::string frame(reinterpret_cast<const char*>(&header), sizeof header);
+  frame += bytes;
+  for (std::string_view left = frame; !left.empty();) {
+    const ssize_t size = write(pipe, left.data(), left.size());
+    if (size < 0 && errno != EINTR) _exit(EXIT_FAILURE);
+    if (size > 0) left.remove_prefix(static_cast<std::size_t>(size));
+  }
+}
+
+// Never returns or unwinds, since the destructors up the stack belong to the parent.
+[[noreturn]] void run_in_child(const Job& job, int pipe, pid_t parent) noexcept {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(EXIT_FAILURE);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  const auto send_bytes = [pipe](Frame frame, std::string_view bytes) { send(pipe, {frame, bytes.size()}, bytes); };
+  try {
+    send_bytes(Frame::kResult, job({.console = [&](std::string_view bytes) { send_bytes(Frame::kConsole, bytes); },
+                                    .progress =
+                                        [pipe](Cycle cycle) {
+                                          send(pipe, {Frame::kProgress, cycle});
+                                        }}));
+  } catch (const std::exception& error) {
+    send_bytes(Frame::kFault, error.what());
+  }
+  static_cast<void>(std::fflush(nullptr));
+  _exit(EXIT_SUCCESS);
+}
+
+std::string describe_death(int status) {
+  if (!WIFSIGNALED(status)) return fmt::format("its process exited with code {} and no result", WEXITSTATUS(status));
+  return fmt::format("its process died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+/// The parent's end of one job. Destroying it kills the process.
+class Child {
+ public:
+  Child(std::size_t index, const Job& job, const StopSignals& signals) : index_(index) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe for a run");
+    pipe_ = FileDescriptor(ends[0]);
+    const FileDescriptor write_end(ends[1]);
+    const pid_t parent = getpid();
+    static_cast<void>(std::fflush(nullptr));  // Or the child would print the parent's buffers again.
+    pid_ = fork();
+    if (pid_ < 0) throw_errno("cannot start a process for a run");
+    if (pid_ == 0) {
+      signals.restore();
+      run_in_child(job, write_end.get(), parent);
+    }
+  }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() {
+    if (pid_ == 0) return;
+    kill(pid_, SIGKILL);
+    reap();
+  }
+
+  std::size_t index() const { return index_; }
+  int pipe() const { return pipe_.get(); }
+
+  /// Takes what is in the pipe. False once the process has closed it.
+  bool receive(JobObserver& observer) {
+    std::array<char, 65536> piece{};
+    const ssize_t size = read(pipe_.get(), piece.data(), piece.size());
+    if (size <= 0) return size < 0 && errno == EINTR;
+    unread_.append(piece.data(), static_cast<std::size_t>(size));
+    std::string_view left = unread_;
+    while (const std::size_t used = take_frame(left, observer)) left.remove_prefix(used);
+    unread_.erase(0, unread_.size() - left.size());
+    return true;
+  }
+
+  JobOutcome finish() {
+    const int status = reap();
+    if (!outcome_.result && outcome_.fault.empty()) outcome_.fault = describe_death(status);
+    return outcome_;
+  }
+
+ private:
+  // Returns the frame's size, or 0 if it is not all there yet.
+  std::size_t take_frame(std::string_view bytes, JobObserver& observer) {
+    Header header{};
+    if (bytes.size() < sizeof header) return 0;
+    std::memcpy(&header, bytes.data(), sizeof header);
+    if (header.frame == Frame::kProgress) {
+      observer.progress(index_, header.number);
+      return sizeof header;
+    }
+    const std::string_view body = bytes.substr(sizeof header, header.number);
+    if (body.size() < header.number) return 0;
+    if (header.frame == Frame::kConsole) observer.console(index_, body);
+    if (header.frame == Frame::kResult) outcome_.result = body;
+    if (header.frame == Frame::kFault) outcome_.fault = body;
+    return sizeof header + body.size();
+  }
+
+  int reap() {
+    int status = 0;
+    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+    }
+    pid_ = 0;
+    return status;
+  }
+
+  std::size_t index_;
+  pid_t pid_ = 0;
+  FileDescriptor pipe_;
+  std::string unread_;
+  JobOutcome outcome_;
+};
+
+void serve(std::list<Child>& children, JobObserver& observer, const StopSignals& signals) {
+  // A signal that comes just before poll() does not end it, so it must not wait for long.
+  constexpr int kTimeoutMs = 200;
+  std::vector<pollfd> pipes;
+  for (const Child& child : children) pipes.push_back({child.pipe(), POLLIN, 0});
+  if (poll(pipes.data(), pipes.size(), kTimeoutMs) < 0 && errno != EINTR) throw_errno("cannot wait for the runs");
+  signals.check();
+
+  auto next = children.begin();
+  for (const pollfd& pipe : pipes) {
+    const auto child = next++;
+    if (pipe.revents == 0 || child->receive(observer)) continue;
+    const JobOutcome outcome = child->finish();
+    signals.check();  // Ctrl-C reaches the children too, and that is no crash.
+    observer.ended(child->index(), outcome);
+    children.erase(child);
+  }
+}
+
+}  // namespace
+
+void run_jobs(const std::vector<Job>& jobs, std::size_t max_parallel, JobObserver& observer,
+              const StopSignals& signals) {
+  std::list<Child> children;
+  for (std::size_t next = 0; next < jobs.size() || !children.empty();) {
+    for (; next < jobs.size() && children.size() < std::max<std::size_t>(max_parallel, 1); ++next) {
+      children.emplace_back(next, jobs[next], signals);
+      observer.started(next);
+    }
+    serve(children, observer, signals);
+  }
+}
+
+std::size_t available_cores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return std::max(std::thread::hardware_concurrency(), 1U);
+  return static_cast<std::size_t>(CPU_COUNT(&cores));
+}
+
+}  // namespace vp

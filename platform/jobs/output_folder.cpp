@@ -1,0 +1,166 @@
+#include "platform/jobs/output_folder.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <system_error>
+
+#include "platform/run/run.h"
+#include "platform/support/input_error.h"
+#include "platform/support/text.h"
+
+namespace vp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kStagingTemplate = ".vp-staging-XXXXXX";
+/// In each run's folder: a line with the fingerprint and the name of each file that vp wrote there.
+constexpr std::string_view kManifest = ".vp-files";
+
+[[noreturn]] void fail_at(const fs::path& path, int error = errno) {
+  throw fs::filesystem_error("cannot write", path, std::error_code(error, std::generic_category()));
+}
+
+// Not open if another process holds the lock, or if the file system has no locks.
+FileDescriptor lock_folder(const fs::path& path, int flags) {
+  FileDescriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  while (flock(folder.get(), LOCK_EX | flags) != 0) {
+    if (errno != EINTR) return {};
+  }
+  return folder;
+}
+
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  return {fs::directory_iterator(folder), fs::directory_iterator()};
+}
+
+void remove_abandoned_staging(const fs::path& folder) {
+  const std::string_view prefix = kStagingTemplate.substr(0, kStagingTemplate.find('X'));
+  for (const fs::path& path : entries_of(folder)) {
+    const std::string name = path.filename().string();
+    if (!name.starts_with(prefix) || name.size() != kStagingTemplate.size()) continue;
+    std::error_code ignored;
+    if (lock_folder(path, LOCK_NB).is_open()) fs::remove_all(path, ignored);
+  }
+}
+
+void check_replaceable(const fs::path& file) {
+  if (fs::is_directory(fs::symlink_status(file))) fail_at(file, EISDIR);
+}
+
+void check_run_folder(const fs::path& folder) {
+  if (!fs::exists(fs::symlink_status(folder))) return;
+  if (!fs::is_directory(folder)) fail_at(folder, ENOTDIR);
+  if (access(folder.c_str(), W_OK | X_OK) != 0) fail_at(folder);
+  for (const std::string_view name : kRunFiles) check_replaceable(folder / name);
+}
+
+void write_file(const fs::path& path, std::string_view text) {
+  std::ofstream file(path, std::ios::binary);
+  file << text;
+  file.close();
+  if (!file) fail_at(path);
+}
+
+// A rename must not reach the disk before the content does.
+void flush_to_disk(const fs::path& path) {
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (fsync(file.get()) != 0 && errno != EINVAL && errno != EINTR) fail_at(path);
+}
+
+// FNV-1a. It only has to notice that somebody edited the file.
+std::string fingerprint(const fs::path& path) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  std::ifstream file(path, std::ios::binary);
+  std::array<char, 65536> piece{};
+  while (file.read(piece.data(), piece.size()).gcount() > 0) {
+    for (const char byte : std::string_view(piece.data(), static_cast<std::size_t>(file.gcount()))) {
+      hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+    }
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+void seal(const fs::path& staged) {
+  std::vector<fs::path> files = entries_of(staged);
+  std::sort(files.begin(), files.end());
+  std::string manifest;
+  for (const fs::path& file : files) {
+    flush_to_disk(file);
+    manifest += fmt::format("{} {}\n", fingerprint(file), file.filename().string());
+  }
+  write_file(staged / kManifest, manifest);
+}
+
+void remove_stale_files(const fs::path& folder, const fs::path& staged) {
+  std::map<fs::path, std::string> written;
+  std::ifstream manifest(folder / kManifest);
+  for (std::string print, name; manifest >> print >> name;) written[name] = print;
+  for (const fs::path& file : entries_of(folder)) {
+    const auto ours = written.find(file.filename());
+    if (ours == written.end() || fs::exists(staged / file.filename())) continue;
+    if (fs::is_regular_file(fs::symlink_status(file)) && fingerprint(file) == ours->second) fs::remove(file);
+  }
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path path, const std::vector<std::string>& runs) : path_(std::move(path)) {
+  try {
+    fs::create_directories(path_);
+    check_replaceable(path_ / kResultsFile);
+    for (const std::string& run : runs) check_run_folder(path_ / run);
+    create_staging(runs);
+  } catch (const fs::filesystem_error& error) {
+    remove_staging();
+    throw InputError(
+        fmt::format("cannot write results to {}: {}", in_quotes(error.path1().string()), error.code().message()),
+        {.hint = "give --out a folder that you can write to, or move away what is in the way"});
+  }
+}
+
+OutputFolder::~OutputFolder() { remove_staging(); }
+
+void OutputFolder::create_staging(const std::vector<std::string>& runs) {
+  const FileDescriptor lock = lock_folder(path_, 0);
+  remove_abandoned_staging(path_);
+  std::string name = (path_ / kStagingTemplate).string();
+  if (mkdtemp(name.data()) == nullptr) fail_at(path_);
+  staging_ = name;
+  staging_lock_ = lock_folder(staging_, LOCK_NB);
+  for (const std::string& run : runs) fs::create_directory(staging_folder(run));
+}
+
+void OutputFolder::remove_staging() const {
+  std::error_code ignored;
+  if (!staging_.empty()) fs::remove_all(staging_, ignored);
+}
+
+fs::path OutputFolder::staging_folder(const std::string& run) const { return staging_ / run; }
+
+void OutputFolder::publish(const std::vector<std::string>& runs, std::string_view results_json) {
+  // All writing comes first, so that a full disk leaves the earlier results as they are.
+  for (const std::string& run : runs) seal(staging_folder(run));
+  write_file(staging_ / kResultsFile, results_json);
+  flush_to_disk(staging_ / kResultsFile);
+
+  const FileDescriptor lock = lock_folder(path_, 0);
+  for (const std::string& run : runs) fs::create_directory(path_ / run);
+  for (const std::string& run : runs) {
+    remove_stale_files(path_ / run, staging_folder(run));
+    for (const fs::path& file : entries_of(staging_folder(run))) fs::rename(file, path_ / run / file.filename());
+  }
+  fs::rename(staging_ / kResultsFile, path_ / kResultsFile);
+}
+
+}  // namespace vp

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/support/file_descriptor.h"
+
+namespace vp {
+
+inline constexpr std::string_view kResultsFile = "results.json";
+
+/// The folder of --out. Runs write into a hidden staging folder inside it, and nothing else changes before publish().
+class OutputFolder {
+ public:
+  /// Throws InputError if the results of these runs could not be put there.
+  OutputFolder(std::filesystem::path path, const std::vector<std::string>& runs);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  /// Where a run writes its files. It exists.
+  std::filesystem::path staging_folder(const std::string& run) const;
+
+  /// Moves the files of `runs` into place, then results.json, while other invocations wait. Of the files in these
+  /// runs' folders, it deletes those that vp wrote earlier, that nobody has changed, and that were not written again.
+  /// Throws std::system_error.
+  void publish(const std::vector<std::string>& runs, std::string_view results_json);
+
+ private:
+  void create_staging(const std::vector<std::string>& runs);
+  void remove_staging() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path staging_;
+  /// Held for as long as the staging folder is in use, which tells it from one that a killed vp left behind.
+  FileDescriptor staging_lock_;
+};
+
+}  // namespace vp

@@ -1,0 +1,42 @@
+#include "platform/jobs/stop_signals.h"
+
+#include <cstdlib>
+
+namespace vp {
+namespace {
+
+volatile std::sig_atomic_t& received_signal() {
+  static volatile std::sig_atomic_t signal = 0;
+  return signal;
+}
+
+void note_signal(int signal) { received_signal() = signal; }
+
+}  // namespace
+
+StopSignals::StopSignals() : received_(received_signal()) {
+  received_ = 0;
+  struct sigaction action {};
+  action.sa_handler = note_signal;  // Without SA_RESTART, so that a blocked write gives up.
+  for (std::size_t i = 0; i < kSignals.size(); ++i) {
+    sigaction(kSignals.at(i), nullptr, &earlier_.at(i));
+    const bool under_nohup = kSignals.at(i) == SIGHUP && earlier_.at(i).sa_handler == SIG_IGN;
+    if (!under_nohup) sigaction(kSignals.at(i), &action, nullptr);
+  }
+}
+
+void StopSignals::check() const {
+  if (received_ != 0) throw Interrupted(received_);
+}
+
+void StopSignals::restore() const {
+  for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals.at(i), &earlier_.at(i), nullptr);
+}
+
+void die_by_signal(int signal) {
+  constexpr int kShellSignalBase = 128;
+  if (std::signal(signal, SIG_DFL) != SIG_ERR) static_cast<void>(std::raise(signal));
+  std::_Exit(kShellSignalBase + signal);  // The first process of a container cannot signal itself to death.
+}
+
+}  // namespace vp

@@ -1,0 +1,1 @@
+vp_test(jobs_test vp_jobs)

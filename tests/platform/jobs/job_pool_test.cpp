@@ -1,0 +1,104 @@
+#include "platform/jobs/job_pool.h"
+
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <map>
+
+namespace vp {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Recorder : JobObserver {
+  void started(std::size_t job) override {
+    order.push_back(job);
+    most_at_once = std::max(most_at_once, order.size() - outcomes.size());
+  }
+  void console(std::size_t job, std::string_view bytes) override { consoles[job] += bytes; }
+  void progress(std::size_t /*job*/, Cycle cycle) override {
+    cycles.push_back(cycle);
+    if (signal_on_progress != 0) kill(getpid(), signal_on_progress);
+  }
+  void ended(std::size_t job, const JobOutcome& outcome) override { outcomes[job] = outcome; }
+
+  int signal_on_progress = 0;
+  std::vector<std::size_t> order;
+  std::size_t most_at_once = 0;
+  std::map<std::size_t, std::string> consoles;
+  std::vector<Cycle> cycles;
+  std::map<std::size_t, JobOutcome> outcomes;
+};
+
+std::string succeed(const JobChannel& /*channel*/) { return "done"; }
+
+std::string never_end(const JobChannel& channel) {
+  channel.progress(1);
+  for (;;) pause();
+}
+
+TEST(JobPool, CarriesAnyBytesOfAnyLength) {
+  std::string bytes;
+  for (int i = 0; i < 300'000; ++i) bytes += static_cast<char>(i % 251);
+  const Job job = [&bytes](const JobChannel& channel) {
+    channel.progress(7);
+    channel.console(bytes);
+    channel.console("!");
+    channel.progress(kNever);
+    return bytes;
+  };
+  Recorder recorder;
+  run_jobs({job}, 1, recorder, StopSignals());
+  EXPECT_TRUE(recorder.consoles[0] == bytes + "!");
+  EXPECT_TRUE(recorder.outcomes[0].result == bytes);
+  EXPECT_THAT(recorder.cycles, ElementsAre(7, kNever));
+}
+
+TEST(JobPool, StartsInOrderAndKeepsToTheLimit) {
+  Recorder recorder;
+  run_jobs(std::vector<Job>(5, succeed), 2, recorder, StopSignals());
+  EXPECT_THAT(recorder.order, ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_EQ(recorder.most_at_once, 2);
+  EXPECT_EQ(recorder.outcomes.size(), 5);
+}
+
+TEST(JobPool, AJobThatBreaksFailsAlone) {
+  const Job killed = [](const JobChannel&) { return std::to_string(raise(SIGKILL)); };
+  const Job throwing = [](const JobChannel&) -> std::string { throw std::runtime_error("disk full"); };
+  const Job exiting = [](const JobChannel&) -> std::string { _exit(0); };
+  Recorder recorder;
+  run_jobs({killed, throwing, exiting, succeed}, 2, recorder, StopSignals());
+  EXPECT_THAT(recorder.outcomes[0].fault, HasSubstr("signal 9"));
+  EXPECT_EQ(recorder.outcomes[1].fault, "disk full");
+  EXPECT_THAT(recorder.outcomes[2].fault, HasSubstr("no result"));
+  EXPECT_EQ(recorder.outcomes[3].result, "done");
+}
+
+TEST(JobPool, AStopSignalLeavesNoChild) {
+  for (const int signal : {SIGINT, SIGTERM, SIGPIPE}) {
+    Recorder recorder;
+    recorder.signal_on_progress = signal;
+    EXPECT_THAT([&] { run_jobs(std::vector<Job>(3, never_end), 2, recorder, StopSignals()); },
+                testing::Throws<Interrupted>(testing::Property(&Interrupted::signal, signal)));
+    EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+    EXPECT_THAT(recorder.order, ElementsAre(0, 1));
+  }
+}
+
+TEST(JobPool, GoesOnUnderNohup) {
+  const auto earlier = std::signal(SIGHUP, SIG_IGN);
+  const Job job = [](const JobChannel& channel) {
+    channel.progress(1);
+    return "done";
+  };
+  Recorder recorder;
+  recorder.signal_on_progress = SIGHUP;
+  run_jobs({job}, 1, recorder, StopSignals());
+  EXPECT_EQ(recorder.outcomes[0].result, "done");
+  EXPECT_EQ(std::signal(SIGHUP, earlier), SIG_IGN);
+}
+
+}  // namespace
+}  // namespace vp
