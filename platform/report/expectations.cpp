@@ -1,0 +1,106 @@
+#include "platform/report/expectations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "platform/report/results_json.h"
+#include "platform/support/suggest.h"
+#include "platform/support/text.h"
+
+namespace vp {
+namespace {
+
+bool is_regulation(const Metric& metric) { return metric.path.find(".regulation.") != std::string::npos; }
+
+void check_metric(const Metric& metric, const Origin& origin, const Experiment& experiment) {
+  static const std::vector<std::string> paths = metric_paths();
+  if (std::find(paths.begin(), paths.end(), metric.path) == paths.end()) {
+    origin.fail("a run has no numeric result " + in_quotes(metric.path), did_you_mean(metric.path, paths),
+                {"docs/command-line.md lists the fields of a run in results.json"});
+  }
+  const ResolvedRun* run = experiment.find_run(metric.run);
+  if (run != nullptr && is_regulation(metric) && run->config.pe_firmware == kNoFirmware && !run->firmware_replaced) {
+    origin.fail(fmt::format("run '{}' has no regulator, so it cannot give {}", metric.run, metric.path),
+                "name a regulated run, or set pe.firmware in this one");
+  }
+}
+
+/// A metric's value, or else the verdict that follows from its absence.
+struct Reading {
+  std::optional<double> value{};
+  Verdict verdict = Verdict::kSkipped;
+  std::string reason{};
+};
+
+// Empty if the run finished.
+std::string why_unusable(const std::string& name, const Report& report) {
+  if (report.experiment.find_run(name) == nullptr) return fmt::format("run '{}' was not selected", name);
+  const RunReport* run = report.find_run(name);
+  if (run == nullptr || run->result.status != RunStatus::kFinished) return fmt::format("run '{}' did not finish", name);
+  return {};
+}
+
+Reading read(const Metric& metric, const Report& report) {
+  std::string reason = why_unusable(metric.run, report);
+  if (reason.empty() && metric.path == "slowdown") reason = why_unusable(report.experiment.scenario.baseline, report);
+  if (!reason.empty()) return {.reason = reason};
+
+  const std::map<std::string, double> numbers = numeric_results(*report.find_run(metric.run));
+  if (const auto found = numbers.find(metric.path); found != numbers.end()) return {.value = found->second};
+  if (is_regulation(metric) && report.experiment.find_run(metric.run)->firmware_replaced) {
+    return {.reason = fmt::format("the replacement firmware of run '{}' gives no regulation figures", metric.run)};
+  }
+  // Skipping would let a guard lapse unnoticed.
+  return {.verdict = Verdict::kFailed, .reason = fmt::format("run '{}' did not give {}", metric.run, metric.path)};
+}
+
+}  // namespace
+
+void check_expectations(const Experiment& experiment) {
+  for (const Expectation& expectation : experiment.scenario.expectations) {
+    check_metric(expectation.value, expectation.origin, experiment);
+    if (expectation.divisor) check_metric(*expectation.divisor, expectation.origin, experiment);
+  }
+}
+
+ExpectationReport evaluate(const Expectation& expectation, const Report& report) {
+  const Reading dividend = read(expectation.value, report);
+  if (!dividend.value) return {expectation, dividend.verdict, std::nullopt, dividend.reason};
+  const Reading divisor = expectation.divisor ? read(*expectation.divisor, report) : Reading{.value = 1};
+  if (!divisor.value) return {expectation, divisor.verdict, std::nullopt, divisor.reason};
+  if (*divisor.value == 0) return {expectation, Verdict::kFailed, std::nullopt, "the divisor is 0"};
+
+  const double value = *dividend.value / *divisor.value;
+  const bool holds = value >= expectation.min.value_or(value) && value <= expectation.max.value_or(value);
+  return {expectation, holds ? Verdict::kPassed : Verdict::kFailed, value};
+}
+
+std::vector<std::string> skip_notices(const Report& report) {
+  std::map<std::string, std::size_t> counts;
+  for (const ExpectationReport& checked : report.expectations) {
+    if (checked.verdict == Verdict::kSkipped) ++counts[checked.reason];
+  }
+  std::vector<std::string> notices;
+  notices.reserve(counts.size());
+  for (const auto& [reason, count] : counts) {
+    notices.push_back(fmt::format("skipped {} expectation{}: {}", count, count == 1 ? "" : "s", reason));
+  }
+  return notices;
+}
+
+std::vector<std::string> metric_paths() {
+  RunReport complete{.slowdown = 1};
+  for (CoreResult& core : complete.result.cores) core.regulation.emplace();
+  std::vector<std::string> paths;
+  for (const auto& [path, value] : numeric_results(complete)) paths.push_back(path);
+  return paths;
+}
+
+std::string formula(const Expectation& expectation) {
+  const auto spell = [](const Metric& metric) { return metric.run + '.' + metric.path; };
+  return spell(expectation.value) + (expectation.divisor ? " / " + spell(*expectation.divisor) : "");
+}
+
+}  // namespace vp

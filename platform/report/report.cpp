@@ -1,0 +1,72 @@
+#include "platform/report/report.h"
+
+#include <algorithm>
+
+#include "platform/report/expectations.h"
+
+namespace vp {
+namespace {
+
+// The cycles of a run that was cut short say nothing about its speed.
+std::optional<double> measured_ratio(const RunReport* run, const RunReport* over) {
+  const auto finished = [](const RunReport* one) {
+    return one != nullptr && one->result.status == RunStatus::kFinished;
+  };
+  if (!finished(run) || !finished(over) || over->result.measured_cycles == 0) return std::nullopt;
+  return static_cast<double>(run->result.measured_cycles) / static_cast<double>(over->result.measured_cycles);
+}
+
+}  // namespace
+
+const RunReport* Report::find_run(std::string_view name) const {
+  const auto found = std::find_if(runs.begin(), runs.end(), [name](const RunReport& run) { return run.name == name; });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+Report make_report(Experiment experiment, const RunOutcomes& outcomes) {
+  Report report{.experiment = std::move(experiment), .faults = outcomes.faults};
+  const Scenario& scenario = report.experiment.scenario;
+  for (const ResolvedRun& run : report.experiment.runs) {
+    const auto found = outcomes.results.find(run.name);
+    if (found != outcomes.results.end()) report.runs.push_back({run.name, run.config, found->second});
+  }
+  const RunReport* baseline = report.find_run(scenario.baseline);
+  for (RunReport& run : report.runs) run.slowdown = measured_ratio(&run, baseline);
+
+  for (const Variation& variation : scenario.variations) {
+    const std::optional<double> ratio = measured_ratio(report.find_run(variation.run), report.find_run(variation.over));
+    report.variations.push_back({variation, ratio ? std::optional(100 * (*ratio - 1)) : std::nullopt});
+  }
+  for (const Expectation& expectation : scenario.expectations) {
+    report.expectations.push_back(evaluate(expectation, report));
+  }
+  return report;
+}
+
+std::string_view to_string(RunStatus status) {
+  switch (status) {
+    case RunStatus::kFinished:
+      return "finished";
+    case RunStatus::kFailed:
+      return "failed";
+    case RunStatus::kHung:
+      return "hung";
+    case RunStatus::kLimit:
+      return "limit";
+  }
+  return {};
+}
+
+std::string_view to_string(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::kPassed:
+      return "passed";
+    case Verdict::kFailed:
+      return "failed";
+    case Verdict::kSkipped:
+      return "skipped";
+  }
+  return {};
+}
+
+}  // namespace vp

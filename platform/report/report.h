@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/run/run_result.h"
+#include "platform/scenario/experiment.h"
+
+namespace vp {
+
+/// What the runs gave, by name. Each selected run is in one of the two.
+struct RunOutcomes {
+  std::map<std::string, RunResult> results{};
+  /// Why the simulator gave no result.
+  std::map<std::string, std::string> faults{};
+};
+
+struct RunReport {
+  std::string name{};
+  RunConfig config{};
+  RunResult result{};
+  /// Only if this run and the baseline both finished.
+  std::optional<double> slowdown{};
+};
+
+enum class Verdict { kPassed, kFailed, kSkipped };
+
+struct ExpectationReport {
+  Expectation expectation;
+  Verdict verdict = Verdict::kSkipped;
+  std::optional<double> value{};
+  /// Why there is no value.
+  std::string reason{};
+};
+
+struct VariationReport {
+  Variation variation;
+  /// Only if both runs finished.
+  std::optional<double> percent{};
+};
+
+/// All that results.json and the summary say.
+struct Report {
+  Experiment experiment;
+  /// The runs that have a result, in the scenario's order.
+  std::vector<RunReport> runs{};
+  std::map<std::string, std::string> faults{};
+  std::vector<ExpectationReport> expectations{};
+  std::vector<VariationReport> variations{};
+
+  /// Null if the run has no result.
+  const RunReport* find_run(std::string_view name) const;
+};
+
+Report make_report(Experiment experiment, const RunOutcomes& outcomes);
+
+std::string_view to_string(RunStatus status);
+std::string_view to_string(Verdict verdict);
+
+}  // namespace vp

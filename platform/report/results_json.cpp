@@ -1,0 +1,195 @@
+#include "platform/report/results_json.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "platform/report/expectations.h"
+#include "platform/report/version.h"
+
+namespace vp {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+// One list of fields for each type serves both for writing and for reading.
+
+template <typename Visit>
+void visit_fields(CoreTally& tally, const Visit& visit) {
+  visit("instructions", tally.instructions);
+  visit("halted_cycles", tally.halted_cycles);
+  visit("llc_reads", tally.llc_reads);
+  visit("llc_writes", tally.llc_writes);
+  visit("mem_reads", tally.mem_reads);
+  visit("mem_writes", tally.mem_writes);
+  visit("mean_read_latency", tally.mean_read_latency);
+  visit("worst_read_latency", tally.worst_read_latency);
+}
+
+template <typename Visit>
+void visit_fields(Regulation& regulation, const Visit& visit) {
+  visit("budget", regulation.budget);
+  visit("budget_used", regulation.budget_used);
+  visit("halts", regulation.halts);
+  visit("deepest_debt", regulation.deepest_debt);
+  visit("worst_halt_delay", regulation.worst_halt_delay);
+}
+
+template <typename Visit>
+void visit_fields(CoreResult& core, const Visit& visit) {
+  visit_fields(core.whole_run, visit);
+  visit("measured", core.measured);
+  visit("bandwidth_percent", core.bandwidth_percent);
+  visit("regulation", core.regulation);
+}
+
+template <typename Visit>
+void visit_fields(RunResult& result, const Visit& visit) {
+  visit("status", result.status);
+  visit("exit_code", result.exit_code);
+  visit("cycles", result.cycles);
+  visit("measured_cycles", result.measured_cycles);
+  visit("host_seconds", result.host_seconds);
+  visit("diagnosis", result.diagnosis);
+  visit("cores", result.cores);
+}
+
+template <typename T>
+constexpr bool kIsRecord = std::is_same_v<T, CoreTally> || std::is_same_v<T, Regulation> ||
+                           std::is_same_v<T, CoreResult> || std::is_same_v<T, RunResult>;
+template <typename T>
+constexpr bool kIsOptional = false;
+template <typename T>
+constexpr bool kIsOptional<std::optional<T>> = true;
+using Cores = decltype(RunResult::cores);
+
+template <typename T>
+Json write(T value) {
+  Json json;
+  if constexpr (kIsRecord<T>) {
+    visit_fields(value, [&json](const char* name, const auto& field) { json[name] = write(field); });
+  } else if constexpr (kIsOptional<T>) {
+    if (value) json = write(*value);
+  } else if constexpr (std::is_same_v<T, Cores>) {
+    for (const CoreResult& core : value) json.push_back(write(core));
+  } else if constexpr (std::is_enum_v<T>) {
+    json = to_string(value);
+  } else {
+    json = std::move(value);
+  }
+  return json;
+}
+
+RunStatus status_named(const std::string& name) {
+  for (const RunStatus status : {RunStatus::kFinished, RunStatus::kFailed, RunStatus::kHung, RunStatus::kLimit}) {
+    if (to_string(status) == name) return status;
+  }
+  throw std::logic_error("a result has the unknown status " + name);
+}
+
+template <typename T>
+void read(const Json& json, T& value) {
+  if constexpr (kIsRecord<T>) {
+    visit_fields(value, [&json](const char* name, auto& field) { read(json.at(name), field); });
+  } else if constexpr (kIsOptional<T>) {
+    if (!json.is_null()) read(json, value.emplace());
+  } else if constexpr (std::is_same_v<T, Cores>) {
+    for (std::size_t core = 0; core < value.size(); ++core) read(json.at(core), value.at(core));
+  } else if constexpr (std::is_same_v<T, RunStatus>) {
+    value = status_named(json.get<std::string>());
+  } else {
+    json.get_to(value);
+  }
+}
+
+Json config_json(const RunConfig& config) {
+  Json json;
+  for (const auto& [name, value] : key_values(config)) {
+    json[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return json;
+}
+
+Json run_json(const RunReport& run) {
+  Json json = write(run.result);
+  json["slowdown"] = write(run.slowdown);
+  json["functions"] = Json::object();
+  return json;
+}
+
+Json expectation_json(const ExpectationReport& checked) {
+  return {{"name", checked.expectation.name},
+          {"formula", formula(checked.expectation)},
+          {"min", write(checked.expectation.min)},
+          {"max", write(checked.expectation.max)},
+          {"value", write(checked.value)},
+          {"outcome", write(checked.verdict)},
+          {"reason", checked.reason.empty() ? Json() : Json(checked.reason)}};
+}
+
+Json variation_json(const VariationReport& measured) {
+  return {{"name", measured.variation.name},
+          {"run", measured.variation.run},
+          {"over", measured.variation.over},
+          {"percent", write(measured.percent)},
+          {"published_percent", write(measured.variation.published_percent)}};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a run's object is four levels deep.
+void collect_numbers(const Json& json, const std::string& path, std::map<std::string, double>& numbers) {
+  if (json.is_number()) numbers[path] = json.get<double>();
+  if (!json.is_structured()) return;
+  for (const auto& item : json.items()) {
+    const std::string step = json.is_array() ? fmt::format("[{}]", item.key()) : (path.empty() ? "" : ".") + item.key();
+    collect_numbers(item.value(), path + step, numbers);
+  }
+}
+
+}  // namespace
+
+std::string results_json(const Report& report) {
+  const Scenario& scenario = report.experiment.scenario;
+  Json json = {{"format", kFormat},
+               {"version", version()},
+               {"scenario", scenario.name},
+               {"description", scenario.description},
+               {"fidelity", "rtl"},
+               {"harts", scenario.bare_harts == 0 ? Json() : Json(scenario.bare_harts)},
+               {"baseline", scenario.baseline},
+               {"config", config_json(report.experiment.base)},
+               {"runs", Json::object()},
+               {"faults", Json(report.faults)},
+               {"variations", Json::array()},
+               {"expectations", Json::array()}};
+  for (const RunReport& run : report.runs) {
+    Json& object = json["runs"][run.name] = run_json(run);
+    object["config"] = config_json(run.config);
+  }
+  for (const VariationReport& measured : report.variations) json["variations"].push_back(variation_json(measured));
+  for (const ExpectationReport& checked : report.expectations)
+    json["expectations"].push_back(expectation_json(checked));
+  return json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
+}
+
+std::map<std::string, double> numeric_results(const RunReport& run) {
+  std::map<std::string, double> numbers;
+  collect_numbers(run_json(run), "", numbers);
+  return numbers;
+}
+
+std::string encode_result(const RunResult& result) {
+  std::string bytes;
+  Json::to_cbor(write(result), bytes);
+  return bytes;
+}
+
+RunResult decode_result(std::string_view bytes) {
+  RunResult result;
+  read(Json::from_cbor(bytes), result);
+  return result;
+}
+
+}  // namespace vp

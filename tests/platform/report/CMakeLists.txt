@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+
+vp_test(report_test vp_report nlohmann_json::nlohmann_json)

@@ -1,0 +1,206 @@
+#include "platform/report/report.h"
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "platform/report/expectations.h"
+#include "platform/report/results_json.h"
+#include "platform/report/summary.h"
+#include "platform/scenario/catalog.h"
+#include "platform/support/text.h"
+#include "platform/support/text_file.h"
+#include "tests/platform/support/scratch_folder.h"
+
+namespace vp {
+namespace {
+
+using nlohmann::json;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+RunResult finished_after(Cycle measured, bool regulated = false) {
+  RunResult result{.cycles = measured + 500, .measured_cycles = measured, .host_seconds = 1.5, .cores{}, .diagnosis{}};
+  for (CoreResult& core : result.cores) {
+    core = {{1, 2, 3, 4, 5, 6, 7.5, 8}, {11, regulated ? measured / 4 : 0, 13, 14, 15, 16, 41.5, 180}, 24.5, {}};
+    if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310};
+  }
+  return result;
+}
+
+RunOutcomes case_study_outcomes() {
+  return {{{"solo", finished_after(10'000'000)},
+           {"contended", finished_after(25'000'000)},
+           {"solo_regulated", finished_after(12'000'000, true)},
+           {"contended_regulated", finished_after(13'200'000, true)}}};
+}
+
+Experiment case_study(const Overrides& overrides = {}) {
+  return resolve(read_scenario(find_scenario("memreg_25pct")), overrides);
+}
+
+std::vector<Verdict> verdicts(const Report& report) {
+  std::vector<Verdict> all;
+  for (const ExpectationReport& checked : report.expectations) all.push_back(checked.verdict);
+  return all;
+}
+
+constexpr Verdict kPassed = Verdict::kPassed;
+constexpr Verdict kFailed = Verdict::kFailed;
+constexpr Verdict kSkipped = Verdict::kSkipped;
+
+TEST(Report, DividesMeasuredCycles) {
+  const Report report = make_report(case_study(), case_study_outcomes());
+  EXPECT_EQ(report.find_run("solo")->slowdown, 1.0);
+  EXPECT_EQ(report.find_run("contended")->slowdown, 2.5);
+  EXPECT_NEAR(report.variations.at(0).percent.value_or(0), 150, 1e-9);
+  EXPECT_NEAR(report.variations.at(1).percent.value_or(0), 10, 1e-9);
+  EXPECT_THAT(verdicts(report), ElementsAre(kPassed, kPassed, kPassed, kPassed, kPassed));
+}
+
+TEST(Report, BoundsAreInclusive) {
+  RunOutcomes outcomes = case_study_outcomes();
+  outcomes.results["contended"].measured_cycles = 18'000'000;
+  auto& cores = outcomes.results["contended_regulated"].cores;
+  cores[1].regulation->budget_used = 1.05;
+  cores[2].regulation->budget_used = 1.051;
+  cores[3].regulation->budget_used = 0.949;
+  EXPECT_THAT(verdicts(make_report(case_study(), outcomes)), ElementsAre(kPassed, kPassed, kFailed, kFailed, kPassed));
+}
+
+TEST(Report, SkipsWhatNeedsARunThatWasNotSelected) {
+  const Report report = make_report(case_study({.selected_runs = {"contended_regulated"}}), case_study_outcomes());
+  EXPECT_EQ(report.runs.at(0).slowdown, std::nullopt);
+  EXPECT_THAT(verdicts(report), ElementsAre(kSkipped, kPassed, kPassed, kPassed, kSkipped));
+  EXPECT_THAT(skip_notices(report),
+              ElementsAre(HasSubstr("'contended' was not selected"), HasSubstr("'solo_regulated' was not selected")));
+}
+
+TEST(Report, ARunThatWasCutShortGivesNoRatio) {
+  RunOutcomes outcomes = case_study_outcomes();
+  outcomes.results["contended"].status = RunStatus::kLimit;
+  const Report report = make_report(case_study(), outcomes);
+  EXPECT_EQ(report.find_run("contended")->slowdown, std::nullopt);
+  EXPECT_EQ(report.variations.at(0).percent, std::nullopt);
+  EXPECT_EQ(report.expectations.at(0).verdict, kSkipped);
+}
+
+TEST(Report, MissingRegulationIsExcusedOnlyByReplacedFirmware) {
+  RunOutcomes outcomes = case_study_outcomes();
+  outcomes.results["contended_regulated"] = finished_after(13'200'000);
+  const Experiment replaced = case_study({.firmware = "none"});
+  check_expectations(replaced);
+  EXPECT_THAT(verdicts(make_report(replaced, outcomes)), ElementsAre(kPassed, kSkipped, kSkipped, kSkipped, kPassed));
+  EXPECT_THAT(verdicts(make_report(case_study(), outcomes)), ElementsAre(kPassed, kFailed, kFailed, kFailed, kPassed));
+}
+
+class Expectations : public InScratchFolder {
+ protected:
+  static Experiment expecting(const std::string& value) {
+    write("s.toml", "format = 1\n[[expect]]\nmin = 0\nvalue = '" + value + "'");
+    return resolve(read_scenario("s.toml"), {});
+  }
+  static std::string error_in(const std::string& value) {
+    return error_of([&] { check_expectations(expecting(value)); });
+  }
+};
+
+TEST_F(Expectations, AreCheckedBeforeAnythingRuns) {
+  EXPECT_THAT(error_in("main.cycle"), ContainsRegex("s.toml:4:9.*did you mean 'cycles'"));
+  EXPECT_THAT(error_in("main.cycles / main.cores.1.llc_reads"), HasSubstr("did you mean 'cores[1].llc_reads'?"));
+  EXPECT_THAT(error_in("main.cores[4].llc_reads"), HasSubstr("no numeric result"));
+  EXPECT_THAT(error_in("main.status"), HasSubstr("no numeric result"));
+  EXPECT_THAT(error_in("main.cores[0].regulation.halts"), HasSubstr("has no regulator"));
+}
+
+TEST_F(Expectations, ReachAnyNumberAndFailOnADivisorOfZero) {
+  const RunOutcomes outcomes{{{"main", finished_after(100)}}};
+  const auto check = [&](const std::string& value) {
+    return make_report(expecting(value), outcomes).expectations.at(0);
+  };
+  EXPECT_EQ(check("main.cores[2].measured.mem_writes / main.cores[0].llc_writes").value, 4.0);
+  EXPECT_EQ(check("main.cycles / main.exit_code").verdict, kFailed);
+}
+
+TEST(ResultsJson, PutsEachFigureUnderItsName) {
+  const json all = json::parse(results_json(make_report(case_study(), case_study_outcomes())));
+  const json& run = all["runs"]["contended_regulated"];
+  EXPECT_EQ(run["cores"][3], json::parse(R"({
+    "instructions": 1, "halted_cycles": 2, "llc_reads": 3, "llc_writes": 4, "mem_reads": 5, "mem_writes": 6,
+    "mean_read_latency": 7.5, "worst_read_latency": 8, "bandwidth_percent": 24.5,
+    "measured": {"instructions": 11, "halted_cycles": 3300000, "llc_reads": 13, "llc_writes": 14, "mem_reads": 15,
+                 "mem_writes": 16, "mean_read_latency": 41.5, "worst_read_latency": 180},
+    "regulation": {"budget": 172000, "budget_used": 0.98, "halts": 9, "deepest_debt": 275480, "worst_halt_delay": 310}
+  })"));
+  EXPECT_EQ(run["cycles"], 13'200'500);
+  EXPECT_EQ(run["slowdown"], 1.32);
+  EXPECT_EQ(run["config"]["pe.firmware"], "token_bucket");
+  EXPECT_EQ(all["config"]["pe.firmware"], "none");
+  EXPECT_EQ(all["config"].size(), all_keys().size());
+  EXPECT_EQ(all["variations"][0]["published_percent"], 138.9);
+  EXPECT_EQ(all["expectations"][0]["outcome"], "passed");
+  EXPECT_EQ(all["expectations"][0]["value"], 2.5);
+}
+
+TEST(ResultsJson, SurvivesInvalidUtf8) {
+  Experiment experiment = case_study();
+  experiment.scenario.name = "caf\xE9";
+  RunOutcomes outcomes = case_study_outcomes();
+  outcomes.results["solo"].diagnosis = {"in \xFF"};
+  const json all = json::parse(results_json(make_report(experiment, outcomes)));
+  EXPECT_EQ(all["scenario"], "caf\uFFFD");
+  EXPECT_EQ(all["runs"]["solo"]["diagnosis"][0], "in \uFFFD");
+}
+
+TEST(ResultsJson, AResultSurvivesEncoding) {
+  RunResult result = finished_after(kNever - 500, true);
+  result.status = RunStatus::kHung;
+  result.diagnosis = {"one", "\xFF"};
+  result.cores[1].regulation.reset();
+  const RunResult decoded = decode_result(encode_result(result));
+  EXPECT_EQ(numeric_results({.result = decoded}), numeric_results({.result = result}));
+  EXPECT_EQ(decoded.cycles, kNever);
+  EXPECT_EQ(decoded.status, RunStatus::kHung);
+  EXPECT_EQ(decoded.diagnosis, result.diagnosis);
+}
+
+void expect_documented(const json& object, const std::string& manual) {
+  for (const auto& item : object.items()) {
+    EXPECT_NE(manual.find('`' + item.key() + '`'), std::string::npos) << item.key();
+  }
+}
+
+TEST(ResultsJson, TheManualNamesEveryField) {
+  const std::string manual = read_text_file(VP_SOURCE_DIR "/docs/command-line.md");
+  const json all = json::parse(results_json(make_report(case_study(), case_study_outcomes())));
+  const json& run = all["runs"]["solo_regulated"];
+  for (const json& object :
+       {all, run, run["cores"][0], run["cores"][0]["regulation"], all["variations"][0], all["expectations"][0]}) {
+    expect_documented(object, manual);
+  }
+}
+
+TEST(Summary, ShowsTheCaseStudy) {
+  const std::string text = summary(make_report(case_study(), case_study_outcomes()));
+  EXPECT_THAT(text, ContainsRegex("\ncontended +finished +25,000,000 +2.500x +41.5 +180\n"));
+  EXPECT_THAT(text, ContainsRegex("\ncontended_regulated +0 disparity +24.5% +25.0% +98.0% +25.0% +275,480 +310\n"));
+  EXPECT_THAT(text, ContainsRegex("\nsolo +0 disparity +24.5% +- +- +0.0% +- +-\ncontended "));
+  EXPECT_THAT(text, ContainsRegex("contended over solo +\\+150.0% +\\+138.9%\n"));
+  EXPECT_THAT(text, ContainsRegex("over solo_regulated +\\+10.0% +\\+20.7%\n"));
+  EXPECT_THAT(text, ContainsRegex(" 0.98 +0.95 to 1.05 +passed\n"));
+}
+
+TEST(Summary, FitsLongNamesIntoItsWidth) {
+  Report report = make_report(case_study(), case_study_outcomes());
+  report.experiment.scenario.description = std::string(300, 'd');
+  report.runs[1].name = report.experiment.runs[1].name = std::string(64, 'n');
+  report.runs[1].config.cores[0].program = std::string(200, 'p');
+  report.expectations[0].expectation.name = std::string(300, 'e');
+  const std::string text = summary(report);
+  for (const std::string_view line : split(text, '\n')) EXPECT_LE(line.size(), kSummaryWidth) << line;
+  EXPECT_THAT(text, HasSubstr("25,000,000"));
+}
+
+}  // namespace
+}  // namespace vp
