@@ -1,0 +1,4 @@
+find_package(CLI11 REQUIRED)
+
+vp_library(vp_cli . vp_jobs vp_report vp_scenario)
+target_link_libraries(vp_cli PRIVATE CLI11::CLI11)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "platform/run/run.h"
+
+namespace vp {
+
+enum class ExitCode {
+  kOk = 0,
+  /// The guest or an expectation failed.
+  kAnswerIsNo = 1,
+  kBadInput = 2,
+  /// A hang, the cycle limit or a fault of ours.
+  kNoAnswer = 3,
+};
+
+/// The functions of run.h, or a test's own.
+struct Simulator {
+  std::function<decltype(vp::prepare_runs)> prepare;
+  std::function<decltype(vp::simulate)> simulate;
+};
+
+/// What a command works with.
+struct Context {
+  Simulator simulator;
+  std::ostream& out;
+  std::ostream& err;
+  /// The width of the terminal behind `err`; 0 if there is none.
+  std::size_t terminal_columns = 0;
+};
+
+using Arguments = std::vector<std::string>;
+
+// The commands. Each takes the arguments after its name, and may throw InputError.
+
+/// The one without a name: --scenario and --program.
+ExitCode run_command(const Arguments& arguments, const Context& context);
+ExitCode list_command(const Arguments& arguments, const Context& context);
+
+}  // namespace vp

@@ -1,0 +1,68 @@
+#include "platform/cli/dispatch.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <string_view>
+#include <system_error>
+
+#include "platform/jobs/stop_signals.h"
+#include "platform/support/format_error.h"
+#include "platform/support/suggest.h"
+#include "platform/support/text.h"
+
+namespace vp {
+namespace {
+
+struct Command {
+  std::string_view name;
+  std::string_view purpose;
+  ExitCode (*run)(const Arguments&, const Context&);
+};
+
+constexpr std::array kCommands = {
+    Command{"list", "Show the built-in scenarios, programs and firmware", list_command},
+};
+
+ExitCode run_named_command(const Arguments& arguments, const Context& context) {
+  if (arguments.empty() || arguments.front() == "help") return run_command({"--help"}, context);
+  const std::string& word = arguments.front();
+  if (word.starts_with('-')) return run_command(arguments, context);
+
+  std::vector<std::string> names;
+  for (const Command& command : kCommands) {
+    if (command.name == word) return command.run({arguments.begin() + 1, arguments.end()}, context);
+    names.emplace_back(command.name);
+  }
+  throw InputError("unknown command " + in_quotes(word),
+                   {.notes = {"a scenario needs --scenario in front of it, and a program --program"},
+                    .hint = did_you_mean(word, names)});
+}
+
+}  // namespace
+
+ExitCode dispatch(const Arguments& arguments, const Context& context) {
+  try {
+    const ExitCode code = run_named_command(arguments, context);
+    if (context.out.flush()) return code;
+    context.err << "vp: error: cannot write to standard output\n";
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const InputError& error) {
+    context.err << format_error(error);
+    return ExitCode::kBadInput;
+  } catch (const std::system_error& error) {
+    context.err << fmt::format("vp: error: {}\n", error.what());
+  } catch (const std::exception& error) {
+    context.err << fmt::format("vp: internal error: {}\n", error.what());
+  }
+  return ExitCode::kNoAnswer;
+}
+
+std::string describe_commands() {
+  std::string text;
+  for (const Command& command : kCommands) text += fmt::format("  {:<26}{}\n", command.name, command.purpose);
+  return text;
+}
+
+}  // namespace vp

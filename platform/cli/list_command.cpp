@@ -1,0 +1,31 @@
+#include <fmt/format.h>
+
+#include "platform/cli/command.h"
+#include "platform/scenario/catalog.h"
+#include "platform/scenario/scenario.h"
+#include "platform/support/suggest.h"
+#include "platform/support/text.h"
+
+namespace vp {
+
+ExitCode list_command(const Arguments& arguments, const Context& context) {
+  if (arguments == Arguments{"--help"} || arguments == Arguments{"-h"}) {
+    context.out << "Usage: vp list\n\nShows the built-in scenarios, programs and firmware.\n";
+    return ExitCode::kOk;
+  }
+  if (!arguments.empty()) {
+    throw InputError("unexpected argument " + in_quotes(arguments.front()), {.hint = "'vp list' takes no arguments"});
+  }
+
+  context.out << "Scenarios (--scenario NAME)\n";
+  for (const std::filesystem::path& file : built_in_scenarios()) {
+    const Scenario scenario = read_scenario(file);
+    context.out << fmt::format("  {:<14}  {}\n  {:<14}  runs: {}\n", scenario.name, scenario.description, "",
+                               name_list(scenario.run_names()));
+  }
+  context.out << fmt::format("\nPrograms (core0.program to core3.program)\n  {}\n", fmt::join(kBuiltInPrograms, ", "))
+              << fmt::format("\nFirmware (pe.firmware, --pe)\n  {}\n", fmt::join(kBuiltInFirmware, ", "));
+  return ExitCode::kOk;
+}
+
+}  // namespace vp

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "platform/cli/command.h"
+#include "platform/cli/run_options.h"
+#include "platform/cli/simulate_runs.h"
+#include "platform/report/expectations.h"
+#include "platform/report/results_json.h"
+#include "platform/report/summary.h"
+#include "platform/scenario/catalog.h"
+#include "platform/support/text.h"
+
+namespace vp {
+namespace {
+
+template <typename Run>
+std::vector<std::string> names_of(const std::vector<Run>& runs) {
+  std::vector<std::string> names;
+  names.reserve(runs.size());
+  for (const Run& run : runs) names.push_back(run.name);
+  return names;
+}
+
+void print_notices(const std::vector<std::string>& notices, std::ostream& err) {
+  std::set<std::string> printed;
+  for (const std::string& notice : notices) {
+    if (printed.insert(notice).second) err << fmt::format("vp: notice: {}\n", notice);
+  }
+}
+
+std::vector<PreparedRun> prepare(const Experiment& experiment, const Context& context) {
+  std::vector<RunConfig> configs;
+  configs.reserve(experiment.runs.size());
+  for (const ResolvedRun& run : experiment.runs) configs.push_back(run.config);
+  std::vector<PreparedRun> prepared = context.simulator.prepare(configs);
+
+  std::vector<std::string> notices = experiment.notices;
+  for (const PreparedRun& run : prepared) notices.insert(notices.end(), run.notices.begin(), run.notices.end());
+  print_notices(notices, context.err);
+  return prepared;
+}
+
+Report simulate_and_publish(const Experiment& experiment, const std::filesystem::path& out, const RunOptions& options,
+                            const Context& context) {
+  const std::vector<PreparedRun> prepared = prepare(experiment, context);
+  const StopSignals signals;
+  OutputFolder folder(out, names_of(experiment.runs));
+  Report report = make_report(experiment, simulate_runs(experiment, prepared, folder, options, context, signals));
+  signals.check();
+  folder.publish(names_of(report.runs), results_json(report));
+  return report;
+}
+
+void print_problems(const Report& report, std::ostream& err) {
+  for (const RunReport& run : report.runs) {
+    if (run.result.status == RunStatus::kFinished) continue;
+    const std::vector<std::string>& lines = run.result.diagnosis;
+    err << fmt::format("vp: run '{}': {}\n", run.name, lines.empty() ? to_string(run.result.status) : lines.front());
+    for (std::size_t i = 1; i < lines.size(); ++i) err << fmt::format("  {}\n", lines[i]);
+  }
+  for (const auto& [run, fault] : report.faults) err << fmt::format("vp: run '{}' gave no result: {}\n", run, fault);
+  for (const ExpectationReport& checked : report.expectations) {
+    if (checked.verdict != Verdict::kFailed) continue;
+    err << fmt::format(
+        "vp: expectation {} failed: {}\n", in_quotes(checked.expectation.name),
+        checked.value ? fmt::format("{} is {}", formula(checked.expectation), *checked.value) : checked.reason);
+  }
+}
+
+ExitCode exit_code(const Report& report) {
+  const auto any_run = [&report](RunStatus status) {
+    return std::any_of(report.runs.begin(), report.runs.end(),
+                       [status](const RunReport& run) { return run.result.status == status; });
+  };
+  if (!report.faults.empty() || any_run(RunStatus::kHung) || any_run(RunStatus::kLimit)) return ExitCode::kNoAnswer;
+  const bool unmet = std::any_of(report.expectations.begin(), report.expectations.end(),
+                                 [](const ExpectationReport& checked) { return checked.verdict == Verdict::kFailed; });
+  return unmet || any_run(RunStatus::kFailed) ? ExitCode::kAnswerIsNo : ExitCode::kOk;
+}
+
+}  // namespace
+
+ExitCode run_command(const Arguments& arguments, const Context& context) {
+  const std::optional<RunOptions> options = parse_run_options(arguments, context.out);
+  if (!options) return ExitCode::kOk;
+
+  const Experiment experiment = resolve(options->program ? program_scenario(*options->program, options->harts)
+                                                         : read_scenario(find_scenario(*options->scenario)),
+                                        options->overrides);
+  check_expectations(experiment);
+  const std::filesystem::path out = options->out.value_or("out/" + experiment.scenario.name);
+  const Report report = simulate_and_publish(experiment, out, *options, context);
+
+  context.out << summary(report) << std::flush;
+  print_notices(skip_notices(report), context.err);
+  print_problems(report, context.err);
+  if (!options->quiet) context.err << fmt::format("Results are in {}\n", out.string());
+  return exit_code(report);
+}
+
+}  // namespace vp

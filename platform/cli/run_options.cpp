@@ -1,0 +1,158 @@
+#include "platform/cli/run_options.h"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <memory>
+
+#include "platform/cli/dispatch.h"
+#include "platform/jobs/job_pool.h"
+#include "platform/report/version.h"
+#include "platform/support/suggest.h"
+#include "platform/support/text.h"
+
+namespace vp {
+namespace {
+
+constexpr const char* kSeeHelp = "'vp --help' lists the options";
+
+class HelpFormatter : public CLI::Formatter {
+ public:
+  HelpFormatter() { column_width(28); }
+
+  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+    return "\nUsage: vp --scenario NAME|FILE.toml [OPTIONS]\n"
+           "       vp --program FILE [--harts N] [--pe FILE] [OPTIONS]\n"
+           "       vp COMMAND\n";
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_type_size() == 0 || option->get_expected_min() == 0 ? "" : " " + option->get_type_name();
+  }
+};
+
+std::string help_footer() {
+  return "Commands:\n" + describe_commands() +
+         "\nExit codes:\n"
+         "  0  all went as expected\n"
+         "  1  the guest or an expectation failed\n"
+         "  2  the input or the command is wrong\n"
+         "  3  no answer: a hang, the cycle limit or an internal fault\n"
+         "\nExamples:\n"
+         "  vp --scenario memreg_25pct\n"
+         "  vp --scenario memreg_25pct --set regulator.period=4000 --run contended_regulated\n"
+         "  vp --program hello.c";
+}
+
+/// Options that still have to be checked, as they were typed.
+struct Unchecked {
+  std::optional<std::string> harts;
+  std::optional<std::string> jobs;
+  std::optional<std::string> fidelity;
+};
+
+void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
+  const auto single = [&app](const char* name, const char* type, std::optional<std::string>& value, const char* help) {
+    const auto store = [&value](const std::string& text) { value = text; };
+    return app.add_option_function<std::string>(name, store, help)->type_name(type);
+  };
+  const auto repeated = [&app](const char* name, const char* type, std::vector<std::string>& values, const char* help) {
+    app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  Overrides& overrides = options.overrides;
+  single("--scenario", "NAME|FILE", options.scenario, "Run a built-in scenario, or one from a TOML file");
+  single("--program", "FILE", options.program, "Run one ELF or .c file");
+  single("--harts", "N", unchecked.harts, "With --program: how many harts start, 1 to 4 (default 1)")->take_last();
+  single("--pe", "FILE", overrides.firmware, "PE firmware; in a scenario, for the runs that have firmware")
+      ->take_last();
+  repeated("--set", "KEY=VALUE", overrides.assignments, "Set a key in every run, or runs.NAME.KEY in one; may repeat");
+  repeated("--run", "NAME", overrides.selected_runs, "Simulate only this run; may repeat");
+  single("--out", "DIR", options.out, "Folder for the results (default out/<scenario or program>)")->take_last();
+  single("--max-cycles", "N", overrides.max_cycles, "Stop each run at this cycle; 0 for no limit")->take_last();
+  single("--jobs", "N", unchecked.jobs, "Runs at once (default: the cores available)")->take_last();
+  single("--fidelity", "rtl", unchecked.fidelity, "How the SoC is modelled; this version has only rtl")->take_last();
+  app.add_flag("--quiet", options.quiet, "Print no progress");
+  app.set_version_flag("--version", fmt::format("vp {}", version()), "Print the version");
+}
+
+void refuse_extras(const CLI::App& app) {
+  const std::vector<std::string> extras = app.remaining();
+  if (extras.empty()) return;
+  const std::string& extra = extras.front();
+  if (!extra.starts_with('-')) {
+    throw InputError("unexpected argument " + in_quotes(extra),
+                     {.notes = {kSeeHelp}, .hint = "an option takes one value: repeat --set or --run for more"});
+  }
+  std::vector<std::string> names;
+  for (const CLI::Option* option : app.get_options()) names.push_back(option->get_name());
+  const std::string name = extra.substr(0, extra.find('='));
+  throw InputError("unknown option " + in_quotes(name), {.notes = {kSeeHelp}, .hint = did_you_mean(name, names)});
+}
+
+void check_what_to_run(const RunOptions& options, const Unchecked& unchecked) {
+  if (options.scenario && options.program) {
+    throw InputError("--scenario and --program exclude each other",
+                     {.hint = "to run your program in a scenario, use --set core0.program=FILE"});
+  }
+  if (!options.scenario && !options.program) {
+    throw InputError(
+        "there is nothing to run",
+        {.notes = {kSeeHelp}, .hint = "give --scenario NAME or --program FILE; 'vp list' shows the names"});
+  }
+  if (options.scenario && unchecked.harts) {
+    throw InputError("--harts goes only with --program",
+                     {.hint = "in a scenario, give each core a program, as in --set core1.program=mm_rw"});
+  }
+}
+
+void check_not_empty(std::string_view option, const std::optional<std::string>& value) {
+  if (value && value->empty()) throw InputError(fmt::format("the value of {} is empty", option), {.hint = kSeeHelp});
+}
+
+void check_fidelity(const std::string& fidelity) {
+  if (lower_case(fidelity) == "rtl") return;
+  throw InputError(lower_case(fidelity) == "fast" ? "the fidelity 'fast' is not in this version"
+                                                  : "unknown fidelity " + in_quotes(fidelity),
+                   {.hint = "use --fidelity rtl, which is the default"});
+}
+
+unsigned parse_count(std::string_view option, const std::string& text, std::int64_t max) {
+  const Domain domain{.type = Type::kInteger, .min = 1, .max = max};
+  return static_cast<unsigned>(std::get<std::int64_t>(domain.parse(option, text, {})));
+}
+
+}  // namespace
+
+std::optional<RunOptions> parse_run_options(const Arguments& arguments, std::ostream& out) {
+  constexpr std::int64_t kMaxJobs = 100'000;
+  CLI::App app("A cycle-level virtual platform of a quad-core CVA6 SoC with a central performance monitor.", "vp");
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.footer(help_footer());
+  app.set_help_flag("-h,--help", "Print this help");
+  app.allow_extras();
+  RunOptions options;
+  Unchecked unchecked;
+  declare_options(app, options, unchecked);
+  try {
+    app.parse(Arguments(arguments.rbegin(), arguments.rend()));  // CLI11 takes them from the back.
+  } catch (const CLI::Success& request) {
+    app.exit(request, out);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what(), {.hint = kSeeHelp});
+  }
+
+  refuse_extras(app);
+  check_what_to_run(options, unchecked);
+  check_not_empty("--scenario", options.scenario);
+  check_not_empty("--program", options.program);
+  check_not_empty("--out", options.out);
+  if (unchecked.fidelity) check_fidelity(*unchecked.fidelity);
+  if (unchecked.harts) options.harts = parse_count("--harts", *unchecked.harts, VP_NUM_CORES);
+  options.jobs = unchecked.jobs ? parse_count("--jobs", *unchecked.jobs, kMaxJobs) : available_cores();
+  return options;
+}
+
+}  // namespace vp

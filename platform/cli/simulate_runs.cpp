@@ -1,0 +1,100 @@
+#include "platform/cli/simulate_runs.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "platform/cli/console_relay.h"
+#include "platform/cli/progress.h"
+#include "platform/jobs/job_pool.h"
+#include "platform/report/results_json.h"
+
+namespace vp {
+namespace {
+
+Progress::Time now() { return std::chrono::steady_clock::now(); }
+
+// A long run that started last would keep one processor busy while the others wait.
+std::vector<std::size_t> likely_longest_first(const std::vector<ResolvedRun>& runs) {
+  const auto busy_cores = [&runs](std::size_t run) {
+    const auto& cores = runs[run].config.cores;
+    return std::count_if(cores.begin(), cores.end(),
+                         [](const CoreConfig& core) { return core.program != kIdleProgram; });
+  };
+  std::vector<std::size_t> order(runs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t a, std::size_t b) { return busy_cores(a) > busy_cores(b); });
+  return order;
+}
+
+class RunWatcher : public JobObserver {
+ public:
+  /// `names` is in the order of the jobs.
+  RunWatcher(std::vector<std::string> names, bool quiet, const Context& context)
+      : names_(std::move(names)), out_(context.out) {
+    for (const std::string& name : names_) consoles_.emplace_back(names_.size() > 1 ? name : "");
+    if (!quiet) progress_.emplace(context.err, context.terminal_columns, names_.size(), now());
+  }
+
+  const RunOutcomes& outcomes() const { return outcomes_; }
+
+  void started(std::size_t job) override {
+    if (progress_) progress_->started(names_[job], now());
+  }
+
+  void console(std::size_t job, std::string_view bytes) override { print(consoles_[job].pass(bytes)); }
+
+  void progress(std::size_t job, Cycle cycle) override {
+    reached_[job] = cycle;
+    if (progress_) progress_->advanced(names_[job], cycle, now());
+  }
+
+  void ended(std::size_t job, const JobOutcome& outcome) override {
+    print(consoles_[job].finish());
+    const std::string& name = names_[job];
+    if (outcome.result) {
+      const RunResult& result = outcomes_.results[name] = decode_result(*outcome.result);
+      if (progress_) progress_->ended(name, to_string(result.status), result.cycles, now());
+    } else {
+      outcomes_.faults[name] = outcome.fault;
+      if (progress_) progress_->ended(name, "broke off", reached_[job], now());
+    }
+  }
+
+ private:
+  void print(const std::string& text) {
+    if (text.empty()) return;
+    if (progress_) progress_->make_way(text.back() != '\n');
+    out_ << text << std::flush;
+  }
+
+  std::vector<std::string> names_;
+  std::ostream& out_;
+  std::vector<ConsoleRelay> consoles_;
+  std::optional<Progress> progress_;
+  std::map<std::size_t, Cycle> reached_;
+  RunOutcomes outcomes_;
+};
+
+}  // namespace
+
+RunOutcomes simulate_runs(const Experiment& experiment, const std::vector<PreparedRun>& prepared,
+                          const OutputFolder& folder, const RunOptions& options, const Context& context,
+                          const StopSignals& signals) {
+  std::vector<std::string> names;
+  std::vector<Job> jobs;
+  for (const std::size_t run : likely_longest_first(experiment.runs)) {
+    names.push_back(experiment.runs[run].name);
+    jobs.emplace_back([&, run](const JobChannel& channel) {
+      return encode_result(context.simulator.simulate(prepared.at(run),
+                                                      folder.staging_folder(experiment.runs[run].name),
+                                                      {.console = channel.console, .progress = channel.progress}));
+    });
+  }
+  RunWatcher watcher(std::move(names), options.quiet, context);
+  run_jobs(jobs, options.jobs, watcher, signals);
+  return watcher.outcomes();
+}
+
+}  // namespace vp

@@ -1,0 +1,1 @@
+vp_test(command_test vp_cli)

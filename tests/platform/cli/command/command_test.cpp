@@ -1,0 +1,111 @@
+// The command around a scripted simulator, for the outcomes that the real one cannot be made to give at will.
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <sstream>
+
+#include "platform/cli/dispatch.h"
+#include "tests/platform/support/scratch_folder.h"
+
+namespace vp {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+class Command : public InScratchFolder {
+ protected:
+  void SetUp() override {
+    InScratchFolder::SetUp();
+    write("s.toml", R"(format = 1
+core0.program = "disparity"
+[runs.light]
+[runs.heavy]
+core1.program = "mm_r"
+[[expect]]
+value = "light.cycles"
+max = 100
+)");
+    results_["light"].cycles = results_["heavy"].cycles = 100;
+  }
+
+  ExitCode vp(const Arguments& arguments) {
+    const auto prepare = [](const std::vector<RunConfig>& configs) {
+      return std::vector<PreparedRun>(configs.size(), {nullptr, {"the same for each run"}});
+    };
+    const auto simulate = [this](const PreparedRun&, const std::filesystem::path& folder, const RunListener& listener) {
+      const std::string name = folder.filename().string();
+      write(folder / "console.txt", name);
+      listener.console("from ");
+      listener.console(name);
+      if (name == crashing_) kill(getpid(), SIGKILL);
+      return results_.at(name);
+    };
+    out_.str("");
+    err_.str("");
+    return dispatch(arguments, {{prepare, simulate}, out_, err_});
+  }
+
+  ExitCode run_scenario() { return vp({"--scenario", "s.toml", "--jobs", "1"}); }
+
+  std::map<std::string, RunResult> results_;
+  std::string crashing_;
+  std::ostringstream out_;
+  std::ostringstream err_;
+};
+
+TEST_F(Command, StartsTheBusiestRunFirstButReportsInTheFilesOrder) {
+  EXPECT_EQ(run_scenario(), ExitCode::kOk);
+  EXPECT_THAT(out_.str(), ContainsRegex("^\\[heavy\\] from heavy\n\\[light\\] from light\n.*\nlight .*\nheavy "));
+  EXPECT_EQ(read("out/s/heavy/console.txt"), "heavy");
+}
+
+TEST_F(Command, QuietLeavesOnlyNoticesAndEachOnce) {
+  EXPECT_EQ(vp({"--scenario", "s.toml", "--quiet"}), ExitCode::kOk);
+  EXPECT_EQ(err_.str(), "vp: notice: the same for each run\n");
+}
+
+TEST_F(Command, NoAnswerOutranksNo) {
+  results_["light"].cycles = 101;
+  EXPECT_EQ(run_scenario(), ExitCode::kAnswerIsNo);
+  EXPECT_THAT(err_.str(), HasSubstr("light.cycles is 101"));
+  for (const RunStatus status : {RunStatus::kHung, RunStatus::kLimit}) {
+    results_["heavy"].status = status;
+    results_["heavy"].diagnosis = {"what happened", "hart 0 at 0x80000000"};
+    EXPECT_EQ(run_scenario(), ExitCode::kNoAnswer);
+    EXPECT_THAT(err_.str(), HasSubstr("vp: run 'heavy': what happened\n  hart 0 at 0x80000000\n"));
+  }
+}
+
+TEST_F(Command, AFailedGuestIsNoEvenIfTheExpectationsHold) {
+  results_["heavy"].status = RunStatus::kFailed;
+  results_["heavy"].exit_code = 42;
+  EXPECT_EQ(run_scenario(), ExitCode::kAnswerIsNo);
+  EXPECT_THAT(out_.str(), HasSubstr("failed (code 42)"));
+}
+
+TEST_F(Command, ACrashedRunPublishesNothingAndSparesTheOthers) {
+  crashing_ = "heavy";
+  EXPECT_EQ(run_scenario(), ExitCode::kNoAnswer);
+  EXPECT_THAT(err_.str(), HasSubstr("run 'heavy' gave no result: its process died of signal 9"));
+  EXPECT_THAT(read("out/s/results.json"), HasSubstr(R"("heavy": "its process died)"));
+  EXPECT_FALSE(std::filesystem::exists("out/s/heavy"));
+  EXPECT_EQ(read("out/s/light/console.txt"), "light");
+}
+
+TEST_F(Command, AnUnwritableFolderIsReportedBeforeSimulating) {
+  EXPECT_EQ(vp({"--scenario", "s.toml", "--out", "s.toml/out"}), ExitCode::kBadInput);
+  EXPECT_THAT(err_.str(), HasSubstr("cannot write results to 's.toml/out'"));
+  EXPECT_THAT(out_.str(), Not(HasSubstr("from")));
+}
+
+TEST_F(Command, LostOutputIsNotSuccess) {
+  out_.setstate(std::ios::badbit);
+  EXPECT_EQ(vp({"list"}), ExitCode::kNoAnswer);
+  EXPECT_THAT(err_.str(), HasSubstr("standard output"));
+}
+
+}  // namespace
+}  // namespace vp
