@@ -35,8 +35,8 @@ ExitCode run_named_command(const Arguments& arguments, const Context& context) {
     names.emplace_back(command.name);
   }
   throw InputError("unknown command " + in_quotes(word),
-                   {.notes = {"a scenario needs --scenario in front of it, and a program --program"},
-                    .hint = did_you_mean(word, names)});
+                   {.notes = {"the commands are: " + name_list(names)},
+                    .hint = "to run a scenario or a program, put --scenario or --program in front of it"});
 }
 
 }  // namespace

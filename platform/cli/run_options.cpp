@@ -107,8 +107,15 @@ void check_what_to_run(const RunOptions& options, const Unchecked& unchecked) {
   }
 }
 
-void check_not_empty(std::string_view option, const std::optional<std::string>& value) {
-  if (value && value->empty()) throw InputError(fmt::format("the value of {} is empty", option), {.hint = kSeeHelp});
+// CLI11 would take the next option as the value, so that `--out $UNSET --quiet` made a folder called --quiet.
+void check_values_present(const CLI::App& app) {
+  for (const CLI::Option* option : app.get_options()) {
+    for (const std::string& value : option->results()) {
+      if (!value.empty() && !value.starts_with("--")) continue;
+      throw InputError(option->get_name() + " needs a value",
+                       {.hint = fmt::format("write {} {}", option->get_name(), option->get_type_name())});
+    }
+  }
 }
 
 void check_fidelity(const std::string& fidelity) {
@@ -144,11 +151,9 @@ std::optional<RunOptions> parse_run_options(const Arguments& arguments, std::ost
     throw InputError(error.what(), {.hint = kSeeHelp});
   }
 
+  check_values_present(app);
   refuse_extras(app);
   check_what_to_run(options, unchecked);
-  check_not_empty("--scenario", options.scenario);
-  check_not_empty("--program", options.program);
-  check_not_empty("--out", options.out);
   if (unchecked.fidelity) check_fidelity(*unchecked.fidelity);
   if (unchecked.harts) options.harts = parse_count("--harts", *unchecked.harts, VP_NUM_CORES);
   options.jobs = unchecked.jobs ? parse_count("--jobs", *unchecked.jobs, kMaxJobs) : available_cores();

@@ -138,7 +138,6 @@ Json variation_json(const VariationReport& measured) {
           {"published_percent", write(measured.variation.published_percent)}};
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a run's object is four levels deep.
 void collect_numbers(const Json& json, const std::string& path, std::map<std::string, double>& numbers) {
   if (json.is_number()) numbers[path] = json.get<double>();
   if (!json.is_structured()) return;

@@ -45,8 +45,8 @@ Table runs_table(const Report& report) {
                {"Status", kLeft},
                {"Measured", kRight, "cycles"},
                {"Slowdown"},
-               {"Victim's read", kRight, "latency, mean"},
-               {"", kRight, "worst"}});
+               {"Victim's mean", kRight, "read latency"},
+               {"Victim's worst", kRight, "read latency"}});
   for (const ResolvedRun& selected : report.experiment.runs) {
     const RunReport* run = report.find_run(selected.name);
     if (run == nullptr) {

@@ -70,6 +70,17 @@ bool is_run_name(std::string_view name) {
          lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
 }
 
+const char* syntax_hint(std::string_view cause, std::string_view line) {
+  const auto has = [](std::string_view text, std::string_view part) { return text.find(part) != std::string::npos; };
+  if (has(cause, "utf-8")) return "save the file as UTF-8";
+  if (has(cause, "escape sequence")) return "write paths with / between folders";
+  // Text copied from a web page or a word processor.
+  if (has(line, "\u00A0")) return "the line has a no-break space: replace it with a plain one";
+  if (has(line, "\u201C") || has(line, "\u2018")) return "replace the curly quotes with straight ones";
+  if (line.starts_with("```")) return "remove the Markdown fence";
+  return "write key = value, each key once, with strings in quotes and numbers as in 1_000 or 0.5";
+}
+
 class ScenarioReader {
  public:
   explicit ScenarioReader(const std::filesystem::path& path)
@@ -115,10 +126,8 @@ class ScenarioReader {
       return toml::parse(file_->text);
     } catch (const toml::parse_error& error) {
       const std::string cause(error.description());
-      const char* hint = "write key = value, each key once, with strings in quotes and numbers as in 1_000 or 0.5";
-      if (cause.find("utf-8") != std::string::npos) hint = "save the file as UTF-8";
-      if (cause.find("escape sequence") != std::string::npos) hint = "write paths with / between folders";
-      at(error).fail("invalid TOML: " + cause, hint);
+      const Origin origin = at(error);
+      origin.fail("invalid TOML: " + cause, syntax_hint(cause, origin.line_text()));
     }
   }
 
@@ -196,7 +205,6 @@ class ScenarioReader {
     at(*entry.key).fail("unknown key " + in_quotes(name), did_you_mean(name, lists));
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion): check_nesting() bounds the depth.
   void read_settings(const std::string& prefix, const Entry& entry, std::vector<Setting>& settings) const {
     const std::string name = prefix + std::string(entry.key->str());
     const toml::table* table = entry.node->as_table();

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <string_view>
 #include <utility>
 
 #include "platform/support/text.h"
@@ -13,17 +12,8 @@ namespace {
 
 constexpr std::size_t kExcerptWidth = 90;
 
-std::string_view line_of(std::string_view text, std::size_t line) {
-  for (; line > 1; --line) {
-    const std::size_t end = text.find('\n');
-    if (end == std::string_view::npos) return {};
-    text.remove_prefix(end + 1);
-  }
-  return text.substr(0, text.find('\n'));
-}
-
 std::string excerpt(const Origin& origin) {
-  const std::string_view line = line_of(origin.file->text, origin.line);
+  const std::string_view line = origin.line_text();
   const std::size_t start = std::max<std::size_t>(origin.column, 1) - 1;
   // A long line scrolls, so that the caret stays in view.
   const std::size_t hidden = start + 10 > kExcerptWidth ? start - kExcerptWidth / 2 : 0;
@@ -35,6 +25,17 @@ std::string excerpt(const Origin& origin) {
 }
 
 }  // namespace
+
+std::string_view Origin::line_text() const {
+  if (!file) return {};
+  std::string_view text = file->text;
+  for (std::size_t number = 1; number < line; ++number) {
+    const std::size_t end = text.find('\n');
+    if (end == std::string_view::npos) return {};
+    text.remove_prefix(end + 1);
+  }
+  return text.substr(0, text.find('\n'));
+}
 
 void Origin::fail(const std::string& cause, std::string hint, std::vector<std::string> notes) const {
   InputError::Details details{.notes = std::move(notes), .hint = std::move(hint)};

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "platform/support/input_error.h"
@@ -24,6 +25,9 @@ struct Origin {
   std::size_t length = 1;
   /// Such as "--set llc.ways=3".
   std::string option{};
+
+  /// The whole line; empty if this is not in a file.
+  std::string_view line_text() const;
 
   /// Throws an InputError that points here.
   [[noreturn]] void fail(const std::string& cause, std::string hint, std::vector<std::string> notes = {}) const;

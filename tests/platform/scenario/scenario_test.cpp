@@ -111,6 +111,9 @@ TEST_F(ScenarioFile, EachMistakeIsNamedOnItsLine) {
   const std::vector<Mistake> mistakes = {
       {"\nmax_cycles = = 1", 3, "invalid TOML"},
       {"# caf\xE9\n", 2, "save the file as UTF-8"},
+      {"max_cycles\u00A0= 1", 2, "no-break space"},
+      {"description = \u201Cx\u201D", 2, "curly quotes"},
+      {R"(core0.program = "src\main.c")", 2, "paths with /"},
       {"[regulator]\nperoid = 600", 3, "did you mean 'regulator.period'?"},
       {"basline = 'a'", 2, "did you mean 'baseline'?"},
       {"[llc]\nmax_cycles = 1", 3, "move it above the first [table]"},
