@@ -30,7 +30,7 @@ class WordPort {
 
   WordPort(const char* name, Block& owner, DebugHandler debug = {});
 
-  /// Call once in each tick. Returns the word that waits to be served, the same one until complete() is called.
+  /// Call it in each tick. Returns the word that waits to be served, the same one until complete() is called.
   /// The port wakes its owner whenever it has work.
   const WordAccess* poll();
   /// Ends that word, with the data for a read. The response to a last word is sent in this cycle.

@@ -35,7 +35,7 @@ struct DramConfig {
   /// From a read request until its first beat.
   Cycle read_cycles = 6;
   /// From a write's last beat until its response.
-  Cycle write_cycles = 2;
+  Cycle write_cycles = 4;
 };
 
 }  // namespace vp

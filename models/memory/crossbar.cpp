@@ -1,0 +1,194 @@
+#include "models/memory/crossbar.h"
+
+#include <bit>
+
+namespace vp {
+namespace {
+
+constexpr unsigned kPortShift = 4;
+
+}  // namespace
+
+Crossbar::Crossbar(const sc_core::sc_module_name& name, Clock& clock, const CrossbarConfig& config,
+                   std::function<void(const UnmappedAccess&)> on_unmapped)
+    : Block(name, clock),
+      config_(config),
+      on_unmapped_(std::move(on_unmapped)),
+      managers_{{{{"cores", *this, [this](Payload& payload) { return transport_debug(payload); }}},
+                 {{"apmu", *this, [this](Payload& payload) { return transport_debug(payload); }}}}} {
+  check(config.request_cycles >= 2 && config.response_cycles >= 2, "the links on both sides take a cycle each");
+}
+
+InitiatorSocket& Crossbar::add_subordinate() {
+  check(subordinates_.size() < 32, "too many subordinates");
+  const std::string socket_name = std::string(basename()) + "_out" + std::to_string(subordinates_.size());
+  return subordinates_.emplace_back(std::make_unique<Subordinate>(socket_name, *this))->port.socket;
+}
+
+void Crossbar::map(Address base, Address bytes) {
+  for (const Range& range : ranges_) {
+    check(base + bytes <= range.base || range.base + range.bytes <= base, "two ranges of the memory map overlap");
+  }
+  ranges_.push_back({base, bytes, static_cast<unsigned>(subordinates_.size() - 1)});
+}
+
+const Crossbar::Range* Crossbar::find_range(Address address) const {
+  for (const Range& range : ranges_) {
+    if (address - range.base < range.bytes) return &range;
+  }
+  return nullptr;
+}
+
+unsigned Crossbar::transport_debug(Payload& payload) {
+  const Range* range = find_range(payload.get_address());
+  if (range == nullptr) return 0;
+  const Address left = range->base + range->bytes - payload.get_address();
+  payload.set_data_length(std::min<Address>(payload.get_data_length(), left));
+  return subordinates_[range->subordinate]->port.debug(payload);
+}
+
+Cycle Crossbar::tick(Cycle now) {
+  if (owing_ != 0) collect_responses(now);
+  if (atomic_write_.payload != nullptr && subordinates_[atomic_write_.subordinate]->port.can_send(kWrite)) {
+    send(atomic_write_.subordinate, *std::exchange(atomic_write_.payload, nullptr));
+  }
+
+  Cycle due = kNever;
+  for (const Channel channel : kChannels) {
+    bool ready = false;
+    for (unsigned manager = 0; manager < managers_.size(); ++manager) {
+      if (managers_[manager].port.request(channel) != nullptr) admit_request(manager, channel, now);
+      ready |= managers_[manager].lanes[channel].requests.ready(now);
+    }
+    if (ready) issue_requests(channel, now);
+    for (unsigned manager = 0; manager < managers_.size(); ++manager) {
+      const Lane& lane = managers_[manager].lanes[channel];
+      if (lane.responses.ready(now)) return_response(manager, channel);
+      due = std::min({due, lane.requests.due(), lane.responses.due()});
+    }
+  }
+  return due;
+}
+
+void Crossbar::admit_request(unsigned manager, Channel channel, Cycle now) {
+  SubordinatePort& port = managers_[manager].port;
+  Lane& lane = managers_[manager].lanes[channel];
+  AxiFields& fields = axi(*port.request(channel));
+  const unsigned slot = std::countr_one(lane.used_slots);
+  if (slot == kSlots) return;
+  // Responses to one ID must keep their order, whichever subordinates give them.
+  for (unsigned other = 0; other < kSlots; ++other) {
+    if ((lane.used_slots >> other & 1) != 0 && lane.ids[other] == fields.id) return;
+  }
+
+  Payload& payload = port.accept(channel);
+  lane.used_slots |= 1U << slot;
+  lane.ids[slot] = fields.id;
+  const unsigned core = manager == 0 ? fields.id >> kCoreIdBits : 0;
+  fields.id = manager << kPortShift | core << kSlotBits | slot;
+
+  const Range* range = find_range(payload.get_address());
+  const bool mapped =
+      range != nullptr && payload.get_address() + payload.get_data_length() <= range->base + range->bytes;
+  lane.requests.push({&payload, mapped ? range->subordinate : kUnmapped}, now + config_.request_cycles - 2);
+}
+
+void Crossbar::issue_requests(Channel channel, Cycle now) {
+  std::uint32_t ready = 0;
+  for (unsigned manager = 0; manager < managers_.size(); ++manager) {
+    const auto& requests = managers_[manager].lanes[channel].requests;
+    if (requests.ready(now) && may_issue(requests.front())) ready |= 1U << manager;
+  }
+  const auto head = [&](unsigned manager) -> const Request& {
+    return managers_[manager].lanes[channel].requests.front();
+  };
+  if (ready == 0b11 && head(0).subordinate == head(1).subordinate && head(0).subordinate != kUnmapped) {
+    ready = 1U << subordinates_[head(0).subordinate]->arbiters[channel].grant(ready);
+  }
+  for (; ready != 0; ready &= ready - 1) {
+    auto& requests = managers_[std::countr_zero(ready)].lanes[channel].requests;
+    // The first manager may just have started an atomic.
+    if (channel == kRead || !atomics_.busy()) issue(requests.pop(), now);
+  }
+}
+
+bool Crossbar::may_issue(const Request& request) {
+  if (request.subordinate == kUnmapped) return true;
+  Subordinate& subordinate = *subordinates_[request.subordinate];
+  const AxiFields& fields = axi(*request.payload);
+  const bool writes_done = subordinate.outstanding[kWrite] == 0 && !atomics_.busy();
+  if (request.payload->is_read()) {
+    if (fields.exclusive) reservation_waits_ = true;
+    return (!fields.exclusive || writes_done) && subordinate.port.can_send(kRead);
+  }
+  if (atomics_.busy() || reservation_waits_) return false;
+  if (fields.atomic != Atomic::kNone) return writes_done && subordinate.port.can_send(kRead);
+  return subordinate.port.can_send(kWrite);
+}
+
+void Crossbar::issue(const Request& request, Cycle now) {
+  Payload& payload = *request.payload;
+  const AxiFields& fields = axi(payload);
+  if (request.subordinate == kUnmapped) {
+    std::ranges::fill(data_of(payload), 0);
+    payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    on_unmapped_({.source = source_of(fields.id), .address = payload.get_address(), .write = payload.is_write()});
+    queue_response(payload, now);
+  } else if (payload.is_read()) {
+    if (fields.exclusive) {
+      atomics_.reserve(payload);
+      reservation_waits_ = false;
+    }
+    send(request.subordinate, payload);
+  } else if (!atomics_.admit(payload)) {
+    queue_response(payload, now);
+  } else {
+    send(request.subordinate, fields.atomic == Atomic::kNone ? payload : atomics_.begin(payload));
+  }
+}
+
+void Crossbar::send(unsigned subordinate, Payload& payload) {
+  ++subordinates_[subordinate]->outstanding[channel_of(payload)];
+  owing_ |= 1U << subordinate;
+  subordinates_[subordinate]->port.send(payload);
+}
+
+void Crossbar::collect_responses(Cycle now) {
+  for (std::uint32_t owing = owing_; owing != 0; owing &= owing - 1) {
+    const unsigned index = std::countr_zero(owing);
+    Subordinate& subordinate = *subordinates_[index];
+    for (const Channel channel : kChannels) {
+      Payload* payload = subordinate.port.response(channel);
+      if (payload == nullptr) continue;
+      if (!atomics_.made(*payload)) {
+        queue_response(*payload, now);
+      } else if (channel == kRead) {
+        atomic_write_ = {&atomics_.modify(*payload), index};
+      } else {
+        queue_response(atomics_.end(), now);
+      }
+      subordinate.port.finish(channel, response_beats_of(*payload) - 1);
+      --subordinate.outstanding[channel];
+    }
+    if (subordinate.outstanding[kRead] + subordinate.outstanding[kWrite] == 0) owing_ &= ~(1U << index);
+  }
+}
+
+void Crossbar::queue_response(Payload& payload, Cycle now) {
+  Lane& lane = managers_[axi(payload).id >> kPortShift].lanes[channel_of(payload)];
+  lane.responses.push(&payload, now + config_.response_cycles - 2);
+}
+
+void Crossbar::return_response(unsigned manager, Channel channel) {
+  SubordinatePort& port = managers_[manager].port;
+  if (!port.can_respond(channel)) return;
+  Lane& lane = managers_[manager].lanes[channel];
+  Payload& payload = *lane.responses.pop();
+  const unsigned slot = axi(payload).id % kSlots;
+  axi(payload).id = lane.ids[slot];
+  lane.used_slots &= ~(1U << slot);
+  port.respond(payload);
+  if (port.request(channel) != nullptr) wake(clock().now() + 1);  // It may have waited for the slot.
+}
+
+}  // namespace vp

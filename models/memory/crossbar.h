@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "models/bus/fifo.h"
+#include "models/bus/ports.h"
+#include "models/bus/round_robin.h"
+#include "models/memory/atomics_unit.h"
+#include "models/memory/axi_ids.h"
+#include "models/memory/config.h"
+
+namespace vp {
+
+/// An access that no subordinate answers. It gets an error response, which CVA6 ignores.
+struct UnmappedAccess {
+  /// A core's index, or Crossbar::kApmuSource.
+  unsigned source = 0;
+  Address address = 0;
+  bool write = false;
+};
+
+/// All that lies between the managers and the subordinates: ID remapper, clock crossing, the crossbar proper and the
+/// atomics adapter. All four cores enter on one port.
+class Crossbar final : public Block {
+ public:
+  static constexpr unsigned kApmuSource = 4;
+
+  Crossbar(const sc_core::sc_module_name& name, Clock& clock, const CrossbarConfig& config,
+           std::function<void(const UnmappedAccess&)> on_unmapped);
+
+  TargetSocket& cores() { return managers_[0].port.socket; }
+  TargetSocket& apmu() { return managers_[1].port.socket; }
+  /// Adds a subordinate, and returns the socket to bind it to.
+  InitiatorSocket& add_subordinate();
+  /// Routes a range to the subordinate that was added last.
+  void map(Address base, Address bytes);
+
+  Cycle tick(Cycle now) override;
+
+ private:
+  static constexpr unsigned kSlots = 1U << kSlotBits;
+  static constexpr unsigned kUnmapped = ~0U;
+
+  struct Request {
+    Payload* payload = nullptr;
+    unsigned subordinate = kUnmapped;
+  };
+  /// One direction of one manager.
+  struct Lane {
+    /// The remapper's table: the manager's own ID for each slot in use.
+    std::array<std::uint16_t, kSlots> ids{};
+    std::uint32_t used_slots = 0;
+    TimedFifo<Request, kSlots> requests;
+    TimedFifo<Payload*, kSlots> responses;
+  };
+  struct Manager {
+    SubordinatePort port;
+    std::array<Lane, 2> lanes{};
+  };
+  struct Subordinate {
+    Subordinate(const std::string& name, Block& owner) : port(name.c_str(), owner) {}
+    ManagerPort port;
+    std::array<unsigned, 2> outstanding{};
+    std::array<RoundRobin, 2> arbiters;
+  };
+  struct Range {
+    Address base;
+    Address bytes;
+    unsigned subordinate;
+  };
+
+  const Range* find_range(Address address) const;
+  unsigned transport_debug(Payload& payload);
+  void admit_request(unsigned manager, Channel channel, Cycle now);
+  void issue_requests(Channel channel, Cycle now);
+  bool may_issue(const Request& request);
+  void issue(const Request& request, Cycle now);
+  void send(unsigned subordinate, Payload& payload);
+  void collect_responses(Cycle now);
+  void queue_response(Payload& payload, Cycle now);
+  void return_response(unsigned manager, Channel channel);
+
+  CrossbarConfig config_;
+  std::function<void(const UnmappedAccess&)> on_unmapped_;
+  std::array<Manager, 2> managers_;
+  std::vector<std::unique_ptr<Subordinate>> subordinates_;
+  std::vector<Range> ranges_;
+  /// A bit for each subordinate that owes a response.
+  std::uint32_t owing_ = 0;
+
+  AtomicsUnit atomics_;
+  /// The second half of an atomic, until it can be sent.
+  Request atomic_write_;
+  /// A load-reserved waits for earlier writes, and no new one may start meanwhile.
+  bool reservation_waits_ = false;
+};
+
+}  // namespace vp

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "models/bus/fifo.h"
+#include "models/bus/ports.h"
+#include "models/bus/round_robin.h"
+#include "models/bus/word_port.h"
+#include "models/memory/config.h"
+#include "models/memory/llc_data.h"
+#include "models/memory/llc_directory.h"
+#include "models/memory/llc_lock_box.h"
+#include "models/memory/llc_registers.h"
+
+namespace vp {
+
+/// The last-level cache, stage by stage after PULP's axi_llc. Work moves through it as descriptors, one per line:
+///
+///   AR splitter -+                         +-- hit path ------------------+         +- read unit  -> R
+///                +- arbiter - hit/miss unit                               +- merge -+
+///   AW splitter -+                         +-- evict unit -- refill unit -+         +- write unit -> B
+///
+/// A tick runs the stages from last to first, so a descriptor moves one stage per cycle, into a place that may have
+/// become free in the same cycle.
+class Llc final : public Block {
+ public:
+  Llc(const sc_core::sc_module_name& name, Clock& clock, const LlcConfig& config);
+
+  TargetSocket& bus() { return in_.socket; }
+  TargetSocket& registers() { return register_port_.socket(); }
+  InitiatorSocket& memory() { return memory_.socket; }
+  Cycle tick(Cycle now) override;
+
+ private:
+  struct Descriptor {
+    Payload* payload = nullptr;
+    Address address = 0;
+    /// The part of the payload that lies in this line.
+    std::uint8_t offset = 0;
+    std::uint8_t bytes = 0;
+    std::uint16_t id = 0;
+    Channel channel = kRead;
+    bool last = false;
+
+    bool refill = false;
+    bool evict = false;
+    std::uint8_t way = 0;
+    unsigned line = 0;
+    Address victim = 0;
+  };
+  /// Descriptors stay where the splitter made them, and the stages pass pointers.
+  using Ticket = Descriptor*;
+
+  /// A stage that holds one descriptor for some cycles.
+  struct Stage {
+    Ticket ticket = nullptr;
+    /// kNever until its work has begun; then the last cycle of that work.
+    Cycle done = kNever;
+    void load(Ticket next) { *this = {next, kNever}; }
+    Ticket unload() { return std::exchange(*this, {}).ticket; }
+    bool unstarted() const { return ticket != nullptr && done == kNever; }
+  };
+  /// The address stage of the evict or the refill unit, which accepts every second cycle at best.
+  struct AddressStage {
+    Ticket ticket = nullptr;
+    Cycle accepts_from = 0;
+  };
+  struct Splitter {
+    Payload* payload = nullptr;
+    unsigned offset = 0;
+  };
+  enum Unit : unsigned { kReadUnit = kRead, kWriteUnit = kWrite, kEvictUnit, kRefillUnit, kUnits };
+
+  /// True from cycle `at` on. Until then it asks for a tick in that cycle.
+  bool reached(Cycle at);
+  /// Something changed, which may let another stage move in the next cycle.
+  void moved() { due_ = now_ + 1; }
+  bool accepts(AddressStage& stage, Ticket ticket);
+
+  void arbitrate_ways();
+  std::optional<unsigned> wanted_way(Unit unit);
+  void start(Unit unit);
+  void access_line(Channel channel);
+  void run_data_unit(Channel channel);
+  bool miss_path_ends();
+  bool lookup_ends();
+  bool follows_miss_path(const Descriptor& descriptor) const;
+  void merge();
+  void run_refill_unit();
+  void run_evict_unit();
+  void run_splitters();
+  unsigned transport_debug(Payload& payload);
+
+  LlcConfig config_;
+  LlcDirectory directory_;
+  LlcData data_;
+  LlcRegisters registers_;
+  LlcLockBox locks_;
+  PayloadPool pool_;
+  SubordinatePort in_;
+  WordPort register_port_;
+  ManagerPort memory_{"memory", *this};
+
+  Cycle now_ = 0;
+  Cycle due_ = kNever;
+
+  static constexpr unsigned kMaxDescriptors = 32;  // More than all stages hold.
+  std::array<Descriptor, kMaxDescriptors> descriptors_;
+  Fifo<Ticket, kMaxDescriptors> unused_;
+
+  std::array<Splitter, 2> splitters_;
+  std::array<unsigned, 2> outstanding_{};
+  RoundRobin splitter_arbiter_;
+  Fifo<Ticket, 2> arbitrated_;
+
+  Stage lookup_;
+  enum class Lookup { kPending, kPlaced, kLocked } lookup_state_ = Lookup::kPending;
+
+  /// Descriptors on the miss path: by the low 4 ID bits, all writes, and all. The path is too short to overflow them.
+  std::array<std::uint8_t, 16> misses_by_id_{};
+  unsigned write_misses_ = 0;
+  unsigned misses_ = 0;
+  AddressStage evict_address_;
+  Fifo<Ticket, 4> evict_queue_;
+  Fifo<Ticket, 2> evicted_;
+  AddressStage refill_address_;
+  Fifo<Ticket, 4> refill_queue_;
+
+  /// The four stages that use the data ways.
+  std::array<Stage, kUnits> units_;
+  std::array<RoundRobin, 2> merge_arbiters_;
+  std::array<Cycle, 16> way_free_at_{};
+  std::array<RoundRobin, 16> way_arbiters_;
+
+  std::array<TimedFifo<Payload*, 8>, 2> responses_;
+  unsigned buffered_read_beats_ = 0;
+};
+
+}  // namespace vp
