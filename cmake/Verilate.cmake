@@ -2,17 +2,24 @@ set(VP_VERILATOR_ROOT "${VP_DEPS}/verilator/share/verilator" CACHE PATH "The fol
 set(VERILATOR_ROOT "${VP_VERILATOR_ROOT}")
 set(OBJCACHE_ENABLED OFF CACHE BOOL "" FORCE)  # ccache is the launcher of every compile already.
 find_package(verilator REQUIRED PATHS "${VP_VERILATOR_ROOT}" NO_DEFAULT_PATH)
+# Verilator's version joins a list of paths without quotes, which splits any path that has a space.
+function(json_get_list result json section variable)
+  string(JSON items ERROR_VARIABLE absent GET "${json}" ${section} ${variable})
+  string(REGEX MATCHALL "\"[^\"]*\"" items "${items}")
+  list(JOIN items " " items)
+  set(${result} "${items}" PARENT_SCOPE)
+endfunction()
 find_program(PATCH patch REQUIRED)
 
 # vp_patched_tree(DESTINATION FROM tree FOLDERS folder... PATCHES file...)
-# Copies folders of an upstream tree and patches the copy, again whenever a patch changes.
+# Copies folders of an upstream tree and patches the copy, again whenever the pin or a patch changes.
 function(vp_patched_tree destination)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "FROM" "FOLDERS;PATCHES")
   set(wanted "${arg_FROM};${arg_FOLDERS}")
-  foreach(patch IN LISTS arg_PATCHES)
-    file(SHA256 "${patch}" hash)
+  foreach(input IN LISTS arg_PATCHES ITEMS "${arg_FROM}/.installed")
+    file(SHA256 "${input}" hash)
     list(APPEND wanted ${hash})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${patch}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${input}")
   endforeach()
   if(EXISTS "${destination}/.patched")
     file(READ "${destination}/.patched" present)

@@ -1,0 +1,10 @@
+include("${PROJECT_SOURCE_DIR}/cmake/Cva6.cmake")
+
+file(GLOB patches CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rtl/patches/cva6/*.patch")
+vp_cva6("${CMAKE_CURRENT_BINARY_DIR}/upstream_cva6" cva6_sources cva6_args ${patches})
+
+vp_verilate(vp_tile_rtl TOP vp_tile
+  SOURCES ${cva6_sources} "${VP_PACKAGE}" "${CMAKE_CURRENT_SOURCE_DIR}/sram.sv"
+          "${PROJECT_SOURCE_DIR}/rtl/evu/vp_evu.sv" "${CMAKE_CURRENT_SOURCE_DIR}/vp_tile.sv"
+  ARGS ${cva6_args} "-I${CMAKE_CURRENT_SOURCE_DIR}"
+  OPT -O2)

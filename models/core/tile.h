@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/bus/wires.h"
+#include "models/bus/word_port.h"
+#include "models/core/axi_pin_adapter.h"
+#include "models/core/core_observer.h"
+
+class Vvp_tile;
+
+namespace vp {
+
+template <typename Model>
+class VerilatedDesign;
+
+/// One core with its L1 caches and its EVU: the Verilated rtl/tile/vp_tile.sv. It sleeps while the core is in `wfi`.
+class Tile final : public Block {
+ public:
+  Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart);
+  ~Tile() override;
+
+  /// Before cycle 0: lets the core start at `entry` in machine mode. Otherwise it stays in reset.
+  void start_at(Address entry);
+  void add_observer(CoreObserver& observer) { observers_.push_back(&observer); }
+
+  InitiatorSocket& bus() { return bus_.socket; }
+  TargetSocket& evu_registers() { return evu_port_.socket(); }
+  Output<EventPacket> events{"events"};
+  /// The PLIC's contexts and the CLINT's lines, of all harts.
+  Input<InterruptLines> external_interrupts{*this};
+  Input<InterruptLines> software_interrupts{*this};
+  Input<InterruptLines> timer_interrupts{*this};
+
+  Cycle tick(Cycle now) override;
+
+  /// Reads physical memory as the data cache would serve it, in no time. False if part of it is unmapped.
+  bool peek(Address address, std::span<std::uint8_t> data);
+  /// The oldest instruction in the pipeline; stale if there is none.
+  Address pc() const;
+  bool timer_interrupt_enabled() const;
+  std::uint64_t stores_committed() const { return stores_committed_; }
+  /// How many of those are known to be in the data cache or at their device.
+  std::uint64_t stores_performed() const { return stores_performed_; }
+
+ private:
+  Vvp_tile& rtl() const;
+  /// Returns whether a line changed.
+  bool drive_interrupts(Cycle now);
+  void drive_bus();
+  void sample_bus();
+  void report(Cycle now);
+
+  unsigned hart_;
+  bool started_ = false;
+  std::unique_ptr<VerilatedDesign<Vvp_tile>> design_;
+  ManagerPort bus_{"bus", *this};
+  AxiPinAdapter adapter_{bus_};
+  WordPort evu_port_{"evu_registers", *this};
+  std::vector<CoreObserver*> observers_;
+
+  Cycle next_cycle_ = 0;
+  unsigned quiet_cycles_ = 0;
+  bool waiting_ = false;
+  std::uint64_t stores_committed_ = 0;
+  std::uint64_t stores_taken_ = 0;
+  std::uint64_t stores_performed_ = 0;
+};
+
+}  // namespace vp
