@@ -1,0 +1,26 @@
+// Connects picolibc's standard streams to the UART, and gives abort() and assert() a way out.
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+#include <vp/mmio.h>
+
+static int put_character(char character, FILE* stream) {
+  (void)stream;
+  while ((*vp_reg32(VP_UART_BASE + VP_UART_LSR) & VP_UART_LSR_MAY_SEND) == 0) {
+  }
+  *vp_reg32(VP_UART_BASE + VP_UART_DATA) = (unsigned char)character;
+  return (unsigned char)character;
+}
+
+static FILE console = FDEV_SETUP_STREAM(put_character, NULL, NULL, _FDEV_SETUP_WRITE);
+
+FILE* const stdin = &console;
+FILE* const stdout = &console;
+FILE* const stderr = &console;
+
+pid_t getpid(void) { return 1; }
+
+int kill(pid_t process, int signal_number) {
+  (void)process;
+  _exit(128 + signal_number);
+}

@@ -1,0 +1,31 @@
+// For programs on the CVA6 cores.
+#ifndef VP_HOST_H_
+#define VP_HOST_H_
+
+#include <stdint.h>
+
+static inline unsigned vp_hart_id(void) {
+  uint64_t id;
+  __asm__("csrr %0, mhartid" : "=r"(id));
+  return (unsigned)id;
+}
+
+static inline uint64_t vp_cycle(void) {
+  uint64_t cycle;
+  __asm__ volatile("csrr %0, mcycle" : "=r"(cycle) : : "memory");
+  return cycle;
+}
+
+// The platform watches stores to this word. The measured region runs from the first begin to the last end.
+extern volatile uint32_t vp_measure;
+
+static inline void vp_mark_region(uint32_t inside) {
+  __asm__ volatile("" : : : "memory");
+  vp_measure = inside;
+  __asm__ volatile("" : : : "memory");
+}
+
+static inline void vp_measure_begin(void) { vp_mark_region(1); }
+static inline void vp_measure_end(void) { vp_mark_region(0); }
+
+#endif  // VP_HOST_H_

@@ -1,0 +1,38 @@
+// The log of a regulator on the PE. The platform drains the ring named vp_regulator_log into regulator.csv.
+#ifndef VP_REGULATOR_LOG_H_
+#define VP_REGULATOR_LOG_H_
+
+#include <stdint.h>
+
+#include "regs.h"
+
+#define VP_REGULATOR_LOG_RECORDS 32
+
+#define VP_DECISION_NONE 0
+#define VP_DECISION_HALT 1
+#define VP_DECISION_RESUME 2
+
+// What a regulator counts for each core, as indices.
+#define VP_LLC_READS 0
+#define VP_LLC_WRITES 1
+#define VP_MEM_READS 2
+#define VP_MEM_WRITES 3
+#define VP_NUM_COSTS 4
+
+struct VpCorePoll {
+  uint32_t requests[VP_NUM_COSTS];  // Since the last poll.
+  int32_t level;                    // Tokens, after this poll.
+  uint32_t decision;                // The command sent, if any.
+};
+
+struct VpPoll {
+  uint32_t cycle;  // The low half of the PE's mcycle.
+  struct VpCorePoll cores[VP_NUM_CORES];
+};
+
+struct VpRegulatorLog {
+  uint32_t written;  // Raised after a record is complete. Record n is at n % VP_REGULATOR_LOG_RECORDS.
+  struct VpPoll records[VP_REGULATOR_LOG_RECORDS];
+};
+
+#endif  // VP_REGULATOR_LOG_H_

@@ -1,0 +1,29 @@
+// Start-up code of the PE. The loader has placed .data; .bss is cleared here, since a release restarts the firmware.
+#include <vp/regs.h>
+
+  .section .text.start, "ax"
+  .globl vp_pe_start
+  .type vp_pe_start, @function
+vp_pe_start:
+  .option push
+  .option norelax
+  la gp, __global_pointer$
+  .option pop
+  la sp, __stack_top
+  la t0, __bss_start
+  la t1, __bss_end
+1:
+  bgeu t0, t1, 2f
+  sw zero, 0(t0)
+  addi t0, t0, 4
+  j 1b
+2:
+  call main
+
+  // Firmware that returns holds the PE.
+  li t0, VP_APMU_STATUS
+  li t1, VP_APMU_STATUS_HOLD
+  sw t1, 0(t0)
+3:
+  j 3b
+  .size vp_pe_start, . - vp_pe_start
