@@ -23,7 +23,7 @@ enum class RunStatus {
 /// The simulator's own counts for one core over some span, independent of the APMU.
 struct CoreTally {
   std::uint64_t instructions = 0;
-  /// Cycles spent in the halt handler.
+  /// Cycles asleep in the handler of an external interrupt, which is how a core is halted.
   Cycle halted_cycles = 0;
   /// Requests to DRAM addresses that left the core.
   std::uint64_t llc_reads = 0;

@@ -1,0 +1,162 @@
+#include "platform/guest/elf_reader.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <gelf.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "platform/guest/compiler.h"
+#include "platform/support/file_descriptor.h"
+#include "platform/support/input_error.h"
+
+namespace vp {
+namespace {
+
+std::string machine_name(unsigned machine) {
+  switch (machine) {
+    case EM_X86_64:
+      return "x86-64";
+    case EM_386:
+      return "x86";
+    case EM_AARCH64:
+      return "AArch64";
+    case EM_ARM:
+      return "Arm";
+    default:
+      return fmt::format("ELF machine {}", machine);
+  }
+}
+
+class ElfReader {
+ public:
+  ElfReader(const std::filesystem::path& file, const std::string& name, Processor processor)
+      : processor_(processor), file_(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    image_.name = name;
+    if (file_.get() < 0) fail(fmt::format("cannot open the program: {}", std::strerror(errno)), "check the path");
+    if (!std::filesystem::is_regular_file(file)) fail("the program is not a file", "name an ELF or a .c file");
+    size_ = std::filesystem::file_size(file);
+
+    std::array<char, SELFMAG> magic{};
+    if (pread(file_.get(), magic.data(), SELFMAG, 0) != SELFMAG || std::memcmp(magic.data(), ELFMAG, SELFMAG) != 0) {
+      fail(size_ == 0 ? "the program is an empty file" : "the program is not an ELF file",
+           "name a linked executable, or C source that ends in .c");
+    }
+    elf_version(EV_CURRENT);
+    elf_.reset(elf_begin(file_.get(), ELF_C_READ, nullptr));
+    if (!elf_ || gelf_getehdr(elf_.get(), &header_) == nullptr) fail_truncated("its header");
+  }
+
+  Image read() && {
+    check_header();
+    image_.entry = header_.e_entry;
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
+      if (gelf_getshdr(section, &sections_.emplace_back()) == nullptr) fail_truncated("its section table");
+    }
+    for (int index = 0; index < header_.e_phnum; ++index) read_segment(index);
+    if (image_.segments.empty()) fail("the ELF file has nothing to load", "check the linker script");
+    for (std::size_t index = 0; index < sections_.size(); ++index) {
+      if (sections_[index].sh_type == SHT_SYMTAB) read_symbols(index);
+    }
+    return std::move(image_);
+  }
+
+ private:
+  [[noreturn]] void fail(const std::string& cause, const std::string& hint) const {
+    throw InputError(cause, {.where = image_.name, .hint = hint});
+  }
+
+  [[noreturn]] void fail_truncated(const std::string& part) const {
+    fail(fmt::format("the ELF file is truncated or damaged: {} is not within its {} bytes", part, size_),
+         "copy or build it again");
+  }
+
+  void require_bytes(std::uint64_t offset, std::uint64_t bytes, const std::string& part) const {
+    if (bytes != 0 && (offset > size_ || bytes > size_ - offset)) fail_truncated(part);
+  }
+
+  void check_header() const {
+    const bool for_core = processor_ == Processor::kCore;
+    const bool is_64_bit = header_.e_ident[EI_CLASS] == ELFCLASS64;
+    if (header_.e_machine != EM_RISCV || is_64_bit != for_core || header_.e_ident[EI_DATA] != ELFDATA2LSB) {
+      std::string found = is_64_bit ? "64-bit RISC-V" : "32-bit RISC-V";
+      if (header_.e_ident[EI_DATA] != ELFDATA2LSB) found = "big-endian " + found;
+      if (header_.e_machine != EM_RISCV) found = machine_name(header_.e_machine);
+      fail(fmt::format("wrong architecture: the ELF file is for {}, but {}", found,
+                       for_core ? "the cores are 64-bit RISC-V (RV64IMAC)" : "the PE is 32-bit RISC-V (RV32IMC)"),
+           fmt::format("build it with {}", compiler_command(processor_)));
+    }
+    if (header_.e_type != ET_EXEC) {
+      fail("the ELF file is an object file or a shared library, not a linked executable",
+           fmt::format("link it statically with {}", compiler_command(processor_)));
+    }
+    require_bytes(header_.e_phoff, std::uint64_t{header_.e_phnum} * header_.e_phentsize, "its segment table");
+    require_bytes(header_.e_shoff, std::uint64_t{header_.e_shnum} * header_.e_shentsize, "its section table");
+  }
+
+  /// Linkers often put the file's own headers at the start of the first segment, below the program's addresses.
+  Address header_bytes(const GElf_Phdr& segment) const {
+    if (segment.p_offset != 0 || sections_.empty()) return 0;
+    Address skip = segment.p_memsz;
+    for (const GElf_Shdr& section : sections_) {
+      if ((section.sh_flags & SHF_ALLOC) != 0 && section.sh_size != 0 && section.sh_type != SHT_NOTE) {
+        skip = std::min(skip, section.sh_addr - segment.p_vaddr);
+      }
+    }
+    return skip;
+  }
+
+  void read_segment(int index) {
+    GElf_Phdr segment;
+    if (gelf_getphdr(elf_.get(), index, &segment) == nullptr) fail_truncated("its segment table");
+    if (segment.p_type != PT_LOAD) return;
+    const std::string part = fmt::format("segment {}", index);
+    require_bytes(segment.p_offset, segment.p_filesz, part);
+    if (segment.p_filesz > segment.p_memsz) fail_truncated(part);
+    const Address skip = header_bytes(segment);
+    if (skip == segment.p_memsz) return;
+
+    std::vector<std::uint8_t> bytes(segment.p_filesz - std::min(skip, segment.p_filesz));
+    const ssize_t got = pread(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(segment.p_offset + skip));
+    if (got != static_cast<ssize_t>(bytes.size())) fail_truncated(part);
+    image_.segments.push_back(
+        {segment.p_paddr + skip, segment.p_memsz - skip, std::move(bytes), (segment.p_flags & PF_X) != 0});
+  }
+
+  void read_symbols(std::size_t index) {
+    const GElf_Shdr& table = sections_[index];
+    require_bytes(table.sh_offset, table.sh_size, "its symbol table");
+    Elf_Data* data = elf_getdata(elf_getscn(elf_.get(), index + 1), nullptr);
+    GElf_Sym symbol;
+    for (int entry = 1; data != nullptr && gelf_getsym(data, entry, &symbol) != nullptr; ++entry) {
+      const char* name = elf_strptr(elf_.get(), table.sh_link, symbol.st_name);
+      const unsigned type = GELF_ST_TYPE(symbol.st_info);
+      // Names with a dollar are the assembler's marks of code and data.
+      if (name == nullptr || *name == '\0' || *name == '$' || symbol.st_shndx == SHN_UNDEF || type > STT_FUNC) continue;
+      image_.symbols[name] = {symbol.st_value, symbol.st_size};  // Globals come last, and win.
+      const bool in_code = symbol.st_shndx <= sections_.size() && type != STT_OBJECT &&
+                           (sections_[symbol.st_shndx - 1].sh_flags & SHF_EXECINSTR) != 0;
+      if (in_code) image_.code_labels[symbol.st_value] = name;
+    }
+  }
+
+  Processor processor_;
+  FileDescriptor file_;
+  std::uint64_t size_ = 0;
+  std::unique_ptr<Elf, decltype(&elf_end)> elf_{nullptr, &elf_end};
+  GElf_Ehdr header_{};
+  /// From section 1 on.
+  std::vector<GElf_Shdr> sections_;
+  Image image_;
+};
+
+}  // namespace
+
+Image read_elf(const std::filesystem::path& file, const std::string& name, Processor processor) {
+  return ElfReader(file, name, processor).read();
+}
+
+}  // namespace vp

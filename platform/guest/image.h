@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/bus/cycle.h"
+
+namespace vp {
+
+/// Which processor a program is for.
+enum class Processor { kCore, kPe };
+
+/// A guest program as it is to be loaded.
+struct Image {
+  struct Segment {
+    /// Physical.
+    Address address = 0;
+    /// At least bytes.size(). The rest is zero.
+    Address size = 0;
+    std::vector<std::uint8_t> bytes;
+    bool executable = false;
+
+    Address end() const { return address + size; }
+  };
+  struct Symbol {
+    Address address = 0;
+    Address size = 0;
+  };
+
+  /// For messages: the file as the user named it, or the built-in program.
+  std::string name;
+  Address entry = 0;
+  std::vector<Segment> segments;
+  std::map<std::string, Symbol, std::less<>> symbols;
+  /// Functions and assembly labels, by address.
+  std::map<Address, std::string> code_labels;
+
+  std::optional<Symbol> find(std::string_view symbol) const;
+  /// "function+0x1c", if the address is in this program's code.
+  std::optional<std::string> locate(Address pc) const;
+  /// Sets the initial value of an array of words. False if there is no such symbol of that size.
+  bool set_words(std::string_view symbol, std::span<const std::uint32_t> words);
+};
+
+}  // namespace vp

@@ -1,0 +1,105 @@
+#include "platform/guest/placement.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "platform/support/data_dir.h"
+#include "platform/support/input_error.h"
+
+namespace vp {
+namespace {
+
+struct Memory {
+  const char* name;
+  Address base;
+  Address bytes;
+
+  bool holds(Address address, Address size) const { return address - base < bytes && size <= base + bytes - address; }
+};
+
+constexpr Memory kSram = {"SRAM", VP_SRAM_BASE, VP_SRAM_SIZE};
+constexpr Memory kDram = {"DRAM", VP_DRAM_BASE, VP_DRAM_SIZE};
+Memory ispm_of(const ApmuConfig& apmu) { return {"ISPM", VP_ISPM_BASE, apmu.ispm_bytes}; }
+Memory dspm_of(const ApmuConfig& apmu) { return {"DSPM", apmu.dspm_base(), apmu.dspm_bytes}; }
+
+std::string range_text(Address base, Address bytes) {
+  return fmt::format("{:#010x}..{:#010x}", base, base + bytes - 1);
+}
+
+std::string link_hint(const char* script) {
+  return fmt::format("link with -T {}, or give the .c file instead", (data_dir() / "firmware/sdk" / script).string());
+}
+
+[[noreturn]] void fail_outside(const Image& image, const std::string& cause, const std::vector<Memory>& memories,
+                               const char* script) {
+  std::vector<std::string> map;
+  map.reserve(memories.size());
+  for (const Memory& memory : memories) {
+    map.push_back(fmt::format("{} is {}", memory.name, range_text(memory.base, memory.bytes)));
+  }
+  throw InputError(cause, {.where = image.name, .notes = map, .hint = link_hint(script)});
+}
+
+void check_segments(const Image& image, const std::vector<Memory>& memories, const char* script) {
+  for (const Image::Segment& segment : image.segments) {
+    if (std::ranges::none_of(memories, [&](const Memory& m) { return m.holds(segment.address, segment.size); })) {
+      fail_outside(image,
+                   fmt::format("the segment at {} lies outside memory", range_text(segment.address, segment.size)),
+                   memories, script);
+    }
+  }
+}
+
+void check_fits(const Image& image, const Image::Segment& segment, const Memory& memory, const char* key,
+                Address largest) {
+  if (!memory.holds(segment.address, 1) || memory.holds(segment.address, segment.size)) return;
+  const Address needed = segment.end() - memory.base;
+  std::string hint = "make the firmware smaller";
+  if (needed <= largest) hint += fmt::format(", or use --set {}={}", key, std::bit_ceil(needed));
+  throw InputError(
+      fmt::format("the firmware needs {} bytes of {}, which has {} bytes", needed, memory.name, memory.bytes),
+      {.where = image.name, .hint = hint});
+}
+
+}  // namespace
+
+void check_core_image(const Image& image, const ApmuConfig& apmu) {
+  check_segments(image, {ispm_of(apmu), dspm_of(apmu), kSram, kDram}, "host.ld");
+  if (!kSram.holds(image.entry, 2) && !kDram.holds(image.entry, 2)) {
+    fail_outside(image, fmt::format("the entry point {:#x} is not in memory that the cores execute from", image.entry),
+                 {kSram, kDram}, "host.ld");
+  }
+}
+
+void check_pe_image(const Image& image, const ApmuConfig& apmu) {
+  for (const Image::Segment& segment : image.segments) {
+    check_fits(image, segment, ispm_of(apmu), "apmu.ispm_bytes", VP_ISPM_MAX_SIZE);
+  }
+  for (const Image::Segment& segment : image.segments) {
+    check_fits(image, segment, dspm_of(apmu), "apmu.dspm_bytes", VP_DSPM_MAX_SIZE);
+  }
+  check_segments(image, {ispm_of(apmu), dspm_of(apmu)}, "pe.ld");
+  if (!overlaps(image, VP_ISPM_BASE, 1)) {
+    fail_outside(image, "the firmware has no code at the base of the ISPM, where the PE starts", {ispm_of(apmu)},
+                 "pe.ld");
+  }
+}
+
+void check_apart(const Image& one, const Image& other) {
+  for (const Image::Segment& segment : one.segments) {
+    if (!overlaps(other, segment.address, segment.size)) continue;
+    throw InputError(
+        fmt::format("the segment at {} overlaps {}", range_text(segment.address, segment.size), other.name),
+        {.where = one.name, .hint = "link the two at different addresses; a .c file is placed automatically"});
+  }
+}
+
+bool overlaps(const Image& image, Address base, Address bytes) {
+  return std::ranges::any_of(image.segments, [&](const Image::Segment& segment) {
+    return segment.address < base + bytes && base < segment.end();
+  });
+}
+
+}  // namespace vp

@@ -1,0 +1,109 @@
+#include "platform/run/diagnosis.h"
+
+#include <fmt/core.h>
+
+namespace vp {
+namespace {
+
+constexpr Address kResetTrapVector = VP_ROM_BASE + 0x40;
+
+struct Exception {
+  const char* name;
+  /// What mtval holds, or null.
+  const char* value;
+};
+
+constexpr std::array<Exception, 16> kExceptions = {{
+    {"misaligned instruction address", "address"},
+    {"instruction access fault", "address"},
+    {"illegal instruction", "instruction"},
+    {"breakpoint", nullptr},
+    {"misaligned load", "address"},
+    {"load access fault", "address"},
+    {"misaligned store", "address"},
+    {"store access fault", "address"},
+    {"ecall from user mode", nullptr},
+    {"ecall from supervisor mode", nullptr},
+    {"reserved exception", nullptr},
+    {"ecall from machine mode", nullptr},
+    {"instruction page fault", "address"},
+    {"load page fault", "address"},
+    {"reserved exception", nullptr},
+    {"store page fault", "address"},
+}};
+
+}  // namespace
+
+std::string Diagnosis::place(Address pc) const {
+  std::optional<std::string> function = plan_.firmware ? plan_.firmware->locate(pc) : std::nullopt;
+  for (const Image& image : plan_.images) {
+    if (!function) function = image.locate(pc);
+  }
+  return fmt::format("pc {:#x} ({})", pc, function.value_or("in no known function"));
+}
+
+std::string Diagnosis::describe(const Trap& trap) const {
+  if (trap.is_interrupt()) return fmt::format("interrupt {} at {}", trap.cause & 0xFF, place(trap.pc));
+  const Exception exception =
+      trap.cause < kExceptions.size() ? kExceptions[trap.cause] : Exception{"exception", nullptr};
+  const std::string value = exception.value != nullptr ? fmt::format(", {} {:#x}", exception.value, trap.tval) : "";
+  return fmt::format("{} (cause {}{}) at {}", exception.name, trap.cause, value, place(trap.pc));
+}
+
+std::string Diagnosis::trap_loop(unsigned hart) const {
+  const auto& [repeated, origin] = *harts_[hart].trap_loop();
+  if (!origin) return fmt::format("hart {} is in a trap loop: {}", hart, describe(repeated));
+  if (repeated.pc == kResetTrapVector || place(repeated.pc).find("(unhandled_trap") != std::string::npos) {
+    return fmt::format("hart {} is in a trap loop: {}, and the program has set no handler in mtvec", hart,
+                       describe(*origin));
+  }
+  return fmt::format("hart {} is in a trap loop: {}, and then again and again {}", hart, describe(*origin),
+                     describe(repeated));
+}
+
+std::string Diagnosis::unmapped(const UnmappedAccess& access) const {
+  const std::string what =
+      fmt::format("{} the unmapped address {:#x}", access.write ? "stored to" : "loaded from", access.address);
+  if (access.source == Crossbar::kApmuSource) {
+    return fmt::format("the PE {} at {}", what, place(soc_.apmu.pe_status().pc));
+  }
+  // A load or an atomic waits at the head of the pipeline, while a store has long committed.
+  const auto store = access.write ? harts_[access.source].recent_store(access.address) : std::nullopt;
+  return fmt::format("hart {} {} at {}", access.source, what,
+                     place(store ? store->store.pc : soc_.core(access.source).tile.pc()));
+}
+
+std::string Diagnosis::pe_trap() const {
+  const PeTrap trap = soc_.apmu.pe_status().first_trap;
+  return "the PE's firmware trapped: " + describe({trap.pc, trap.cause, trap.tval});
+}
+
+std::string Diagnosis::hart_state(unsigned hart) const {
+  const HartWatch& watch = harts_[hart];
+  if (const auto& loop = watch.trap_loop()) return "trapped, " + describe(loop->origin.value_or(loop->repeated));
+  if (watch.instructions() == 0) return "has not yet committed an instruction, " + place(*plan_.starts[hart]);
+  if (!watch.waiting()) return "running, " + place(watch.last_pc());
+  return fmt::format("asleep in wfi since cycle {}, {}", watch.last_commit(), place(watch.last_pc()));
+}
+
+std::string Diagnosis::pe_state() const {
+  const PeStatus pe = soc_.apmu.pe_status();
+  std::string state = pe.held ? "held" : "running";
+  if (pe.wait == PeWait::kInterrupt) state = "asleep in wfi";
+  if (pe.wait == PeWait::kPending || pe.wait == PeWait::kOverflow) {
+    state = fmt::format("waiting in {} for the counters {:#x}", pe.wait == PeWait::kPending ? "cnt.wfp" : "cnt.wfo",
+                        pe.wait_mask);
+  }
+  return fmt::format("{}, {}", state, place(pe.pc));
+}
+
+std::vector<std::string> Diagnosis::with_state(std::string headline) const {
+  std::vector<std::string> lines = {std::move(headline)};
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    if (plan_.starts[hart]) lines.push_back(fmt::format("hart {}: {}", hart, hart_state(hart)));
+  }
+  if (plan_.firmware || !soc_.apmu.pe_status().held) lines.push_back("PE: " + pe_state());
+  return lines;
+}
+
+}  // namespace vp

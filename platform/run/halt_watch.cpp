@@ -1,0 +1,36 @@
+#include "platform/run/halt_watch.h"
+
+#include <utility>
+
+#include "firmware/sdk/include/vp/halt.h"
+
+namespace vp {
+namespace {
+
+constexpr std::uint64_t kMachineExternalInterrupt = std::uint64_t{1} << 63 | 11;
+
+}  // namespace
+
+void HaltWatch::deliver(const InterruptLines& lines, Cycle visible) {
+  const bool line = (lines >> (VP_HALT_CHANNEL0 + core_) & 1) != 0;
+  if (line && !line_) rises_ = {rises_[1], visible};
+  line_ = line;
+}
+
+void HaltWatch::on_trap(const Trap& trap, Cycle now) {
+  in_handler_ = trap.cause == kMachineExternalInterrupt;
+  const Cycle rise = rises_[1] <= now ? rises_[1] : rises_[0];
+  commanded_at_ = in_handler_ && rise != kNever ? std::optional(rise) : std::nullopt;
+}
+
+void HaltWatch::on_wait(bool waiting, Cycle now) {
+  if (asleep_since_) halted_cycles_ += now - *std::exchange(asleep_since_, std::nullopt);
+  if (!waiting || !in_handler_) return;
+  asleep_since_ = now;
+  if (commanded_at_) {
+    ++halts_;
+    worst_delay_ = std::max(worst_delay_, now - *std::exchange(commanded_at_, std::nullopt));
+  }
+}
+
+}  // namespace vp

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+
+#include "firmware/sdk/include/vp/regs.h"
+#include "models/bus/wires.h"
+#include "models/core/core_observer.h"
+
+namespace vp {
+
+/// Times the halts of one core from outside: it is halted while it sleeps in the handler of an external interrupt.
+/// Bind the APMU's interrupt lines to it.
+class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
+ public:
+  explicit HaltWatch(unsigned core) : core_(core) {}
+
+  void deliver(const InterruptLines& lines, Cycle visible) override;
+  void on_trap(const Trap& trap, Cycle now) override;
+  void on_trap_return(Cycle /*now*/) override { in_handler_ = false; }
+  void on_wait(bool waiting, Cycle now) override;
+
+  /// In the first `elapsed` cycles, which are all that have been simulated.
+  Cycle halted_cycles(Cycle elapsed) const { return halted_cycles_ + (asleep_since_ ? elapsed - *asleep_since_ : 0); }
+  std::uint64_t halts() const { return halts_; }
+  /// From the core's line rising until the core slept.
+  Cycle worst_delay() const { return worst_delay_; }
+
+ private:
+  unsigned core_;
+  bool line_ = false;
+  /// The line's last two rises. The later may lie in the future, if the APMU was ticked first.
+  std::array<Cycle, 2> rises_{kNever, kNever};
+  bool in_handler_ = false;
+  std::optional<Cycle> commanded_at_;
+  std::optional<Cycle> asleep_since_;
+  Cycle halted_cycles_ = 0;
+  std::uint64_t halts_ = 0;
+  Cycle worst_delay_ = 0;
+};
+
+}  // namespace vp

@@ -1,0 +1,61 @@
+#include "platform/run/meter.h"
+
+#include "platform/run/tokens.h"
+
+namespace vp {
+
+void Meter::mark_region(bool begins) {
+  if (!begins) {
+    if (begin_) end_ = read();
+    return;
+  }
+  end_.reset();
+  if (begin_) return;
+  begin_ = read();
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tally.start_window();
+}
+
+Meter::Reading Meter::read() const {
+  Reading reading{.cycle = soc_.clock.elapsed()};
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    const TrafficTally::Counts& traffic = soc_.core(core).tally.counts();
+    reading.cores[core] = {{.instructions = harts_[core].instructions(),
+                            .halted_cycles = halts_[core].halted_cycles(reading.cycle),
+                            .llc_reads = traffic.requests[kRead],
+                            .llc_writes = traffic.requests[kWrite],
+                            .mem_reads = soc_.memory_tally.requests(core, kRead),
+                            .mem_writes = soc_.memory_tally.requests(core, kWrite)},
+                           traffic};
+  }
+  return reading;
+}
+
+CoreTally Meter::between(const Reading::Core& from, const Reading::Core& to, Cycle worst_read_latency) {
+  const auto reads = static_cast<double>(to.traffic.answered_reads - from.traffic.answered_reads);
+  const auto latency = static_cast<double>(to.traffic.read_latency_sum - from.traffic.read_latency_sum);
+  return {.instructions = to.counts.instructions - from.counts.instructions,
+          .halted_cycles = to.counts.halted_cycles - from.counts.halted_cycles,
+          .llc_reads = to.counts.llc_reads - from.counts.llc_reads,
+          .llc_writes = to.counts.llc_writes - from.counts.llc_writes,
+          .mem_reads = to.counts.mem_reads - from.counts.mem_reads,
+          .mem_writes = to.counts.mem_writes - from.counts.mem_writes,
+          .mean_read_latency = reads > 0 ? latency / reads : 0,
+          .worst_read_latency = worst_read_latency};
+}
+
+void Meter::finish(const RunConfig& config, RunResult& result) const {
+  const Reading last = read();
+  const Reading begin = begin_.value_or(Reading{});
+  const Reading end = end_.value_or(last);
+  result.cycles = last.cycle;
+  result.measured_cycles = end.cycle - begin.cycle;
+  const double peak_tokens = peak_token_rate(config.regulator) * static_cast<double>(result.measured_cycles);
+  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+    CoreResult& core = result.cores[index];
+    core.whole_run = between({}, last.cores[index], last.cores[index].traffic.worst_read_latency);
+    core.measured = between(begin.cores[index], end.cores[index], end.cores[index].traffic.worst_in_window);
+    core.bandwidth_percent = peak_tokens > 0 ? 100 * tokens_spent(config.regulator, core.measured) / peak_tokens : 0;
+  }
+}
+
+}  // namespace vp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+
+#include "platform/run/halt_watch.h"
+#include "platform/run/hart_watch.h"
+#include "platform/run/run_result.h"
+#include "platform/soc/soc.h"
+
+namespace vp {
+
+/// Turns the simulator's running tallies into a run's figures. Call it between cycles.
+class Meter {
+ public:
+  Meter(Soc& soc, const std::vector<HartWatch>& harts, const std::deque<HaltWatch>& halts)
+      : soc_(soc), harts_(harts), halts_(halts) {}
+
+  /// The measured region runs from the first begin to the last end, or to the end of the run if it is open then.
+  void mark_region(bool begins);
+  /// Fills in the cycles and the cores' tallies.
+  void finish(const RunConfig& config, RunResult& result) const;
+
+ private:
+  struct Reading {
+    struct Core {
+      /// All but the latencies.
+      CoreTally counts;
+      TrafficTally::Counts traffic;
+    };
+    Cycle cycle = 0;
+    std::array<Core, VP_NUM_CORES> cores{};
+  };
+
+  Reading read() const;
+  static CoreTally between(const Reading::Core& from, const Reading::Core& to, Cycle worst_read_latency);
+
+  Soc& soc_;
+  const std::vector<HartWatch>& harts_;
+  const std::deque<HaltWatch>& halts_;
+  std::optional<Reading> begin_;
+  std::optional<Reading> end_;
+};
+
+}  // namespace vp

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/guest/image.h"
+#include "platform/run/run_config.h"
+
+namespace vp {
+
+/// A run's configuration, with all that is to be loaded.
+struct RunPlan {
+  /// An array that a workload must have computed when it ends the run.
+  struct ExpectedWords {
+    unsigned hart = 0;
+    std::string symbol;
+    Address address = 0;
+    std::vector<std::uint32_t> words;
+  };
+
+  RunConfig config;
+  /// For the cores, the resident stub included.
+  std::vector<Image> images;
+  /// Where each hart starts; none for an idle one.
+  std::array<std::optional<Address>, VP_NUM_CORES> starts;
+  std::vector<Address> tohost_addresses;
+  std::vector<Address> measure_addresses;
+  std::vector<ExpectedWords> expected;
+  std::optional<Image> firmware;
+};
+
+}  // namespace vp

@@ -1,0 +1,199 @@
+#include "platform/run/simulation.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/run/tokens.h"
+
+namespace vp {
+
+Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder, RunListener listener)
+    : plan_(plan),
+      listener_(std::move(listener)),
+      console_file_(folder / "console.txt"),
+      soc_(plan.config.soc, {.on_console = [this](char character) { console_ += character; },
+                             .on_unmapped =
+                                 [this](const UnmappedAccess& access) {
+                                   if (!unmapped_) unmapped_ = access;
+                                   soc_.clock.stop();
+                                 }}),
+      harts_(VP_NUM_CORES, HartWatch(soc_.clock, plan)) {
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    Tile& tile = soc_.core(hart).tile;
+    tile.add_observer(harts_[hart]);
+    tile.add_observer(halts_.emplace_back(hart));
+    soc_.apmu.interrupts.bind(halts_.back());
+    if (plan.starts[hart]) tile.start_at(*plan.starts[hart]);
+  }
+  soc_.clock.elaborate();
+
+  for (const Image& image : plan.images) load(image);
+  if (!plan.firmware) return;
+  load(*plan.firmware);
+  soc_.release_pe();
+  if (const auto ring = plan.firmware->find("vp_regulator_log"); ring && ring->size == sizeof(VpRegulatorLog)) {
+    regulator_log_.emplace(soc_, ring->address, folder / "regulator.csv");
+  }
+}
+
+// Every memory starts as zeros, so .bss needs nothing.
+void Simulation::load(const Image& image) {
+  for (const Image::Segment& segment : image.segments) {
+    std::vector<std::uint8_t> bytes = segment.bytes;
+    soc_.transfer(kWrite, segment.address, bytes);
+  }
+}
+
+RunResult Simulation::run() {
+  const auto started = std::chrono::steady_clock::now();
+  const Cycle limit = plan_.config.max_cycles != 0 ? plan_.config.max_cycles : kNever;
+  std::optional<Ending> ending;
+  while (!exited_hart() && !(ending = check_for_trouble())) {
+    step(std::min(RegulatorLog::kDrainCycles, limit - soc_.clock.elapsed()));
+    for (HartWatch& hart : harts_) {
+      if (const std::optional<bool> begins = hart.take_region_mark()) meter_.mark_region(*begins);
+    }
+    if (regulator_log_ && !regulator_log_->drain()) log_overrun_ = true;
+    if (listener_.progress) listener_.progress(soc_.clock.elapsed());
+  }
+
+  RunResult result;
+  meter_.finish(plan_.config, result);
+  if (regulator_log_) add_regulation(result);
+  if (ending) {
+    result.diagnosis = diagnosis_.with_state(ending->headline);
+    finish_stores();  // So that the guest's last words are printed.
+  } else {
+    const unsigned hart = *exited_hart();
+    result.exit_code = *harts_[hart].exit_code();
+    ending = conclude(hart);
+    if (ending->status != RunStatus::kFinished) result.diagnosis = {ending->headline};
+  }
+  result.status = ending->status;
+  result.host_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+
+  console_file_.close();
+  if (regulator_log_) regulator_log_->close();
+  return result;
+}
+
+void Simulation::step(Cycle cycles) {
+  soc_.clock.run(cycles);
+  if (console_.empty()) return;
+  console_file_.write(console_);
+  if (listener_.console) listener_.console(console_);
+  console_.clear();
+}
+
+std::optional<unsigned> Simulation::exited_hart() const {
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    if (harts_[hart].exit_code()) return hart;
+  }
+  return std::nullopt;
+}
+
+std::optional<Simulation::Ending> Simulation::check_for_trouble() const {
+  if (unmapped_) return Ending{RunStatus::kHung, diagnosis_.unmapped(*unmapped_)};
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    if (harts_[hart].trap_loop()) return Ending{RunStatus::kHung, diagnosis_.trap_loop(hart)};
+  }
+  // Firmware with start-up code of its own may handle its traps.
+  if (plan_.firmware && plan_.firmware->find("vp_pe_start") && soc_.apmu.pe_status().traps != 0) {
+    return Ending{RunStatus::kHung, diagnosis_.pe_trap()};
+  }
+  if (log_overrun_) {
+    return Ending{RunStatus::kHung, "the firmware overwrote its regulator log before it could be drained"};
+  }
+  if (stuck()) {
+    const bool asleep =
+        std::ranges::all_of(harts_, [](const HartWatch& h) { return h.waiting() || h.instructions() == 0; });
+    if (asleep && soc_.clock.idle()) return Ending{RunStatus::kHung, "all harts are asleep, and nothing can wake them"};
+    return Ending{RunStatus::kHung, fmt::format("{} for {} cycles; raise idle_cycles if that is meant to be",
+                                                asleep ? "all harts have been asleep" : "no hart has made progress",
+                                                plan_.config.idle_cycles)};
+  }
+  if (plan_.config.max_cycles != 0 && soc_.clock.elapsed() >= plan_.config.max_cycles) {
+    return Ending{RunStatus::kLimit, fmt::format("the cycle limit of {} was reached", plan_.config.max_cycles)};
+  }
+  return std::nullopt;
+}
+
+bool Simulation::stuck() const {
+  if (soc_.clock.idle()) return true;
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    if (!plan_.starts[hart]) continue;
+    Cycle active_until = harts_[hart].last_commit();
+    const Cycle alarm = soc_.clint.timer_due(hart);
+    if (soc_.core(hart).tile.timer_interrupt_enabled() && alarm != kNever) active_until = std::max(active_until, alarm);
+    if (active_until >= soc_.clock.elapsed() || soc_.clock.elapsed() - active_until < plan_.config.idle_cycles)
+      return false;
+  }
+  return true;
+}
+
+Simulation::Ending Simulation::conclude(unsigned hart) {
+  const Cycle exit_cycle = soc_.clock.now();
+  const bool faulted_before = unmapped_.has_value();
+  finish_stores();
+  // What the guest does after its exit does not count, but a wild store before it may only now have reached the bus.
+  if (unmapped_ && unmapped_->source < VP_NUM_CORES) {
+    const auto store = harts_[unmapped_->source].recent_store(unmapped_->address);
+    if (faulted_before || (unmapped_->write && store && store->cycle < exit_cycle)) {
+      return {RunStatus::kHung, diagnosis_.unmapped(*unmapped_)};
+    }
+  }
+  if (const std::uint64_t code = *harts_[hart].exit_code(); code != 0) {
+    return {RunStatus::kFailed, fmt::format("the guest failed: hart {} exited with code {}", hart, code)};
+  }
+  if (std::optional<std::string> mismatch = wrong_result(hart)) return {RunStatus::kFailed, std::move(*mismatch)};
+  return {RunStatus::kFinished};
+}
+
+// Committed stores, to the UART for one, are still in the store buffers. These cycles are not part of the run.
+void Simulation::finish_stores() {
+  constexpr Cycle kPatience = 1'000'000;
+  const Cycle deadline = soc_.clock.elapsed() + kPatience;
+  std::array<std::uint64_t, VP_NUM_CORES> committed{};
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) committed[hart] = soc_.core(hart).tile.stores_committed();
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    while (soc_.core(hart).tile.stores_performed() < committed[hart] && soc_.clock.elapsed() < deadline) step(1);
+  }
+}
+
+std::optional<std::string> Simulation::wrong_result(unsigned hart) {
+  for (const RunPlan::ExpectedWords& expected : plan_.expected) {
+    if (expected.hart != hart) continue;
+    std::vector<std::uint32_t> words(expected.words.size());
+    const std::span<std::uint8_t> bytes(reinterpret_cast<std::uint8_t*>(words.data()), sizeof words[0] * words.size());
+    check(soc_.core(hart).tile.peek(expected.address, bytes), "a workload's result is not in memory");
+    const auto [found, wanted] = std::ranges::mismatch(words, expected.words);
+    if (found != words.end()) {
+      return fmt::format("the guest's result is wrong: {}[{}] is {} on hart {}, and {} on the host", expected.symbol,
+                         found - words.begin(), *found, hart, *wanted);
+    }
+  }
+  return std::nullopt;
+}
+
+void Simulation::add_regulation(RunResult& result) const {
+  const RunConfig& config = plan_.config;
+  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+    CoreResult& core = result.cores[index];
+    const std::int64_t budget = budget_of(config, index);
+    const double allowed =
+        static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / config.regulator.period;
+    core.regulation = {.budget = budget,
+                       .budget_used = allowed > 0 ? tokens_spent(config.regulator, core.measured) / allowed : 0,
+                       .halts = halts_[index].halts(),
+                       .deepest_debt = regulator_log_->deepest_debt(index),
+                       .worst_halt_delay = halts_[index].worst_delay()};
+  }
+}
+
+RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener) {
+  return Simulation(*run.plan, folder, listener).run();
+}
+
+}  // namespace vp

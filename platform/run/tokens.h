@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "platform/run/run_config.h"
+#include "platform/run/run_result.h"
+
+// What shares and requests are worth in the regulator's tokens.
+
+namespace vp {
+
+/// In the order of vp/regulator_log.h.
+inline std::array<std::uint32_t, 4> weights_of(const RegulatorConfig& regulator) {
+  return {regulator.weight_llc_read, regulator.weight_llc_write, regulator.weight_mem_read, regulator.weight_mem_write};
+}
+
+/// Tokens per cycle at 100%.
+inline double peak_token_rate(const RegulatorConfig& regulator) {
+  return regulator.peak_hit_rate * regulator.weight_llc_read;
+}
+
+/// Tokens per period.
+std::int64_t budget_of(const RunConfig& config, unsigned core);
+double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally);
+
+/// Throws InputError if the firmware's 32-bit arithmetic could overflow, or a budget rounds to nothing.
+void check_token_range(const RunConfig& config);
+
+}  // namespace vp

@@ -1,0 +1,113 @@
+#include "platform/run/workloads.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "models/bus/check.h"
+#include "models/memory/llc_directory.h"
+#include "platform/guest/disparity.h"
+#include "platform/support/data_dir.h"
+
+namespace vp {
+namespace {
+
+constexpr Address kStubBase = Address{VP_DRAM_BASE} + VP_DRAM_SIZE - kProgramBytes;
+
+bool is_stressor(const std::string& program) { return program.starts_with("llc_") || program.starts_with("mm_"); }
+
+CompileJob job_at(std::string name, unsigned main_hart, Address base) {
+  return {.name = std::move(name),
+          .sources = {},
+          .flags = {fmt::format("-DVP_MAIN_HART={}", main_hart), fmt::format("-Wl,--defsym=VP_LINK_BASE={:#x}", base)}};
+}
+
+Image build_ours(Compiler& compiler, CompileJob job, const std::vector<const char*>& files,
+                 const std::vector<std::string>& flags) {
+  for (const char* file : files) job.sources.push_back(data_dir() / "firmware" / "host" / file);
+  // A loop that became a call of memset or memcpy would no longer make the accesses that it was written to make.
+  job.flags.insert(job.flags.end(), {"-Wall", "-Wextra", "-fno-tree-loop-distribute-patterns"});
+  job.flags.insert(job.flags.end(), flags.begin(), flags.end());
+  return compiler.build(job);
+}
+
+void set(Image& image, const char* symbol, const std::vector<std::uint32_t>& words) {
+  check(image.set_words(symbol, words), "a built-in program lacks one of its symbols");
+}
+
+std::uint32_t permitted_ways(const RunConfig& config, unsigned hart) {
+  std::uint32_t ways = 0;
+  for (const unsigned way : config.cores[hart].ways) ways |= 1U << way;
+  return ways != 0 ? ways : (1U << config.soc.llc.ways) - 1;
+}
+
+Image build_disparity(Compiler& compiler, RunPlan& plan, unsigned hart, const CompileJob& job) {
+  const DisparityConfig& size = plan.config.disparity;
+  Image image = build_ours(
+      compiler, job, {"disparity.c"},
+      {fmt::format("-DDISPARITY_WIDTH={}", size.width), fmt::format("-DDISPARITY_HEIGHT={}", size.height),
+       fmt::format("-DDISPARITY_LEVELS={}", size.levels), fmt::format("-DDISPARITY_WINDOW={}", size.window)});
+  const StereoPair images = make_stereo_pair(size);
+  set(image, "disparity_left", images.left);
+  set(image, "disparity_right", images.right);
+  DisparityResult result = compute_disparity(size, images);
+  plan.expected.push_back({hart, "disparity_map", image.symbols.at("disparity_map").address, std::move(result.map)});
+  plan.expected.push_back({hart, "disparity_best", image.symbols.at("disparity_best").address, std::move(result.best)});
+  return image;
+}
+
+Image build_stressor(Compiler& compiler, const RunConfig& config, unsigned hart, const CompileJob& job) {
+  const CoreConfig& core = config.cores[hart];
+  const std::uint32_t bytes = core.program.starts_with("mm_") ? config.stressor.mm_bytes : config.stressor.llc_bytes;
+  Image image = build_ours(compiler, job, {"stressor.c"},
+                           {fmt::format("-DSTRESSOR_BYTES={}", bytes),
+                            fmt::format("-DSTRESSOR_WRITES={:d}", core.program.ends_with("_rw"))});
+  // The steady state comes once the partition, or the buffer if that is smaller, has been swept, and the L1 has written
+  // back the lines that it held meanwhile.
+  constexpr std::uint32_t kL1Margin = 512;
+  const std::uint32_t partition_lines = std::popcount(permitted_ways(config, hart)) * config.soc.llc.sets;
+  set(image, "vp_param_warm_up_accesses", {std::min(partition_lines, bytes / kLlcLineBytes) + kL1Margin});
+  set(image, "vp_param_accesses", {core.accesses});
+  return image;
+}
+
+}  // namespace
+
+bool is_built_in(const std::string& program) { return std::ranges::count(kBuiltInPrograms, program) != 0; }
+
+bool is_c_file(const std::string& program) { return program.ends_with(".c"); }
+
+bool runs_in_background(const CoreConfig& core) {
+  return is_built_in(core.program) && is_stressor(core.program) && core.accesses == 0;
+}
+
+Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base) {
+  const std::string& program = plan.config.cores[hart].program;
+  CompileJob job = job_at(program, hart, base);
+  if (!is_built_in(program)) {
+    job.sources = {program};
+    return compiler.build(job);
+  }
+  return is_stressor(program) ? build_stressor(compiler, plan.config, hart, job)
+                              : build_disparity(compiler, plan, hart, job);
+}
+
+Image build_stub(Compiler& compiler, const RunPlan& plan) {
+  Image stub = build_ours(compiler, job_at("the resident stub", 0, kStubBase), {"stub.c", "halt_handler.S"}, {});
+  std::vector<std::uint32_t> entries;
+  std::vector<std::uint32_t> forbidden_ways;
+  std::uint32_t background = 0;
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    entries.push_back(plan.starts[hart].value_or(0));
+    forbidden_ways.push_back(~permitted_ways(plan.config, hart) & ((1U << plan.config.soc.llc.ways) - 1));
+    if (runs_in_background(plan.config.cores[hart])) background |= 1U << hart;
+  }
+  set(stub, "vp_param_entry", entries);
+  set(stub, "vp_param_forbidden_ways", forbidden_ways);
+  set(stub, "vp_param_background", {background});
+  set(stub, "vp_param_regulated", {plan.firmware ? 1U : 0U});
+  return stub;
+}
+
+}  // namespace vp

@@ -1,0 +1,28 @@
+#include "platform/soc/memory_system.h"
+
+namespace vp {
+namespace {
+
+constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
+
+}  // namespace
+
+MemorySystem::MemorySystem(Clock& clock, const SocConfig& config,
+                           std::function<void(const UnmappedAccess&)> on_unmapped)
+    : ccu("ccu", clock, config.ccu),
+      crossbar("crossbar", clock, config.crossbar, std::move(on_unmapped)),
+      llc("llc", clock, config.llc),
+      dram("dram", clock, VP_DRAM_BASE, VP_DRAM_SIZE, config.dram),
+      sram("sram", clock, VP_SRAM_BASE, VP_SRAM_SIZE, kSramTiming) {
+  ccu.out().bind(crossbar.cores());
+  attach(llc.bus(), VP_DRAM_BASE, VP_DRAM_SIZE);
+  attach(llc.registers(), VP_LLC_CONFIG_BASE, VP_LLC_CONFIG_SIZE);
+  attach(sram.bus(), VP_SRAM_BASE, VP_SRAM_SIZE);
+}
+
+void MemorySystem::attach(TargetSocket& socket, Address base, Address bytes) {
+  crossbar.add_subordinate().bind(socket);
+  crossbar.map(base, bytes);
+}
+
+}  // namespace vp

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "models/memory/coherence_unit.h"
+#include "models/memory/crossbar.h"
+#include "models/memory/llc.h"
+#include "models/memory/ram.h"
+#include "platform/soc/soc_config.h"
+
+namespace vp {
+
+/// The path from the tiles' ports to memory: coherence unit, crossbar, LLC, DRAM and SRAM.
+/// The owner joins llc.memory() to dram.bus(), since it may want a tap in between, and binds the crossbar's managers.
+struct MemorySystem {
+  MemorySystem(Clock& clock, const SocConfig& config, std::function<void(const UnmappedAccess&)> on_unmapped);
+
+  /// Routes a range of addresses to a socket.
+  void attach(TargetSocket& socket, Address base, Address bytes);
+
+  CoherenceUnit ccu;
+  Crossbar crossbar;
+  Llc llc;
+  Ram dram;
+  Ram sram;
+};
+
+}  // namespace vp

@@ -1,0 +1,65 @@
+#include "platform/soc/soc.h"
+
+#include <fmt/core.h>
+
+namespace vp {
+
+Soc::Core::Core(Clock& clock, unsigned index, const ApmuConfig& config)
+    : tile(fmt::format("tile{}", index).c_str(), clock, index),
+      spu(fmt::format("spu{}", index).c_str(), clock,
+          {.source_shift = 0, .source_mask = 1, .extra_delay = config.crossing_cycles}) {
+  tile.bus().bind(spu.link.in);
+  spu.link.add_observer(tally);
+}
+
+Soc::Soc(const SocConfig& config, Hooks hooks)
+    : clock("clock", config.clock),
+      memory(clock, config, std::move(hooks.on_unmapped)),
+      memory_spu("memory_spu", clock, {.source_shift = kSlotBits, .source_mask = 0xF, .extra_delay = 0}),
+      apmu("apmu", clock, config.apmu),
+      plic("plic", clock),
+      clint("clint", clock),
+      uart("uart", clock, std::move(hooks.on_console)) {
+  memory.llc.memory().bind(memory_spu.link.in);
+  memory_spu.link.out.bind(memory.dram.bus());
+  memory_spu.link.add_observer(memory_tally);
+  memory_spu.events.bind(apmu.port(VP_PORT_MEMORY_SPU));
+
+  memory.attach(apmu.bus(), VP_APMU_BASE, VP_APMU_SIZE);
+  memory.crossbar.map(VP_ISPM_BASE, config.apmu.ispm_bytes);
+  memory.crossbar.map(config.apmu.dspm_base(), config.apmu.dspm_bytes);
+  apmu.manager().bind(memory.crossbar.apmu());
+  apmu.interrupts.bind(plic.sources(VP_IRQ_COUNTER0));
+
+  memory.attach(plic.bus(), VP_PLIC_BASE, VP_PLIC_SIZE);
+  memory.attach(clint.bus(), VP_CLINT_BASE, VP_CLINT_SIZE);
+  memory.attach(uart.bus(), VP_UART_BASE, VP_UART_SIZE);
+  uart.interrupt.bind(plic.sources(VP_IRQ_UART));
+
+  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+    cores_[index] = std::make_unique<Core>(clock, index, config.apmu);
+    connect_core(index);
+  }
+}
+
+void Soc::connect_core(unsigned index) {
+  auto& [tile, spu, tally] = core(index);
+  spu.link.out.bind(memory.ccu.core(index));
+  spu.events.bind(apmu.port(VP_PORT_CORE_SPU0 + index));
+  tile.events.bind(apmu.port(VP_PORT_EVU0 + index));
+  memory.attach(tile.evu_registers(), VP_EVU_BASE + VP_EVU_STRIDE * index, VP_EVU_STRIDE);
+  plic.contexts.bind(tile.external_interrupts);
+  clint.software.bind(tile.software_interrupts);
+  clint.timer.bind(tile.timer_interrupts);
+}
+
+void Soc::transfer(Channel channel, Address address, std::span<std::uint8_t> data) {
+  check(debug_transfer(*memory.ccu.out().operator->(), channel, address, data), "debug transport was refused");
+}
+
+void Soc::release_pe() {
+  std::array<std::uint8_t, sizeof(std::uint32_t)> running{};
+  transfer(kWrite, VP_APMU_STATUS, running);
+}
+
+}  // namespace vp

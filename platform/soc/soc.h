@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "models/core/tile.h"
+#include "models/devices/clint.h"
+#include "models/devices/plic.h"
+#include "models/devices/uart.h"
+#include "models/monitor/apmu.h"
+#include "models/monitor/spu.h"
+#include "platform/soc/memory_system.h"
+#include "platform/soc/traffic_tally.h"
+
+namespace vp {
+
+/// The whole SoC, wired as the board is. Call clock.elaborate() after binding anything of your own to it.
+class Soc {
+ public:
+  struct Hooks {
+    std::function<void(char)> on_console;
+    std::function<void(const UnmappedAccess&)> on_unmapped;
+  };
+
+  /// A tile and what watches its link.
+  struct Core {
+    Core(Clock& clock, unsigned index, const ApmuConfig& config);
+    Tile tile;
+    Spu spu;
+    TrafficTally tally;
+  };
+
+  Soc(const SocConfig& config, Hooks hooks);
+
+  Core& core(unsigned index) { return *cores_.at(index); }
+  const Core& core(unsigned index) const { return *cores_.at(index); }
+  /// Debug transport from behind the L1s. Throws if the range is not mapped.
+  void transfer(Channel channel, Address address, std::span<std::uint8_t> data);
+  /// Lets the PE start at the base of the ISPM.
+  void release_pe();
+
+  Clock clock;
+  MemorySystem memory;
+  Spu memory_spu;
+  MemoryTally memory_tally;
+  Apmu apmu;
+  Plic plic;
+  Clint clint;
+  Uart uart;
+
+ private:
+  void connect_core(unsigned index);
+
+  std::array<std::unique_ptr<Core>, VP_NUM_CORES> cores_;
+};
+
+}  // namespace vp
