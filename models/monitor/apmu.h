@@ -19,7 +19,8 @@ class Apmu : public Block {
   Cycle tick(Cycle now) override;
 
   /// The registers, the ISPM and the DSPM, at their absolute addresses. Debug transport costs no cycle and works before
-  /// the first one. It reads everything, and writes the scratchpads, Status and Boot address.
+  /// the first one. It reads everything, and writes the scratchpads, Status and Boot address. Use it between runs of
+  /// the clock: within a cycle, what it sees depends on the order of ticks.
   TargetSocket& bus();
   /// The PE's loads and stores outside the DSPM and the registers, with AXI ID 0.
   InitiatorSocket& manager();

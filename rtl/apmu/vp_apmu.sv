@@ -1,5 +1,5 @@
 // The central performance monitor: event ports, counters, timer, scratchpads and the processing element (PE).
-// docs/apmu.md is its reference. No output depends on an input of the same cycle, the straps apart.
+// docs/apmu.md is its reference. No output depends on an input of the same cycle.
 module vp_apmu
   import vp_pkg::*;
   import vp_apmu_pkg::*;
@@ -11,7 +11,7 @@ module vp_apmu
   input  logic [63:0]   cycles_i,
   output logic [63:0]   idle_cycles_o,
 
-  // Straps: powers of two, up to VP_ISPM_MAX_SIZE and VP_DSPM_MAX_SIZE.
+  // Straps, sampled at each clock edge, in reset too: powers of two, up to VP_ISPM_MAX_SIZE and VP_DSPM_MAX_SIZE.
   input  word_t         ispm_bytes_i,
   input  word_t         dspm_bytes_i,
 
@@ -47,6 +47,13 @@ module vp_apmu
   output logic          pe_trapped_o,
   output commit_t       pe_commit_o
 );
+  word_t ispm_bytes_q, dspm_bytes_q;
+
+  always_ff @(posedge clk_i) begin
+    ispm_bytes_q <= ispm_bytes_i;
+    dspm_bytes_q <= dspm_bytes_i;
+  end
+
   //////////////////////
   // Subordinate port //
   //////////////////////
@@ -74,7 +81,7 @@ module vp_apmu
   always_ff @(posedge clk_i) begin
     if (bus_req_i) begin
       bus_access_q <= '{write: bus_write_i, strobe: bus_strobe_i, wdata: bus_wdata_i, addr: bus_addr_i};
-      bus_target_q <= target_of(bus_addr_i, ispm_bytes_i, dspm_bytes_i);
+      bus_target_q <= target_of(bus_addr_i, ispm_bytes_q, dspm_bytes_q);
     end
   end
 
@@ -195,7 +202,7 @@ module vp_apmu
     .fetch_req_o    (fetch_req),
     .fetch_addr_o   (fetch_addr),
     .fetch_gnt_i    (!bus_at_ispm),
-    .fetch_fault_i  (fetch_addr - VP_ISPM_BASE >= ispm_bytes_i),
+    .fetch_fault_i  (fetch_addr - VP_ISPM_BASE >= ispm_bytes_q),
     .fetch_rdata_i  (ispm_rdata),
     .data_req_o     (data_req),
     .data_access_o  (data_access),
@@ -223,7 +230,7 @@ module vp_apmu
     .rst_ni,
     .req_i             (data_req),
     .access_i          (data_access),
-    .target_i          (target_of(data_access.addr, ispm_bytes_i, dspm_bytes_i)),
+    .target_i          (target_of(data_access.addr, ispm_bytes_q, dspm_bytes_q)),
     .gnt_o             (data_gnt),
     .rvalid_o          (data_rvalid),
     .rdata_o           (data_rdata),
@@ -257,7 +264,7 @@ module vp_apmu
     .Bytes(VP_DSPM_MAX_SIZE)
   ) u_dspm (
     .clk_i,
-    .base_i      (dspm_base(ispm_bytes_i)),
+    .base_i      (dspm_base(ispm_bytes_q)),
     .bus_req_i   (bus_at_dspm),
     .bus_access_i(bus_access_q),
     .pe_req_i    (pe_at_dspm),
