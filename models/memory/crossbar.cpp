@@ -21,8 +21,10 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, Clock& clock, const Cros
 
 InitiatorSocket& Crossbar::add_subordinate() {
   check(subordinates_.size() < 32, "too many subordinates");
-  const std::string socket_name = std::string(basename()) + "_out" + std::to_string(subordinates_.size());
-  return subordinates_.emplace_back(std::make_unique<Subordinate>(socket_name, *this))->port.socket;
+  simcontext()->hierarchy_push(this);  // A socket belongs to the module that is being built.
+  subordinates_.push_back(std::make_unique<Subordinate>("out" + std::to_string(subordinates_.size()), *this));
+  simcontext()->hierarchy_pop();
+  return subordinates_.back()->port.socket;
 }
 
 void Crossbar::map(Address base, Address bytes) {
