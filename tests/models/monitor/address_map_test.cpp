@@ -7,7 +7,7 @@
 namespace vp::test {
 namespace {
 
-using namespace rv32;  // NOLINT(google-build-using-namespace)
+using namespace rv32;
 
 struct AddressMapTest : testing::Test, ApmuBench {};
 

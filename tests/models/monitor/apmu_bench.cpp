@@ -1,5 +1,6 @@
 #include "tests/models/monitor/apmu_bench.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace vp::test {
@@ -78,10 +79,10 @@ void ApmuBench::start(const rv32::Code& code) {
 }
 
 std::uint32_t ApmuBench::x(unsigned index) const {
-  for (auto entry = commits.rbegin(); entry != commits.rend(); ++entry) {
-    if (entry->second.rd == index) return entry->second.rd_value;
-  }
-  throw std::runtime_error("the PE never wrote this register");
+  const auto last =
+      std::find_if(commits.rbegin(), commits.rend(), [&](auto& entry) { return entry.second.rd == index; });
+  if (last == commits.rend()) throw std::runtime_error("the PE never wrote this register");
+  return last->second.rd_value;
 }
 
 std::vector<Cycle> ApmuBench::commits_of(unsigned word) const {

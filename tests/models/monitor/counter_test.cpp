@@ -9,7 +9,7 @@
 namespace vp::test {
 namespace {
 
-using namespace rv32;  // NOLINT(google-build-using-namespace)
+using namespace rv32;
 using testing::ElementsAre;
 using testing::Pair;
 
@@ -27,7 +27,8 @@ std::optional<std::uint32_t> apply(const Operation& operation, std::uint32_t cou
   for (unsigned bit = operation.start; bit <= operation.end; ++bit) x |= (info >> bit & 1) << (bit - operation.start);
   const std::uint32_t low = operation.lower;
   const bool in_range = low <= x && x <= operation.upper;
-  const std::array<bool, 8> comparisons = {x == low, x != low, x<low, x> low, x <= low, x >= low, in_range, !in_range};
+  const std::array<bool, 8> comparisons = {x == low, x != low, (x < low), (x > low),
+                                           x <= low, x >= low, in_range,  !in_range};
 
   if (operation.opcode == 0) return count + x;
   if (operation.opcode == 1 && x > count) return x;
@@ -38,7 +39,7 @@ std::optional<std::uint32_t> apply(const Operation& operation, std::uint32_t cou
 }
 
 TEST_F(CounterTest, EveryOpcodeAgreesWithTheHost) {
-  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp)
+  std::mt19937 random(1);
   const auto below = [&](unsigned limit) { return static_cast<std::uint32_t>(random() % limit); };
   std::array<std::array<unsigned, 2>, VP_NUM_COUNTERS> outcomes{};
   for (int round = 0; round < 300; ++round) {
@@ -79,7 +80,7 @@ TEST_F(CounterTest, ASliceThatEndsBeforeItStartsIsEmptyOrOpenEnded) {
 }
 
 TEST_F(CounterTest, EventSelAgreesWithTheHost) {
-  std::mt19937 random(2);  // NOLINT(cert-msc51-cpp)
+  std::mt19937 random(2);
   const auto nibble = [&] { return static_cast<std::uint8_t>(random() % 16); };
   std::array<std::array<unsigned, 3>, VP_NUM_COUNTERS> masks{};
   std::array<std::array<unsigned, 3>, VP_NUM_COUNTERS> values{};

@@ -5,7 +5,7 @@
 namespace vp::test {
 namespace {
 
-using namespace rv32;  // NOLINT(google-build-using-namespace)
+using namespace rv32;
 using testing::ElementsAre;
 using testing::IsEmpty;
 

@@ -8,7 +8,7 @@
 namespace vp::test {
 namespace {
 
-using namespace rv32;  // NOLINT(google-build-using-namespace)
+using namespace rv32;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
@@ -41,6 +41,11 @@ TEST(PeTiming, OrdinaryInstructions) {
   EXPECT_EQ(cost_of(branch(false)), 1U);
   EXPECT_EQ(cost_of(mul(5, 1, 2)), 3U);
   EXPECT_EQ(cost_of(mulh(5, 1, 2)), 4U);
+}
+
+TEST(PeTiming, AJumpToAnInstructionThatStraddlesTwoWordsTakesOneCycleMore) {
+  // Skips a c.nop, then runs a 32-bit nop and another c.nop.
+  EXPECT_EQ(cost_of({jump(6), Code(0x00130001), Code(0x00010000)}), 2U + 1U + 2U);
 }
 
 TEST(PeTiming, LoadsAndStores) {
@@ -145,6 +150,23 @@ TEST_F(PeTest, CycleCountersRunThroughAHoldAndAWait) {
   EXPECT_EQ(x(3), commits_of(3).at(0));
   EXPECT_EQ(x(4), commits_of(2).at(0) - commits_of(1).at(0) - 1);
   EXPECT_EQ(x(5), 5U);
+}
+
+TEST_F(PeTest, WritesEachHalfOfACycleCounterAndCarriesBetweenThem) {
+  constexpr Word kHigh = 0x80;
+  run({li(1, 7), li(2, -3), csrw(kMcycle + kHigh, 1), csrw(kMcycle, 2), csrr(3, kMcycle), csrr(4, kMcycle + kHigh),
+       nop(), csrr(5, kMcycle + kHigh)});
+  EXPECT_EQ(x(3), 0xFFFFFFFDU);
+  EXPECT_EQ(x(4), 7U);
+  EXPECT_EQ(x(5), 8U);
+}
+
+TEST_F(PeTest, ShiftsLeftByEveryAmount) {
+  constexpr Word kPattern = 0x9E3779B1;
+  Code code = li(1, kPattern);
+  for (Word amount = 0; amount < 32; ++amount) code += i_type(0x13, 1, 2, 1, amount);
+  run(code);
+  for (Word amount = 0; amount < 32; ++amount) EXPECT_EQ(commits.at(2 + amount).second.rd_value, kPattern << amount);
 }
 
 TEST_F(PeTest, AnInhibitedCycleCounterStandsStillInAWait) {

@@ -8,7 +8,7 @@
 
 namespace vp {
 
-inline void PrintTo(const EventPacket& packet, std::ostream* out) {  // NOLINT(readability-identifier-naming)
+inline void PrintTo(const EventPacket& packet, std::ostream* out) {
   *out << "event " << +packet.id << " source " << +packet.source << " info 0x" << std::hex << packet.info << std::dec;
 }
 

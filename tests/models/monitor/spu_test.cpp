@@ -7,6 +7,7 @@
 #include <map>
 #include <random>
 
+#include "tests/models/monitor/apmu_bench.h"
 #include "tests/models/monitor/recorder.h"
 #include "tests/support/kernel.h"
 
@@ -136,6 +137,26 @@ TEST(SpuTest, ReportsAReadTwoCyclesAfterItsRequestAndItsLastBeat) {
 TEST(SpuTest, ReportsAWriteAndItsResponse) {
   EXPECT_THAT(play({{.channel = kWrite, .address = VP_DRAM_BASE + 16, .bytes = 16, .request = 10, .response = 30}}),
               ElementsAre(Pair(12, packet(2, kUnaligned | 16)), Pair(32, packet(4, 20))));
+}
+
+TEST(SpuTest, AddsNoDelayBetweenRealPorts) {
+  const FreshKernel kernel;
+  Clock clock("clock");
+  BusDriver bus("bus", clock);
+  Spu spu("spu", clock, {});
+  OutsideMemory memory("memory", clock);
+  Recorder<EventPacket> packets;
+  bus.port.socket.bind(spu.link.in);
+  spu.link.out.bind(memory.port.socket);
+  spu.events.bind(packets);
+
+  const Transfer& first = bus.post(read_of(VP_DRAM_BASE, 16));
+  bus.post(read_of(VP_DRAM_BASE, 64));
+  clock.run(30);
+  EXPECT_EQ(first.latency(), 2U);
+  // The second request is valid from cycle 3 and accepted in 4, when the first response has ended.
+  EXPECT_THAT(packets.log, ElementsAre(Pair(3, packet(1, 16)), Pair(5, packet(3, 2)), Pair(6, packet(1, 64)),
+                                       Pair(14, packet(3, 9))));
 }
 
 TEST(SpuTest, ReportsTheSizeOfNarrowAccesses) {
