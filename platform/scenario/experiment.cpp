@@ -120,8 +120,10 @@ class CommandLine {
       settings = &one_run_[run];
     }
     const Key& key = require_key(name, origin);
-    if (scenario_.bare_harts != 0 && key.domain.type == Type::kProgram) {
-      origin.fail(key.name + " cannot be set with --program", "to give each core its own program, write a scenario");
+    // A bare program runs without the stub that starts the cores and partitions the LLC.
+    if (scenario_.bare_harts != 0 && (key.domain.type == Type::kProgram || key.domain.type == Type::kWays)) {
+      origin.fail(key.name + " cannot be set with --program",
+                  "to give each core its own program or ways, write a scenario");
     }
     settings->push_back({&key, key.domain.parse(name, assignment.substr(equals + 1), origin), origin});
   }

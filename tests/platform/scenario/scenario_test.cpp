@@ -197,6 +197,8 @@ TEST_F(ScenarioFile, AProgramIsOneBareRunThatTakesFirmware) {
   EXPECT_EQ(config.pe_firmware, "pe.c");
   EXPECT_THAT(error_of([] { resolve(program_scenario("dir/app.elf", 1), {.assignments = {"core1.program=mm_r"}}); }),
               HasSubstr("cannot be set with --program"));
+  EXPECT_THAT(error_of([] { resolve(program_scenario("dir/app.elf", 1), {.assignments = {"core0.ways=0-3"}}); }),
+              HasSubstr("cannot be set with --program"));
 }
 
 TEST(Catalog, FindsNamesInAnyCaseAndSuggestsTheNearest) {

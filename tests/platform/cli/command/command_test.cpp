@@ -28,7 +28,7 @@ core1.program = "mm_r"
 value = "light.cycles"
 max = 100
 )");
-    results_["light"].cycles = results_["heavy"].cycles = 100;
+    results["light"].cycles = results["heavy"].cycles = 100;
   }
 
   ExitCode vp(const Arguments& arguments) {
@@ -40,56 +40,56 @@ max = 100
       write(folder / "console.txt", name);
       listener.console("from ");
       listener.console(name);
-      if (name == crashing_) kill(getpid(), SIGKILL);
-      return results_.at(name);
+      if (name == crashing) kill(getpid(), SIGKILL);
+      return results.at(name);
     };
-    out_.str("");
-    err_.str("");
-    return dispatch(arguments, {{prepare, simulate}, out_, err_});
+    out.str("");
+    err.str("");
+    return dispatch(arguments, {{prepare, simulate}, out, err});
   }
 
   ExitCode run_scenario() { return vp({"--scenario", "s.toml", "--jobs", "1"}); }
 
-  std::map<std::string, RunResult> results_;
-  std::string crashing_;
-  std::ostringstream out_;
-  std::ostringstream err_;
+  std::map<std::string, RunResult> results;
+  std::string crashing;
+  std::ostringstream out;
+  std::ostringstream err;
 };
 
 TEST_F(Command, StartsTheBusiestRunFirstButReportsInTheFilesOrder) {
   EXPECT_EQ(run_scenario(), ExitCode::kOk);
-  EXPECT_THAT(out_.str(), ContainsRegex("^\\[heavy\\] from heavy\n\\[light\\] from light\n.*\nlight .*\nheavy "));
+  EXPECT_THAT(out.str(), ContainsRegex("^\\[heavy\\] from heavy\n\\[light\\] from light\n.*\nlight .*\nheavy "));
   EXPECT_EQ(read("out/s/heavy/console.txt"), "heavy");
 }
 
 TEST_F(Command, QuietLeavesOnlyNoticesAndEachOnce) {
   EXPECT_EQ(vp({"--scenario", "s.toml", "--quiet"}), ExitCode::kOk);
-  EXPECT_EQ(err_.str(), "vp: notice: the same for each run\n");
+  EXPECT_EQ(err.str(), "vp: notice: the same for each run\n");
 }
 
 TEST_F(Command, NoAnswerOutranksNo) {
-  results_["light"].cycles = 101;
+  results["light"].cycles = 101;
   EXPECT_EQ(run_scenario(), ExitCode::kAnswerIsNo);
-  EXPECT_THAT(err_.str(), HasSubstr("light.cycles is 101"));
+  EXPECT_THAT(err.str(), HasSubstr("light.cycles is 101"));
   for (const RunStatus status : {RunStatus::kHung, RunStatus::kLimit}) {
-    results_["heavy"].status = status;
-    results_["heavy"].diagnosis = {"what happened", "hart 0 at 0x80000000"};
+    results["heavy"].status = status;
+    results["heavy"].diagnosis = {"what happened", "hart 0 at 0x80000000"};
     EXPECT_EQ(run_scenario(), ExitCode::kNoAnswer);
-    EXPECT_THAT(err_.str(), HasSubstr("vp: run 'heavy': what happened\n  hart 0 at 0x80000000\n"));
+    EXPECT_THAT(err.str(), HasSubstr("vp: run 'heavy': what happened\n  hart 0 at 0x80000000\n"));
   }
 }
 
 TEST_F(Command, AFailedGuestIsNoEvenIfTheExpectationsHold) {
-  results_["heavy"].status = RunStatus::kFailed;
-  results_["heavy"].exit_code = 42;
+  results["heavy"].status = RunStatus::kFailed;
+  results["heavy"].exit_code = 42;
   EXPECT_EQ(run_scenario(), ExitCode::kAnswerIsNo);
-  EXPECT_THAT(out_.str(), HasSubstr("failed (code 42)"));
+  EXPECT_THAT(out.str(), HasSubstr("failed (code 42)"));
 }
 
 TEST_F(Command, ACrashedRunPublishesNothingAndSparesTheOthers) {
-  crashing_ = "heavy";
+  crashing = "heavy";
   EXPECT_EQ(run_scenario(), ExitCode::kNoAnswer);
-  EXPECT_THAT(err_.str(), HasSubstr("run 'heavy' gave no result: its process died of signal 9"));
+  EXPECT_THAT(err.str(), HasSubstr("run 'heavy' gave no result: its process died of signal 9"));
   EXPECT_THAT(read("out/s/results.json"), HasSubstr(R"("heavy": "its process died)"));
   EXPECT_FALSE(std::filesystem::exists("out/s/heavy"));
   EXPECT_EQ(read("out/s/light/console.txt"), "light");
@@ -97,14 +97,14 @@ TEST_F(Command, ACrashedRunPublishesNothingAndSparesTheOthers) {
 
 TEST_F(Command, AnUnwritableFolderIsReportedBeforeSimulating) {
   EXPECT_EQ(vp({"--scenario", "s.toml", "--out", "s.toml/out"}), ExitCode::kBadInput);
-  EXPECT_THAT(err_.str(), HasSubstr("cannot write results to 's.toml/out'"));
-  EXPECT_THAT(out_.str(), Not(HasSubstr("from")));
+  EXPECT_THAT(err.str(), HasSubstr("cannot write results to 's.toml/out'"));
+  EXPECT_THAT(out.str(), Not(HasSubstr("from")));
 }
 
 TEST_F(Command, LostOutputIsNotSuccess) {
-  out_.setstate(std::ios::badbit);
+  out.setstate(std::ios::badbit);
   EXPECT_EQ(vp({"list"}), ExitCode::kNoAnswer);
-  EXPECT_THAT(err_.str(), HasSubstr("standard output"));
+  EXPECT_THAT(err.str(), HasSubstr("standard output"));
 }
 
 }  // namespace
