@@ -34,7 +34,7 @@ std::uint64_t Clock::attach(Block& block) {
 bool Clock::idle() const { return busy_slots_ == 0 && first_distant_ == kNever; }
 
 void Clock::elaborate() {
-  if (!simcontext()->elaboration_done()) simcontext()->elaborate();
+  if (!simcontext()->elaboration_done()) simcontext()->initialize(true);
 }
 
 void Clock::run(Cycle cycles) {

@@ -14,12 +14,16 @@ void Tap::show(const Payload& payload, const tlm::tlm_phase& phase, const sc_cor
 
 tlm::tlm_sync_enum Tap::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) {
   show(payload, phase, delay);
-  return out->nb_transport_fw(payload, phase, delay);
+  const tlm::tlm_sync_enum status = out->nb_transport_fw(payload, phase, delay);
+  if (status == tlm::TLM_UPDATED) show(payload, phase, delay);
+  return status;
 }
 
 tlm::tlm_sync_enum Tap::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) {
   show(payload, phase, delay);
-  return in->nb_transport_bw(payload, phase, delay);
+  const tlm::tlm_sync_enum status = in->nb_transport_bw(payload, phase, delay);
+  if (status != tlm::TLM_ACCEPTED) show(payload, tlm::END_RESP, delay);
+  return status;
 }
 
 }  // namespace vp

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "firmware/sdk/include/vp/regs.h"
-#include "models/monitor/verilated_design.h"
+#include "models/bus/verilated_design.h"
 
 namespace vp {
 namespace {

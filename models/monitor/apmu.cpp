@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "models/bus/verilated_design.h"
 #include "models/bus/word_port.h"
-#include "models/monitor/verilated_design.h"
 
 namespace vp {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <Vvp_spu.h>
 
+#include "models/bus/verilated_design.h"
 #include "models/monitor/link_pins.h"
-#include "models/monitor/verilated_design.h"
 
 namespace vp {
 namespace {

@@ -60,6 +60,7 @@ TEST_F(WordPortTest, ServesDebugTransportBeforeTheFirstCycle) {
   EXPECT_EQ(bus.peek32(0x100), 0x03020100U);
   EXPECT_EQ(bus.peek32(0x104), 0x0504U);
   EXPECT_EQ(clock.elapsed(), 0U);
+  EXPECT_EQ(bus.read32(0x104), 0x0504U);
 }
 
 }  // namespace
