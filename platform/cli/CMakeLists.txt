@@ -2,3 +2,6 @@ find_package(CLI11 REQUIRED)
 
 vp_library(vp_cli . vp_jobs vp_report vp_scenario)
 target_link_libraries(vp_cli PRIVATE CLI11::CLI11)
+
+add_executable(vp main/main.cpp)
+target_link_libraries(vp PRIVATE vp_cli vp_run)

@@ -1,0 +1,33 @@
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "platform/cli/dispatch.h"
+#include "platform/jobs/stop_signals.h"
+#include "platform/run/run.h"
+
+extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return 0; }  // The SystemC library refers to it.
+
+namespace {
+
+std::size_t terminal_columns() {
+  constexpr std::size_t kUsualColumns = 80;
+  winsize size{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+  return size.ws_col != 0 ? size.ws_col : kUsualColumns;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
+  const vp::Context context{{vp::prepare_runs, vp::simulate}, std::cout, std::cerr, terminal_columns()};
+  try {
+    return static_cast<int>(vp::dispatch({argv + 1, argv + argc}, context));
+  } catch (const vp::Interrupted& stop) {
+    if (stop.signal() != SIGPIPE) std::cerr << "\nvp: interrupted; earlier results are unchanged\n";
+    vp::die_by_signal(stop.signal());
+  }
+}
