@@ -68,7 +68,7 @@ std::string Progress::line(Time now) const {
     std::string text = fmt::format("[{}/{}]", ended_count_, run_count_);
     for (const Running& run : running_) {
       const std::string cycle =
-          briefly ? fmt::format(" {:.1f}M", static_cast<double>(run.cycle) / 1e6) : ": cycle " + with_commas(run.cycle);
+          briefly ? fmt::format(" {:.2f}M", static_cast<double>(run.cycle) / 1e6) : ": cycle " + with_commas(run.cycle);
       text += fmt::format("{} {}{}, {:.0f} kHz", &run == &running_.front() ? "" : " |", run.name, cycle,
                           kilohertz(run.cycle, seconds(run.start, now)));
     }

@@ -67,7 +67,7 @@ TEST(Progress, NeverFillsTheTerminalsLine) {
   progress.started("contended", kStart);
   progress.started("contended_regulated", kStart);
   progress.advanced("contended", 1'200'000, kStart + 4s);
-  EXPECT_EQ(stream.str(), "\r[0/2] contended 1.2M, 300 ...");
+  EXPECT_EQ(stream.str(), "\r[0/2] contended 1.20M, 300...");
 }
 
 }  // namespace
