@@ -49,6 +49,7 @@ halt_handler\hart:
   .option norelax
   .balign 256
   .globl halt_vectors
+  .type halt_vectors, @object
 halt_vectors:
   handler 0
   handler 1

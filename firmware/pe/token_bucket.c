@@ -44,6 +44,7 @@ struct Core {
 
 static inline void poll_core(unsigned index, struct Core* core, const uint32_t* weights, struct VpCorePoll* poll) {
   // Subtract rather than clear: an event between a read and a clear would be lost.
+#pragma GCC unroll 4
   for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) {
     const uint32_t count = vp_counter_read(counter_of(index, cost));
     poll->requests[cost] = (count - core->counts[cost]) & VP_COUNTER_VALUE_MASK;
@@ -75,6 +76,7 @@ int main(void) {
     while ((int32_t)(cycle() - deadline) < 0) {
     }
     poll->cycle = cycle();
+#pragma GCC unroll 4
     for (unsigned core = 0; core < VP_NUM_CORES; ++core) poll_core(core, &cores[core], weights, &poll->cores[core]);
     __asm__ volatile("" : : : "memory");
     ++vp_regulator_log.written;

@@ -27,6 +27,7 @@ static inline struct TokenBucket token_bucket_make(int32_t budget, int32_t windo
 static inline uint32_t token_bucket_poll(struct TokenBucket* bucket, const uint32_t requests[VP_NUM_COSTS],
                                          const uint32_t weights[VP_NUM_COSTS], bool acknowledged) {
   uint32_t spend = 0;
+#pragma GCC unroll 4
   for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) spend += requests[cost] * weights[cost];
 
   int32_t level = bucket->level + bucket->budget - (int32_t)spend;

@@ -12,6 +12,7 @@
 #include "platform/guest/elf_reader.h"
 #include "platform/support/data_dir.h"
 #include "platform/support/input_error.h"
+#include "platform/support/scratch_folder.h"
 
 namespace vp {
 namespace {
@@ -43,24 +44,6 @@ Command full_command(const CompileJob& job) {
   }
   return command;
 }
-
-class ScratchFolder {
- public:
-  ScratchFolder() : path_(fs::temp_directory_path() / "vp-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
-  }
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  fs::path path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 bool succeeds(Command command) {
   std::vector<char*> arguments;

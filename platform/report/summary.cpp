@@ -33,9 +33,7 @@ std::string status(const RunResult& result) {
 std::size_t victim(const RunConfig& config) {
   for (std::size_t i = 0; i < config.cores.size(); ++i) {
     const CoreConfig& core = config.cores.at(i);
-    const bool stressor =
-        core.program == "llc_r" || core.program == "llc_rw" || core.program == "mm_r" || core.program == "mm_rw";
-    if (core.program != kIdleProgram && (!stressor || core.accesses != 0)) return i;
+    if (core.program != kIdleProgram && !core.runs_in_background()) return i;
   }
   return 0;
 }

@@ -12,6 +12,7 @@ constexpr Address kLongestInstruction = 4;
 }  // namespace
 
 void HartWatch::on_commit(const Commit& commit, Cycle now) {
+  if (exit_code_) return;  // The second commit port may retire one more.
   ++instructions_;
   last_commit_ = now;
   last_pc_ = commit.pc;

@@ -125,7 +125,8 @@ class Planner {
     for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
       const CoreConfig& core = config().cores[hart];
       if (plan_.starts[hart] || core.program == kIdleProgram) continue;
-      plan_.starts[hart] = add(build_workload(compiler_, plan_, hart, take_free_base(hart)), !runs_in_background(core));
+      plan_.starts[hart] =
+          add(build_workload(compiler_, plan_, hart, take_free_base(hart)), !core.runs_in_background());
     }
 
     if (plan_.tohost_addresses.empty() && elf_files != 0) fail_without_tohost(plan_.images.front());

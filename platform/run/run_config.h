@@ -26,6 +26,12 @@ struct CoreConfig {
   std::vector<unsigned> ways;
   /// Not 0: a stressor measures this many accesses after its warm-up, and then ends the run.
   std::uint32_t accesses = 0;
+
+  bool is_stressor() const {
+    return program == "llc_r" || program == "llc_rw" || program == "mm_r" || program == "mm_rw";
+  }
+  /// A stressor that never ends, and whose warm-up the other programs wait for.
+  bool runs_in_background() const { return is_stressor() && accesses == 0; }
 };
 
 struct DisparityConfig {

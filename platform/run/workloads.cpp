@@ -15,8 +15,6 @@ namespace {
 
 constexpr Address kStubBase = Address{VP_DRAM_BASE} + VP_DRAM_SIZE - kProgramBytes;
 
-bool is_stressor(const std::string& program) { return program.starts_with("llc_") || program.starts_with("mm_"); }
-
 CompileJob job_at(std::string name, unsigned main_hart, Address base) {
   return {.name = std::move(name),
           .sources = {},
@@ -78,10 +76,6 @@ bool is_built_in(const std::string& program) { return std::ranges::count(kBuiltI
 
 bool is_c_file(const std::string& program) { return program.ends_with(".c"); }
 
-bool runs_in_background(const CoreConfig& core) {
-  return is_built_in(core.program) && is_stressor(core.program) && core.accesses == 0;
-}
-
 Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base) {
   const std::string& program = plan.config.cores[hart].program;
   CompileJob job = job_at(program, hart, base);
@@ -89,8 +83,8 @@ Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address b
     job.sources = {program};
     return compiler.build(job);
   }
-  return is_stressor(program) ? build_stressor(compiler, plan.config, hart, job)
-                              : build_disparity(compiler, plan, hart, job);
+  return plan.config.cores[hart].is_stressor() ? build_stressor(compiler, plan.config, hart, job)
+                                               : build_disparity(compiler, plan, hart, job);
 }
 
 Image build_stub(Compiler& compiler, const RunPlan& plan) {
@@ -101,7 +95,7 @@ Image build_stub(Compiler& compiler, const RunPlan& plan) {
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     entries.push_back(plan.starts[hart].value_or(0));
     forbidden_ways.push_back(~permitted_ways(plan.config, hart) & ((1U << plan.config.soc.llc.ways) - 1));
-    if (runs_in_background(plan.config.cores[hart])) background |= 1U << hart;
+    if (plan.config.cores[hart].runs_in_background()) background |= 1U << hart;
   }
   set(stub, "vp_param_entry", entries);
   set(stub, "vp_param_forbidden_ways", forbidden_ways);

@@ -12,8 +12,6 @@ inline constexpr Address kProgramBytes = 64 << 20;
 
 bool is_built_in(const std::string& program);
 bool is_c_file(const std::string& program);
-/// A stressor that never ends, and that the other programs wait for.
-bool runs_in_background(const CoreConfig& core);
 
 /// Builds the program of `hart` at `base`, and adds what it must compute to the plan.
 Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base);

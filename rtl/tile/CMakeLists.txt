@@ -2,9 +2,11 @@ include("${PROJECT_SOURCE_DIR}/cmake/Cva6.cmake")
 
 file(GLOB patches CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rtl/patches/cva6/*.patch")
 vp_cva6("${CMAKE_CURRENT_BINARY_DIR}/upstream_cva6" cva6_sources cva6_args ${patches})
+list(FILTER cva6_sources EXCLUDE REGEX "/lzc[.]sv$")
 
+# The data-flow optimiser makes rare branches run always, and no logic hangs off the inputs.
 vp_verilate(vp_tile_rtl TOP vp_tile
-  SOURCES ${cva6_sources} "${VP_PACKAGE}" "${CMAKE_CURRENT_SOURCE_DIR}/sram.sv"
+  SOURCES ${cva6_sources} "${VP_PACKAGE}" "${CMAKE_CURRENT_SOURCE_DIR}/lzc.sv" "${CMAKE_CURRENT_SOURCE_DIR}/sram.sv"
           "${PROJECT_SOURCE_DIR}/rtl/evu/vp_evu.sv" "${CMAKE_CURRENT_SOURCE_DIR}/vp_tile.sv"
-  ARGS ${cva6_args} "-I${CMAKE_CURRENT_SOURCE_DIR}"
+  ARGS ${cva6_args} "-I${CMAKE_CURRENT_SOURCE_DIR}" -fno-dfg -fno-ico-change-detect
   OPT -O2)
