@@ -42,7 +42,7 @@ ApmuBench::ApmuBench(const ApmuConfig& config, const ClockConfig& clock_config)
   apmu.manager().bind(outside.port.socket);
   apmu.interrupts.bind(interrupts);
   apmu.add_observer(*this);
-  clock.simcontext()->initialize(true);  // Debug transport needs bound sockets.
+  clock.elaborate();
 }
 
 void ApmuBench::run_to(Cycle cycle) {

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -11,23 +10,15 @@
 #include <string_view>
 
 #include "platform/support/format_error.h"
+#include "platform/support/scratch_folder.h"
 
 namespace vp {
 
 /// A fixture whose tests each run in an empty working folder of their own.
 class InScratchFolder : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string name = testing::TempDir() + "vp-test-XXXXXX";
-    ASSERT_NE(mkdtemp(name.data()), nullptr);
-    folder_ = name;
-    std::filesystem::current_path(folder_);
-  }
-
-  void TearDown() override {
-    std::filesystem::current_path(earlier_);
-    std::filesystem::remove_all(folder_);
-  }
+  void SetUp() override { std::filesystem::current_path(folder_.path()); }
+  void TearDown() override { std::filesystem::current_path(earlier_); }
 
   static void write(const std::filesystem::path& path, std::string_view bytes) {
     if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
@@ -50,7 +41,7 @@ class InScratchFolder : public testing::Test {
 
  private:
   std::filesystem::path earlier_ = std::filesystem::current_path();
-  std::filesystem::path folder_;
+  ScratchFolder folder_;
 };
 
 /// The message of the InputError that `action` throws, as the user sees it.

@@ -1,0 +1,2 @@
+vp_test(firmware_test vp_run)
+target_sources(firmware_test PRIVATE ../models/monitor/apmu_bench.cpp)

@@ -1,0 +1,1 @@
+vp_test(memory_test vp_memory)

@@ -1,0 +1,1 @@
+vp_test(guest_test vp_run)

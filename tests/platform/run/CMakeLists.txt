@@ -1,0 +1,1 @@
+vp_test(run_test vp_run)

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "platform/run/simulation.h"
+#include "platform/support/scratch_folder.h"
+#include "tests/support/kernel.h"
+
+namespace vp::test {
+
+inline std::string guest(const std::string& file) { return VP_SOURCE_DIR "/tests/platform/run/guests/" + file; }
+
+inline RunConfig bare(const std::string& program, unsigned harts = 1) {
+  RunConfig config;
+  config.cores[0].program = program;
+  config.bare_harts = harts;
+  config.max_cycles = 1'000'000;
+  return config;
+}
+
+/// The main scenario in small: an LLC of 32 KiB in four partitions, and a 12 x 8 image.
+inline RunConfig small_scenario(const std::string& stressor, bool regulated) {
+  RunConfig config;
+  config.soc.llc.sets = 32;
+  config.stressor = {.llc_bytes = 32 << 10, .mm_bytes = 64 << 10};
+  config.disparity = {.width = 12, .height = 8, .levels = 2};
+  config.max_cycles = 1'000'000;
+  if (regulated) config.pe_firmware = "token_bucket";
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    config.cores[core] = {core == 0 ? "disparity" : stressor, 25, {4 * core, 4 * core + 1, 4 * core + 2, 4 * core + 3}};
+  }
+  return config;
+}
+
+/// Source text as a file for the compiler.
+struct SourceFile {
+  explicit SourceFile(const std::string& text) { std::ofstream(path) << text; }
+  ScratchFolder folder;
+  std::string path = folder.path() / "guest.c";
+};
+
+/// A run in this process, whose SoC stays open to inspection.
+struct GuestRun {
+  explicit GuestRun(RunPlan from) : plan(std::move(from)) {}
+  explicit GuestRun(const RunConfig& config) : GuestRun(*prepare_runs({config}).front().plan) {}
+
+  std::string file(const char* name) const {
+    std::ostringstream text;
+    text << std::ifstream(folder.path() / name).rdbuf();
+    return text.str();
+  }
+  std::string diagnosis() const { return fmt::to_string(fmt::join(result.diagnosis, "\n")); }
+  std::uint32_t word(Address address) {
+    std::uint32_t value = 0;
+    simulation.soc().transfer(kRead, address, {reinterpret_cast<std::uint8_t*>(&value), sizeof value});
+    return value;
+  }
+  std::uint32_t counter(unsigned index) {
+    return word(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index) & VP_COUNTER_VALUE_MASK;
+  }
+
+  RunPlan plan;
+  FreshKernel kernel;
+  ScratchFolder folder;
+  Simulation simulation{plan, folder.path(), {}};
+  RunResult result = simulation.run();
+};
+
+}  // namespace vp::test

@@ -1,0 +1,1 @@
+vp_test(soc_test vp_soc)
