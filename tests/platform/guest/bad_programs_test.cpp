@@ -24,7 +24,7 @@ constexpr const char* kExits = R"(
 struct ElfTest : testing::Test {
   /// Links assembly as a user without our SDK would.
   std::string link(const std::string& assembly, const std::string& flags, Processor processor = Processor::kCore) {
-    const std::string elf = folder.path() / fmt::format("program{}.elf", ++count);
+    std::string elf = folder.path() / fmt::format("program{}.elf", ++count);
     std::ofstream(elf + ".S") << assembly;
     EXPECT_EQ(std::system(
                   fmt::format("{} -nostdlib -mno-relax {} -o '{}' '{}.S'", compiler_command(processor), flags, elf, elf)

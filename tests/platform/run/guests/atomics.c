@@ -6,6 +6,7 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) < (b) ? (b) : (a))
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type takes none.
 #define CHECK(type, instruction, expected)                                                    \
   {                                                                                           \
     const type a = -0x1234567;                                                                \
@@ -16,6 +17,7 @@
     __asm__ volatile(instruction " %0, %2, (%1)" : "=r"(old) : "r"(word), "r"(b) : "memory"); \
     if (old != a || *word != (type)(expected)) return __LINE__;                               \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define CHECK_BOTH(name, expected) CHECK(int32_t, name ".w", expected) CHECK(int64_t, name ".d", expected)
 
