@@ -23,6 +23,8 @@ endif()
 include(cmake/Targets.cmake)
 include(cmake/Verilate.cmake)
 
+add_subdirectory(common)
+add_subdirectory(analysis)
 add_subdirectory(rtl)
 add_subdirectory(models)
 add_subdirectory(platform)

@@ -7,9 +7,9 @@
 
 #include "bench/baseline/baseline.h"
 #include "bench/traffic_generator.h"
+#include "common/data_dir.h"
+#include "common/scratch_folder.h"
 #include "platform/run/simulation.h"
-#include "platform/support/data_dir.h"
-#include "platform/support/scratch_folder.h"
 #include "tests/support/kernel.h"
 
 namespace vp::bench {

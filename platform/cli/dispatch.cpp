@@ -6,10 +6,10 @@
 #include <string_view>
 #include <system_error>
 
+#include "common/format_error.h"
+#include "common/suggest.h"
+#include "common/text.h"
 #include "platform/jobs/stop_signals.h"
-#include "platform/support/format_error.h"
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
 
 namespace vp {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "common/suggest.h"
+#include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/scenario.h"
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
 
 namespace vp {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "platform/support/text.h"
+#include "common/text.h"
 
 namespace vp {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/cli/run_options.h"
 #include "platform/cli/simulate_runs.h"
@@ -10,7 +11,6 @@
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
 #include "platform/scenario/catalog.h"
-#include "platform/support/text.h"
 
 namespace vp {
 namespace {

@@ -9,10 +9,10 @@
 #include <cstring>
 #include <system_error>
 
+#include "common/data_dir.h"
+#include "common/input_error.h"
+#include "common/scratch_folder.h"
 #include "platform/guest/elf_reader.h"
-#include "platform/support/data_dir.h"
-#include "platform/support/input_error.h"
-#include "platform/support/scratch_folder.h"
 
 namespace vp {
 namespace {

@@ -9,9 +9,9 @@
 #include <cstring>
 #include <memory>
 
+#include "common/file_descriptor.h"
+#include "common/input_error.h"
 #include "platform/guest/compiler.h"
-#include "platform/support/file_descriptor.h"
-#include "platform/support/input_error.h"
 
 namespace vp {
 namespace {

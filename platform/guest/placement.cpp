@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "platform/support/data_dir.h"
-#include "platform/support/input_error.h"
+#include "common/data_dir.h"
+#include "common/input_error.h"
 
 namespace vp {
 namespace {

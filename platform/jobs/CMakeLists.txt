@@ -1,1 +1,1 @@
-vp_library(vp_jobs . vp_support)
+vp_library(vp_jobs . vp_common)

@@ -17,7 +17,7 @@
 #include <system_error>
 #include <thread>
 
-#include "platform/support/file_descriptor.h"
+#include "common/file_descriptor.h"
 
 namespace vp {
 namespace {

@@ -14,9 +14,9 @@
 #include <map>
 #include <system_error>
 
+#include "common/input_error.h"
+#include "common/text.h"
 #include "platform/run/run.h"
-#include "platform/support/input_error.h"
-#include "platform/support/text.h"
 
 namespace vp {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/support/file_descriptor.h"
+#include "common/file_descriptor.h"
 
 namespace vp {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "common/suggest.h"
+#include "common/text.h"
 #include "platform/report/results_json.h"
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
 
 namespace vp {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <filesystem>
 
+#include "common/text.h"
 #include "platform/report/table.h"
-#include "platform/support/text.h"
 
 namespace vp {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "platform/support/text.h"
+#include "common/text.h"
 
 namespace vp {
 namespace {

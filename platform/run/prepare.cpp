@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "common/data_dir.h"
+#include "common/input_error.h"
 #include "platform/guest/elf_reader.h"
 #include "platform/guest/placement.h"
 #include "platform/run/run.h"
 #include "platform/run/tokens.h"
 #include "platform/run/workloads.h"
-#include "platform/support/data_dir.h"
-#include "platform/support/input_error.h"
 
 namespace vp {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "platform/support/input_error.h"
+#include "common/input_error.h"
 
 namespace vp {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "common/data_dir.h"
 #include "models/bus/check.h"
 #include "models/memory/llc_directory.h"
 #include "platform/guest/disparity.h"
-#include "platform/support/data_dir.h"
 
 namespace vp {
 namespace {

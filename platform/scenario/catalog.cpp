@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "platform/support/data_dir.h"
-#include "platform/support/input_error.h"
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
+#include "common/data_dir.h"
+#include "common/input_error.h"
+#include "common/suggest.h"
+#include "common/text.h"
 
 namespace vp {
 

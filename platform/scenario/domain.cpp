@@ -10,9 +10,9 @@
 #include <limits>
 #include <optional>
 
+#include "common/suggest.h"
+#include "common/text.h"
 #include "platform/run/run_config.h"
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
 
 namespace vp {
 namespace {

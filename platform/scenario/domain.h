@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "platform/support/origin.h"
+#include "common/origin.h"
 
 namespace vp {
 

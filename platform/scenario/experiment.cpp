@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <map>
 
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
+#include "common/suggest.h"
+#include "common/text.h"
 
 namespace vp {
 namespace {

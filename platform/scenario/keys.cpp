@@ -6,8 +6,8 @@
 #include <limits>
 #include <type_traits>
 
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
+#include "common/suggest.h"
+#include "common/text.h"
 
 namespace vp {
 namespace {

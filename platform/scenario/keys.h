@@ -8,9 +8,9 @@
 #include <variant>
 #include <vector>
 
+#include "common/origin.h"
 #include "platform/run/run_config.h"
 #include "platform/scenario/domain.h"
-#include "platform/support/origin.h"
 
 namespace vp {
 

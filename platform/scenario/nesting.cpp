@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/support/text.h"
+#include "common/text.h"
 
 namespace vp {
 namespace {

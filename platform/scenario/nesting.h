@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "platform/support/origin.h"
+#include "common/origin.h"
 
 namespace vp {
 

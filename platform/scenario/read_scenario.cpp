@@ -7,11 +7,11 @@
 #include <cmath>
 #include <set>
 
+#include "common/suggest.h"
+#include "common/text.h"
+#include "common/text_file.h"
 #include "platform/scenario/nesting.h"
 #include "platform/scenario/scenario.h"
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
-#include "platform/support/text_file.h"
 
 namespace vp {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
+#include "common/suggest.h"
+#include "common/text.h"
 
 namespace vp {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/origin.h"
 #include "platform/scenario/keys.h"
-#include "platform/support/origin.h"
 
 namespace vp {
 

@@ -3,11 +3,11 @@
 #include <bit>
 #include <fstream>
 
+#include "common/text.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/run/run.h"
 #include "platform/run/run_plan.h"
-#include "platform/support/text.h"
 #include "tests/models/monitor/apmu_bench.h"
 
 namespace vp::test {

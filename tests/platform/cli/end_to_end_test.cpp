@@ -5,8 +5,8 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
+#include "tests/common/scratch_folder.h"
 #include "tests/platform/cli/vp_process.h"
-#include "tests/platform/support/scratch_folder.h"
 
 namespace vp {
 namespace {

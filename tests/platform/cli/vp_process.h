@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/support/file_descriptor.h"
+#include "common/file_descriptor.h"
 
 namespace vp {
 

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "common/format_error.h"
+#include "common/input_error.h"
 #include "platform/guest/compiler.h"
-#include "platform/support/format_error.h"
-#include "platform/support/input_error.h"
 #include "tests/platform/run/guest_run.h"
 
 namespace vp::test {

@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "tests/platform/support/scratch_folder.h"
+#include "tests/common/scratch_folder.h"
 
 namespace vp {
 namespace {

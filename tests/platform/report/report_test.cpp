@@ -4,13 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/text.h"
+#include "common/text_file.h"
 #include "platform/report/expectations.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
 #include "platform/scenario/catalog.h"
-#include "platform/support/text.h"
-#include "platform/support/text_file.h"
-#include "tests/platform/support/scratch_folder.h"
+#include "tests/common/scratch_folder.h"
 
 namespace vp {
 namespace {

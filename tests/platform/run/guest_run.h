@@ -5,8 +5,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "common/scratch_folder.h"
 #include "platform/run/simulation.h"
-#include "platform/support/scratch_folder.h"
 #include "tests/support/kernel.h"
 
 namespace vp::test {

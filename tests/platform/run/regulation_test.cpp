@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "common/input_error.h"
+#include "common/text.h"
 #include "platform/run/tokens.h"
-#include "platform/support/input_error.h"
-#include "platform/support/text.h"
 #include "tests/platform/run/guest_run.h"
 
 namespace vp::test {

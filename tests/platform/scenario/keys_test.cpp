@@ -5,8 +5,8 @@
 
 #include <set>
 
-#include "platform/support/text_file.h"
-#include "tests/platform/support/scratch_folder.h"
+#include "common/text_file.h"
+#include "tests/common/scratch_folder.h"
 
 namespace vp {
 namespace {

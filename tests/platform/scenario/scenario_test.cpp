@@ -4,7 +4,7 @@
 
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
-#include "tests/platform/support/scratch_folder.h"
+#include "tests/common/scratch_folder.h"
 
 namespace vp {
 namespace {

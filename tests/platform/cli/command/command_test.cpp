@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "platform/cli/dispatch.h"
-#include "tests/platform/support/scratch_folder.h"
+#include "tests/common/scratch_folder.h"
 
 namespace vp {
 namespace {

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "platform/support/origin.h"
-#include "platform/support/suggest.h"
-#include "platform/support/text.h"
-#include "platform/support/text_file.h"
-#include "tests/platform/support/scratch_folder.h"
+#include "common/origin.h"
+#include "common/suggest.h"
+#include "common/text.h"
+#include "common/text_file.h"
+#include "tests/common/scratch_folder.h"
 
 namespace vp {
 namespace {

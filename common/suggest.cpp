@@ -1,4 +1,4 @@
-#include "platform/support/suggest.h"
+#include "common/suggest.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "platform/support/text.h"
+#include "common/text.h"
 
 namespace vp {
 namespace {

@@ -1,4 +1,4 @@
-#include "platform/support/format_error.h"
+#include "common/format_error.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "platform/support/text_file.h"
+#include "common/text_file.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -10,8 +10,8 @@
 #include <string_view>
 #include <system_error>
 
-#include "platform/support/file_descriptor.h"
-#include "platform/support/input_error.h"
+#include "common/file_descriptor.h"
+#include "common/input_error.h"
 
 namespace vp {
 namespace {

@@ -1,4 +1,4 @@
-#include "platform/support/data_dir.h"
+#include "common/data_dir.h"
 
 namespace vp {
 

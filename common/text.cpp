@@ -1,4 +1,4 @@
-#include "platform/support/text.h"
+#include "common/text.h"
 
 #include <algorithm>
 

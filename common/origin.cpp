@@ -1,11 +1,11 @@
-#include "platform/support/origin.h"
+#include "common/origin.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "platform/support/text.h"
+#include "common/text.h"
 
 namespace vp {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "platform/support/input_error.h"
+#include "common/input_error.h"
 
 namespace vp {
 

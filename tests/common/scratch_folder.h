@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include "platform/support/format_error.h"
-#include "platform/support/scratch_folder.h"
+#include "common/format_error.h"
+#include "common/scratch_folder.h"
 
 namespace vp {
 

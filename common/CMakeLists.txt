@@ -1,2 +1,2 @@
-vp_library(vp_support .)
+vp_library(vp_common .)
 set_source_files_properties(data_dir.cpp PROPERTIES COMPILE_DEFINITIONS "VP_DATA_DIR=\"${PROJECT_SOURCE_DIR}\"")

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/support/input_error.h"
+#include "common/input_error.h"
 
 namespace vp {
 

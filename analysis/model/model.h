@@ -1,0 +1,59 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace vp::cone {
+
+/// The paths of a µDD, as an acyclic graph in which every walk from the first node to the last is a real path: a node
+/// is split wherever an earlier decision is tested again. It can hold far more paths than could be listed.
+struct PathGraph {
+  struct Increment {
+    /// An index into Model::counters.
+    std::uint32_t counter = 0;
+    std::int64_t amount = 0;
+  };
+  struct Edge {
+    /// `from` is less than `to`.
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    /// "Property=Value" if the edge stands for a decision; otherwise empty.
+    std::string decision;
+    std::vector<Increment> increments;
+  };
+
+  /// At least 2.
+  std::uint32_t nodes = 0;
+  /// Sorted by `from`. Each lies on some path.
+  std::vector<Edge> edges;
+};
+
+/// States that a total is the sum of its parts; all are indices into Model::counters.
+struct CounterGroup {
+  std::uint32_t total = 0;
+  std::vector<std::uint32_t> parts;
+};
+
+/// One model: a file with its features decided.
+struct Model {
+  /// For messages.
+  std::string name;
+  /// Every counter that the file names, whichever features are on, so all members of a family have the same list.
+  std::vector<std::string> counters;
+  std::vector<CounterGroup> groups;
+  PathGraph graph;
+};
+
+/// A coefficient, or a count, for each of a model's counters.
+using Vector = std::vector<mpz_class>;
+
+/// A cone as a.v = 0 and a.v <= 0. No row is redundant, and each has coprime integers.
+struct Constraints {
+  std::vector<Vector> equalities;
+  std::vector<Vector> inequalities;
+};
+
+}  // namespace vp::cone

@@ -1,0 +1,1 @@
+vp_test(common_test vp_common)

@@ -1,1 +1,0 @@
-vp_test(support_test vp_support)
