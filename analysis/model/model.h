@@ -22,6 +22,8 @@ struct PathGraph {
     std::uint32_t to = 0;
     /// "Property=Value" if the edge stands for a decision; otherwise empty.
     std::string decision;
+    /// In the order in which they happen, so a counter may recur. An amount is negative only for a part of a group
+    /// that the flow leaves to be worked out as the total less the other parts.
     std::vector<Increment> increments;
   };
 
@@ -31,7 +33,8 @@ struct PathGraph {
   std::vector<Edge> edges;
 };
 
-/// States that a total is the sum of its parts; all are indices into Model::counters.
+/// States that a total is the sum of its parts; all are indices into Model::counters. The graph already counts the
+/// members that the flow never increments, so nothing needs to be derived from data.
 struct CounterGroup {
   std::uint32_t total = 0;
   std::vector<std::uint32_t> parts;
@@ -54,6 +57,12 @@ using Vector = std::vector<mpz_class>;
 struct Constraints {
   std::vector<Vector> equalities;
   std::vector<Vector> inequalities;
+
+  bool operator==(const Constraints&) const = default;
 };
+
+/// The model as seen through some of its counters, which keep their order and are numbered anew. The others are
+/// unknown, not zero. `measured` has an entry for each of `model.counters`.
+Model project(const Model& model, const std::vector<bool>& measured);
 
 }  // namespace vp::cone
