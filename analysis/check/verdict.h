@@ -1,0 +1,77 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vp::cone {
+
+enum class Outcome { kConsistent, kRefuted, kInconclusive };
+
+/// "consistent", "refuted" or "inconclusive".
+std::string_view to_string(Outcome outcome);
+
+/// A counter's name with a coefficient or a count, which is never 0.
+struct NamedTerm {
+  std::string counter;
+  mpz_class value;
+};
+
+/// Consecutive samples, counted from 1, both ends included.
+struct Window {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+};
+
+/// A constraint a.v <= 0 that every path obeys, and that the data break. Both are verified in exact arithmetic.
+struct Violation {
+  /// Coprime, in the order of the model's counters. An equality has the sign that makes a.v positive on the data.
+  std::vector<NamedTerm> constraint;
+  bool equality = false;
+  /// Such as "a <= b" or "a == b + c".
+  std::string text;
+  /// a.v on the totals of the observation, or of the window: by how many counts it fails.
+  mpz_class excess;
+  /// The excess in standard errors. No value if there is no noise to compare it with.
+  std::optional<double> standard_errors;
+  /// No value if the observation fails as a whole.
+  std::optional<Window> window;
+  /// Why this is more than noise, such as "fails in 20 of 20 samples".
+  std::string evidence;
+  /// What the model lacks, such as "a path that counts more a than b".
+  std::string repair;
+};
+
+/// How many requests took one path.
+struct PathFlow {
+  /// Each is "Property=Value", in the order of the path.
+  std::vector<std::string> decisions;
+  /// What one request counts, on the measured counters.
+  std::vector<NamedTerm> signature;
+  double requests = 0;
+};
+
+struct Verdict {
+  Outcome outcome = Outcome::kInconclusive;
+  /// One clause in lower case, without a full stop; so are the notes.
+  std::string reason;
+  std::uint64_t samples = 0;
+  /// How many independent samples they are worth, given their autocorrelation.
+  double effective_samples = 0;
+  /// The counters that some sample lacks. They were projected away.
+  std::vector<std::string> unmeasured;
+  /// The worst first; empty unless refuted. If no facet fails alone, it holds a combination of facets that does.
+  std::vector<Violation> violations;
+  /// The proof of a refutation: the first violation's constraint.
+  std::vector<NamedTerm> certificate;
+  /// If consistent and asked for: flows that give the totals, or the nearest point that the model allows. The largest
+  /// comes first, and there are no more than the cone has dimensions.
+  std::vector<PathFlow> flows;
+  std::vector<std::string> notes;
+};
+
+}  // namespace vp::cone
