@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/trace/line_reader.h"
+#include "analysis/trace/name_matcher.h"
+#include "analysis/trace/read_trace.h"
+#include "analysis/trace/table_layout.h"
+
+namespace vp::cone {
+
+/// Reads a row of increments per sample. `layout` was found in the preview of `lines`.
+TraceInfo read_table(LineReader& lines, const TableLayout& layout, const NameMatcher& matcher, const SampleSink& sink);
+
+}  // namespace vp::cone

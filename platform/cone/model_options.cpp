@@ -1,0 +1,55 @@
+#include "platform/cone/model_options.h"
+
+#include <algorithm>
+#include <system_error>
+
+#include "common/data_dir.h"
+#include "common/input_error.h"
+#include "common/suggest.h"
+#include "common/text.h"
+
+namespace vp::cone {
+
+std::filesystem::path find_model(const std::string& name) {
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(name, error);
+  // Any fault but absence is for the reader to report.
+  if (status.type() != std::filesystem::file_type::not_found && !is_directory(status)) return name;
+
+  std::vector<std::string> built_in;
+  for (const auto& entry : std::filesystem::directory_iterator(data_dir() / "analysis" / "models", error)) {
+    const std::filesystem::path& file = entry.path();
+    if (file.extension() != ".fdl" && file.extension() != ".fdlm4") continue;
+    if (file.stem() == name || file.filename() == name) return file;
+    built_in.push_back(file.stem());
+  }
+  std::sort(built_in.begin(), built_in.end());
+  const bool is_path = name.find_first_of("/.") != std::string::npos;
+  throw InputError(
+      "there is no model file or built-in model " + in_quotes(name),
+      {.notes = {"the built-in models are: " + name_list(built_in)},
+       .hint = is_path ? "check the path; the model comes before the data" : did_you_mean(name, built_in)});
+}
+
+void ModelOptions::declare(CommandLine& line) {
+  line.argument("MODEL", model, "An FDL file, or the name of a built-in model");
+  line.repeated("-D", "NAME", defines, "Define a name for the ifdef of an .fdlm4 file; may repeat");
+}
+
+void ModelOptions::declare_features(CommandLine& line) {
+  line.repeated("--feature,--features", "A,B", features, "Turn these features on; may repeat");
+}
+
+Family ModelOptions::load() const { return load_family(find_model(model), defines); }
+
+Model ModelOptions::choose(const Family& family, std::ostream& err) const {
+  std::vector<std::string> names;
+  for (const std::string& list : features) {
+    for (const std::string_view name : split(list, ',')) names.emplace_back(trim(name));
+  }
+  Model member = instantiate(family, names);
+  for (const std::string& warning : lint(family, member)) err << warning << (warning.ends_with('\n') ? "" : "\n");
+  return member;
+}
+
+}  // namespace vp::cone

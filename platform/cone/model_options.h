@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "analysis/model/family.h"
+#include "platform/cone/command_line.h"
+
+namespace vp::cone {
+
+/// The file of that name, or else the built-in model. Throws InputError if there is neither.
+std::filesystem::path find_model(const std::string& name);
+
+/// MODEL, -D and --feature.
+struct ModelOptions {
+  std::string model;
+  std::vector<std::string> defines;
+  /// Each may be a list with commas.
+  std::vector<std::string> features;
+
+  /// MODEL and -D. Call it before declaring other arguments by position.
+  void declare(CommandLine& line);
+  void declare_features(CommandLine& line);
+
+  Family load() const;
+  /// The member that --feature chose. Lint's warnings go to `err`.
+  Model choose(const Family& family, std::ostream& err) const;
+};
+
+}  // namespace vp::cone
