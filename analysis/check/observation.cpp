@@ -4,7 +4,15 @@
 
 namespace vp::cone {
 
-Observation::Observation(std::size_t counters) : measured_(counters, 1) {}
+Observation::Observation(std::size_t counters) : measured_(counters, 1), spreads_(counters) {}
+
+void Observation::Spread::add(std::uint64_t value, std::uint64_t count) {
+  if (count == 1) origin = value;
+  const double offset = value >= origin ? static_cast<double>(value - origin) : -static_cast<double>(origin - value);
+  const double step = offset - mean;
+  mean += step / static_cast<double>(count);
+  squares += step * (offset - mean);
+}
 
 void Observation::add(Sample sample) {
   const std::size_t width = counters();
@@ -17,6 +25,7 @@ void Observation::add(Sample sample) {
   for (std::size_t counter = 0; counter < width; ++counter) {
     if (sample[counter]) {
       block[counter] += *sample[counter];
+      spreads_[counter].add(*sample[counter], samples_);
     } else {
       measured_[counter] = 0;
     }
@@ -42,6 +51,10 @@ Vector Observation::totals(std::size_t first, std::size_t end) const {
     result[counter] = to_integer(total);
   }
   return result;
+}
+
+double Observation::variance(std::size_t counter) const {
+  return samples_ < 2 ? 0 : spreads_[counter].squares / static_cast<double>(samples_ - 1);
 }
 
 mpz_class to_integer(Observation::Sum sum) {

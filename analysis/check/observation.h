@@ -30,6 +30,8 @@ class Observation {
   Vector totals() const { return totals(0, blocks()); }
   /// The same over the blocks from `first` up to `end`.
   Vector totals(std::size_t first, std::size_t end) const;
+  /// Of one counter from sample to sample.
+  double variance(std::size_t counter) const;
 
   std::size_t blocks() const { return (samples_ + block_length_ - 1) / block_length_; }
   /// In samples. The last block may be shorter.
@@ -37,9 +39,19 @@ class Observation {
   Sum sum(std::size_t block, std::size_t counter) const { return sums_[block * counters() + counter]; }
 
  private:
+  /// Welford's running sums, on differences from the first sample so that large counts do not cancel.
+  struct Spread {
+    std::uint64_t origin = 0;
+    double mean = 0;
+    double squares = 0;
+
+    void add(std::uint64_t value, std::uint64_t count);
+  };
+
   void merge_neighbours();
 
   std::vector<std::uint8_t> measured_;
+  std::vector<Spread> spreads_;
   std::vector<Sum> sums_;
   std::uint64_t samples_ = 0;
   std::uint64_t block_length_ = 1;

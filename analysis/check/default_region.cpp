@@ -1,0 +1,146 @@
+#include "analysis/check/default_region.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/check/certificate.h"
+#include "analysis/check/distributions.h"
+#include "analysis/check/geometry.h"
+#include "analysis/check/mean_estimate.h"
+#include "analysis/check/one_constraint.h"
+
+namespace vp::cone {
+namespace {
+
+// The shares of the error level. Single constraints get most, because they are the keenest test.
+constexpr double kConstraintShare = 0.7;
+constexpr double kEllipsoidShare = 0.15;
+constexpr double kWindowShare = 0.15;
+
+/// The variance floor is a standard deviation of this share of a counter's allowance.
+constexpr double kFloorShare = 0.125;
+constexpr std::size_t kMostLearnedWindows = 8;
+
+std::vector<double> variance_floor(const Series& series, BlockRange range) {
+  std::vector<double> floor = series.mean(range);
+  for (double& entry : floor) entry = kFloorShare * series.allowance(entry, range);
+  return floor;
+}
+
+/// The ellipsoid misses the cone just if, along some valid constraint, the mean is further out than Hotelling's
+/// threshold. The nearest point gives the best such constraint, which is then tested on its own series, so that the
+/// allowances and the autocorrelation are those of its direction.
+std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance& covariance, double error) {
+  const BlockRange whole = series.whole();
+  const auto blocks = static_cast<double>(whole.size());
+  const auto rank = static_cast<double>(covariance.rank);
+  const NearestPoint nearest =
+      nearest_point(series.cone().model(), series.mean(whole), covariance.matrix, variance_floor(series, whole));
+  if (rank > 0 && hotelling_tail(nearest.distance_squared, rank, blocks - 1) >= error) return std::nullopt;
+
+  const auto certificate = round_to_certificate(series, whole, nearest.normal, [&](const HalfSpace& candidate) {
+    if (rank == 0) return true;
+    const Excess excess = series.excess(candidate);
+    const MeanEstimate estimate = estimate_mean(excess.beyond_bias);
+    const double t = estimate.above(excess.slack / blocks);
+    return hotelling_tail(t * t, rank, std::max(estimate.freedom, rank)) < error;
+  });
+  if (!certificate) return std::nullopt;
+  return Finding{*certificate, "fails in the whole confidence ellipsoid"};
+}
+
+/// The constraint that the mean over `range` breaks most, each counter being measured against its own noise.
+std::optional<HalfSpace> learn_constraint(const Series& series, BlockRange range) {
+  const std::vector<double> mean = series.mean(range);
+  std::vector<double> scale = variance_floor(series, range);
+  for (std::size_t counter = 0; counter < scale.size(); ++counter) {
+    scale[counter] += estimate_mean(range.of(series.offsets(counter))).standard_error;
+  }
+  const NearestPoint nearest = nearest_point(series.cone().model(), mean, {}, scale);
+  return round_to_certificate(series, range, nearest.normal, [&](const HalfSpace& candidate) {
+    double distance = 0;
+    double variance = 0;
+    for (std::size_t counter = 0; counter < scale.size(); ++counter) {
+      distance += candidate.row[counter].get_d() * mean[counter];
+      variance += std::pow(candidate.row[counter].get_d() * scale[counter], 2);
+    }
+    // A coarse rounding reads better, if it keeps most of the distance.
+    return distance * distance >= 0.5 * nearest.distance_squared * variance;
+  });
+}
+
+/// Stands in for the facets where they are too many: a constraint learned from one half is tested on the other.
+std::optional<Finding> test_learned_constraints(const Series& series, double error) {
+  const BlockRange whole = series.whole();
+  const std::size_t half = whole.size() / 2;
+  for (const auto& [learned, tested] : {std::pair<BlockRange, BlockRange>{{0, half}, {half, whole.end}},
+                                        {{whole.end - half, whole.end}, {0, whole.end - half}}}) {
+    if (tested.size() < 2) continue;
+    const auto constraint = learn_constraint(series, learned);
+    if (!constraint || !series.breaks(*constraint, series.totals(whole))) continue;
+    if (auto evidence = test_constraint(series, *constraint, tested, error / 2)) return Finding{*constraint, *evidence};
+  }
+  return std::nullopt;
+}
+
+/// The same within each half, quarter and eighth.
+std::optional<Finding> test_learned_windows(const Series& series, double error) {
+  const std::size_t blocks = series.whole().size();
+  for (std::size_t parts = 2; parts <= kMostLearnedWindows && blocks >= 2 * parts * kShortestWindow; parts *= 2) {
+    for (std::size_t part = 0; part < parts; ++part) {
+      const BlockRange window{part * blocks / parts, (part + 1) * blocks / parts};
+      const std::size_t middle = window.first + window.size() / 2;
+      const auto constraint = learn_constraint(series, {window.first, middle});
+      if (constraint && series.breaks(*constraint, series.totals(window)) &&
+          fails_in_window(series.excess(*constraint), {middle, window.end}, error / (2 * kMostLearnedWindows))) {
+        return Finding{*constraint, kWindowEvidence, window};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Findings test_by_default(const Series& series, double error, bool windows, std::vector<std::string>& notes) {
+  const MeasuredCone& cone = series.cone();
+  const double learned_error = cone.complete() ? 0 : error / 2;
+  const double error_each = (error - learned_error) / std::max(1.0, static_cast<double>(cone.constraints().size()));
+  const Vector totals = series.totals(series.whole());
+
+  Findings findings;
+  const auto keep = [&](std::optional<Finding> finding) {
+    if (finding) findings.push_back(*std::move(finding));
+  };
+  std::vector<const HalfSpace*> standing;
+  bool may_be_outside = !cone.complete();
+  for (const HalfSpace& constraint : cone.constraints()) {
+    std::optional<std::string> evidence;
+    if (series.breaks(constraint, totals)) {
+      may_be_outside = true;
+      evidence = test_constraint(series, constraint, series.whole(), kConstraintShare * error_each);
+    }
+    if (evidence) {
+      findings.push_back({constraint, *evidence});
+    } else {
+      standing.push_back(&constraint);
+    }
+  }
+
+  if (findings.empty() && !cone.complete()) keep(test_learned_constraints(series, kConstraintShare * learned_error));
+  if (findings.empty() && may_be_outside) {
+    const MeanCovariance covariance = mean_covariance(series);
+    if (covariance.reliable) {
+      keep(test_ellipsoid(series, covariance, kEllipsoidShare * error));
+    } else {
+      notes.emplace_back("too few samples for an ellipsoid in this many counters: constraints were tested one by one");
+    }
+  }
+
+  if (!windows) return findings;
+  for (const HalfSpace* constraint : standing) keep(test_windows(series, *constraint, kWindowShare * error_each));
+  if (findings.empty() && !cone.complete()) keep(test_learned_windows(series, kWindowShare * learned_error));
+  return findings;
+}
+
+}  // namespace vp::cone

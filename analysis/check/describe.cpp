@@ -1,0 +1,120 @@
+#include "analysis/check/describe.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+#include <tuple>
+
+#include "analysis/check/mean_estimate.h"
+#include "analysis/model/constraints.h"
+
+namespace vp::cone {
+namespace {
+
+template <typename Number>
+std::vector<NamedTerm> named_terms(const Model& model, const std::vector<Number>& values) {
+  std::vector<NamedTerm> terms;
+  for (std::size_t counter = 0; counter < values.size(); ++counter) {
+    if (values[counter] != 0) terms.push_back({model.counters[counter], values[counter]});
+  }
+  return terms;
+}
+
+/// The terms of one sign as a sum, in brackets if there are several.
+std::string side_text(const std::vector<NamedTerm>& terms, int sign) {
+  std::string text;
+  std::size_t count = 0;
+  for (const auto& [counter, value] : terms) {
+    if (sgn(value) != sign) continue;
+    if (count++ != 0) text += " + ";
+    if (abs(value) != 1) text += mpz_class(abs(value)).get_str() + " * ";
+    text += counter;
+  }
+  return count > 1 ? "(" + text + ")" : text;
+}
+
+std::string repair_text(const std::vector<NamedTerm>& terms) {
+  const std::string more = side_text(terms, 1);
+  const std::string less = side_text(terms, -1);
+  return less.empty() ? "a path that counts " + more : fmt::format("a path that counts more {} than {}", more, less);
+}
+
+Violation describe_violation(const Series& series, const Finding& finding, bool noisy) {
+  const Model& model = series.cone().model();
+  const HalfSpace& constraint = finding.constraint;
+  const BlockRange range = finding.window.value_or(series.whole());
+  const Vector totals = series.totals(range);
+  if (best_path(model, constraint.row).value > 0 || !series.breaks(constraint, totals)) {
+    throw std::logic_error("a certificate does not hold: " + constraint_text(model, constraint));
+  }
+
+  Violation violation;
+  violation.constraint = named_terms(model, constraint.row);
+  violation.equality = constraint.equality;
+  violation.text = constraint_text(model, constraint);
+  violation.excess = inner_product(constraint.row, totals);
+  violation.evidence = finding.evidence;
+  violation.repair = repair_text(violation.constraint);
+  if (noisy) {
+    const double distance = estimate_mean(range.of(series.excess(constraint).counts)).above(0);
+    if (std::isfinite(distance)) violation.standard_errors = distance;
+  }
+  if (finding.window) {
+    const Observation& observation = series.observation();
+    violation.window = {range.first * observation.block_length() + 1,
+                        std::min(range.end * observation.block_length(), observation.samples())};
+  }
+  return violation;
+}
+
+}  // namespace
+
+std::string constraint_text(const Model& model, const HalfSpace& constraint) {
+  const Vector& row = constraint.row;
+  // Both sides of an equality read alike: the side with fewer terms comes first, as in "a == b + c".
+  const auto left = std::ranges::count_if(row, [](const mpz_class& entry) { return entry > 0; });
+  const auto right = std::ranges::count_if(row, [](const mpz_class& entry) { return entry < 0; });
+  const auto first = std::ranges::find_if(row, [](const mpz_class& entry) { return entry != 0; });
+  const bool turn = constraint.equality && right != 0 && (left == right ? *first < 0 : right < left);
+  return format_constraint(model.counters, turn ? negated(row) : row, constraint.equality);
+}
+
+std::vector<Violation> describe_violations(const Series& series, const Findings& findings, bool noisy) {
+  std::vector<Violation> violations;
+  for (const Finding& finding : findings) violations.push_back(describe_violation(series, finding, noisy));
+  std::ranges::stable_sort(violations, std::greater<>(), [](const Violation& violation) {
+    return std::tuple(!violation.window, violation.standard_errors.value_or(std::numeric_limits<double>::infinity()),
+                      violation.excess);
+  });
+  return violations;
+}
+
+std::vector<PathFlow> describe_flows(const Model& model, const std::vector<UsedPath>& paths) {
+  std::vector<PathFlow> flows;
+  flows.reserve(paths.size());
+  for (const auto& [path, flow] : paths) {
+    flows.push_back({decisions_along(model, path.edges), named_terms(model, path.signature), flow});
+  }
+  std::ranges::stable_sort(flows, std::greater<>(), &PathFlow::requests);
+  return flows;
+}
+
+double effective_samples(const Series& series) {
+  const Observation& observation = series.observation();
+  const auto samples = static_cast<double>(observation.samples());
+  const auto length = static_cast<double>(observation.block_length());
+  const BlockRange full_blocks{0, observation.samples() / observation.block_length()};
+  std::vector<double> counts;
+  for (std::size_t counter = 0; counter < series.width(); ++counter) {
+    const double error = estimate_mean(full_blocks.of(series.offsets(counter))).standard_error / length;
+    if (error > 0) counts.push_back(observation.variance(series.cone().columns()[counter]) / (error * error));
+  }
+  if (counts.empty()) return samples;
+  std::ranges::sort(counts);
+  return std::clamp(counts[counts.size() / 2], 1.0, samples);
+}
+
+}  // namespace vp::cone

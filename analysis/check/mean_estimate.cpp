@@ -1,0 +1,122 @@
+#include "analysis/check/mean_estimate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <vector>
+
+#include "analysis/check/distributions.h"
+
+namespace vp::cone {
+namespace {
+
+constexpr std::size_t kLeastForCorrelation = 8;
+constexpr double kMaxCorrelation = 0.99;
+constexpr double kMaxWindowCorrelation = 0.95;
+constexpr std::size_t kBatches = 32;
+/// Batch means overrule the AR(1) estimate only when they disagree by more than their own noise.
+constexpr double kBatchDisagreement = 1.5;
+
+struct Moments {
+  double count = 0;
+  double mean = 0;
+  double squares = 0;
+  /// At lag 1, corrected for its bias in short series, and at least 0.
+  double correlation = 0;
+};
+
+Moments moments_of(std::span<const double> series) {
+  Moments result{.count = static_cast<double>(series.size())};
+  // Differences from the first value keep a constant series exactly constant.
+  for (const double value : series) result.mean += value - series[0];
+  result.mean = series[0] + result.mean / result.count;
+
+  double products = 0;
+  double previous = 0;
+  for (const double value : series) {
+    const double deviation = value - result.mean;
+    result.squares += deviation * deviation;
+    products += deviation * previous;
+    previous = deviation;
+  }
+  if (series.size() >= kLeastForCorrelation && result.squares > 0) {
+    const double raw = products / result.squares;
+    result.correlation = std::clamp(raw + (1 + 3 * raw) / result.count, 0.0, kMaxCorrelation);
+  }
+  return result;
+}
+
+/// The variance of the mean of an AR(1) series, as a share of the variance of one sample.
+double mean_variance_share(double count, double r) {
+  return ((1 + r) / (1 - r) - 2 * r * (1 - std::pow(r, count)) / (count * (1 - r) * (1 - r))) / count;
+}
+
+MeanEstimate estimate_as_ar1(std::span<const double> series) {
+  const auto [count, mean, squares, r] = moments_of(series);
+  if (squares == 0) return {.mean = mean};
+  const double share = mean_variance_share(count, r);
+  // Fewer degrees of freedom than effective samples, because r is itself an estimate.
+  return {.mean = mean,
+          .standard_error = std::sqrt(squares / count * share / (1 - share)),
+          .freedom = std::max(1.0, (count - 1) * (1 - r) / ((1 + r) * (1 + r)))};
+}
+
+std::vector<double> batch_means(std::span<const double> series) {
+  std::vector<double> means(kBatches);
+  for (std::size_t batch = 0; batch < kBatches; ++batch) {
+    const std::size_t first = batch * series.size() / kBatches;
+    const auto part = series.subspan(first, (batch + 1) * series.size() / kBatches - first);
+    means[batch] = std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(part.size());
+  }
+  return means;
+}
+
+/// A slow drift under fast noise hardly shows at lag 1, but it does in batch means.
+MeanEstimate allow_for_drift(MeanEstimate estimate, std::span<const double> series) {
+  if (series.size() < 3 * kBatches || estimate.standard_error == 0) return estimate;
+  const MeanEstimate batched = estimate_as_ar1(batch_means(series));
+  if (batched.standard_error <= kBatchDisagreement * estimate.standard_error) return estimate;
+  return {.mean = estimate.mean, .standard_error = batched.standard_error, .freedom = batched.freedom};
+}
+
+}  // namespace
+
+double MeanEstimate::above(double bound) const {
+  if (mean <= bound) return 0;
+  return standard_error > 0 ? (mean - bound) / standard_error : std::numeric_limits<double>::infinity();
+}
+
+double MeanEstimate::tail(double bound) const { return mean > bound ? student_tail(above(bound), freedom) : 1; }
+
+MeanEstimate estimate_mean(std::span<const double> series) { return allow_for_drift(estimate_as_ar1(series), series); }
+
+MeanEstimate estimate_mean_cautiously(std::span<const double> series, double least_variance) {
+  const Moments moments = moments_of(series);
+  const double r = std::min(kMaxWindowCorrelation, moments.correlation + 3 / std::sqrt(moments.count));
+
+  double innovations = (1 - r * r) * std::pow(series[0] - moments.mean, 2);
+  for (std::size_t index = 1; index < series.size(); ++index) {
+    innovations += std::pow(series[index] - moments.mean - r * (series[index - 1] - moments.mean), 2);
+  }
+  const double freedom = std::max(1.0, moments.count - 1);
+  const double variance = std::max(innovations / freedom, least_variance) / (1 - r * r);
+  return allow_for_drift({.mean = moments.mean,
+                          .standard_error = std::sqrt(variance * mean_variance_share(moments.count, r)),
+                          .freedom = freedom},
+                         series);
+}
+
+double quantisation_variance(std::span<const double> series) {
+  std::size_t changes = 0;
+  double smallest = std::numeric_limits<double>::max();
+  for (std::size_t index = 1; index < series.size(); ++index) {
+    if (series[index] == series[index - 1]) continue;
+    ++changes;
+    smallest = std::min(smallest, std::abs(series[index] - series[index - 1]));
+  }
+  if (4 * changes <= series.size()) return 0;
+  return smallest * smallest / 2 * static_cast<double>(changes) / static_cast<double>(series.size());
+}
+
+}  // namespace vp::cone

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/check/finding.h"
+
+// Tests of one constraint that was chosen without a look at the samples tested. `error` is the probability with which
+// each may fail a true constraint.
+
+namespace vp::cone {
+
+/// Tests the mean, the signs and the relative excess of the blocks in the range. Gives the evidence if it fails.
+std::optional<std::string> test_constraint(const Series& series, const HalfSpace& constraint, BlockRange range,
+                                           double error);
+
+/// Tests one window, with more caution about its autocorrelation.
+bool fails_in_window(const Excess& excess, BlockRange window, double error);
+
+/// Tests overlapping windows of a half, a quarter and so on. Gives the one that fails by the most counts.
+std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error);
+
+/// Whether every block that is not exactly on the boundary breaks the constraint, and the totals do so by a tenth of
+/// their size. If no test refutes that, samples are lacking.
+bool looks_broken(const Excess& excess);
+
+inline constexpr std::size_t kShortestWindow = 4;
+inline constexpr const char* kWindowEvidence = "fails throughout this window";
+
+}  // namespace vp::cone
