@@ -81,7 +81,8 @@ Number parse_number(std::string_view text, char decimal_mark) {
 
   std::string_view group_mark;
   std::string_view decimals;
-  std::optional<std::string> digits = exponent && !all_digits(text) ? std::nullopt : ungrouped(text, group_mark);
+  std::optional<std::string> digits;
+  if (!exponent || all_digits(text)) digits = ungrouped(text, group_mark);
   if (digits && may_be_decimal(group_mark) && text.size() == digits->size() + 1) {
     number.doubtful_mark = group_mark.front();
     if (number.doubtful_mark == decimal_mark) digits.reset();

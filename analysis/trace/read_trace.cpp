@@ -1,0 +1,89 @@
+#include "analysis/trace/read_trace.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "analysis/trace/perf_reader.h"
+#include "analysis/trace/scan.h"
+#include "analysis/trace/table_reader.h"
+#include "common/input_error.h"
+#include "common/suggest.h"
+#include "common/text.h"
+
+namespace vp::cone {
+namespace {
+
+/// What the start of a file shows, in case all of it turns out to hold no counts.
+struct FirstImpression {
+  bool blank = true;
+  bool binary = false;
+  bool metrics_only = false;
+  std::vector<std::string> columns{};
+};
+
+FirstImpression first_impression(const std::vector<std::string_view>& lines) {
+  return {.blank = std::all_of(lines.begin(), lines.end(), [](std::string_view line) { return trim(line).empty(); }),
+          .binary = std::any_of(lines.begin(), lines.end(),
+                                [](std::string_view line) {
+                                  return contains(line, {"\0", 1});
+                                }),
+          .metrics_only = looks_like_metrics_only(lines),
+          .columns = guess_columns(lines)};
+}
+
+[[noreturn]] void refuse_trace(const FirstImpression& seen, const LineReader& lines, const NameMatcher& matcher) {
+  if (seen.blank) {
+    lines.fail_file("the file is empty", "perf stat writes to standard error, so save its output with -o FILE");
+  }
+  if (seen.binary) lines.fail_file("the file is not text", "check that it is the right file");
+  if (seen.metrics_only) {
+    lines.fail_file("this looks like output of perf, but holds no counts",
+                    "--metric-only leaves them out; run perf stat without it");
+  }
+  if (!seen.columns.empty()) matcher.fail_none_found(seen.columns);
+  lines.fail_file("this is neither the output of perf stat nor a table with a header that names a counter",
+                  "a table needs a header, and then a row of counts for each sample",
+                  {"the model's counters are: " + name_list(matcher.counters())});
+}
+
+}  // namespace
+
+TraceInfo read_trace(std::istream& bytes, const std::string& name, const std::vector<std::string>& counters,
+                     const EventMap& map, const SampleSink& sink) {
+  // A header at the end of one preview is seen again, with its rows, at the start of the next.
+  constexpr std::size_t kLinesSeenAgain = 64;
+  const NameMatcher matcher(counters, map, name);
+  LineReader lines(bytes, name);
+  std::optional<FirstImpression> seen;
+  for (;;) {
+    const std::vector<std::string_view> preview = lines.preview();
+    const bool is_all = lines.previewed_all() && lines.number() == 0;
+    const PerfSurvey perf = survey_perf(preview, matcher);
+    if (perf.has_wanted_rows) return read_perf(lines, perf.dialect, matcher, sink);
+    const std::optional<TableLayout> table = find_table(preview, matcher);
+    if (table && table->has_counts) return read_table(lines, *table, matcher, sink);
+    if (perf.has_rows) return read_perf(lines, perf.dialect, matcher, sink);
+    // Rows without a header cannot be told from a program's output if perf's own might yet follow.
+    const std::optional<PerfDialect> loose = lines.number() == 0 ? find_loose_perf(preview, matcher) : std::nullopt;
+    if (loose && (is_all || !loose->bare_text)) return read_perf(lines, *loose, matcher, sink);
+    if (table) return read_table(lines, *table, matcher, sink);
+
+    if (!seen) seen = first_impression(preview);
+    if (lines.previewed_all()) refuse_trace(*seen, lines, matcher);
+    lines.skip(preview.size() - std::min(kLinesSeenAgain, preview.size() / 2));
+  }
+}
+
+TraceInfo read_trace(const std::filesystem::path& path, const std::vector<std::string>& counters, const EventMap& map,
+                     const SampleSink& sink) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    throw InputError("cannot read the file: " + std::generic_category().message(errno),
+                     {.where = path.string(), .hint = "check the path and the file's permissions"});
+  }
+  return read_trace(file, path.string(), counters, map, sink);
+}
+
+}  // namespace vp::cone
