@@ -118,6 +118,13 @@ package vp_pkg;
   localparam int unsigned VP_EVU_FLOAT = 21;
   localparam int unsigned VP_EVU_ISSUE_STALL = 22;
   localparam int unsigned VP_EVU_MILESTONE = 23;
+
+  localparam int unsigned VP_EVU_WALK = 26;
+  localparam int unsigned VP_EVU_WALK_READ = 27;
+  localparam int unsigned VP_EVU_WALK_4K = 28;
+  localparam int unsigned VP_EVU_WALK_2M = 29;
+  localparam int unsigned VP_EVU_WALK_1G = 30;
+  localparam int unsigned VP_EVU_WALK_FAULT = 31;
   /* verilator lint_on UNUSEDPARAM */
 
 endpackage

@@ -15,6 +15,7 @@ VP_PARAMETER(budgets[VP_NUM_CORES]) = {172000, 172000, 172000, 172000};
 struct VpRegulatorLog vp_regulator_log __attribute__((section(".data.log")));
 
 // Counters 4 to 19, as the board's software allots them.
+VP_OWN_COUNTERS(0x000FFFF0);
 static inline unsigned counter_of(unsigned core, unsigned cost) { return VP_NUM_CORES * (1 + cost) + core; }
 
 static void select_events(unsigned counter, unsigned port, unsigned event, unsigned source_mask, unsigned source) {

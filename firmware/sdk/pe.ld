@@ -6,6 +6,7 @@ ENTRY(vp_pe_start)
 PHDRS {
   ispm PT_LOAD FLAGS(5);
   dspm PT_LOAD FLAGS(6);
+  tls PT_TLS;
 }
 
 SECTIONS {
@@ -23,8 +24,12 @@ SECTIONS {
     __global_pointer$ = . + 0x800;
     *(.sdata .sdata.*)
   } :dspm
-  .bss : ALIGN(4) {
+  .tdata : ALIGN(8) { *(.tdata .tdata.*) } :dspm :tls
+  .tbss : ALIGN(8) { *(.tbss .tbss.*) } :dspm :tls
+  __tls_base = SIZEOF(.tdata) > 0 ? ADDR(.tdata) : ADDR(.tbss);
+  .bss : ALIGN(8) {
     __bss_start = .;
+    . += SIZEOF(.tbss);  /* The linker leaves it no room. */
     *(.sbss .sbss.* .bss .bss.* COMMON)
     . = ALIGN(4);
     __bss_end = .;

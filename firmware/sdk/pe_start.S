@@ -9,6 +9,7 @@ vp_pe_start:
   .option norelax
   la gp, __global_pointer$
   .option pop
+  la tp, __tls_base
   la sp, __stack_top
   la t0, __bss_start
   la t1, __bss_end

@@ -20,7 +20,7 @@ struct Commit {
   Address load_address = 0;
 };
 
-/// A store or atomic swap at its commit, which may be long before it reaches a cache or the bus.
+/// A store at its commit, which may be long before it reaches a cache or the bus; or an atomic that stored its operand.
 struct Store {
   Address pc = 0;
   /// Physical.

@@ -15,6 +15,10 @@ constexpr unsigned kLineBytes = 16;
 /// Long enough for a last event to leave the pipeline registers that vp_tile's quiet_o does not look at.
 constexpr unsigned kQuietCyclesBeforeSleep = 4;
 
+unsigned evu_word_of(const WordAccess& access) {
+  return (access.address - VP_EVU_BASE) % VP_EVU_STRIDE / sizeof(std::uint32_t);
+}
+
 /// Copies what `source` holds of the range that `target` stands for.
 void overlay(Address target_address, std::span<std::uint8_t> target, Address source_address,
              std::span<const std::uint8_t> source) {
@@ -55,7 +59,7 @@ Cycle Tile::tick(Cycle now) {
   next_cycle_ = now + 1;
   pins.evu_write_bytes_i = access != nullptr && access->write ? access->strobe : 0;
   if (access != nullptr) {
-    pins.evu_word_i = (access->address - VP_EVU_BASE) % VP_EVU_STRIDE / sizeof(std::uint32_t);
+    pins.evu_word_i = evu_word_of(*access);
     pins.evu_wdata_i = access->data;
   }
   drive_bus();
@@ -69,7 +73,7 @@ Cycle Tile::tick(Cycle now) {
   if (signals) events.send(packet, now);
   const bool quiet = !started_ || (pins.quiet_o != 0 && adapter_.idle() && !signals);
   quiet_cycles_ = quiet ? std::min(quiet_cycles_ + 1, kQuietCyclesBeforeSleep) : 0;
-  return now + 1;
+  return quiet_cycles_ < kQuietCyclesBeforeSleep ? now + 1 : kNever;
 }
 
 bool Tile::drive_interrupts(Cycle now) {
@@ -148,13 +152,26 @@ void Tile::report(Cycle now) {
   stores_taken_ += pins.store_taken_o;
 }
 
+void Tile::enter_scope() const { svSetScope(const_cast<VerilatedScope*>(rtl().contextp()->scopeFind("TOP.vp_tile"))); }
+
+std::uint32_t Tile::debug_evu(const WordAccess& access) {
+  enter_scope();
+  const std::uint32_t word = Vvp_tile::vp_tile_peek_evu(evu_word_of(access));
+  if (access.write) {
+    Vvp_tile::vp_tile_poke_evu(evu_word_of(access), access.merged(word));
+    quiet_cycles_ = 0;  // The new event may be one that lasts through wfi.
+    wake(clock().now() + 1);
+  }
+  return word;
+}
+
 bool Tile::peek(Address address, std::span<std::uint8_t> data) {
   if (!debug_transfer(*bus_.socket.operator->(), kRead, address, data)) return false;
   if (!started_) return true;
   if (const Payload* write_back = adapter_.write_back()) {
     overlay(address, data, write_back->get_address(), data_of(*write_back));
   }
-  svSetScope(const_cast<VerilatedScope*>(rtl().contextp()->scopeFind("TOP.vp_tile")));
+  enter_scope();
   for (Address line = address / kLineBytes; line * kLineBytes < address + data.size(); ++line) {
     std::array<unsigned long long, 2> halves{};
     if (Vvp_tile::vp_tile_peek_dcache(line, &halves[0], &halves[1]) == 0) continue;

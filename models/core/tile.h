@@ -53,13 +53,15 @@ class Tile final : public Block {
   void drive_bus();
   void sample_bus();
   void report(Cycle now);
+  void enter_scope() const;
+  std::uint32_t debug_evu(const WordAccess& access);
 
   unsigned hart_;
   bool started_ = false;
   std::unique_ptr<VerilatedDesign<Vvp_tile>> design_;
   ManagerPort bus_{"bus", *this};
   AxiPinAdapter adapter_{bus_};
-  WordPort evu_port_{"evu_registers", *this};
+  WordPort evu_port_{"evu_registers", *this, [this](const WordAccess& access) { return debug_evu(access); }};
   std::vector<CoreObserver*> observers_;
 
   Cycle next_cycle_ = 0;

@@ -60,6 +60,9 @@ struct Apmu::Parts {
   void serve_manager();
   void record_commit(Cycle now);
   Cycle next_due() const;
+  void enter_backdoor() const {
+    svSetScope(const_cast<VerilatedScope*>(rtl.context().scopeFind("TOP.vp_apmu.u_backdoor")));
+  }
   std::optional<std::uint32_t> debug(const WordAccess& access);
 
   Block& owner;
@@ -158,7 +161,7 @@ std::optional<std::uint32_t> Apmu::Parts::debug(const WordAccess& access) {
     advance_to(elapsed);
   }
 
-  svSetScope(const_cast<VerilatedScope*>(rtl.context().scopeFind("TOP.vp_apmu.u_backdoor")));
+  enter_backdoor();
   std::uint32_t word = 0;
   if (vp_apmu_peek(access.address, &word) == 0) return std::nullopt;
   if (!access.write) return word;
@@ -212,6 +215,11 @@ PeStatus Apmu::pe_status() const {
   status.wait = static_cast<PeWait>(rtl->pe_wait_o);  // In the order of vp_apmu_pkg::wait_e.
   status.wait_mask = rtl->pe_wait_mask_o;
   return status;
+}
+
+std::uint32_t Apmu::take_overwritten_counters() {
+  parts_->enter_backdoor();
+  return vp_apmu_take_overwritten();
 }
 
 void Apmu::add_observer(PeObserver& observer) { parts_->observers.push_back(&observer); }

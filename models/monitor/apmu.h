@@ -19,8 +19,8 @@ class Apmu : public Block {
   Cycle tick(Cycle now) override;
 
   /// The registers, the ISPM and the DSPM, at their absolute addresses. Debug transport costs no cycle and works before
-  /// the first one. It reads everything, and writes the scratchpads, Status and Boot address. Use it between runs of
-  /// the clock: within a cycle, what it sees depends on the order of ticks.
+  /// the first one. It reads everything, and writes the scratchpads, Status, Boot address and a counter's value, Event
+  /// Sel and Event Info. Use it between runs of the clock: within a cycle, what it sees depends on the order of ticks.
   TargetSocket& bus();
   /// The PE's loads and stores outside the DSPM and the registers, with AXI ID 0.
   InitiatorSocket& manager();
@@ -28,6 +28,8 @@ class Apmu : public Block {
   Input<EventPacket>& port(unsigned number);
 
   PeStatus pe_status() const;
+  /// A bit for each counter whose value the PE, a core or the period reload has replaced since the last call.
+  std::uint32_t take_overwritten_counters();
   void add_observer(PeObserver& observer);
 
   /// Bit i is the line of counter i.

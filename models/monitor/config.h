@@ -14,6 +14,8 @@ struct SpuConfig {
   unsigned source_mask = 1;
   /// Cycles between the SPU's output and the APMU's port, 0 to 14.
   Cycle extra_delay = 0;
+  /// Not 0: a fault, by which one packet in this many is lost.
+  std::uint32_t drop_every = 0;
 };
 
 struct ApmuConfig {

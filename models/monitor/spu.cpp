@@ -24,11 +24,12 @@ bool drive(const PinTransfer* transfer, Cycle cycle, CData& valid, CData& ready,
 }  // namespace
 
 struct Spu::Parts {
-  Parts(Block& owner, Cycle extra_delay) : pins(owner), extra_delay(extra_delay) {}
+  Parts(Block& owner, const SpuConfig& config) : pins(owner), config(config) {}
   void drive_pins(Cycle cycle);
 
   LinkPins pins;
-  Cycle extra_delay;
+  SpuConfig config;
+  std::uint64_t packets = 0;
   Cycle last_tick = 0;
   VerilatedDesign<Vvp_spu> rtl;
 };
@@ -51,7 +52,7 @@ void Spu::Parts::drive_pins(Cycle cycle) {
 }
 
 Spu::Spu(const sc_core::sc_module_name& name, Clock& clock, const SpuConfig& config)
-    : Block(name, clock), link("link", clock), parts_(std::make_unique<Parts>(*this, config.extra_delay)) {
+    : Block(name, clock), link("link", clock), parts_(std::make_unique<Parts>(*this, config)) {
   check(config.source_shift <= 0xF && config.source_mask <= 0xF, "a source's shift and mask have 4 bits");
   check(config.extra_delay <= kMaxExtraDelay, "an SPU's extra delay is at most 14 cycles");
   link.add_observer(parts_->pins);
@@ -73,7 +74,10 @@ Cycle Spu::tick(Cycle now) {
   rtl.clock_edge();
 
   const EventPacket packet = EventPacket::unpack(rtl->next_packet_o);
-  if (packet.id != 0) events.send(packet, now, 1 + parts_->extra_delay);
+  const SpuConfig& config = parts_->config;
+  if (packet.id != 0 && (config.drop_every == 0 || ++parts_->packets % config.drop_every != 0)) {
+    events.send(packet, now, 1 + config.extra_delay);
+  }
   return rtl->idle_o != 0 ? kNever : now + 1;
 }
 

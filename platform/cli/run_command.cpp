@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/report/verdict_text.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/cli/run_options.h"
@@ -11,6 +12,7 @@
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
 #include "platform/scenario/catalog.h"
+#include "platform/validate/validator.h"
 
 namespace vp {
 namespace {
@@ -44,10 +46,14 @@ std::vector<PreparedRun> prepare(const Experiment& experiment, const Context& co
 
 Report simulate_and_publish(const Experiment& experiment, const std::filesystem::path& out, const RunOptions& options,
                             const Context& context) {
+  Validator validator(experiment);
   const std::vector<PreparedRun> prepared = prepare(experiment, context);
+  print_notices(validator.notices(), context.err);
   const StopSignals signals;
   OutputFolder folder(out, names_of(experiment.runs));
   Report report = make_report(experiment, simulate_runs(experiment, prepared, folder, options, context, signals));
+  report.validations =
+      validator.check(report, [&folder](const std::string& run) { return folder.staging_folder(run); });
   signals.check();
   folder.publish(names_of(report.runs), results_json(report));
   return report;
@@ -55,6 +61,8 @@ Report simulate_and_publish(const Experiment& experiment, const std::filesystem:
 
 void print_problems(const Report& report, std::ostream& err) {
   for (const RunReport& run : report.runs) {
+    for (const std::string& warning : run.result.warnings)
+      err << fmt::format("vp: warning: run '{}': {}\n", run.name, warning);
     if (run.result.status == RunStatus::kFinished) continue;
     const std::vector<std::string>& lines = run.result.diagnosis;
     err << fmt::format("vp: run '{}': {}\n", run.name, lines.empty() ? to_string(run.result.status) : lines.front());
@@ -67,6 +75,11 @@ void print_problems(const Report& report, std::ostream& err) {
         "vp: expectation {} failed: {}\n", in_quotes(checked.expectation.name),
         checked.value ? fmt::format("{} is {}", formula(checked.expectation), *checked.value) : checked.reason);
   }
+  for (const ValidationReport& validation : report.validations) {
+    if (validation.verdict.outcome == cone::Outcome::kConsistent) continue;
+    err << cone::verdict_text(fmt::format("vp: model '{}' in run '{}'", validation.model, validation.run),
+                              validation.verdict);
+  }
 }
 
 ExitCode exit_code(const Report& report) {
@@ -77,7 +90,8 @@ ExitCode exit_code(const Report& report) {
   if (!report.faults.empty() || any_run(RunStatus::kHung) || any_run(RunStatus::kLimit)) return ExitCode::kNoAnswer;
   const bool unmet = std::any_of(report.expectations.begin(), report.expectations.end(),
                                  [](const ExpectationReport& checked) { return checked.verdict == Verdict::kFailed; });
-  return unmet || any_run(RunStatus::kFailed) ? ExitCode::kAnswerIsNo : ExitCode::kOk;
+  const bool refuted = std::ranges::any_of(report.validations, &ValidationReport::refuted);
+  return unmet || refuted || any_run(RunStatus::kFailed) ? ExitCode::kAnswerIsNo : ExitCode::kOk;
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ std::string help_footer() {
   return "Commands:\n" + describe_commands() +
          "\nExit codes:\n"
          "  0  all went as expected\n"
-         "  1  the guest or an expectation failed\n"
+         "  1  the guest or an expectation failed, or a model was refuted\n"
          "  2  the input or the command is wrong\n"
          "  3  no answer: a hang, the cycle limit or an internal fault\n"
          "\nExamples:\n"
@@ -71,6 +71,7 @@ void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
   repeated("--run", "NAME", overrides.selected_runs, "Simulate only this run; may repeat");
   single("--out", "DIR", options.out, "Folder for the results (default out/<scenario or program>)")->take_last();
   single("--max-cycles", "N", overrides.max_cycles, "Stop each run at this cycle; 0 for no limit")->take_last();
+  single("--sample", "CYCLES", overrides.sample_cycles, "Write counters.csv, with one row per CYCLES")->take_last();
   single("--jobs", "N", unchecked.jobs, "Runs at once (default: the cores available)")->take_last();
   single("--fidelity", "rtl", unchecked.fidelity, "How the SoC is modelled; this version has only rtl")->take_last();
   app.add_flag("--quiet", options.quiet, "Print no progress");

@@ -75,6 +75,13 @@ void check_core_image(const Image& image, const ApmuConfig& apmu) {
 
 void check_pe_image(const Image& image, const ApmuConfig& apmu) {
   for (const Image::Segment& segment : image.segments) {
+    if (!segment.executable && segment.address >= VP_DSPM_BASE && segment.address < apmu.dspm_base()) {
+      throw InputError(fmt::format("the firmware's data are at {:#x}, but an ISPM of {} bytes moves the DSPM to {:#x}",
+                                   segment.address, apmu.ispm_bytes, apmu.dspm_base()),
+                       {.where = image.name,
+                        .hint = fmt::format("link it again, with -Wl,--defsym=VP_DSPM_START={:#x} if it uses pe.ld",
+                                            apmu.dspm_base())});
+    }
     check_fits(image, segment, ispm_of(apmu), "apmu.ispm_bytes", VP_ISPM_MAX_SIZE);
   }
   for (const Image::Segment& segment : image.segments) {

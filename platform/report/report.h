@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/check/verdict.h"
 #include "platform/run/run_result.h"
 #include "platform/scenario/experiment.h"
 
@@ -42,6 +43,15 @@ struct VariationReport {
   std::optional<double> percent{};
 };
 
+/// What one run's counters say about one model.
+struct ValidationReport {
+  std::string model;
+  std::string run;
+  cone::Verdict verdict{};
+
+  bool refuted() const { return verdict.outcome == cone::Outcome::kRefuted; }
+};
+
 /// All that results.json and the summary say.
 struct Report {
   Experiment experiment;
@@ -50,6 +60,7 @@ struct Report {
   std::map<std::string, std::string> faults{};
   std::vector<ExpectationReport> expectations{};
   std::vector<VariationReport> variations{};
+  std::vector<ValidationReport> validations{};
 
   /// Null if the run has no result.
   const RunReport* find_run(std::string_view name) const;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "analysis/report/verdict_json.h"
 #include "platform/report/expectations.h"
 #include "platform/report/version.h"
 
@@ -54,6 +55,7 @@ void visit_fields(RunResult& result, const Visit& visit) {
   visit("measured_cycles", result.measured_cycles);
   visit("host_seconds", result.host_seconds);
   visit("diagnosis", result.diagnosis);
+  visit("warnings", result.warnings);
   visit("cores", result.cores);
 }
 
@@ -138,6 +140,12 @@ Json variation_json(const VariationReport& measured) {
           {"published_percent", write(measured.variation.published_percent)}};
 }
 
+Json validation_json(const ValidationReport& validation) {
+  Json json = {{"model", validation.model}, {"run", validation.run}};
+  json.update(Json::parse(cone::verdict_json(validation.run + "/counters.csv", validation.verdict)));
+  return json;
+}
+
 void collect_numbers(const Json& json, const std::string& path, std::map<std::string, double>& numbers) {
   if (json.is_number()) numbers[path] = json.get<double>();
   if (!json.is_structured()) return;
@@ -162,7 +170,8 @@ std::string results_json(const Report& report) {
                {"runs", Json::object()},
                {"faults", Json(report.faults)},
                {"variations", Json::array()},
-               {"expectations", Json::array()}};
+               {"expectations", Json::array()},
+               {"validations", Json::array()}};
   for (const RunReport& run : report.runs) {
     Json& object = json["runs"][run.name] = run_json(run);
     object["config"] = config_json(run.config);
@@ -170,6 +179,8 @@ std::string results_json(const Report& report) {
   for (const VariationReport& measured : report.variations) json["variations"].push_back(variation_json(measured));
   for (const ExpectationReport& checked : report.expectations)
     json["expectations"].push_back(expectation_json(checked));
+  for (const ValidationReport& validation : report.validations)
+    json["validations"].push_back(validation_json(validation));
   return json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
 }
 

@@ -29,15 +29,6 @@ std::string status(const RunResult& result) {
   return std::string(to_string(result.status));
 }
 
-// The first core whose program comes to an end, which a stressor does only if it is told to.
-std::size_t victim(const RunConfig& config) {
-  for (std::size_t i = 0; i < config.cores.size(); ++i) {
-    const CoreConfig& core = config.cores.at(i);
-    if (core.program != kIdleProgram && !core.runs_in_background()) return i;
-  }
-  return 0;
-}
-
 Table runs_table(const Report& report) {
   Table table({{"Run", kLeft},
                {"Status", kLeft},
@@ -51,7 +42,7 @@ Table runs_table(const Report& report) {
       table.add_row({selected.name, "no result"});
       continue;
     }
-    const CoreTally& tally = run->result.cores.at(victim(run->config)).measured;
+    const CoreTally& tally = run->result.cores.at(run->config.victim()).measured;
     const bool has_reads = tally.worst_read_latency != 0;
     table.add_row({run->name, status(run->result), with_commas(run->result.measured_cycles),
                    run->slowdown ? fmt::format("{:.3f}x", *run->slowdown) : kNone,
@@ -122,6 +113,17 @@ Table expectations_table(const Report& report) {
   return table;
 }
 
+Table validations_table(const Report& report) {
+  Table table({{"Model", kLeft}, {"Run", kLeft}, {"Samples"}, {"Verdict", kLeft}, {"Worst violation", kLeft}});
+  for (const auto& validation : report.validations) {
+    const cone::Verdict& verdict = validation.verdict;
+    table.add_row({validation.model, validation.run, with_commas(verdict.samples),
+                   validation.refuted() ? "REFUTED" : std::string(cone::to_string(verdict.outcome)),
+                   verdict.violations.empty() ? kNone : verdict.violations.front().text});
+  }
+  return table;
+}
+
 std::string program_summary(const Report& report) {
   if (report.runs.empty()) return fmt::format("{}: no result\n", kMainRun);
   const RunReport& run = report.runs.front();
@@ -142,8 +144,8 @@ std::string summary(const Report& report) {
 
   const std::string title = scenario.name + (scenario.description.empty() ? "" : ": " + scenario.description);
   std::string text = printable(title, kSummaryWidth) + '\n';
-  for (const Table& table :
-       {runs_table(report), cores_table(report), variations_table(report), expectations_table(report)}) {
+  for (const Table& table : {runs_table(report), cores_table(report), variations_table(report),
+                             expectations_table(report), validations_table(report)}) {
     const std::string lines = table.render(kSummaryWidth);
     if (!lines.empty()) text += '\n' + lines;
   }

@@ -51,14 +51,16 @@ std::string Diagnosis::describe(const Trap& trap) const {
 }
 
 std::string Diagnosis::trap_loop(unsigned hart) const {
-  const auto& [repeated, origin] = *harts_[hart].trap_loop();
-  if (!origin) return fmt::format("hart {} is in a trap loop: {}", hart, describe(repeated));
-  if (repeated.pc == kResetTrapVector || place(repeated.pc).find("(unhandled_trap") != std::string::npos) {
-    return fmt::format("hart {} is in a trap loop: {}, and the program has set no handler in mtvec", hart,
-                       describe(*origin));
+  const TrapWatch& traps = harts_[hart].traps();
+  if (!traps.loop()) return fmt::format("hart {} spins in the handler of: {}", hart, describe(*traps.open_exception()));
+  const auto& [first, latest] = *traps.loop();
+  std::string sequel;
+  if (latest.pc == kResetTrapVector || place(latest.pc).find("(unhandled_trap") != std::string::npos) {
+    sequel = ", and the program has set no handler in mtvec";
+  } else if (latest.pc != first.pc || latest.cause != first.cause) {
+    sequel = ", and after it nothing but traps, lastly " + describe(latest);
   }
-  return fmt::format("hart {} is in a trap loop: {}, and then again and again {}", hart, describe(*origin),
-                     describe(repeated));
+  return fmt::format("hart {} is in a trap loop: {}{}", hart, describe(first), sequel);
 }
 
 std::string Diagnosis::unmapped(const UnmappedAccess& access) const {
@@ -70,7 +72,7 @@ std::string Diagnosis::unmapped(const UnmappedAccess& access) const {
   // A load or an atomic waits at the head of the pipeline, while a store has long committed.
   const auto store = access.write ? harts_[access.source].recent_store(access.address) : std::nullopt;
   return fmt::format("hart {} {} at {}", access.source, what,
-                     place(store ? store->store.pc : soc_.core(access.source).tile.pc()));
+                     place(store ? store->pc : soc_.core(access.source).tile.pc()));
 }
 
 std::string Diagnosis::pe_trap() const {
@@ -80,10 +82,16 @@ std::string Diagnosis::pe_trap() const {
 
 std::string Diagnosis::hart_state(unsigned hart) const {
   const HartWatch& watch = harts_[hart];
-  if (const auto& loop = watch.trap_loop()) return "trapped, " + describe(loop->origin.value_or(loop->repeated));
+  if (const auto& loop = watch.traps().loop()) return "trapped, " + describe(loop->first);
   if (watch.instructions() == 0) return "has not yet committed an instruction, " + place(*plan_.starts[hart]);
-  if (!watch.waiting()) return "running, " + place(watch.last_pc());
-  return fmt::format("asleep in wfi since cycle {}, {}", watch.last_commit(), place(watch.last_pc()));
+  std::string state = watch.waiting() ? fmt::format("asleep in wfi since cycle {}", watch.last_commit()) : "running";
+  state += ", " + place(watch.last_pc());
+  if (const std::optional<Trap> trap = watch.traps().open_exception())
+    state += "; has not returned from " + describe(*trap);
+  if (const std::optional<std::uint64_t> value = watch.ignored_tohost()) {
+    state += fmt::format("; stored {:#x} to tohost, but only (code << 1) | 1 ends a run", *value);
+  }
+  return state;
 }
 
 std::string Diagnosis::pe_state() const {

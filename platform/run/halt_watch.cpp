@@ -8,14 +8,24 @@ namespace vp {
 namespace {
 
 constexpr std::uint64_t kMachineExternalInterrupt = std::uint64_t{1} << 63 | 11;
+/// The handler answers within twenty. The rest is for a program that masks interrupts for a moment.
+constexpr std::uint64_t kMostCommitsToAnswer = 2000;
 
 }  // namespace
 
 void HaltWatch::deliver(const InterruptLines& lines, Cycle visible) {
   const bool line = (lines >> (VP_HALT_CHANNEL0 + core_) & 1) != 0;
   if (line && !line_) rises_ = {rises_[1], visible};
+  if (!line && line_) fall_ = visible;
   line_ = line;
 }
+
+void HaltWatch::on_commit(const Commit& /*commit*/, Cycle now) {
+  const bool commanded = rises_[1] <= now && (line_ || now < fall_);
+  unanswered_commits_ = commanded ? unanswered_commits_ + 1 : 0;
+}
+
+bool HaltWatch::ignores_command() const { return unanswered_commits_ > kMostCommitsToAnswer; }
 
 void HaltWatch::on_trap(const Trap& trap, Cycle now) {
   in_handler_ = trap.cause == kMachineExternalInterrupt;

@@ -15,12 +15,16 @@ class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
   explicit HaltWatch(unsigned core) : core_(core) {}
 
   void deliver(const InterruptLines& lines, Cycle visible) override;
+  void on_commit(const Commit& commit, Cycle now) override;
   void on_trap(const Trap& trap, Cycle now) override;
   void on_trap_return(Cycle /*now*/) override { in_handler_ = false; }
   void on_wait(bool waiting, Cycle now) override;
 
   /// In the first `elapsed` cycles, which are all that have been simulated.
   Cycle halted_cycles(Cycle elapsed) const { return halted_cycles_ + (asleep_since_ ? elapsed - *asleep_since_ : 0); }
+  bool halted() const { return asleep_since_.has_value(); }
+  /// The core has gone on for many instructions while its line was high.
+  bool ignores_command() const;
   std::uint64_t halts() const { return halts_; }
   /// From the core's line rising until the core slept.
   Cycle worst_delay() const { return worst_delay_; }
@@ -30,6 +34,8 @@ class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
   bool line_ = false;
   /// The line's last two rises. The later may lie in the future, if the APMU was ticked first.
   std::array<Cycle, 2> rises_{kNever, kNever};
+  Cycle fall_ = 0;
+  std::uint64_t unanswered_commits_ = 0;
   bool in_handler_ = false;
   std::optional<Cycle> commanded_at_;
   std::optional<Cycle> asleep_since_;

@@ -7,6 +7,7 @@
 #include "models/bus/clock.h"
 #include "models/core/core_observer.h"
 #include "platform/run/run_plan.h"
+#include "platform/run/trap_watch.h"
 
 namespace vp {
 
@@ -18,6 +19,7 @@ class HartWatch final : public CoreObserver {
   void on_commit(const Commit& commit, Cycle now) override;
   void on_store(const Store& store, Cycle now) override;
   void on_trap(const Trap& trap, Cycle now) override;
+  void on_trap_return(Cycle /*now*/) override { traps_.on_trap_return(); }
   void on_wait(bool waiting, Cycle /*now*/) override { waiting_ = waiting; }
 
   std::uint64_t instructions() const { return instructions_; }
@@ -28,19 +30,14 @@ class HartWatch final : public CoreObserver {
   /// Whether the measured region has just begun or ended.
   std::optional<bool> take_region_mark() { return std::exchange(region_mark_, std::nullopt); }
 
-  struct TrapLoop {
-    /// The exception that repeats, and the one that led to it if that was another.
-    Trap repeated;
-    std::optional<Trap> origin;
-  };
-  const std::optional<TrapLoop>& trap_loop() const { return trap_loop_; }
+  /// The last value that was stored to tohost without ending the run.
+  std::optional<std::uint64_t> ignored_tohost() const { return ignored_tohost_; }
+  const TrapWatch& traps() const { return traps_; }
 
-  struct RecentStore {
-    Store store;
-    Cycle cycle = 0;
-  };
+  /// The run is over: what the hart does from now on does not count.
+  void freeze() { frozen_ = true; }
   /// The oldest store to `address` that may still be on its way.
-  std::optional<RecentStore> recent_store(Address address) const;
+  std::optional<Store> recent_store(Address address) const;
 
  private:
   Clock& clock_;
@@ -51,17 +48,15 @@ class HartWatch final : public CoreObserver {
   Address last_pc_ = 0;
   bool waiting_ = false;
   std::optional<std::uint64_t> exit_code_;
+  std::optional<std::uint64_t> ignored_tohost_;
   std::optional<bool> region_mark_;
+  bool frozen_ = false;
 
   /// The store buffer's depth, and those on the bus.
-  std::array<RecentStore, 6> stores_{};
+  std::array<Store, 6> stores_{};
   std::uint64_t store_count_ = 0;
 
-  std::optional<Trap> last_trap_;
-  std::optional<Trap> origin_;
-  std::uint64_t instructions_at_trap_ = 0;
-  unsigned repeats_ = 0;
-  std::optional<TrapLoop> trap_loop_;
+  TrapWatch traps_;
 };
 
 }  // namespace vp

@@ -19,6 +19,8 @@ class Meter {
 
   /// The measured region runs from the first begin to the last end, or to the end of the run if it is open then.
   void mark_region(bool begins);
+  bool region_open() const { return begin_ && !end_; }
+  bool region_closed() const { return end_.has_value(); }
   /// Fills in the cycles and the cores' tallies.
   void finish(const RunConfig& config, RunResult& result) const;
 

@@ -4,6 +4,7 @@
 
 #include "common/data_dir.h"
 #include "common/input_error.h"
+#include "firmware/sdk/include/vp/halt.h"
 #include "platform/guest/elf_reader.h"
 #include "platform/guest/placement.h"
 #include "platform/run/run.h"
@@ -28,6 +29,7 @@ class Planner {
       std::for_each(image + 1, plan_.images.end(), [&](const Image& later) { check_apart(*image, later); });
       if (plan_.firmware) check_apart(*image, *plan_.firmware);
     }
+    if (config().sample.cycles != 0) allot_sampled_counters();
     return {std::make_shared<const RunPlan>(std::move(plan_)), std::move(notices_)};
   }
 
@@ -69,6 +71,22 @@ class Planner {
     if (!skipped.empty() && config().bare_harts == 0) {
       notices_.push_back(
           fmt::format("{} declares no parameter for {}: skipped", firmware.name, fmt::join(skipped, ", ")));
+    }
+  }
+
+  void allot_sampled_counters() {
+    std::vector<CounterOwner> owners;
+    if (plan_.firmware && config().bare_harts == 0) {
+      owners.push_back({"the halt channels", ((1U << VP_NUM_CORES) - 1) << VP_HALT_CHANNEL0});
+    }
+    if (const auto owned = plan_.firmware ? plan_.firmware->find("vp_owned_counters") : std::nullopt) {
+      owners.push_back({"the firmware " + plan_.firmware->name, static_cast<std::uint32_t>(owned->address)});
+    }
+    const SampleConfig& sample = config().sample;
+    plan_.sampled = allot(config().sampled_counters(), owners, sample.multiplex_cycles != 0);
+    if (const std::size_t turns = plan_.sampled.turns.size(); turns > 1) {
+      check_multiplexing(turns, sample.multiplex_cycles, sample.cycles);
+      notices_.push_back(fmt::format("the sampled counters take {} turns, so counters.csv holds estimates", turns));
     }
   }
 

@@ -33,6 +33,7 @@ bool RegulatorLog::drain() {
       const char decision = row.decision == VP_DECISION_HALT ? 'H' : row.decision == VP_DECISION_RESUME ? 'R' : '-';
       file_.write(
           fmt::format("{},{},{},{},{},{}\n", polls_, cycle_, core, fmt::join(row.requests, ","), decision, row.level));
+      levels_[core] = row.level;
       deepest_debts_[core] = std::max(deepest_debts_[core], -std::int64_t{row.level});
     }
   }

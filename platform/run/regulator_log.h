@@ -18,6 +18,9 @@ class RegulatorLog {
   /// False if the firmware has overwritten records that were not yet drained.
   bool drain();
   void close() { file_.close(); }
+  /// As of the last poll.
+  bool in_debt(unsigned core) const { return levels_.at(core) < 0; }
+  Cycle last_poll() const { return cycle_; }
   std::int64_t deepest_debt(unsigned core) const { return deepest_debts_.at(core); }
 
  private:
@@ -29,6 +32,7 @@ class RegulatorLog {
   OutputFile file_;
   std::uint64_t polls_ = 0;
   Cycle cycle_ = 0;
+  std::array<std::int32_t, VP_NUM_CORES> levels_{};
   std::array<std::int64_t, VP_NUM_CORES> deepest_debts_{};
 };
 

@@ -33,7 +33,7 @@ struct RunListener {
 };
 
 /// The files that simulate() may write.
-inline constexpr std::array<std::string_view, 2> kRunFiles = {"console.txt", "regulator.csv"};
+inline constexpr std::array<std::string_view, 3> kRunFiles = {"console.txt", "regulator.csv", "counters.csv"};
 
 /// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process.
 /// Throws std::system_error if a file cannot be written.

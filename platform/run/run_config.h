@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "firmware/sdk/include/vp/regs.h"
+#include "platform/counters/counter_spec.h"
 #include "platform/soc/soc_config.h"
 
 namespace vp {
 
 inline constexpr std::string_view kIdleProgram = "idle";
 inline constexpr std::string_view kNoFirmware = "none";
-inline constexpr std::array<std::string_view, 6> kBuiltInPrograms = {kIdleProgram, "disparity", "llc_r",
+inline constexpr std::array<std::string_view, 7> kBuiltInPrograms = {kIdleProgram, "disparity", "paging", "llc_r",
                                                                      "llc_rw",     "mm_r",      "mm_rw"};
 inline constexpr std::array<std::string_view, 2> kBuiltInFirmware = {kNoFirmware, "token_bucket"};
 
@@ -24,7 +25,7 @@ struct CoreConfig {
   double share = 100;
   /// The LLC ways in which the core may allocate; empty for all.
   std::vector<unsigned> ways;
-  /// Not 0: a stressor measures this many accesses after its warm-up, and then ends the run.
+  /// Not 0: a stressor measures this many accesses after its warm-up, and then ends the run. Also for `paging`.
   std::uint32_t accesses = 0;
 
   bool is_stressor() const {
@@ -64,6 +65,15 @@ struct RegulatorConfig {
   std::uint32_t weight_mem_write = 4400;
 };
 
+struct SampleConfig {
+  /// Cycles per row of counters.csv; 0 for no sampling.
+  Cycle cycles = 0;
+  /// Not 0: counters that do not fit together take turns of this many cycles.
+  Cycle multiplex_cycles = 0;
+  /// Empty for the memory path of the victim's core.
+  std::vector<CounterSpec> counters;
+};
+
 /// All that decides one run.
 struct RunConfig {
   SocConfig soc;
@@ -75,10 +85,22 @@ struct RunConfig {
   RegulatorConfig regulator;
   DisparityConfig disparity;
   StressorConfig stressor;
+  SampleConfig sample;
   /// 0 for no limit.
   Cycle max_cycles = 0;
   /// A run has hung when no hart commits an instruction for this long, and none waits for its timer.
   Cycle idle_cycles = 2'000'000;
+
+  /// The first core that runs anything but a stressor in the background.
+  unsigned victim() const {
+    for (unsigned core = 0; core < cores.size(); ++core) {
+      if (cores[core].program != kIdleProgram && !cores[core].runs_in_background()) return core;
+    }
+    return 0;
+  }
+  std::vector<CounterSpec> sampled_counters() const {
+    return sample.counters.empty() ? memory_path_counters(victim()) : sample.counters;
+  }
 };
 
 }  // namespace vp

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/counters/allotment.h"
 #include "platform/guest/image.h"
 #include "platform/run/run_config.h"
 
@@ -30,6 +31,8 @@ struct RunPlan {
   std::vector<Address> measure_addresses;
   std::vector<ExpectedWords> expected;
   std::optional<Image> firmware;
+  /// Empty unless the run is sampled.
+  Allotment sampled;
 };
 
 }  // namespace vp

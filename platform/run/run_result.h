@@ -69,6 +69,8 @@ struct RunResult {
   std::array<CoreResult, VP_NUM_CORES> cores;
   /// Unless the run finished: one line that says what happened, then lines of detail such as each hart's PC.
   std::vector<std::string> diagnosis;
+  /// What makes a figure doubtful, although the run went on.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace vp

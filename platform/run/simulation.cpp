@@ -6,6 +6,7 @@
 
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/run/tokens.h"
+#include "platform/run/workloads.h"
 
 namespace vp {
 
@@ -30,6 +31,7 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
   soc_.clock.elaborate();
 
   for (const Image& image : plan.images) load(image);
+  if (plan.config.sample.cycles != 0) sampler_.emplace(soc_, plan.sampled, plan.config.sample, folder / "counters.csv");
   if (!plan.firmware) return;
   load(*plan.firmware);
   soc_.release_pe();
@@ -51,24 +53,30 @@ RunResult Simulation::run() {
   const Cycle limit = plan_.config.max_cycles != 0 ? plan_.config.max_cycles : kNever;
   std::optional<Ending> ending;
   while (!exited_hart() && !(ending = check_for_trouble())) {
-    step(std::min(RegulatorLog::kDrainCycles, limit - soc_.clock.elapsed()));
-    for (HartWatch& hart : harts_) {
-      if (const std::optional<bool> begins = hart.take_region_mark()) meter_.mark_region(*begins);
+    const Cycle end =
+        std::min({soc_.clock.elapsed() + RegulatorLog::kDrainCycles, limit, sampler_ ? sampler_->due() : kNever});
+    step(end - soc_.clock.elapsed());
+    if (sampler_) sampler_->serve();
+    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+      const std::optional<bool> begins = harts_[hart].take_region_mark();
+      if (begins && (plan_.config.bare_harts != 0 || hart == plan_.config.victim())) meter_.mark_region(*begins);
     }
     if (regulator_log_ && !regulator_log_->drain()) log_overrun_ = true;
     if (listener_.progress) listener_.progress(soc_.clock.elapsed());
   }
 
+  for (HartWatch& hart : harts_) hart.freeze();
   RunResult result;
   meter_.finish(plan_.config, result);
   if (regulator_log_) add_regulation(result);
+  if (sampler_) result.warnings = sampler_->finish();
   if (ending) {
     result.diagnosis = diagnosis_.with_state(ending->headline);
     finish_stores();  // So that the guest's last words are printed.
   } else {
     const unsigned hart = *exited_hart();
     result.exit_code = *harts_[hart].exit_code();
-    ending = conclude(hart);
+    ending = conclude(hart, result);
     if (ending->status != RunStatus::kFinished) result.diagnosis = {ending->headline};
   }
   result.status = ending->status;
@@ -94,10 +102,17 @@ std::optional<unsigned> Simulation::exited_hart() const {
   return std::nullopt;
 }
 
-std::optional<Simulation::Ending> Simulation::check_for_trouble() const {
+std::optional<Simulation::Ending> Simulation::check_for_fault() const {
   if (unmapped_) return Ending{RunStatus::kHung, diagnosis_.unmapped(*unmapped_)};
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-    if (harts_[hart].trap_loop()) return Ending{RunStatus::kHung, diagnosis_.trap_loop(hart)};
+    if (harts_[hart].traps().loop()) return Ending{RunStatus::kHung, diagnosis_.trap_loop(hart)};
+    if (plan_.firmware && plan_.config.bare_harts == 0 && plan_.starts[hart] && halts_[hart].ignores_command()) {
+      return Ending{
+          RunStatus::kFailed,
+          fmt::format("core {} does not acknowledge a halt, so it would run unregulated; its program must leave "
+                      "mtvec, mie and mstatus.MIE as it finds them",
+                      hart)};
+    }
   }
   // Firmware with start-up code of its own may handle its traps.
   if (plan_.firmware && plan_.firmware->find("vp_pe_start") && soc_.apmu.pe_status().traps != 0) {
@@ -105,6 +120,21 @@ std::optional<Simulation::Ending> Simulation::check_for_trouble() const {
   }
   if (log_overrun_) {
     return Ending{RunStatus::kHung, "the firmware overwrote its regulator log before it could be drained"};
+  }
+  return std::nullopt;
+}
+
+std::optional<Simulation::Ending> Simulation::check_for_trouble() const {
+  if (std::optional<Ending> fault = check_for_fault()) return fault;
+  const auto inert = [this](const HartWatch& watch) {
+    const auto hart = static_cast<unsigned>(&watch - harts_.data());
+    return !plan_.starts[hart] || watch.traps().parked() ||
+           (watch.waiting() && alive_until(hart) == watch.last_commit());
+  };
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    if (harts_[hart].traps().parked() && std::ranges::all_of(harts_, inert)) {
+      return Ending{RunStatus::kHung, diagnosis_.trap_loop(hart)};
+    }
   }
   if (stuck()) {
     const bool asleep =
@@ -120,32 +150,46 @@ std::optional<Simulation::Ending> Simulation::check_for_trouble() const {
   return std::nullopt;
 }
 
+Cycle Simulation::alive_until(unsigned hart) const {
+  Cycle until = harts_[hart].last_commit();
+  const Cycle alarm = soc_.clint.timer_due(hart);
+  if (soc_.core(hart).tile.timer_interrupt_enabled() && alarm != kNever) until = std::max(until, alarm);
+  if (regulator_log_ && halts_[hart].halted() && regulator_log_->in_debt(hart)) {
+    until = std::max(until, regulator_log_->last_poll() + plan_.config.regulator.period + RegulatorLog::kDrainCycles);
+  }
+  return until;
+}
+
 bool Simulation::stuck() const {
   if (soc_.clock.idle()) return true;
+  const Cycle now = soc_.clock.elapsed();
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-    if (!plan_.starts[hart]) continue;
-    Cycle active_until = harts_[hart].last_commit();
-    const Cycle alarm = soc_.clint.timer_due(hart);
-    if (soc_.core(hart).tile.timer_interrupt_enabled() && alarm != kNever) active_until = std::max(active_until, alarm);
-    if (active_until >= soc_.clock.elapsed() || soc_.clock.elapsed() - active_until < plan_.config.idle_cycles)
-      return false;
+    if (plan_.starts[hart] && now - std::min(now, alive_until(hart)) < plan_.config.idle_cycles) return false;
   }
   return true;
 }
 
-Simulation::Ending Simulation::conclude(unsigned hart) {
-  const Cycle exit_cycle = soc_.clock.now();
-  const bool faulted_before = unmapped_.has_value();
+Simulation::Ending Simulation::conclude(unsigned hart, RunResult& result) {
+  const std::optional<Ending> fault = check_for_fault();
   finish_stores();
+  if (fault) return *fault;
   // What the guest does after its exit does not count, but a wild store before it may only now have reached the bus.
-  if (unmapped_ && unmapped_->source < VP_NUM_CORES) {
-    const auto store = harts_[unmapped_->source].recent_store(unmapped_->address);
-    if (faulted_before || (unmapped_->write && store && store->cycle < exit_cycle)) {
-      return {RunStatus::kHung, diagnosis_.unmapped(*unmapped_)};
-    }
+  if (unmapped_ && unmapped_->write && unmapped_->source < VP_NUM_CORES &&
+      harts_[unmapped_->source].recent_store(unmapped_->address)) {
+    return {RunStatus::kHung, diagnosis_.unmapped(*unmapped_)};
   }
-  if (const std::uint64_t code = *harts_[hart].exit_code(); code != 0) {
-    return {RunStatus::kFailed, fmt::format("the guest failed: hart {} exited with code {}", hart, code)};
+  if (result.exit_code != 0) {
+    return {RunStatus::kFailed, fmt::format("the guest failed: hart {} exited with code {}", hart, result.exit_code)};
+  }
+
+  const unsigned victim = plan_.config.victim();
+  if (plan_.config.bare_harts == 0 && hart != victim && !meter_.region_closed()) {
+    const std::string early =
+        fmt::format("the program of core {} ended the run before that of core {}, which is measured", hart, victim);
+    if (meter_.region_open() || is_built_in(plan_.config.cores[victim].program)) {
+      return {RunStatus::kFailed, early + "; let it loop for ever, or put it on a lower core"};
+    }
+    result.warnings.push_back(early);
   }
   if (std::optional<std::string> mismatch = wrong_result(hart)) return {RunStatus::kFailed, std::move(*mismatch)};
   return {RunStatus::kFinished};

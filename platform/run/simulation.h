@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/run/counter_sampler.h"
 #include "platform/run/diagnosis.h"
 #include "platform/run/meter.h"
 #include "platform/run/regulator_log.h"
@@ -29,9 +30,12 @@ class Simulation {
   void load(const Image& image);
   void step(Cycle cycles);
   std::optional<unsigned> exited_hart() const;
+  std::optional<Ending> check_for_fault() const;
   std::optional<Ending> check_for_trouble() const;
+  /// The cycle until which a hart is known to be busy, or to be waiting for something that will come.
+  Cycle alive_until(unsigned hart) const;
   bool stuck() const;
-  Ending conclude(unsigned hart);
+  Ending conclude(unsigned hart, RunResult& result);
   void finish_stores();
   std::optional<std::string> wrong_result(unsigned hart);
   void add_regulation(RunResult& result) const;
@@ -47,6 +51,7 @@ class Simulation {
   Meter meter_{soc_, harts_, halts_};
   Diagnosis diagnosis_{plan_, soc_, harts_};
   std::optional<RegulatorLog> regulator_log_;
+  std::optional<CounterSampler> sampler_;
   bool log_overrun_ = false;
 };
 

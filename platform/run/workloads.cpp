@@ -55,6 +55,12 @@ Image build_disparity(Compiler& compiler, RunPlan& plan, unsigned hart, const Co
   return image;
 }
 
+Image build_paging(Compiler& compiler, const CoreConfig& core, const CompileJob& job) {
+  Image image = build_ours(compiler, job, {"paging.c"}, {});
+  if (core.accesses != 0) set(image, "vp_param_accesses", {core.accesses});
+  return image;
+}
+
 Image build_stressor(Compiler& compiler, const RunConfig& config, unsigned hart, const CompileJob& job) {
   const CoreConfig& core = config.cores[hart];
   const std::uint32_t bytes = core.program.starts_with("mm_") ? config.stressor.mm_bytes : config.stressor.llc_bytes;
@@ -83,6 +89,7 @@ Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address b
     job.sources = {program};
     return compiler.build(job);
   }
+  if (program == "paging") return build_paging(compiler, plan.config.cores[hart], job);
   return plan.config.cores[hart].is_stressor() ? build_stressor(compiler, plan.config, hart, job)
                                                : build_disparity(compiler, plan, hart, job);
 }

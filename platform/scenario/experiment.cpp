@@ -24,9 +24,10 @@ class Layers {
 
   const std::map<std::string, const Setting*>& settings() const { return settings_; }
 
-  RunConfig config(unsigned bare_harts) const {
+  RunConfig config(const Scenario& scenario) const {
     RunConfig config;
-    config.bare_harts = bare_harts;
+    config.bare_harts = scenario.bare_harts;
+    config.sample.counters = scenario.counters;
     for (const auto& [name, setting] : settings_) setting->key->set(config, setting->value);
     return config;
   }
@@ -79,6 +80,7 @@ class CommandLine {
   CommandLine(const Scenario& scenario, const Overrides& overrides) : scenario_(scenario) {
     for (const std::string& assignment : overrides.assignments) parse_assignment(assignment);
     if (overrides.max_cycles) last_.push_back(parse_option("--max-cycles", "max_cycles", *overrides.max_cycles));
+    if (overrides.sample_cycles) last_.push_back(parse_option("--sample", "sample.cycles", *overrides.sample_cycles));
     if (overrides.firmware) {
       firmware_ = parse_option("--pe", kFirmwareKey, *overrides.firmware);
       check_file_exists(*firmware_);
@@ -142,7 +144,7 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
   const std::string own_firmware = layers.firmware();
   command_line.apply(spec.name, layers);
 
-  ResolvedRun run{spec.name, layers.config(scenario.bare_harts), layers.firmware() != own_firmware};
+  ResolvedRun run{spec.name, layers.config(scenario), layers.firmware() != own_firmware};
   for (const auto& [name, setting] : layers.settings()) {
     check_file_exists(*setting);
     check_ways_exist(*setting, run);
@@ -183,7 +185,7 @@ Experiment resolve(Scenario scenario, const Overrides& overrides) {
   Layers base;
   base.add(written.base);
   command_line.apply("", base);
-  experiment.base = base.config(written.bare_harts);
+  experiment.base = base.config(written);
 
   for (const RunSpec& spec : written.runs) {
     if (selected.empty() || std::find(selected.begin(), selected.end(), spec.name) != selected.end()) {

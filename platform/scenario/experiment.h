@@ -16,8 +16,9 @@ struct Overrides {
   std::vector<std::string> assignments{};
   /// For the runs that have firmware, or for the run of --program.
   std::optional<std::string> firmware{};
-  /// For every run.
+  /// These two are for every run.
   std::optional<std::string> max_cycles{};
+  std::optional<std::string> sample_cycles{};
   /// Empty for all.
   std::vector<std::string> selected_runs{};
 };
@@ -43,7 +44,7 @@ struct Experiment {
 };
 
 /// Each of these wins over those before it: the default, the scenario's base, the run's table, --set KEY,
-/// --set runs.NAME.KEY, and the options --pe and --max-cycles. Throws InputError.
+/// --set runs.NAME.KEY, and the options --pe, --max-cycles and --sample. Throws InputError.
 Experiment resolve(Scenario scenario, const Overrides& overrides);
 
 }  // namespace vp

@@ -40,7 +40,7 @@ std::vector<Key> core_keys(unsigned core) {
        [core](RunConfig& c) { return &c.cores.at(core).ways; },
        "The LLC ways in which the core may allocate"},
       {group + "accesses", integers(0, kMaxWord), [core](RunConfig& c) { return &c.cores.at(core).accesses; },
-       "Not 0: a stressor measures this many accesses after its warm-up, then ends the run"},
+       "Not 0: a stressor measures this many accesses after its warm-up, then ends the run; `paging` makes this many"},
   };
 }
 
@@ -114,6 +114,20 @@ std::vector<Key> hardware_keys() {
   };
 }
 
+std::vector<Key> observation_keys() {
+  return {
+      {"sample.cycles", integers(0, kMaxCycles), [](RunConfig& c) { return &c.sample.cycles; },
+       "Cycles per row of `counters.csv`; 0 for no sampling"},
+      {"sample.multiplex_cycles", integers(0, kMaxWord), [](RunConfig& c) { return &c.sample.multiplex_cycles; },
+       "Not 0: counters that do not fit together take turns of this many cycles"},
+      {"fault.core_spu_drop_every", integers(0, kMaxWord),
+       [](RunConfig& c) { return &c.soc.fault.core_spu_drop_every; },
+       "Not 0: each core's SPU loses one packet in this many"},
+      {"fault.memory_spu_drop_every", integers(0, kMaxWord),
+       [](RunConfig& c) { return &c.soc.fault.memory_spu_drop_every; }, "The same for the SPU in front of DRAM"},
+  };
+}
+
 std::vector<Key> simulator_keys() {
   return {
       {"max_cycles", integers(0, kMaxCycles), [](RunConfig& c) { return &c.max_cycles; },
@@ -138,6 +152,7 @@ std::vector<Key> make_keys() {
   add(firmware_keys());
   add(workload_keys());
   add(hardware_keys());
+  add(observation_keys());
   add(simulator_keys());
   return keys;
 }

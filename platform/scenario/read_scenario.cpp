@@ -1,17 +1,15 @@
-// Turns a TOML file into a Scenario. Only this file sees toml++.
+// Turns a TOML file into a Scenario.
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "common/suggest.h"
 #include "common/text.h"
-#include "common/text_file.h"
-#include "platform/scenario/nesting.h"
+#include "platform/counters/counter_words.h"
 #include "platform/scenario/scenario.h"
+#include "platform/scenario/toml_file.h"
 
 namespace vp {
 namespace {
@@ -20,48 +18,9 @@ constexpr std::int64_t kFormat = 1;
 constexpr std::size_t kLongestRunName = 64;
 
 const std::vector<std::string>& top_level_names() {
-  static const std::vector<std::string> names = {"format", "description", "baseline", "runs", "expect", "variation"};
+  static const std::vector<std::string> names = {"format", "description", "baseline", "runs",
+                                                 "expect", "variation",   "counters", "validate"};
   return names;
-}
-
-bool contains(const std::vector<std::string>& names, std::string_view name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
-struct Entry {
-  const toml::key* key;
-  const toml::node* node;
-};
-
-// toml++ keeps a table sorted by name.
-std::vector<Entry> in_file_order(const toml::table& table) {
-  std::vector<Entry> entries;
-  for (const auto& [key, node] : table) entries.push_back({&key, &node});
-  std::sort(entries.begin(), entries.end(),
-            [](const Entry& a, const Entry& b) { return a.key->source().begin < b.key->source().begin; });
-  return entries;
-}
-
-std::optional<Value> value_of(const toml::node& node) {
-  if (const auto* flag = node.as_boolean()) return flag->get();
-  if (const auto* integer = node.as_integer()) return integer->get();
-  if (const auto* number = node.as_floating_point()) return number->get();
-  if (const auto* text = node.as_string()) return text->get();
-  if (!node.is_array()) return std::nullopt;
-  Ways ways;
-  for (const toml::node& item : *node.as_array()) {
-    const std::optional<unsigned> way = item.is_integer() ? item.value<unsigned>() : std::nullopt;
-    if (!way) return std::nullopt;
-    ways.push_back(*way);
-  }
-  return ways;
-}
-
-std::string describe(const toml::node& node) {
-  constexpr std::size_t kLongestShown = 60;
-  if (const std::optional<Value> value = value_of(node)) return printable(to_toml(*value), kLongestShown);
-  if (node.is_array()) return "this list";
-  return node.is_table() ? "a table" : "a date or a time";
 }
 
 // A run's name becomes a folder's, and a part of dotted keys and paths.
@@ -70,22 +29,10 @@ bool is_run_name(std::string_view name) {
          lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
 }
 
-const char* syntax_hint(std::string_view cause, std::string_view line) {
-  const auto has = [](std::string_view text, std::string_view part) { return text.find(part) != std::string::npos; };
-  if (has(cause, "utf-8")) return "save the file as UTF-8";
-  if (has(cause, "escape sequence")) return "write paths with / between folders";
-  // Text copied from a web page or a word processor.
-  if (has(line, "\u00A0")) return "the line has a no-break space: replace it with a plain one";
-  if (has(line, "\u201C") || has(line, "\u2018")) return "replace the curly quotes with straight ones";
-  if (line.starts_with("```")) return "remove the Markdown fence";
-  return "write key = value, each key once, with strings in quotes and numbers as in 1_000 or 0.5";
-}
-
-class ScenarioReader {
+class ScenarioReader : TomlFile {
  public:
   explicit ScenarioReader(const std::filesystem::path& path)
-      : file_(std::make_shared<SourceFile>(SourceFile{path.string(), read_text_file(path)})),
-        scenario_{.name = path.stem().string()} {}
+      : TomlFile(path), scenario_{.name = path.stem().string()} {}
 
   Scenario read() {
     const toml::table root = parse();
@@ -106,47 +53,24 @@ class ScenarioReader {
     for (const toml::table* table : tables(root, "variation", {"name", "run", "over", "published_percent"})) {
       scenario_.variations.push_back(read_variation(*table));
     }
+    if (const toml::node* node = root.get("counters")) read_counters(*node);
+    for (const toml::table* table : tables(root, "validate", {"model", "features", "runs", "map"})) {
+      scenario_.validations.push_back(read_validation(*table));
+    }
     return std::move(scenario_);
   }
 
  private:
-  template <typename Located>
-  Origin at(const Located& located) const {
-    const toml::source_region& region = located.source();
-    const bool one_line = region.end.line == region.begin.line && region.end.column > region.begin.column;
-    return {.file = file_,
-            .line = region.begin.line,
-            .column = region.begin.column,
-            .length = one_line ? region.end.column - region.begin.column : 1};
-  }
-
-  toml::table parse() const {
-    check_nesting(file_);
-    try {
-      return toml::parse(file_->text);
-    } catch (const toml::parse_error& error) {
-      const std::string cause(error.description());
-      const Origin origin = at(error);
-      origin.fail("invalid TOML: " + cause, syntax_hint(cause, origin.line_text()));
-    }
-  }
-
   void check_format(const toml::table& root) const {
     const toml::node* format = root.get("format");
     if (format == nullptr) {
-      Origin{.file = file_, .line = 1}.fail("the scenario does not state its format",
-                                            fmt::format("begin the file with: format = {}", kFormat));
+      Origin{.file = file(), .line = 1}.fail("the scenario does not state its format",
+                                             fmt::format("begin the file with: format = {}", kFormat));
     }
     if (format->value_exact<std::int64_t>() != kFormat) {
       at(*format).fail("this version cannot read format " + describe(*format),
                        fmt::format("write format = {}", kFormat));
     }
-  }
-
-  std::string text(const toml::node& node, std::string_view name) const {
-    if (!node.is_string())
-      at(node).fail(fmt::format("{} cannot be {}", name, describe(node)), "use a string in quotes");
-    return node.as_string()->get();
   }
 
   std::string run_name(const toml::node& node, std::string_view name) const {
@@ -155,49 +79,10 @@ class ScenarioReader {
     return run;
   }
 
-  std::optional<double> number(const toml::table& table, std::string_view name) const {
-    const toml::node* node = table.get(name);
-    if (node == nullptr) return std::nullopt;
-    if (const auto* integer = node->as_integer()) return static_cast<double>(integer->get());
-    if (const auto* real = node->as_floating_point(); real != nullptr && std::isfinite(real->get())) return real->get();
-    at(*node).fail(fmt::format("{} cannot be {}", name, describe(*node)), "use a finite number, without quotes");
-  }
-
-  const toml::node& required(const toml::table& table, std::string_view name, std::string_view example) const {
-    const toml::node* node = table.get(name);
-    if (node == nullptr) {
-      at(table).fail(fmt::format("'{}' is missing", name),
-                     fmt::format("add a line such as {} = \"{}\"", name, example));
-    }
-    return *node;
-  }
-
-  // The tables of [[name]], which may hold only `fields`.
-  std::vector<const toml::table*> tables(const toml::table& root, std::string_view name,
-                                         const std::vector<std::string>& fields) const {
-    std::vector<const toml::table*> found;
-    const toml::node* node = root.get(name);
-    if (node == nullptr || (node->is_array() && node->as_array()->empty())) return found;
-    if (!node->is_array_of_tables()) {
-      at(*node).fail(fmt::format("'{}' must be a list of tables", name),
-                     fmt::format("begin each with [[{}]], in double brackets", name));
-    }
-    for (const toml::node& item : *node->as_array()) {
-      found.push_back(item.as_table());
-      for (const Entry& entry : in_file_order(*item.as_table())) {
-        if (contains(fields, entry.key->str())) continue;
-        at(*entry.key)
-            .fail(fmt::format("unknown key {} in [[{}]]", in_quotes(entry.key->str()), name),
-                  did_you_mean(entry.key->str(), fields), {"its keys are " + name_list(fields)});
-      }
-    }
-    return found;
-  }
-
   // [run.solo] or [[expects]] is a slip in the table's name, whatever keys follow.
   void check_table_name(const Entry& entry) const {
     const std::string_view name = entry.key->str();
-    const std::vector<std::string> lists = {"runs", "expect", "variation"};
+    const std::vector<std::string> lists = {"runs", "expect", "variation", "counters", "validate"};
     if (!entry.node->is_table() && !entry.node->is_array_of_tables()) return;
     std::vector<std::string> names = lists;
     for (const Key& key : all_keys()) names.push_back(key.name.substr(0, key.name.find('.')));
@@ -289,7 +174,38 @@ class ScenarioReader {
             .published_percent = number(table, "published_percent")};
   }
 
-  std::shared_ptr<const SourceFile> file_;
+  void read_counters(const toml::node& counters) {
+    constexpr const char* kHowToWrite = R"(under [counters], write NAME = { port = "spu0", event = "read_request" })";
+    if (!counters.is_table()) at(counters).fail("'counters' must hold a table for each counter", kHowToWrite);
+    std::set<std::string> columns;
+    for (const auto& [key, node] : in_file_order(*counters.as_table())) {
+      CounterWords words{{std::string(key->str()), at(*key)}};
+      if (!node->is_table())
+        at(*node).fail(fmt::format("the counter {} must be a table", in_quotes(key->str())), kHowToWrite);
+      if (!columns.insert(lower_case(key->str())).second) {
+        at(*key).fail(in_quotes(key->str()) + " differs from another counter only in letter case",
+                      "rename one of them");
+      }
+      check_fields(*node->as_table(), "a counter", counter_fields());
+      for (const auto& [field, value] : in_file_order(*node->as_table())) {
+        words.fields[std::string(field->str())] = {value->is_string() ? text(*value, field->str()) : describe(*value),
+                                                   at(*value)};
+      }
+      scenario_.counters.push_back(counter_from(words));
+    }
+  }
+
+  Validation read_validation(const toml::table& table) const {
+    const toml::node& model = required(table, "model", "memory_path");
+    Validation validation{text(model, "model"), texts(table, "features"), texts(table, "runs"), texts(table, "map"),
+                          at(model)};
+    const std::filesystem::path path = validation.model;
+    if (path.has_extension() || path.has_parent_path())
+      validation.model = std::filesystem::path(file()->path).parent_path() / path;
+    for (const std::string& run : validation.runs) scenario_.require_run(run, at(*table.get("runs")));
+    return validation;
+  }
+
   Scenario scenario_;
 };
 

@@ -52,6 +52,18 @@ struct Variation {
   std::optional<double> published_percent{};
 };
 
+/// A model that the counters of runs must not refute.
+struct Validation {
+  /// A shipped model's name, or a file as it can be opened from the working folder.
+  std::string model;
+  std::vector<std::string> features{};
+  /// Empty for all.
+  std::vector<std::string> runs{};
+  /// COUNTER=EVENT, as for `vp cone check --map`.
+  std::vector<std::string> map{};
+  Origin origin{};
+};
+
 /// An experiment as it was written down, before the command line changes it.
 struct Scenario {
   std::string name;
@@ -64,6 +76,8 @@ struct Scenario {
   std::string baseline{};
   std::vector<Expectation> expectations{};
   std::vector<Variation> variations{};
+  std::vector<CounterSpec> counters{};
+  std::vector<Validation> validations{};
 
   std::vector<std::string> run_names() const;
   /// Throws InputError, with the nearest name, unless there is such a run.

@@ -2,12 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace vp {
 
-Soc::Core::Core(Clock& clock, unsigned index, const ApmuConfig& config)
+Soc::Core::Core(Clock& clock, unsigned index, const SocConfig& config)
     : tile(fmt::format("tile{}", index).c_str(), clock, index),
       spu(fmt::format("spu{}", index).c_str(), clock,
-          {.source_shift = 0, .source_mask = 1, .extra_delay = config.crossing_cycles}) {
+          {.source_shift = 0,
+           .source_mask = 1,
+           .extra_delay = config.apmu.crossing_cycles,
+           .drop_every = config.fault.core_spu_drop_every}) {
   tile.bus().bind(spu.link.in);
   spu.link.add_observer(tally);
 }
@@ -15,7 +20,8 @@ Soc::Core::Core(Clock& clock, unsigned index, const ApmuConfig& config)
 Soc::Soc(const SocConfig& config, Hooks hooks)
     : clock("clock", config.clock),
       memory(clock, config, std::move(hooks.on_unmapped)),
-      memory_spu("memory_spu", clock, {.source_shift = kSlotBits, .source_mask = 0xF, .extra_delay = 0}),
+      memory_spu("memory_spu", clock,
+                 {.source_shift = kSlotBits, .source_mask = 0xF, .drop_every = config.fault.memory_spu_drop_every}),
       apmu("apmu", clock, config.apmu),
       plic("plic", clock),
       clint("clint", clock),
@@ -37,7 +43,7 @@ Soc::Soc(const SocConfig& config, Hooks hooks)
   uart.interrupt.bind(plic.sources(VP_IRQ_UART));
 
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    cores_[index] = std::make_unique<Core>(clock, index, config.apmu);
+    cores_[index] = std::make_unique<Core>(clock, index, config);
     connect_core(index);
   }
 }
@@ -57,9 +63,15 @@ void Soc::transfer(Channel channel, Address address, std::span<std::uint8_t> dat
   check(debug_transfer(*memory.ccu.out().operator->(), channel, address, data), "debug transport was refused");
 }
 
-void Soc::release_pe() {
-  std::array<std::uint8_t, sizeof(std::uint32_t)> running{};
-  transfer(kWrite, VP_APMU_STATUS, running);
+std::uint32_t Soc::peek32(Address address) {
+  std::array<std::uint8_t, sizeof(std::uint32_t)> bytes{};
+  transfer(kRead, address, bytes);
+  return std::bit_cast<std::uint32_t>(bytes);
+}
+
+void Soc::poke32(Address address, std::uint32_t value) {
+  auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof value>>(value);
+  transfer(kWrite, address, bytes);
 }
 
 }  // namespace vp

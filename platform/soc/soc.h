@@ -26,7 +26,7 @@ class Soc {
 
   /// A tile and what watches its link.
   struct Core {
-    Core(Clock& clock, unsigned index, const ApmuConfig& config);
+    Core(Clock& clock, unsigned index, const SocConfig& config);
     Tile tile;
     Spu spu;
     TrafficTally tally;
@@ -38,8 +38,10 @@ class Soc {
   const Core& core(unsigned index) const { return *cores_.at(index); }
   /// Debug transport from behind the L1s. Throws if the range is not mapped.
   void transfer(Channel channel, Address address, std::span<std::uint8_t> data);
+  std::uint32_t peek32(Address address);
+  void poke32(Address address, std::uint32_t value);
   /// Lets the PE start at the base of the ISPM.
-  void release_pe();
+  void release_pe() { poke32(VP_APMU_STATUS, 0); }
 
   Clock clock;
   MemorySystem memory;

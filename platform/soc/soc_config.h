@@ -6,6 +6,12 @@
 
 namespace vp {
 
+/// Faults to inject, to see whether a check notices. 0 is none.
+struct FaultConfig {
+  std::uint32_t core_spu_drop_every = 0;
+  std::uint32_t memory_spu_drop_every = 0;
+};
+
 struct SocConfig {
   ClockConfig clock;
   CoherenceUnitConfig ccu;
@@ -13,6 +19,7 @@ struct SocConfig {
   LlcConfig llc;
   DramConfig dram;
   ApmuConfig apmu;
+  FaultConfig fault;
 };
 
 }  // namespace vp

@@ -1,14 +1,17 @@
 // Lets a simulator read and load the APMU between clock edges. It binds itself into the design, so synthesis just
-// leaves this file out. Both functions return 0 if they refuse the address.
+// leaves this file out. Peek and poke return 0 if they refuse the address.
 module vp_apmu_backdoor
   import vp_pkg::*;
   import vp_apmu_pkg::*;
 (
-  input word_t ispm_bytes_i,
-  input word_t dspm_bytes_i
+  input logic          clk_i,
+  input word_t         ispm_bytes_i,
+  input word_t         dspm_bytes_i,
+  input counter_mask_t overwrite_i  // The counters whose value is replaced in this cycle.
 );
   export "DPI-C" function vp_apmu_peek;
   export "DPI-C" function vp_apmu_poke;
+  export "DPI-C" function vp_apmu_take_overwritten;
 
   function automatic bit vp_apmu_peek(input int unsigned addr, output int unsigned word);
     word = '0;
@@ -21,16 +24,51 @@ module vp_apmu_backdoor
     return 1'b1;
   endfunction
 
-  // Only what a loader needs: programming the counters is for guest code.
+  // What a loader and a sampler need, and no more.
   function automatic bit vp_apmu_poke(input int unsigned addr, input int unsigned word);
     target_e target = target_of(addr, ispm_bytes_i, dspm_bytes_i);
     if (target == TargetIspm) u_ispm.words_q[u_ispm.index_of(addr)] = word;
     else if (target == TargetDspm) u_dspm.words_q[u_dspm.index_of(addr)] = word;
     else if (addr == VP_APMU_STATUS) u_registers.status_q = word;
     else if (addr == VP_APMU_BOOT_ADDRESS) u_registers.boot_addr_q = word;
-    else return 1'b0;
+    else return target == TargetRegisters && poke_counter(addr, word);
     return 1'b1;
+  endfunction
+
+  function automatic bit poke_counter(word_t addr, word_t word);
+    counter_index_t index = u_registers.counter_of(addr);
+    unique case (u_registers.register_of(addr))
+      VP_APMU_COUNTER0 + VP_COUNTER_VALUE: begin
+        u_counters.value_o[index]    = value_t'(word);
+        u_counters.overflow_o[index] = (word & VP_COUNTER_OVERFLOW) != '0;
+        u_counters.pending_o[index]  = (word & VP_COUNTER_PENDING) != '0;
+      end
+      VP_APMU_COUNTER0 + VP_COUNTER_EVENT_SEL: u_registers.event_sel_o[index] = word;
+      VP_APMU_COUNTER0 + VP_COUNTER_EVENT_INFO: begin
+        u_registers.event_info_o[index]  = word;
+        u_registers.info_enable_o[index] = word[VP_INFO_ENABLE_SHIFT];
+        u_registers.irq_enable_o[index]  = word[VP_INFO_IRQ_ENABLE_SHIFT];
+      end
+      default: return 1'b0;
+    endcase
+    return 1'b1;
+  endfunction
+
+  counter_mask_t overwritten;
+
+  /* verilator lint_off BLKSEQ */
+  always @(posedge clk_i) overwritten |= overwrite_i;
+  /* verilator lint_on BLKSEQ */
+
+  function automatic int unsigned vp_apmu_take_overwritten();
+    vp_apmu_take_overwritten = overwritten;
+    overwritten = '0;
   endfunction
 endmodule
 
-bind vp_apmu vp_apmu_backdoor u_backdoor (.ispm_bytes_i, .dspm_bytes_i);
+bind vp_apmu vp_apmu_backdoor u_backdoor (
+  .clk_i,
+  .ispm_bytes_i,
+  .dspm_bytes_i,
+  .overwrite_i(pe_counter_write | bus_counter_write | {VP_NUM_COUNTERS{reload}})
+);

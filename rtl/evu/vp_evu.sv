@@ -23,7 +23,12 @@ module vp_evu
   localparam int unsigned Slot0Word = VP_EVU_SLOT0 / 4;
   localparam int unsigned Milestone0Word = VP_EVU_MILESTONE0 / 4;
 
+  // A simulator's debug transport also writes these, between clock edges.
+  /* verilator lint_off BLKANDNBLK */
+  /* verilator lint_off MULTIDRIVEN */
   logic [31:0] words_q[NumWords];
+  /* verilator lint_on MULTIDRIVEN */
+  /* verilator lint_on BLKANDNBLK */
 
   assign reg_rdata_o = 32'(reg_word_i) < NumWords ? words_q[reg_word_i] : '0;
 

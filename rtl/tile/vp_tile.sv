@@ -71,7 +71,7 @@ module vp_tile
   output logic        trap_return_o,
   output logic        timer_enabled_o,
 
-  // A store or atomic swap commits on port 0. The data lies in its byte lanes.
+  // A store commits, or an atomic that stores its operand. The data lies in its byte lanes.
   output logic        store_o,
   output logic [63:0] store_paddr_o,
   output logic [63:0] store_data_o,

@@ -28,12 +28,17 @@ assign timer_enabled_o = i_cva6.irq_ctrl_csr_id.mie[riscv::IRQ_M_TIMER];
 `define VP_STORE_BUFFER `VP_LSU.i_store_unit.store_buffer_i
 `define VP_OLDEST_STORE `VP_STORE_BUFFER.speculative_queue_q[`VP_STORE_BUFFER.speculative_read_pointer_q]
 
+// An atomic counts as a store if its operand is what it stored. The result is 0 for a store-conditional that succeeded.
+logic atomic_stores;
+assign atomic_stores = i_cva6.amo_req.amo_op == AMO_SWAP
+    || (i_cva6.amo_req.amo_op inside {AMO_SC, AMO_ADD, AMO_OR, AMO_XOR} && i_cva6.amo_resp.result == '0);
+
 always_comb begin
   store_o       = i_cva6.lsu_commit_commit_ex;
   store_paddr_o = 64'(`VP_OLDEST_STORE.address);
   store_data_o  = `VP_OLDEST_STORE.data;
   store_size_o  = `VP_OLDEST_STORE.data_size;
-  if (i_cva6.amo_resp.ack && i_cva6.amo_req.amo_op == AMO_SWAP) begin
+  if (i_cva6.amo_resp.ack && atomic_stores) begin
     store_o       = 1'b1;
     store_paddr_o = i_cva6.amo_req.operand_a;
     store_data_o  = i_cva6.amo_req.operand_b << {i_cva6.amo_req.operand_a[2:0], 3'b0};
@@ -41,7 +46,7 @@ always_comb begin
   end
 end
 
-// A swap never enters the store buffer, and is complete when it commits.
+// An atomic never enters the store buffer, and is complete when it commits.
 assign store_taken_o = i_cva6.dcache_req_ports_cache_ex[2].data_gnt || (store_o && i_cva6.amo_resp.ack);
 
 localparam logic [3:0] MissHandlerIdle = 4'd0;

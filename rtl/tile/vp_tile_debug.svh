@@ -1,4 +1,4 @@
-// Part of vp_tile: lets debug transport see the data cache. Simulation only.
+// Part of vp_tile: lets debug transport see the data cache, and read and write the EVU's registers. Simulation only.
 
 `ifndef SYNTHESIS
 export "DPI-C" function vp_tile_peek_dcache;
@@ -31,4 +31,17 @@ function automatic bit vp_tile_peek_dcache(input longint unsigned line, output l
 endfunction
 
 `undef VP_PEEK_WAY
+
+export "DPI-C" function vp_tile_peek_evu;
+export "DPI-C" function vp_tile_poke_evu;
+
+/* verilator lint_off UNUSEDSIGNAL */
+function automatic int unsigned vp_tile_peek_evu(input int unsigned word);
+  return i_evu.words_q[4'(word)];
+endfunction
+
+function automatic void vp_tile_poke_evu(input int unsigned word, input int unsigned value);
+  i_evu.words_q[4'(word)] = value;
+endfunction
+/* verilator lint_on UNUSEDSIGNAL */
 `endif

@@ -6,6 +6,10 @@ logic [31:0] events;
 logic dcache_missing_q;
 always_ff @(posedge clk_i) dcache_missing_q <= dcache_missing_o;
 
+`define VP_WALKER `VP_LSU.gen_mmu_sv39.i_cva6_mmu.i_ptw
+logic walk_done;
+assign walk_done = `VP_WALKER.itlb_update_o.valid || `VP_WALKER.dtlb_update_o.valid;
+
 always_comb begin
   events = '0;
   events[VP_EVU_ICACHE_MISS]      = i_cva6.icache_miss_cache_perf;
@@ -23,6 +27,12 @@ always_comb begin
   events[VP_EVU_TLB_FLUSH]        = i_cva6.flush_tlb_ctrl_ex;
   events[VP_EVU_ISSUE_STALL]      = i_cva6.issue_stage_i.i_issue_read_operands.stall
                                     && i_cva6.issue_stage_i.i_issue_read_operands.issue_instr_valid_i;
+  events[VP_EVU_WALK]             = i_cva6.itlb_miss_ex_perf || i_cva6.dtlb_miss_ex_perf;
+  events[VP_EVU_WALK_READ]        = `VP_WALKER.req_port_o.data_req && `VP_WALKER.req_port_i.data_gnt;
+  events[VP_EVU_WALK_4K]          = walk_done && !`VP_WALKER.dtlb_update_o.is_2M && !`VP_WALKER.dtlb_update_o.is_1G;
+  events[VP_EVU_WALK_2M]          = walk_done && `VP_WALKER.dtlb_update_o.is_2M;
+  events[VP_EVU_WALK_1G]          = walk_done && `VP_WALKER.dtlb_update_o.is_1G;
+  events[VP_EVU_WALK_FAULT]       = `VP_WALKER.ptw_error_o || `VP_WALKER.ptw_access_exception_o;
 
   for (int unsigned port = 0; port < 3; port++) begin
     events[VP_EVU_DCACHE_REQUEST] |= i_cva6.dcache_req_ports_ex_cache[port].data_req;
@@ -43,3 +53,5 @@ always_comb begin
     end
   end
 end
+
+`undef VP_WALKER

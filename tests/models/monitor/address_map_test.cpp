@@ -65,9 +65,13 @@ TEST_F(AddressMapTest, DebugTransportLoadsAndReleasesThePeBeforeTheFirstCycle) {
   EXPECT_EQ(x(2), 0x341200U);
 }
 
-TEST_F(AddressMapTest, DebugTransportDoesNotProgramCounters) {
-  EXPECT_THROW(poke32(counter(0), 1), std::runtime_error);
-  EXPECT_EQ(bus.peek32(counter(0)), 0U);
+TEST_F(AddressMapTest, DebugTransportProgramsACounterButNotItsReload) {
+  poke32(counter(0), 5);
+  poke32(counter(0, VP_COUNTER_EVENT_SEL), select(3, 1));
+  packets.put(2, 3, {.id = 1});
+  EXPECT_EQ(peek_in(10, counter(0)), kPending | 6);
+  EXPECT_EQ(apmu.take_overwritten_counters(), 0U);
+  EXPECT_THROW(poke32(counter(0, VP_COUNTER_BUDGET), 1), std::runtime_error);
 }
 
 struct Layout {

@@ -126,6 +126,14 @@ TEST_F(ElfTest, FirmwareLargerThanTheIspm) {
   EXPECT_THAT(error_of(with_firmware(source.path)), HasSubstr("of ISPM, which has 4096 bytes"));
 }
 
+TEST_F(ElfTest, FirmwareWhoseDataALargerIspmHasDisplaced) {
+  RunConfig config = with_firmware(
+      link(".globl _start\n_start: nop\n.data\n.word 1", "-Wl,-Ttext=0x10427000,-Tdata=0x10428000", Processor::kPe));
+  EXPECT_EQ(error_of(config), "accepted");
+  config.soc.apmu.ispm_bytes = 8192;
+  EXPECT_THAT(error_of(config), HasSubstr("moves the DSPM to 0x10429000"));
+}
+
 TEST_F(ElfTest, SourceThatDoesNotCompile) {
   const SourceFile source("int main(void) { return undeclared; }");
   EXPECT_THAT(error_of(bare(source.path)), HasSubstr("does not build"));

@@ -49,6 +49,7 @@ TEST(EndingsTest, ACachedStoreToTohostEndsTheRunAndEarlierOutputIsKept) {
 TEST(EndingsTest, AnyHartAndAnyWidthOfStoreWillDo) {
   const Ended ended = run_body("if (vp_hart_id() == 3) *(volatile uint8_t*)&tohost = 7; for (;;) {}", bare("", 4));
   EXPECT_EQ(ended.result.exit_code, 3U);
+  EXPECT_EQ(run_body("__atomic_fetch_or(&tohost, 13, __ATOMIC_RELAXED);").result.exit_code, 6U);
   EXPECT_EQ(run_body("tohost = 4; __atomic_exchange_n(&tohost, 11, __ATOMIC_RELAXED);").result.exit_code, 5U);
 }
 
@@ -79,6 +80,33 @@ TEST(EndingsTest, AHandlerThatRetriesForEver) {
       AllOf(HasSubstr("trap loop"), HasSubstr("misaligned load"), HasSubstr("0x80001001"), HasSubstr("culprit")));
 }
 
+TEST(EndingsTest, AHandlerThatSkipsFromFaultToFault) {
+  expect_hang(run_body(R"c(__asm__("csrw mtvec, %0; jr %1" : : "r"(skip), "r"(0x30000000));)c"),
+              ContainsRegex("trap loop: instruction access fault .*0x30000000.*nothing but traps"));
+}
+
+TEST(EndingsTest, AnInterruptThatIsNeverCleared) {
+  expect_hang(run_body(R"c(*vp_reg32(VP_CLINT_BASE) = 1;
+                           __asm__("csrw mtvec, %0; csrs mie, 8; csrs mstatus, 8; 1: j 1b" : : "r"(retry));)c"),
+              ContainsRegex("trap loop: interrupt 3 at .*culprit"));
+}
+
+TEST(EndingsTest, AHandlerThatSpinsOrSleeps) {
+  const std::string trap = R"c(__asm__("lla t0, 1f; csrw mtvec, t0; unimp; .balign 4; 1: )c";
+  expect_hang(run_body(trap + R"c(j 1b");)c"), ContainsRegex("spins in the handler of: illegal instruction"));
+  expect_hang(run_body(trap + R"c(wfi; j 1b");)c"), ContainsRegex("asleep.*has not returned from illegal instruction"));
+}
+
+TEST(EndingsTest, CallsThatNeverReturnByMretAreNoLoop) {
+  const Ended ended = run_body(R"c(__asm__("lla t0, 2f; csrw mtvec, t0; li t1, 6000; 1: ecall; .balign 4;"
+                                           "2: addi t1, t1, -1; bnez t1, 1b" : : : "t0", "t1");)c");
+  EXPECT_EQ(ended.result.status, RunStatus::kFinished) << ended.diagnosis;
+}
+
+TEST(EndingsTest, AnEvenValueInTohostIsPointedOut) {
+  expect_hang(run_body(R"(tohost = 2; for (;;) __asm__("wfi");)"), HasSubstr("stored 0x2 to tohost"));
+}
+
 TEST(EndingsTest, ManyHandledTrapsAreNoLoop) {
   const Ended ended = run_body(R"(__asm__("csrw mtvec, %0" : : "r"(skip));
                                   for (int i = 0; i < 1500; ++i) __asm__ volatile("ecall" : : : "t6");)");
@@ -92,7 +120,7 @@ TEST(EndingsTest, AnAccessToAnUnmappedAddress) {
   expect_hang(run_body("((void (*)(void))0x30000000)();"),
               AllOf(HasSubstr("instruction access fault"), HasSubstr("0x30000000")));
   // This store reaches the bus only after the exit.
-  expect_hang(run_body("*vp_reg32(0x30000000) = 1; tohost = 1;"),
+  expect_hang(run_body("*vp_reg32(0x30000000) = 1; *vp_reg32(VP_SRAM_BASE) = 1; for (;;) tohost = 1;"),
               ContainsRegex("hart 0 stored to .* 0x30000000 at .*culprit"));
 }
 
@@ -106,6 +134,9 @@ TEST(EndingsTest, AllHartsAsleepForGood) {
   const Ended ended = run_body(R"(for (;;) __asm__("wfi");)", bare("", 2));
   expect_hang(ended, AllOf(HasSubstr("nothing can wake"), ContainsRegex("hart 1: asleep in wfi.*culprit")));
   EXPECT_LT(ended.result.cycles, 5000U);
+  RunConfig awake = bare("", 2);
+  awake.soc.clock.sleep = false;
+  EXPECT_EQ(run_body(R"(for (;;) __asm__("wfi");)", awake).result.cycles, ended.result.cycles);
 
   RunConfig with_pe = bare("");
   with_pe.pe_firmware = "token_bucket";
@@ -140,7 +171,42 @@ TEST(EndingsTest, FirmwareThatGoesWrong) {
     RunConfig config = bare("");
     config.pe_firmware = firmware.path;
     expect_hang(run_body("for (;;) {}", config), ContainsRegex(cause));
+    expect_hang(run_body("", config), ContainsRegex(cause));
   }
+}
+
+TEST(EndingsTest, FirmwareCanSetErrno) {
+  const SourceFile firmware("#include <errno.h>\nint main(void) { errno = 5; return errno; }");
+  RunConfig config = bare("");
+  config.pe_firmware = firmware.path;
+  EXPECT_EQ(run_body("", config).result.status, RunStatus::kFinished);
+}
+
+TEST(EndingsTest, ACoRunnerThatEndsFirstGivesNoResult) {
+  const SourceFile quick("#include <vp/host.h>\nint main(void) { vp_measure_begin(); vp_measure_end(); return 0; }");
+  RunConfig config = small_scenario("idle", false);
+  config.cores[1].program = quick.path;
+  const GuestRun run(config);
+  EXPECT_EQ(run.result.status, RunStatus::kFailed);
+  EXPECT_THAT(run.diagnosis(), HasSubstr("core 1 ended the run before that of core 0"));
+}
+
+TEST(EndingsTest, ACoreThatIgnoresAHaltFailsTheRun) {
+  RunConfig config = small_scenario("idle", true);
+  const Ended ended = run_body(R"(__asm__("csrw mie, zero");
+                                  for (uintptr_t a = 0x81000000;; a += 64) *vp_reg32(a) = 1;)",
+                               config);
+  EXPECT_EQ(ended.result.status, RunStatus::kFailed);
+  EXPECT_THAT(ended.diagnosis, HasSubstr("core 0 does not acknowledge a halt"));
+}
+
+TEST(EndingsTest, ACoreThatIsPayingOffItsDebtIsNotHung) {
+  RunConfig config = small_scenario("idle", true);
+  config.cores[0].share = 3;
+  config.idle_cycles = 3000;
+  const Ended ended = run_body("for (uintptr_t a = 0x81000000; a < 0x81001000; a += 64) (void)*vp_reg32(a);", config);
+  EXPECT_EQ(ended.result.status, RunStatus::kFinished) << ended.diagnosis;
+  EXPECT_GT(ended.result.cores[0].whole_run.halted_cycles, 30'000U);
 }
 
 TEST(EndingsTest, TheMeasuredRegionIsWhatTheGuestMarks) {

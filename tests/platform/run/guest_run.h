@@ -53,13 +53,8 @@ struct GuestRun {
     return text.str();
   }
   std::string diagnosis() const { return fmt::to_string(fmt::join(result.diagnosis, "\n")); }
-  std::uint32_t word(Address address) {
-    std::uint32_t value = 0;
-    simulation.soc().transfer(kRead, address, {reinterpret_cast<std::uint8_t*>(&value), sizeof value});
-    return value;
-  }
   std::uint32_t counter(unsigned index) {
-    return word(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index) & VP_COUNTER_VALUE_MASK;
+    return simulation.soc().peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index) & VP_COUNTER_VALUE_MASK;
   }
 
   RunPlan plan;

@@ -1,4 +1,4 @@
-// Values that the platform writes into a program's image before it starts.
+// What a program declares to the platform: values to write into its image before it starts, and what it owns.
 #ifndef VP_PARAMETER_H_
 #define VP_PARAMETER_H_
 
@@ -8,5 +8,10 @@
 //   VP_PARAMETER(period) = 2000;  ...  wait(vp_param_period);
 #define VP_PARAMETER(declarator) \
   __attribute__((section(".data.vp_param"), used)) volatile uint32_t vp_param_##declarator
+
+// Declares the counters that PE firmware uses, a bit for each, so that sampling keeps clear of them. The mask must be
+// an expression that the assembler can compute.
+#define VP_OWN_COUNTERS(mask) __asm__(".globl vp_owned_counters\n.set vp_owned_counters, " VP_AS_TEXT(mask))
+#define VP_AS_TEXT(tokens) #tokens
 
 #endif  // VP_PARAMETER_H_

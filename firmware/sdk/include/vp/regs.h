@@ -173,4 +173,12 @@
 #define VP_EVU_ISSUE_STALL 22
 #define VP_EVU_MILESTONE 23
 
+// The page-table walker. The board has none of these.
+#define VP_EVU_WALK 26
+#define VP_EVU_WALK_READ 27
+#define VP_EVU_WALK_4K 28
+#define VP_EVU_WALK_2M 29
+#define VP_EVU_WALK_1G 30
+#define VP_EVU_WALK_FAULT 31
+
 #endif  // VP_REGS_H_

@@ -1,0 +1,39 @@
+#include "platform/counters/counter_spec.h"
+
+namespace vp {
+
+std::uint32_t CounterSpec::event_sel(unsigned slot) const {
+  constexpr std::uint32_t kAll = 0xF;
+  // An EVU's event ID has a bit for each slot.
+  const std::uint32_t id = is_evu() ? 1U << slot : event;
+  return port << VP_SEL_PORT_VALUE_SHIFT | kAll << VP_SEL_PORT_MASK_SHIFT |
+         source.value_or(0) << VP_SEL_SOURCE_VALUE_SHIFT | (source ? kAll : 0) << VP_SEL_SOURCE_MASK_SHIFT |
+         id << VP_SEL_EVENT_VALUE_SHIFT | (is_evu() ? id : kAll) << VP_SEL_EVENT_MASK_SHIFT;
+}
+
+std::uint32_t CounterSpec::event_info() const {
+  if (!operation) return 0;
+  return 1U << VP_INFO_ENABLE_SHIFT | operation->upper << VP_INFO_UPPER_SHIFT |
+         operation->lower << VP_INFO_LOWER_SHIFT | operation->opcode << VP_INFO_OP_SHIFT |
+         operation->last_bit << VP_INFO_SLICE_END_SHIFT | operation->first_bit << VP_INFO_SLICE_START_SHIFT;
+}
+
+std::vector<CounterSpec> memory_path_counters(unsigned core) {
+  const unsigned evu = VP_PORT_EVU0 + core;
+  const unsigned spu = VP_PORT_CORE_SPU0 + core;
+  return {
+      {"l1i_miss", evu, VP_EVU_ICACHE_MISS},
+      {"l1d_miss", evu, VP_EVU_DCACHE_MISS},
+      {"l1d_eviction", evu, VP_EVU_DCACHE_EVICTION},
+      {"llc_read", spu, VP_SPU_READ_REQUEST},
+      {"llc_read_fetch", spu, VP_SPU_READ_REQUEST, 0},
+      {"llc_read_data", spu, VP_SPU_READ_REQUEST, 1},
+      {"llc_read_done", spu, VP_SPU_READ_RESPONSE},
+      {"llc_write", spu, VP_SPU_WRITE_REQUEST},
+      {"llc_write_done", spu, VP_SPU_WRITE_RESPONSE},
+      {"mem_read", VP_PORT_MEMORY_SPU, VP_SPU_READ_REQUEST, core},
+      {"mem_write", VP_PORT_MEMORY_SPU, VP_SPU_WRITE_REQUEST, core},
+  };
+}
+
+}  // namespace vp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "firmware/sdk/include/vp/regs.h"
+
+namespace vp {
+
+/// What a counter is to count, before it has a place in the APMU.
+struct CounterSpec {
+  /// What to do with bits `first_bit` to `last_bit` of a packet's info.
+  struct Operation {
+    unsigned opcode = VP_OP_ADD;
+    unsigned first_bit = 0;
+    unsigned last_bit = 0;
+    unsigned lower = 0;
+    unsigned upper = 0;
+  };
+
+  std::string name;
+  unsigned port = 0;
+  /// An SPU's event ID, or an EVU's event code.
+  unsigned event = 0;
+  std::optional<unsigned> source{};
+  /// None: count the packets.
+  std::optional<Operation> operation{};
+
+  bool is_evu() const { return port < VP_PORT_CORE_SPU0; }
+  unsigned evu_core() const { return port - VP_PORT_EVU0; }
+  /// A maximum or a minimum, which is not a sum over time.
+  bool keeps_extreme() const {
+    return operation && (operation->opcode == VP_OP_KEEP_MAX || operation->opcode == VP_OP_KEEP_MIN);
+  }
+
+  /// The registers' values. `slot` matters for an EVU only.
+  std::uint32_t event_sel(unsigned slot) const;
+  std::uint32_t event_info() const;
+};
+
+/// The counters of analysis/models/memory_path.fdl, for one core.
+std::vector<CounterSpec> memory_path_counters(unsigned core);
+
+}  // namespace vp

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "models/core/core_observer.h"
+
+namespace vp {
+
+/// Tells a hart that is stuck in traps from one that merely takes many.
+class TrapWatch {
+ public:
+  struct Loop {
+    /// The first trap since the hart last made progress, and the latest.
+    Trap first;
+    Trap latest;
+  };
+
+  void on_commit(const Commit& commit);
+  void on_trap(const Trap& trap);
+  void on_trap_return() { open_.reset(); }
+
+  const std::optional<Loop>& loop() const { return loop_; }
+  /// The exception whose handler has not returned.
+  std::optional<Trap> open_exception() const { return open_ && !open_->is_interrupt() ? open_ : std::nullopt; }
+  /// That handler is an instruction that jumps to itself.
+  bool parked() const;
+
+ private:
+  std::optional<Trap> open_;
+  Trap first_;
+  Trap latest_;
+  /// Traps since the last commit outside a handler.
+  unsigned streak_ = 0;
+  bool committed_since_trap_ = true;
+  Address last_pc_ = 0;
+  unsigned self_jumps_ = 0;
+  std::optional<Loop> loop_;
+};
+
+}  // namespace vp
