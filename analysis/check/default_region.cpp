@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analysis/check/certificate.h"
 #include "analysis/check/distributions.h"
@@ -27,23 +28,37 @@ std::vector<double> variance_floor(const Series& series, BlockRange range) {
   return floor;
 }
 
+double variance_along(const std::vector<double>& direction, const Matrix& covariance) {
+  double variance = 0;
+  for (std::size_t row = 0; row < direction.size(); ++row) {
+    variance += direction[row] * std::inner_product(direction.begin(), direction.end(), covariance[row].begin(), 0.0);
+  }
+  return std::max(variance, 0.0);
+}
+
 /// The ellipsoid misses the cone just if, along some valid constraint, the mean is further out than Hotelling's
-/// threshold. The nearest point gives the best such constraint, which is then tested on its own series, so that the
-/// allowances and the autocorrelation are those of its direction.
+/// threshold. The nearest point gives the best such constraint, which is then tested on its own series, with its own
+/// allowances. It was chosen for its small variance, so it must also stand with the average autocorrelation.
 std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance& covariance, double error) {
   const BlockRange whole = series.whole();
   const auto blocks = static_cast<double>(whole.size());
   const auto rank = static_cast<double>(covariance.rank);
+  const double r = corrected_correlation(covariance.correlation, blocks);
+  const auto is_beyond = [&](double t_squared, double freedom) {
+    return rank == 0 || hotelling_tail(t_squared, rank, std::max(freedom, rank)) < error;
+  };
+
   const NearestPoint nearest =
       nearest_point(series.cone().model(), series.mean(whole), covariance.matrix, variance_floor(series, whole));
-  if (rank > 0 && hotelling_tail(nearest.distance_squared, rank, blocks - 1) >= error) return std::nullopt;
+  if (!is_beyond(nearest.distance_squared, blocks - 1)) return std::nullopt;
+  // Without the floor: autocorrelation widens only the noise.
+  const double noise = variance_along(nearest.normal, covariance.matrix) * variance_inflation(blocks, r);
+  if (!is_beyond(std::pow(nearest.distance_squared, 2) / noise, correlated_freedom(blocks, r))) return std::nullopt;
 
   const auto certificate = round_to_certificate(series, whole, nearest.normal, [&](const HalfSpace& candidate) {
-    if (rank == 0) return true;
     const Excess excess = series.excess(candidate);
     const MeanEstimate estimate = estimate_mean(excess.beyond_bias);
-    const double t = estimate.above(excess.slack / blocks);
-    return hotelling_tail(t * t, rank, std::max(estimate.freedom, rank)) < error;
+    return is_beyond(std::pow(estimate.above(excess.slack / blocks), 2), estimate.freedom);
   });
   if (!certificate) return std::nullopt;
   return Finding{*certificate, "fails in the whole confidence ellipsoid"};

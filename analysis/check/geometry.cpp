@@ -138,10 +138,20 @@ MeanCovariance mean_covariance(const Series& series) {
 
   for (Index counter = 0; counter < centred.cols(); ++counter) centred.col(counter).normalize();
   const Index varying = (covariance.diagonal().array() > 0).count();
-  const Index rank = Eigen::ColPivHouseholderQR<MatrixXd>(centred).setThreshold(kRankThreshold).rank();
+  Eigen::ColPivHouseholderQR<MatrixXd> factors(centred);
+  const Index rank = factors.setThreshold(kRankThreshold).rank();
+
+  // The first columns of Q: the same data in uncorrelated directions, each of length 1.
+  MatrixXd white = (centred * factors.colsPermutation()).leftCols(rank);
+  for (Index column = 0; column < rank; ++column) {
+    white.col(column) -= white.leftCols(column) * factors.matrixR().col(column).head(column);
+    white.col(column) /= factors.matrixR()(column, column);
+  }
+  const double products = white.topRows(blocks - 1).cwiseProduct(white.bottomRows(blocks - 1)).sum();
   return {.matrix = columns_of(covariance),
           .rank = static_cast<std::size_t>(rank),
-          .reliable = blocks > varying || blocks >= 2 * (rank + 1)};
+          .reliable = blocks > varying || blocks >= 2 * (rank + 1),
+          .correlation = rank == 0 ? 0 : products / static_cast<double>(rank)};
 }
 
 Matrix principal_axes(const Matrix& covariance) {

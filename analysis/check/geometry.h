@@ -19,6 +19,9 @@ struct MeanCovariance {
   std::size_t rank = 0;
   /// False if there are so few samples that the directions without noise may be artefacts.
   bool reliable = false;
+  /// The lag-1 autocorrelation, averaged over uncorrelated directions. Phases that move all counters together are
+  /// only one of these.
+  double correlation = 0;
 };
 MeanCovariance mean_covariance(const Series& series);
 

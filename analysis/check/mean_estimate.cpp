@@ -11,9 +11,12 @@
 namespace vp::cone {
 namespace {
 
-constexpr std::size_t kLeastForCorrelation = 8;
+constexpr double kLeastForCorrelation = 8;
 constexpr double kMaxCorrelation = 0.99;
 constexpr double kMaxWindowCorrelation = 0.95;
+/// A high estimate of r already widens the standard error. Fewer degrees of freedom than this would charge for it
+/// twice: in simulation they cost much power and prevent few false refutations.
+constexpr double kLeastFreedom = 12;
 constexpr std::size_t kBatches = 32;
 /// Batch means overrule the AR(1) estimate only when they disagree by more than their own noise.
 constexpr double kBatchDisagreement = 1.5;
@@ -22,7 +25,6 @@ struct Moments {
   double count = 0;
   double mean = 0;
   double squares = 0;
-  /// At lag 1, corrected for its bias in short series, and at least 0.
   double correlation = 0;
 };
 
@@ -40,9 +42,8 @@ Moments moments_of(std::span<const double> series) {
     products += deviation * previous;
     previous = deviation;
   }
-  if (series.size() >= kLeastForCorrelation && result.squares > 0) {
-    const double raw = products / result.squares;
-    result.correlation = std::clamp(raw + (1 + 3 * raw) / result.count, 0.0, kMaxCorrelation);
+  if (result.squares > 0) {
+    result.correlation = corrected_correlation(products / result.squares, result.count);
   }
   return result;
 }
@@ -52,14 +53,12 @@ double mean_variance_share(double count, double r) {
   return ((1 + r) / (1 - r) - 2 * r * (1 - std::pow(r, count)) / (count * (1 - r) * (1 - r))) / count;
 }
 
-MeanEstimate estimate_as_ar1(std::span<const double> series) {
-  const auto [count, mean, squares, r] = moments_of(series);
+MeanEstimate estimate_as_ar1(const Moments& moments) {
+  const auto [count, mean, squares, r] = moments;
   if (squares == 0) return {.mean = mean};
-  const double share = mean_variance_share(count, r);
-  // Fewer degrees of freedom than effective samples, because r is itself an estimate.
   return {.mean = mean,
-          .standard_error = std::sqrt(squares / count * share / (1 - share)),
-          .freedom = std::max(1.0, (count - 1) * (1 - r) / ((1 + r) * (1 + r)))};
+          .standard_error = std::sqrt(squares / (count * (count - 1)) * variance_inflation(count, r)),
+          .freedom = std::min(count - 1, std::max(kLeastFreedom, correlated_freedom(count, r)))};
 }
 
 std::vector<double> batch_means(std::span<const double> series) {
@@ -73,14 +72,26 @@ std::vector<double> batch_means(std::span<const double> series) {
 }
 
 /// A slow drift under fast noise hardly shows at lag 1, but it does in batch means.
-MeanEstimate allow_for_drift(MeanEstimate estimate, std::span<const double> series) {
-  if (series.size() < 3 * kBatches || estimate.standard_error == 0) return estimate;
-  const MeanEstimate batched = estimate_as_ar1(batch_means(series));
+MeanEstimate allow_for_drift(MeanEstimate estimate, std::span<const double> series, double r) {
+  // Batches show something new only if they outlast the correlation that is already allowed for.
+  if (static_cast<double>(series.size()) * (1 - r) < 2 * kBatches || estimate.standard_error == 0) return estimate;
+  const MeanEstimate batched = estimate_as_ar1(moments_of(batch_means(series)));
   if (batched.standard_error <= kBatchDisagreement * estimate.standard_error) return estimate;
   return {.mean = estimate.mean, .standard_error = batched.standard_error, .freedom = batched.freedom};
 }
 
 }  // namespace
+
+double corrected_correlation(double raw, double count) {
+  return count < kLeastForCorrelation ? 0 : std::clamp(raw + (1 + 3 * raw) / count, 0.0, kMaxCorrelation);
+}
+
+double variance_inflation(double count, double r) {
+  const double share = mean_variance_share(count, r);
+  return (count - 1) * share / (1 - share);
+}
+
+double correlated_freedom(double count, double r) { return (count - 1) * (1 - r) / ((1 + r) * (1 + r)); }
 
 double MeanEstimate::above(double bound) const {
   if (mean <= bound) return 0;
@@ -89,7 +100,10 @@ double MeanEstimate::above(double bound) const {
 
 double MeanEstimate::tail(double bound) const { return mean > bound ? student_tail(above(bound), freedom) : 1; }
 
-MeanEstimate estimate_mean(std::span<const double> series) { return allow_for_drift(estimate_as_ar1(series), series); }
+MeanEstimate estimate_mean(std::span<const double> series) {
+  const Moments moments = moments_of(series);
+  return allow_for_drift(estimate_as_ar1(moments), series, moments.correlation);
+}
 
 MeanEstimate estimate_mean_cautiously(std::span<const double> series, double least_variance) {
   const Moments moments = moments_of(series);
@@ -104,7 +118,7 @@ MeanEstimate estimate_mean_cautiously(std::span<const double> series, double lea
   return allow_for_drift({.mean = moments.mean,
                           .standard_error = std::sqrt(variance * mean_variance_share(moments.count, r)),
                           .freedom = freedom},
-                         series);
+                         series, r);
 }
 
 double quantisation_variance(std::span<const double> series) {

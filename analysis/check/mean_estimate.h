@@ -4,6 +4,13 @@
 
 namespace vp::cone {
 
+/// A lag-1 autocorrelation from `count` samples, less its bias. It is 0 if they are too few, and never negative.
+double corrected_correlation(double raw, double count);
+/// By what factor AR(1) noise with correlation `r` makes the usual estimate of a mean's variance too small.
+double variance_inflation(double count, double r);
+/// The degrees of freedom of that variance: fewer than the effective samples, because `r` is itself an estimate.
+double correlated_freedom(double count, double r);
+
 /// The mean of a series, and how well it is known.
 struct MeanEstimate {
   double mean = 0;

@@ -48,7 +48,7 @@ double ratio_tail(const Excess& excess, BlockRange range) {
     ratios.push_back(excess.beyond_bias[block] / excess.sizes[block]);
     largest = std::max(largest, excess.sizes[block]);
   }
-  // Where one side is 0 the ratio is 1 whatever the noise, so two such samples agree by chance.
+  // Where one side is 0 the ratio is 1 whatever the noise, so two samples may agree by chance.
   if (ratios.size() < 3) return 1;
   const auto count = static_cast<double>(ratios.size());
   MeanEstimate estimate = estimate_mean(ratios);
