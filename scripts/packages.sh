@@ -1,7 +1,7 @@
 # Everything that scripts/setup installs. Editing a pin makes the next set-up replace that download.
 # shellcheck shell=bash disable=SC2034
 
-# Debian 12 packages. The test group includes the run group, and the lint group both.
+# Debian 12 packages. The test group includes the run group, and the lint and fuzz groups both.
 run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
   libcli11-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev nlohmann-json3-dev
@@ -10,6 +10,7 @@ run_packages=(
 )
 test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
 lint_packages=(clang-format clang-tidy git shellcheck)
+fuzz_packages=(clang libclang-rt-14-dev)
 
 # From conda-forge, as NAME=VERSION=SHA256. Verilator's declared dependencies would bring a second GCC and 1.3 GB.
 verilator_pins=(

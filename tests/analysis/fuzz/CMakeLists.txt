@@ -1,0 +1,17 @@
+option(VP_FUZZ "Link the fuzz targets with libFuzzer, as scripts/fuzz does" OFF)
+
+# FOLDER/fuzz/NAME_fuzzer.cpp becomes fuzz_NAME, with the library of analysis/FOLDER and the seeds in FOLDER/fuzz/corpus.
+file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/analysis/*/fuzz/*_fuzzer.cpp")
+foreach(source IN LISTS sources)
+  string(REGEX MATCH "([^/]+)/fuzz/([^/]+)_fuzzer.cpp$" matched "${source}")
+  set(folder ${CMAKE_MATCH_1})
+  set(target fuzz_${CMAKE_MATCH_2})
+  add_executable(${target} "${source}")
+  target_link_libraries(${target} PRIVATE vp_cone_${folder})
+  if(VP_FUZZ)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${target} PRIVATE replay_main.cpp)
+    add_test(NAME ${target} COMMAND ${target} "${PROJECT_SOURCE_DIR}/tests/analysis/${folder}/fuzz/corpus")
+  endif()
+endforeach()

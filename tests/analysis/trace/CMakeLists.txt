@@ -1,0 +1,1 @@
+vp_test(trace_test vp_cone_trace)
