@@ -11,6 +11,10 @@ constexpr std::uint64_t kStepsPerCoefficient = 40;
 bool is_term(const mpz_class& coefficient) { return coefficient != 0; }
 std::ptrdiff_t term_count(const Vector& row) { return std::count_if(row.begin(), row.end(), is_term); }
 
+std::ptrdiff_t left_count(const Vector& row) {
+  return std::count_if(row.begin(), row.end(), [](const mpz_class& coefficient) { return coefficient > 0; });
+}
+
 void negate(Vector& row) {
   for (mpz_class& coefficient : row) coefficient = -coefficient;
 }
@@ -57,10 +61,11 @@ mpz_class magnitude(const Vector& row) {
   return sum;
 }
 
-/// Fewer terms, then smaller coefficients, then earlier counters.
+/// Fewer terms, then smaller coefficients, then a shorter right side, then earlier counters.
 bool is_simpler(const Vector& first, const Vector& second) {
   if (term_count(first) != term_count(second)) return term_count(first) < term_count(second);
   if (const int order = cmp(magnitude(first), magnitude(second)); order != 0) return order < 0;
+  if (left_count(first) != left_count(second)) return left_count(first) > left_count(second);
   for (std::size_t index = 0; index < first.size(); ++index) {
     if (is_term(first[index]) != is_term(second[index])) return is_term(first[index]);
   }
@@ -87,7 +92,7 @@ bool simplify(Vector& row, const std::vector<Vector>& equalities, Budget& budget
 
 /// Puts the side with fewer terms on the left, as in `total == a + b`.
 void orient(Vector& equality) {
-  const auto left = std::count_if(equality.begin(), equality.end(), [](const mpz_class& each) { return each > 0; });
+  const auto left = left_count(equality);
   const auto right = term_count(equality) - left;
   const bool starts_on_right = *std::find_if(equality.begin(), equality.end(), is_term) < 0;
   if (left == 0 || (right != 0 && right < left) || (right == left && starts_on_right)) negate(equality);

@@ -7,6 +7,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
+#include "platform/cone/model_commands.h"
 #include "platform/cone/subcommands.h"
 
 namespace vp {
@@ -19,7 +20,10 @@ struct Subcommand {
 };
 
 constexpr std::array kSubcommands = {
+    Subcommand{"constraints", "List the equalities and inequalities that a model implies", cone::constraints_command},
     Subcommand{"check", "Say whether counter data refute a model, and which constraint broke", cone::check_command},
+    Subcommand{"explore", "Find the smallest sets of a family's features that fit the data", cone::explore_command},
+    Subcommand{"draw", "Draw a model's decision diagram, as Graphviz or as SVG", cone::draw_command},
 };
 
 void print_cone_help(std::ostream& out) {
