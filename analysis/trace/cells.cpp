@@ -54,11 +54,18 @@ bool means_unmeasured(std::string_view cell) {
   return cell.empty() || is_one_of(lower_case(cell), kWords);
 }
 
+bool holds_units(const std::vector<std::string_view>& cells) {
+  return std::none_of(cells.begin(), cells.end(), [](std::string_view cell) {
+    return std::any_of(cell.begin(), cell.end(), is_digit) || (!cell.empty() && means_unmeasured(cell));
+  });
+}
+
 bool is_filler(std::string_view line) {
   if (!line.empty() && is_digit(line.front())) return false;
   line = trim(line);
   if (line == "#" || line.starts_with("# ") || line.find_first_not_of(",;|\t \"") == std::string_view::npos)
     return true;
+  if (line.starts_with("```")) return true;
   return (contains(line, "---") || contains(line, "===")) &&
          line.find_first_not_of("-=+:,;|\t ") == std::string_view::npos;
 }

@@ -16,7 +16,10 @@ bool split_cells(std::string_view row, char separator, std::vector<std::string_v
 /// Empty, or a word such as "NA".
 bool means_unmeasured(std::string_view cell);
 
-/// A blank line, a comment, a rule, or nothing but separators.
+/// Whether a row has neither digits nor a word for no value.
+bool holds_units(const std::vector<std::string_view>& cells);
+
+/// A blank line, a comment, a rule, a Markdown fence, or nothing but separators.
 bool is_filler(std::string_view line);
 
 }  // namespace vp::cone

@@ -30,7 +30,7 @@ void add_text_clues(std::string_view line, const PerfLine& parsed, DecimalMarkCl
 
 PerfSurvey survey_in_dialect(std::span<const std::string_view> lines, const NameMatcher& matcher,
                              const PerfDialect& dialect) {
-  PerfSurvey survey{.dialect = dialect};
+  PerfSurvey survey;
   PerfLineParser parser(dialect);
   DecimalMarkClues clues;
   for (const std::string_view line : lines) {
@@ -40,6 +40,7 @@ PerfSurvey survey_in_dialect(std::span<const std::string_view> lines, const Name
     survey.has_rows = true;
     survey.has_wanted_rows = survey.has_wanted_rows || matcher.is_wanted(parsed.row.event);
   }
+  survey.dialect = parser.dialect();
   survey.dialect.decimal_mark = clues.mark();
   return survey;
 }
@@ -62,6 +63,7 @@ PerfLine PerfLineParser::parse(std::string_view line) {
   }
   if (contains(line, kBlockHeader) || contains(line, kBlockFooter)) {
     in_block_ = contains(line, kBlockHeader);
+    block_has_means_ = contains(line, " runs):");
     return {in_block_ ? Kind::kBlockStart : Kind::kBlockEnd};
   }
   if (!in_block_) {
@@ -70,7 +72,8 @@ PerfLine PerfLineParser::parse(std::string_view line) {
       return {Kind::kRow, *row};
     if (row && row->unit.empty() && has_value(*row)) return {Kind::kDamagedRow, *row};
   }
-  const std::optional<PerfRow> row = parse_text(line);
+  std::optional<PerfRow> row = parse_text(line);
+  if (row && block_has_means_) row->is_mean = true;  // A spread of 0 is not printed.
   return row ? PerfLine{Kind::kRow, *row} : PerfLine{};
 }
 

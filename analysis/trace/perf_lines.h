@@ -47,6 +47,7 @@ class PerfLineParser {
   PerfLine parse(std::string_view line);
 
   bool in_block() const { return in_block_; }
+  const PerfDialect& dialect() const { return dialect_; }
 
  private:
   std::optional<PerfRow> parse_csv(std::string_view line);
@@ -54,6 +55,7 @@ class PerfLineParser {
 
   PerfDialect dialect_;
   bool in_block_ = false;
+  bool block_has_means_ = false;
   JsonRowText json_text_;
   std::string unquoted_;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/trace/cells.h"
 #include "analysis/trace/number.h"
@@ -37,7 +38,7 @@ class TableReader {
     while (const std::optional<std::string_view> line = lines_.next()) {
       if (is_filler(*line)) continue;
       split_row(*line);
-      if (!is_repeated_header() && !skip_remark()) read_row();
+      if (!is_repeated_header() && !skip_remark() && !skip_units()) read_row();
     }
     info.samples = totals_.finish();
     warnings_.append_to(info.warnings);
@@ -76,6 +77,16 @@ class TableReader {
     if (first.front() == '#' && !fits) return true;
     if (!alone || !contains(first, " ")) return false;
     warnings_.add("remark", lines_.number(), [&] { return "skipped the text " + in_quotes(first); });
+    return true;
+  }
+
+  // A second row of the header, such as "s,events,events".
+  bool skip_units() {
+    if (std::exchange(past_units_, true) || cells_.size() != layout_.columns.size() || !holds_units(cells_))
+      return false;
+    if (std::any_of(cells_.begin(), cells_.end(), [&](std::string_view c) { return matcher_.is_wanted(c); }))
+      return false;
+    warnings_.add("units", lines_.number(), [] { return "skipped a row without numbers, taking it for units"; });
     return true;
   }
 
@@ -185,6 +196,7 @@ class TableReader {
   char decimal_mark_;
   /// A comma was read as thousands with no clue to go by.
   bool assumed_point_ = false;
+  bool past_units_ = false;
   std::size_t first_row_width_ = 0;
   std::string joined_row_;
   std::vector<std::string_view> cells_;

@@ -44,6 +44,11 @@ TEST(PerfText, ReadsOldLayoutsCgroupsAndRowsWithoutAHeader) {
   }
 }
 
+TEST(PerfText, WarnsOfMeansEvenWithoutASpread) {
+  EXPECT_THAT(read_text(" Performance counter stats for 'x' (5 runs):\n  7      a\n").warnings,
+              HasSubstr("-r are one sample"));
+}
+
 TEST(PerfText, ReadsEveryLocale) {
   const std::vector<Names> locales = {{"52238492", "2909", "1.43"},
                                       {"52,238,492", "2,909", "1.43"},
@@ -160,6 +165,7 @@ TEST(PerfCsv, DamageIsNeverSilent) {
   EXPECT_EQ(cut.rows, (Rows{{1, 2}}));
   EXPECT_THAT(cut.warnings, HasSubstr("line 3: skipped a last sample"));
   EXPECT_THAT(refusal(first + "2.000000001,4,,b"), HasSubstr("data:4:1: error: this row of perf's output is cut off"));
+  EXPECT_THAT(refusal("1,,a,9,x,,\n2,,b,9,100.00,,\n"), HasSubstr("data:1:1: error: this row"));
   EXPECT_THAT(refusal("1,,a,9,100.00,,\ndone2,,b,9,100.00,,\n"), HasSubstr("'done2' for 'b' is not a count"));
   EXPECT_THAT(refusal("1,,a,9,100.00,,\n-2,,b,9,100.00,,\n"), HasSubstr("is negative"));
 }

@@ -43,6 +43,8 @@ TEST(TableTrace, ReadsWhatSpreadsheetsAndScriptsWrite) {
       "   a   b\n1200   3\n  40   5\n",
       "| a | b |\n|---|---|\n| 1200 | 3 |\n| 40 | 5 |\n",
       "Counts of a and b,\na\nExported 2024-01-02,\n,\n\na,b\n\n1200,3\n,\n40,5\n\n",
+      "```csv\na,b\n1200,3\n40,5\n```\n",
+      "a,b\nevents,-\n1200,3\n40,5\n",
       "# a,b\n1200,3\n# a comment\n40,5\n",
       " A , B \n 1200 , 3 \n40,5\n",
       "a,b,\n1200,3\n40,5,\n",
