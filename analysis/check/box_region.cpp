@@ -97,7 +97,12 @@ class BoxProgram {
 /// The normal of a plane between the box and the cone, if they do not meet.
 std::optional<std::vector<double>> separate_box(const Series& series, const Matrix& half_axes) {
   BoxProgram program(series.mean(series.whole()), half_axes, series.tolerance());
+  // From no paths at all, a large model takes many thousands of rounds.
   std::set<Signature> known;
+  for (const UsedPath& used : nearest_flows(series)) {
+    known.insert(used.path.signature);
+    program.add_path(used.path.signature);
+  }
   while (program.solve() > kLpZero) {
     std::vector<double> prices = program.prices();
     const BestPath<double> best = best_path(series.cone().model(), prices);

@@ -17,6 +17,8 @@ namespace vp::cone {
 namespace {
 
 constexpr std::uint64_t kSamplesForBox = 30;
+constexpr double kFewEffectiveSamples = 10;
+constexpr double kPlainStandardErrors = 10;
 
 void require_valid(const CheckOptions& options) {
   if (!(options.level > 0 && options.level < 1)) {
@@ -36,17 +38,6 @@ std::string obstacle(const Observation& observation, const CheckOptions& options
     return "one sample shows nothing of its noise: give more samples, a tolerance, or ask for an exact test";
   }
   return "";
-}
-
-/// Flows that come nearest to the totals, with each counter's error taken relative to its size.
-std::vector<UsedPath> nearest_flows(const Series& series) {
-  std::vector<double> totals;
-  std::vector<double> sizes;
-  for (const mpz_class& total : series.totals(series.whole())) {
-    totals.push_back(total.get_d());
-    sizes.push_back(1 + totals.back());
-  }
-  return nearest_point(series.cone().model(), totals, {}, sizes).paths;
 }
 
 Findings test_exactly(const Series& series, bool wants_flows, std::vector<UsedPath>& paths) {
@@ -90,12 +81,20 @@ void conclude_unrefuted(const Series& series, const CheckOptions& options, Verdi
   }
   if (options.region != Region::kEllipsoid) return;
   for (const HalfSpace& constraint : cone.constraints()) {
-    if (series.breaks(constraint, totals) && looks_broken(series.excess(constraint))) {
+    const mpz_class counts = inner_product(constraint.row, totals);
+    if (counts <= 0) continue;
+    const Excess excess = series.excess(constraint);
+    const bool everywhere = fails_everywhere(excess);
+    const bool widely = fails_widely(excess);
+    if (!everywhere && !widely) continue;
+
+    const std::string fact =
+        fmt::format("the totals break {} by {}", constraint_text(cone.model(), constraint), counts.get_str());
+    if (everywhere && widely && verdict.outcome == Outcome::kConsistent) {
       verdict.outcome = Outcome::kInconclusive;
-      verdict.reason = fmt::format(
-          "the totals break {}, but in too few samples to rule out noise: give more samples, or ask for an exact test",
-          constraint_text(cone.model(), constraint));
-      return;
+      verdict.reason = fact + ", but in too few samples to rule out noise: give more, or ask for an exact test";
+    } else {
+      verdict.notes.push_back(fact + ", which noise or requests in flight may explain");
     }
   }
 }
@@ -106,6 +105,11 @@ void conclude_refuted(Verdict& verdict) {
   verdict.certificate = worst.constraint;
   verdict.reason = "the data break " + worst.text;
   if (worst.window) verdict.reason += fmt::format(" in samples {} to {}", worst.window->first, worst.window->last);
+  if (verdict.effective_samples < std::min(kFewEffectiveSamples, static_cast<double>(verdict.samples) / 3) &&
+      worst.standard_errors && *worst.standard_errors < kPlainStandardErrors) {
+    verdict.notes.emplace_back(
+        "the counters drift slowly; if that is noise and not phases, confirm with a longer trace");
+  }
 }
 
 }  // namespace

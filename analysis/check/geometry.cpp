@@ -184,4 +184,14 @@ NearestPoint nearest_point(const Model& model, const std::vector<double>& point,
   return result;
 }
 
+std::vector<UsedPath> nearest_flows(const Series& series) {
+  std::vector<double> totals;
+  std::vector<double> sizes;
+  for (const mpz_class& total : series.totals(series.whole())) {
+    totals.push_back(total.get_d());
+    sizes.push_back(1 + totals.back());
+  }
+  return nearest_point(series.cone().model(), totals, {}, sizes).paths;
+}
+
 }  // namespace vp::cone

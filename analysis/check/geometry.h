@@ -47,4 +47,7 @@ struct NearestPoint {
 NearestPoint nearest_point(const Model& model, const std::vector<double>& point, const Matrix& covariance,
                            const std::vector<double>& floor);
 
+/// Flows that come nearest to the totals, with each counter's error taken relative to its size.
+std::vector<UsedPath> nearest_flows(const Series& series);
+
 }  // namespace vp::cone

@@ -17,6 +17,7 @@ constexpr double kMaxWindowCorrelation = 0.95;
 /// A high estimate of r already widens the standard error. Fewer degrees of freedom than this would charge for it
 /// twice: in simulation they cost much power and prevent few false refutations.
 constexpr double kLeastFreedom = 12;
+constexpr std::size_t kPartLength = 32;
 constexpr std::size_t kBatches = 32;
 /// Batch means overrule the AR(1) estimate only when they disagree by more than their own noise.
 constexpr double kBatchDisagreement = 1.5;
@@ -80,6 +81,29 @@ MeanEstimate allow_for_drift(MeanEstimate estimate, std::span<const double> seri
   return {.mean = estimate.mean, .standard_error = batched.standard_error, .freedom = batched.freedom};
 }
 
+double quantisation_variance(std::span<const double> series) {
+  std::size_t changes = 0;
+  double smallest = std::numeric_limits<double>::max();
+  for (std::size_t index = 1; index < series.size(); ++index) {
+    if (series[index] == series[index - 1]) continue;
+    ++changes;
+    smallest = std::min(smallest, std::abs(series[index] - series[index - 1]));
+  }
+  if (4 * changes <= series.size()) return 0;  // It has phases rather than noise.
+  return smallest * smallest / 2 * static_cast<double>(changes) / static_cast<double>(series.size());
+}
+
+double typical_correlation(std::span<const double> series) {
+  const std::size_t parts = series.size() / kPartLength;
+  if (parts < 3) return 0;
+  std::vector<double> correlations(parts);
+  for (std::size_t part = 0; part < parts; ++part) {
+    correlations[part] = moments_of(series.subspan(part * kPartLength, kPartLength)).correlation;
+  }
+  std::ranges::sort(correlations);
+  return correlations[(parts - 1) / 2];
+}
+
 }  // namespace
 
 double corrected_correlation(double raw, double count) {
@@ -105,32 +129,25 @@ MeanEstimate estimate_mean(std::span<const double> series) {
   return allow_for_drift(estimate_as_ar1(moments), series, moments.correlation);
 }
 
-MeanEstimate estimate_mean_cautiously(std::span<const double> series, double least_variance) {
-  const Moments moments = moments_of(series);
-  const double r = std::min(kMaxWindowCorrelation, moments.correlation + 3 / std::sqrt(moments.count));
+MeanEstimate estimate_mean_cautiously(std::span<const double> window, const BackgroundNoise& noise) {
+  const Moments moments = moments_of(window);
+  const double seen = std::max(moments.correlation, noise.correlation);
+  const double r = std::min(kMaxWindowCorrelation, seen + 3 / std::sqrt(moments.count));
 
-  double innovations = (1 - r * r) * std::pow(series[0] - moments.mean, 2);
-  for (std::size_t index = 1; index < series.size(); ++index) {
-    innovations += std::pow(series[index] - moments.mean - r * (series[index - 1] - moments.mean), 2);
+  double innovations = (1 - r * r) * std::pow(window[0] - moments.mean, 2);
+  for (std::size_t index = 1; index < window.size(); ++index) {
+    innovations += std::pow(window[index] - moments.mean - r * (window[index - 1] - moments.mean), 2);
   }
   const double freedom = std::max(1.0, moments.count - 1);
-  const double variance = std::max(innovations / freedom, least_variance) / (1 - r * r);
+  const double variance = std::max(innovations / freedom, noise.least_variance) / (1 - r * r);
   return allow_for_drift({.mean = moments.mean,
                           .standard_error = std::sqrt(variance * mean_variance_share(moments.count, r)),
                           .freedom = freedom},
-                         series, r);
+                         window, r);
 }
 
-double quantisation_variance(std::span<const double> series) {
-  std::size_t changes = 0;
-  double smallest = std::numeric_limits<double>::max();
-  for (std::size_t index = 1; index < series.size(); ++index) {
-    if (series[index] == series[index - 1]) continue;
-    ++changes;
-    smallest = std::min(smallest, std::abs(series[index] - series[index - 1]));
-  }
-  if (4 * changes <= series.size()) return 0;
-  return smallest * smallest / 2 * static_cast<double>(changes) / static_cast<double>(series.size());
+BackgroundNoise background_noise(std::span<const double> series) {
+  return {quantisation_variance(series), typical_correlation(series)};
 }
 
 }  // namespace vp::cone

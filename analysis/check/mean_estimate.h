@@ -27,12 +27,16 @@ struct MeanEstimate {
 /// Allows for the autocorrelation that the series shows.
 MeanEstimate estimate_mean(std::span<const double> series);
 
-/// Allows for the most autocorrelation that the series could hide, since a short window shows little of it. The
-/// noise of one sample is taken to have at least `least_variance`.
-MeanEstimate estimate_mean_cautiously(std::span<const double> series, double least_variance);
+/// What a whole series shows of its noise, apart from its phases.
+struct BackgroundNoise {
+  /// From the smallest step alone: with small counts, a few samples in a row can be equal by chance.
+  double least_variance = 0;
+  /// The median over short parts, of which only a few hold a change of phase.
+  double correlation = 0;
+};
+BackgroundNoise background_noise(std::span<const double> series);
 
-/// The variance that a noisy series has from the size of its smallest step alone. With small counts, a few samples in
-/// a row can be equal by chance. A series that seldom changes has phases rather than noise, and gives 0.
-double quantisation_variance(std::span<const double> series);
+/// Allows for the most autocorrelation that a window could hide, since it is too short to show much.
+MeanEstimate estimate_mean_cautiously(std::span<const double> window, const BackgroundNoise& noise);
 
 }  // namespace vp::cone

@@ -18,12 +18,14 @@ namespace {
 constexpr double kMostRowsCounted = 20;
 /// With fewer, the signs alone prove nothing at a usual level, and the ratios get their share of the error.
 constexpr std::size_t kLeastRowsForSigns = 8;
-constexpr double kPlainShare = 0.1;
+constexpr double kWideShare = 0.1;
 
 struct Signs {
   std::size_t failing = 0;
   /// Without those exactly on the boundary.
   std::size_t counted = 0;
+
+  bool nearly_all_fail() const { return counted - failing <= std::max<std::size_t>(1, counted / 10); }
 };
 
 Signs signs_of(const Excess& excess, BlockRange range) {
@@ -61,8 +63,8 @@ double ratio_tail(const Excess& excess, BlockRange range) {
 
 double sum_of(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
-bool window_fails(const Excess& excess, BlockRange window, double least_variance, double error) {
-  const MeanEstimate estimate = estimate_mean_cautiously(window.of(excess.beyond_bias), least_variance);
+bool window_fails(const Excess& excess, BlockRange window, const BackgroundNoise& noise, double error) {
+  const MeanEstimate estimate = estimate_mean_cautiously(window.of(excess.beyond_bias), noise);
   const double bound = excess.slack / static_cast<double>(window.size());
   // The normal tail is lighter than Student's and far cheaper, and it settles nearly every window.
   return std::erfc(estimate.above(bound) / std::sqrt(2.0)) / 2 < error && estimate.tail(bound) < error;
@@ -81,9 +83,11 @@ std::optional<std::string> test_constraint(const Series& series, const HalfSpace
   const Signs signs = signs_of(excess, range);
   const bool few = signs.counted < kLeastRowsForSigns;
   const double bound = excess.slack / static_cast<double>(range.size());
-  const bool fails = estimate_mean(range.of(excess.beyond_bias)).tail(bound) < error * (few ? 0.5 : 0.7) ||
-                     ratio_tail(excess, range) < error * (few ? 0.5 : 0.1) || (!few && sign_tail(signs) < error * 0.2);
-  if (!fails) return std::nullopt;
+  const bool mean_fails = estimate_mean(range.of(excess.beyond_bias)).tail(bound) < error * (few ? 0.5 : 0.7);
+  const auto rows_fail = [&] {
+    return ratio_tail(excess, range) < error * (few ? 0.5 : 0.1) || (!few && sign_tail(signs) < error * 0.2);
+  };
+  if (!mean_fails && !(signs.nearly_all_fail() && rows_fail())) return std::nullopt;
 
   const std::uint64_t length = series.observation().block_length();
   return fmt::format("fails in {} of {} {}", with_commas(signs_of(excess, series.whole()).failing),
@@ -92,7 +96,7 @@ std::optional<std::string> test_constraint(const Series& series, const HalfSpace
 }
 
 bool fails_in_window(const Excess& excess, BlockRange window, double error) {
-  return window_fails(excess, window, quantisation_variance(excess.counts), error);
+  return window_fails(excess, window, background_noise(excess.counts), error);
 }
 
 std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error) {
@@ -101,7 +105,7 @@ std::optional<Finding> test_windows(const Series& series, const HalfSpace& const
   for (std::size_t length = blocks / 2; length >= kShortestWindow; length /= 2) lengths.push_back(length);
 
   const Excess excess = series.excess(constraint);
-  const double least_variance = quantisation_variance(excess.counts);
+  const BackgroundNoise noise = background_noise(excess.counts);
   std::optional<Finding> worst;
   double worst_total = excess.slack;
   for (const std::size_t length : lengths) {
@@ -111,7 +115,7 @@ std::optional<Finding> test_windows(const Series& series, const HalfSpace& const
       const std::size_t first = step * (blocks - length) / steps;
       const BlockRange window{first, first + length};
       const double total = sum_of(window.of(excess.beyond_bias));
-      if (total <= worst_total || !window_fails(excess, window, least_variance, share)) continue;
+      if (total <= worst_total || !window_fails(excess, window, noise, share)) continue;
       if (!series.breaks(constraint, series.totals(window))) continue;
       worst = {constraint, kWindowEvidence, window};
       worst_total = total;
@@ -120,10 +124,13 @@ std::optional<Finding> test_windows(const Series& series, const HalfSpace& const
   return worst;
 }
 
-bool looks_broken(const Excess& excess) {
+bool fails_everywhere(const Excess& excess) {
   const Signs signs = signs_of(excess, {0, excess.counts.size()});
-  return signs.failing == signs.counted &&
-         sum_of(excess.beyond_bias) - excess.slack > kPlainShare * sum_of(excess.sizes);
+  return signs.failing == signs.counted;
+}
+
+bool fails_widely(const Excess& excess) {
+  return sum_of(excess.beyond_bias) - excess.slack > kWideShare * sum_of(excess.sizes);
 }
 
 }  // namespace vp::cone

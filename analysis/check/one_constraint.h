@@ -20,9 +20,10 @@ bool fails_in_window(const Excess& excess, BlockRange window, double error);
 /// Tests overlapping windows of a half, a quarter and so on. Gives the one that fails by the most counts.
 std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error);
 
-/// Whether every block that is not exactly on the boundary breaks the constraint, and the totals do so by a tenth of
-/// their size. If no test refutes that, samples are lacking.
-bool looks_broken(const Excess& excess);
+/// Whether every block that is not exactly on the boundary breaks the constraint.
+bool fails_everywhere(const Excess& excess);
+/// Whether the totals break it by a tenth of the size of its terms.
+bool fails_widely(const Excess& excess);
 
 inline constexpr std::size_t kShortestWindow = 4;
 inline constexpr const char* kWindowEvidence = "fails throughout this window";
