@@ -5,7 +5,7 @@
 run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
   libcli11-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev nlohmann-json3-dev
-  libboost-math-dev libcdd-dev libeigen3-dev libglpk-dev libgmp-dev graphviz m4
+  libboost-math-dev libcdd-dev libeigen3-dev libglpk-dev libgmp-dev graphviz
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
 test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
