@@ -51,8 +51,7 @@ TEST(TableTrace, ReadsWhatSpreadsheetsAndScriptsWrite) {
       "a,b\n1200,3,\n40,5,\n",
       "time,label,a,b\n0.5,\"x, \"\"y\"\"\nz\",1200,3\n12:00,-1,40,5\n",
       "a,\"two\nlines\",b\n1200,,3\n40,,5\n",
-      "a,b\n1200,3\n\xEF\xBB\xBF"
-      "a,b\n40,5\n",
+      "a,b\n1200,3\n\uFEFFa,b\n40,5\n",
       "a,b,a\n1200,3,1200\n40,5,40\n",
       "a,b\n\"1,200\",3\n=\"40\",'5\n",
       "a,b\n1.2e3,3.0\n4.000000e+01,+5\n",
