@@ -1,0 +1,1 @@
+vp_test(cone_explore_test vp_cone_explore)
