@@ -46,7 +46,7 @@ class Explorer {
     std::iota(by_size_.begin(), by_size_.end(), 0);
     std::stable_sort(by_size_.begin(), by_size_.end(), is_smaller);
     // More features mostly give a larger cone, and what refutes that refutes most of the smaller ones too.
-    for (auto index = by_size_.rbegin(); index != by_size_.rend(); ++index) decide(*index);
+    std::for_each(by_size_.rbegin(), by_size_.rend(), [this](std::size_t index) { decide(index); });
     find_minimal();
     weigh_features();
     list_equal_cones();

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <tuple>
 
 #include "tests/analysis/model/helpers.h"
 #include "tests/analysis/model/reference_hull.h"
@@ -29,7 +30,10 @@ struct ListedPath {
   std::vector<std::string> decisions;
   std::map<int, std::size_t> decided;
 
-  auto operator<=>(const ListedPath&) const = default;
+  bool operator==(const ListedPath&) const = default;
+  bool operator<(const ListedPath& other) const {
+    return std::tie(decisions, increments) < std::tie(other.decisions, other.increments);
+  }
 };
 
 class RandomModel {
