@@ -24,6 +24,21 @@ void check_columns(const RunConfig& config, const cone::Model& model, const cone
   cone::read_trace(table, "counters.csv", model.counters, map, [](cone::Sample) {});
 }
 
+/// Counters that were never switched off have no noise, so their totals may break a constraint by no more than the
+/// requests in flight. As one sample, they show a loss that the scatter of a short trace would hide.
+cone::Verdict check_totals(cone::Checker& checker, const cone::Observation& observation) {
+  std::vector<std::optional<std::uint64_t>> totals(observation.counters());
+  const cone::Vector sums = observation.totals();
+  for (std::size_t counter = 0; counter < totals.size(); ++counter) {
+    if (observation.measured(counter)) totals[counter] = sums[counter].get_ui();
+  }
+  cone::Observation whole(totals.size());
+  whole.add(totals);
+  cone::Verdict verdict = checker.check(whole, {.in_flight = kInFlight, .tolerance = 0});
+  verdict.samples = observation.samples();
+  return verdict;
+}
+
 }  // namespace
 
 Validator::Validator(const Experiment& experiment) {
@@ -74,6 +89,11 @@ std::vector<ValidationReport> Validator::check(
         cone::read_trace(folder_of(name) / "counters.csv", counters, subject.map,
                          [&](cone::Sample sample) { observation.add(sample); });
         validation.verdict = subject.checker.check(observation, options);
+        if (run->config.sample.multiplex_cycles == 0 && !validation.refuted()) {
+          const cone::Verdict of_totals = check_totals(subject.checker, observation);
+          if (of_totals.outcome == cone::Outcome::kRefuted || observation.samples() == 1)
+            validation.verdict = of_totals;
+        }
       } catch (const InputError& error) {
         validation.verdict.reason = error.what();  // Too short a run, say. Its other results are still worth keeping.
       }
