@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 vp_library(vp_test_support support vp_bus GTest::gtest GTest::gmock rapidcheck)
 target_compile_definitions(vp_test_support PUBLIC VP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(vp_test_support PRIVATE VP_TEST_CACHE_DIR="${PROJECT_BINARY_DIR}/guest-cache")
 
 # vp_test(NAME [LIBRARIES...]): one GoogleTest program of the .cpp files in the current folder.
 function(vp_test name)

@@ -1,10 +1,7 @@
 // Regulates each core's memory bandwidth with a token bucket, which it polls once per period.
 #include "token_bucket.h"
 
-#include <vp/counter_instructions.h>
-#include <vp/halt.h>
-#include <vp/mmio.h>
-#include <vp/parameter.h>
+#include <vp/pe.h>
 
 VP_PARAMETER(period) = 2000;
 VP_PARAMETER(window) = 2;
@@ -15,27 +12,14 @@ VP_PARAMETER(budgets[VP_NUM_CORES]) = {172000, 172000, 172000, 172000};
 struct VpRegulatorLog vp_regulator_log __attribute__((section(".data.log")));
 
 // Counters 4 to 19, as the board's software allots them.
-VP_OWN_COUNTERS(0x000FFFF0);
+#define COUNTERS 0x000FFFF0
 static inline unsigned counter_of(unsigned core, unsigned cost) { return VP_NUM_CORES * (1 + cost) + core; }
 
-static void select_events(unsigned counter, unsigned port, unsigned event, unsigned source_mask, unsigned source) {
-  *vp_counter_reg(counter, VP_COUNTER_EVENT_INFO) = 0;
-  *vp_counter_reg(counter, VP_COUNTER_EVENT_SEL) =
-      port << VP_SEL_PORT_VALUE_SHIFT | 0xFU << VP_SEL_PORT_MASK_SHIFT | source << VP_SEL_SOURCE_VALUE_SHIFT |
-      source_mask << VP_SEL_SOURCE_MASK_SHIFT | event << VP_SEL_EVENT_VALUE_SHIFT | 0xFU << VP_SEL_EVENT_MASK_SHIFT;
-}
-
 static void count_requests(unsigned core) {
-  select_events(counter_of(core, VP_LLC_READS), VP_PORT_CORE_SPU0 + core, VP_SPU_READ_REQUEST, 0, 0);
-  select_events(counter_of(core, VP_LLC_WRITES), VP_PORT_CORE_SPU0 + core, VP_SPU_WRITE_REQUEST, 0, 0);
-  select_events(counter_of(core, VP_MEM_READS), VP_PORT_MEMORY_SPU, VP_SPU_READ_REQUEST, 0xF, core);
-  select_events(counter_of(core, VP_MEM_WRITES), VP_PORT_MEMORY_SPU, VP_SPU_WRITE_REQUEST, 0xF, core);
-}
-
-static inline uint32_t cycle(void) {
-  uint32_t now;
-  __asm__ volatile("csrr %0, mcycle" : "=r"(now) : : "memory");
-  return now;
+  vp_counter_setup(counter_of(core, VP_LLC_READS), vp_sel_llc(core, VP_SPU_READ_REQUEST), VP_INFO_COUNT);
+  vp_counter_setup(counter_of(core, VP_LLC_WRITES), vp_sel_llc(core, VP_SPU_WRITE_REQUEST), VP_INFO_COUNT);
+  vp_counter_setup(counter_of(core, VP_MEM_READS), vp_sel_dram(core, VP_SPU_READ_REQUEST), VP_INFO_COUNT);
+  vp_counter_setup(counter_of(core, VP_MEM_WRITES), vp_sel_dram(core, VP_SPU_WRITE_REQUEST), VP_INFO_COUNT);
 }
 
 struct Core {
@@ -61,25 +45,25 @@ static inline void poll_core(unsigned index, struct Core* core, const uint32_t* 
   poll->level = core->bucket.level;
 }
 
-int main(void) {
-  static struct Core cores[VP_NUM_CORES];
-  uint32_t weights[VP_NUM_COSTS];
-  for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) weights[cost] = vp_param_weights[cost];
+static struct Core cores[VP_NUM_CORES] __attribute__((section(".data.cores")));
+
+static void poll_cores(struct VpComponent* self) {
+  struct VpPoll* poll = &vp_regulator_log.records[vp_regulator_log.written % VP_REGULATOR_LOG_RECORDS];
+  poll->cycle = vp_now();
+  const uint32_t weights[] = {vp_param_weights[0], vp_param_weights[1], vp_param_weights[2], vp_param_weights[3]};
+#pragma GCC unroll 4
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) poll_core(core, &cores[core], weights, &poll->cores[core]);
+  __asm__ volatile("" : : : "memory");
+  ++vp_regulator_log.written;
+  vp_timer_at(self, self->deadline + vp_param_period);
+}
+
+static void start(struct VpComponent* self) {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     count_requests(core);
     cores[core].bucket = token_bucket_make((int32_t)vp_param_budgets[core], (int32_t)vp_param_window);
   }
-
-  // Deadlines follow each other, not the end of a poll, so the period does not drift.
-  const uint32_t period = vp_param_period;
-  for (uint32_t deadline = cycle() + period;; deadline += period) {
-    struct VpPoll* poll = &vp_regulator_log.records[vp_regulator_log.written % VP_REGULATOR_LOG_RECORDS];
-    while ((int32_t)(cycle() - deadline) < 0) {
-    }
-    poll->cycle = cycle();
-#pragma GCC unroll 4
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) poll_core(core, &cores[core], weights, &poll->cores[core]);
-    __asm__ volatile("" : : : "memory");
-    ++vp_regulator_log.written;
-  }
+  vp_timer_at(self, vp_now() + vp_param_period);
 }
+
+VP_COMPONENT(token_bucket, 1) = {.claims = {.counters = COUNTERS}, .on_start = start, .on_timer = poll_cores};

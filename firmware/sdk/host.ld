@@ -13,7 +13,7 @@ SECTIONS {
   __stack_top = . + 64M;
 
   .text : {
-    KEEP(*(.text.start))
+    KEEP(*(.vp_start))
     *(.text .text.*)
   } :text
   .rodata : ALIGN(16) {
@@ -42,9 +42,12 @@ SECTIONS {
   .bss : ALIGN(16) {
     . += SIZEOF(.tbss);  /* The linker leaves it no room. */
     *(.sbss .sbss.* .bss .bss.* COMMON)
+    . = ALIGN(16);
+    vp_inputs = .;
+    . += DEFINED(VP_INPUT_BYTES) ? VP_INPUT_BYTES : 32;
   } :data
 
   __heap_start = ALIGN(16);
   __heap_end = __stack_top - 4M;
-  ASSERT(__heap_start <= __heap_end, "the program and its four 1 MiB stacks do not fit in 64 MiB")
+  ASSERT(__heap_start <= __heap_end, "the program, its input files and its four 1 MiB stacks do not fit in 64 MiB")
 }

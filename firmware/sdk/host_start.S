@@ -3,7 +3,7 @@
 
 #define STACK_SHIFT 20
 
-  .section .text.start, "ax"
+  .section .vp_start, "ax"
   .globl _start
   .type _start, @function
 _start:
@@ -21,8 +21,9 @@ _start:
   bnez s0, 1f
   call __libc_init_array
 1:
-  li a0, 0
-  la a1, no_arguments
+  la t0, vp_inputs
+  ld a0, 0(t0)
+  ld a1, 8(t0)
   call main
   snez t0, a0
   seqz t1, s0
@@ -46,8 +47,6 @@ park:
 
   .data
   .balign 8
-no_arguments:
-  .dword 0
   .weak tohost
 tohost:
   .dword 0

@@ -1,12 +1,14 @@
 // Start-up code of the PE. The loader has placed .data; .bss is cleared here, since a release restarts the firmware.
 #include <vp/regs.h>
 
-  .section .text.start, "ax"
+  .section .vp_start, "ax"
   .globl vp_pe_start
   .type vp_pe_start, @function
 vp_pe_start:
   .option push
   .option norelax
+  .option norvc
+  nop  // The board never runs the first word.
   la gp, __global_pointer$
   .option pop
   la tp, __tls_base

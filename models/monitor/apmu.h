@@ -27,6 +27,8 @@ class Apmu : public Block {
   /// An event port, numbered from 1 to VP_NUM_PORTS.
   Input<EventPacket>& port(unsigned number);
 
+  /// How many cycles of its own clock have elapsed: what `mcycle` reads unless firmware wrote it.
+  Cycle cycles() const { return clock().elapsed(); }
   PeStatus pe_status() const;
   /// A bit for each counter whose value the PE, a core or the period reload has replaced since the last call.
   std::uint32_t take_overwritten_counters();

@@ -6,6 +6,7 @@
 #include "analysis/report/verdict_text.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
+#include "platform/cli/declarations.h"
 #include "platform/cli/run_options.h"
 #include "platform/cli/simulate_runs.h"
 #include "platform/report/expectations.h"
@@ -32,7 +33,7 @@ void print_notices(const std::vector<std::string>& notices, std::ostream& err) {
   }
 }
 
-std::vector<PreparedRun> prepare(const Experiment& experiment, const Context& context) {
+std::vector<PreparedRun> prepare(const Experiment& experiment, bool quiet, const Context& context) {
   std::vector<RunConfig> configs;
   configs.reserve(experiment.runs.size());
   for (const ResolvedRun& run : experiment.runs) configs.push_back(run.config);
@@ -40,14 +41,19 @@ std::vector<PreparedRun> prepare(const Experiment& experiment, const Context& co
 
   std::vector<std::string> notices = experiment.notices;
   for (const PreparedRun& run : prepared) notices.insert(notices.end(), run.notices.begin(), run.notices.end());
+  for (const std::string& notice : check_declarations(experiment, prepared)) notices.push_back(notice);
   print_notices(notices, context.err);
+  std::set<std::string> reports = {""};
+  for (const PreparedRun& run : prepared) {
+    if (!quiet && reports.insert(run.build_report).second) context.err << run.build_report << '\n';
+  }
   return prepared;
 }
 
 Report simulate_and_publish(const Experiment& experiment, const std::filesystem::path& out, const RunOptions& options,
                             const Context& context) {
   Validator validator(experiment);
-  const std::vector<PreparedRun> prepared = prepare(experiment, context);
+  const std::vector<PreparedRun> prepared = prepare(experiment, options.quiet, context);
   print_notices(validator.notices(), context.err);
   const StopSignals signals;
   OutputFolder folder(out, names_of(experiment.runs));

@@ -68,12 +68,13 @@ void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
   single("--pe", "FILE", overrides.firmware, "PE firmware; in a scenario, for the runs that have firmware")
       ->take_last();
   repeated("--set", "KEY=VALUE", overrides.assignments, "Set a key in every run, or runs.NAME.KEY in one; may repeat");
-  repeated("--run", "NAME", overrides.selected_runs, "Simulate only this run; may repeat");
+  repeated("--run", "NAME", overrides.selected_runs, "Simulate only this run and the baseline; may repeat");
   single("--out", "DIR", options.out, "Folder for the results (default out/<scenario or program>)")->take_last();
   single("--max-cycles", "N", overrides.max_cycles, "Stop each run at this cycle; 0 for no limit")->take_last();
   single("--sample", "CYCLES", overrides.sample_cycles, "Write counters.csv, with one row per CYCLES")->take_last();
   single("--jobs", "N", unchecked.jobs, "Runs at once (default: the cores available)")->take_last();
   single("--fidelity", "rtl", unchecked.fidelity, "How the SoC is modelled; this version has only rtl")->take_last();
+  app.add_flag("--no-cache", options.no_cache, "Simulate also the runs whose inputs have not changed");
   app.add_flag("--quiet", options.quiet, "Print no progress");
   app.set_version_flag("--version", fmt::format("vp {}", version()), "Print the version");
 }

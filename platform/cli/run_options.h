@@ -19,6 +19,7 @@ struct RunOptions {
   std::optional<std::string> out;
   std::size_t jobs = 1;
   bool quiet = false;
+  bool no_cache = false;
 };
 
 /// Empty if the arguments ask for --help or --version, which it prints. Throws InputError.

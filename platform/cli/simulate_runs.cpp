@@ -4,7 +4,9 @@
 #include <numeric>
 #include <optional>
 
+#include "common/digest.h"
 #include "platform/cli/console_relay.h"
+#include "platform/cli/earlier_runs.h"
 #include "platform/cli/progress.h"
 #include "platform/jobs/job_pool.h"
 #include "platform/report/results_json.h"
@@ -28,12 +30,18 @@ std::vector<std::size_t> likely_longest_first(const std::vector<ResolvedRun>& ru
   return order;
 }
 
+void replay_console(const std::filesystem::path& file, const std::string& label, std::ostream& out) {
+  ConsoleRelay relay(label);
+  out << relay.pass(read_bytes(file));
+  out << relay.finish() << std::flush;
+}
+
 class RunWatcher : public JobObserver {
  public:
   /// `names` is in the order of the jobs.
-  RunWatcher(std::vector<std::string> names, bool quiet, const Context& context)
+  RunWatcher(std::vector<std::string> names, bool labelled, bool quiet, const Context& context)
       : names_(std::move(names)), out_(context.out) {
-    for (const std::string& name : names_) consoles_.emplace_back(names_.size() > 1 ? name : "");
+    for (const std::string& name : names_) consoles_.emplace_back(labelled ? name : "");
     if (!quiet) progress_.emplace(context.err, context.terminal_columns, names_.size(), now());
   }
 
@@ -82,19 +90,36 @@ class RunWatcher : public JobObserver {
 RunOutcomes simulate_runs(const Experiment& experiment, const std::vector<PreparedRun>& prepared,
                           const OutputFolder& folder, const RunOptions& options, const Context& context,
                           const StopSignals& signals) {
+  RunOutcomes reused;
+  std::map<std::string, std::string> digests;
   std::vector<std::string> names;
   std::vector<Job> jobs;
+  const bool labelled = experiment.runs.size() > 1;
   for (const std::size_t run : likely_longest_first(experiment.runs)) {
-    names.push_back(experiment.runs[run].name);
+    const std::string& name = experiment.runs[run].name;
+    digests[name] = digest_of(experiment.runs[run].config, prepared.at(run));
+    const std::optional<EarlierRun> earlier = read_earlier_run(folder, name);
+    if (earlier) reused.earlier[name] = earlier->result;
+    if (earlier && earlier->digest == digests[name] && !options.no_cache && folder.stage_again(name)) {
+      (reused.results[name] = earlier->result).reused = true;
+      replay_console(folder.staging_folder(name) / "console.txt", labelled ? name : "", context.out);
+      continue;
+    }
+    names.push_back(name);
     jobs.emplace_back([&, run](const JobChannel& channel) {
       return encode_result(context.simulator.simulate(prepared.at(run),
                                                       folder.staging_folder(experiment.runs[run].name),
                                                       {.console = channel.console, .progress = channel.progress}));
     });
   }
-  RunWatcher watcher(std::move(names), options.quiet, context);
+  RunWatcher watcher(std::move(names), labelled, options.quiet, context);
   run_jobs(jobs, options.jobs, watcher, signals);
-  return watcher.outcomes();
+
+  RunOutcomes outcomes = watcher.outcomes();
+  for (const auto& [name, result] : outcomes.results) remember_run(folder, name, {digests.at(name), result});
+  outcomes.results.merge(reused.results);
+  outcomes.earlier = std::move(reused.earlier);
+  return outcomes;
 }
 
 }  // namespace vp

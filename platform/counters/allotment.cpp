@@ -7,6 +7,7 @@
 
 #include "common/input_error.h"
 #include "common/suggest.h"
+#include "firmware/sdk/include/vp/halt.h"
 
 namespace vp {
 namespace {
@@ -16,20 +17,33 @@ constexpr const char* kMultiplexHint = "sample fewer, or let them take turns wit
 
 bool share_an_evu(const CounterSpec& one, const CounterSpec& other) { return one.is_evu() && one.port == other.port; }
 
+constexpr std::uint32_t kAllSlots = (1U << VP_EVU_NUM_SLOTS) - 1;
+
+std::uint32_t slots_held(const CounterOwner& owner, const CounterSpec& spec) {
+  return spec.is_evu() ? owner.evu_slots >> (VP_EVU_NUM_SLOTS * spec.evu_core()) & kAllSlots : 0;
+}
+
 /// A slot that has the event already, or else the highest free one.
-std::optional<unsigned> find_slot(const Allotment& allotment, const Allotment::Turn& turn, const CounterSpec& spec) {
-  unsigned taken = 0;
+std::optional<unsigned> find_slot(const Allotment& allotment, const Allotment::Turn& turn, const CounterSpec& spec,
+                                  const std::vector<CounterOwner>& owners) {
+  std::uint32_t taken = 0;
+  for (const CounterOwner& owner : owners) taken |= slots_held(owner, spec);
   for (const Allotment::Place& place : turn) {
     const CounterSpec& other = allotment.specs[place.spec];
     if (!share_an_evu(spec, other)) continue;
     if (other.event == spec.event) return place.slot;
-    taken = std::max(taken, VP_EVU_NUM_SLOTS - place.slot);
+    taken |= 1U << place.slot;
   }
-  return taken < VP_EVU_NUM_SLOTS ? std::optional(VP_EVU_NUM_SLOTS - 1 - taken) : std::nullopt;
+  const std::uint32_t free = ~taken & kAllSlots;
+  return free != 0 ? std::optional<unsigned>(std::bit_width(free) - 1) : std::nullopt;
 }
 
-[[noreturn]] void refuse_slot(const Allotment& allotment, const CounterSpec& spec) {
+[[noreturn]] void refuse_slot(const Allotment& allotment, const CounterSpec& spec,
+                              const std::vector<CounterOwner>& owners) {
   std::vector<std::string> holders;
+  for (const CounterOwner& owner : owners) {
+    if (slots_held(owner, spec) != 0) holders.push_back(owner.name);
+  }
   for (const Allotment::Place& place : allotment.turns.front()) {
     if (share_an_evu(spec, allotment.specs[place.spec])) holders.push_back(allotment.specs[place.spec].name);
   }
@@ -51,6 +65,8 @@ std::optional<unsigned> find_slot(const Allotment& allotment, const Allotment::T
 
 }  // namespace
 
+CounterOwner halt_channels() { return {"the halt channels", ((1U << VP_NUM_CORES) - 1) << VP_HALT_CHANNEL0}; }
+
 Allotment allot(std::vector<CounterSpec> specs, const std::vector<CounterOwner>& owners, bool may_multiplex) {
   std::vector<unsigned> free;
   for (unsigned counter = VP_NUM_COUNTERS; counter-- > 0;) {
@@ -64,13 +80,13 @@ Allotment allot(std::vector<CounterSpec> specs, const std::vector<CounterOwner>&
   for (unsigned index = 0; index < allotment.specs.size(); ++index) {
     const CounterSpec& spec = allotment.specs[index];
     auto turn = std::ranges::find_if(allotment.turns, [&](const Allotment::Turn& candidate) {
-      return candidate.size() < free.size() && find_slot(allotment, candidate, spec);
+      return candidate.size() < free.size() && find_slot(allotment, candidate, spec, owners);
     });
     if (turn == allotment.turns.end()) {
-      if (!may_multiplex) refuse_slot(allotment, spec);
+      if (!may_multiplex || !find_slot(allotment, {}, spec, owners)) refuse_slot(allotment, spec, owners);
       turn = allotment.turns.emplace(turn);
     }
-    turn->push_back({index, free[turn->size()], *find_slot(allotment, *turn, spec)});
+    turn->push_back({index, free[turn->size()], *find_slot(allotment, *turn, spec, owners)});
   }
   return allotment;
 }

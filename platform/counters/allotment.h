@@ -14,7 +14,11 @@ struct CounterOwner {
   std::string name;
   /// A bit for each counter.
   std::uint32_t counters = 0;
+  /// Bit 4 * core + slot.
+  std::uint32_t evu_slots = 0;
 };
+
+CounterOwner halt_channels();
 
 /// Where in the APMU and the EVUs each sampled counter lives, and when.
 struct Allotment {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/guest/build_cache.h"
 #include "platform/guest/image.h"
 
 namespace vp {
@@ -18,15 +19,18 @@ struct CompileJob {
   Processor processor = Processor::kCore;
   std::vector<std::filesystem::path> sources;
   std::vector<std::string> flags;
+  /// For the PE: a component to install at run time, with no start-up code.
+  bool loadable = false;
 };
 
-/// Builds guest programs against the SDK with the stock cross compiler. Equal jobs are built once.
+/// Builds guest programs against the SDK with the stock cross compiler, and caches them by content, headers included.
 class Compiler {
  public:
-  /// The compiler's messages go to standard error unchanged. Throws InputError if it fails.
+  /// The compiler's messages go to standard error unchanged, also from the cache. Throws InputError if it fails.
   const Image& build(const CompileJob& job);
 
  private:
+  BuildCache cache_;
   std::map<std::vector<std::string>, Image> built_;
 };
 

@@ -60,6 +60,8 @@ class ElfReader {
     if (image_.segments.empty()) fail("the ELF file has nothing to load", "check the linker script");
     for (std::size_t index = 0; index < sections_.size(); ++index) {
       if (sections_[index].sh_type == SHT_SYMTAB) read_symbols(index);
+      const char* name = elf_strptr(elf_.get(), header_.e_shstrndx, sections_[index].sh_name);
+      if (name != nullptr && std::strcmp(name, ".vp_meta") == 0) read_meta(sections_[index]);
     }
     return std::move(image_);
   }
@@ -124,6 +126,13 @@ class ElfReader {
     if (got != static_cast<ssize_t>(bytes.size())) fail_truncated(part);
     image_.segments.push_back(
         {segment.p_paddr + skip, segment.p_memsz - skip, std::move(bytes), (segment.p_flags & PF_X) != 0});
+  }
+
+  void read_meta(const GElf_Shdr& section) {
+    require_bytes(section.sh_offset, section.sh_size, "its log formats");
+    image_.meta.resize(section.sh_size);
+    if (pread(file_.get(), image_.meta.data(), section.sh_size, static_cast<off_t>(section.sh_offset)) < 0)
+      fail_truncated("its log formats");
   }
 
   void read_symbols(std::size_t index) {

@@ -40,9 +40,18 @@ struct Image {
   /// Functions and assembly labels, by address.
   std::map<Address, std::string> code_labels;
 
+  /// The section .vp_meta, which is never loaded.
+  std::string meta;
+
+  /// The symbols with this prefix, by the rest of their names.
+  std::map<std::string, Symbol> named(std::string_view prefix) const;
   std::optional<Symbol> find(std::string_view symbol) const;
   /// "function+0x1c", if the address is in this program's code.
   std::optional<std::string> locate(Address pc) const;
+  /// What memory holds after loading; zeros outside the segments.
+  std::vector<std::uint8_t> bytes_at(Address address, std::size_t count) const;
+  /// False unless they lie within one segment.
+  bool set_bytes(Address address, std::span<const std::uint8_t> bytes);
   /// Sets the initial value of an array of words. False if there is no such symbol of that size.
   bool set_words(std::string_view symbol, std::span<const std::uint32_t> words);
 };

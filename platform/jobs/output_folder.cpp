@@ -148,6 +148,18 @@ void OutputFolder::remove_staging() const {
 
 fs::path OutputFolder::staging_folder(const std::string& run) const { return staging_ / run; }
 
+bool OutputFolder::stage_again(const std::string& run) const {
+  const FileDescriptor lock = lock_folder(path_, 0);
+  std::vector<fs::path> files;
+  std::ifstream manifest(path_ / run / kManifest);
+  for (std::string print, name; manifest >> print >> name;) {
+    files.push_back(path_ / run / fs::path(name).filename());
+    if (!fs::is_regular_file(files.back()) || fingerprint(files.back()) != print) return false;
+  }
+  for (const fs::path& file : files) fs::copy_file(file, staging_folder(run) / file.filename());
+  return !files.empty();
+}
+
 void OutputFolder::publish(const std::vector<std::string>& runs, std::string_view results_json) {
   // All writing comes first, so that a full disk leaves the earlier results as they are.
   for (const std::string& run : runs) seal(staging_folder(run));

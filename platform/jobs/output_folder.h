@@ -23,6 +23,10 @@ class OutputFolder {
   /// Where a run writes its files. It exists.
   std::filesystem::path staging_folder(const std::string& run) const;
 
+  std::filesystem::path published_folder(const std::string& run) const { return path_ / run; }
+  /// Stages the files that vp last published for a run. False, with nothing staged, if one is missing or was changed.
+  bool stage_again(const std::string& run) const;
+
   /// Moves the files of `runs` into place, then results.json, while other invocations wait. Of the files in these
   /// runs' folders, it deletes those that vp wrote earlier, that nobody has changed, and that were not written again.
   /// Throws std::system_error.

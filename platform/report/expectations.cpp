@@ -14,14 +14,17 @@ namespace {
 
 bool is_regulation(const Metric& metric) { return metric.path.find(".regulation.") != std::string::npos; }
 
+bool is_declared(const Metric& metric) { return metric.path.starts_with("metrics."); }
+
 void check_metric(const Metric& metric, const Origin& origin, const Experiment& experiment) {
+  if (is_declared(metric)) return;  // Checked once the firmware is built.
   static const std::vector<std::string> paths = metric_paths();
   if (std::find(paths.begin(), paths.end(), metric.path) == paths.end()) {
     origin.fail("a run has no numeric result " + in_quotes(metric.path), did_you_mean(metric.path, paths),
                 {"docs/command-line.md lists the fields of a run in results.json"});
   }
   const ResolvedRun* run = experiment.find_run(metric.run);
-  if (run != nullptr && is_regulation(metric) && run->config.pe_firmware == kNoFirmware && !run->firmware_replaced) {
+  if (run != nullptr && is_regulation(metric) && !run->config.has_firmware() && !run->firmware_replaced) {
     origin.fail(fmt::format("run '{}' has no regulator, so it cannot give {}", metric.run, metric.path),
                 "name a regulated run, or set pe.firmware in this one");
   }
@@ -51,6 +54,9 @@ Reading read(const Metric& metric, const Report& report) {
   if (const auto found = numbers.find(metric.path); found != numbers.end()) return {.value = found->second};
   if (is_regulation(metric) && report.experiment.find_run(metric.run)->firmware_replaced) {
     return {.reason = fmt::format("the replacement firmware of run '{}' gives no regulation figures", metric.run)};
+  }
+  if (is_declared(metric) && report.experiment.find_run(metric.run)->firmware_replaced) {
+    return {.reason = fmt::format("the replacement firmware of run '{}' declares no {}", metric.run, metric.path)};
   }
   // Skipping would let a guard lapse unnoticed.
   return {.verdict = Verdict::kFailed, .reason = fmt::format("run '{}' did not give {}", metric.run, metric.path)};
@@ -93,6 +99,7 @@ std::vector<std::string> skip_notices(const Report& report) {
 std::vector<std::string> metric_paths() {
   RunReport complete{.slowdown = 1};
   for (CoreResult& core : complete.result.cores) core.regulation.emplace();
+  complete.result.firmware.emplace();
   std::vector<std::string> paths;
   for (const auto& [path, value] : numeric_results(complete)) paths.push_back(path);
   return paths;

@@ -30,6 +30,9 @@ Report make_report(Experiment experiment, const RunOutcomes& outcomes) {
     const auto found = outcomes.results.find(run.name);
     if (found != outcomes.results.end()) report.runs.push_back({run.name, run.config, found->second});
   }
+  for (RunReport& run : report.runs) {
+    if (outcomes.earlier.contains(run.name)) run.earlier = outcomes.earlier.at(run.name);
+  }
   const RunReport* baseline = report.find_run(scenario.baseline);
   for (RunReport& run : report.runs) run.slowdown = measured_ratio(&run, baseline);
 

@@ -17,6 +17,8 @@ struct RunOutcomes {
   std::map<std::string, RunResult> results{};
   /// Why the simulator gave no result.
   std::map<std::string, std::string> faults{};
+  /// What the output folder held before, for the runs that it had.
+  std::map<std::string, RunResult> earlier{};
 };
 
 struct RunReport {
@@ -25,6 +27,7 @@ struct RunReport {
   RunResult result{};
   /// Only if this run and the baseline both finished.
   std::optional<double> slowdown{};
+  std::optional<RunResult> earlier{};
 };
 
 enum class Verdict { kPassed, kFailed, kSkipped };

@@ -16,52 +16,18 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 
-// One list of fields for each type serves both for writing and for reading.
-
-template <typename Visit>
-void visit_fields(CoreTally& tally, const Visit& visit) {
-  visit("instructions", tally.instructions);
-  visit("halted_cycles", tally.halted_cycles);
-  visit("llc_reads", tally.llc_reads);
-  visit("llc_writes", tally.llc_writes);
-  visit("mem_reads", tally.mem_reads);
-  visit("mem_writes", tally.mem_writes);
-  visit("mean_read_latency", tally.mean_read_latency);
-  visit("worst_read_latency", tally.worst_read_latency);
-}
-
-template <typename Visit>
-void visit_fields(Regulation& regulation, const Visit& visit) {
-  visit("budget", regulation.budget);
-  visit("budget_used", regulation.budget_used);
-  visit("halts", regulation.halts);
-  visit("deepest_debt", regulation.deepest_debt);
-  visit("worst_halt_delay", regulation.worst_halt_delay);
-}
-
-template <typename Visit>
-void visit_fields(CoreResult& core, const Visit& visit) {
-  visit_fields(core.whole_run, visit);
-  visit("measured", core.measured);
-  visit("bandwidth_percent", core.bandwidth_percent);
-  visit("regulation", core.regulation);
-}
-
-template <typename Visit>
-void visit_fields(RunResult& result, const Visit& visit) {
-  visit("status", result.status);
-  visit("exit_code", result.exit_code);
-  visit("cycles", result.cycles);
-  visit("measured_cycles", result.measured_cycles);
-  visit("host_seconds", result.host_seconds);
-  visit("diagnosis", result.diagnosis);
-  visit("warnings", result.warnings);
-  visit("cores", result.cores);
-}
-
+struct IgnoreFields {
+  template <typename Field>
+  void operator()(const char* /*name*/, Field& /*field*/) const {}
+};
 template <typename T>
-constexpr bool kIsRecord = std::is_same_v<T, CoreTally> || std::is_same_v<T, Regulation> ||
-                           std::is_same_v<T, CoreResult> || std::is_same_v<T, RunResult>;
+constexpr bool kIsRecord = requires(T& record) {
+  visit_fields(record, IgnoreFields{});
+};
+template <typename T>
+constexpr bool kIsMap = false;
+template <typename T>
+constexpr bool kIsMap<std::map<std::string, T>> = true;
 template <typename T>
 constexpr bool kIsOptional = false;
 template <typename T>
@@ -77,6 +43,11 @@ Json write(T value) {
     if (value) json = write(*value);
   } else if constexpr (std::is_same_v<T, Cores>) {
     for (const CoreResult& core : value) json.push_back(write(core));
+  } else if constexpr (kIsMap<T>) {
+    json = Json::object();
+    for (const auto& [name, item] : value) json[name] = write(item);
+  } else if constexpr (std::is_same_v<T, FirmwareMetric>) {
+    json = value.words.size() == 1 ? Json(value.words.front()) : Json(value.words);
   } else if constexpr (std::is_enum_v<T>) {
     json = to_string(value);
   } else {
@@ -100,6 +71,10 @@ void read(const Json& json, T& value) {
     if (!json.is_null()) read(json, value.emplace());
   } else if constexpr (std::is_same_v<T, Cores>) {
     for (std::size_t core = 0; core < value.size(); ++core) read(json.at(core), value.at(core));
+  } else if constexpr (kIsMap<T>) {
+    for (const auto& item : json.items()) read(item.value(), value[item.key()]);
+  } else if constexpr (std::is_same_v<T, FirmwareMetric>) {
+    (json.is_array() ? json : Json::array({json})).get_to(value.words);
   } else if constexpr (std::is_same_v<T, RunStatus>) {
     value = status_named(json.get<std::string>());
   } else {

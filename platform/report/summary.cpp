@@ -6,27 +6,17 @@
 #include <filesystem>
 
 #include "common/text.h"
-#include "platform/report/table.h"
+#include "platform/report/cells.h"
+#include "platform/report/changes.h"
+#include "platform/report/cores_table.h"
 
 namespace vp {
 namespace {
 
-constexpr Table::Align kLeft = Table::Align::kLeft;
-constexpr Table::Align kRight = Table::Align::kRight;
-constexpr const char* kNone = "-";
-
-std::string percent(double value) { return fmt::format("{:.1f}%", value); }
-std::string change(std::optional<double> value) { return value ? fmt::format("{:+.1f}%", *value) : kNone; }
-
-std::string number(double value) {
-  const bool whole = value >= 0 && value < 0x1p63 && (value == std::trunc(value) || value >= 1e5);
-  return whole ? with_commas(static_cast<std::uint64_t>(std::llround(value))) : fmt::format("{:.5g}", value);
-}
-
 std::string status(const RunResult& result) {
-  if (result.status == RunStatus::kFailed && result.exit_code != 0)
-    return fmt::format("failed (code {})", result.exit_code);
-  return std::string(to_string(result.status));
+  const bool has_code = result.status == RunStatus::kFailed && result.exit_code != 0;
+  return fmt::format("{}{}{}", to_string(result.status), has_code ? fmt::format(" (code {})", result.exit_code) : "",
+                     result.reused ? " (reused)" : "");
 }
 
 Table runs_table(const Report& report) {
@@ -48,42 +38,6 @@ Table runs_table(const Report& report) {
                    run->slowdown ? fmt::format("{:.3f}x", *run->slowdown) : kNone,
                    has_reads ? fmt::format("{:.1f}", tally.mean_read_latency) : kNone,
                    has_reads ? with_commas(tally.worst_read_latency) : kNone});
-  }
-  return table;
-}
-
-std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
-  const CoreResult& core = run.result.cores.at(index);
-  const CoreConfig& config = run.config.cores.at(index);
-  const auto cycles = static_cast<double>(run.result.measured_cycles);
-  const std::optional<Regulation>& regulation = core.regulation;
-  return {run.name,
-          fmt::format("{} {}", index, std::filesystem::path(config.program).filename().string()),
-          percent(core.bandwidth_percent),
-          regulation ? percent(config.share) : kNone,
-          regulation ? percent(100 * regulation->budget_used) : kNone,
-          cycles > 0 ? percent(100 * static_cast<double>(core.measured.halted_cycles) / cycles) : kNone,
-          regulation ? number(static_cast<double>(regulation->deepest_debt)) : kNone,
-          regulation && regulation->halts != 0 ? with_commas(regulation->worst_halt_delay) : kNone};
-}
-
-Table cores_table(const Report& report) {
-  Table table({{"Run", kLeft},
-               {"Core", kLeft},
-               {"Bandwidth", kRight, "of peak"},
-               {"Budget", kRight, "of peak"},
-               {"Budget", kRight, "used"},
-               {"Time", kRight, "halted"},
-               {"Deepest debt", kRight, "tokens"},
-               {"Worst halt", kRight, "delay, cycles"}});
-  for (const RunReport& run : report.runs) {
-    bool named = false;
-    for (std::size_t core = 0; core < run.config.cores.size(); ++core) {
-      if (run.config.cores.at(core).program == kIdleProgram) continue;
-      std::vector<std::string> row = core_row(run, core);
-      if (std::exchange(named, true)) row.front().clear();
-      table.add_row(std::move(row));
-    }
   }
   return table;
 }
@@ -140,12 +94,20 @@ std::string program_summary(const Report& report) {
 
 std::string summary(const Report& report) {
   const Scenario& scenario = report.experiment.scenario;
-  if (scenario.bare_harts != 0) return program_summary(report);
-
-  const std::string title = scenario.name + (scenario.description.empty() ? "" : ": " + scenario.description);
-  std::string text = printable(title, kSummaryWidth) + '\n';
-  for (const Table& table : {runs_table(report), cores_table(report), variations_table(report),
-                             expectations_table(report), validations_table(report)}) {
+  std::vector<Table> tables = {metrics_table(report)};
+  std::string text;
+  if (scenario.bare_harts != 0) {
+    text = program_summary(report);
+  } else {
+    text = printable(scenario.name + (scenario.description.empty() ? "" : ": " + scenario.description), kSummaryWidth) +
+           '\n';
+    const std::vector<Table> cores = cores_tables(report);
+    tables.insert(tables.begin(), cores.begin(), cores.end());
+    tables.insert(tables.begin(), runs_table(report));
+    tables.insert(tables.end(), {variations_table(report), expectations_table(report), validations_table(report)});
+  }
+  tables.push_back(changes_table(report));
+  for (const Table& table : tables) {
     const std::string lines = table.render(kSummaryWidth);
     if (!lines.empty()) text += '\n' + lines;
   }

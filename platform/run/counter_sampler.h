@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/output_file.h"
 #include "platform/counters/allotment.h"
-#include "platform/run/output_file.h"
 #include "platform/run/run_config.h"
 #include "platform/soc/soc.h"
 

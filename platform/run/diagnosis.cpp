@@ -2,52 +2,24 @@
 
 #include <fmt/core.h>
 
+#include "platform/guest/trap_text.h"
+
 namespace vp {
 namespace {
 
 constexpr Address kResetTrapVector = VP_ROM_BASE + 0x40;
 
-struct Exception {
-  const char* name;
-  /// What mtval holds, or null.
-  const char* value;
-};
-
-constexpr std::array<Exception, 16> kExceptions = {{
-    {"misaligned instruction address", "address"},
-    {"instruction access fault", "address"},
-    {"illegal instruction", "instruction"},
-    {"breakpoint", nullptr},
-    {"misaligned load", "address"},
-    {"load access fault", "address"},
-    {"misaligned store", "address"},
-    {"store access fault", "address"},
-    {"ecall from user mode", nullptr},
-    {"ecall from supervisor mode", nullptr},
-    {"reserved exception", nullptr},
-    {"ecall from machine mode", nullptr},
-    {"instruction page fault", "address"},
-    {"load page fault", "address"},
-    {"reserved exception", nullptr},
-    {"store page fault", "address"},
-}};
-
 }  // namespace
 
 std::string Diagnosis::place(Address pc) const {
-  std::optional<std::string> function = plan_.firmware ? plan_.firmware->locate(pc) : std::nullopt;
-  for (const Image& image : plan_.images) {
-    if (!function) function = image.locate(pc);
-  }
-  return fmt::format("pc {:#x} ({})", pc, function.value_or("in no known function"));
+  std::vector<const Image*> images;
+  if (plan_.firmware) images.push_back(&*plan_.firmware);
+  for (const Image& image : plan_.images) images.push_back(&image);
+  return place_text(pc, images);
 }
 
 std::string Diagnosis::describe(const Trap& trap) const {
-  if (trap.is_interrupt()) return fmt::format("interrupt {} at {}", trap.cause & 0xFF, place(trap.pc));
-  const Exception exception =
-      trap.cause < kExceptions.size() ? kExceptions[trap.cause] : Exception{"exception", nullptr};
-  const std::string value = exception.value != nullptr ? fmt::format(", {} {:#x}", exception.value, trap.tval) : "";
-  return fmt::format("{} (cause {}{}) at {}", exception.name, trap.cause, value, place(trap.pc));
+  return fmt::format("{} at {}", cause_text(trap.cause, trap.tval), place(trap.pc));
 }
 
 std::string Diagnosis::trap_loop(unsigned hart) const {
@@ -73,11 +45,6 @@ std::string Diagnosis::unmapped(const UnmappedAccess& access) const {
   const auto store = access.write ? harts_[access.source].recent_store(access.address) : std::nullopt;
   return fmt::format("hart {} {} at {}", access.source, what,
                      place(store ? store->pc : soc_.core(access.source).tile.pc()));
-}
-
-std::string Diagnosis::pe_trap() const {
-  const PeTrap trap = soc_.apmu.pe_status().first_trap;
-  return "the PE's firmware trapped: " + describe({trap.pc, trap.cause, trap.tval});
 }
 
 std::string Diagnosis::hart_state(unsigned hart) const {

@@ -16,7 +16,6 @@ class Diagnosis {
 
   std::string trap_loop(unsigned hart) const;
   std::string unmapped(const UnmappedAccess& access) const;
-  std::string pe_trap() const;
   /// `headline`, and then a line for each hart and the PE.
   std::vector<std::string> with_state(std::string headline) const;
 

@@ -10,22 +10,44 @@ void HartWatch::on_commit(const Commit& commit, Cycle now) {
   last_commit_ = now;
   last_pc_ = commit.pc;
   traps_.on_commit(commit);
+  pass_landmarks(commit);
+  registers_[commit.rd] = commit.rd_value;
+}
+
+void HartWatch::pass_landmarks(const Commit& commit) {
+  constexpr unsigned kRa = 1;
+  constexpr unsigned kSp = 2;
+  constexpr unsigned kA0 = 10;
+  if (commit.pc == landmarks_.begin && !measured_call_) {
+    if (!landmarks_.end) measured_call_ = {registers_[kRa], registers_[kSp]};
+    mark_region(true);
+  } else if (commit.pc == landmarks_.end || measured_call_ == std::pair(commit.pc, registers_[kSp])) {
+    measured_call_.reset();
+    mark_region(false);
+  }
+  if (commit.pc == landmarks_.exit) exit(landmarks_.exit_has_code ? static_cast<std::uint32_t>(registers_[kA0]) : 0);
+}
+
+void HartWatch::mark_region(bool begins) {
+  region_mark_ = begins;
+  clock_.stop();
+}
+
+void HartWatch::exit(std::uint64_t code) {
+  exit_code_ = code;
+  freeze();  // The second commit port may retire one more.
+  clock_.stop();
 }
 
 void HartWatch::on_store(const Store& store, Cycle /*now*/) {
   if (frozen_) return;
   stores_[store_count_++ % stores_.size()] = store;
-  if (std::ranges::count(plan_.measure_addresses, store.address) != 0) {
-    region_mark_ = store.value != 0;
-    clock_.stop();
-  }
+  if (std::ranges::count(plan_.measure_addresses, store.address) != 0) mark_region(store.value != 0);
   if (std::ranges::count(plan_.tohost_addresses, store.address) == 0) return;
   if ((store.value & 1) == 0) {
     ignored_tohost_ = store.value;
   } else {
-    exit_code_ = store.value >> 1;
-    freeze();  // The second commit port may retire one more.
-    clock_.stop();
+    exit(store.value >> 1);
   }
 }
 

@@ -14,7 +14,8 @@ namespace vp {
 /// Watches one hart for what ends a run or marks its measured region, and stops the clock then.
 class HartWatch final : public CoreObserver {
  public:
-  HartWatch(Clock& clock, const RunPlan& plan) : clock_(clock), plan_(plan) {}
+  HartWatch(Clock& clock, const RunPlan& plan, unsigned hart)
+      : clock_(clock), plan_(plan), landmarks_(plan.landmarks.at(hart)) {}
 
   void on_commit(const Commit& commit, Cycle now) override;
   void on_store(const Store& store, Cycle now) override;
@@ -40,8 +41,17 @@ class HartWatch final : public CoreObserver {
   std::optional<Store> recent_store(Address address) const;
 
  private:
+  void pass_landmarks(const Commit& commit);
+  void mark_region(bool begins);
+  void exit(std::uint64_t code);
+
   Clock& clock_;
   const RunPlan& plan_;
+  const Landmarks& landmarks_;
+  /// As the commits wrote them.
+  std::array<std::uint64_t, 32> registers_{};
+  /// The return address and stack pointer of the call that is the measured region.
+  std::optional<std::pair<Address, Address>> measured_call_;
 
   std::uint64_t instructions_ = 0;
   Cycle last_commit_ = 0;

@@ -1,6 +1,6 @@
 #include "platform/run/meter.h"
 
-#include "platform/run/tokens.h"
+#include "platform/regulation/tokens.h"
 
 namespace vp {
 

@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "platform/run/halt_watch.h"
+#include "platform/regulation/halt_watch.h"
 #include "platform/run/hart_watch.h"
 #include "platform/run/run_result.h"
 #include "platform/soc/soc.h"

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,6 +20,13 @@ struct PreparedRun {
   std::shared_ptr<const RunPlan> plan;
   /// For the user, such as parameters that the firmware does not declare.
   std::vector<std::string> notices;
+  /// How much of the scratchpads the firmware uses; empty without firmware.
+  std::string build_report{};
+  /// The names that its firmware and programs declare, and the words of each metric.
+  std::vector<std::string> parameters{};
+  std::map<std::string, std::size_t> metrics{};
+  /// Of all that is loaded and sampled.
+  std::string digest{};
 };
 
 /// Prepares all runs at once, so that a mistake in any of them shows before the first starts. Throws InputError.
@@ -32,7 +40,7 @@ struct RunListener {
   std::function<void(Cycle)> progress;
 };
 
-/// The files that simulate() may write.
+/// The files that simulate() may write, beside one for each record of the firmware's.
 inline constexpr std::array<std::string_view, 3> kRunFiles = {"console.txt", "regulator.csv", "counters.csv"};
 
 /// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process.

@@ -2,21 +2,21 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "platform/counters/counter_spec.h"
+#include "platform/regulation/regulator_config.h"
 #include "platform/soc/soc_config.h"
 
 namespace vp {
 
 inline constexpr std::string_view kIdleProgram = "idle";
-inline constexpr std::string_view kNoFirmware = "none";
 inline constexpr std::array<std::string_view, 7> kBuiltInPrograms = {kIdleProgram, "disparity", "paging", "llc_r",
                                                                      "llc_rw",     "mm_r",      "mm_rw"};
-inline constexpr std::array<std::string_view, 2> kBuiltInFirmware = {kNoFirmware, "token_bucket"};
 
 struct CoreConfig {
   /// One of kBuiltInPrograms, or the path of an ELF or .c file as it can be opened from the working folder.
@@ -27,6 +27,17 @@ struct CoreConfig {
   std::vector<unsigned> ways;
   /// Not 0: a stressor measures this many accesses after its warm-up, and then ends the run. Also for `paging`.
   std::uint32_t accesses = 0;
+
+  /// For a .c program: more sources, folders of headers, compiler flags, arguments, and files that it can open.
+  std::vector<std::string> sources{};
+  std::vector<std::string> includes{};
+  std::vector<std::string> flags{};
+  std::vector<std::string> args{};
+  std::vector<std::string> files{};
+  /// For any program: the symbols at which the measured region begins and ends, and the run ends. Each may be empty.
+  std::string begin_symbol{};
+  std::string end_symbol{};
+  std::string exit_symbol{};
 
   bool is_stressor() const {
     return program == "llc_r" || program == "llc_rw" || program == "mm_r" || program == "mm_rw";
@@ -51,25 +62,13 @@ struct StressorConfig {
   std::uint32_t mm_bytes = 512 * 1024;
 };
 
-struct RegulatorConfig {
-  /// Cycles between polls.
-  std::uint32_t period = 2000;
-  /// The bucket holds this many periods' budget.
-  std::uint32_t window = 2;
-  /// What a share of 100% means: LLC read hits per cycle.
-  double peak_hit_rate = 0.0344;
-  /// Tokens per request.
-  std::uint32_t weight_llc_read = 10000;
-  std::uint32_t weight_llc_write = 0;
-  std::uint32_t weight_mem_read = 6120;
-  std::uint32_t weight_mem_write = 4400;
-};
-
 struct SampleConfig {
   /// Cycles per row of counters.csv; 0 for no sampling.
   Cycle cycles = 0;
   /// Not 0: counters that do not fit together take turns of this many cycles.
   Cycle multiplex_cycles = 0;
+  /// If firmware needs the counters, go without sampling instead of refusing the run.
+  bool optional = false;
   /// Empty for the memory path of the victim's core.
   std::vector<CounterSpec> counters;
 };
@@ -82,6 +81,11 @@ struct RunConfig {
   unsigned bare_harts = 0;
   /// One of kBuiltInFirmware, or a path.
   std::string pe_firmware{kNoFirmware};
+  /// Built-in names or .c files, to link with it.
+  std::vector<std::string> pe_components;
+  std::vector<std::string> pe_flags;
+  /// What firmware and programs declare with VP_PARAMETER, by name.
+  std::map<std::string, std::vector<std::uint32_t>> parameters;
   RegulatorConfig regulator;
   DisparityConfig disparity;
   StressorConfig stressor;
@@ -91,6 +95,7 @@ struct RunConfig {
   /// A run has hung when no hart commits an instruction for this long, and none waits for its timer.
   Cycle idle_cycles = 2'000'000;
 
+  bool has_firmware() const { return pe_firmware != kNoFirmware || !pe_components.empty(); }
   /// The first core that runs anything but a stressor in the background.
   unsigned victim() const {
     for (unsigned core = 0; core < cores.size(); ++core) {

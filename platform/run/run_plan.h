@@ -8,9 +8,12 @@
 
 #include "platform/counters/allotment.h"
 #include "platform/guest/image.h"
+#include "platform/run/landmarks.h"
 #include "platform/run/run_config.h"
 
 namespace vp {
+
+inline constexpr std::string_view kStubName = "the resident stub";
 
 /// A run's configuration, with all that is to be loaded.
 struct RunPlan {
@@ -27,12 +30,18 @@ struct RunPlan {
   std::vector<Image> images;
   /// Where each hart starts; none for an idle one.
   std::array<std::optional<Address>, VP_NUM_CORES> starts;
+  /// For each hart that starts, the index of its program in `images`.
+  std::array<std::size_t, VP_NUM_CORES> programs{};
+  std::array<Landmarks, VP_NUM_CORES> landmarks;
   std::vector<Address> tohost_addresses;
   std::vector<Address> measure_addresses;
   std::vector<ExpectedWords> expected;
   std::optional<Image> firmware;
   /// Empty unless the run is sampled.
   Allotment sampled;
+
+  /// Of the images and the sampled counters. With the keys, they decide all the rest.
+  std::string digest() const;
 };
 
 }  // namespace vp

@@ -8,6 +8,9 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
+#include "platform/firmware/firmware_result.h"
+#include "platform/regulation/regulation_result.h"
+#include "platform/soc/link_result.h"
 
 namespace vp {
 
@@ -36,19 +39,6 @@ struct CoreTally {
   Cycle worst_read_latency = 0;
 };
 
-/// One core under a regulator that keeps a log.
-struct Regulation {
-  /// Tokens per period.
-  std::int64_t budget = 0;
-  /// The weighted tally of the measured region over the budget for that time: 1 is the whole budget.
-  double budget_used = 0;
-  /// Over the whole run: the halts that took effect, the bucket's lowest level as a positive number of tokens (0 if it
-  /// was never negative), and the longest time from the APMU raising a halt until the core slept.
-  std::uint64_t halts = 0;
-  std::int64_t deepest_debt = 0;
-  Cycle worst_halt_delay = 0;
-};
-
 struct CoreResult {
   CoreTally whole_run;
   CoreTally measured;
@@ -66,11 +56,54 @@ struct RunResult {
   Cycle measured_cycles = 0;
   /// The time of the simulation itself.
   double host_seconds = 0;
+  /// It was not simulated again: nothing that decides it had changed since the last time.
+  bool reused = false;
   std::array<CoreResult, VP_NUM_CORES> cores;
+  std::optional<FirmwareResult> firmware;
+  FirmwareMetrics metrics;
+  LinkResult link;
   /// Unless the run finished: one line that says what happened, then lines of detail such as each hart's PC.
   std::vector<std::string> diagnosis;
   /// What makes a figure doubtful, although the run went on.
   std::vector<std::string> warnings;
 };
+
+// One list of fields for each type serves both for writing results.json and for reading a result back.
+
+template <typename Visit>
+void visit_fields(CoreTally& tally, const Visit& visit) {
+  visit("instructions", tally.instructions);
+  visit("halted_cycles", tally.halted_cycles);
+  visit("llc_reads", tally.llc_reads);
+  visit("llc_writes", tally.llc_writes);
+  visit("mem_reads", tally.mem_reads);
+  visit("mem_writes", tally.mem_writes);
+  visit("mean_read_latency", tally.mean_read_latency);
+  visit("worst_read_latency", tally.worst_read_latency);
+}
+
+template <typename Visit>
+void visit_fields(CoreResult& core, const Visit& visit) {
+  visit_fields(core.whole_run, visit);
+  visit("measured", core.measured);
+  visit("bandwidth_percent", core.bandwidth_percent);
+  visit("regulation", core.regulation);
+}
+
+template <typename Visit>
+void visit_fields(RunResult& result, const Visit& visit) {
+  visit("status", result.status);
+  visit("exit_code", result.exit_code);
+  visit("cycles", result.cycles);
+  visit("measured_cycles", result.measured_cycles);
+  visit("host_seconds", result.host_seconds);
+  visit("reused", result.reused);
+  visit("diagnosis", result.diagnosis);
+  visit("warnings", result.warnings);
+  visit("cores", result.cores);
+  visit("firmware", result.firmware);
+  visit("metrics", result.metrics);
+  visit_fields(result.link, visit);
+}
 
 }  // namespace vp

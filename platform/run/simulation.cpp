@@ -4,11 +4,15 @@
 
 #include <chrono>
 
-#include "firmware/sdk/include/vp/regulator_log.h"
-#include "platform/run/tokens.h"
 #include "platform/run/workloads.h"
 
 namespace vp {
+namespace {
+
+constexpr Cycle kStepCycles = std::min(RegulatorLog::kDrainCycles, FirmwareWatch::kDrainCycles);
+constexpr std::size_t kMostHeldBytes = 1 << 16;
+
+}  // namespace
 
 Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder, RunListener listener)
     : plan_(plan),
@@ -20,24 +24,18 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
                                    if (!unmapped_) unmapped_ = access;
                                    soc_.clock.stop();
                                  }}),
-      harts_(VP_NUM_CORES, HartWatch(soc_.clock, plan)) {
+      regulation_(soc_, plan.config, plan.firmware ? &*plan.firmware : nullptr, folder) {
+  harts_.reserve(VP_NUM_CORES);
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     Tile& tile = soc_.core(hart).tile;
-    tile.add_observer(harts_[hart]);
-    tile.add_observer(halts_.emplace_back(hart));
-    soc_.apmu.interrupts.bind(halts_.back());
+    tile.add_observer(harts_.emplace_back(soc_.clock, plan, hart));
     if (plan.starts[hart]) tile.start_at(*plan.starts[hart]);
   }
   soc_.clock.elaborate();
 
   for (const Image& image : plan.images) load(image);
-  if (plan.config.sample.cycles != 0) sampler_.emplace(soc_, plan.sampled, plan.config.sample, folder / "counters.csv");
-  if (!plan.firmware) return;
-  load(*plan.firmware);
-  soc_.release_pe();
-  if (const auto ring = plan.firmware->find("vp_regulator_log"); ring && ring->size == sizeof(VpRegulatorLog)) {
-    regulator_log_.emplace(soc_, ring->address, folder / "regulator.csv");
-  }
+  if (!plan.sampled.specs.empty()) sampler_.emplace(soc_, plan.sampled, plan.config.sample, folder / "counters.csv");
+  if (plan.firmware) firmware_.emplace(soc_.apmu, plan.config.soc.apmu, *plan.firmware, folder);
 }
 
 // Every memory starts as zeros, so .bss needs nothing.
@@ -53,23 +51,14 @@ RunResult Simulation::run() {
   const Cycle limit = plan_.config.max_cycles != 0 ? plan_.config.max_cycles : kNever;
   std::optional<Ending> ending;
   while (!exited_hart() && !(ending = check_for_trouble())) {
-    const Cycle end =
-        std::min({soc_.clock.elapsed() + RegulatorLog::kDrainCycles, limit, sampler_ ? sampler_->due() : kNever});
-    step(end - soc_.clock.elapsed());
-    if (sampler_) sampler_->serve();
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-      const std::optional<bool> begins = harts_[hart].take_region_mark();
-      if (begins && (plan_.config.bare_harts != 0 || hart == plan_.config.victim())) meter_.mark_region(*begins);
-    }
-    if (regulator_log_ && !regulator_log_->drain()) log_overrun_ = true;
-    if (listener_.progress) listener_.progress(soc_.clock.elapsed());
+    const Cycle now = soc_.clock.elapsed();
+    step(std::min({now - now % kStepCycles + kStepCycles, limit, sampler_ ? sampler_->due() : kNever}) - now);
+    serve();
   }
 
   for (HartWatch& hart : harts_) hart.freeze();
   RunResult result;
-  meter_.finish(plan_.config, result);
-  if (regulator_log_) add_regulation(result);
-  if (sampler_) result.warnings = sampler_->finish();
+  add_reports(result);
   if (ending) {
     result.diagnosis = diagnosis_.with_state(ending->headline);
     finish_stores();  // So that the guest's last words are printed.
@@ -82,17 +71,54 @@ RunResult Simulation::run() {
   result.status = ending->status;
   result.host_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
 
+  if (mid_line_ && !pe_lines_.empty()) pe_lines_.insert(pe_lines_.begin(), '\n');
+  print(pe_lines_);
   console_file_.close();
-  if (regulator_log_) regulator_log_->close();
   return result;
 }
 
 void Simulation::step(Cycle cycles) {
   soc_.clock.run(cycles);
-  if (console_.empty()) return;
-  console_file_.write(console_);
-  if (listener_.console) listener_.console(console_);
-  console_.clear();
+  print(console_);
+}
+
+void Simulation::serve() {
+  if (sampler_) sampler_->serve();
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    const std::optional<bool> begins = harts_[hart].take_region_mark();
+    if (begins && (plan_.config.bare_harts != 0 || hart == plan_.config.victim())) meter_.mark_region(*begins);
+  }
+  regulation_.serve();
+  // At fixed cycles, so that the console does not depend on what else stops the clock.
+  if (firmware_ && soc_.clock.elapsed() % kStepCycles == 0) {
+    pe_lines_ += firmware_->drain();
+    if (!mid_line_ || pe_lines_.size() > kMostHeldBytes) print(pe_lines_);
+  }
+  if (listener_.progress) listener_.progress(soc_.clock.elapsed());
+}
+
+void Simulation::print(std::string& text) {
+  if (text.empty()) return;
+  mid_line_ = text.back() != '\n';
+  console_file_.write(text);
+  if (listener_.console) listener_.console(text);
+  text.clear();
+}
+
+void Simulation::add_reports(RunResult& result) {
+  meter_.finish(plan_.config, result);
+  regulation_.finish(result);
+  if (sampler_) result.warnings = sampler_->finish();
+  soc_.report_links(result.link, result.warnings);
+  if (!firmware_) return;
+  pe_lines_ += firmware_->drain();
+  result.metrics = firmware_->metrics();
+  result.firmware = firmware_->finish();
+  if (result.firmware->lost_log_entries != 0) {
+    result.warnings.push_back(
+        fmt::format("{} entries of the PE's log were lost; log less, or raise apmu.dspm_bytes to 32768 or more",
+                    result.firmware->lost_log_entries));
+  }
 }
 
 std::optional<unsigned> Simulation::exited_hart() const {
@@ -106,7 +132,8 @@ std::optional<Simulation::Ending> Simulation::check_for_fault() const {
   if (unmapped_) return Ending{RunStatus::kHung, diagnosis_.unmapped(*unmapped_)};
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     if (harts_[hart].traps().loop()) return Ending{RunStatus::kHung, diagnosis_.trap_loop(hart)};
-    if (plan_.firmware && plan_.config.bare_harts == 0 && plan_.starts[hart] && halts_[hart].ignores_command()) {
+    if (plan_.firmware && plan_.config.bare_harts == 0 && plan_.starts[hart] &&
+        regulation_.halts()[hart].ignores_command()) {
       return Ending{
           RunStatus::kFailed,
           fmt::format("core {} does not acknowledge a halt, so it would run unregulated; its program must leave "
@@ -114,13 +141,8 @@ std::optional<Simulation::Ending> Simulation::check_for_fault() const {
                       hart)};
     }
   }
-  // Firmware with start-up code of its own may handle its traps.
-  if (plan_.firmware && plan_.firmware->find("vp_pe_start") && soc_.apmu.pe_status().traps != 0) {
-    return Ending{RunStatus::kHung, diagnosis_.pe_trap()};
-  }
-  if (log_overrun_) {
-    return Ending{RunStatus::kHung, "the firmware overwrote its regulator log before it could be drained"};
-  }
+  if (const auto fault = firmware_ ? firmware_->fault() : std::nullopt) return Ending{RunStatus::kHung, *fault};
+  if (const auto fault = regulation_.fault()) return Ending{RunStatus::kHung, *fault};
   return std::nullopt;
 }
 
@@ -154,10 +176,7 @@ Cycle Simulation::alive_until(unsigned hart) const {
   Cycle until = harts_[hart].last_commit();
   const Cycle alarm = soc_.clint.timer_due(hart);
   if (soc_.core(hart).tile.timer_interrupt_enabled() && alarm != kNever) until = std::max(until, alarm);
-  if (regulator_log_ && halts_[hart].halted() && regulator_log_->in_debt(hart)) {
-    until = std::max(until, regulator_log_->last_poll() + plan_.config.regulator.period + RegulatorLog::kDrainCycles);
-  }
-  return until;
+  return std::max(until, regulation_.expected_until(hart));
 }
 
 bool Simulation::stuck() const {
@@ -219,21 +238,6 @@ std::optional<std::string> Simulation::wrong_result(unsigned hart) {
     }
   }
   return std::nullopt;
-}
-
-void Simulation::add_regulation(RunResult& result) const {
-  const RunConfig& config = plan_.config;
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    CoreResult& core = result.cores[index];
-    const std::int64_t budget = budget_of(config, index);
-    const double allowed =
-        static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / config.regulator.period;
-    core.regulation = {.budget = budget,
-                       .budget_used = allowed > 0 ? tokens_spent(config.regulator, core.measured) / allowed : 0,
-                       .halts = halts_[index].halts(),
-                       .deepest_debt = regulator_log_->deepest_debt(index),
-                       .worst_halt_delay = halts_[index].worst_delay()};
-  }
 }
 
 RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener) {

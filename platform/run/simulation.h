@@ -1,14 +1,14 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "platform/firmware/firmware_watch.h"
+#include "platform/regulation/regulation.h"
 #include "platform/run/counter_sampler.h"
 #include "platform/run/diagnosis.h"
 #include "platform/run/meter.h"
-#include "platform/run/regulator_log.h"
 #include "platform/run/run.h"
 
 namespace vp {
@@ -29,6 +29,8 @@ class Simulation {
 
   void load(const Image& image);
   void step(Cycle cycles);
+  void serve();
+  void print(std::string& text);
   std::optional<unsigned> exited_hart() const;
   std::optional<Ending> check_for_fault() const;
   std::optional<Ending> check_for_trouble() const;
@@ -38,21 +40,23 @@ class Simulation {
   Ending conclude(unsigned hart, RunResult& result);
   void finish_stores();
   std::optional<std::string> wrong_result(unsigned hart);
-  void add_regulation(RunResult& result) const;
+  void add_reports(RunResult& result);
 
   const RunPlan& plan_;
   RunListener listener_;
   OutputFile console_file_;
+  /// What is yet to be printed. Lines of the PE wait until the UART is not in the middle of one.
   std::string console_;
+  std::string pe_lines_;
+  bool mid_line_ = false;
   std::optional<UnmappedAccess> unmapped_;
   Soc soc_;
   std::vector<HartWatch> harts_;
-  std::deque<HaltWatch> halts_;
-  Meter meter_{soc_, harts_, halts_};
+  RegulationWatch regulation_;
+  Meter meter_{soc_, harts_, regulation_.halts()};
   Diagnosis diagnosis_{plan_, soc_, harts_};
-  std::optional<RegulatorLog> regulator_log_;
+  std::optional<FirmwareWatch> firmware_;
   std::optional<CounterSampler> sampler_;
-  bool log_overrun_ = false;
 };
 
 }  // namespace vp

@@ -9,6 +9,7 @@
 #include "models/bus/check.h"
 #include "models/memory/llc_directory.h"
 #include "platform/guest/disparity.h"
+#include "platform/guest/inputs.h"
 
 namespace vp {
 namespace {
@@ -55,6 +56,22 @@ Image build_disparity(Compiler& compiler, RunPlan& plan, unsigned hart, const Co
   return image;
 }
 
+Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
+  std::vector<std::string> arguments = {std::filesystem::path(core.program).stem()};
+  arguments.insert(arguments.end(), core.args.begin(), core.args.end());
+  const ProgramInputs inputs(std::move(arguments), core.files);
+
+  job.sources = {core.program};
+  job.sources.insert(job.sources.end(), core.sources.begin(), core.sources.end());
+  for (const std::string& folder : core.includes) job.flags.insert(job.flags.end(), {"-I", folder});
+  job.flags.push_back(fmt::format("-Wl,--defsym=VP_INPUT_BYTES={}", inputs.room()));
+  job.flags.insert(job.flags.end(), core.flags.begin(), core.flags.end());
+  Image image = compiler.build(job);
+  if (const auto place = image.find("vp_inputs"))
+    check(image.set_bytes(place->address, inputs.bytes_at(place->address)), "no room for the inputs");
+  return image;
+}
+
 Image build_paging(Compiler& compiler, const CoreConfig& core, const CompileJob& job) {
   Image image = build_ours(compiler, job, {"paging.c"}, {});
   if (core.accesses != 0) set(image, "vp_param_accesses", {core.accesses});
@@ -85,17 +102,15 @@ bool is_c_file(const std::string& program) { return program.ends_with(".c"); }
 Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base) {
   const std::string& program = plan.config.cores[hart].program;
   CompileJob job = job_at(program, hart, base);
-  if (!is_built_in(program)) {
-    job.sources = {program};
-    return compiler.build(job);
-  }
+  if (!is_built_in(program)) return build_users(compiler, plan.config.cores[hart], job);
+  job.flags.insert(job.flags.end(), plan.config.cores[hart].flags.begin(), plan.config.cores[hart].flags.end());
   if (program == "paging") return build_paging(compiler, plan.config.cores[hart], job);
   return plan.config.cores[hart].is_stressor() ? build_stressor(compiler, plan.config, hart, job)
                                                : build_disparity(compiler, plan, hart, job);
 }
 
 Image build_stub(Compiler& compiler, const RunPlan& plan) {
-  Image stub = build_ours(compiler, job_at("the resident stub", 0, kStubBase), {"stub.c", "halt_handler.S"}, {});
+  Image stub = build_ours(compiler, job_at(std::string(kStubName), 0, kStubBase), {"stub.c", "halt_handler.S"}, {});
   std::vector<std::uint32_t> entries;
   std::vector<std::uint32_t> forbidden_ways;
   std::uint32_t background = 0;

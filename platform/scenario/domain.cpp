@@ -109,6 +109,66 @@ std::optional<Value> as_name_or_path(const Domain& domain, const Value& written,
   return (std::filesystem::path(origin.file->path).parent_path() / *text).string();
 }
 
+/// Cuts at `separators` outside quotes, which it drops. "[a, b]" is a list with commas.
+Texts split_list(std::string_view text, std::string_view separators) {
+  text = trim(text);
+  if (text.starts_with('[') && text.ends_with(']')) {
+    text = text.substr(1, text.size() - 2);
+    separators = ",";
+  }
+  Texts items;
+  char quote = '\0';
+  for (std::size_t index = 0, first = 0; index <= text.size(); ++index) {
+    const bool at_end = index == text.size();
+    if (!at_end && (text[index] == '"' || text[index] == '\'') && (quote == '\0' || quote == text[index]))
+      quote = quote == '\0' ? text[index] : '\0';
+    if (!at_end && (quote != '\0' || separators.find(text[index]) == std::string_view::npos)) continue;
+    const std::string_view item = trim(text.substr(first, index - first));
+    if (!item.empty()) items.emplace_back(without_quotes(item));
+    first = index + 1;
+  }
+  return items;
+}
+
+std::optional<Value> as_texts(const Domain& domain, const Value& written, const Origin& origin) {
+  Texts items;
+  if (const auto* list = std::get_if<Texts>(&written)) {
+    items = *list;
+  } else if (const auto* text = std::get_if<std::string>(&written)) {
+    items = split_list(*text, domain.type == Type::kTexts ? " \t" : ",");
+  } else if (written != Value(Ways{})) {
+    return std::nullopt;
+  }
+  if (domain.type == Type::kTexts) return items;
+  for (std::string& item : items) {
+    const std::optional<Value> path =
+        as_name_or_path({domain.type == Type::kComponents ? Type::kFirmware : Type::kPaths}, item, origin);
+    if (!path || *path == Value(std::string(kNoFirmware))) return std::nullopt;
+    item = std::get<std::string>(*path);
+  }
+  return items;
+}
+
+// A negative number stands for its 32 bits.
+std::optional<Value> as_words(const Value& written) {
+  constexpr Domain kWord =
+      integers(std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::uint32_t>::max());
+  if (const auto* list = std::get_if<Ways>(&written)) return list->empty() ? std::nullopt : std::optional(written);
+  std::vector<Value> items = {written};
+  if (const auto* text = std::get_if<std::string>(&written); text != nullptr && text->starts_with('[')) {
+    items.clear();
+    for (const std::string& item : split_list(*text, ",")) items.push_back(parse_scalar(item));
+  }
+  Ways words;
+  for (const Value& item : items) {
+    const auto* flag = std::get_if<bool>(&item);
+    const std::optional<Value> word = flag != nullptr ? Value(std::int64_t{*flag}) : as_integer(kWord, item);
+    if (!word) return std::nullopt;
+    words.push_back(static_cast<std::uint32_t>(std::get<std::int64_t>(*word)));
+  }
+  return words.empty() ? std::nullopt : std::optional<Value>(words);
+}
+
 std::optional<Value> convert(const Domain& domain, const Value& written, const Origin& origin) {
   switch (domain.type) {
     case Type::kBoolean:
@@ -123,6 +183,14 @@ std::optional<Value> convert(const Domain& domain, const Value& written, const O
     case Type::kProgram:
     case Type::kFirmware:
       return as_name_or_path(domain, written, origin);
+    case Type::kSymbol:
+      return std::holds_alternative<std::string>(written) ? std::optional(written) : std::nullopt;
+    case Type::kTexts:
+    case Type::kPaths:
+    case Type::kComponents:
+      return as_texts(domain, written, origin);
+    case Type::kWords:
+      return as_words(written);
   }
   return std::nullopt;
 }
@@ -150,6 +218,16 @@ std::string Domain::describe() const {
     case Type::kProgram:
     case Type::kFirmware:
       return name_list(built_in_names()) + ", or the path of an ELF or .c file";
+    case Type::kSymbol:
+      return "a symbol's name";
+    case Type::kTexts:
+      return "a list of strings, or words in one";
+    case Type::kPaths:
+      return "a list of paths";
+    case Type::kComponents:
+      return "a list of built-in firmware and .c files";
+    case Type::kWords:
+      return "a 32-bit integer, or a list of them such as [1, 2]";
   }
   return {};
 }
@@ -170,8 +248,10 @@ Value Domain::check(std::string_view name, const Value& written, const Origin& o
 }
 
 Value Domain::parse(std::string_view name, std::string_view text, const Origin& origin) const {
-  text = without_quotes(trim(text));
-  const bool takes_text = type == Type::kWays || type == Type::kProgram || type == Type::kFirmware;
+  const bool is_list = type == Type::kTexts || type == Type::kPaths || type == Type::kComponents;
+  if (!is_list) text = without_quotes(trim(text));
+  const bool takes_text =
+      is_list || type == Type::kWays || type == Type::kProgram || type == Type::kFirmware || type == Type::kSymbol;
   return check(name, takes_text ? Value(std::string(text)) : parse_scalar(text), origin);
 }
 
@@ -187,6 +267,9 @@ std::string to_toml(const Value& value) {
     std::string operator()(double number) const { return fmt::format("{}", number); }
     std::string operator()(const std::string& text) const { return '"' + text + '"'; }
     std::string operator()(const Ways& ways) const { return fmt::format("[{}]", fmt::join(ways, ", ")); }
+    std::string operator()(const Texts& texts) const {
+      return texts.empty() ? "[]" : fmt::format(R"(["{}"])", fmt::join(texts, R"(", ")"));
+    }
   };
   return std::visit(Spelling{}, value);
 }

@@ -13,9 +13,23 @@ namespace vp {
 inline constexpr unsigned kMaxWays = 16;
 
 using Ways = std::vector<unsigned>;
-using Value = std::variant<bool, std::int64_t, double, std::string, Ways>;
+using Texts = std::vector<std::string>;
+using Value = std::variant<bool, std::int64_t, double, std::string, Ways, Texts>;
 
-enum class Type { kBoolean, kInteger, kPowerOfTwo, kPositiveNumber, kWays, kProgram, kFirmware };
+enum class Type {
+  kBoolean,
+  kInteger,
+  kPowerOfTwo,
+  kPositiveNumber,
+  kWays,
+  kProgram,
+  kFirmware,
+  kSymbol,
+  kTexts,
+  kPaths,
+  kComponents,
+  kWords
+};
 
 /// The values that a key or an option takes.
 struct Domain {
@@ -40,6 +54,17 @@ struct Domain {
   /// Throws the InputError for a value that is outside the domain. `found` describes it.
   [[noreturn]] void refuse(std::string_view name, std::string_view found, const Origin& origin) const;
 };
+
+constexpr Domain integers(std::int64_t min, std::int64_t max) {
+  return {.type = Type::kInteger, .min = min, .max = max};
+}
+constexpr Domain multiples(std::int64_t step, std::int64_t max) {
+  return {.type = Type::kInteger, .min = step, .max = max, .step = step};
+}
+constexpr Domain powers_of_two(std::int64_t min, std::int64_t max) {
+  return {.type = Type::kPowerOfTwo, .min = min, .max = max};
+}
+constexpr Domain positive_up_to(std::int64_t max) { return {.type = Type::kPositiveNumber, .max = max}; }
 
 /// As a scenario would spell it.
 std::string to_toml(const Value& value);

@@ -80,7 +80,10 @@ class CommandLine {
   CommandLine(const Scenario& scenario, const Overrides& overrides) : scenario_(scenario) {
     for (const std::string& assignment : overrides.assignments) parse_assignment(assignment);
     if (overrides.max_cycles) last_.push_back(parse_option("--max-cycles", "max_cycles", *overrides.max_cycles));
-    if (overrides.sample_cycles) last_.push_back(parse_option("--sample", "sample.cycles", *overrides.sample_cycles));
+    if (overrides.sample_cycles) {
+      last_.push_back(parse_option("--sample", "sample.cycles", *overrides.sample_cycles));
+      last_.push_back({find_key("sample.optional"), false, {}});
+    }
     if (overrides.firmware) {
       firmware_ = parse_option("--pe", kFirmwareKey, *overrides.firmware);
       check_file_exists(*firmware_);
@@ -137,7 +140,8 @@ class CommandLine {
   std::optional<Setting> firmware_;
 };
 
-ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const CommandLine& command_line) {
+ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const CommandLine& command_line,
+                        std::vector<Setting>& parameters) {
   Layers layers;
   layers.add(scenario.base);
   layers.add(spec.overrides);
@@ -148,6 +152,7 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
   for (const auto& [name, setting] : layers.settings()) {
     check_file_exists(*setting);
     check_ways_exist(*setting, run);
+    if (name.starts_with(kParameterPrefix)) parameters.push_back(*setting);
   }
   return run;
 }
@@ -188,8 +193,9 @@ Experiment resolve(Scenario scenario, const Overrides& overrides) {
   experiment.base = base.config(written);
 
   for (const RunSpec& spec : written.runs) {
-    if (selected.empty() || std::find(selected.begin(), selected.end(), spec.name) != selected.end()) {
-      experiment.runs.push_back(resolve_run(written, spec, command_line));
+    if (selected.empty() || spec.name == written.baseline ||
+        std::find(selected.begin(), selected.end(), spec.name) != selected.end()) {
+      experiment.runs.push_back(resolve_run(written, spec, command_line, experiment.parameters));
     }
   }
 

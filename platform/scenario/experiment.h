@@ -19,7 +19,7 @@ struct Overrides {
   /// These two are for every run.
   std::optional<std::string> max_cycles{};
   std::optional<std::string> sample_cycles{};
-  /// Empty for all.
+  /// Empty for all. The baseline comes along.
   std::vector<std::string> selected_runs{};
 };
 
@@ -38,6 +38,8 @@ struct Experiment {
   /// The selected runs, in the scenario's order.
   std::vector<ResolvedRun> runs{};
   std::vector<std::string> notices{};
+  /// Each `params.*` setting, to check once the programs are built.
+  std::vector<Setting> parameters{};
 
   /// Null if the run was not selected.
   const ResolvedRun* find_run(std::string_view name) const;

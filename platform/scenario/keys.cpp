@@ -15,19 +15,11 @@ namespace {
 constexpr std::int64_t kMaxWord = std::numeric_limits<std::uint32_t>::max();
 constexpr std::int64_t kMaxCycles = std::numeric_limits<std::int64_t>::max();
 
-constexpr Domain integers(std::int64_t min, std::int64_t max) {
-  return {.type = Type::kInteger, .min = min, .max = max};
-}
-constexpr Domain multiples(std::int64_t step, std::int64_t max) {
-  return {.type = Type::kInteger, .min = step, .max = max, .step = step};
-}
-constexpr Domain powers_of_two(std::int64_t min, std::int64_t max) {
-  return {.type = Type::kPowerOfTwo, .min = min, .max = max};
-}
-constexpr Domain positive_up_to(std::int64_t max) { return {.type = Type::kPositiveNumber, .max = max}; }
-
 std::vector<Key> core_keys(unsigned core) {
   const std::string group = fmt::format("core{}.", core);
+  const auto field = [core](auto member) {
+    return [core, member](RunConfig& c) { return &(c.cores.at(core).*member); };
+  };
   return {
       {group + "program",
        {Type::kProgram},
@@ -41,27 +33,34 @@ std::vector<Key> core_keys(unsigned core) {
        "The LLC ways in which the core may allocate"},
       {group + "accesses", integers(0, kMaxWord), [core](RunConfig& c) { return &c.cores.at(core).accesses; },
        "Not 0: a stressor measures this many accesses after its warm-up, then ends the run; `paging` makes this many"},
+      {group + "sources", {Type::kPaths}, field(&CoreConfig::sources), "More sources of a `.c` program"},
+      {group + "includes", {Type::kPaths}, field(&CoreConfig::includes), "Folders of its headers"},
+      {group + "flags",
+       {Type::kTexts},
+       field(&CoreConfig::flags),
+       "More flags for its compiler, or for a built-in program's"},
+      {group + "args", {Type::kTexts}, field(&CoreConfig::args), "Its arguments"},
+      {group + "files", {Type::kPaths}, field(&CoreConfig::files), "Files that it can read"},
+      {group + "begin",
+       {Type::kSymbol},
+       field(&CoreConfig::begin_symbol),
+       "The measured region begins at this function or label"},
+      {group + "end",
+       {Type::kSymbol},
+       field(&CoreConfig::end_symbol),
+       "It ends at this one; by default, when that function returns"},
+      {group + "exit", {Type::kSymbol}, field(&CoreConfig::exit_symbol), "The run ends at this function or label"},
   };
 }
 
 std::vector<Key> firmware_keys() {
-  constexpr std::int64_t kMaxWeight = 1'000'000;
   return {
       {"pe.firmware", {Type::kFirmware}, [](RunConfig& c) { return &c.pe_firmware; }, "What the APMU's PE runs"},
-      {"regulator.period", integers(500, 100'000'000), [](RunConfig& c) { return &c.regulator.period; },
-       "Cycles between polls"},
-      {"regulator.window", integers(1, 1000), [](RunConfig& c) { return &c.regulator.window; },
-       "The bucket holds this many periods' budget"},
-      {"regulator.peak_hit_rate", positive_up_to(1), [](RunConfig& c) { return &c.regulator.peak_hit_rate; },
-       "What a share of 100% means, in LLC read hits per cycle"},
-      {"regulator.weight_llc_read", integers(1, kMaxWeight), [](RunConfig& c) { return &c.regulator.weight_llc_read; },
-       "Tokens per LLC read"},
-      {"regulator.weight_llc_write", integers(0, kMaxWeight),
-       [](RunConfig& c) { return &c.regulator.weight_llc_write; }, "Tokens per LLC write"},
-      {"regulator.weight_mem_read", integers(0, kMaxWeight), [](RunConfig& c) { return &c.regulator.weight_mem_read; },
-       "Tokens per refill from DRAM"},
-      {"regulator.weight_mem_write", integers(0, kMaxWeight),
-       [](RunConfig& c) { return &c.regulator.weight_mem_write; }, "Tokens per eviction to DRAM"},
+      {"pe.components",
+       {Type::kComponents},
+       [](RunConfig& c) { return &c.pe_components; },
+       "Components to link with it"},
+      {"pe.flags", {Type::kTexts}, [](RunConfig& c) { return &c.pe_flags; }, "More flags for its compiler"},
   };
 }
 
@@ -86,12 +85,6 @@ std::vector<Key> workload_keys() {
 
 std::vector<Key> hardware_keys() {
   return {
-      {"apmu.ispm_bytes", powers_of_two(256, VP_ISPM_MAX_SIZE), [](RunConfig& c) { return &c.soc.apmu.ispm_bytes; },
-       "The PE's instruction scratchpad"},
-      {"apmu.dspm_bytes", powers_of_two(1024, VP_DSPM_MAX_SIZE), [](RunConfig& c) { return &c.soc.apmu.dspm_bytes; },
-       "The PE's data scratchpad"},
-      {"apmu.crossing_cycles", integers(0, 14), [](RunConfig& c) { return &c.soc.apmu.crossing_cycles; },
-       "Delay from a core's SPU to its APMU port"},
       {"ccu.snoop_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.snoop_cycles; },
        "From the coherence unit's grant until it issues the request"},
       {"ccu.response_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.response_cycles; },
@@ -120,6 +113,10 @@ std::vector<Key> observation_keys() {
        "Cycles per row of `counters.csv`; 0 for no sampling"},
       {"sample.multiplex_cycles", integers(0, kMaxWord), [](RunConfig& c) { return &c.sample.multiplex_cycles; },
        "Not 0: counters that do not fit together take turns of this many cycles"},
+      {"sample.optional",
+       {Type::kBoolean},
+       [](RunConfig& c) { return &c.sample.optional; },
+       "`true`: if firmware needs the counters, go without sampling"},
       {"fault.core_spu_drop_every", integers(0, kMaxWord),
        [](RunConfig& c) { return &c.soc.fault.core_spu_drop_every; },
        "Not 0: each core's SPU loses one packet in this many"},
@@ -150,11 +147,21 @@ std::vector<Key> make_keys() {
   const auto add = [&keys](const std::vector<Key>& more) { keys.insert(keys.end(), more.begin(), more.end()); };
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) add(core_keys(core));
   add(firmware_keys());
+  add(regulator_keys());
   add(workload_keys());
+  add(apmu_keys());
   add(hardware_keys());
   add(observation_keys());
   add(simulator_keys());
   return keys;
+}
+
+const Key* parameter_key(std::string_view key_name) {
+  static std::map<std::string, Key> made;
+  const std::string name(key_name.substr(kParameterPrefix.size()));
+  if (name.empty() || name.find('.') != std::string::npos) return nullptr;
+  const Key key = {std::string(key_name), {Type::kWords}, [name](RunConfig& c) { return &c.parameters[name]; }, ""};
+  return &made.try_emplace(name, key).first->second;
 }
 
 /// The alternative of Value that holds a field of this type.
@@ -181,6 +188,7 @@ const std::vector<Key>& all_keys() {
 }
 
 const Key* find_key(std::string_view name) {
+  if (name.starts_with(kParameterPrefix)) return parameter_key(name);
   const std::vector<Key>& keys = all_keys();
   const auto found = std::find_if(keys.begin(), keys.end(), [name](const Key& key) { return key.name == name; });
   return found == keys.end() ? nullptr : &*found;
@@ -205,7 +213,9 @@ const Key& require_key(std::string_view name, const Origin& origin, const std::v
                                 : fmt::format("the keys of {} are {}", group, name_list(siblings))});
 }
 
-bool is_key_group(std::string_view name) { return !keys_in_group(name).empty(); }
+bool is_key_group(std::string_view name) {
+  return std::string(name) + '.' == kParameterPrefix || !keys_in_group(name).empty();
+}
 
 std::vector<std::pair<std::string, Value>> key_values(RunConfig config) {
   std::vector<std::pair<std::string, Value>> values;
@@ -213,6 +223,7 @@ std::vector<std::pair<std::string, Value>> key_values(RunConfig config) {
     const auto read = []<typename T>(T* source) { return Value(static_cast<Held<T>>(*source)); };
     values.emplace_back(key.name, std::visit(read, key.field(config)));
   }
+  for (const auto& [name, words] : config.parameters) values.emplace_back(std::string(kParameterPrefix) + name, words);
   return values;
 }
 

@@ -16,7 +16,7 @@ namespace vp {
 
 /// One thing that a scenario or --set can change. Its default is that of RunConfig.
 struct Key {
-  using Field = std::variant<bool*, std::uint32_t*, std::uint64_t*, double*, std::string*, Ways*>;
+  using Field = std::variant<bool*, std::uint32_t*, std::uint64_t*, double*, std::string*, Ways*, Texts*>;
 
   std::string name;
   Domain domain;
@@ -26,6 +26,13 @@ struct Key {
   /// `value` has passed the domain's check.
   void set(RunConfig& config, const Value& value) const;
 };
+
+/// What firmware declares has keys with this prefix. They are in no table: find_key() makes them as they are asked for.
+inline constexpr std::string_view kParameterPrefix = "params.";
+
+// Parts of the table that have files of their own.
+std::vector<Key> regulator_keys();
+std::vector<Key> apmu_keys();
 
 /// The one table of keys.
 const std::vector<Key>& all_keys();

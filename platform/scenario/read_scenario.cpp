@@ -85,6 +85,7 @@ class ScenarioReader : TomlFile {
     const std::vector<std::string> lists = {"runs", "expect", "variation", "counters", "validate"};
     if (!entry.node->is_table() && !entry.node->is_array_of_tables()) return;
     std::vector<std::string> names = lists;
+    names.emplace_back("params");
     for (const Key& key : all_keys()) names.push_back(key.name.substr(0, key.name.find('.')));
     if (entry.node->is_array_of_tables() ? contains(names, name) : !contains(lists, nearest(name, names))) return;
     at(*entry.key).fail("unknown key " + in_quotes(name), did_you_mean(name, lists));

@@ -45,6 +45,11 @@ std::optional<Value> value_of(const toml::node& node) {
   if (const auto* number = node.as_floating_point()) return number->get();
   if (const auto* text = node.as_string()) return text->get();
   if (!node.is_array()) return std::nullopt;
+  if (!node.as_array()->empty() && node.as_array()->is_homogeneous(toml::node_type::string)) {
+    Texts texts;
+    for (const toml::node& item : *node.as_array()) texts.push_back(item.as_string()->get());
+    return texts;
+  }
   Ways ways;
   for (const toml::node& item : *node.as_array()) {
     const std::optional<unsigned> way = item.is_integer() ? item.value<unsigned>() : std::nullopt;

@@ -11,6 +11,7 @@
 #include "models/devices/uart.h"
 #include "models/monitor/apmu.h"
 #include "models/monitor/spu.h"
+#include "platform/soc/link_result.h"
 #include "platform/soc/memory_system.h"
 #include "platform/soc/traffic_tally.h"
 
@@ -40,8 +41,8 @@ class Soc {
   void transfer(Channel channel, Address address, std::span<std::uint8_t> data);
   std::uint32_t peek32(Address address);
   void poke32(Address address, std::uint32_t value);
-  /// Lets the PE start at the base of the ISPM.
-  void release_pe() { poke32(VP_APMU_STATUS, 0); }
+  /// At the end of a run.
+  void report_links(LinkResult& /*result*/, std::vector<std::string>& /*warnings*/) const {}
 
   Clock clock;
   MemorySystem memory;

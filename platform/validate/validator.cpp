@@ -83,6 +83,7 @@ std::vector<ValidationReport> Validator::check(
     for (const std::string& name : subject.runs) {
       const RunReport* run = report.find_run(name);
       if (run == nullptr || run->result.status != RunStatus::kFinished) continue;
+      if (!std::filesystem::exists(folder_of(name) / "counters.csv")) continue;  // Sampling gave way, with a notice.
       ValidationReport& validation = validations.emplace_back(ValidationReport{subject.name, name});
       try {
         cone::Observation observation(counters.size());

@@ -172,7 +172,8 @@ void expect_documented(const json& object, const std::string& manual) {
 }
 
 TEST(ResultsJson, TheManualNamesEveryField) {
-  const std::string manual = read_text_file(VP_SOURCE_DIR "/docs/command-line.md");
+  std::string manual;
+  for (const auto& page : std::filesystem::directory_iterator(VP_SOURCE_DIR "/docs")) manual += read_text_file(page);
   const json all = json::parse(results_json(make_report(case_study(), case_study_outcomes())));
   const json& run = all["runs"]["solo_regulated"];
   for (const json& object :

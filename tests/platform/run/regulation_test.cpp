@@ -2,7 +2,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
-#include "platform/run/tokens.h"
+#include "platform/regulation/tokens.h"
 #include "tests/platform/run/guest_run.h"
 
 namespace vp::test {

@@ -16,7 +16,8 @@ using testing::HasSubstr;
 Value parse(std::string_view name, std::string_view text) { return require_key(name, {}).domain.parse(name, text, {}); }
 
 TEST(Keys, TheManualHasARowForEach) {
-  const std::string manual = read_text_file(VP_SOURCE_DIR "/docs/scenarios.md");
+  std::string manual;
+  for (const auto& page : std::filesystem::directory_iterator(VP_SOURCE_DIR "/docs")) manual += read_text_file(page);
   for (const auto& [name, value] : key_values({})) {
     const Key& key = *find_key(name);
     const std::string shown = name.starts_with("core") ? "coreN" + name.substr(name.find('.')) : name;

@@ -1,16 +1,21 @@
-// What a program declares to the platform: values to write into its image before it starts, and what it owns.
+// What a program declares to the platform: values to write before it starts, values to read when it ends, and what it
+// owns.
 #ifndef VP_PARAMETER_H_
 #define VP_PARAMETER_H_
 
 #include <stdint.h>
 
-// Declares a parameter, or an array of them, which the platform finds by its symbol:
+// Declares a parameter, or an array of them, which the key params.NAME sets:
 //   VP_PARAMETER(period) = 2000;  ...  wait(vp_param_period);
 #define VP_PARAMETER(declarator) \
   __attribute__((section(".data.vp_param"), used)) volatile uint32_t vp_param_##declarator
 
-// Declares the counters that PE firmware uses, a bit for each, so that sampling keeps clear of them. The mask must be
-// an expression that the assembler can compute.
+// Declares a result of PE firmware, or an array of them, which appears under "metrics" in results.json:
+//   VP_METRIC(halts[4]);  ...  ++vp_metric_halts[core];
+#define VP_METRIC(declarator) __attribute__((section(".data.vp_param"), used)) volatile uint32_t vp_metric_##declarator
+
+// For firmware that is no component: declares the counters that it uses, a bit for each, so that sampling keeps clear
+// of them. The mask must be an expression that the assembler can compute.
 #define VP_OWN_COUNTERS(mask) __asm__(".globl vp_owned_counters\n.set vp_owned_counters, " VP_AS_TEXT(mask))
 #define VP_AS_TEXT(tokens) #tokens
 

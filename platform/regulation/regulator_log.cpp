@@ -1,4 +1,4 @@
-#include "platform/run/regulator_log.h"
+#include "platform/regulation/regulator_log.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "platform/run/output_file.h"
+#include "common/output_file.h"
 #include "platform/soc/soc.h"
 
 namespace vp {

@@ -1,4 +1,4 @@
-#include "platform/run/tokens.h"
+#include "platform/regulation/tokens.h"
 
 #include <fmt/core.h>
 

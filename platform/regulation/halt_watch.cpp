@@ -1,4 +1,4 @@
-#include "platform/run/halt_watch.h"
+#include "platform/regulation/halt_watch.h"
 
 #include <utility>
 

@@ -1,0 +1,22 @@
+#include <vp/log.h>
+#include <vp/runtime.h>
+
+#ifndef VP_LOG_RING_WORDS
+#define VP_LOG_RING_WORDS 2048
+#endif
+
+// Not in .bss: clearing it would delay the firmware's start.
+struct {
+  struct VpLogCounts counts;
+  uint32_t words[VP_LOG_RING_WORDS];
+} vp_log_ring __attribute__((section(".data.vp_log")));
+
+void vp_log_write(const char* descriptor, const uint32_t* words, unsigned count) {
+  uint32_t next = vp_log_ring.counts.words;
+  vp_log_ring.words[next++ % VP_LOG_RING_WORDS] = (uint32_t)descriptor << 8 | count;
+  vp_log_ring.words[next++ % VP_LOG_RING_WORDS] = vp_now();
+  for (unsigned index = 0; index < count; ++index) vp_log_ring.words[next++ % VP_LOG_RING_WORDS] = words[index];
+  __asm__ volatile("" : : : "memory");
+  vp_log_ring.counts.words = next;
+  ++vp_log_ring.counts.entries;
+}

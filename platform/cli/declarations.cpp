@@ -1,0 +1,59 @@
+#include "platform/cli/declarations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/suggest.h"
+#include "common/text.h"
+
+namespace vp {
+namespace {
+
+void check_metric(const Metric& metric, const Origin& origin, const Experiment& experiment,
+                  const std::vector<PreparedRun>& prepared) {
+  const ResolvedRun* run = experiment.find_run(metric.run);
+  if (!metric.path.starts_with("metrics.") || run == nullptr || run->firmware_replaced) return;
+  std::vector<std::string> paths;
+  for (const auto& [name, words] : prepared.at(run - experiment.runs.data()).metrics) {
+    for (std::size_t index = 0; index < words; ++index)
+      paths.push_back("metrics." + name + (words == 1 ? "" : fmt::format("[{}]", index)));
+  }
+  if (std::ranges::count(paths, metric.path) != 0) return;
+  origin.fail(fmt::format("the firmware of run '{}' declares no {}", metric.run, in_quotes(metric.path)),
+              paths.empty() ? "declare it with VP_METRIC" : did_you_mean(metric.path, paths));
+}
+
+}  // namespace
+
+std::vector<std::string> check_declarations(const Experiment& experiment, const std::vector<PreparedRun>& prepared) {
+  for (const Expectation& expectation : experiment.scenario.expectations) {
+    check_metric(expectation.value, expectation.origin, experiment, prepared);
+    if (expectation.divisor) check_metric(*expectation.divisor, expectation.origin, experiment, prepared);
+  }
+
+  std::vector<std::string> declared;
+  for (const PreparedRun& run : prepared) {
+    for (const std::string& name : run.parameters) {
+      if (std::ranges::count(declared, std::string(kParameterPrefix) + name) == 0)
+        declared.push_back(std::string(kParameterPrefix) + name);
+    }
+  }
+  const bool scenario_changed = experiment.runs.size() < experiment.scenario.runs.size() ||
+                                std::ranges::any_of(experiment.runs, &ResolvedRun::firmware_replaced);
+  std::vector<std::string> notices;
+  for (const Setting& setting : experiment.parameters) {
+    const std::string& key = setting.key->name;
+    if (std::ranges::count(declared, key) != 0) continue;
+    if (setting.origin.file && scenario_changed) {
+      notices.push_back(fmt::format("nothing in these runs declares {}: skipped", key));
+      continue;
+    }
+    setting.origin.fail(fmt::format("no firmware or program declares {}", in_quotes(key)),
+                        declared.empty() ? "declare it with VP_PARAMETER" : did_you_mean(key, declared),
+                        {declared.empty() ? "they declare no parameter" : "they declare " + name_list(declared)});
+  }
+  return notices;
+}
+
+}  // namespace vp

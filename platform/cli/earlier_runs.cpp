@@ -1,0 +1,46 @@
+#include "platform/cli/earlier_runs.h"
+
+#include "common/digest.h"
+#include "common/output_file.h"
+#include "platform/report/results_json.h"
+#include "platform/scenario/keys.h"
+
+namespace vp {
+namespace {
+
+constexpr const char* kMemoryFile = ".vp-result";
+
+}  // namespace
+
+std::string digest_of(const RunConfig& config, const PreparedRun& prepared) {
+  static const Digest simulator = Digest().add_file("/proc/self/exe");
+  Digest digest = simulator;
+  digest.add(prepared.digest).add(config.bare_harts);
+  for (const auto& [name, value] : key_values(config)) {
+    // Parameters count through the programs that declare them, so they leave a run without firmware as it was.
+    const bool for_firmware =
+        name.starts_with("pe.") || name == "regulator.period" || name == "regulator.window" || name.ends_with(".share");
+    if (name.starts_with(kParameterPrefix) || (for_firmware && !config.has_firmware())) continue;
+    digest.add(name).add(to_toml(value));
+  }
+  return digest.hex();
+}
+
+std::optional<EarlierRun> read_earlier_run(const OutputFolder& folder, const std::string& run) {
+  const std::string bytes = read_bytes(folder.published_folder(run) / kMemoryFile);
+  const std::size_t end_of_digest = bytes.find('\n');
+  if (end_of_digest == std::string::npos) return std::nullopt;
+  try {
+    return EarlierRun{bytes.substr(0, end_of_digest), decode_result(std::string_view(bytes).substr(end_of_digest + 1))};
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+void remember_run(const OutputFolder& folder, const std::string& run, const EarlierRun& memory) {
+  OutputFile file(folder.staging_folder(run) / kMemoryFile);
+  file.write(memory.digest + '\n' + encode_result(memory.result));
+  file.close();
+}
+
+}  // namespace vp

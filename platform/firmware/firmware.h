@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "platform/counters/allotment.h"
+#include "platform/guest/compiler.h"
+#include "platform/run/run_config.h"
+
+// From a run's configuration to the one image that owns the PE. All of these throw InputError.
+
+namespace vp {
+
+/// Links `pe.firmware`, `pe.components` and `more_components`, or reads the ELF file, and checks that it fits.
+Image build_firmware(Compiler& compiler, const RunConfig& config,
+                     const std::vector<std::filesystem::path>& more_components = {});
+
+/// What the image's components and VP_OWN_COUNTERS claim; refused if two claim the same. The runtime's spare counter
+/// and the halt channels are included only if something is claimed, and the channels only `with_halt_channels`.
+std::vector<CounterOwner> claims_of(const Image& firmware, bool with_halt_channels);
+
+struct FirmwareSize {
+  std::uint64_t ispm_bytes = 0;
+  /// Without the stack.
+  std::uint64_t dspm_bytes = 0;
+};
+FirmwareSize size_of(const Image& firmware, const ApmuConfig& apmu);
+
+/// Fills the program's VP_LOADABLE_IMAGE arrays from sources in `folder`, and tells it where the firmware's queue is.
+void connect_to_queue(Compiler& compiler, Image& program, const std::filesystem::path& folder, const Image* firmware);
+
+/// Writes those of `params.*` that the image declares.
+void set_parameters(Image& image, const RunConfig& config);
+
+}  // namespace vp

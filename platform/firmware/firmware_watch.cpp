@@ -1,0 +1,144 @@
+#include "platform/firmware/firmware_watch.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "firmware/sdk/include/vp/log.h"
+#include "models/bus/ports.h"
+#include "platform/firmware/firmware.h"
+#include "platform/guest/trap_text.h"
+
+namespace vp {
+namespace {
+
+constexpr unsigned kStackPointer = 2;
+constexpr unsigned kWordBytes = sizeof(std::uint32_t);
+
+}  // namespace
+
+FirmwareWatch::FirmwareWatch(Apmu& apmu, const ApmuConfig& config, const Image& firmware,
+                             const std::filesystem::path& folder)
+    : apmu_(apmu), firmware_(firmware), descriptors_(log_descriptors(firmware)) {
+  const FirmwareSize size = size_of(firmware, config);
+  result_ = {.ispm_bytes = size.ispm_bytes, .dspm_bytes = size.dspm_bytes};
+  for (const auto& [offset, descriptor] : descriptors_) {
+    if (descriptor.record.empty() || files_.contains(descriptor.record)) continue;
+    std::string header = "cycle";
+    for (const LogDescriptor::Field& field : descriptor.fields) header += ',' + field.name;
+    files_.try_emplace(descriptor.record, folder / (descriptor.record + ".csv")).first->second.write(header + '\n');
+  }
+  if (firmware.find("vp_pe_start") && firmware.find("__stack_limit") && firmware.find("__stack_top")) {
+    start_up_ = *firmware.find("vp_pe_start");
+    stack_top_ = firmware.find("__stack_top")->address;
+    stack_limit_ = firmware.find("__stack_limit")->address;
+    apmu.add_observer(*this);
+  }
+
+  std::vector<Image::Segment> writes = firmware.segments;
+  writes.push_back({.address = VP_APMU_STATUS, .bytes = std::vector<std::uint8_t>(kWordBytes)});
+  for (Image::Segment& write : writes) {
+    check(debug_transfer(apmu.bus().get_base_interface(), kWrite, write.address, write.bytes),
+          "the APMU refused its firmware");
+  }
+}
+
+void FirmwareWatch::on_commit(const PeCommit& commit, Cycle /*now*/) {
+  // Start-up code passes through other values while it makes the first one.
+  if (commit.rd != kStackPointer || commit.pc - start_up_.address < start_up_.size || overflow_pc_) return;
+  if (commit.rd_value < stack_top_) result_.stack_bytes = std::max(result_.stack_bytes, stack_top_ - commit.rd_value);
+  if (commit.rd_value >= stack_limit_) return;
+  overflow_pc_ = commit.pc;
+  apmu_.clock().stop();
+}
+
+std::optional<std::string> FirmwareWatch::fault() const {
+  if (overflow_pc_) {
+    return fmt::format("the PE's stack overflowed at {}: it needs {} bytes or more, and the DSPM leaves it {}",
+                       place_text(*overflow_pc_, {&firmware_}), result_.stack_bytes, stack_top_ - stack_limit_);
+  }
+  // Firmware with start-up code of its own may handle its traps.
+  const PeStatus status = apmu_.pe_status();
+  if (status.traps == 0 || stack_top_ == 0) return std::nullopt;
+  const PeTrap& trap = status.first_trap;
+  return fmt::format("the PE's firmware trapped: {} at {}", cause_text(trap.cause, trap.tval),
+                     place_text(trap.pc, {&firmware_}));
+}
+
+std::uint32_t FirmwareWatch::peek(Address address) {
+  std::array<std::uint8_t, kWordBytes> bytes{};
+  debug_transfer(apmu_.bus().get_base_interface(), kRead, address, bytes);  // A wild %s reads as empty.
+  return std::bit_cast<std::uint32_t>(bytes);
+}
+
+std::string FirmwareWatch::read_string(Address address) {
+  constexpr std::size_t kLongest = 256;
+  std::string text;
+  while (text.size() < kLongest) {
+    const auto character = static_cast<char>(peek(address + text.size()));
+    if (character == '\0') break;
+    text += character;
+  }
+  return text;
+}
+
+std::string FirmwareWatch::drain() {
+  const std::optional<Image::Symbol> ring = firmware_.find("vp_log_ring");
+  if (!ring || ring->size <= sizeof(VpLogCounts)) return {};
+  const auto capacity = static_cast<std::uint32_t>((ring->size - sizeof(VpLogCounts)) / kWordBytes);
+  const std::uint32_t end = peek(ring->address + offsetof(VpLogCounts, words));
+  const auto next = [&] { return peek(ring->address + sizeof(VpLogCounts) + kWordBytes * (words_read_++ % capacity)); };
+
+  // One entry may be half written, over the oldest.
+  std::string text;
+  const bool intact = end - words_read_ + VP_LOG_HEADER_WORDS + VP_LOG_MAX_WORDS <= capacity;
+  while (intact && static_cast<std::int32_t>(end - words_read_) > 0) {
+    const std::uint32_t header = next();
+    const Cycle now = apmu_.cycles();
+    const Cycle cycle = now - static_cast<std::uint32_t>(now - next());
+    std::vector<std::uint32_t> words(header & 0xFF);
+    for (std::uint32_t& word : words) word = next();
+    const auto descriptor = descriptors_.find(header >> 8);
+    if (descriptor == descriptors_.end()) break;
+    text += render(descriptor->second, cycle, words);
+    ++entries_read_;
+  }
+  // The count of entries is raised second, so it may be one behind.
+  const auto lost = static_cast<std::int32_t>(peek(ring->address + offsetof(VpLogCounts, entries)) - entries_read_);
+  words_read_ = end;
+  if (lost <= 0) return text;
+  entries_read_ += lost;
+  result_.lost_log_entries += lost;
+  return text + fmt::format("[pe] {} log entries were lost\n", lost);
+}
+
+std::string FirmwareWatch::render(const LogDescriptor& descriptor, Cycle cycle, std::span<const std::uint32_t> words) {
+  if (descriptor.record.empty()) {
+    const std::string line =
+        format_log_text(descriptor.format, words, [this](Address address) { return read_string(address); });
+    return fmt::format("[pe {}] {}{}", cycle, line, line.ends_with('\n') ? "" : "\n");
+  }
+  std::string row = fmt::to_string(cycle);
+  for (std::size_t index = 0; index < words.size() && index < descriptor.fields.size(); ++index) {
+    row += fmt::format(",{}", descriptor.fields[index].is_signed ? std::int64_t{static_cast<std::int32_t>(words[index])}
+                                                                 : words[index]);
+  }
+  files_.at(descriptor.record).write(row + '\n');
+  return {};
+}
+
+FirmwareMetrics FirmwareWatch::metrics() {
+  FirmwareMetrics metrics;
+  for (const auto& [name, symbol] : firmware_.named("vp_metric_")) {
+    for (Address offset = 0; offset < symbol.size; offset += kWordBytes)
+      metrics[name].words.push_back(peek(symbol.address + offset));
+  }
+  return metrics;
+}
+
+FirmwareResult FirmwareWatch::finish() {
+  for (auto& [name, file] : files_) file.close();
+  return result_;
+}
+
+}  // namespace vp

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "common/output_file.h"
+#include "models/monitor/apmu.h"
+#include "platform/firmware/firmware_result.h"
+#include "platform/firmware/log_format.h"
+
+namespace vp {
+
+/// Loads firmware into an APMU and looks after it from outside, at no cost in cycles: its log, its metrics, its stack.
+class FirmwareWatch final : PeObserver {
+ public:
+  /// The PE cannot fill a log ring of the usual size in this time.
+  static constexpr Cycle kDrainCycles = 2048;
+
+  /// After elaboration. Releases the PE. Each record gets a CSV file in `folder`.
+  FirmwareWatch(Apmu& apmu, const ApmuConfig& config, const Image& firmware, const std::filesystem::path& folder);
+
+  /// Appends the new records to their files, and returns the new lines of text.
+  std::string drain();
+  /// A stack overflow, or a trap of firmware with our start-up code, in words and with its function.
+  std::optional<std::string> fault() const;
+  FirmwareMetrics metrics();
+  /// Closes the files.
+  FirmwareResult finish();
+
+ private:
+  void on_commit(const PeCommit& commit, Cycle now) override;
+  std::uint32_t peek(Address address);
+  std::string read_string(Address address);
+  std::string render(const LogDescriptor& descriptor, Cycle cycle, std::span<const std::uint32_t> words);
+
+  Apmu& apmu_;
+  const Image& firmware_;
+  FirmwareResult result_;
+  std::map<std::uint32_t, LogDescriptor> descriptors_;
+  std::map<std::string, OutputFile> files_;
+  std::uint32_t words_read_ = 0;
+  std::uint32_t entries_read_ = 0;
+
+  Image::Symbol start_up_;
+  Address stack_top_ = 0;
+  Address stack_limit_ = 0;
+  std::optional<Address> overflow_pc_;
+};
+
+}  // namespace vp

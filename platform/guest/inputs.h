@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "models/bus/cycle.h"
+
+namespace vp {
+
+/// A core program's arguments and input files, in the layout of vp/inputs.h.
+class ProgramInputs {
+ public:
+  /// `arguments` begins with the program's name. Throws InputError for a file that cannot be read.
+  ProgramInputs(std::vector<std::string> arguments, const std::vector<std::string>& files);
+
+  /// How much room to link in. It is rounded up, so that another argument rarely needs another build.
+  std::size_t room() const;
+  std::vector<std::uint8_t> bytes_at(Address base) const;
+
+ private:
+  struct File {
+    std::string name;
+    std::string bytes;
+  };
+
+  std::vector<std::string> arguments_;
+  std::vector<File> files_;
+};
+
+}  // namespace vp

@@ -1,0 +1,1 @@
+vp_library(vp_regulation . vp_soc vp_guest)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/guest/image.h"
+#include "platform/regulation/halt_watch.h"
+#include "platform/regulation/regulator_log.h"
+#include "platform/run/run_config.h"
+#include "platform/run/run_result.h"
+
+namespace vp {
+
+/// Writes the `regulator.*` keys and the cores' shares into firmware that declares them, and returns the names of those
+/// that it does not. Throws InputError if its arithmetic could not hold them.
+std::vector<std::string> set_regulator_parameters(Image& firmware, const RunConfig& config);
+
+/// Watches a run's regulator, if its firmware keeps the log of vp/regulator_log.h.
+class RegulationWatch {
+ public:
+  /// Before elaboration. `firmware` may be null.
+  RegulationWatch(Soc& soc, const RunConfig& config, const Image* firmware, const std::filesystem::path& folder);
+
+  /// Call whenever the clock has stopped, and at least every RegulatorLog::kDrainCycles.
+  void serve();
+  const std::deque<HaltWatch>& halts() const { return halts_; }
+  /// Why the run cannot go on.
+  std::optional<std::string> fault() const;
+  /// For a halted core that will be resumed: the cycle by which the regulator's next sign of life is due. Otherwise 0.
+  Cycle expected_until(unsigned core) const;
+  /// After the cores' tallies are in `result`.
+  void finish(RunResult& result);
+
+ private:
+  const RunConfig& config_;
+  std::deque<HaltWatch> halts_;
+  std::optional<RegulatorLog> log_;
+  bool log_overrun_ = false;
+};
+
+}  // namespace vp

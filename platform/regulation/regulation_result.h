@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "models/bus/cycle.h"
+
+namespace vp {
+
+/// One core under a regulator that keeps a log.
+struct Regulation {
+  /// Tokens per period.
+  std::int64_t budget = 0;
+  /// The weighted tally of the measured region over the budget for that time: 1 is the whole budget.
+  double budget_used = 0;
+  /// Over the whole run: the halts that took effect, the bucket's lowest level as a positive number of tokens (0 if it
+  /// was never negative), and the longest time from the APMU raising a halt until the core slept.
+  std::uint64_t halts = 0;
+  std::int64_t deepest_debt = 0;
+  Cycle worst_halt_delay = 0;
+};
+
+template <typename Visit>
+void visit_fields(Regulation& regulation, const Visit& visit) {
+  visit("budget", regulation.budget);
+  visit("budget_used", regulation.budget_used);
+  visit("halts", regulation.halts);
+  visit("deepest_debt", regulation.deepest_debt);
+  visit("worst_halt_delay", regulation.worst_halt_delay);
+}
+
+}  // namespace vp

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include "common/text.h"
+#include "platform/report/table.h"
+
+// How the summary's tables write their figures.
+
+namespace vp {
+
+inline constexpr Table::Align kLeft = Table::Align::kLeft;
+inline constexpr Table::Align kRight = Table::Align::kRight;
+inline constexpr const char* kNone = "-";
+
+inline std::string percent(double value) { return fmt::format("{:.1f}%", value); }
+inline std::string change(std::optional<double> value) { return value ? fmt::format("{:+.1f}%", *value) : kNone; }
+
+inline std::string number(double value) {
+  const bool whole = value >= 0 && value < 0x1p63 && (value == std::trunc(value) || value >= 1e5);
+  return whole ? with_commas(static_cast<std::uint64_t>(std::llround(value))) : fmt::format("{:.5g}", value);
+}
+
+}  // namespace vp

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "platform/report/report.h"
+#include "platform/report/table.h"
+
+namespace vp {
+
+/// The main figures that differ from each run's last result in the same folder.
+Table changes_table(const Report& report);
+/// What firmware declared with VP_METRIC.
+Table metrics_table(const Report& report);
+
+}  // namespace vp
