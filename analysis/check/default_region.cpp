@@ -1,10 +1,13 @@
 #include "analysis/check/default_region.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "analysis/check/certificate.h"
+#include "analysis/check/describe.h"
 #include "analysis/check/distributions.h"
 #include "analysis/check/geometry.h"
 #include "analysis/check/mean_estimate.h"
@@ -17,6 +20,8 @@ namespace {
 constexpr double kConstraintShare = 0.7;
 constexpr double kEllipsoidShare = 0.15;
 constexpr double kWindowShare = 0.15;
+/// Of the windows' share. Sharp phases are far out in the tail, so they need little.
+constexpr double kSharpPhaseShare = 0.1;
 
 /// The variance floor is a standard deviation of this share of a counter's allowance.
 constexpr double kFloorShare = 0.125;
@@ -115,6 +120,24 @@ std::optional<Finding> test_learned_windows(const Series& series, double error) 
   return std::nullopt;
 }
 
+/// A phase too short to refute the model is not passed over in silence: it gets a note.
+std::optional<Finding> test_phases(const Series& series, const HalfSpace& constraint, double error,
+                                   std::vector<std::string>& notes) {
+  if (auto finding = test_windows(series, constraint, (1 - kSharpPhaseShare) * error)) return finding;
+  const std::optional<BlockRange> phase = find_sharp_phase(series, constraint, kSharpPhaseShare * error);
+  if (!phase) return std::nullopt;
+  if (phase->size() >= kShortestWindow) return Finding{constraint, kWindowEvidence, phase};
+
+  const Window window = samples_of(series, *phase);
+  notes.push_back(fmt::format("{} fails by {} in {}, too briefly to tell a phase from a glitch",
+                              constraint_text(series.cone().model(), constraint),
+                              inner_product(constraint.row, series.totals(*phase)).get_str(),
+                              window.first == window.last
+                                  ? fmt::format("sample {}", window.first)
+                                  : fmt::format("samples {} to {}", window.first, window.last)));
+  return std::nullopt;
+}
+
 }  // namespace
 
 Findings test_by_default(const Series& series, double error, bool windows, std::vector<std::string>& notes) {
@@ -153,7 +176,7 @@ Findings test_by_default(const Series& series, double error, bool windows, std::
   }
 
   if (!windows) return findings;
-  for (const HalfSpace* constraint : standing) keep(test_windows(series, *constraint, kWindowShare * error_each));
+  for (const HalfSpace* constraint : standing) keep(test_phases(series, *constraint, kWindowShare * error_each, notes));
   if (findings.empty() && !cone.complete()) keep(test_learned_windows(series, kWindowShare * learned_error));
   return findings;
 }

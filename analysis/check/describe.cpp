@@ -62,11 +62,7 @@ Violation describe_violation(const Series& series, const Finding& finding, bool 
     const double distance = estimate_mean(range.of(series.excess(constraint).counts)).above(0);
     if (std::isfinite(distance)) violation.standard_errors = distance;
   }
-  if (finding.window) {
-    const Observation& observation = series.observation();
-    violation.window = {range.first * observation.block_length() + 1,
-                        std::min(range.end * observation.block_length(), observation.samples())};
-  }
+  if (finding.window) violation.window = samples_of(series, range);
   return violation;
 }
 
@@ -80,6 +76,12 @@ std::string constraint_text(const Model& model, const HalfSpace& constraint) {
   const auto first = std::ranges::find_if(row, [](const mpz_class& entry) { return entry != 0; });
   const bool turn = constraint.equality && right != 0 && (left == right ? *first < 0 : right < left);
   return format_constraint(model.counters, turn ? negated(row) : row, constraint.equality);
+}
+
+Window samples_of(const Series& series, BlockRange range) {
+  const Observation& observation = series.observation();
+  return {range.first * observation.block_length() + 1,
+          std::min(range.end * observation.block_length(), observation.samples())};
 }
 
 std::vector<Violation> describe_violations(const Series& series, const Findings& findings, bool noisy) {

@@ -13,6 +13,9 @@ namespace vp::cone {
 
 std::string constraint_text(const Model& model, const HalfSpace& constraint);
 
+/// The samples that these blocks hold.
+Window samples_of(const Series& series, BlockRange range);
+
 /// Verifies each finding once more in exact arithmetic, and ranks them. `noisy`: the excess has a standard error.
 std::vector<Violation> describe_violations(const Series& series, const Findings& findings, bool noisy);
 

@@ -21,6 +21,22 @@ constexpr std::size_t kPartLength = 32;
 constexpr std::size_t kBatches = 32;
 /// Batch means overrule the AR(1) estimate only when they disagree by more than their own noise.
 constexpr double kBatchDisagreement = 1.5;
+constexpr std::size_t kNeighbours = 24;
+constexpr double kLeastNeighbourSteps = 12;
+constexpr std::size_t kShortestTrimmedPhase = 6;
+
+struct Steps {
+  double count = 0;
+  double squares = 0;
+
+  void add(std::span<const double> series) {
+    for (std::size_t index = 1; index < series.size(); ++index) {
+      ++count;
+      squares += std::pow(series[index] - series[index - 1], 2);
+    }
+  }
+  double mean_square() const { return count > 0 ? squares / count : 0; }
+};
 
 struct Moments {
   double count = 0;
@@ -144,6 +160,31 @@ MeanEstimate estimate_mean_cautiously(std::span<const double> window, const Back
                           .standard_error = std::sqrt(variance * mean_variance_share(moments.count, r)),
                           .freedom = freedom},
                          window, r);
+}
+
+std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::size_t first, std::size_t end) {
+  // A phase begins and ends in the middle of a sample, so the values on both sides of each edge are mixtures.
+  const auto before = series.first(first > 0 ? first - 1 : 0);
+  const auto after = series.subspan(std::min(end + 1, series.size()));
+  // Near an end of the series, the other side makes up the number.
+  const auto reach = [](std::span<const double> side, std::span<const double> other) {
+    return std::min(side.size(), 2 * kNeighbours - std::min(kNeighbours, other.size()));
+  };
+  Steps around;
+  around.add(before.last(reach(before, after)));
+  around.add(after.first(reach(after, before)));
+  if (around.count < kLeastNeighbourSteps) return std::nullopt;
+  const std::size_t trim = end - first < kShortestTrimmedPhase ? 0 : 1;
+  const auto core = series.subspan(first + trim, end - first - 2 * trim);
+  Steps inside;
+  inside.add(core);
+
+  // Small counts are equal by chance, so no step is known to be below one count.
+  const double step = std::max({around.mean_square(), inside.mean_square(), 1.0});
+  // Successive steps share a value, which costs a third of the freedom.
+  return MeanEstimate{.mean = moments_of(core).mean,
+                      .standard_error = std::sqrt(step / (2 * (1 - kMaxWindowCorrelation))),
+                      .freedom = around.count * 2 / 3};
 }
 
 BackgroundNoise background_noise(std::span<const double> series) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 namespace vp::cone {
@@ -38,5 +39,9 @@ BackgroundNoise background_noise(std::span<const double> series);
 
 /// Allows for the most autocorrelation that a window could hide, since it is too short to show much.
 MeanEstimate estimate_mean_cautiously(std::span<const double> window, const BackgroundNoise& noise);
+
+/// For the values from `first` up to `end`, if they stand out as a phase. Takes the noise from the steps inside it or
+/// around it, whichever are larger, and assumes the most autocorrelation. No value if too little lies around it.
+std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::size_t first, std::size_t end);
 
 }  // namespace vp::cone

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "analysis/check/distributions.h"
 #include "analysis/check/mean_estimate.h"
@@ -63,11 +64,14 @@ double ratio_tail(const Excess& excess, BlockRange range) {
 
 double sum_of(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
-bool window_fails(const Excess& excess, BlockRange window, const BackgroundNoise& noise, double error) {
-  const MeanEstimate estimate = estimate_mean_cautiously(window.of(excess.beyond_bias), noise);
-  const double bound = excess.slack / static_cast<double>(window.size());
+bool is_above(const MeanEstimate& estimate, double bound, double error) {
   // The normal tail is lighter than Student's and far cheaper, and it settles nearly every window.
   return std::erfc(estimate.above(bound) / std::sqrt(2.0)) / 2 < error && estimate.tail(bound) < error;
+}
+
+bool window_fails(const Excess& excess, BlockRange window, const BackgroundNoise& noise, double error) {
+  return is_above(estimate_mean_cautiously(window.of(excess.beyond_bias), noise),
+                  excess.slack / static_cast<double>(window.size()), error);
 }
 
 }  // namespace
@@ -120,6 +124,26 @@ std::optional<Finding> test_windows(const Series& series, const HalfSpace& const
       worst = {constraint, kWindowEvidence, window};
       worst_total = total;
     }
+  }
+  return worst;
+}
+
+std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace& constraint, double error) {
+  const Excess excess = series.excess(constraint);
+  const std::size_t blocks = excess.counts.size();
+  std::optional<BlockRange> worst;
+  std::pair<bool, double> worst_rank{false, 0};
+  for (BlockRange run{0, 0}; run.first < blocks; run.first = ++run.end) {
+    while (run.end < blocks && excess.beyond_bias[run.end] > 0) ++run.end;
+    const double total = sum_of(run.of(excess.beyond_bias));
+    const std::pair rank(run.size() >= kShortestWindow, total);
+    if (total <= excess.slack || rank <= worst_rank) continue;
+    const std::optional<MeanEstimate> estimate = estimate_phase(excess.beyond_bias, run.first, run.end);
+    const double bound = excess.slack / static_cast<double>(run.size());
+    if (!estimate || !is_above(*estimate, bound, error / static_cast<double>(blocks))) continue;
+    if (!series.breaks(constraint, series.totals(run))) continue;
+    worst = run;
+    worst_rank = rank;
   }
   return worst;
 }

@@ -20,6 +20,10 @@ bool fails_in_window(const Excess& excess, BlockRange window, double error);
 /// Tests overlapping windows of a half, a quarter and so on. Gives the one that fails by the most counts.
 std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error);
 
+/// Tests each run of failing blocks against the noise around it, as a short window knows too little of its own. Gives
+/// the one that fails by the most counts, and one shorter than kShortestWindow only if there is no other.
+std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace& constraint, double error);
+
 /// Whether every block that is not exactly on the boundary breaks the constraint.
 bool fails_everywhere(const Excess& excess);
 /// Whether the totals break it by a tenth of the size of its terms.

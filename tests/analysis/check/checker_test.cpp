@@ -1,6 +1,7 @@
 #include <cmath>
 #include <random>
 
+#include "analysis/check/one_constraint.h"
 #include "bench/cone/trials.h"
 #include "common/input_error.h"
 #include "tests/analysis/check/helpers.h"
@@ -179,6 +180,47 @@ TEST(Checker, FindsAShortNoisyPhase) {
   const Window window = check_rows(kAtMost, rows).violations.at(0).window.value();
   EXPECT_GT(window.first, 130u);
   EXPECT_LE(window.last, 190u);
+}
+
+Rows with_phase(int samples, int first, int last) {
+  std::mt19937_64 random(3);
+  Rows rows;
+  for (int sample = 1; sample <= samples; ++sample) {
+    rows.push_back({1000 + random() % 30, (sample >= first && sample <= last ? 1500 : 500) + random() % 30});
+  }
+  return rows;
+}
+
+TEST(Checker, FindsASharpPhaseOfAFewSamples) {
+  for (const auto& [first, last] : {std::pair(1, 4), {38, 42}, {51, 58}, {97, 100}}) {
+    const Verdict verdict = check_rows(kAtMost, with_phase(100, first, last));
+    ASSERT_EQ(verdict.outcome, Outcome::kRefuted) << first;
+    EXPECT_EQ(verdict.violations.at(0).window.value().first, first);
+    EXPECT_EQ(verdict.violations.at(0).window.value().last, last);
+  }
+}
+
+TEST(Checker, NotesAPhaseTooShortToRefute) {
+  const Verdict verdict = check_rows(kAtMost, with_phase(100, 50, 51));
+  EXPECT_EQ(verdict.outcome, Outcome::kConsistent);
+  EXPECT_THAT(verdict.notes, ElementsAre(HasSubstr("in samples 50 to 51, too briefly")));
+  EXPECT_THAT(check_rows(kAtMost, with_phase(5000, 2001, 2016)).notes, ElementsAre(HasSubstr("samples 2001 to 2016")));
+}
+
+TEST(Checker, TakesNoRunOfAScaledCountForAPhase) {
+  std::mt19937_64 random(5);
+  int refuted = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    Rows rows;
+    for (int index = 0; index < 400; ++index) rows.push_back({249 + random() % 3, random() % 4 == 0 ? 1000 : 0});
+    const Observation observation = observe(rows);
+    const MeasuredCone cone(instantiate(parse_family(kAtMost)), {true, true});
+    const Series series(observation, cone, {});
+    for (const HalfSpace& constraint : cone.constraints()) {
+      refuted += find_sharp_phase(series, constraint, 0.01).value_or(BlockRange{0, 0}).size() >= kShortestWindow;
+    }
+  }
+  EXPECT_LE(refuted, 3);
 }
 
 TEST(Checker, ExplainsAPassWithFewPaths) {
