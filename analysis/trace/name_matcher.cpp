@@ -73,6 +73,11 @@ std::string privilege_levels(std::string_view name) {
   return levels.empty() ? "ukh" : levels;
 }
 
+// Whether an event is of one kind of core in a hybrid CPU, such as "cpu_atom".
+bool is_of_pmu(std::string_view name, const std::string& pmu) {
+  return name.starts_with(pmu + "/") || name.ends_with("[" + pmu + "]");
+}
+
 std::string printable_list(std::vector<std::string> names) {
   constexpr std::size_t kLongestName = 60;
   for (std::string& name : names) name = printable(name, kLongestName);
@@ -153,6 +158,7 @@ std::vector<std::string> NameMatcher::review(const std::vector<std::string>& nam
   std::vector<std::string> absent;
   std::vector<std::string> unused = names;
   std::set<std::string> levels;
+  std::set<std::string> core_kinds;
   for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
     if (matches[counter].empty() && mapped_[counter]) {
       throw InputError(
@@ -164,7 +170,11 @@ std::vector<std::string> NameMatcher::review(const std::vector<std::string>& nam
     if (matches[counter].empty()) absent.push_back(counters_[counter]);
     for (const std::size_t name : matches[counter]) {
       unused[name].clear();
-      if (!mapped_[counter]) levels.insert(privilege_levels(names[name]));
+      if (mapped_[counter]) continue;
+      levels.insert(privilege_levels(names[name]));
+      for (const char* pmu : {"cpu_core", "cpu_atom", "cpu_lowpower"}) {
+        if (is_of_pmu(names[name], pmu)) core_kinds.insert(pmu);
+      }
     }
   }
   if (absent.size() == counters_.size()) fail_none_found(names);
@@ -177,6 +187,9 @@ std::vector<std::string> NameMatcher::review(const std::vector<std::string>& nam
   }
   if (levels.size() > 1) {
     warnings.emplace_back("the events differ in modifiers such as :u and :k, so they do not count the same code");
+  }
+  if (core_kinds.size() > 1) {
+    warnings.emplace_back("the events are of different kinds of core, so they do not count the same code");
   }
   return warnings;
 }

@@ -63,6 +63,11 @@ TEST(EventNames, AbsentCountersAreReported) {
   EXPECT_THAT(read_text(run_with_events({"a:u", "b"})).warnings, HasSubstr("differ in modifiers"));
 }
 
+TEST(EventNames, MixedKindsOfCoreAreReported) {
+  EXPECT_THAT(read_text(run_with_events({"cpu_core/a/", "cpu_atom/b/"})).warnings, HasSubstr("kinds of core"));
+  EXPECT_EQ(read_text(run_with_events({"cpu_core/a/", "cpu_core/b/"})).warnings, "");
+}
+
 TEST(FindTraces, TakesTheCurrentRunsOfAFolderInTheirOrder) {
   const ScratchFolder scratch;
   const std::filesystem::path folder = scratch.path();
