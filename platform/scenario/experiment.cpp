@@ -66,6 +66,7 @@ void check_file_exists(const Setting& setting) {
 }
 
 void check_ways_exist(const Setting& setting, const ResolvedRun& run) {
+  if (setting.key->domain.type != Type::kWays) return;
   const auto* ways = std::get_if<Ways>(&setting.value);
   const unsigned count = run.config.soc.llc.ways;
   if (ways == nullptr || ways->empty() || ways->back() < count) return;
