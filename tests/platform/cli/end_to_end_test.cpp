@@ -185,20 +185,22 @@ TEST_F(Vp, ResultsDoNotDependOnJobs) {
     json all = results(folder);
     for (json& run : all["runs"]) run.erase("host_seconds");
     auto files = contents(folder);
+    std::erase_if(files,
+                  [](const auto& file) { return file.first.find("/.vp-") != std::string::npos; });  // They hold it too.
     files["results.json"] = all.dump();
     return files;
   };
   EXPECT_EQ(without_host_time("serial"), without_host_time("parallel"));
 }
 
-TEST_F(Vp, OneRunAloneHasNoSlowdownAndSkipsWhatNeedsOthers) {
-  const Exited exited = vp({"--scenario", "small.toml", "--run", "shared"});
+TEST_F(Vp, OneRunBringsItsBaselineAndSkipsWhatNeedsOthers) {
+  const Exited exited = vp({"--scenario", "small.toml", "--run", "regulated"});
   ASSERT_THAT(exited, ExitedWith(0));
-  EXPECT_THAT(exited.out, StartsWith("hello"));
-  EXPECT_THAT(exited.err, HasSubstr("skipped 1 expectation: run 'alone' was not selected"));
+  EXPECT_THAT(exited.err, HasSubstr("skipped 1 expectation: run 'shared' was not selected"));
   const json runs = results("out/small")["runs"];
-  EXPECT_EQ(runs.size(), 1);
-  EXPECT_TRUE(runs.at("shared").at("slowdown").is_null());
+  EXPECT_EQ(runs.size(), 2);
+  EXPECT_EQ(runs.at("alone").at("slowdown"), 1);
+  EXPECT_GT(runs.at("regulated").at("slowdown"), 1);
 }
 
 TEST_F(Vp, AStaleRegulatorLogGoesAndTheUsersFilesStay) {

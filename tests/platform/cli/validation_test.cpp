@@ -29,14 +29,14 @@ struct ValidationTest : InScratchFolder {
     return run(arguments);
   }
 
-  static json first_validation() { return json::parse(read("o/results.json")).at("validations").at(0); }
+  static json last_validation() { return json::parse(read("o/results.json")).at("validations").back(); }
 };
 
 TEST_F(ValidationTest, TheMemoryPathHoldsBesideARegulator) {
   const Exited exited = run_small("solo_regulated");
   EXPECT_EQ(exited.code, 0) << exited.err;
   EXPECT_THAT(exited.out, ContainsRegex("memory_path +solo_regulated +[0-9]+ +consistent"));
-  EXPECT_EQ(first_validation().at("verdict"), "consistent");
+  EXPECT_EQ(last_validation().at("verdict"), "consistent");
   EXPECT_EQ(run({"cone", "check", "memory_path", "o/solo_regulated"}).code, 0);
 }
 
@@ -44,8 +44,8 @@ TEST_F(ValidationTest, AnSpuThatDropsEventsIsCaught) {
   const Exited exited = run_small("solo", {"fault.core_spu_drop_every=31"});
   EXPECT_EQ(exited.code, 1) << exited.err;
   EXPECT_THAT(exited.out, HasSubstr("REFUTED"));
-  EXPECT_EQ(first_validation().at("verdict"), "refuted");
-  EXPECT_THAT(first_validation().at("violations").at(0).at("text").get<std::string>(), HasSubstr("llc_"));
+  EXPECT_EQ(last_validation().at("verdict"), "refuted");
+  EXPECT_THAT(last_validation().at("violations").at(0).at("text").get<std::string>(), HasSubstr("llc_"));
 }
 
 TEST_F(ValidationTest, TheMemoryPathHoldsExactlyForFencesAndAtomics) {
@@ -58,7 +58,7 @@ TEST_F(ValidationTest, TheMemoryPathHoldsExactlyForFencesAndAtomics) {
 TEST_F(ValidationTest, TheWalkerHoldsUnderMultiplexingAndAWrongOneDoesNot) {
   const Exited exited = run({"--scenario", "paging", "--out", "o"});
   EXPECT_EQ(exited.code, 0) << exited.err;
-  EXPECT_EQ(first_validation().at("verdict"), "consistent");
+  EXPECT_EQ(last_validation().at("verdict"), "consistent");
   write("cached.fdl", "FLOW { incr walk; switch WalkCache { Hit => pass; Miss => incr walk_read; }; done; }");
   EXPECT_THAT(run({"cone", "check", "cached.fdl", "o"}).out, HasSubstr("walk_read <= walk"));
 }

@@ -48,7 +48,7 @@ max = 100
     return dispatch(arguments, {{prepare, simulate}, out, err});
   }
 
-  ExitCode run_scenario() { return vp({"--scenario", "s.toml", "--jobs", "1"}); }
+  ExitCode run_scenario() { return vp({"--scenario", "s.toml", "--jobs", "1", "--no-cache"}); }
 
   std::map<std::string, RunResult> results;
   std::string crashing;
