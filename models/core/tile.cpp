@@ -68,7 +68,8 @@ Cycle Tile::tick(Cycle now) {
   if (access != nullptr) evu_port_.complete(pins.evu_rdata_o);
   report(now);
 
-  const EventPacket packet = EventPacket::unpack(pins.evu_packet_o);
+  EventPacket packet = EventPacket::unpack(pins.evu_packet_o);
+  if (tags_privilege_) packet.source = pins.privilege_o;
   const bool signals = started_ && packet.id != 0;
   if (signals) events.send(packet, now);
   const bool quiet = !started_ || (pins.quiet_o != 0 && adapter_.idle() && !signals);

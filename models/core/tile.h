@@ -25,6 +25,8 @@ class Tile final : public Block {
 
   /// Before cycle 0: lets the core start at `entry` in machine mode. Otherwise it stays in reset.
   void start_at(Address entry);
+  /// Makes the source ID of the EVU's packets the core's privilege mode.
+  void tag_events_with_privilege() { tags_privilege_ = true; }
   void add_observer(CoreObserver& observer) { observers_.push_back(&observer); }
 
   InitiatorSocket& bus() { return bus_.socket; }
@@ -58,6 +60,7 @@ class Tile final : public Block {
 
   unsigned hart_;
   bool started_ = false;
+  bool tags_privilege_ = false;
   std::unique_ptr<VerilatedDesign<Vvp_tile>> design_;
   ManagerPort bus_{"bus", *this};
   AxiPinAdapter adapter_{bus_};

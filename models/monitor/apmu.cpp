@@ -1,16 +1,13 @@
 #include "models/monitor/apmu.h"
 
-#include <Vvp_apmu.h>
-#include <Vvp_apmu__Dpi.h>
-
 #include <bit>
 #include <cstring>
-#include <limits>
 #include <utility>
 #include <vector>
 
-#include "models/bus/verilated_design.h"
 #include "models/bus/word_port.h"
+#include "models/monitor/apmu_logic.h"
+#include "models/monitor/crossing_fifo.h"
 
 namespace vp {
 namespace {
@@ -27,175 +24,168 @@ std::array<Input<EventPacket>, sizeof...(Index)> make_ports(Block& owner, std::i
   return {(static_cast<void>(Index), Input<EventPacket>(owner))...};
 }
 
-/// The layout of vp_apmu_pkg::commit_t.
-PeCommit unpack_commit(const VlWide<6>& words, bool trapped) {
-  const std::uint32_t flags = words[5];
-  PeCommit commit{.pc = words[0],
-                  .instruction = words[1],
-                  .compressed = (flags >> 12 & 1) != 0,
-                  .privilege = static_cast<std::uint8_t>(flags >> 10 & 3),
-                  .rd = static_cast<std::uint8_t>(flags & 0x1F),
-                  .memory_address = words[2],
-                  .store_data = words[3]};
-  if (commit.rd != 0) commit.rd_value = words[4];
-  if (trapped) commit.trap = PeTrap{.pc = commit.pc, .cause = flags >> 5 & 0x1F, .tval = words[4]};
-  return commit;
-}
-
 }  // namespace
 
 struct Apmu::Parts {
-  explicit Parts(Block& owner)
+  Parts(Apmu& owner, const ApmuConfig& config)
       : owner(owner),
         ports(make_ports(owner, std::make_index_sequence<VP_NUM_PORTS>())),
         bus("bus", owner, [this](const WordAccess& access) { return debug(access); }),
-        manager("manager", owner) {}
-
-  void drive_packets(Cycle now);
-  void drive_bus();
-  void drive_manager();
-  /// Clocks the RTL once, for all the cycles from `evaluated` to `end` - 1.
-  void advance_to(Cycle end);
-  void serve_bus();
-  void serve_manager();
-  void record_commit(Cycle now);
-  Cycle next_due() const;
-  void enter_backdoor() const {
-    svSetScope(const_cast<VerilatedScope*>(rtl.context().scopeFind("TOP.vp_apmu.u_backdoor")));
+        manager("manager", owner),
+        logic(make_verilated_apmu(config)) {
+    if (!config.has_own_clock()) return;
+    for (PortCounts& port : counts) fifos.emplace_back(config.fifo_depth, config.crossing_cycles, port);
   }
+
+  Cycle tick_on_soc_clock(Cycle now);
+  Cycle tick_on_own_clock(Cycle now);
+  /// Simulates the APMU's cycle `own_now`, which ends in the SoC's cycle `now`, and those that it slept before it.
+  void step(Cycle own_now, Cycle now, ApmuLogic::Inputs& inputs);
+  std::optional<ApmuLogic::Response> take_response();
+  void send_request(const WordAccess& access);
+  void record_commit(const ApmuLogic::Outputs& outputs, Cycle now);
+  /// In the APMU's cycles.
+  Cycle logic_due() const;
   std::optional<std::uint32_t> debug(const WordAccess& access);
 
-  Block& owner;
+  Apmu& owner;
   std::array<Input<EventPacket>, VP_NUM_PORTS> ports;
+  std::array<PortCounts, VP_NUM_PORTS> counts;
+  /// Empty on the SoC's clock.
+  std::vector<CrossingFifo> fifos;
   WordPort bus;
   ManagerPort manager;
   PayloadPool pool;
   std::vector<PeObserver*> observers;
 
-  /// How many cycles the RTL has been through.
+  /// How many of its cycles the logic has been through.
   Cycle evaluated = 0;
+  /// The word that the bus offers in this cycle of the SoC, until it ends.
+  const WordAccess* word = nullptr;
   bool serving_word = false;
-  bool awaiting_response = false;
+  /// The PE's access that awaits its response.
+  std::optional<WordAccess> request;
   InterruptLines lines = 0;
   PeStatus totals;
-  VerilatedDesign<Vvp_apmu> rtl;
+  std::unique_ptr<ApmuLogic> logic;
 };
 
-void Apmu::Parts::drive_packets(Cycle now) {
+Cycle Apmu::Parts::tick_on_soc_clock(Cycle now) {
+  ApmuLogic::Inputs inputs;
   for (unsigned index = 0; index < ports.size(); ++index) {
     const std::optional<EventPacket> packet = ports[index].take(now);
-    rtl->packets_i[index] = packet ? packet->pack() : 0;
+    if (!packet || packet->id == 0) continue;
+    inputs.packets[index] = packet->pack();
+    ++counts[index].arrived;
+    ++counts[index].delivered;
   }
+  step(now, now, inputs);
+  return logic_due();
 }
 
-void Apmu::Parts::drive_bus() {
-  const WordAccess* access = bus.poll();
-  const bool starts = access != nullptr && !serving_word;
-  rtl->bus_req_i = static_cast<CData>(starts);
-  if (!starts) return;
-  serving_word = true;
-  rtl->bus_write_i = static_cast<CData>(access->write);
-  rtl->bus_addr_i = access->address;
-  rtl->bus_strobe_i = access->strobe;
-  rtl->bus_wdata_i = access->data;
+Cycle Apmu::Parts::tick_on_own_clock(Cycle now) {
+  const Cycle first = owner.ratio().to_own(now);
+  const Cycle end = owner.ratio().to_own(now + 1);
+  for (unsigned index = 0; index < ports.size(); ++index) {
+    const std::optional<EventPacket> packet = ports[index].take(now);
+    if (!packet) continue;
+    if (packet->id != 0) ++counts[index].arrived;
+    fifos[index].write(*packet, now, first);
+  }
+  for (Cycle own_now = first; own_now < end; ++own_now) {
+    ApmuLogic::Inputs inputs;
+    for (unsigned index = 0; index < ports.size(); ++index)
+      inputs.packets[index] = fifos[index].read(own_now, now).pack();
+    step(own_now, now, inputs);
+  }
+
+  // A response wakes us only once, perhaps in a cycle in which none of ours ends.
+  Cycle due = request ? end : logic_due();
+  for (const CrossingFifo& fifo : fifos) due = std::min(due, fifo.due());
+  return owner.ratio().soc_cycle_of(std::max(due, end));
 }
 
-void Apmu::Parts::drive_manager() {
-  const Channel channel = rtl->manager_write_o != 0 ? kWrite : kRead;
-  const Payload* response = awaiting_response ? manager.response(channel) : nullptr;
-  rtl->manager_done_i = static_cast<CData>(response != nullptr);
-  if (response == nullptr) return;
+void Apmu::Parts::step(Cycle own_now, Cycle now, ApmuLogic::Inputs& inputs) {
+  if (word != nullptr && !std::exchange(serving_word, true)) inputs.bus = word;
+  inputs.manager = take_response();
+  const Cycle cycles = own_now + 1 - std::exchange(evaluated, own_now + 1);
+  const ApmuLogic::Outputs outputs = logic->advance(cycles, inputs);
+  if (outputs.bus) {
+    word = nullptr;
+    serving_word = false;
+    bus.complete(*outputs.bus);
+  }
+  if (outputs.manager && !request) send_request(*outputs.manager);
+  record_commit(outputs, now);
+  lines = outputs.interrupts;
+}
+
+std::optional<ApmuLogic::Response> Apmu::Parts::take_response() {
+  if (!request) return std::nullopt;
+  const Channel channel = request->write ? kWrite : kRead;
+  const Payload* payload = manager.response(channel);
+  if (payload == nullptr) return std::nullopt;
   std::uint32_t data = 0;
-  std::memcpy(&data, response->get_data_ptr(), response->get_data_length());
-  rtl->manager_rdata_i = data << 8 * std::countr_zero(rtl->manager_strobe_o);
-  rtl->manager_error_i = static_cast<CData>(response->is_response_error());
+  std::memcpy(&data, payload->get_data_ptr(), payload->get_data_length());
+  const ApmuLogic::Response response{data << 8 * std::countr_zero(request->strobe), payload->is_response_error()};
   manager.finish(channel);
-  awaiting_response = false;
+  request.reset();
+  return response;
 }
 
-void Apmu::Parts::advance_to(Cycle end) {
-  rtl->cycles_i = end - std::exchange(evaluated, end);
-  rtl.clock_edge();
-}
-
-void Apmu::Parts::serve_bus() {
-  if (rtl->bus_done_o == 0) return;
-  serving_word = false;
-  bus.complete(rtl->bus_rdata_o);
-}
-
-void Apmu::Parts::serve_manager() {
-  if (rtl->manager_req_o == 0 || awaiting_response) return;
-  const Channel channel = rtl->manager_write_o != 0 ? kWrite : kRead;
+void Apmu::Parts::send_request(const WordAccess& access) {
+  const Channel channel = access.write ? kWrite : kRead;
   if (!manager.can_send(channel)) return;
   // Ibex enables adjacent bytes only.
-  const unsigned lane = std::countr_zero(rtl->manager_strobe_o);
-  const unsigned bytes = std::popcount(rtl->manager_strobe_o);
-  const std::uint32_t data = rtl->manager_wdata_o >> 8 * lane;
-  Payload& payload = pool.make(channel, rtl->manager_addr_o + lane, bytes);
+  const unsigned lane = std::countr_zero(access.strobe);
+  const unsigned bytes = std::popcount(access.strobe);
+  const std::uint32_t data = access.data >> 8 * lane;
+  Payload& payload = pool.make(channel, access.address + lane, bytes);
   std::memcpy(payload.get_data_ptr(), &data, bytes);
-  awaiting_response = true;
+  request = access;
   manager.send(payload);
 }
 
-void Apmu::Parts::record_commit(Cycle now) {
-  const bool trapped = rtl->pe_trapped_o != 0;
-  totals.instructions += rtl->pe_retired_o;
-  if (!trapped && (observers.empty() || rtl->pe_retired_o == 0)) return;
-  const PeCommit commit = unpack_commit(rtl->pe_commit_o, trapped);
+void Apmu::Parts::record_commit(const ApmuLogic::Outputs& outputs, Cycle now) {
+  if (outputs.retired) ++totals.instructions;
+  if (!outputs.trapped && (observers.empty() || !outputs.retired)) return;
+  const PeCommit commit = logic->commit();
   if (commit.trap && totals.traps++ == 0) totals.first_trap = *commit.trap;
   for (PeObserver* observer : observers) observer->on_commit(commit, now);
 }
 
-Cycle Apmu::Parts::next_due() const {
-  const Cycle idle_cycles = rtl->idle_cycles_o;
+Cycle Apmu::Parts::logic_due() const {
+  const Cycle idle_cycles = logic->idle_cycles();
   if (idle_cycles == 0) return evaluated;
   return idle_cycles > kNever - evaluated ? kNever : evaluated + idle_cycles - 1;
 }
 
 std::optional<std::uint32_t> Apmu::Parts::debug(const WordAccess& access) {
-  if (access.address > std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
-  // The RTL sleeps only after a cycle with no request and no response, but that cycle may have had packets.
-  if (const Cycle elapsed = owner.clock().elapsed(); evaluated < elapsed) {
-    for (unsigned index = 0; index < ports.size(); ++index) rtl->packets_i[index] = 0;
-    advance_to(elapsed);
+  if (const Cycle elapsed = owner.cycles(); evaluated < elapsed) {
+    logic->advance(elapsed - std::exchange(evaluated, elapsed), {});
   }
-
-  enter_backdoor();
-  std::uint32_t word = 0;
-  if (vp_apmu_peek(access.address, &word) == 0) return std::nullopt;
-  if (!access.write) return word;
-  if (vp_apmu_poke(access.address, access.merged(word)) == 0) return std::nullopt;
-  rtl->eval();
-  owner.wake(owner.clock().now() + 1);
-  return word;
+  const std::optional<std::uint32_t> old = logic->debug(access);
+  if (old && access.write) owner.wake(owner.clock().now() + 1);
+  return old;
 }
 
 Apmu::Apmu(const sc_core::sc_module_name& name, Clock& clock, const ApmuConfig& config)
-    : Block(name, clock), parts_(std::make_unique<Parts>(*this)) {
+    : Block(name, clock), config_(config), parts_(std::make_unique<Parts>(*this, config)) {
   check(is_size(config.ispm_bytes, kMinIspmBytes, VP_ISPM_MAX_SIZE), "the ISPM cannot have this size");
   check(is_size(config.dspm_bytes, kMinDspmBytes, VP_DSPM_MAX_SIZE), "the DSPM cannot have this size");
-  parts_->rtl->ispm_bytes_i = config.ispm_bytes;
-  parts_->rtl->dspm_bytes_i = config.dspm_bytes;
-  parts_->rtl.reset();
+  check(is_size(config.fifo_depth, 2, ApmuConfig::kMaxFifoDepth), "an event port's FIFO cannot have this depth");
+  check(config.clock_percent != 0, "the APMU's clock must run");
 }
 
 Apmu::~Apmu() = default;
 
 Cycle Apmu::tick(Cycle now) {
   Parts& parts = *parts_;
-  parts.drive_packets(now);
-  parts.drive_bus();
-  parts.drive_manager();
-  parts.advance_to(now + 1);
-  parts.serve_bus();
-  parts.serve_manager();
-  parts.record_commit(now);
-  if (parts.rtl->irq_o != parts.lines) {
-    parts.lines = parts.rtl->irq_o;
-    interrupts.send(parts.lines, now);
-  }
-  return parts.next_due();
+  const InterruptLines before = parts.lines;
+  parts.word = parts.bus.poll();
+  const Cycle due = parts.fifos.empty() ? parts.tick_on_soc_clock(now) : parts.tick_on_own_clock(now);
+  if (parts.lines != before) interrupts.send(parts.lines, now);
+  return due;
 }
 
 TargetSocket& Apmu::bus() { return parts_->bus.socket(); }
@@ -207,20 +197,17 @@ Input<EventPacket>& Apmu::port(unsigned number) {
   return parts_->ports[number - 1];
 }
 
+const PortCounts& Apmu::port_counts(unsigned number) const { return parts_->counts.at(number - 1); }
+
 PeStatus Apmu::pe_status() const {
-  const auto& rtl = parts_->rtl;
-  PeStatus status = parts_->totals;
-  status.held = rtl->pe_held_o != 0;
-  status.pc = rtl->pe_pc_o;
-  status.wait = static_cast<PeWait>(rtl->pe_wait_o);  // In the order of vp_apmu_pkg::wait_e.
-  status.wait_mask = rtl->pe_wait_mask_o;
+  PeStatus status = parts_->logic->pe_state();
+  status.instructions = parts_->totals.instructions;
+  status.traps = parts_->totals.traps;
+  status.first_trap = parts_->totals.first_trap;
   return status;
 }
 
-std::uint32_t Apmu::take_overwritten_counters() {
-  parts_->enter_backdoor();
-  return vp_apmu_take_overwritten();
-}
+std::uint32_t Apmu::take_overwritten_counters() { return parts_->logic->take_overwritten_counters(); }
 
 void Apmu::add_observer(PeObserver& observer) { parts_->observers.push_back(&observer); }
 

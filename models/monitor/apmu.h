@@ -6,11 +6,13 @@
 #include "models/bus/ports.h"
 #include "models/bus/wires.h"
 #include "models/monitor/config.h"
+#include "models/monitor/link_counts.h"
 #include "models/monitor/pe_status.h"
 
 namespace vp {
 
-/// The central performance monitor: the Verilated rtl/apmu/vp_apmu.sv. docs/apmu.md is its reference.
+/// The central performance monitor: an ApmuLogic behind the SoC's ports, and the clock crossing between the two.
+/// docs/apmu.md is its reference.
 class Apmu : public Block {
  public:
   Apmu(const sc_core::sc_module_name& name, Clock& clock, const ApmuConfig& config);
@@ -26,12 +28,16 @@ class Apmu : public Block {
   InitiatorSocket& manager();
   /// An event port, numbered from 1 to VP_NUM_PORTS.
   Input<EventPacket>& port(unsigned number);
+  const PortCounts& port_counts(unsigned number) const;
 
   /// How many cycles of its own clock have elapsed: what `mcycle` reads unless firmware wrote it.
-  Cycle cycles() const { return clock().elapsed(); }
+  Cycle cycles() const { return ratio().to_own(clock().elapsed()); }
+  ClockRatio ratio() const { return config_.ratio(); }
+  const ApmuConfig& config() const { return config_; }
   PeStatus pe_status() const;
   /// A bit for each counter whose value the PE, a core or the period reload has replaced since the last call.
   std::uint32_t take_overwritten_counters();
+  /// Observers are told the SoC's cycle, in which a faster PE can commit several instructions.
   void add_observer(PeObserver& observer);
 
   /// Bit i is the line of counter i.
@@ -39,6 +45,7 @@ class Apmu : public Block {
 
  private:
   struct Parts;
+  ApmuConfig config_;
   std::unique_ptr<Parts> parts_;
 };
 

@@ -29,7 +29,8 @@ void LinkPins::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle
       end(requests, sent);
       break;
     case tlm::BEGIN_RESP:
-      begin(responses, {.valid_from = sent + response_beats_of(payload), .id = axi(payload).id});
+      begin(responses,
+            {.valid_from = sent + response_beats_of(payload), .address = payload.get_address(), .id = axi(payload).id});
       break;
     case tlm::END_RESP:
       end(responses, sent);

@@ -12,6 +12,7 @@ namespace vp {
 struct PinTransfer {
   Cycle valid_from = kNever;
   Cycle taken_in = kNever;
+  /// Of the transaction, so also for a response, which has no such pins.
   Address address = 0;
   std::uint16_t id = 0;
   /// AXI's AxLEN and AxSIZE.

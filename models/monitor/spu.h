@@ -6,6 +6,7 @@
 #include "models/bus/tap.h"
 #include "models/bus/wires.h"
 #include "models/monitor/config.h"
+#include "models/monitor/link_counts.h"
 
 namespace vp {
 
@@ -18,6 +19,7 @@ class Spu : public Block {
   ~Spu() override;
 
   Cycle tick(Cycle now) override;
+  const SpuCounts& counts() const;
 
   Tap link;
   Output<EventPacket> events{"events"};

@@ -91,10 +91,25 @@ Allotment allot(std::vector<CounterSpec> specs, const std::vector<CounterOwner>&
   return allotment;
 }
 
-void check_multiplexing(std::size_t turns, Cycle turn_cycles, Cycle sample_cycles) {
-  if (turn_cycles < kShortestTurn) {
+void check_sources(const std::vector<CounterSpec>& specs, const ApmuConfig& apmu) {
+  for (const CounterSpec& spec : specs) {
+    if (!spec.is_evu() || !spec.source || apmu.evu_privilege) continue;
+    throw InputError(fmt::format("the counter '{}' selects a privilege mode, which the EVUs do not send", spec.name),
+                     {.hint = "set apmu.evu_privilege = true, or remove the counter's source"});
+  }
+}
+
+Cycle turn_guard_cycles(const ApmuConfig& apmu) {
+  constexpr Cycle kPipelineCycles = 4;
+  if (!apmu.has_own_clock()) return kPipelineCycles;
+  return kPipelineCycles + apmu.ratio().to_soc(apmu.crossing_cycles + apmu.fifo_depth + kPipelineCycles);
+}
+
+void check_multiplexing(std::size_t turns, Cycle turn_cycles, Cycle sample_cycles, const ApmuConfig& apmu) {
+  const Cycle shortest = std::max(kShortestTurn, 2 * turn_guard_cycles(apmu));
+  if (turn_cycles < shortest) {
     throw InputError(fmt::format("a turn of {} cycles is too short to count anything", turn_cycles),
-                     {.hint = fmt::format("raise sample.multiplex_cycles to {} or more", kShortestTurn)});
+                     {.hint = fmt::format("raise sample.multiplex_cycles to {} or more", shortest)});
   }
   if (turns * turn_cycles > sample_cycles) {
     throw InputError(

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/bus/cycle.h"
+#include "models/monitor/config.h"
 #include "platform/counters/counter_spec.h"
 
 namespace vp {
@@ -40,7 +41,13 @@ struct Allotment {
 /// Throws InputError, which names the owners, if they do not suffice.
 Allotment allot(std::vector<CounterSpec> specs, const std::vector<CounterOwner>& owners, bool may_multiplex);
 
+/// Throws InputError if a counter selects a privilege mode that the EVUs do not send.
+void check_sources(const std::vector<CounterSpec>& specs, const ApmuConfig& apmu);
+
+/// A turn stops counting this long before its end, so that packets on their way do not land in the next turn's.
+Cycle turn_guard_cycles(const ApmuConfig& apmu);
+
 /// Throws InputError unless each turn is long enough, and each sample has room for all of them.
-void check_multiplexing(std::size_t turns, Cycle turn_cycles, Cycle sample_cycles);
+void check_multiplexing(std::size_t turns, Cycle turn_cycles, Cycle sample_cycles, const ApmuConfig& apmu);
 
 }  // namespace vp

@@ -28,6 +28,7 @@ Vocabulary ports() {
 }
 
 Vocabulary sources_of(unsigned port) {
+  if (port < VP_PORT_CORE_SPU0) return {{"user", 0}, {"supervisor", 1}, {"machine", 3}};
   if (port != VP_PORT_MEMORY_SPU) return {{"fetch", 0}, {"data", 1}};
   Vocabulary words = numbered("core", 0);
   words.emplace_back("pe", VP_NUM_CORES);
@@ -106,7 +107,6 @@ class WordReader {
     check_name();
     CounterSpec spec{.name = words_.name.text, .port = choose("port", ports())};
     spec.event = choose("event", spec.is_evu() ? evu_events() : spu_events());
-    if (spec.is_evu()) refuse_any({"source"}, "an EVU's packets have no source");
     if (has("source")) spec.source = choose("source", sources_of(spec.port));
 
     const unsigned opcode = has("operation") ? choose("operation", operations()) : kPlainCount;

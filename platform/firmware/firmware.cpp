@@ -52,6 +52,7 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
       .processor = Processor::kPe,
       .sources = more_components,
       .flags = {fmt::format("-DVP_LOG_RING_WORDS={}", std::min(kLargestLogWords, apmu.dspm_bytes / 16)),
+                fmt::format("-DVP_PE_CLOCK_PERCENT={}", apmu.clock_percent),
                 fmt::format("-Wl,--defsym=VP_ISPM_BYTES={},--defsym=VP_DSPM_START={:#x},--defsym=VP_DSPM_BYTES={}",
                             apmu.ispm_bytes, apmu.dspm_base(), apmu.dspm_bytes)}};
   job.flags.insert(job.flags.end(), config.pe_flags.begin(), config.pe_flags.end());

@@ -95,7 +95,7 @@ std::string FirmwareWatch::drain() {
   while (intact && static_cast<std::int32_t>(end - words_read_) > 0) {
     const std::uint32_t header = next();
     const Cycle now = apmu_.cycles();
-    const Cycle cycle = now - static_cast<std::uint32_t>(now - next());
+    const Cycle cycle = apmu_.ratio().soc_cycle_of(now - static_cast<std::uint32_t>(now - next()));
     std::vector<std::uint32_t> words(header & 0xFF);
     for (std::uint32_t& word : words) word = next();
     const auto descriptor = descriptors_.find(header >> 8);

@@ -7,8 +7,6 @@
 namespace vp {
 namespace {
 
-/// A turn stops counting this long before its end, so that packets inside the APMU do not land in the next turn's.
-constexpr Cycle kGuardCycles = 4;
 /// Above any value that a packet can carry.
 constexpr std::uint32_t kNoMinimum = 1U << 17;
 
@@ -24,7 +22,12 @@ Address slot_register(const CounterSpec& spec, unsigned slot) {
 
 CounterSampler::CounterSampler(Soc& soc, const Allotment& allotment, const SampleConfig& config,
                                const std::filesystem::path& file)
-    : soc_(soc), allotment_(allotment), config_(config), file_(file), columns_(allotment.specs.size()) {
+    : soc_(soc),
+      allotment_(allotment),
+      config_(config),
+      guard_cycles_(turn_guard_cycles(soc.apmu.config())),
+      file_(file),
+      columns_(allotment.specs.size()) {
   std::vector<std::string> names;
   for (const CounterSpec& spec : allotment.specs) names.push_back(spec.name);
   file_.write(fmt::format("{}\n", fmt::join(names, ",")));
@@ -34,7 +37,7 @@ CounterSampler::CounterSampler(Soc& soc, const Allotment& allotment, const Sampl
 
 Cycle CounterSampler::due() const {
   const Cycle row_end = row_start_ + config_.cycles;
-  return multiplexed() ? std::min(row_end, turn_end_ - (counting_ ? kGuardCycles : 0)) : row_end;
+  return multiplexed() ? std::min(row_end, turn_end_ - (counting_ ? guard_cycles_ : 0)) : row_end;
 }
 
 void CounterSampler::serve() {
@@ -42,7 +45,7 @@ void CounterSampler::serve() {
   notice_overwrites();
   collect();
   if (now == row_start_ + config_.cycles) write_row();
-  if (multiplexed() && now == turn_end_ - kGuardCycles) stop_turn();
+  if (multiplexed() && now == turn_end_ - guard_cycles_) stop_turn();
   if (multiplexed() && now == turn_end_) {
     turn_ = (turn_ + 1) % allotment_.turns.size();
     start_turn();

@@ -52,6 +52,7 @@ class CounterSampler {
   Soc& soc_;
   const Allotment& allotment_;
   const SampleConfig& config_;
+  Cycle guard_cycles_;
   OutputFile file_;
 
   std::vector<Column> columns_;

@@ -63,6 +63,7 @@ class Planner {
 
   void add_sampling() {
     const SampleConfig& sample = config().sample;
+    check_sources(config().sampled_counters(), config().soc.apmu);
     // A queue hands out whatever counters nobody has claimed.
     const bool claims_unknown = plan_.firmware && (owners_.empty() || plan_.firmware->find("vp_queue"));
     if (sample.optional && claims_unknown) return skip_sampling(plan_.firmware->name + " may use any counter");
@@ -74,7 +75,7 @@ class Planner {
       return skip_sampling(error.what());
     }
     if (const std::size_t turns = plan_.sampled.turns.size(); turns > 1) {
-      check_multiplexing(turns, sample.multiplex_cycles, sample.cycles);
+      check_multiplexing(turns, sample.multiplex_cycles, sample.cycles, config().soc.apmu);
       run_.notices.push_back(fmt::format("the sampled counters take {} turns, so counters.csv holds estimates", turns));
     }
   }

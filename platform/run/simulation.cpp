@@ -52,7 +52,7 @@ RunResult Simulation::run() {
   std::optional<Ending> ending;
   while (!exited_hart() && !(ending = check_for_trouble())) {
     const Cycle now = soc_.clock.elapsed();
-    step(std::min({now - now % kStepCycles + kStepCycles, limit, sampler_ ? sampler_->due() : kNever}) - now);
+    step(std::min({now - now % step_cycles() + step_cycles(), limit, sampler_ ? sampler_->due() : kNever}) - now);
     serve();
   }
 
@@ -77,6 +77,9 @@ RunResult Simulation::run() {
   return result;
 }
 
+// A faster PE fills its rings sooner.
+Cycle Simulation::step_cycles() const { return soc_.apmu.ratio().within(kStepCycles); }
+
 void Simulation::step(Cycle cycles) {
   soc_.clock.run(cycles);
   print(console_);
@@ -90,7 +93,7 @@ void Simulation::serve() {
   }
   regulation_.serve();
   // At fixed cycles, so that the console does not depend on what else stops the clock.
-  if (firmware_ && soc_.clock.elapsed() % kStepCycles == 0) {
+  if (firmware_ && soc_.clock.elapsed() % step_cycles() == 0) {
     pe_lines_ += firmware_->drain();
     if (!mid_line_ || pe_lines_.size() > kMostHeldBytes) print(pe_lines_);
   }

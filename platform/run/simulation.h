@@ -39,6 +39,7 @@ class Simulation {
   bool stuck() const;
   Ending conclude(unsigned hart, RunResult& result);
   void finish_stores();
+  Cycle step_cycles() const;
   std::optional<std::string> wrong_result(unsigned hart);
   void add_reports(RunResult& result);
 

@@ -11,8 +11,9 @@ Soc::Core::Core(Clock& clock, unsigned index, const SocConfig& config)
       spu(fmt::format("spu{}", index).c_str(), clock,
           {.source_shift = 0,
            .source_mask = 1,
-           .extra_delay = config.apmu.crossing_cycles,
+           .extra_delay = config.apmu.has_own_clock() ? 0 : config.apmu.crossing_cycles,
            .drop_every = config.fault.core_spu_drop_every}) {
+  if (config.apmu.evu_privilege) tile.tag_events_with_privilege();
   tile.bus().bind(spu.link.in);
   spu.link.add_observer(tally);
 }
@@ -57,6 +58,27 @@ void Soc::connect_core(unsigned index) {
   plic.contexts.bind(tile.external_interrupts);
   clint.software.bind(tile.software_interrupts);
   clint.timer.bind(tile.timer_interrupts);
+}
+
+void Soc::report_links(LinkResult& result, std::vector<std::string>& warnings) const {
+  result = {.apmu_cycles = apmu.cycles(), .ports{}};
+  const auto add = [&](const std::string& name, unsigned number, const Spu* spu) {
+    const PortCounts& counts = apmu.port_counts(number);
+    PortResult& port = result.ports[name];
+    port = {.sent = spu != nullptr ? spu->counts().triggers : counts.arrived,
+            .delivered = counts.delivered,
+            .lost_in_spu = spu != nullptr ? spu->counts().lost : 0,
+            .lost_in_fifo = counts.lost,
+            .fifo_peak = counts.fifo_peak};
+    port.in_flight = port.sent - port.delivered - port.lost_in_spu - port.lost_in_fifo;
+    result.lost_events += port.lost_in_spu + port.lost_in_fifo;
+  };
+  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+    add(fmt::format("evu{}", index), VP_PORT_EVU0 + index, nullptr);
+    add(fmt::format("spu{}", index), VP_PORT_CORE_SPU0 + index, &core(index).spu);
+  }
+  add("memory", VP_PORT_MEMORY_SPU, &memory_spu);
+  for (std::string& warning : loss_warnings(result)) warnings.push_back(std::move(warning));
 }
 
 void Soc::transfer(Channel channel, Address address, std::span<std::uint8_t> data) {

@@ -42,7 +42,7 @@ class Soc {
   std::uint32_t peek32(Address address);
   void poke32(Address address, std::uint32_t value);
   /// At the end of a run.
-  void report_links(LinkResult& /*result*/, std::vector<std::string>& /*warnings*/) const {}
+  void report_links(LinkResult& result, std::vector<std::string>& warnings) const;
 
   Clock clock;
   MemorySystem memory;

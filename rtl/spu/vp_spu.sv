@@ -37,6 +37,9 @@ module vp_spu
   input  logic          b_ready_i,
   input  axi_id_t       b_id_i,
 
+  // Bit i: a packet with event ID i + 1 entered its FIFO at the last edge. A trigger for DRAM without it was lost.
+  output logic [NumEvents-1:0] accepted_o,
+
   output event_packet_t packet_o,
   output event_packet_t next_packet_o  // packet_o of the next cycle. It depends on no input.
 );
@@ -44,7 +47,7 @@ module vp_spu
   assign now_d = now_q + cycles_i;
 
   // Indexed by event ID - 1.
-  logic [NumEvents-1:0] triggered, queued;
+  logic [NumEvents-1:0] triggered, accepted, queued;
   event_packet_t fresh[NumEvents], oldest[NumEvents];
   logic [$clog2(NumEvents)-1:0] winner;
 
@@ -102,6 +105,7 @@ module vp_spu
       .rst_ni,
       .push_i  (triggered[i]),
       .packet_i(fresh[i]),
+      .accept_o(accepted[i]),
       .valid_o (queued[i]),
       .packet_o(oldest[i]),
       .pop_i   (queued[i] && winner == i)
@@ -120,11 +124,13 @@ module vp_spu
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      now_q    <= '0;
-      packet_o <= '0;
+      now_q      <= '0;
+      accepted_o <= '0;
+      packet_o   <= '0;
     end else begin
-      now_q    <= now_d;
-      packet_o <= next_packet_o;
+      now_q      <= now_d;
+      accepted_o <= accepted;
+      packet_o   <= next_packet_o;
     end
   end
 endmodule

@@ -7,6 +7,7 @@ module vp_spu_fifo
   input  logic          rst_ni,
   input  logic          push_i,
   input  event_packet_t packet_i,
+  output logic          accept_o,  // The push of this cycle finds room.
   output logic          valid_o,   // Follows a push by one cycle.
   output event_packet_t packet_o,
   input  logic          pop_i      // Only with valid_o.
@@ -16,9 +17,8 @@ module vp_spu_fifo
   event_packet_t slots_q[FifoDepth];
   // The extra bit tells full from empty.
   logic [IndexWidth:0] head_q, tail_q;
-  logic accept;
 
-  assign accept   = push_i && tail_q - head_q != (IndexWidth + 1)'(FifoDepth);
+  assign accept_o = push_i && tail_q - head_q != (IndexWidth + 1)'(FifoDepth);
   assign valid_o  = head_q != tail_q;
   assign packet_o = slots_q[head_q[IndexWidth-1:0]];
 
@@ -27,12 +27,12 @@ module vp_spu_fifo
       head_q <= '0;
       tail_q <= '0;
     end else begin
-      if (accept) tail_q <= tail_q + 1'b1;
+      if (accept_o) tail_q <= tail_q + 1'b1;
       if (pop_i) head_q <= head_q + 1'b1;
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (accept) slots_q[tail_q[IndexWidth-1:0]] <= packet_i;
+    if (accept_o) slots_q[tail_q[IndexWidth-1:0]] <= packet_i;
   end
 endmodule

@@ -81,7 +81,15 @@ TEST(Allotment, RefusesAConflictWithBothOwnersNamed) {
 TEST(Allotment, MultiplexesOverSlotsAndCounters) {
   EXPECT_EQ(allot(evu_counters({1, 2, 3, 4, 5}), {}, true).turns.size(), 2U);
   EXPECT_EQ(allot(evu_counters({1, 2, 3, 4, 5}), {{"f", 0x3FFF'FFFF}}, true).turns.size(), 3U);
-  EXPECT_THAT(error_of([] { check_multiplexing(3, 500, 1000); }), HasSubstr("--sample 1500"));
+  EXPECT_THAT(error_of([] { check_multiplexing(3, 500, 1000, {}); }), HasSubstr("--sample 1500"));
+  EXPECT_THAT(error_of([] { check_multiplexing(2, 100, 1000, {.clock_percent = 10}); }), HasSubstr("too short"));
+}
+
+TEST_F(CountersInWords, APrivilegeModeNeedsItsKey) {
+  const CounterSpec loads = counter(R"(port = "evu0", source = "supervisor", event = "load")");
+  EXPECT_EQ(loads.event_sel(2), 0x1F1F44U);
+  EXPECT_NO_THROW(check_sources({loads}, {.evu_privilege = true}));
+  EXPECT_THAT(error_of([&] { check_sources({loads}, {}); }), HasSubstr("apmu.evu_privilege"));
 }
 
 }  // namespace

@@ -31,6 +31,14 @@ static inline uint32_t vp_sel_evu(unsigned core, unsigned slot) {
          1U << slot << VP_SEL_EVENT_MASK_SHIFT;
 }
 
+#define VP_MODE_USER 0U
+#define VP_MODE_SUPERVISOR 1U
+#define VP_MODE_MACHINE 3U
+
+// Narrows vp_sel_evu() to one of VP_MODE_*. It needs the key apmu.evu_privilege: without it, all events look like user
+// mode's.
+static inline uint32_t vp_sel_mode(unsigned mode) { return vp_sel_source(mode); }
+
 // Event Info. Add limits and the interrupt with |.
 
 #define VP_INFO_COUNT 0U

@@ -11,6 +11,9 @@ static inline uint32_t vp_now(void) {
   return now;
 }
 
+// That many cycles of the SoC, in the PE's own, rounded down. The platform defines the percentage as it compiles.
+#define VP_SOC_CYCLES(cycles) ((cycles) / 100 * VP_PE_CLOCK_PERCENT + (cycles) % 100 * VP_PE_CLOCK_PERCENT / 100)
+
 // Arms the component's timer, less than 2^31 cycles ahead. For a period that does not drift, add to self->deadline.
 static inline void vp_timer_at(struct VpComponent* self, uint32_t deadline) {
   self->deadline = deadline;

@@ -1,0 +1,109 @@
+#include <Vvp_apmu.h>
+#include <Vvp_apmu__Dpi.h>
+
+#include <limits>
+
+#include "models/bus/verilated_design.h"
+#include "models/monitor/apmu_logic.h"
+
+namespace vp {
+namespace {
+
+/// The layout of vp_apmu_pkg::commit_t.
+PeCommit unpack_commit(const VlWide<6>& words, bool trapped) {
+  const std::uint32_t flags = words[5];
+  PeCommit commit{.pc = words[0],
+                  .instruction = words[1],
+                  .compressed = (flags >> 12 & 1) != 0,
+                  .privilege = static_cast<std::uint8_t>(flags >> 10 & 3),
+                  .rd = static_cast<std::uint8_t>(flags & 0x1F),
+                  .memory_address = words[2],
+                  .store_data = words[3]};
+  if (commit.rd != 0) commit.rd_value = words[4];
+  if (trapped) commit.trap = PeTrap{.pc = commit.pc, .cause = flags >> 5 & 0x1F, .tval = words[4]};
+  return commit;
+}
+
+class VerilatedApmu final : public ApmuLogic {
+ public:
+  explicit VerilatedApmu(const ApmuConfig& config) {
+    rtl_->ispm_bytes_i = config.ispm_bytes;
+    rtl_->dspm_bytes_i = config.dspm_bytes;
+    rtl_.reset();
+  }
+
+  Outputs advance(Cycle cycles, const Inputs& inputs) override {
+    drive(inputs);
+    rtl_->cycles_i = cycles;
+    rtl_.clock_edge();
+
+    Outputs outputs{.interrupts = rtl_->irq_o, .retired = rtl_->pe_retired_o != 0, .trapped = rtl_->pe_trapped_o != 0};
+    if (rtl_->bus_done_o != 0) outputs.bus = rtl_->bus_rdata_o;
+    if (rtl_->manager_req_o != 0) {
+      outputs.manager = {.address = rtl_->manager_addr_o,
+                         .write = rtl_->manager_write_o != 0,
+                         .data = rtl_->manager_wdata_o,
+                         .strobe = rtl_->manager_strobe_o};
+    }
+    return outputs;
+  }
+
+  Cycle idle_cycles() const override { return rtl_->idle_cycles_o; }
+  PeCommit commit() const override { return unpack_commit(rtl_->pe_commit_o, rtl_->pe_trapped_o != 0); }
+
+  PeStatus pe_state() const override {
+    PeStatus status;
+    status.held = rtl_->pe_held_o != 0;
+    status.pc = rtl_->pe_pc_o;
+    status.wait = static_cast<PeWait>(rtl_->pe_wait_o);  // In the order of vp_apmu_pkg::wait_e.
+    status.wait_mask = rtl_->pe_wait_mask_o;
+    return status;
+  }
+
+  std::optional<std::uint32_t> debug(const WordAccess& access) override {
+    if (access.address > std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
+    enter_backdoor();
+    std::uint32_t word = 0;
+    if (vp_apmu_peek(access.address, &word) == 0) return std::nullopt;
+    if (!access.write) return word;
+    if (vp_apmu_poke(access.address, access.merged(word)) == 0) return std::nullopt;
+    rtl_->eval();
+    return word;
+  }
+
+  std::uint32_t take_overwritten_counters() override {
+    enter_backdoor();
+    return vp_apmu_take_overwritten();
+  }
+
+ private:
+  void drive(const Inputs& inputs) {
+    for (unsigned index = 0; index < inputs.packets.size(); ++index) rtl_->packets_i[index] = inputs.packets[index];
+    rtl_->bus_req_i = static_cast<CData>(inputs.bus != nullptr);
+    if (inputs.bus != nullptr) {
+      rtl_->bus_write_i = static_cast<CData>(inputs.bus->write);
+      rtl_->bus_addr_i = inputs.bus->address;
+      rtl_->bus_strobe_i = inputs.bus->strobe;
+      rtl_->bus_wdata_i = inputs.bus->data;
+    }
+    rtl_->manager_done_i = static_cast<CData>(inputs.manager.has_value());
+    if (inputs.manager) {
+      rtl_->manager_rdata_i = inputs.manager->data;
+      rtl_->manager_error_i = static_cast<CData>(inputs.manager->error);
+    }
+  }
+
+  void enter_backdoor() const {
+    svSetScope(const_cast<VerilatedScope*>(rtl_.context().scopeFind("TOP.vp_apmu.u_backdoor")));
+  }
+
+  VerilatedDesign<Vvp_apmu> rtl_;
+};
+
+}  // namespace
+
+std::unique_ptr<ApmuLogic> make_verilated_apmu(const ApmuConfig& config) {
+  return std::make_unique<VerilatedApmu>(config);
+}
+
+}  // namespace vp
