@@ -76,10 +76,10 @@ struct CommandLine::Parser {
 };
 
 CommandLine::CommandLine(const std::string& subcommand, const std::string& usage, const std::string& description,
-                         const std::string& footer)
+                         const std::string& footer, const std::string& command)
     : parser_(std::make_unique<Parser>()) {
-  parser_->usage = fmt::format("vp cone {} {}", subcommand, usage);
-  parser_->see_help = fmt::format("'vp cone {} --help' lists the options", subcommand);
+  parser_->usage = fmt::format("{} {} {}", command, subcommand, usage);
+  parser_->see_help = fmt::format("'{} {} --help' lists the options", command, subcommand);
   CLI::App& app = parser_->app;
   app.description(description);
   app.formatter(std::make_shared<SubcommandHelp>(parser_->usage));

@@ -11,9 +11,9 @@ namespace vp::cone {
 /// The arguments of one subcommand. Each declaration names a variable, which parse() fills.
 class CommandLine {
  public:
-  /// Such as "check" and "MODEL DATA... [OPTIONS]". The help ends with `footer`.
+  /// Such as "check" and "MODEL DATA... [OPTIONS]". The help ends with `footer`. `command` comes before it all.
   CommandLine(const std::string& subcommand, const std::string& usage, const std::string& description,
-              const std::string& footer = {});
+              const std::string& footer = {}, const std::string& command = "vp cone");
   CommandLine(const CommandLine&) = delete;
   CommandLine& operator=(const CommandLine&) = delete;
   ~CommandLine();
