@@ -7,6 +7,7 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/soc/port_names.h"
 
 namespace vp {
 namespace {
@@ -14,23 +15,17 @@ namespace {
 using Vocabulary = std::vector<std::pair<std::string, unsigned>>;
 using Word = CounterWords::Word;
 
-Vocabulary numbered(const char* stem, unsigned first) {
-  Vocabulary words;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) words.emplace_back(stem + std::to_string(core), first + core);
-  return words;
-}
-
 Vocabulary ports() {
-  Vocabulary words = numbered("evu", VP_PORT_EVU0);
-  for (const auto& word : numbered("spu", VP_PORT_CORE_SPU0)) words.push_back(word);
-  words.emplace_back("memory", VP_PORT_MEMORY_SPU);
+  Vocabulary words;
+  for (const char* name : kPortNames) words.emplace_back(name, words.size() + 1);
   return words;
 }
 
 Vocabulary sources_of(unsigned port) {
   if (port < VP_PORT_CORE_SPU0) return {{"user", 0}, {"supervisor", 1}, {"machine", 3}};
   if (port != VP_PORT_MEMORY_SPU) return {{"fetch", 0}, {"data", 1}};
-  Vocabulary words = numbered("core", 0);
+  Vocabulary words;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) words.emplace_back("core" + std::to_string(core), core);
   words.emplace_back("pe", VP_NUM_CORES);
   return words;
 }

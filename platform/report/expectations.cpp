@@ -8,6 +8,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/report/results_json.h"
+#include "platform/soc/port_names.h"
 
 namespace vp {
 namespace {
@@ -100,6 +101,7 @@ std::vector<std::string> metric_paths() {
   RunReport complete{.slowdown = 1};
   for (CoreResult& core : complete.result.cores) core.regulation.emplace();
   complete.result.firmware.emplace();
+  for (const char* port : kPortNames) complete.result.link.ports[port] = {};
   std::vector<std::string> paths;
   for (const auto& [path, value] : numeric_results(complete)) paths.push_back(path);
   return paths;

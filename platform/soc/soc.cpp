@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "platform/soc/port_names.h"
+
 namespace vp {
 
 Soc::Core::Core(Clock& clock, unsigned index, const SocConfig& config)
@@ -62,9 +64,9 @@ void Soc::connect_core(unsigned index) {
 
 void Soc::report_links(LinkResult& result, std::vector<std::string>& warnings) const {
   result = {.apmu_cycles = apmu.cycles(), .ports{}};
-  const auto add = [&](const std::string& name, unsigned number, const Spu* spu) {
+  const auto add = [&](unsigned number, const Spu* spu) {
     const PortCounts& counts = apmu.port_counts(number);
-    PortResult& port = result.ports[name];
+    PortResult& port = result.ports[kPortNames.at(number - 1)];
     port = {.sent = spu != nullptr ? spu->counts().triggers : counts.arrived,
             .delivered = counts.delivered,
             .lost_in_spu = spu != nullptr ? spu->counts().lost : 0,
@@ -74,10 +76,10 @@ void Soc::report_links(LinkResult& result, std::vector<std::string>& warnings) c
     result.lost_events += port.lost_in_spu + port.lost_in_fifo;
   };
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    add(fmt::format("evu{}", index), VP_PORT_EVU0 + index, nullptr);
-    add(fmt::format("spu{}", index), VP_PORT_CORE_SPU0 + index, &core(index).spu);
+    add(VP_PORT_EVU0 + index, nullptr);
+    add(VP_PORT_CORE_SPU0 + index, &core(index).spu);
   }
-  add("memory", VP_PORT_MEMORY_SPU, &memory_spu);
+  add(VP_PORT_MEMORY_SPU, &memory_spu);
   for (std::string& warning : loss_warnings(result)) warnings.push_back(std::move(warning));
 }
 

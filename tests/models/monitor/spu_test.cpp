@@ -113,6 +113,14 @@ Log play(const std::vector<Exchange>& exchanges, const SpuConfig& config = {}, c
   if (clock_config.sleep) {
     EXPECT_TRUE(clock.idle());
   }
+  // Each test thereby checks the count of losses too.
+  std::uint64_t triggers = 0;
+  for (const Exchange& exchange : exchanges) {
+    if (exchange.address - VP_DRAM_BASE >= VP_DRAM_SIZE) continue;
+    triggers += (exchange.request != kNever ? 1 : 0) + (exchange.response != kNever ? 1 : 0);
+  }
+  EXPECT_EQ(spu.counts().triggers, triggers);
+  EXPECT_EQ(packets.log.size() + spu.counts().lost, triggers);
   return packets.log;
 }
 
