@@ -1,0 +1,100 @@
+#include "platform/pe_test/setup.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/suggest.h"
+#include "common/text.h"
+#include "platform/firmware/firmware.h"
+#include "platform/firmware/log_format.h"
+#include "platform/regulation/parameters.h"
+#include "platform/scenario/catalog.h"
+#include "platform/scenario/experiment.h"
+
+namespace vp::pe_test {
+namespace {
+
+void refuse_keys_without_effect(const std::vector<std::string>& assignments) {
+  for (const std::string& assignment : assignments) {
+    const std::string_view key = trim(std::string_view(assignment).substr(0, assignment.find('=')));
+    const auto begins = [key](const char* prefix) { return key.starts_with(prefix); };
+    if (find_key(key) == nullptr || key.ends_with(".share") ||
+        std::ranges::any_of(std::array{"params.", "regulator.", "apmu.", "pe.components", "pe.flags", "sim."},
+                            begins)) {
+      continue;
+    }
+    Origin{.option = "--set " + assignment}.fail(
+        fmt::format("{} is not a setting of pe-test", key), "remove it",
+        {"it takes params.*, regulator.*, apmu.*, sim.*, coreN.share, pe.components and pe.flags"});
+  }
+}
+
+Experiment resolve_options(const Options& options) {
+  refuse_keys_without_effect(options.assignments);
+  if (options.run && !options.scenario)
+    throw InputError("--run needs a scenario", {.hint = "add --scenario NAME|FILE"});
+  Scenario scenario = options.scenario ? read_scenario(find_scenario(*options.scenario))
+                                       : Scenario{.name = "pe-test", .runs = {{std::string(kMainRun)}}};
+  if (!options.run && scenario.runs.size() > 1) {
+    throw InputError("the scenario has several runs",
+                     {.hint = "choose one with --run: " + name_list(scenario.run_names())});
+  }
+  const Key& key = *find_key("pe.firmware");
+  const Origin origin{.option = "pe-test " + options.firmware};
+  const Setting firmware = {&key, key.domain.parse("FIRMWARE", options.firmware, origin), origin};
+  for (RunSpec& run : scenario.runs) run.overrides.push_back(firmware);
+  const std::string run = options.run.value_or(scenario.runs.front().name);
+  scenario.baseline = run;  // Or else that would come along.
+  return resolve(std::move(scenario),
+                 {.assignments = options.assignments, .sample_cycles = options.sample_cycles, .selected_runs = {run}});
+}
+
+// A scenario's own parameters may be meant for its cores, or for other firmware.
+void check_declared(const std::vector<Setting>& parameters, const Image& firmware) {
+  std::vector<std::string> declared;
+  for (const auto& [name, symbol] : firmware.named("vp_param_"))
+    declared.push_back(std::string(kParameterPrefix) + name);
+  for (const Setting& setting : parameters) {
+    const std::string& key = setting.key->name;
+    if (setting.origin.file || std::ranges::count(declared, key) != 0) continue;
+    setting.origin.fail(fmt::format("{} declares no {}", firmware.name, in_quotes(key)),
+                        declared.empty() ? "declare it with VP_PARAMETER" : did_you_mean(key, declared));
+  }
+}
+
+StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
+  constexpr std::int64_t kSlowestReaction = 1'000'000;
+  const auto number = [](const char* option, const std::string& text, std::int64_t most) {
+    return std::get<std::int64_t>(integers(0, most).parse(option, text, {}));
+  };
+  StandInConfig stand_ins;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    stand_ins.idle[core] = options.scenario && config.cores[core].program == kIdleProgram;
+  }
+  for (const std::string& core : options.idle_cores) stand_ins.idle.at(number("--idle", core, VP_NUM_CORES - 1)) = true;
+  if (options.reaction_cycles)
+    stand_ins.reaction_cycles = number("--reaction", *options.reaction_cycles, kSlowestReaction);
+  return stand_ins;
+}
+
+}  // namespace
+
+Setup make_setup(const Options& options) {
+  const Experiment experiment = resolve_options(options);
+  const RunConfig& config = experiment.runs.front().config;
+  if (!config.has_firmware()) {
+    throw InputError("there is no firmware to test", {.hint = "give a .c file, an ELF or a name from 'vp list'"});
+  }
+  Compiler compiler;
+  Setup setup{config, stand_ins_for(options, config), build_firmware(compiler, config)};
+  claims_of(setup.firmware, true);  // These two refuse what a run would.
+  log_descriptors(setup.firmware);
+  check_declared(experiment.parameters, setup.firmware);
+  set_regulator_parameters(setup.firmware, config);
+  set_parameters(setup.firmware, config);
+  return setup;
+}
+
+}  // namespace vp::pe_test

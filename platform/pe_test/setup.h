@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/guest/image.h"
+#include "platform/pe_test/bench.h"
+#include "platform/run/run_config.h"
+
+namespace vp::pe_test {
+
+/// The command line, as it was typed.
+struct Options {
+  std::string firmware;
+  std::string events;
+  std::vector<std::string> assignments;
+  std::vector<std::string> idle_cores;
+  std::optional<std::string> expect;
+  std::optional<std::string> scenario;
+  std::optional<std::string> run;
+  std::optional<std::string> sample_cycles;
+  std::optional<std::string> reaction_cycles;
+  bool no_check = false;
+};
+
+/// All but the events.
+struct Setup {
+  RunConfig config;
+  StandInConfig stand_ins;
+  /// With its parameters set.
+  Image firmware;
+};
+
+/// Resolves the keys and builds the firmware, as a run does. Throws InputError.
+Setup make_setup(const Options& options);
+
+}  // namespace vp::pe_test
