@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace vp::pe_test {
 
-Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, std::vector<Burst> bursts)
+Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, const TestCase& test)
     : clock("clock", config.clock),
       memory(clock, config,
              [this](const UnmappedAccess& access) {
@@ -19,7 +18,7 @@ Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, std::vecto
       clint("clint", clock),
       uart("uart", clock, [this](char character) { console += character; }),
       evus("evus", clock),
-      player("player", clock, apmu, evus, std::move(bursts)) {
+      player("player", clock, apmu, evus, test.bursts) {
   memory.llc.memory().bind(memory.dram.bus());
   memory.attach(apmu.bus(), VP_APMU_BASE, VP_APMU_SIZE);
   memory.crossbar.map(VP_ISPM_BASE, config.apmu.ispm_bytes);
@@ -32,9 +31,9 @@ Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, std::vecto
   memory.attach(evus.bus(), VP_EVU_BASE, VP_NUM_CORES * VP_EVU_STRIDE);
 
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    StandInCore& core =
-        cores.emplace_back(fmt::format("core{}", index).c_str(), clock, index, stand_ins.idle[index],
-                           stand_ins.reaction_cycles, [this](const Decision& taken) { decisions.push_back(taken); });
+    StandInCore& core = cores.emplace_back(
+        fmt::format("core{}", index).c_str(), clock, index, stand_ins.idle[index] ? kNever : test.ready_from[index],
+        stand_ins.reaction_cycles, [this](const Decision& taken) { decisions.push_back(taken); });
     core.bus.socket.bind(memory.ccu.core(index));
     apmu.interrupts.bind(core.interrupts);
   }

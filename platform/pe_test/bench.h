@@ -23,7 +23,7 @@ struct StandInConfig {
 /// The APMU, with stand-ins for the cores and for all that makes events. The memories and devices are the SoC's, so the
 /// PE finds the same at each address as in a run. SystemC allows one per process.
 struct Bench {
-  Bench(const SocConfig& config, const StandInConfig& stand_ins, std::vector<Burst> bursts);
+  Bench(const SocConfig& config, const StandInConfig& stand_ins, const TestCase& test);
 
   /// Whether a core has yet to read a command that was given up to this cycle.
   bool has_unread_command(Cycle cycle) const;

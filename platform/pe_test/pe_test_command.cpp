@@ -47,16 +47,15 @@ TestCase read_test(const Options& options, const Setup& setup) {
   known.insert(known.end(), regulator_log_columns().begin(), regulator_log_columns().end());
   for (const CounterSpec& counter : counters) known.push_back(plain_word(counter.name));
 
-  const ClockRatio pe_clock = setup.config.soc.apmu.ratio();
   TestCase test;
   Sheet sheet(options.events, known);
   if (sheet.has("from") || sheet.has("event") || sheet.has("expect")) {
     if (options.expect) sheet.fail_file("--expect goes with a recording, and this is a script", "join the two files");
     // Long enough for a decision about the last events to show.
-    read_script(sheet, metrics, 2 * pe_clock.to_soc(setup.config.regulator.period), test);
+    read_script(sheet, metrics, Cycle{2} * setup.config.regulator.period, test);
     return test;
   }
-  test = sheet.has("decision") || sheet.has("llc_rd") ? read_regulator_log(sheet, pe_clock)
+  test = sheet.has("decision") || sheet.has("llc_rd") ? read_regulator_log(sheet, setup.config.soc.apmu.ratio())
                                                       : read_samples(sheet, counters, setup.config.sample.cycles);
   if (options.expect) {
     test.decisions.clear();

@@ -26,7 +26,7 @@ class Playback {
       : firmware_(firmware),
         test_(test),
         out_(out),
-        bench_(config, stand_ins, test.bursts),
+        bench_(config, stand_ins, test),
         watch_(bench_.apmu, config.apmu, firmware, records_.path()) {}
 
   Outcome run() && {

@@ -65,7 +65,7 @@ ColumnGroups group_columns(const Sheet& sheet, const std::vector<CounterSpec>& c
       groups[{spec.port, spec.event}].total = column;
     }
   }
-  sheet.allow_only(names, "--scenario FILE brings the names of that scenario's counters");
+  sheet.notice_other_columns(names, "--scenario FILE brings the names of its counters", test.notices);
   return groups;
 }
 
@@ -99,9 +99,10 @@ TestCase read_regulator_log(Sheet& sheet, ClockRatio pe_clock) {
   }
   TestCase test;
   std::array<Cycle, VP_NUM_CORES> polls{};
+  std::array<bool, VP_NUM_CORES> commanded{};
   while (sheet.next_row()) {
     const auto core = static_cast<unsigned>(sheet.required_number("core", VP_NUM_CORES - 1));
-    const Cycle poll = pe_clock.to_soc(sheet.required_number("cycle", kLastCycle));
+    const Cycle poll = sheet.required_number("cycle", kLastCycle);
     if (poll <= polls[core]) {
       sheet.fail(sheet.cell("cycle"), fmt::format("core {} has been at cycle {} already", core, polls[core]),
                  "sort the rows by cycle, with one for each core and poll");
@@ -111,7 +112,12 @@ TestCase read_regulator_log(Sheet& sheet, ClockRatio pe_clock) {
     // The poll before may read its counters well after it began, so these events keep to the second half of the gap.
     add_requests(sheet, core, {early - gap / 2, early}, test);
     const Span answer = {early, early + gap - 1};
-    if (const auto command = recorded_command(sheet)) test.decisions.push_back({sheet.where(), answer, core, command});
+    if (const auto command = recorded_command(sheet)) {
+      test.decisions.push_back({sheet.where(), answer, core, command});
+      commanded[core] = true;
+    }
+    // A core makes requests while it starts. If they put it in debt and it was not halted, it had no handler yet.
+    if (!commanded[core] && sheet.cell("token").starts_with('-')) test.ready_from[core] = poll + gap / 2;
     test.last_cycle = std::max(test.last_cycle, answer.to);
   }
   if (test.last_cycle == 0) sheet.fail_file("the recording has no rows", "record a longer run");

@@ -14,7 +14,7 @@ namespace vp::pe_test {
 
 const std::vector<std::string>& regulator_log_columns();
 
-/// Each poll's requests become events before that poll, and its decision a check. Its cycles are the PE's own.
+/// Each poll's requests become events before that poll, and its decision a check.
 TestCase read_regulator_log(Sheet& sheet, ClockRatio pe_clock);
 
 /// The rows of a counters.csv that sampled `counters` every `sample_cycles`.

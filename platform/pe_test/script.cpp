@@ -19,7 +19,7 @@ class ScriptReader {
       : sheet_(sheet), metrics_(metrics), test_(test) {}
 
   void read(Cycle tail) {
-    sheet_.allow_only(script_columns(), "remarks go under 'note'");
+    sheet_.notice_other_columns(script_columns(), "remarks go under 'note'", test_.notices);
     bool empty = true;
     while (sheet_.next_row()) {
       const auto filled = [this](const char* column) { return !sheet_.cell(column).empty(); };

@@ -76,11 +76,17 @@ void Sheet::split_row(std::string_view line) {
 
 bool Sheet::has(std::string_view column) const { return std::ranges::count(columns_, column) != 0; }
 
-void Sheet::allow_only(const std::vector<std::string>& columns, const std::string& note) const {
+void Sheet::notice_other_columns(const std::vector<std::string>& columns, const std::string& advice,
+                                 std::vector<std::string>& notices) const {
   for (std::size_t index = 0; index < columns_.size(); ++index) {
     if (columns_[index].empty() || std::ranges::count(columns, columns_[index]) != 0) continue;
-    fail(cells_[index], "unknown column " + in_quotes(cells_[index]), did_you_mean(columns_[index], columns),
-         {"the columns are " + name_list(columns), note});
+    const std::string meant = nearest(columns_[index], columns);
+    if (!has(meant) && meant.starts_with(columns_[index].front())) {
+      fail(cells_[index], "unknown column " + in_quotes(cells_[index]), did_you_mean(meant, columns),
+           {"the columns are " + name_list(columns), advice});
+    }
+    notices.push_back(
+        fmt::format("{}: the unknown column {} is ignored; {}", where(), in_quotes(cells_[index]), advice));
   }
 }
 

@@ -23,8 +23,9 @@ class Sheet {
   /// As plain words.
   const std::vector<std::string>& columns() const { return columns_; }
   bool has(std::string_view column) const;
-  /// Before the first row: refuses any other column that has a name.
-  void allow_only(const std::vector<std::string>& columns, const std::string& note) const;
+  /// Before the first row: adds a notice for each other column, or refuses it if it may be a missing one, misspelt.
+  void notice_other_columns(const std::vector<std::string>& columns, const std::string& advice,
+                            std::vector<std::string>& notices) const;
 
   /// Moves on, past blank rows and comments. False at the end.
   bool next_row();

@@ -8,21 +8,21 @@
 
 namespace vp::pe_test {
 
-StandInCore::StandInCore(const sc_core::sc_module_name& name, Clock& clock, unsigned index, bool idle,
+StandInCore::StandInCore(const sc_core::sc_module_name& name, Clock& clock, unsigned index, Cycle ready_from,
                          Cycle reaction_cycles, std::function<void(const Decision&)> on_decision)
     : Block(name, clock),
       index_(index),
+      ready_from_(ready_from),
       reaction_cycles_(reaction_cycles),
-      on_decision_(std::move(on_decision)),
-      step_(idle ? Step::kNone : Step::kEnable),
-      idle_(idle) {}
+      on_decision_(std::move(on_decision)) {}
 
 Cycle StandInCore::tick(Cycle now) {
   while (const std::optional<InterruptLines> lines = interrupts.take(now)) {
-    const bool line = !idle_ && (*lines >> (VP_HALT_CHANNEL0 + index_) & 1) != 0;
+    const bool line = (*lines >> (VP_HALT_CHANNEL0 + index_) & 1) != 0;
     if (line && !line_) rise_ = now;
     line_ = line;
   }
+  if (now < ready_from_) return ready_from_;
   for (const Channel channel : kChannels) {
     const Payload* response = bus.response(channel);
     if (response == nullptr) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -77,6 +78,8 @@ struct TestCase {
   std::vector<Burst> bursts;
   std::vector<DecisionCheck> decisions;
   std::vector<MetricCheck> metrics;
+  /// When each core says that it has its halt handler.
+  std::array<Cycle, VP_NUM_CORES> ready_from{};
   Cycle last_cycle = 0;
   /// False for a recording that says nothing of decisions.
   bool checks_decisions = true;

@@ -178,6 +178,13 @@ TEST_F(PeTestCommand, ARunsOwnFilesReplay) {
   EXPECT_THAT(run({"token_bucket", "o/main/counters.csv"}), ExitsWith(2, "add --sample"));
 }
 
+TEST_F(PeTestCommand, ACoreThatWasStillStartingIsNotHaltedInTheReplay) {
+  const std::string header = "cycle,core,llc_rd,llc_wr,mem_rd,mem_wr,decision,token\n";
+  const std::string later = "4200,1,20,0,0,0,H,-25\n";
+  EXPECT_THAT(run_script("policy.c", header + "2200,1,25,0,0,0,-,-15\n" + later), ExitsWith(0, "passed 1 check"));
+  EXPECT_THAT(run_script("policy.c", header + "2200,1,25,0,0,0,-,15\n" + later), ExitsWith(1, "unexpected halt"));
+}
+
 TEST_F(PeTestCommand, SampledColumnsThatOverlapCountOnce) {
   write("counters.csv", "llc_read,llc_read_fetch\n0,0\n30,4\n12,1\n0,0\n");
   write("checks.csv", "to,expect\n2200,seen[2] < 34\n2200,seen[2] >= 30\n,seen[2] = 42\n,seen[3] = 5\n");
@@ -188,11 +195,11 @@ TEST_F(PeTestCommand, SampledColumnsThatOverlapCountOnce) {
 TEST_F(PeTestCommand, ASpreadsheetsFileReadsLikeACleanOne) {
   const Exited saved = run_script("policy.c",
                                   "\xEF\xBB\xBF"
-                                  "Burst test;;;\r\n\r\n\"Expect\";FROM;To;Port;Event;Count;Note;\r\n"
+                                  "Burst test;;;\r\n\r\n\"Expect\";FROM;To;Port;Event;Count;Remarks;\r\n"
                                   ";2.500;3 500;SPU0;Read Request;10,0;\"two\r\nlines; quoted\";\r\n;;;;;;\r\n"
                                   ";\"2500\"; 3500 ;spu1;READ_REQUEST;25\r\n"
                                   "Halt Core 1;4000;4800\r\nRESUME CORE1;8000;8800;;;;;\r\nHalts=1");
-  EXPECT_EQ(saved.code, 0) << saved.err;
+  EXPECT_THAT(saved, ExitsWith(0, "the unknown column 'Remarks' is ignored"));
   EXPECT_EQ(saved.out, run({"policy.c", "burst.csv"}).out);
 }
 
