@@ -10,7 +10,8 @@
 extern struct VpComponent __components_start[], __components_end[];
 
 struct VpComponent* vp_components;
-uint32_t vp_halted_cores;
+// In a section of its own, so that it is linked only into firmware that halts cores. The platform looks for it.
+uint32_t vp_halted_cores __attribute__((section(".sbss.vp_halted_cores")));
 
 void vp_add_component(struct VpComponent* component) {
   struct VpComponent** end = &vp_components;
@@ -31,38 +32,42 @@ void vp_remove_component(struct VpComponent* component) {
 
 static inline bool reached(uint32_t deadline) { return (int32_t)(vp_now() - deadline) >= 0; }
 
-struct Events {
-  uint32_t pending;
-  uint32_t overflow;
-};
+// As two words in one value, because GCC passes a struct to vp_idle through the stack.
+typedef uint64_t Events;
+static inline Events events(uint32_t pending, uint32_t overflow) { return (Events)overflow << 32 | pending; }
 
-// Returns when a counter in a mask has fired, or the earliest timer is due.
-static inline struct Events wait(void) {
-  struct Events wanted = {0, 0};
+// Returns when a counter in a mask has fired, or the timer of `earliest`, if any, is due. The platform takes the time
+// between two calls as the length of a loop.
+__attribute__((noipa)) static Events vp_idle(uint32_t pending, uint32_t overflow, const struct VpComponent* earliest) {
+  if (earliest == NULL && overflow == 0) return events(vp_wait_pending(pending), 0);
+  if (earliest == NULL && pending == 0) return events(0, vp_wait_overflow(overflow));
+  if ((pending | overflow) == 0) {
+    for (const uint32_t deadline = earliest->deadline; !reached(deadline);) {
+    }
+    return 0;
+  }
+  // A wait has no timeout and watches one kind of bit, so make both fall through. Only a bus write sets pending.
+  Events fired;
+  do {
+    *vp_counter_reg(VP_RUNTIME_COUNTER, VP_COUNTER_VALUE) = VP_COUNTER_PENDING | VP_COUNTER_OVERFLOW;
+    const uint32_t fired_pending = vp_wait_pending(pending | SPARE) & pending;
+    fired = events(fired_pending, vp_wait_overflow(overflow | SPARE) & overflow);
+  } while (fired == 0 && (earliest == NULL || !reached(earliest->deadline)));
+  return fired;
+}
+
+static inline Events wait(void) {
+  uint32_t pending = 0;
+  uint32_t overflow = 0;
   const struct VpComponent* earliest = NULL;
   for (const struct VpComponent* component = vp_components; component != NULL; component = component->next) {
-    wanted.pending |= component->pending_mask;
-    wanted.overflow |= component->overflow_mask;
+    pending |= component->pending_mask;
+    overflow |= component->overflow_mask;
     if (component->timer_armed != 0 && (earliest == NULL || (int32_t)(component->deadline - earliest->deadline) < 0)) {
       earliest = component;
     }
   }
-
-  if (earliest == NULL && wanted.overflow == 0) return (struct Events){vp_wait_pending(wanted.pending), 0};
-  if (earliest == NULL && wanted.pending == 0) return (struct Events){0, vp_wait_overflow(wanted.overflow)};
-  if ((wanted.pending | wanted.overflow) == 0) {
-    for (const uint32_t deadline = earliest->deadline; !reached(deadline);) {
-    }
-    return wanted;
-  }
-  // A wait has no timeout and watches one kind of bit, so make both fall through. Only a bus write sets pending.
-  struct Events fired;
-  do {
-    *vp_counter_reg(VP_RUNTIME_COUNTER, VP_COUNTER_VALUE) = VP_COUNTER_PENDING | VP_COUNTER_OVERFLOW;
-    fired.pending = vp_wait_pending(wanted.pending | SPARE) & wanted.pending;
-    fired.overflow = vp_wait_overflow(wanted.overflow | SPARE) & wanted.overflow;
-  } while ((fired.pending | fired.overflow) == 0 && (earliest == NULL || !reached(earliest->deadline)));
-  return fired;
+  return vp_idle(pending, overflow, earliest);
 }
 
 // The platform looks for its symbol.
@@ -71,15 +76,15 @@ __attribute__((noinline)) void vp_run(void) {
     vp_add_component(component);
   }
   for (;;) {
-    const struct Events fired = wait();
+    const Events fired = wait();
     for (struct VpComponent* component = vp_components; component != NULL; component = component->next) {
       if (component->timer_armed != 0 && reached(component->deadline)) {
         component->timer_armed = 0;
         component->on_timer(component);
       }
-      const uint32_t overflow = fired.overflow & component->overflow_mask;
+      const uint32_t overflow = (uint32_t)(fired >> 32) & component->overflow_mask;
       if (overflow != 0) component->on_overflow(component, overflow);
-      const uint32_t pending = fired.pending & component->pending_mask;
+      const uint32_t pending = (uint32_t)fired & component->pending_mask;
       if (pending != 0) component->on_pending(component, pending);
     }
   }

@@ -39,7 +39,9 @@ void HaltWatch::on_wait(bool waiting, Cycle now) {
   asleep_since_ = now;
   if (commanded_at_) {
     ++halts_;
-    worst_delay_ = std::max(worst_delay_, now - *std::exchange(commanded_at_, std::nullopt));
+    const Cycle delay = now - *std::exchange(commanded_at_, std::nullopt);
+    worst_delay_ = std::max(worst_delay_, delay);
+    delays_ += delay;
   }
 }
 

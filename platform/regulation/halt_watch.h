@@ -22,12 +22,13 @@ class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
 
   /// In the first `elapsed` cycles, which are all that have been simulated.
   Cycle halted_cycles(Cycle elapsed) const { return halted_cycles_ + (asleep_since_ ? elapsed - *asleep_since_ : 0); }
-  bool halted() const { return asleep_since_.has_value(); }
+  std::optional<Cycle> halted_since() const { return asleep_since_; }
   /// The core has gone on for many instructions while its line was high.
   bool ignores_command() const;
   std::uint64_t halts() const { return halts_; }
   /// From the core's line rising until the core slept.
   Cycle worst_delay() const { return worst_delay_; }
+  double mean_delay() const { return halts_ != 0 ? static_cast<double>(delays_) / static_cast<double>(halts_) : 0; }
 
  private:
   unsigned core_;
@@ -42,6 +43,7 @@ class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
   Cycle halted_cycles_ = 0;
   std::uint64_t halts_ = 0;
   Cycle worst_delay_ = 0;
+  Cycle delays_ = 0;
 };
 
 }  // namespace vp

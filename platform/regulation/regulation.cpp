@@ -1,25 +1,11 @@
 #include "platform/regulation/regulation.h"
 
+#include <fmt/core.h>
+
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/regulation/tokens.h"
 
 namespace vp {
-
-std::vector<std::string> set_regulator_parameters(Image& firmware, const RunConfig& config) {
-  if (firmware.find("vp_param_budgets")) check_token_range(config);
-  std::array<std::uint32_t, VP_NUM_CORES> budgets{};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) budgets[core] = budget_of(config, core);
-
-  std::vector<std::string> skipped;
-  const auto set = [&](const char* symbol, const char* keys, std::span<const std::uint32_t> words) {
-    if (!firmware.set_words(symbol, words)) skipped.emplace_back(keys);
-  };
-  set("vp_param_period", "regulator.period", {&config.regulator.period, 1});
-  set("vp_param_window", "regulator.window", {&config.regulator.window, 1});
-  set("vp_param_weights", "regulator.weight_*", weights_of(config.regulator));
-  set("vp_param_budgets", "the cores' shares", budgets);
-  return skipped;
-}
 
 RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image* firmware,
                                  const std::filesystem::path& folder)
@@ -29,7 +15,9 @@ RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image*
     soc.apmu.interrupts.bind(halts_.back());
   }
   const auto ring = firmware != nullptr ? firmware->find("vp_regulator_log") : std::nullopt;
-  if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc, ring->address, folder / "regulator.csv");
+  if (!ring || ring->size != sizeof(VpRegulatorLog)) return;
+  log_.emplace(soc, ring->address, folder / "regulator.csv");
+  if (const auto idle = firmware->find("vp_idle")) soc.apmu.add_observer(loop_.emplace(*idle));
 }
 
 void RegulationWatch::serve() {
@@ -42,23 +30,37 @@ std::optional<std::string> RegulationWatch::fault() const {
 }
 
 Cycle RegulationWatch::expected_until(unsigned core) const {
-  if (!log_ || !halts_[core].halted() || !log_->in_debt(core)) return 0;
+  const std::optional<Cycle> since = halts_[core].halted_since();
+  // An overflow halts a core between polls, with no debt in the log.
+  if (!log_ || !since || (!log_->in_debt(core) && *since < log_->last_poll())) return 0;
   return log_->last_poll() + config_.regulator.period + RegulatorLog::kDrainCycles;
 }
 
 void RegulationWatch::finish(RunResult& result) {
   if (!log_) return;
   log_->close();
+  const Cycle loop_cycles = loop_ ? loop_->longest() : 0;
+  if (const std::uint64_t missed = log_->missed_periods(); missed != 0) {
+    result.warnings.push_back(
+        fmt::format("the PE cannot hold regulator.period = {}: it missed {} of {} periods, and the cores lost that "
+                    "budget; its loop takes up to {} cycles, so raise the period above that",
+                    config_.regulator.period, missed, missed + log_->polls(), loop_cycles));
+  }
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
     CoreResult& core = result.cores[index];
     const std::int64_t budget = budget_of(config_, index);
     const double allowed =
         static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / config_.regulator.period;
-    core.regulation = {.budget = budget,
-                       .budget_used = allowed > 0 ? tokens_spent(config_.regulator, core.measured) / allowed : 0,
-                       .halts = halts_[index].halts(),
-                       .deepest_debt = log_->deepest_debt(index),
-                       .worst_halt_delay = halts_[index].worst_delay()};
+    core.regulation = {
+        .budget = budget,
+        .budget_used = allowed > 0 ? tokens_spent(config_.regulator, core.measured) / allowed : 0,
+        .halts = halts_[index].halts(),
+        .deepest_debt = log_->deepest_debt(index),
+        .worst_halt_delay = halts_[index].worst_delay(),
+        .mean_halt_delay = halts_[index].mean_delay(),
+        .overshoot = budget > 0 ? static_cast<double>(log_->deepest_debt(index)) / static_cast<double>(budget) : 0,
+        .loop_cycles = loop_cycles,
+        .missed_periods = log_->missed_periods()};
   }
 }
 

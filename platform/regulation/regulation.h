@@ -8,15 +8,13 @@
 
 #include "platform/guest/image.h"
 #include "platform/regulation/halt_watch.h"
+#include "platform/regulation/loop_watch.h"
+#include "platform/regulation/parameters.h"
 #include "platform/regulation/regulator_log.h"
 #include "platform/run/run_config.h"
 #include "platform/run/run_result.h"
 
 namespace vp {
-
-/// Writes the `regulator.*` keys and the cores' shares into firmware that declares them, and returns the names of those
-/// that it does not. Throws InputError if its arithmetic could not hold them.
-std::vector<std::string> set_regulator_parameters(Image& firmware, const RunConfig& config);
 
 /// Watches a run's regulator, if its firmware keeps the log of vp/regulator_log.h.
 class RegulationWatch {
@@ -31,13 +29,14 @@ class RegulationWatch {
   std::optional<std::string> fault() const;
   /// For a halted core that will be resumed: the cycle by which the regulator's next sign of life is due. Otherwise 0.
   Cycle expected_until(unsigned core) const;
-  /// After the cores' tallies are in `result`.
+  /// After the cores' tallies are in `result`. Adds a warning if the PE did not hold the period.
   void finish(RunResult& result);
 
  private:
   const RunConfig& config_;
   std::deque<HaltWatch> halts_;
   std::optional<RegulatorLog> log_;
+  std::optional<LoopWatch> loop_;
   bool log_overrun_ = false;
 };
 

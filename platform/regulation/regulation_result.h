@@ -12,11 +12,17 @@ struct Regulation {
   std::int64_t budget = 0;
   /// The weighted tally of the measured region over the budget for that time: 1 is the whole budget.
   double budget_used = 0;
-  /// Over the whole run: the halts that took effect, the bucket's lowest level as a positive number of tokens (0 if it
+  /// Over the whole run: the halts that took effect, the lowest level as a positive number of tokens (0 if it
   /// was never negative), and the longest time from the APMU raising a halt until the core slept.
   std::uint64_t halts = 0;
   std::int64_t deepest_debt = 0;
   Cycle worst_halt_delay = 0;
+  double mean_halt_delay = 0;
+  /// The deepest debt in periods' budgets.
+  double overshoot = 0;
+  /// The same for all cores: the PE's longest loop (0 without the runtime), and the periods that passed without a poll.
+  Cycle loop_cycles = 0;
+  std::uint64_t missed_periods = 0;
 };
 
 template <typename Visit>
@@ -26,6 +32,10 @@ void visit_fields(Regulation& regulation, const Visit& visit) {
   visit("halts", regulation.halts);
   visit("deepest_debt", regulation.deepest_debt);
   visit("worst_halt_delay", regulation.worst_halt_delay);
+  visit("mean_halt_delay", regulation.mean_halt_delay);
+  visit("overshoot", regulation.overshoot);
+  visit("loop_cycles", regulation.loop_cycles);
+  visit("missed_periods", regulation.missed_periods);
 }
 
 }  // namespace vp

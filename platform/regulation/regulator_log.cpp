@@ -4,9 +4,14 @@
 
 #include <cstddef>
 
-#include "firmware/sdk/include/vp/regulator_log.h"
-
 namespace vp {
+
+std::array<std::uint32_t, VP_NUM_COSTS> requests_between(const VpCorePoll& earlier, const VpCorePoll& later) {
+  std::array<std::uint32_t, VP_NUM_COSTS> requests{};
+  for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost)
+    requests[cost] = (later.counts[cost] - earlier.counts[cost]) & VP_COUNTER_VALUE_MASK;
+  return requests;
+}
 
 RegulatorLog::RegulatorLog(Soc& soc, Address ring, const std::filesystem::path& file)
     : soc_(soc), ring_(ring), file_(file) {
@@ -27,15 +32,17 @@ bool RegulatorLog::drain() {
   for (; unread != 0; --unread, ++polls_) {
     const auto poll =
         read<VpPoll>(offsetof(VpRegulatorLog, records) + polls_ % VP_REGULATOR_LOG_RECORDS * sizeof(VpPoll));
-    cycle_ += poll.cycle - static_cast<std::uint32_t>(cycle_);
+    const Cycle now = soc_.apmu.cycles();
+    cycle_ = soc_.apmu.ratio().soc_cycle_of(now - static_cast<std::uint32_t>(now - poll.cycle));
+    missed_periods_ += poll.missed_periods;
     for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
       const VpCorePoll& row = poll.cores[core];
       const char decision = row.decision == VP_DECISION_HALT ? 'H' : row.decision == VP_DECISION_RESUME ? 'R' : '-';
-      file_.write(
-          fmt::format("{},{},{},{},{},{}\n", polls_, cycle_, core, fmt::join(row.requests, ","), decision, row.level));
-      levels_[core] = row.level;
+      file_.write(fmt::format("{},{},{},{},{},{}\n", polls_, cycle_, core,
+                              fmt::join(requests_between(last_.cores[core], row), ","), decision, row.level));
       deepest_debts_[core] = std::max(deepest_debts_[core], -std::int64_t{row.level});
     }
+    last_ = poll;
   }
   return true;
 }

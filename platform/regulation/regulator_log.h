@@ -3,14 +3,17 @@
 #include <array>
 
 #include "common/output_file.h"
+#include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/soc/soc.h"
 
 namespace vp {
 
+std::array<std::uint32_t, VP_NUM_COSTS> requests_between(const VpCorePoll& earlier, const VpCorePoll& later);
+
 /// Drains the ring of vp/regulator_log.h from the DSPM into regulator.csv, at no cost in cycles.
 class RegulatorLog {
  public:
-  /// Drain at least this often: the ring then lasts for polls as short as 128 cycles.
+  /// Drain at least this often: the ring then lasts for polls as short as 100 cycles.
   static constexpr Cycle kDrainCycles = 2048;
 
   RegulatorLog(Soc& soc, Address ring, const std::filesystem::path& file);
@@ -19,8 +22,10 @@ class RegulatorLog {
   bool drain();
   void close() { file_.close(); }
   /// As of the last poll.
-  bool in_debt(unsigned core) const { return levels_.at(core) < 0; }
+  bool in_debt(unsigned core) const { return last_.cores[core].level < 0; }
   Cycle last_poll() const { return cycle_; }
+  std::uint64_t polls() const { return polls_; }
+  std::uint64_t missed_periods() const { return missed_periods_; }
   std::int64_t deepest_debt(unsigned core) const { return deepest_debts_.at(core); }
 
  private:
@@ -31,8 +36,9 @@ class RegulatorLog {
   Address ring_;
   OutputFile file_;
   std::uint64_t polls_ = 0;
+  std::uint64_t missed_periods_ = 0;
   Cycle cycle_ = 0;
-  std::array<std::int32_t, VP_NUM_CORES> levels_{};
+  VpPoll last_{};
   std::array<std::int64_t, VP_NUM_CORES> deepest_debts_{};
 };
 

@@ -6,18 +6,47 @@
 #include <numeric>
 
 #include "common/input_error.h"
+#include "firmware/sdk/include/vp/regulator_log.h"
 
 namespace vp {
 namespace {
 
-constexpr std::int64_t kTokenLimit = (1 << 30) - 1;
+constexpr std::int64_t kTokenLimit = VP_TOKEN_LIMIT;
 /// With the shortest timings that a scenario can set, a core's requests of one kind are further apart than this.
 constexpr std::int64_t kLeastRequestSpacing = 8;
+
+std::int64_t tokens_per_period(const RegulatorConfig& regulator, double share) {
+  return std::llround(share / 100 * peak_token_rate(regulator) * regulator.period);
+}
 
 }  // namespace
 
 std::int64_t budget_of(const RunConfig& config, unsigned core) {
-  return std::llround(config.cores.at(core).share / 100 * peak_token_rate(config.regulator) * config.regulator.period);
+  return tokens_per_period(config.regulator, config.cores.at(core).share);
+}
+
+std::int64_t global_budget(const RunConfig& config) {
+  double shares = 0;
+  std::int64_t budgets = 0;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (core >= config.bare_harts && config.cores[core].program == kIdleProgram) continue;
+    shares += config.cores[core].share;
+    budgets += budget_of(config, core);
+  }
+  const std::uint32_t share = config.regulator.global_share;
+  constexpr double kRounding = 1e-9;
+  if (share != 0 && share + kRounding < shares) {
+    throw InputError(
+        fmt::format("regulator.global_share = {} is less than the {:g} that the running cores' shares add up to", share,
+                    shares),
+        {.hint = "raise it, or set it to 0 for that sum; a core within its own budget is never halted"});
+  }
+  return std::max(budgets, tokens_per_period(config.regulator, share));
+}
+
+std::int64_t dearest_read(const RegulatorConfig& regulator) {
+  const std::array weights = weights_of(regulator);
+  return std::accumulate(weights.begin(), weights.end(), std::int64_t{0});
 }
 
 double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally) {
@@ -26,10 +55,9 @@ double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally) {
   return static_cast<double>(std::inner_product(requests.begin(), requests.end(), weights.begin(), std::uint64_t{0}));
 }
 
-void check_token_range(const RunConfig& config) {
-  const std::array weights = weights_of(config.regulator);
-  std::int64_t most = std::accumulate(weights.begin(), weights.end(), std::int64_t{0}) *
-                      (config.regulator.period / kLeastRequestSpacing + 1);
+void check_token_range(const RunConfig& config, bool with_global_budget) {
+  std::int64_t most = dearest_read(config.regulator) * (config.regulator.period / kLeastRequestSpacing + 1);
+  if (with_global_budget) most = std::max(most * VP_NUM_CORES, global_budget(config) * config.regulator.window);
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     const std::int64_t budget = budget_of(config, core);
     if (budget == 0) {

@@ -22,9 +22,13 @@ inline double peak_token_rate(const RegulatorConfig& regulator) {
 
 /// Tokens per period.
 std::int64_t budget_of(const RunConfig& config, unsigned core);
+/// For all cores together. Throws InputError if `regulator.global_share` is less than the running cores have.
+std::int64_t global_budget(const RunConfig& config);
+/// A read that causes one request of every kind.
+std::int64_t dearest_read(const RegulatorConfig& regulator);
 double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally);
 
 /// Throws InputError if the firmware's 32-bit arithmetic could overflow, or a budget rounds to nothing.
-void check_token_range(const RunConfig& config);
+void check_token_range(const RunConfig& config, bool with_global_budget);
 
 }  // namespace vp

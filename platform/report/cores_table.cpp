@@ -1,5 +1,6 @@
 #include "platform/report/cores_table.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -44,8 +45,48 @@ Table cores_table(const Report& report) {
   return table;
 }
 
+/// The sum of the cores' bandwidths, and the worst of their other figures.
+std::vector<std::string> regulator_row(const RunReport& run, const Regulation& any) {
+  double bandwidth = 0;
+  double overshoot = 0;
+  double delays = 0;
+  double halts = 0;
+  Cycle worst_delay = 0;
+  for (const CoreResult& core : run.result.cores) {
+    bandwidth += core.bandwidth_percent;
+    const Regulation regulation = core.regulation.value_or(Regulation{});
+    overshoot = std::max(overshoot, regulation.overshoot);
+    delays += regulation.mean_halt_delay * static_cast<double>(regulation.halts);
+    halts += static_cast<double>(regulation.halts);
+    worst_delay = std::max(worst_delay, regulation.worst_halt_delay);
+  }
+  return {run.name,
+          with_commas(run.config.regulator.period),
+          percent(bandwidth),
+          fmt::format("{:.2f}", overshoot),
+          halts > 0 ? number(std::round(delays / halts)) : kNone,
+          halts > 0 ? with_commas(worst_delay) : kNone,
+          any.loop_cycles != 0 ? with_commas(any.loop_cycles) : kNone,
+          with_commas(any.missed_periods)};
+}
+
+Table regulators_table(const Report& report) {
+  Table table({{"Regulated run", kLeft},
+               {"Period", kRight, "cycles"},
+               {"Bandwidth", kRight, "all cores"},
+               {"Overshoot", kRight, "budgets"},
+               {"Halt delay", kRight, "mean"},
+               {"Halt delay", kRight, "worst"},
+               {"PE cycles", kRight, "per loop"},
+               {"Missed", kRight, "periods"}});
+  for (const RunReport& run : report.runs) {
+    if (const auto& regulation = run.result.cores.front().regulation) table.add_row(regulator_row(run, *regulation));
+  }
+  return table;
+}
+
 }  // namespace
 
-std::vector<Table> cores_tables(const Report& report) { return {cores_table(report)}; }
+std::vector<Table> cores_tables(const Report& report) { return {cores_table(report), regulators_table(report)}; }
 
 }  // namespace vp

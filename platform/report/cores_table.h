@@ -7,7 +7,7 @@
 
 namespace vp {
 
-/// Each core's bandwidth, and what regulation did to it.
+/// Each core's bandwidth, what regulation did to it, and how well each run's regulator did.
 std::vector<Table> cores_tables(const Report& report);
 
 }  // namespace vp

@@ -6,6 +6,7 @@
 #include "common/text.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/regulation/regulator_log.h"
 #include "platform/run/run.h"
 #include "platform/run/run_plan.h"
 #include "tests/models/monitor/apmu_bench.h"
@@ -94,13 +95,19 @@ TEST_F(TokenBucketTest, SendsNoCommandUntilTheLastIsAcknowledged) {
   EXPECT_EQ(command(), 'R');
 }
 
+TEST_F(TokenBucketTest, ChargesOnlyTheRequestsWhenTheWeightedSumWraps) {
+  // At 10,000 tokens each, 2^27 reads weigh a multiple of 2^31.
+  bus.write32(counter(4), 1U << 27);
+  EXPECT_EQ(period({20, 0, 0, 0}).level, 344'000 + 172'000 - 20 * 10'000);
+}
+
 TEST_F(TokenBucketTest, LosesNoEventWhileItPollsOrWhenACounterWraps) {
   bus.write32(counter(4), VP_COUNTER_VALUE_MASK - 3000);
-  period({});
+  const VpCorePoll before = period({});
   constexpr std::uint32_t kEvents = 3 * kPeriod;  // One in every cycle.
-  std::uint32_t logged = period({kEvents, 0, 0, 0}).requests[VP_LLC_READS];
-  for (int poll = 0; poll < 4; ++poll) logged += period({}).requests[VP_LLC_READS];
-  EXPECT_EQ(logged, kEvents);
+  period({kEvents, 0, 0, 0});
+  for (int poll = 0; poll < 3; ++poll) period({});
+  EXPECT_EQ(requests_between(before, period({}))[VP_LLC_READS], kEvents);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ RunResult finished_after(Cycle measured, bool regulated = false) {
   result.host_seconds = 1.5;
   for (CoreResult& core : result.cores) {
     core = {{1, 2, 3, 4, 5, 6, 7.5, 8}, {11, regulated ? measured / 4 : 0, 13, 14, 15, 16, 41.5, 180}, 24.5, {}};
-    if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310};
+    if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310, 250.5, 1.6, 420, 3};
   }
   return result;
 }
@@ -134,7 +134,8 @@ TEST(ResultsJson, PutsEachFigureUnderItsName) {
     "mean_read_latency": 7.5, "worst_read_latency": 8, "bandwidth_percent": 24.5,
     "measured": {"instructions": 11, "halted_cycles": 3300000, "llc_reads": 13, "llc_writes": 14, "mem_reads": 15,
                  "mem_writes": 16, "mean_read_latency": 41.5, "worst_read_latency": 180},
-    "regulation": {"budget": 172000, "budget_used": 0.98, "halts": 9, "deepest_debt": 275480, "worst_halt_delay": 310}
+    "regulation": {"budget": 172000, "budget_used": 0.98, "halts": 9, "deepest_debt": 275480, "worst_halt_delay": 310,
+                   "mean_halt_delay": 250.5, "overshoot": 1.6, "loop_cycles": 420, "missed_periods": 3}
   })"));
   EXPECT_EQ(run["cycles"], 13'200'500);
   EXPECT_EQ(run["slowdown"], 1.32);
@@ -190,6 +191,7 @@ TEST(Summary, ShowsTheCaseStudy) {
   EXPECT_THAT(text, ContainsRegex("\ncontended +finished +25,000,000 +2.500x +41.5 +180\n"));
   EXPECT_THAT(text, ContainsRegex("\ncontended_regulated +0 disparity +24.5% +25.0% +98.0% +25.0% +275,480 +310\n"));
   EXPECT_THAT(text, ContainsRegex("\nsolo +0 disparity +24.5% +- +- +0.0% +- +-\ncontended "));
+  EXPECT_THAT(text, ContainsRegex("\nsolo_regulated +2,000 +98.0% +1.60 +251 +310 +420 +3\n"));
   EXPECT_THAT(text, ContainsRegex("contended over solo +\\+150.0% +\\+138.9%\n"));
   EXPECT_THAT(text, ContainsRegex("over solo_regulated +\\+10.0% +\\+20.7%\n"));
   EXPECT_THAT(text, ContainsRegex(" 0.98 +0.95 to 1.05 +passed\n"));

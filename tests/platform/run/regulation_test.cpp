@@ -33,7 +33,7 @@ RunConfig four_stressors(std::uint32_t period) {
   RunConfig config = small_scenario("mm_rw", true);
   config.regulator.period = period;
   config.cores[0].program = "mm_r";
-  config.cores[0].accesses = 500;
+  config.cores[0].accesses = 1200;
   config.cores[1].share = 10;
   return config;
 }
@@ -75,6 +75,83 @@ TEST_P(RegulationTest, HoldsEachCoreToItsShareAndLosesNothing) {
 
 INSTANTIATE_TEST_SUITE_P(Periods, RegulationTest, testing::Values(500, 2000));
 
+/// Four stressors that never end, stopped after `cycles`.
+RunConfig endless_stressors(const std::string& firmware, std::uint32_t period, Cycle cycles) {
+  RunConfig config = small_scenario("mm_rw", true);
+  config.pe_firmware = firmware;
+  config.regulator.period = period;
+  config.cores[0].program = "llc_r";
+  config.cores[1].program = "mm_r";
+  for (CoreConfig& core : config.cores) core.share = 15;
+  config.max_cycles = cycles;
+  return config;
+}
+
+TEST(RegulationTest, TheTokenBucketHolds1200CyclesForFourCoresInAnIspmOf2KiB) {
+  RunConfig config = endless_stressors("token_bucket", 1200, 60'000);
+  config.soc.apmu.ispm_bytes = 2048;
+  GuestRun run(config);
+  ASSERT_EQ(run.result.status, RunStatus::kLimit) << run.diagnosis();
+  EXPECT_THAT(run.result.warnings, testing::IsEmpty());
+  EXPECT_EQ(rows_of(run, 0).size(), 49U);
+  for (const CoreResult& core : run.result.cores) {
+    EXPECT_GT(core.regulation->halts, 5U);
+    EXPECT_EQ(core.regulation->missed_periods, 0U);
+    EXPECT_LT(core.regulation->loop_cycles, 1200U);
+  }
+}
+
+TEST(RegulationTest, WarnsOfAPeriodThatThePeCannotHold) {
+  GuestRun run(endless_stressors("token_bucket", 100, 20'000));
+  EXPECT_THAT(run.result.warnings, testing::ElementsAre(testing::HasSubstr("cannot hold regulator.period = 100")));
+  const Regulation& regulation = *run.result.cores[0].regulation;
+  const std::vector<Row> rows = rows_of(run, 0);
+  EXPECT_NEAR(static_cast<double>(rows.size() + regulation.missed_periods), 200, 12);
+  // The PE never waits, so its polls are one loop apart.
+  Cycle longest_gap = 0;
+  for (std::size_t row = 1; row < rows.size(); ++row)
+    longest_gap = std::max(longest_gap, rows[row].cycle - rows[row - 1].cycle);
+  EXPECT_NEAR(static_cast<double>(regulation.loop_cycles), static_cast<double>(longest_gap), 30);
+}
+
+TEST(RegulationTest, ACoreThatWaitsForMemGuardsNextPeriodHasNotHung) {
+  RunConfig config = endless_stressors("memguard", 20'000, 45'000);
+  for (CoreConfig& core : config.cores) core.share = 1;
+  config.idle_cycles = 5000;
+  GuestRun run(config);
+  EXPECT_EQ(run.result.status, RunStatus::kLimit) << run.diagnosis();
+}
+
+struct RegulatorSoak : testing::TestWithParam<const char*> {};
+
+// The period is shorter than a stressor takes to answer a halt.
+TEST_P(RegulatorSoak, NoWakeUpIsLostAndNoCoreStaysHalted) {
+  constexpr std::uint32_t kPeriod = 700;
+  GuestRun run(endless_stressors(GetParam(), kPeriod, 250'000));
+  ASSERT_EQ(run.result.status, RunStatus::kLimit) << run.diagnosis();
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    SCOPED_TRACE(core);
+    const Regulation& regulation = *run.result.cores[core].regulation;
+    const std::vector<Row> rows = rows_of(run, core);
+    EXPECT_GT(regulation.halts, 20U);
+    // Each halt but the last, which may be on its way, is followed by one resume.
+    EXPECT_NEAR(static_cast<double>(regulation.halts),
+                static_cast<double>(std::ranges::count(rows, 'R', &Row::decision)), 1);
+
+    // A core reads again once its debt is paid and the handler has run twice.
+    const double longest_pause = (regulation.overshoot + 3) * kPeriod + 2.0 * regulation.worst_halt_delay;
+    Cycle last_read = rows.front().cycle;
+    for (const Row& row : rows) {
+      ASSERT_LE(static_cast<double>(row.cycle - last_read), longest_pause) << "in cycle " << row.cycle;
+      if (row.requests[0] != 0) last_read = row.cycle;
+    }
+    EXPECT_GT(last_read + longest_pause + kPeriod, run.result.cycles);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Regulators, RegulatorSoak, testing::Values("token_bucket", "mempol", "memguard"),
+                         [](const auto& test) { return std::string(test.param); });
+
 TEST(RegulationTest, AQuarterOfThePeakIsTheBoardsBudget) {
   EXPECT_EQ(budget_of(small_scenario("idle", true), 0), 172'000);
 }
@@ -89,9 +166,9 @@ TEST(RegulationTest, SaysWhichParametersOtherFirmwareLacks) {
   const SourceFile firmware("#include <vp/parameter.h>\nVP_PARAMETER(period) = 1;\nint main(void) { return 0; }");
   RunConfig config = small_scenario("idle", true);
   config.pe_firmware = firmware.path;
-  EXPECT_THAT(prepare_runs({config}).front().notices,
-              testing::ElementsAre(testing::AllOf(testing::HasSubstr("regulator.window"),
-                                                  testing::Not(testing::HasSubstr("regulator.period")))));
+  EXPECT_THAT(
+      prepare_runs({config}).front().replacement_notice,
+      testing::AllOf(testing::HasSubstr("regulator.window"), testing::Not(testing::HasSubstr("regulator.period"))));
 }
 
 }  // namespace

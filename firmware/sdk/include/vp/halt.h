@@ -3,6 +3,7 @@
 // A command sets the counter's overflow bit, which interrupts the core through the PLIC. The core's handler answers by
 // overwriting it with the acknowledgement, which drops the line. The PE writes only while it sees the acknowledgement,
 // and the core only after a command, so neither can overwrite the other. The first acknowledgement says "ready".
+// A channel may also count events until it overflows into the halt command, as in firmware/pe/memguard.c.
 #ifndef VP_HALT_H_
 #define VP_HALT_H_
 

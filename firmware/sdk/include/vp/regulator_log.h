@@ -8,6 +8,9 @@
 
 #define VP_REGULATOR_LOG_RECORDS 32
 
+// Keeps the level of a core that never halts from wrapping. The platform keeps capacity and spend below it too.
+#define VP_TOKEN_LIMIT 0x3FFFFFFF
+
 #define VP_DECISION_NONE 0
 #define VP_DECISION_HALT 1
 #define VP_DECISION_RESUME 2
@@ -20,13 +23,14 @@
 #define VP_NUM_COSTS 4
 
 struct VpCorePoll {
-  uint32_t requests[VP_NUM_COSTS];  // Since the last poll.
-  int32_t level;                    // Tokens, after this poll.
-  uint32_t decision;                // The command sent, if any.
+  uint32_t counts[VP_NUM_COSTS];  // The counters as read. The platform takes the differences.
+  int32_t level;                  // Tokens, after this poll.
+  uint32_t decision;              // The command sent, if any.
 };
 
 struct VpPoll {
-  uint32_t cycle;  // The low half of the PE's mcycle.
+  uint32_t cycle;           // The low half of the PE's mcycle.
+  uint32_t missed_periods;  // Since the last poll: those that passed without one.
   struct VpCorePoll cores[VP_NUM_CORES];
 };
 

@@ -1,0 +1,102 @@
+// MemGuard: each core has a quota of LLC reads per period. Its halt channel counts them from a preload, so the read
+// that uses up the quota overflows it into the halt command, and interrupts the core with no help from the PE. The PE
+// only resumes the cores and preloads the channels when a period begins.
+#include "regulator.h"
+
+// Set in any preload, and clear in a command and in an acknowledgement.
+#define PRELOAD_BIT 0x20000000
+// A core that is on its way to sleep gives no event to wait for.
+#define RETRY_CYCLES 200
+
+enum Channel {
+  kUnarmed,    // The core is starting or resuming, and its acknowledgement would overwrite a preload.
+  kArmed,      // It counts, and may have overflowed.
+  kResumeDue,  // It overflowed in a period that is over.
+};
+
+static enum Channel channels[VP_NUM_CORES];
+static uint32_t quotas[VP_NUM_CORES];
+static uint32_t reads_before[VP_NUM_CORES];  // This period.
+static uint32_t period_end;
+
+static inline uint32_t read_channel(unsigned core) { return vp_counter_read(VP_HALT_CHANNEL0 + core); }
+
+// What the core has read since the period began comes off its quota. With none left, the preload is the halt command.
+static inline void arm(unsigned core) {
+  *vp_counter_reg(VP_HALT_CHANNEL0 + core, VP_COUNTER_EVENT_SEL) = vp_sel_llc(core, VP_SPU_READ_REQUEST);
+  const uint32_t quota = quotas[core];
+  const uint32_t before = reads_before[core];
+  const uint32_t used = vp_counter_gain(before, vp_counter_read(counter_of(core, VP_LLC_READS)));
+  vp_counter_write(VP_HALT_CHANNEL0 + core, VP_HALT_COMMAND - (used < quota ? quota - used : 0));
+  channels[core] = kArmed;
+}
+
+// The channel stops before it is read: an overflow between that and the next write would be a halt that the PE does
+// not know of. Returns whether the quota had run out.
+static inline bool disarm(unsigned core) {
+  vp_counter_stop(VP_HALT_CHANNEL0 + core);
+  (void)*vp_counter_reg(VP_HALT_CHANNEL0 + core, VP_COUNTER_EVENT_SEL);  // Outlasts an event that has already matched.
+  const bool ran_out = (read_channel(core) & PRELOAD_BIT) == 0;
+  if (!ran_out) vp_counter_write(VP_HALT_CHANNEL0 + core, VP_HALT_ACKNOWLEDGED);
+  channels[core] = ran_out ? kResumeDue : kUnarmed;
+  return ran_out;
+}
+
+// Takes each channel as far as its core's answers allow, and asks to be called when there may be more.
+static void advance(struct VpComponent* self) {
+  uint32_t deadline = period_end;
+  uint32_t awaited_reads = 0;
+#pragma GCC unroll 4
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (channels[core] == kArmed) continue;
+    if (!vp_acknowledged(core)) {
+      const uint32_t retry = vp_now() + RETRY_CYCLES;
+      if (channels[core] == kResumeDue && (int32_t)(retry - deadline) < 0) deadline = retry;
+    } else if (channels[core] == kResumeDue) {
+      vp_counter_write(VP_HALT_CHANNEL0 + core, VP_RESUME_COMMAND);
+      channels[core] = kUnarmed;
+    } else {
+      arm(core);
+    }
+    // A core needs no preload until it reads.
+    if (channels[core] == kUnarmed) awaited_reads |= 1U << counter_of(core, VP_LLC_READS);
+  }
+  self->pending_mask = awaited_reads;
+  vp_timer_at(self, deadline);
+}
+
+static inline void end_period(void) {
+  struct VpPoll* poll = begin_poll(&period_end);
+  const struct Weights weights = load_weights();
+#pragma GCC unroll 4
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    struct VpCorePoll* row = &poll->cores[core];
+    row->decision = channels[core] == kArmed && disarm(core) ? VP_DECISION_RESUME : VP_DECISION_NONE;
+    row->level = (int32_t)(vp_param_budgets[core] - take_spend(core, &weights, row));
+    reads_before[core] = row->counts[VP_LLC_READS];
+  }
+  end_poll();
+}
+
+static void on_timer(struct VpComponent* self) {
+  if ((int32_t)(vp_now() - period_end) >= 0) end_period();
+  advance(self);
+}
+
+static void on_read(struct VpComponent* self, uint32_t counters) {
+  (void)counters;
+  advance(self);
+}
+
+static void start(struct VpComponent* self) {
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) count_requests(core);
+  // One counter cannot weigh requests, so each read pays for the most that it can cause.
+  uint32_t price = 0;
+  for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) price += vp_param_weights[cost];
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) quotas[core] = vp_param_budgets[core] / price;
+  period_end = vp_now() + vp_param_period;
+  advance(self);
+}
+
+VP_COMPONENT(memguard, 1) = {
+    .claims = {.counters = REGULATOR_COUNTERS}, .on_start = start, .on_timer = on_timer, .on_pending = on_read};

@@ -1,0 +1,58 @@
+// MemPol: a sliding window for each core, and one over their sum that lends them the bandwidth that goes unused.
+#include "regulator.h"
+#include "sliding_window.h"
+
+SHARED VP_PARAMETER(window) = 2;
+// Tokens per period for all cores together. With 0, nothing is lent.
+VP_PARAMETER(global_budget) = 0;
+
+// The platform refuses a longer one.
+#define EXPORT(symbol, value) __asm__(".globl " #symbol "\n.set " #symbol ", " VP_AS_TEXT(value))
+EXPORT(vp_longest_window, SLIDING_WINDOW_MOST_POLLS);
+
+PRELOADED("windows") static struct SlidingWindow windows[VP_NUM_CORES];
+PRELOADED("windows") static struct SlidingWindow global;
+static uint32_t next_slot;
+
+static void poll_cores(struct VpComponent* self) {
+  uint32_t due = self->deadline;
+  struct VpPoll* poll = begin_poll(&due);
+  vp_timer_at(self, due);
+  const uint32_t length = vp_param_window;
+  const uint32_t slot = next_slot;
+  next_slot = slot + 1 < length ? slot + 1 : 0;
+
+  const struct Weights weights = load_weights();
+  uint32_t spends[VP_NUM_CORES];
+  uint32_t sum = 0;
+#pragma GCC unroll 4
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    spends[core] = take_spend(core, &weights, &poll->cores[core]);
+    sum += spends[core];
+  }
+  const bool lends = global.budget != 0 && sliding_window_poll(&global, length, slot, sum) >= 0;
+
+#pragma GCC unroll 4
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    int32_t level = sliding_window_poll(&windows[core], length, slot, spends[core]);
+    if (level < 0 && lends) {
+      sliding_window_forgive(&windows[core], length, slot);
+      level = 0;
+    }
+    poll->cores[core].decision = enforce(core, level);
+    poll->cores[core].level = level;
+  }
+  end_poll();
+}
+
+static void start(struct VpComponent* self) {
+#pragma GCC unroll 1
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    count_requests(core);
+    windows[core].budget = vp_param_budgets[core];
+  }
+  global.budget = vp_param_global_budget;
+  vp_timer_at(self, vp_now() + vp_param_period);
+}
+
+VP_COMPONENT(mempol, 1) = {.claims = {.counters = REGULATOR_COUNTERS}, .on_start = start, .on_timer = poll_cores};
