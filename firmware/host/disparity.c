@@ -33,7 +33,8 @@ uint32_t disparity_map[PIXELS];
 static uint32_t window_sums[PIXELS];
 static uint32_t padded[5][PADDED_ROWS * PADDED_COLUMNS];
 
-static inline uint32_t* at(const Matrix* matrix, long row, long column) {
+// Under -finstrument-functions, hooks around each cell would cost more than all the rest.
+__attribute__((no_instrument_function)) static inline uint32_t* at(const Matrix* matrix, long row, long column) {
   return &matrix->cells[row * matrix->columns + column];
 }
 

@@ -97,7 +97,8 @@ void Tile::drive_bus() {
   pins.ar_ready_i = bus.ar_ready;
   pins.aw_ready_i = bus.aw_ready;
   pins.w_ready_i = bus.w_ready;
-  pins.r_valid_i = bus.r_valid;
+  pins.r_valid_i = static_cast<CData>(bus.r_valid && !held_);
+  if (bus.r_valid && held_) ++held_cycles_;
   pins.r_last_i = bus.r_last;
   pins.r_id_i = bus.r_id;
   pins.r_data_i = bus.r_data;
@@ -115,7 +116,7 @@ void Tile::sample_bus() {
              pins.aw_atop_o},
       .w_valid = pins.w_valid_o != 0,
       .w_data = pins.w_data_o,
-      .r_ready = pins.r_ready_o != 0,
+      .r_ready = pins.r_ready_o != 0 && !held_,
       .b_ready = pins.b_ready_o != 0,
   });
 }

@@ -27,6 +27,10 @@ class Tile final : public Block {
   void start_at(Address entry);
   /// Makes the source ID of the EVU's packets the core's privilege mode.
   void tag_events_with_privilege() { tags_privilege_ = true; }
+  /// From cycle 0: while held, the first instruction is kept from the core. Until that has been fetched, it costs
+  /// nothing.
+  void hold_start(bool held) { held_ = held; }
+  Cycle held_cycles() const { return held_cycles_; }
   void add_observer(CoreObserver& observer) { observers_.push_back(&observer); }
 
   InitiatorSocket& bus() { return bus_.socket; }
@@ -60,6 +64,8 @@ class Tile final : public Block {
 
   unsigned hart_;
   bool started_ = false;
+  bool held_ = false;
+  Cycle held_cycles_ = 0;
   bool tags_privilege_ = false;
   std::unique_ptr<VerilatedDesign<Vvp_tile>> design_;
   ManagerPort bus_{"bus", *this};

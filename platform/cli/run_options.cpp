@@ -72,6 +72,8 @@ void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
   single("--out", "DIR", options.out, "Folder for the results (default out/<scenario or program>)")->take_last();
   single("--max-cycles", "N", overrides.max_cycles, "Stop each run at this cycle; 0 for no limit")->take_last();
   single("--sample", "CYCLES", overrides.sample_cycles, "Write counters.csv, with one row per CYCLES")->take_last();
+  single("--profile", "F1,F2", overrides.profile, "Attribute cycles, misses and latency to these functions")
+      ->take_last();
   single("--jobs", "N", unchecked.jobs, "Runs at once (default: the cores available)")->take_last();
   single("--fidelity", "rtl", unchecked.fidelity, "How the SoC is modelled; this version has only rtl")->take_last();
   app.add_flag("--no-cache", options.no_cache, "Simulate also the runs whose inputs have not changed");

@@ -18,10 +18,19 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint32_t kLargestLogWords = 2048;
+constexpr std::uint32_t kLargestProfileReadings = 64;
 
 fs::path source_of(const std::string& name) {
   return std::ranges::count(kBuiltInFirmware, name) != 0 ? data_dir() / "firmware" / "pe" / (name + ".c")
                                                          : fs::path(name);
+}
+
+void add_profiler(CompileJob& job, const RunConfig& config) {
+  // Under a fifth of the DSPM.
+  const std::uint32_t readings = std::min(kLargestProfileReadings, config.soc.apmu.dspm_bytes / 256);
+  job.sources.push_back(data_dir() / "firmware" / "pe" / "profiler.c");
+  job.flags.insert(job.flags.end(), {fmt::format("-DVP_PROFILE_CORE={}", config.profiled_core()),
+                                     fmt::format("-DVP_PROFILE_LOG_READINGS={}", readings)});
 }
 
 [[noreturn]] void refuse_to_share(const std::string& name, const char* why) {
@@ -57,6 +66,7 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
                             apmu.ispm_bytes, apmu.dspm_base(), apmu.dspm_bytes)}};
   job.flags.insert(job.flags.end(), config.pe_flags.begin(), config.pe_flags.end());
   for (const std::string& component : config.pe_components) job.sources.push_back(source_of(component));
+  if (config.profile.on_pe()) add_profiler(job, config);
   const bool shares = !job.sources.empty();
 
   const fs::path first = source_of(config.pe_firmware);
@@ -110,18 +120,19 @@ FirmwareSize size_of(const Image& firmware, const ApmuConfig& apmu) {
   return size;
 }
 
-void connect_to_queue(Compiler& compiler, Image& program, const fs::path& folder, const Image* firmware) {
+std::vector<Image> connect_to_queue(Compiler& compiler, Image& program, const fs::path& folder, const Image* firmware,
+                                    const std::vector<std::string>& pe_flags) {
   if (const auto queue = firmware != nullptr ? firmware->find("vp_queue") : std::nullopt) {
     program.set_words("vp_queue_address", std::array{static_cast<std::uint32_t>(queue->address)});
   }
+  // Relaxation and tables would tie the code to an address.
+  std::vector<std::string> flags = pe_flags;
+  flags.insert(flags.end(), {"-mcmodel=medany", "-mno-relax", "-fno-jump-tables", "-fno-tree-switch-conversion"});
+  std::vector<Image> components;
   for (const auto& [name, array] : program.named("vp_loadable_")) {
     const fs::path source = folder / (name + ".c");
-    // Relaxation and jump tables would tie the code to an address.
-    const Image& component = compiler.build({.name = source,
-                                             .processor = Processor::kPe,
-                                             .sources = {source},
-                                             .flags = {"-mcmodel=medany", "-mno-relax", "-fno-jump-tables"},
-                                             .loadable = true});
+    const Image& component = components.emplace_back(compiler.build(
+        {.name = source, .processor = Processor::kPe, .sources = {source}, .flags = flags, .loadable = true}));
     const std::vector<std::uint8_t>& bytes = component.segments.front().bytes;
     if (bytes.size() > array.size) {
       throw InputError(
@@ -130,6 +141,7 @@ void connect_to_queue(Compiler& compiler, Image& program, const fs::path& folder
     }
     program.set_bytes(array.address, bytes);
   }
+  return components;
 }
 
 void set_parameters(Image& image, const RunConfig& config) {

@@ -12,7 +12,8 @@
 
 namespace vp {
 
-/// Links `pe.firmware`, `pe.components` and `more_components`, or reads the ELF file, and checks that it fits.
+/// Links `pe.firmware`, `pe.components`, the profiler and `more_components`, or reads the ELF file, and checks that
+/// it fits.
 Image build_firmware(Compiler& compiler, const RunConfig& config,
                      const std::vector<std::filesystem::path>& more_components = {});
 
@@ -28,7 +29,9 @@ struct FirmwareSize {
 FirmwareSize size_of(const Image& firmware, const ApmuConfig& apmu);
 
 /// Fills the program's VP_LOADABLE_IMAGE arrays from sources in `folder`, and tells it where the firmware's queue is.
-void connect_to_queue(Compiler& compiler, Image& program, const std::filesystem::path& folder, const Image* firmware);
+/// Returns those components.
+std::vector<Image> connect_to_queue(Compiler& compiler, Image& program, const std::filesystem::path& folder,
+                                    const Image* firmware, const std::vector<std::string>& pe_flags);
 
 /// Writes those of `params.*` that the image declares.
 void set_parameters(Image& image, const RunConfig& config);

@@ -7,6 +7,7 @@
 #include "firmware/sdk/include/vp/log.h"
 #include "models/bus/ports.h"
 #include "platform/firmware/firmware.h"
+#include "platform/firmware/pe_place.h"
 #include "platform/guest/trap_text.h"
 
 namespace vp {
@@ -18,8 +19,8 @@ constexpr unsigned kWordBytes = sizeof(std::uint32_t);
 }  // namespace
 
 FirmwareWatch::FirmwareWatch(Apmu& apmu, const ApmuConfig& config, const Image& firmware,
-                             const std::filesystem::path& folder)
-    : apmu_(apmu), firmware_(firmware), descriptors_(log_descriptors(firmware)) {
+                             const std::filesystem::path& folder, std::span<const Image> loadables)
+    : apmu_(apmu), firmware_(firmware), loadables_(loadables), descriptors_(log_descriptors(firmware)) {
   const FirmwareSize size = size_of(firmware, config);
   result_ = {.ispm_bytes = size.ispm_bytes, .dspm_bytes = size.dspm_bytes};
   for (const auto& [offset, descriptor] : descriptors_) {
@@ -44,6 +45,9 @@ FirmwareWatch::FirmwareWatch(Apmu& apmu, const ApmuConfig& config, const Image& 
 }
 
 void FirmwareWatch::on_commit(const PeCommit& commit, Cycle /*now*/) {
+  if (commit.trap && !trapped_) apmu_.clock().stop();  // Or the firmware would start again.
+  trapped_ |= commit.trap.has_value();
+  if (!trapped_) last_pc_ = commit.pc;
   // Start-up code passes through other values while it makes the first one.
   if (commit.rd != kStackPointer || commit.pc - start_up_.address < start_up_.size || overflow_pc_) return;
   if (commit.rd_value < stack_top_) result_.stack_bytes = std::max(result_.stack_bytes, stack_top_ - commit.rd_value);
@@ -55,15 +59,18 @@ void FirmwareWatch::on_commit(const PeCommit& commit, Cycle /*now*/) {
 std::optional<std::string> FirmwareWatch::fault() const {
   if (overflow_pc_) {
     return fmt::format("the PE's stack overflowed at {}: it needs {} bytes or more, and the DSPM leaves it {}",
-                       place_text(*overflow_pc_, {&firmware_}), result_.stack_bytes, stack_top_ - stack_limit_);
+                       place(*overflow_pc_), result_.stack_bytes, stack_top_ - stack_limit_);
   }
   // Firmware with start-up code of its own may handle its traps.
   const PeStatus status = apmu_.pe_status();
   if (status.traps == 0 || stack_top_ == 0) return std::nullopt;
   const PeTrap& trap = status.first_trap;
-  return fmt::format("the PE's firmware trapped: {} at {}", cause_text(trap.cause, trap.tval),
-                     place_text(trap.pc, {&firmware_}));
+  constexpr std::uint32_t kFetchFault = 1;
+  return fmt::format("the PE's firmware trapped: {} at {}{}", cause_text(trap.cause, trap.tval), place(trap.pc),
+                     trap.cause == kFetchFault ? ", coming from " + place(last_pc_) : "");
 }
+
+std::string FirmwareWatch::place(Address pc) const { return pe_place(apmu_, pc, firmware_, loadables_); }
 
 std::uint32_t FirmwareWatch::peek(Address address) {
   std::array<std::uint8_t, kWordBytes> bytes{};

@@ -20,7 +20,8 @@ class FirmwareWatch final : PeObserver {
   static constexpr Cycle kDrainCycles = 2048;
 
   /// After elaboration. Releases the PE. Each record gets a CSV file in `folder`.
-  FirmwareWatch(Apmu& apmu, const ApmuConfig& config, const Image& firmware, const std::filesystem::path& folder);
+  FirmwareWatch(Apmu& apmu, const ApmuConfig& config, const Image& firmware, const std::filesystem::path& folder,
+                std::span<const Image> loadables = {});
 
   /// Appends the new records to their files, and returns the new lines of text.
   std::string drain();
@@ -32,12 +33,14 @@ class FirmwareWatch final : PeObserver {
 
  private:
   void on_commit(const PeCommit& commit, Cycle now) override;
+  std::string place(Address pc) const;
   std::uint32_t peek(Address address);
   std::string read_string(Address address);
   std::string render(const LogDescriptor& descriptor, Cycle cycle, std::span<const std::uint32_t> words);
 
   Apmu& apmu_;
   const Image& firmware_;
+  std::span<const Image> loadables_;
   FirmwareResult result_;
   std::map<std::uint32_t, LogDescriptor> descriptors_;
   std::map<std::string, OutputFile> files_;
@@ -48,6 +51,9 @@ class FirmwareWatch final : PeObserver {
   Address stack_top_ = 0;
   Address stack_limit_ = 0;
   std::optional<Address> overflow_pc_;
+  bool trapped_ = false;
+  /// Before the first trap.
+  Address last_pc_ = 0;
 };
 
 }  // namespace vp

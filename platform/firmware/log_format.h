@@ -25,7 +25,7 @@ struct LogDescriptor {
   std::string format{};
 };
 
-/// By their offset. Throws InputError for a record that cannot become a CSV file.
+/// By their offset. Throws InputError for a format or a record that cannot be printed.
 std::map<std::uint32_t, LogDescriptor> log_descriptors(const Image& firmware);
 
 /// As printf would. `read_string` gives the text at an address, for %s.

@@ -17,14 +17,36 @@ bool is_regulation(const Metric& metric) { return metric.path.find(".regulation.
 
 bool is_declared(const Metric& metric) { return metric.path.starts_with("metrics."); }
 
+bool is_function(const Metric& metric) { return metric.path.starts_with("functions."); }
+
+void check_function(const Metric& metric, const Origin& origin, const ResolvedRun& run) {
+  RunReport complete;
+  for (const std::string& name : run.config.profile.names()) {
+    FunctionResult& function = complete.result.functions[name];
+    if (run.config.profile.on_pe()) function.worst_call_error.emplace();
+  }
+  std::vector<std::string> paths;
+  for (const auto& [path, value] : numeric_results(complete)) {
+    if (path.starts_with("functions.")) paths.push_back(path);
+  }
+  if (run.functions_replaced || std::ranges::count(paths, metric.path) != 0) return;
+  origin.fail(fmt::format("run '{}' has no result {}", metric.run, in_quotes(metric.path)),
+              paths.empty() ? "set profile.functions in that run" : did_you_mean(metric.path, paths),
+              {"docs/attribution.md lists the fields of a function"});
+}
+
 void check_metric(const Metric& metric, const Origin& origin, const Experiment& experiment) {
   if (is_declared(metric)) return;  // Checked once the firmware is built.
+  const ResolvedRun* run = experiment.find_run(metric.run);
+  if (is_function(metric)) {
+    if (run != nullptr) check_function(metric, origin, *run);
+    return;
+  }
   static const std::vector<std::string> paths = metric_paths();
   if (std::find(paths.begin(), paths.end(), metric.path) == paths.end()) {
     origin.fail("a run has no numeric result " + in_quotes(metric.path), did_you_mean(metric.path, paths),
                 {"docs/command-line.md lists the fields of a run in results.json"});
   }
-  const ResolvedRun* run = experiment.find_run(metric.run);
   if (run != nullptr && is_regulation(metric) && !run->config.has_firmware() && !run->firmware_replaced) {
     origin.fail(fmt::format("run '{}' has no regulator, so it cannot give {}", metric.run, metric.path),
                 "name a regulated run, or set pe.firmware in this one");
@@ -58,6 +80,9 @@ Reading read(const Metric& metric, const Report& report) {
   }
   if (is_declared(metric) && report.experiment.find_run(metric.run)->firmware_replaced) {
     return {.reason = fmt::format("the replacement firmware of run '{}' declares no {}", metric.run, metric.path)};
+  }
+  if (is_function(metric) && report.experiment.find_run(metric.run)->functions_replaced) {
+    return {.reason = fmt::format("run '{}' profiles other functions than the scenario's", metric.run)};
   }
   // Skipping would let a guard lapse unnoticed.
   return {.verdict = Verdict::kFailed, .reason = fmt::format("run '{}' did not give {}", metric.run, metric.path)};
@@ -101,6 +126,7 @@ std::vector<std::string> metric_paths() {
   RunReport complete{.slowdown = 1};
   for (CoreResult& core : complete.result.cores) core.regulation.emplace();
   complete.result.firmware.emplace();
+  complete.result.profile.emplace();
   for (const char* port : kPortNames) complete.result.link.ports[port] = {};
   std::vector<std::string> paths;
   for (const auto& [path, value] : numeric_results(complete)) paths.push_back(path);

@@ -93,7 +93,6 @@ Json config_json(const RunConfig& config) {
 Json run_json(const RunReport& run) {
   Json json = write(run.result);
   json["slowdown"] = write(run.slowdown);
-  json["functions"] = Json::object();
   return json;
 }
 

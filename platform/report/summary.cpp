@@ -9,6 +9,7 @@
 #include "platform/report/cells.h"
 #include "platform/report/changes.h"
 #include "platform/report/cores_table.h"
+#include "platform/report/functions_tables.h"
 
 namespace vp {
 namespace {
@@ -94,7 +95,8 @@ std::string program_summary(const Report& report) {
 
 std::string summary(const Report& report) {
   const Scenario& scenario = report.experiment.scenario;
-  std::vector<Table> tables = {metrics_table(report)};
+  std::vector<Table> tables = functions_tables(report);
+  tables.push_back(metrics_table(report));
   std::string text;
   if (scenario.bare_harts != 0) {
     text = program_summary(report);

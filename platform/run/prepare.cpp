@@ -1,14 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "common/input_error.h"
+#include "firmware/pe/profiler.h"
 #include "platform/firmware/firmware.h"
 #include "platform/firmware/log_format.h"
 #include "platform/guest/placement.h"
+#include "platform/profile/probes.h"
 #include "platform/regulation/regulation.h"
 #include "platform/run/place_programs.h"
 #include "platform/run/run.h"
+#include "platform/run/workloads.h"
 
 namespace vp {
 namespace {
@@ -18,12 +22,16 @@ class Planner {
   Planner(Compiler& compiler, const RunConfig& config) : compiler_(compiler) { plan_.config = config; }
 
   PreparedRun prepare() && {
-    if (config().has_firmware()) add_firmware();
+    if (config().has_firmware() || config().profile.on_pe()) add_firmware();
     place_programs(compiler_, plan_);
+    if (!config().profile.functions.empty()) add_profile();
     for (auto image = plan_.images.begin(); image != plan_.images.end(); ++image) {
       std::for_each(image + 1, plan_.images.end(), [&](const Image& later) { check_apart(*image, later); });
       if (plan_.firmware) check_apart(*image, *plan_.firmware);
-      if (image->name != kStubName) add_parameters(*image);
+    }
+    // Not those of built-in programs: a user's parameter of the same name must not change a stressor.
+    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+      if (!is_built_in(config().cores[hart].program)) add_parameters(plan_.images[plan_.programs[hart]]);
     }
     if (config().sample.cycles != 0) add_sampling();
     run_.digest = plan_.digest();
@@ -39,12 +47,11 @@ class Planner {
     owners_ = claims_of(firmware, config().bare_harts == 0);
     log_descriptors(firmware);  // Refuses a bad record now.
 
+    notice_what_has_no_effect(firmware);
     const std::vector<std::string> skipped = set_regulator_parameters(firmware, config());
-    const bool replaces_a_regulator = config().bare_harts == 0 && config().pe_firmware != kNoFirmware &&
-                                      std::ranges::count(kBuiltInFirmware, config().pe_firmware) == 0;
-    if (!skipped.empty() && replaces_a_regulator) {
-      run_.notices.push_back(
-          fmt::format("{} declares no parameter for {}: skipped", firmware.name, fmt::join(skipped, ", ")));
+    if (!skipped.empty() && std::ranges::count(kBuiltInFirmware, config().pe_firmware) == 0) {
+      run_.replacement_notice =
+          fmt::format("{} declares no parameter for {}: skipped", firmware.name, fmt::join(skipped, ", "));
     }
     add_parameters(firmware);
     for (const auto& [name, symbol] : firmware.named("vp_metric_"))
@@ -54,6 +61,56 @@ class Planner {
     const FirmwareSize size = size_of(firmware, apmu);
     run_.build_report = fmt::format("{} uses {} of the ISPM's {} bytes, and {} of the DSPM's {} without its stack",
                                     firmware.name, size.ispm_bytes, apmu.ispm_bytes, size.dspm_bytes, apmu.dspm_bytes);
+  }
+
+  void notice_what_has_no_effect(const Image& firmware) {
+    if (firmware.find("vp_run") && firmware.named("vp_component_").empty()) {
+      run_.notices.push_back(firmware.name + " does nothing: it has no VP_COMPONENT for the runtime to call");
+    }
+    if (config().bare_harts != 0 && config().has_firmware() && firmware.find("vp_halted_cores")) {
+      run_.notices.push_back(fmt::format(
+          "{} cannot halt a program that has no halt handler of its own; a scenario's stub supplies one, as in "
+          "--scenario memreg_25pct --set core0.program=FILE",
+          firmware.name));
+    }
+    for (const auto& [name, value] :
+         {std::pair("period", config().regulator.period), {"window", config().regulator.window}}) {
+      const std::optional<Image::Symbol> symbol = firmware.find(std::string("vp_param_") + name);
+      if (!symbol || config().parameters.contains(name)) continue;
+      std::uint32_t declared = 0;
+      std::memcpy(&declared, firmware.bytes_at(symbol->address, sizeof declared).data(), sizeof declared);
+      if (declared == 0 || declared == value || std::ranges::count(kBuiltInFirmware, config().pe_firmware) != 0)
+        continue;
+      run_.notices.push_back(fmt::format("{0} declares {1} = {2}, but gets regulator.{1}, which is {3}; set that key",
+                                         firmware.name, name, declared, value));
+    }
+  }
+
+  void add_profile() {
+    const ProfileConfig& profile = config().profile;
+    const unsigned core = config().profiled_core();
+    if (profile.names().empty()) {
+      throw InputError("the list of functions to profile names none", {.hint = "write --profile F1,F2"});
+    }
+    if (!plan_.starts[core]) {
+      throw InputError(fmt::format("core {} runs nothing, so it cannot be profiled", core),
+                       {.hint = "set profile.core to one that has a program"});
+    }
+    if (profile.on_core() && (config().has_firmware() || config().bare_harts > 1)) {
+      throw InputError(
+          fmt::format("the method '{}' works neither beside PE firmware nor with several harts in one program",
+                      profile.method),
+          {.hint = "use profile.method = \"pe\""});
+    }
+    Image& program = plan_.images[plan_.programs[core]];
+    ProfilePlan& planned = plan_.profile.emplace(plan_profile(program, profile, core));
+    if (profile.on_core()) {
+      place_probes(program, planned);
+      owners_.push_back({"the probes", VP_PROFILE_EVENT_COUNTERS, VP_PROFILE_SLOTS << VP_EVU_NUM_SLOTS * core});
+    } else if (planned.passes.size() > 1) {
+      run_.notices.push_back(
+          fmt::format("the functions need more than four milestones, so a run takes {} passes", planned.passes.size()));
+    }
   }
 
   void add_parameters(Image& image) {

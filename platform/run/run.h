@@ -18,8 +18,10 @@ struct RunPlan;
 /// A run whose guest programs are compiled, read and checked.
 struct PreparedRun {
   std::shared_ptr<const RunPlan> plan;
-  /// For the user, such as parameters that the firmware does not declare.
+  /// For the user, such as a setting that will have no effect.
   std::vector<std::string> notices;
+  /// One more, if the firmware stands in for the scenario's own.
+  std::string replacement_notice{};
   /// How much of the scratchpads the firmware uses; empty without firmware.
   std::string build_report{};
   /// The names that its firmware and programs declare, and the words of each metric.
@@ -41,9 +43,11 @@ struct RunListener {
 };
 
 /// The files that simulate() may write, beside one for each record of the firmware's.
-inline constexpr std::array<std::string_view, 3> kRunFiles = {"console.txt", "regulator.csv", "counters.csv"};
+inline constexpr std::array<std::string_view, 5> kRunFiles = {"console.txt", "regulator.csv", "counters.csv",
+                                                              "functions.csv", "calls.csv"};
 
-/// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process.
+/// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process,
+/// so the further passes of a profiled run are child processes.
 /// Throws std::system_error if a file cannot be written.
 RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener);
 

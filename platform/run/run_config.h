@@ -9,6 +9,7 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "platform/counters/counter_spec.h"
+#include "platform/profile/profile_config.h"
 #include "platform/regulation/regulator_config.h"
 #include "platform/soc/soc_config.h"
 
@@ -90,11 +91,13 @@ struct RunConfig {
   DisparityConfig disparity;
   StressorConfig stressor;
   SampleConfig sample;
+  ProfileConfig profile;
   /// 0 for no limit.
   Cycle max_cycles = 0;
   /// A run has hung when no hart commits an instruction for this long, and none waits for its timer.
   Cycle idle_cycles = 2'000'000;
 
+  /// Other than the profiler.
   bool has_firmware() const { return pe_firmware != kNoFirmware || !pe_components.empty(); }
   /// The first core that runs anything but a stressor in the background.
   unsigned victim() const {
@@ -103,6 +106,7 @@ struct RunConfig {
     }
     return 0;
   }
+  unsigned profiled_core() const { return profile.core == kVictimCore ? victim() : std::stoul(profile.core); }
   std::vector<CounterSpec> sampled_counters() const {
     return sample.counters.empty() ? memory_path_counters(victim()) : sample.counters;
   }

@@ -8,6 +8,7 @@
 
 #include "platform/counters/allotment.h"
 #include "platform/guest/image.h"
+#include "platform/profile/profile_plan.h"
 #include "platform/run/landmarks.h"
 #include "platform/run/run_config.h"
 
@@ -37,6 +38,9 @@ struct RunPlan {
   std::vector<Address> measure_addresses;
   std::vector<ExpectedWords> expected;
   std::optional<Image> firmware;
+  std::optional<ProfilePlan> profile;
+  /// The components that the programs carry, for naming functions.
+  std::vector<Image> loadables;
   /// Empty unless the run is sampled.
   Allotment sampled;
 

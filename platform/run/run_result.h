@@ -9,6 +9,7 @@
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
 #include "platform/firmware/firmware_result.h"
+#include "platform/profile/profile_result.h"
 #include "platform/regulation/regulation_result.h"
 #include "platform/soc/link_result.h"
 
@@ -61,6 +62,8 @@ struct RunResult {
   std::array<CoreResult, VP_NUM_CORES> cores;
   std::optional<FirmwareResult> firmware;
   FirmwareMetrics metrics;
+  std::optional<ProfileResult> profile;
+  FunctionResults functions;
   LinkResult link;
   /// Unless the run finished: one line that says what happened, then lines of detail such as each hart's PC.
   std::vector<std::string> diagnosis;
@@ -103,6 +106,8 @@ void visit_fields(RunResult& result, const Visit& visit) {
   visit("cores", result.cores);
   visit("firmware", result.firmware);
   visit("metrics", result.metrics);
+  visit("profile", result.profile);
+  visit("functions", result.functions);
   visit_fields(result.link, visit);
 }
 

@@ -14,8 +14,11 @@ constexpr std::size_t kMostHeldBytes = 1 << 16;
 
 }  // namespace
 
-Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder, RunListener listener)
+Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder, RunListener listener,
+                       const ProfilePass& pass)
     : plan_(plan),
+      folder_(folder),
+      pass_(pass.index),
       listener_(std::move(listener)),
       console_file_(folder / "console.txt"),
       soc_(plan.config.soc, {.on_console = [this](char character) { console_ += character; },
@@ -31,11 +34,16 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
     tile.add_observer(harts_.emplace_back(soc_.clock, plan, hart));
     if (plan.starts[hart]) tile.start_at(*plan.starts[hart]);
   }
+  if (plan.profile) {
+    if (plan.config.profile.on_pe()) plan.profile->set_milestones(*firmware_image_, pass_);
+    profile_.emplace(soc_, *plan.profile, firmware_image_ ? &*firmware_image_ : nullptr, pass_,
+                     spool_in(pass_ == 0 ? folder : pass.run_folder));
+  }
   soc_.clock.elaborate();
 
   for (const Image& image : plan.images) load(image);
   if (!plan.sampled.specs.empty()) sampler_.emplace(soc_, plan.sampled, plan.config.sample, folder / "counters.csv");
-  if (plan.firmware) firmware_.emplace(soc_.apmu, plan.config.soc.apmu, *plan.firmware, folder);
+  if (plan.firmware) firmware_.emplace(soc_.apmu, plan.config.soc.apmu, *firmware_image_, folder, plan.loadables);
 }
 
 // Every memory starts as zeros, so .bss needs nothing.
@@ -52,7 +60,8 @@ RunResult Simulation::run() {
   std::optional<Ending> ending;
   while (!exited_hart() && !(ending = check_for_trouble())) {
     const Cycle now = soc_.clock.elapsed();
-    step(std::min({now - now % step_cycles() + step_cycles(), limit, sampler_ ? sampler_->due() : kNever}) - now);
+    const Cycle stride = profile_ && profile_->arming() ? 1 : step_cycles();
+    step(std::min({now - now % stride + stride, limit, sampler_ ? sampler_->due() : kNever}) - now);
     serve();
   }
 
@@ -92,6 +101,7 @@ void Simulation::serve() {
     if (begins && (plan_.config.bare_harts != 0 || hart == plan_.config.victim())) meter_.mark_region(*begins);
   }
   regulation_.serve();
+  if (profile_) profile_->serve();
   // At fixed cycles, so that the console does not depend on what else stops the clock.
   if (firmware_ && soc_.clock.elapsed() % step_cycles() == 0) {
     pe_lines_ += firmware_->drain();
@@ -110,9 +120,10 @@ void Simulation::print(std::string& text) {
 
 void Simulation::add_reports(RunResult& result) {
   meter_.finish(plan_.config, result);
-  regulation_.finish(result);
   if (sampler_) result.warnings = sampler_->finish();
+  regulation_.finish(result);
   soc_.report_links(result.link, result.warnings);
+  if (profile_) add_functions(result);
   if (!firmware_) return;
   pe_lines_ += firmware_->drain();
   result.metrics = firmware_->metrics();
@@ -122,6 +133,14 @@ void Simulation::add_reports(RunResult& result) {
         fmt::format("{} entries of the PE's log were lost; log less, or raise apmu.dspm_bytes to 32768 or more",
                     result.firmware->lost_log_entries));
   }
+}
+
+void Simulation::add_functions(RunResult& result) {
+  profile_->close();
+  if (pass_ != 0) return;
+  result.profile = profile_->summary();
+  result.functions = profile_->results(folder_);
+  for (const std::string& warning : profile_warnings(result.functions)) result.warnings.push_back(warning);
 }
 
 std::optional<unsigned> Simulation::exited_hart() const {
@@ -145,6 +164,7 @@ std::optional<Simulation::Ending> Simulation::check_for_fault() const {
     }
   }
   if (const auto fault = firmware_ ? firmware_->fault() : std::nullopt) return Ending{RunStatus::kHung, *fault};
+  if (const auto fault = profile_ ? profile_->fault() : std::nullopt) return Ending{RunStatus::kHung, *fault};
   if (const auto fault = regulation_.fault()) return Ending{RunStatus::kHung, *fault};
   return std::nullopt;
 }
@@ -213,6 +233,11 @@ Simulation::Ending Simulation::conclude(unsigned hart, RunResult& result) {
     }
     result.warnings.push_back(early);
   }
+  const std::string& begin = plan_.config.cores[victim].begin_symbol;
+  if (!begin.empty() && !meter_.region_open() && !meter_.region_closed()) {
+    result.warnings.push_back(fmt::format(
+        "core {} never reached '{}', so the whole run is measured; the compiler may have inlined it", victim, begin));
+  }
   if (std::optional<std::string> mismatch = wrong_result(hart)) return {RunStatus::kFailed, std::move(*mismatch)};
   return {RunStatus::kFinished};
 }
@@ -244,7 +269,16 @@ std::optional<std::string> Simulation::wrong_result(unsigned hart) {
 }
 
 RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener) {
-  return Simulation(*run.plan, folder, listener).run();
+  const auto started = std::chrono::steady_clock::now();
+  const std::optional<RunResult> unfinished_pass = simulate_other_passes(*run.plan, folder, listener);
+  const std::chrono::duration<double> other_passes = std::chrono::steady_clock::now() - started;
+  RunResult result = Simulation(*run.plan, folder, listener).run();
+  result.host_seconds += other_passes.count();
+  if (unfinished_pass && result.status == RunStatus::kFinished) {
+    result.status = unfinished_pass->status;
+    result.diagnosis = unfinished_pass->diagnosis;
+  }
+  return result;
 }
 
 }  // namespace vp

@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "platform/firmware/firmware_watch.h"
+#include "platform/profile/profile_watch.h"
 #include "platform/regulation/regulation.h"
 #include "platform/run/counter_sampler.h"
 #include "platform/run/diagnosis.h"
 #include "platform/run/meter.h"
+#include "platform/run/profile_passes.h"
 #include "platform/run/run.h"
 
 namespace vp {
@@ -16,7 +18,8 @@ namespace vp {
 /// One run, from loading to its result.
 class Simulation {
  public:
-  Simulation(const RunPlan& plan, const std::filesystem::path& folder, RunListener listener);
+  Simulation(const RunPlan& plan, const std::filesystem::path& folder, RunListener listener,
+             const ProfilePass& pass = {});
 
   RunResult run();
   Soc& soc() { return soc_; }
@@ -42,8 +45,11 @@ class Simulation {
   Cycle step_cycles() const;
   std::optional<std::string> wrong_result(unsigned hart);
   void add_reports(RunResult& result);
+  void add_functions(RunResult& result);
 
   const RunPlan& plan_;
+  std::filesystem::path folder_;
+  unsigned pass_;
   RunListener listener_;
   OutputFile console_file_;
   /// What is yet to be printed. Lines of the PE wait until the UART is not in the middle of one.
@@ -56,7 +62,10 @@ class Simulation {
   RegulationWatch regulation_;
   Meter meter_{soc_, harts_, regulation_.halts()};
   Diagnosis diagnosis_{plan_, soc_, harts_};
+  /// The plan's, with the milestones of this pass.
+  std::optional<Image> firmware_image_ = plan_.firmware;
   std::optional<FirmwareWatch> firmware_;
+  std::optional<ProfileWatch> profile_;
   std::optional<CounterSampler> sampler_;
 };
 

@@ -10,6 +10,7 @@
 #include "models/memory/llc_directory.h"
 #include "platform/guest/disparity.h"
 #include "platform/guest/inputs.h"
+#include "platform/profile/probes.h"
 
 namespace vp {
 namespace {
@@ -61,7 +62,7 @@ Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
   arguments.insert(arguments.end(), core.args.begin(), core.args.end());
   const ProgramInputs inputs(std::move(arguments), core.files);
 
-  job.sources = {core.program};
+  job.sources.insert(job.sources.begin(), core.program);
   job.sources.insert(job.sources.end(), core.sources.begin(), core.sources.end());
   for (const std::string& folder : core.includes) job.flags.insert(job.flags.end(), {"-I", folder});
   job.flags.push_back(fmt::format("-Wl,--defsym=VP_INPUT_BYTES={}", inputs.room()));
@@ -102,6 +103,7 @@ bool is_c_file(const std::string& program) { return program.ends_with(".c"); }
 Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base) {
   const std::string& program = plan.config.cores[hart].program;
   CompileJob job = job_at(program, hart, base);
+  if (plan.config.profile.on_core() && hart == plan.config.profiled_core()) add_probes(job, plan.config.profile);
   if (!is_built_in(program)) return build_users(compiler, plan.config.cores[hart], job);
   job.flags.insert(job.flags.end(), plan.config.cores[hart].flags.begin(), plan.config.cores[hart].flags.end());
   if (program == "paging") return build_paging(compiler, plan.config.cores[hart], job);
@@ -122,7 +124,7 @@ Image build_stub(Compiler& compiler, const RunPlan& plan) {
   set(stub, "vp_param_entry", entries);
   set(stub, "vp_param_forbidden_ways", forbidden_ways);
   set(stub, "vp_param_background", {background});
-  set(stub, "vp_param_regulated", {plan.firmware ? 1U : 0U});
+  set(stub, "vp_param_regulated", {plan.config.has_firmware() ? 1U : 0U});
   return stub;
 }
 

@@ -169,6 +169,12 @@ std::optional<Value> as_words(const Value& written) {
   return words.empty() ? std::nullopt : std::optional<Value>(words);
 }
 
+std::optional<Value> as_choice(const Domain& domain, const Value& written) {
+  const auto* text = std::get_if<std::string>(&written);
+  const std::string word = text != nullptr ? lower_case(*text) : to_toml(written);
+  return std::ranges::count(domain.choices, word) != 0 ? std::optional<Value>(word) : std::nullopt;
+}
+
 std::optional<Value> convert(const Domain& domain, const Value& written, const Origin& origin) {
   switch (domain.type) {
     case Type::kBoolean:
@@ -183,6 +189,8 @@ std::optional<Value> convert(const Domain& domain, const Value& written, const O
     case Type::kProgram:
     case Type::kFirmware:
       return as_name_or_path(domain, written, origin);
+    case Type::kChoice:
+      return as_choice(domain, written);
     case Type::kSymbol:
       return std::holds_alternative<std::string>(written) ? std::optional(written) : std::nullopt;
     case Type::kTexts:
@@ -218,6 +226,8 @@ std::string Domain::describe() const {
     case Type::kProgram:
     case Type::kFirmware:
       return name_list(built_in_names()) + ", or the path of an ELF or .c file";
+    case Type::kChoice:
+      return fmt::format("one of {}", fmt::join(choices, ", "));
     case Type::kSymbol:
       return "a symbol's name";
     case Type::kTexts:

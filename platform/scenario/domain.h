@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -25,6 +26,7 @@ enum class Type {
   kProgram,
   kFirmware,
   kSymbol,
+  kChoice,
   kTexts,
   kPaths,
   kComponents,
@@ -37,6 +39,7 @@ struct Domain {
   std::int64_t min = 0;
   std::int64_t max = 0;
   std::int64_t step = 1;
+  std::span<const std::string_view> choices{};
 
   /// Such as "an integer from 2 to 1,000".
   std::string describe() const;

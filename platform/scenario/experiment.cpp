@@ -85,6 +85,7 @@ class CommandLine {
       last_.push_back(parse_option("--sample", "sample.cycles", *overrides.sample_cycles));
       last_.push_back({find_key("sample.optional"), false, {}});
     }
+    if (overrides.profile) last_.push_back(parse_option("--profile", "profile.functions", *overrides.profile));
     if (overrides.firmware) {
       firmware_ = parse_option("--pe", kFirmwareKey, *overrides.firmware);
       check_file_exists(*firmware_);
@@ -147,9 +148,11 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
   layers.add(scenario.base);
   layers.add(spec.overrides);
   const std::string own_firmware = layers.firmware();
+  const std::vector<std::string> own_functions = layers.config(scenario).profile.functions;
   command_line.apply(spec.name, layers);
 
   ResolvedRun run{spec.name, layers.config(scenario), layers.firmware() != own_firmware};
+  run.functions_replaced = run.config.profile.functions != own_functions;
   for (const auto& [name, setting] : layers.settings()) {
     check_file_exists(*setting);
     check_ways_exist(*setting, run);

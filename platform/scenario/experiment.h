@@ -16,9 +16,10 @@ struct Overrides {
   std::vector<std::string> assignments{};
   /// For the runs that have firmware, or for the run of --program.
   std::optional<std::string> firmware{};
-  /// These two are for every run.
+  /// These three are for every run.
   std::optional<std::string> max_cycles{};
   std::optional<std::string> sample_cycles{};
+  std::optional<std::string> profile{};
   /// Empty for all. The baseline comes along.
   std::vector<std::string> selected_runs{};
 };
@@ -28,6 +29,8 @@ struct ResolvedRun {
   RunConfig config{};
   /// The command line gave the run other firmware than the scenario does.
   bool firmware_replaced = false;
+  /// The same for the functions to profile.
+  bool functions_replaced = false;
 };
 
 /// A scenario with the command line applied: all that is to be simulated and checked.
@@ -46,7 +49,7 @@ struct Experiment {
 };
 
 /// Each of these wins over those before it: the default, the scenario's base, the run's table, --set KEY,
-/// --set runs.NAME.KEY, and the options --pe, --max-cycles and --sample. Throws InputError.
+/// --set runs.NAME.KEY, and the options --pe, --max-cycles, --sample and --profile. Throws InputError.
 Experiment resolve(Scenario scenario, const Overrides& overrides);
 
 }  // namespace vp

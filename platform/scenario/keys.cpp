@@ -125,6 +125,23 @@ std::vector<Key> observation_keys() {
   };
 }
 
+std::vector<Key> profile_keys() {
+  return {
+      {"profile.functions",
+       {Type::kTexts},
+       [](RunConfig& c) { return &c.profile.functions; },
+       "The functions to profile"},
+      {"profile.core",
+       {.type = Type::kChoice, .choices = kProfiledCores},
+       [](RunConfig& c) { return &c.profile.core; },
+       "The core that runs them; `victim` is the one that is measured"},
+      {"profile.method",
+       {.type = Type::kChoice, .choices = kProfileMethods},
+       [](RunConfig& c) { return &c.profile.method; },
+       "The PE's profiler, or probes on the core to compare it with"},
+  };
+}
+
 std::vector<Key> simulator_keys() {
   return {
       {"max_cycles", integers(0, kMaxCycles), [](RunConfig& c) { return &c.max_cycles; },
@@ -152,6 +169,7 @@ std::vector<Key> make_keys() {
   add(apmu_keys());
   add(hardware_keys());
   add(observation_keys());
+  add(profile_keys());
   add(simulator_keys());
   return keys;
 }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "platform/profile/profile_plan.h"
+#include "platform/profile/spool.h"
+
+namespace vp {
+
+/// Adds up the profiler's readings of all passes, call by call, and sets the simulator's tallies beside them.
+/// Writes a row for each call into `calls_csv`.
+FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::path& spool,
+                             const std::filesystem::path& calls_csv);
+
+void add_call(FunctionTotals& totals, const Call& call);
+
+}  // namespace vp

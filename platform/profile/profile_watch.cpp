@@ -1,0 +1,179 @@
+#include "platform/profile/profile_watch.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "common/text.h"
+#include "firmware/pe/profiler.h"
+#include "platform/profile/merge_passes.h"
+#include "platform/profile/probes.h"
+
+namespace vp {
+namespace {
+
+/// Of the PE's clock.
+constexpr Cycle kArmingPatience = 50'000;
+
+std::vector<Address> entries_in(const ProfilePlan& plan) {
+  std::vector<Address> entries;
+  entries.reserve(plan.functions.size());
+  for (const ProfilePlan::Function& function : plan.functions) entries.push_back(function.shape.entry());
+  return entries;
+}
+
+void write_functions(const ProfilePlan& plan, const FunctionResults& results, const std::filesystem::path& path) {
+  OutputFile csv(path);
+  csv.write("function,calls");
+  for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", field.name));
+  csv.write(",short_calls,unfinished_calls,true_calls");
+  for (const EventField& field : kEventFields) csv.write(fmt::format(",true_{}", field.name));
+  for (const ProfilePlan::Function& function : plan.functions) {
+    const FunctionResult& result = results.at(function.shape.name);
+    csv.write(fmt::format("\n{},{}", function.shape.name, result.measured.calls));
+    for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", result.measured.events.*field.member));
+    csv.write(fmt::format(",{},{},{}", result.short_calls, result.unfinished_calls, result.truth.calls));
+    for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", result.truth.events.*field.member));
+  }
+  csv.write("\n");
+  csv.close();
+}
+
+}  // namespace
+
+ProfileWatch::ProfileWatch(Soc& soc, const ProfilePlan& plan, const Image* firmware, unsigned pass,
+                           std::filesystem::path spool)
+    : soc_(soc),
+      plan_(plan),
+      spool_(std::move(spool)),
+      tally_(plan.core, entries_in(plan), plan.method == kProfileByTraps,
+             [this](std::size_t function, const Call& call) { on_true_call(function, call); }),
+      true_totals_(plan.functions.size()) {
+  soc.core(plan.core).tile.add_observer(tally_);
+  soc.core(plan.core).spu.link.add_observer(tally_.core_link());
+  soc.memory_spu.link.add_observer(tally_.memory_link());
+  if (plan.method != kProfileOnPe) return;
+
+  log_ = firmware->find("vp_profile_log");
+  std::filesystem::create_directories(spool_);
+  readings_.emplace(readings_file(spool_, pass));
+  for (std::size_t index = 0; index < plan.functions.size(); ++index) {
+    if (plan.functions[index].passes.front() == pass) true_calls_.try_emplace(index, true_calls_file(spool_, index));
+  }
+  hold_cores(true);
+}
+
+void ProfileWatch::hold_cores(bool held) {
+  arming_ = held;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tile.hold_start(held);
+}
+
+void ProfileWatch::on_true_call(std::size_t function, const Call& call) {
+  add_call(true_totals_[function], call);
+  if (const auto file = true_calls_.find(function); file != true_calls_.end()) spool_record(file->second, call);
+}
+
+void ProfileWatch::serve() {
+  if (!log_) return;
+  if (arming_ && soc_.peek32(log_->address + offsetof(VpProfileStatus, armed)) != 0) {
+    armed_cycle_ = soc_.clock.elapsed();
+    hold_cores(false);
+  }
+  drain();
+}
+
+std::optional<std::string> ProfileWatch::fault() const {
+  if (overrun_) return "the profiler overwrote its log before it could be drained; raise apmu.dspm_bytes";
+  if (arming_ && soc_.apmu.cycles() > kArmingPatience)
+    return "the profiler never started; the on_start of each component before it must return";
+  return std::nullopt;
+}
+
+void ProfileWatch::drain() {
+  const auto capacity = static_cast<std::uint32_t>((log_->size - sizeof(VpProfileStatus)) / sizeof(VpProfileReading));
+  const std::uint32_t written = soc_.peek32(log_->address + offsetof(VpProfileStatus, readings));
+  overrun_ |= written - drained_ >= capacity;
+  for (; !overrun_ && drained_ != written; ++drained_) {
+    std::array<std::uint8_t, sizeof(VpProfileReading)> bytes{};
+    soc_.transfer(kRead, log_->address + sizeof(VpProfileStatus) + drained_ % capacity * bytes.size(), bytes);
+    const auto entry = std::bit_cast<VpProfileReading>(bytes);
+    pe_cycle_ += entry.cycles;
+    record({.at = {}, .first = entry.woken_by >> VP_PROFILE_HIT_COUNTER0}, entry.gains, entry.hits);
+  }
+}
+
+void ProfileWatch::record(ProfileReading reading, std::span<const std::uint32_t> gains,
+                          std::span<const std::uint32_t> hits) {
+  counts_.cycles = static_cast<std::int64_t>(soc_.apmu.ratio().soc_cycle_of(pe_cycle_));
+  for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event)
+    counts_.*kEventFields.at(1 + event).member += gains[event] & VP_COUNTER_VALUE_MASK;
+  for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone)
+    reading.hits[milestone] =
+        (hits[milestone] - std::exchange(hits_[milestone], hits[milestone])) & VP_COUNTER_VALUE_MASK;
+  reading.at = counts_;
+  spool_record(*readings_, reading);
+}
+
+// No milestone marks the end of the run, so this one reading is taken from outside, as a sample is.
+void ProfileWatch::take_closing_reading() {
+  const auto counter = [this](unsigned index) { return soc_.peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index); };
+  VpProfileReading entry{};
+  for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event)
+    entry.gains[event] = counter(VP_PROFILE_EVENT_COUNTER0 + event) - counts_.*kEventFields.at(1 + event).member;
+  for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone)
+    entry.hits[milestone] = counter(VP_PROFILE_HIT_COUNTER0 + milestone);
+  pe_cycle_ = soc_.apmu.cycles();
+  record({.at = {}, .closing = true}, entry.gains, entry.hits);
+}
+
+void ProfileWatch::close() {
+  tally_.finish(soc_.clock.elapsed());
+  for (auto& [function, file] : true_calls_) file.close();
+  if (!log_) return;
+  drain();
+  take_closing_reading();
+  readings_->close();
+}
+
+FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {
+  FunctionResults results = log_ ? merge_passes(plan_, spool_, folder / "calls.csv") : read_probes(soc_, plan_);
+  std::filesystem::remove_all(spool_);
+  for (std::size_t index = 0; index < plan_.functions.size(); ++index) {
+    FunctionResult& result = results.at(plan_.functions[index].shape.name);
+    if (!log_) result.truth = true_totals_[index];
+    result.error = result.measured.events - result.truth.events;
+  }
+  write_functions(plan_, results, folder / "functions.csv");
+  return results;
+}
+
+ProfileResult ProfileWatch::summary() const {
+  Cycle held = 0;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) held = std::max(held, soc_.core(core).tile.held_cycles());
+  return {plan_.core, std::max<unsigned>(plan_.passes.size(), 1), armed_cycle_, held};
+}
+
+std::vector<std::string> profile_warnings(const FunctionResults& functions) {
+  std::vector<std::string> warnings;
+  for (const auto& [name, function] : functions) {
+    const std::string calls = with_commas(function.measured.calls);
+    if (function.measured.calls != function.truth.calls) {
+      warnings.push_back(fmt::format("the profiler counted {} calls of {}, and the simulator {}", calls, name,
+                                     with_commas(function.truth.calls)));
+    } else if (function.measured.calls == 0) {
+      warnings.push_back(fmt::format("{} was never called on the profiled core; it may have been inlined", name));
+    }
+    if (function.short_calls != 0) {
+      warnings.push_back(
+          fmt::format("{} of {} calls of {} were too short for the PE to follow: counted, but not measured",
+                      with_commas(function.short_calls), calls, name));
+    }
+    if (function.unfinished_calls != 0) {
+      warnings.push_back(fmt::format("{} of {} calls of {} were not seen to return",
+                                     with_commas(function.unfinished_calls), calls, name));
+    }
+  }
+  return warnings;
+}
+
+}  // namespace vp

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "platform/profile/profile_plan.h"
+#include "platform/profile/true_tally.h"
+#include "platform/soc/soc.h"
+
+namespace vp {
+
+/// Looks after one pass of a profiled run: drains the profiler's log, and keeps the simulator's own tallies.
+class ProfileWatch {
+ public:
+  /// Before elaboration. `firmware` is null for probes on the core. All passes share the folder `spool`.
+  ProfileWatch(Soc& soc, const ProfilePlan& plan, const Image* firmware, unsigned pass, std::filesystem::path spool);
+
+  /// Until the profiler is armed no core starts, and serve() is due after every cycle.
+  bool arming() const { return arming_; }
+  void serve();
+  std::optional<std::string> fault() const;
+  /// At the end of the run.
+  void close();
+  /// Once all passes are closed. Writes functions.csv and calls.csv into `folder`.
+  FunctionResults results(const std::filesystem::path& folder);
+  ProfileResult summary() const;
+
+ private:
+  void hold_cores(bool held);
+  void drain();
+  void take_closing_reading();
+  void record(ProfileReading reading, std::span<const std::uint32_t> gains, std::span<const std::uint32_t> hits);
+  void on_true_call(std::size_t function, const Call& call);
+
+  Soc& soc_;
+  const ProfilePlan& plan_;
+  std::filesystem::path spool_;
+  TrueTally tally_;
+  std::vector<FunctionTotals> true_totals_;
+  /// By function, for those that this pass leads.
+  std::map<std::size_t, OutputFile> true_calls_;
+
+  std::optional<Image::Symbol> log_;
+  std::optional<OutputFile> readings_;
+  bool arming_ = false;
+  bool overrun_ = false;
+  Cycle armed_cycle_ = 0;
+  std::uint32_t drained_ = 0;
+  /// At the last reading.
+  Cycle pe_cycle_ = 0;
+  Events counts_;
+  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> hits_{};
+};
+
+/// What makes the figures doubtful.
+std::vector<std::string> profile_warnings(const FunctionResults& functions);
+
+}  // namespace vp

@@ -1,0 +1,102 @@
+#include "platform/profile/true_tally.h"
+
+#include "platform/profile/instruction.h"
+
+namespace vp {
+namespace {
+
+constexpr unsigned kStackRegister = 2;
+constexpr std::uint64_t kBreakpointCause = 3;
+
+}  // namespace
+
+TrueTally::TrueTally(unsigned core, const std::vector<Address>& entries, bool probed, Listener listener)
+    : core_(core), probed_(probed), listener_(std::move(listener)) {
+  for (const Address entry : entries) functions_.push_back({entry});
+}
+
+void TrueTally::Link::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) {
+  if (phase != tlm::BEGIN_REQ && phase != tlm::BEGIN_RESP) return;
+  tally.read(sent);
+  if (to_memory) return tally.memory_.on_phase(payload, phase, sent);
+  tally.traffic_.on_phase(payload, phase, sent);
+  // Only a cache reads more than one beat, and only the data cache is snooped.
+  if (phase == tlm::BEGIN_REQ && payload.is_read() && beats_of(payload) > 1 && !axi(payload).bypasses_snoop)
+    ++tally.refills_;
+}
+
+Events TrueTally::read(Cycle now) {
+  if (static_cast<std::int64_t>(now) > settled_.cycles) {
+    settled_ = {.cycles = static_cast<std::int64_t>(now),
+                .l1d_misses = refills_,
+                .llc_reads = static_cast<std::int64_t>(traffic_.counts().requests[kRead]),
+                .read_latency = static_cast<std::int64_t>(traffic_.counts().read_latency_sum),
+                .dram_reads = static_cast<std::int64_t>(memory_.requests(core_, kRead))};
+  }
+  settled_.loads = loads_;
+  return settled_;
+}
+
+void TrueTally::on_commit(const Commit& commit, Cycle now) {
+  if (finished_) return;
+  if (!probed_) enter(commit.pc, now);
+  loads_ += commit.is_load ? 1 : 0;
+
+  const Instruction instruction = decode_instruction(commit.instruction);
+  if (instruction.kind == Instruction::Kind::kJalr && !instruction.calls()) {
+    const Address target = registers_.at(instruction.rs1) + instruction.immediate;
+    const bool diverted = probed_ && instruction.rs1 == kReturnRegister;
+    const auto returns = [&](const Frame& frame) {
+      return frame.stack_pointer == registers_[kStackRegister] && (frame.return_address == target || diverted);
+    };
+    leave_while(std::cref(returns), now, Call::Status::kMeasured);
+  }
+  after_call_ = instruction.calls();
+  if (commit.rd != 0) registers_.at(commit.rd) = commit.rd_value;
+}
+
+void TrueTally::on_trap(const Trap& trap, Cycle now) {
+  if (probed_ && !finished_ && trap.cause == kBreakpointCause) enter(trap.pc, now);
+  ++trap_depth_;
+}
+
+void TrueTally::on_trap_return(Cycle now) {
+  if (trap_depth_ == 0) return;
+  --trap_depth_;
+  leave_while([this](const Frame& frame) { return frame.trap_depth > trap_depth_; }, now, Call::Status::kMeasured);
+}
+
+void TrueTally::finish(Cycle now) {
+  leave_while([](const Frame& /*frame*/) { return true; }, now, Call::Status::kUnfinished);
+  finished_ = true;
+}
+
+void TrueTally::enter(Address pc, Cycle now) {
+  for (Function& function : functions_) {
+    if (function.entry != pc) continue;
+    std::vector<Frame>& frames = function.frames;
+    const bool loops = !after_call_ && !frames.empty() && frames.back().trap_depth == trap_depth_ &&
+                       frames.back().stack_pointer == registers_[kStackRegister];
+    if (loops) continue;
+    const Events start = read(now);
+    frames.push_back({{.number = ++function.calls, .depth = frames.size(), .start_cycle = start.cycles, .events = {}},
+                      start,
+                      registers_[kReturnRegister],
+                      registers_[kStackRegister],
+                      trap_depth_});
+  }
+}
+
+void TrueTally::leave_while(const std::function<bool(const Frame&)>& ends, Cycle now, Call::Status status) {
+  for (std::size_t index = 0; index < functions_.size(); ++index) {
+    for (std::vector<Frame>& frames = functions_[index].frames; !frames.empty() && ends(frames.back());
+         frames.pop_back()) {
+      Call& call = frames.back().call;
+      call.events = read(now) - frames.back().start;
+      call.status = status;
+      listener_(index, call);
+    }
+  }
+}
+
+}  // namespace vp

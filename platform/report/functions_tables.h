@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "platform/report/report.h"
+#include "platform/report/table.h"
+
+namespace vp {
+
+/// The profiled functions: their figures, the error of those, and what changed from the baseline.
+std::vector<Table> functions_tables(const Report& report);
+
+}  // namespace vp
