@@ -96,7 +96,9 @@ ExitCode pe_test_command(const Arguments& arguments, const Context& context) {
   if (!options) return ExitCode::kOk;
   const pe_test::Setup setup = make_setup(*options);
   const pe_test::TestCase test = pe_test::read_test(*options, setup);
-  for (const std::string& notice : test.notices) context.err << fmt::format("vp: notice: {}\n", notice);
+  for (const auto& notices : {setup.notices, test.notices}) {
+    for (const std::string& notice : notices) context.err << fmt::format("vp: notice: {}\n", notice);
+  }
   const pe_test::Outcome outcome = play(setup.firmware, setup.config.soc, setup.stand_ins, test, context.out);
   return pe_test::conclude(test, outcome, test.checks_decisions && !options->no_check, context);
 }

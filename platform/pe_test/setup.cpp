@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "common/suggest.h"
 #include "common/text.h"
@@ -64,6 +65,18 @@ void check_declared(const std::vector<Setting>& parameters, const Image& firmwar
   }
 }
 
+// As in a run, the key wins over the source even at its default, which would move every decision without a word.
+void notice_replaced_period(Setup& setup) {
+  const RunConfig& config = setup.config;
+  const std::optional<Image::Symbol> symbol = setup.firmware.find("vp_param_period");
+  if (!symbol || config.parameters.contains("period") || config.regulator.period != RegulatorConfig().period) return;
+  std::uint32_t declared = 0;
+  std::memcpy(&declared, setup.firmware.bytes_at(symbol->address, sizeof declared).data(), sizeof declared);
+  if (declared == 0 || declared == config.regulator.period) return;
+  setup.notices.push_back(fmt::format("{} declares period = {}, but gets regulator.period, which is {}; set that key",
+                                      setup.firmware.name, declared, config.regulator.period));
+}
+
 StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
   constexpr std::int64_t kSlowestReaction = 1'000'000;
   const auto number = [](const char* option, const std::string& text, std::int64_t most) {
@@ -83,7 +96,8 @@ StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
 
 Setup make_setup(const Options& options) {
   const Experiment experiment = resolve_options(options);
-  const RunConfig& config = experiment.runs.front().config;
+  RunConfig config = experiment.runs.front().config;
+  config.profile = {};  // There is no program to profile.
   if (!config.has_firmware()) {
     throw InputError("there is no firmware to test", {.hint = "give a .c file, an ELF or a name from 'vp list'"});
   }
@@ -92,6 +106,7 @@ Setup make_setup(const Options& options) {
   claims_of(setup.firmware, true);  // These two refuse what a run would.
   log_descriptors(setup.firmware);
   check_declared(experiment.parameters, setup.firmware);
+  notice_replaced_period(setup);
   set_regulator_parameters(setup.firmware, config);
   set_parameters(setup.firmware, config);
   return setup;

@@ -30,6 +30,7 @@ struct Setup {
   StandInConfig stand_ins;
   /// With its parameters set.
   Image firmware;
+  std::vector<std::string> notices{};
 };
 
 /// Resolves the keys and builds the firmware, as a run does. Throws InputError.

@@ -98,6 +98,12 @@ TEST_F(PeTestCommand, WrongPoliciesFail) {
   EXPECT_THAT(run({"miscounts.c", "burst.csv"}), ExitsWith(1, "burst.csv:6: failed: expected halts = 1, but it is 2"));
 }
 
+TEST_F(PeTestCommand, ThePeriodIsTheKeys) {
+  write("slow.c", replaced(read("policy.c"), "= 2000", "= 3000"));
+  EXPECT_THAT(run({"slow.c", "burst.csv"}), ExitsWith(0, "declares period = 3000, but gets regulator.period"));
+  EXPECT_THAT(run({"slow.c", "burst.csv", "--set", "regulator.period=3000"}), ExitsWith(1, "per 3000 cycles"));
+}
+
 TEST_F(PeTestCommand, SpansHoldToTheCycleAndTakeOneDecisionEach) {
   const std::string events = kHeader + std::string("2500,3500,spu1,read_request,500,\n");
   const Exited unchecked = run_script("policy.c", events, {"--no-check"});
