@@ -23,7 +23,6 @@ void CallTracker::add_hits(std::size_t point, std::uint64_t count, bool first) {
 
 void CallTracker::take_reading(const Events& at) {
   now_ = greater_of_each(now_, at);
-  ++readings_;
   follow_hits();
   for (std::size_t index = 0; index < hits_.size(); ++index) {
     // Others pass these points too.
@@ -137,7 +136,6 @@ void CallTracker::begin_call() {
   Frame& frame = stack_.back();
   frame.call = {.number = ++calls_, .depth = depth_++, .start_cycle = now_.cycles, .events = {}};
   frame.start = now_;
-  frame.reading = readings_;
 }
 
 void CallTracker::leave(Call::Status status) {
@@ -146,7 +144,7 @@ void CallTracker::leave(Call::Status status) {
   if (!frame.call) return;
   --depth_;
   frame.call->events = now_ - frame.start;
-  const bool unseen = frame.reading == readings_ || frame.call->events.cycles == 0;
+  const bool unseen = frame.call->events.cycles == 0;
   frame.call->status = status == Call::Status::kMeasured && unseen ? Call::Status::kShort : status;
   on_call_(*frame.call);
 }

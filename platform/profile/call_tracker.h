@@ -34,7 +34,6 @@ class CallTracker {
     /// None in a routine that somebody else called.
     std::optional<Call> call{};
     Events start{};
-    std::uint64_t reading = 0;
   };
 
   /// Of the points that could come next, the lowest is taken. None if this one cannot.
@@ -56,7 +55,6 @@ class CallTracker {
   /// A tail call or a self call, whose entry comes next.
   std::optional<Point> jump_;
   Events now_;
-  std::uint64_t readings_ = 0;
   std::uint64_t calls_ = 0;
   std::uint64_t depth_ = 0;
 };

@@ -142,7 +142,7 @@ void add_call(FunctionTotals& totals, const Call& call) {
 }
 
 FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::path& spool,
-                             const std::filesystem::path& calls_csv) {
+                             const std::filesystem::path& calls_csv, std::int64_t shortest_call) {
   OutputFile csv(calls_csv);
   csv.write("function,call,depth,status,start_cycle");
   for (const char* prefix : {"", "true_"}) {
@@ -156,7 +156,9 @@ FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::pat
     FunctionResult& result = results[name];
     TrueCalls true_calls(true_calls_file(spool, index));
     Events worst;
-    follow_function(plan, plan.functions[index], spool, [&](const Call& call) {
+    follow_function(plan, plan.functions[index], spool, [&](Call call) {
+      if (call.status == Call::Status::kMeasured && call.events.cycles < shortest_call)
+        call.status = Call::Status::kShort;
       add_call(result.measured, call);
       result.short_calls += call.status == Call::Status::kShort ? 1 : 0;
       result.unfinished_calls += call.status == Call::Status::kUnfinished ? 1 : 0;

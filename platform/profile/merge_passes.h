@@ -8,9 +8,9 @@
 namespace vp {
 
 /// Adds up the profiler's readings of all passes, call by call, and sets the simulator's tallies beside them.
-/// Writes a row for each call into `calls_csv`.
+/// Writes a row for each call into `calls_csv`. Calls of fewer cycles than `shortest_call` are flagged.
 FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::path& spool,
-                             const std::filesystem::path& calls_csv);
+                             const std::filesystem::path& calls_csv, std::int64_t shortest_call);
 
 void add_call(FunctionTotals& totals, const Call& call);
 

@@ -56,7 +56,7 @@ struct FunctionTotals {
 
 struct FunctionResult {
   FunctionTotals measured;
-  /// Calls that began and ended between two readings. They have no events of their own.
+  /// Calls that took less time than a reading does. Their events are missing or inexact.
   std::uint64_t short_calls = 0;
   /// Calls that had not returned when the run ended.
   std::uint64_t unfinished_calls = 0;

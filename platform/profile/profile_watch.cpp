@@ -136,7 +136,9 @@ void ProfileWatch::close() {
 }
 
 FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {
-  FunctionResults results = log_ ? merge_passes(plan_, spool_, folder / "calls.csv") : read_probes(soc_, plan_);
+  const auto shortest_call = static_cast<std::int64_t>(soc_.apmu.ratio().to_soc(VP_PROFILE_SHORTEST_CALL));
+  FunctionResults results =
+      log_ ? merge_passes(plan_, spool_, folder / "calls.csv", shortest_call) : read_probes(soc_, plan_);
   std::filesystem::remove_all(spool_);
   for (std::size_t index = 0; index < plan_.functions.size(); ++index) {
     FunctionResult& result = results.at(plan_.functions[index].shape.name);
@@ -165,7 +167,8 @@ std::vector<std::string> profile_warnings(const FunctionResults& functions) {
     }
     if (function.short_calls != 0) {
       warnings.push_back(
-          fmt::format("{} of {} calls of {} were too short for the PE to follow: counted, but not measured",
+          fmt::format("{} of {} calls of {} were too short for the PE to follow: they are counted, but their events "
+                      "are missing or inexact",
                       with_commas(function.short_calls), calls, name));
     }
     if (function.unfinished_calls != 0) {

@@ -97,6 +97,14 @@ TEST(Profile, CostsNoCycleAndSeesTheFirstInstruction) {
   EXPECT_EQ(run.function("_start")["calls"], 1);
 }
 
+TEST(Profile, DoesNotDependOnTheOrderOfTicks) {
+  const Profiled run({"--program", kKnownCounts, "--profile", "main,sweep"});
+  const Profiled shuffled({"--program", kKnownCounts, "--profile", "main,sweep", "--set", "sim.shuffle_seed=7", "--set",
+                           "sim.sleep=false"});
+  EXPECT_EQ(run.function("sweep")["calls"], 5);
+  EXPECT_EQ(run.runs["main"]["functions"], shuffled.runs["main"]["functions"]);
+}
+
 TEST(Profile, ASlowPeKeepsTheCoresWaitingAndReportsTheirCycles) {
   const Profiled run({"--program", kKnownCounts, "--profile", "_start,main", "--set", "apmu.clock_percent=25"});
   EXPECT_EQ(run.function("_start")["calls"], 1);
@@ -132,7 +140,7 @@ TEST(Profile, FollowsTailCallsLoopsAndNesting) {
 TEST(Profile, FlagsShortAndUnfinishedCalls) {
   const Profiled run({"--program", kShapes, "--profile", "tiny,never_returns"});
   EXPECT_EQ(run.function("tiny")["calls"], 50);
-  EXPECT_GT(run.function("tiny")["short_calls"], 25);
+  EXPECT_EQ(run.function("tiny")["short_calls"], 50);
   EXPECT_THAT(run.exited.err, HasSubstr("of 50 calls of tiny were too short"));
   EXPECT_EQ(run.function("never_returns")["unfinished_calls"], 1);
   EXPECT_LT(run.function("never_returns")["worst_call_error"]["cycles"], kReadingCycles);
@@ -161,6 +169,17 @@ profile = { functions = ["sweep"], core = 2 }
   EXPECT_EQ(sweep["calls"], 5);
   EXPECT_NEAR(sweep["l1d_misses"], 150, 15);
   EXPECT_NEAR(sweep["dram_reads"], sweep["truth"]["dram_reads"], 15);
+}
+
+TEST(Profile, SaysSoIfAnotherComponentKeepsItFromStarting) {
+  const ScratchFolder folder;
+  std::ofstream(folder.path() / "hog.c") << R"(#include <vp/pe.h>
+static void start(struct VpComponent* self) { for (;;) vp_now(); }
+VP_COMPONENT(hog, 1) = {.on_start = start};
+)";
+  const Profiled run({"--program", kKnownCounts, "--profile", "sweep", "--pe", folder.path() / "hog.c"});
+  EXPECT_EQ(run.exited.code, 3);
+  EXPECT_THAT(run.exited.err, HasSubstr("the profiler never started"));
 }
 
 TEST(Profile, RefusesWhatItCannotProfile) {
