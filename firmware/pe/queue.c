@@ -90,7 +90,11 @@ static int32_t uninstall(struct Installed* place) {
   vp_remove_component(&place->component);
   uint32_t counters = place->component.claims.counters;
   for (unsigned counter = 0; counters != 0; ++counter, counters >>= 1) {
-    if ((counters & 1) != 0) vp_counter_stop(counter);
+    if ((counters & 1) == 0) continue;
+    // Its next owner finds it as at reset. Only a bus write clears the pending bit.
+    vp_counter_stop(counter);
+    *vp_counter_reg(counter, VP_COUNTER_EVENT_INFO) = 0;
+    *vp_counter_reg(counter, VP_COUNTER_VALUE) = 0;
   }
   place->component.id = 0;
   place->component.claims.counters = 0;

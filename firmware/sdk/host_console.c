@@ -14,9 +14,10 @@ static int put_character(char character, FILE* stream) {
 
 static FILE console = FDEV_SETUP_STREAM(put_character, NULL, NULL, _FDEV_SETUP_WRITE);
 
-FILE* const stdin = &console;
-FILE* const stdout = &console;
-FILE* const stderr = &console;
+// Link-time optimisation does not see that the C library needs them.
+__attribute__((used)) FILE* const stdin = &console;
+__attribute__((used)) FILE* const stdout = &console;
+__attribute__((used)) FILE* const stderr = &console;
 
 pid_t getpid(void) { return 1; }
 

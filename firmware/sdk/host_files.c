@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <vp/inputs.h>
 
@@ -81,6 +82,21 @@ __attribute__((weak)) off_t lseek(int descriptor, off_t offset, int whence) {
   if (origin + offset < 0) return fail(EINVAL);
   opened->position = origin + offset;
   return origin + offset;
+}
+
+static int describe(const struct VpInputFile* file, struct stat* status) {
+  *status = (struct stat){.st_mode = S_IFREG | S_IRUSR, .st_size = (off_t)file->size};
+  return 0;
+}
+
+__attribute__((weak)) int stat(const char* restrict path, struct stat* restrict status) {
+  const struct VpInputFile* const file = find_file(path);
+  return file != NULL ? describe(file, status) : fail(ENOENT);
+}
+
+__attribute__((weak)) int fstat(int descriptor, struct stat* status) {
+  const struct OpenFile* const opened = find_open(descriptor);
+  return opened != NULL ? describe(opened->file, status) : fail(EBADF);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <vp/log.h>
 #include <vp/runtime.h>
 
@@ -19,4 +20,11 @@ void vp_log_write(const char* descriptor, const uint32_t* words, unsigned count)
   __asm__ volatile("" : : : "memory");
   vp_log_ring.counts.words = next;
   ++vp_log_ring.counts.entries;
+}
+
+// assert() calls this. The platform reports the trap.
+__attribute__((weak)) _Noreturn void __assert_func(const char* file, int line, const char* function,
+                                                   const char* condition) {
+  VP_LOG("%s:%d: %s: assertion '%s' failed", file, line, function, condition);
+  __builtin_trap();
 }

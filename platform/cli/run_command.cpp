@@ -41,8 +41,8 @@ std::vector<PreparedRun> prepare(const Experiment& experiment, bool quiet, const
 
   std::vector<std::string> notices = experiment.notices;
   for (const PreparedRun& run : prepared) notices.insert(notices.end(), run.notices.begin(), run.notices.end());
-  for (const std::string& notice : check_declarations(experiment, prepared)) notices.push_back(notice);
-  print_notices(notices, context.err);
+  print_notices(notices, context.err);  // First, since they may explain an error of the next check.
+  print_notices(check_declarations(experiment, prepared), context.err);
   std::set<std::string> reports = {""};
   for (const PreparedRun& run : prepared) {
     if (!quiet && reports.insert(run.build_report).second) context.err << run.build_report << '\n';

@@ -13,6 +13,7 @@
 #include "common/digest.h"
 #include "common/input_error.h"
 #include "common/scratch_folder.h"
+#include "common/text.h"
 #include "platform/guest/elf_reader.h"
 
 namespace vp {
@@ -48,8 +49,8 @@ Command full_command(const CompileJob& job) {
     command.insert(command.end(), {"-Wl,--no-check-sections", "-T", sdk / "pe.ld", sdk / "pe_start.S",
                                    sdk / "pe_runtime.c", sdk / "pe_log.c"});
   } else {
-    command.insert(command.end(),
-                   {"-T", sdk / "host.ld", sdk / "host_start.S", sdk / "host_console.c", sdk / "host_files.c"});
+    command.insert(command.end(), {"-T", sdk / "host.ld", sdk / "host_start.S", sdk / "host_console.c",
+                                   sdk / "host_files.c", sdk / "host_time.c"});
   }
   return command;
 }
@@ -80,6 +81,12 @@ bool succeeds(Command command, const Command& more, const fs::path& output) {
   return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
+/// What would be the file in `FILE`, `-TFILE` or `--option=FILE`.
+std::string_view file_in(std::string_view argument) {
+  if (argument.starts_with("-T")) return argument.substr(2);
+  return argument.starts_with('-') ? argument.substr(argument.find('=') + 1) : argument;
+}
+
 /// Of the command, the files that it names and the preprocessed sources, which hold every header and the
 /// compiler's version. None if the preprocessor fails, or the build reads files that neither shows.
 std::optional<std::string> digest_of(const Command& command, const fs::path& scratch) {
@@ -92,10 +99,14 @@ std::optional<std::string> digest_of(const Command& command, const fs::path& scr
   Digest digest;
   digest.add(sources);
   for (const std::string& argument : command) {
-    if (argument.starts_with("-L") || argument.starts_with('@')) return std::nullopt;
-    std::error_code ignored;
     digest.add(argument);
-    if (fs::is_regular_file(argument, ignored)) digest.add_file(argument);
+    for (const std::string_view piece :
+         argument.starts_with("-Wl,") ? split(argument, ',') : std::vector<std::string_view>{argument}) {
+      if (piece.starts_with("-L") || piece.starts_with("--library-path") || piece.starts_with('@')) return std::nullopt;
+      const fs::path file = file_in(piece);
+      std::error_code ignored;
+      if (fs::is_regular_file(file, ignored)) digest.add_file(file);
+    }
   }
   return digest.hex();
 }

@@ -23,6 +23,7 @@ void HaltWatch::deliver(const InterruptLines& lines, Cycle visible) {
 void HaltWatch::on_commit(const Commit& /*commit*/, Cycle now) {
   const bool commanded = rises_[1] <= now && (line_ || now < fall_);
   unanswered_commits_ = commanded ? unanswered_commits_ + 1 : 0;
+  most_unanswered_commits_ = std::max(most_unanswered_commits_, unanswered_commits_);
 }
 
 bool HaltWatch::ignores_command() const { return unanswered_commits_ > kMostCommitsToAnswer; }

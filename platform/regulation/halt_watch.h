@@ -25,6 +25,8 @@ class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
   std::optional<Cycle> halted_since() const { return asleep_since_; }
   /// The core has gone on for many instructions while its line was high.
   bool ignores_command() const;
+  /// The most instructions that it committed while its line stayed high.
+  std::uint64_t most_unanswered_commits() const { return most_unanswered_commits_; }
   std::uint64_t halts() const { return halts_; }
   /// From the core's line rising until the core slept.
   Cycle worst_delay() const { return worst_delay_; }
@@ -37,6 +39,7 @@ class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
   std::array<Cycle, 2> rises_{kNever, kNever};
   Cycle fall_ = 0;
   std::uint64_t unanswered_commits_ = 0;
+  std::uint64_t most_unanswered_commits_ = 0;
   bool in_handler_ = false;
   std::optional<Cycle> commanded_at_;
   std::optional<Cycle> asleep_since_;

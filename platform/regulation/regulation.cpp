@@ -9,7 +9,7 @@ namespace vp {
 
 RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image* firmware,
                                  const std::filesystem::path& folder)
-    : config_(config) {
+    : soc_(soc), config_(config), firmware_(firmware) {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     soc.core(core).tile.add_observer(halts_.emplace_back(core));
     soc.apmu.interrupts.bind(halts_.back());
@@ -36,7 +36,26 @@ Cycle RegulationWatch::expected_until(unsigned core) const {
   return log_->last_poll() + config_.regulator.period + RegulatorLog::kDrainCycles;
 }
 
+void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) const {
+  constexpr std::uint64_t kPromptAnswerCommits = 100;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (const std::uint64_t commits = halts_[core].most_unanswered_commits(); commits > kPromptAnswerCommits) {
+      warnings.push_back(fmt::format(
+          "core {} ran unregulated for {} instructions, with a halt unanswered; its program must not mask interrupts",
+          core, commits));
+    }
+    const unsigned channel = VP_HALT_CHANNEL0 + core;
+    if (firmware_->find("vp_halted_cores") &&
+        soc_.peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * channel + VP_COUNTER_EVENT_SEL) != 0) {
+      warnings.push_back(
+          fmt::format("the firmware counts events on counter {}, which is the channel that halts core {}; use another",
+                      channel, core));
+    }
+  }
+}
+
 void RegulationWatch::finish(RunResult& result) {
+  if (firmware_ != nullptr && config_.bare_harts == 0) warn_of_lost_halts(result.warnings);
   if (!log_) return;
   log_->close();
   const Cycle loop_cycles = loop_ ? loop_->longest() : 0;

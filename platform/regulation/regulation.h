@@ -29,11 +29,15 @@ class RegulationWatch {
   std::optional<std::string> fault() const;
   /// For a halted core that will be resumed: the cycle by which the regulator's next sign of life is due. Otherwise 0.
   Cycle expected_until(unsigned core) const;
-  /// After the cores' tallies are in `result`. Adds a warning if the PE did not hold the period.
+  /// After the cores' tallies are in `result`. Warns if the PE did not hold the period, or halts came to nothing.
   void finish(RunResult& result);
 
  private:
+  void warn_of_lost_halts(std::vector<std::string>& warnings) const;
+
+  Soc& soc_;
   const RunConfig& config_;
+  const Image* firmware_;
   std::deque<HaltWatch> halts_;
   std::optional<RegulatorLog> log_;
   std::optional<LoopWatch> loop_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "platform/firmware/pe_place.h"
 #include "platform/guest/trap_text.h"
 
 namespace vp {
@@ -13,9 +14,12 @@ constexpr Address kResetTrapVector = VP_ROM_BASE + 0x40;
 
 std::string Diagnosis::place(Address pc) const {
   std::vector<const Image*> images;
-  if (plan_.firmware) images.push_back(&*plan_.firmware);
   for (const Image& image : plan_.images) images.push_back(&image);
   return place_text(pc, images);
+}
+
+std::string Diagnosis::place_on_pe(Address pc) const {
+  return plan_.firmware ? pe_place(soc_.apmu, pc, *plan_.firmware, plan_.loadables) : place(pc);
 }
 
 std::string Diagnosis::describe(const Trap& trap) const {
@@ -39,7 +43,7 @@ std::string Diagnosis::unmapped(const UnmappedAccess& access) const {
   const std::string what =
       fmt::format("{} the unmapped address {:#x}", access.write ? "stored to" : "loaded from", access.address);
   if (access.source == Crossbar::kApmuSource) {
-    return fmt::format("the PE {} at {}", what, place(soc_.apmu.pe_status().pc));
+    return fmt::format("the PE {} at {}", what, place_on_pe(soc_.apmu.pe_status().pc));
   }
   // A load or an atomic waits at the head of the pipeline, while a store has long committed.
   const auto store = access.write ? harts_[access.source].recent_store(access.address) : std::nullopt;
@@ -69,7 +73,7 @@ std::string Diagnosis::pe_state() const {
     state = fmt::format("waiting in {} for the counters {:#x}", pe.wait == PeWait::kPending ? "cnt.wfp" : "cnt.wfo",
                         pe.wait_mask);
   }
-  return fmt::format("{}, {}", state, place(pe.pc));
+  return fmt::format("{}, {}", state, place_on_pe(pe.pc));
 }
 
 std::vector<std::string> Diagnosis::with_state(std::string headline) const {

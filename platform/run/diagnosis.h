@@ -11,7 +11,7 @@ namespace vp {
 /// Puts the state of a run that went wrong into words.
 class Diagnosis {
  public:
-  Diagnosis(const RunPlan& plan, const Soc& soc, const std::vector<HartWatch>& harts)
+  Diagnosis(const RunPlan& plan, Soc& soc, const std::vector<HartWatch>& harts)
       : plan_(plan), soc_(soc), harts_(harts) {}
 
   std::string trap_loop(unsigned hart) const;
@@ -21,12 +21,13 @@ class Diagnosis {
 
  private:
   std::string place(Address pc) const;
+  std::string place_on_pe(Address pc) const;
   std::string describe(const Trap& trap) const;
   std::string hart_state(unsigned hart) const;
   std::string pe_state() const;
 
   const RunPlan& plan_;
-  const Soc& soc_;
+  Soc& soc_;
   const std::vector<HartWatch>& harts_;
 };
 

@@ -70,8 +70,9 @@ class Placer {
   std::size_t add(Image image, unsigned hart) {
     const CoreConfig& core = config_.cores[hart];
     check_core_image(image, config_.soc.apmu);
-    connect_to_queue(compiler_, image, std::filesystem::path(core.program).parent_path(),
-                     plan_.firmware ? &*plan_.firmware : nullptr);
+    std::ranges::move(connect_to_queue(compiler_, image, std::filesystem::path(core.program).parent_path(),
+                                       plan_.firmware ? &*plan_.firmware : nullptr, config_.pe_flags),
+                      std::back_inserter(plan_.loadables));
     if (const auto tohost = image.find("tohost"); tohost && !core.runs_in_background())
       plan_.tohost_addresses.push_back(tohost->address);
     if (const auto measure = image.find("vp_measure"); measure && core.begin_symbol.empty())
@@ -82,8 +83,9 @@ class Placer {
 
   std::size_t add_elf(unsigned hart) {
     const CoreConfig& core = config_.cores[hart];
-    if (!core.args.empty() || !core.files.empty()) {
-      throw InputError("arguments and input files need our start-up code, and this program is linked already",
+    if (!core.args.empty() || !core.files.empty() || !core.sources.empty() || !core.includes.empty() ||
+        !core.flags.empty()) {
+      throw InputError("this program is linked already, so it can take no sources, includes, flags, args or files",
                        {.where = core.program, .hint = "give its .c files instead, as the core's program and sources"});
     }
     return add(read_elf(core.program, core.program, Processor::kCore), hart);

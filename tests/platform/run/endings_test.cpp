@@ -200,6 +200,22 @@ TEST(EndingsTest, ACoreThatIgnoresAHaltFailsTheRun) {
   EXPECT_THAT(ended.diagnosis, HasSubstr("core 0 does not acknowledge a halt"));
 }
 
+TEST(EndingsTest, AHaltThatIsIgnoredUntilTheEndGetsAWarning) {
+  const Ended ended = run_body(R"(__asm__("csrw mie, zero");
+                                  for (uintptr_t a = 0x81000000; a < 0x81004000; a += 64) (void)*vp_reg32(a);)",
+                               small_scenario("idle", true));
+  EXPECT_EQ(ended.result.status, RunStatus::kFinished);
+  EXPECT_THAT(ended.result.warnings, testing::ElementsAre(HasSubstr("core 0 ran unregulated")));
+}
+
+TEST(EndingsTest, CountingOnAHaltChannelGetsAWarning) {
+  const SourceFile policy(R"(#include <vp/pe.h>
+      int main(void) { vp_counter_setup(2, vp_sel_llc(0, VP_SPU_READ_REQUEST), VP_INFO_COUNT); return vp_halt(3); })");
+  RunConfig config = small_scenario("idle", false);
+  config.pe_firmware = policy.path;
+  EXPECT_THAT(run_body("", config).result.warnings, testing::ElementsAre(HasSubstr("the channel that halts core 2")));
+}
+
 TEST(EndingsTest, ACoreThatIsPayingOffItsDebtIsNotHung) {
   RunConfig config = small_scenario("idle", true);
   config.cores[0].share = 3;

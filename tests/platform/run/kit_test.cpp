@@ -42,7 +42,7 @@ TEST(LogFormat, PrintsAsTheHostsPrintfDoes) {
   std::snprintf(expected.data(), expected.size(), "%+5d|%u|%#08x|%c|%-5.2s|%o 100%%", -5, 0xFFFFFFFBU, 0xBEEFU, 'q',
                 "abc", 8U);
   EXPECT_EQ(format_log_text("%+5d|%lu|%#08x|%c|%-5.2s|%o 100%%", words, text), expected.data());
-  EXPECT_EQ(format_log_text("%n %f %d {}", {}, text), "%n %f %d {}");
+  EXPECT_EQ(format_log_text("%d {}", {}, text), "%d {}");
 }
 
 TEST_F(KitTest, TextAndRecordsReachTheConsoleAndTheirFiles) {
@@ -106,6 +106,61 @@ TEST_F(KitTest, RefusesWhatCannotShareThePe) {
   EXPECT_THAT(refusal(with_firmware("VP_RECORD(counters, int x;);")), HasSubstr("would replace a file"));
 }
 
+TEST_F(KitTest, RefusesALogLineThatWouldPrintWrongly) {
+  const auto refusal_of = [](const std::string& call) {
+    return refusal(with_firmware("int main(void) { " + call + "; }"));
+  };
+  EXPECT_THAT(refusal_of(R"(VP_LOG("%.2f %d", 1.5F, 3))"), HasSubstr("a conversion that the log cannot print"));
+  EXPECT_THAT(refusal_of(R"(VP_LOG("%d %hhu 5%%", 1))"), HasSubstr("2 conversions and 1 arguments"));
+  EXPECT_THAT(refusal_of(R"(VP_LOG("%u", 1ULL))"), HasSubstr("does not build"));
+  EXPECT_THAT(refusal(with_firmware("VP_RECORD(r, int cycle;);")), HasSubstr("a field 'cycle'"));
+}
+
+TEST_F(KitTest, TheFirstTrapEndsTheRun) {
+  const GuestRun run(with_firmware(R"(
+      #include <assert.h>
+      VP_PARAMETER(zero) = 0;
+      int main(void) { assert(vp_param_zero > 0); return 0; })"));
+  EXPECT_THAT(run.file("console.txt"), MatchesRegex("[^\n]*pe.c:5: main: assertion 'vp_param_zero > 0' failed\n"));
+  EXPECT_EQ(run.result.status, RunStatus::kHung);
+}
+
+TEST_F(KitTest, AJumpToNowhereNamesItsOrigin) {
+  const GuestRun run(with_firmware("void (*volatile missing)(void); int main(void) { missing(); return 0; }"));
+  EXPECT_THAT(run.diagnosis(), ContainsRegex("at pc 0x0 .*coming from pc 0x[0-9a-f]+ .main"));
+}
+
+TEST_F(KitTest, SaysWhatWillHaveNoEffect) {
+  const auto notices = [](const std::string& source) { return prepare_runs({with_firmware(source)}).front().notices; };
+  using testing::ElementsAre;
+  EXPECT_THAT(notices(""), ElementsAre(HasSubstr("does nothing")));
+  EXPECT_THAT(notices("int main(void) { return vp_halt(0); }"), ElementsAre(HasSubstr("no halt handler")));
+  EXPECT_THAT(notices("VP_PARAMETER(period) = 5000; int main(void) { return vp_param_period; }"),
+              ElementsAre(HasSubstr("declares period = 5000, but gets regulator.period, which is 2000")));
+}
+
+TEST_F(KitTest, ParametersLeaveBuiltInProgramsAlone) {
+  RunConfig config = small_scenario("llc_r", false);
+  const std::string plain = prepare_runs({config}).front().digest;
+  config.parameters["accesses"] = {20};
+  EXPECT_EQ(prepare_runs({config}).front().digest, plain);
+}
+
+TEST_F(KitTest, AFileThatOnlyTheLinkerReadsIsPartOfTheBuild) {
+  write("main.c", "extern char answer[]; char* volatile kept = answer; int main(void) { return kept != 0; }");
+  for (const char* flag : {"-Wl,answer.ld", "-Wl,--no-undefined,--script=answer.ld", "-Tanswer.ld"}) {
+    for (const unsigned answer : {1, 2}) {
+      write("answer.ld", fmt::format("answer = {};", answer));
+      EXPECT_EQ(Compiler()
+                    .build({.name = "main", .sources = {"main.c"}, .flags = {flag, "-DVP_MAIN_HART=0"}})
+                    .find("answer")
+                    ->address,
+                answer)
+          << flag;
+    }
+  }
+}
+
 TEST_F(KitTest, TheLinkOffsetMovesAddressesButNotTheImage) {
   RunConfig config = with_firmware("int main(void) { return 0; }");
   config.pe_flags = {"-Wl,--defsym=VP_LINK_OFFSET=-4"};
@@ -159,7 +214,52 @@ TEST(QueueTest, AnInstalledHistogramSeesWhatTheSimulatorSeesWhileTheRegulatorKee
   EXPECT_NEAR(static_cast<double>(polls), static_cast<double>(run.result.cycles) / 2000, 1.5);
 }
 
+TEST_F(KitTest, ARemovedComponentLeavesCleanCountersAndAFaultInOneHasItsFunction) {
+  write("part.c", R"(#include <vp/loadable.h>
+      static int32_t crash(struct VpComponent* self, uint32_t* words, unsigned count) { __builtin_trap(); }
+      VP_LOADABLE(uint32_t, 1U << COUNTER) {
+        if ((*vp_counter_reg(COUNTER, VP_COUNTER_VALUE) | *vp_counter_reg(COUNTER, VP_COUNTER_EVENT_INFO)) != 0) return;
+        *vp_counter_reg(COUNTER, VP_COUNTER_EVENT_INFO) = 1U << VP_INFO_IRQ_ENABLE_SHIFT;
+        *vp_counter_reg(COUNTER, VP_COUNTER_VALUE) = VP_COUNTER_PENDING | VP_COUNTER_OVERFLOW;
+        self->on_request = crash;
+      })");
+  write("os.c", R"(#include <vp/queue_client.h>
+      VP_LOADABLE_IMAGE(part);
+      int main(void) {
+        uint32_t word = 0;
+        return vp_install(1, vp_loadable_part) || vp_remove(1) || vp_install(1, vp_loadable_part) || vp_configure(1, &word, 1);
+      })");
+  RunConfig config = with_queue("os.c");
+  config.pe_flags = {"-DCOUNTER=24"};
+  EXPECT_THAT(GuestRun(config).diagnosis(), ContainsRegex("trapped: breakpoint .*crash.* of part.c"));
+}
+
 struct BenchmarkTest : InScratchFolder {};
+
+TEST_F(BenchmarkTest, TellsSimulatedTimeAndAFilesSize) {
+  write("five.txt", "12345");
+  write("main.c", R"(#include <stdio.h>
+      #include <sys/stat.h>
+      #include <sys/time.h>
+      #include <time.h>
+      int main(void) {
+        struct stat status;
+        struct timeval now;
+        if (stat("five.txt", &status) != 0 || status.st_size != 5 || time(NULL) != 0) return 1;
+        while (clock() < CLOCKS_PER_SEC / 1000) {}
+        gettimeofday(&now, NULL);
+        puts(now.tv_usec / 100 == 10 ? "1 ms" : "wrong");
+        return 0;
+      })");
+  RunConfig config = bare("main.c");
+  config.cores[0].files = {"five.txt"};
+  config.cores[0].flags = {"-flto"};
+  config.cores[0].begin_symbol = "park";
+  const GuestRun run(config);
+  EXPECT_EQ(run.file("console.txt"), "1 ms\n") << run.diagnosis();
+  EXPECT_NEAR(static_cast<double>(run.result.cycles), 21'000, 1000);
+  EXPECT_THAT(run.result.warnings, testing::ElementsAre(HasSubstr("never reached 'park'")));
+}
 
 TEST_F(BenchmarkTest, HasSourcesHeadersFlagsArgumentsAndFiles) {
   write("inc/sum.h", "int sum(const char* path);");

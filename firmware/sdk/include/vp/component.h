@@ -13,7 +13,7 @@ struct VpClaims {
 // The counter that the runtime keeps pending, so that a wait falls through while a timer is armed.
 #define VP_RUNTIME_COUNTER 20
 
-// Every handler is optional and runs to its end. A handler may change the masks and the timer.
+// A handler is needed only if its mask or the timer is used. Each runs to its end, and may change both.
 struct VpComponent {
   struct VpClaims claims;
   uint32_t pending_mask;

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <vp/counter_instructions.h>
 #include <vp/halt.h>
+#include <vp/regs.h>
 
 // A bit for each core whose last command was a halt.
 extern uint32_t vp_halted_cores;
@@ -28,6 +29,7 @@ static inline bool vp_try_set_halted(unsigned core, bool halted) {
 // Waits, if it must, until the core has answered its last command, which under contention can take a thousand cycles.
 // Repeating a command is harmless. Returns false for a core that runs nothing, or has not started yet.
 static inline bool vp_set_halted(unsigned core, bool halted) {
+  if (core >= VP_NUM_CORES) return false;
   while (!vp_try_set_halted(core, halted)) {
     if (vp_counter_read(VP_HALT_CHANNEL0 + core) == 0) return false;
   }

@@ -1,5 +1,6 @@
 // For a component that a core installs at run time. It has no variables or tables of its own, only self->state, which
-// starts as zeros; and of the kit it can use what is inline.
+// starts as zeros. It can use the headers below, but not the log, halts, or library routines that have tables, such as
+// 64-bit division.
 #ifndef VP_LOADABLE_H_
 #define VP_LOADABLE_H_
 

@@ -9,7 +9,8 @@
 #define VP_LOG_HEADER_WORDS 2
 #define VP_LOG_MAX_WORDS 32
 
-// A descriptor is one of these and its text. A record's is its name, a colon and its fields.
+// A descriptor is one of these, and then a digit for the arguments and the format, or a record's name, a colon and its
+// fields.
 #define VP_LOG_TEXT_TAG "T"
 #define VP_LOG_RECORD_TAG "R"
 
@@ -25,24 +26,34 @@ void vp_log_write(const char* descriptor, const uint32_t* words, unsigned count)
 
 #define VP_DESCRIPTOR __attribute__((section(".vp_meta"), used)) static const char
 
+// The conditional turns an array into a pointer.
+#define VP_WORD(a)                                                                                               \
+  ((uint32_t)(a) + 0 * sizeof(struct {                                                                           \
+                     _Static_assert(sizeof(1 ? (a) : (a)) <= sizeof(void*), "log a 64-bit value as two halves"); \
+                     char unused;                                                                                \
+                   }))
 #define VP_WORDS_0()
-#define VP_WORDS_1(a) (uint32_t)(a)
-#define VP_WORDS_2(a, b) (uint32_t)(a), (uint32_t)(b)
-#define VP_WORDS_3(a, ...) (uint32_t)(a), VP_WORDS_2(__VA_ARGS__)
-#define VP_WORDS_4(a, ...) (uint32_t)(a), VP_WORDS_3(__VA_ARGS__)
-#define VP_WORDS_5(a, ...) (uint32_t)(a), VP_WORDS_4(__VA_ARGS__)
-#define VP_WORDS_6(a, ...) (uint32_t)(a), VP_WORDS_5(__VA_ARGS__)
-#define VP_PICK_WORDS(format, a, b, c, d, e, f, chosen, ...) chosen
+#define VP_WORDS_1(a) VP_WORD(a)
+#define VP_WORDS_2(a, b) VP_WORD(a), VP_WORD(b)
+#define VP_WORDS_3(a, ...) VP_WORD(a), VP_WORDS_2(__VA_ARGS__)
+#define VP_WORDS_4(a, ...) VP_WORD(a), VP_WORDS_3(__VA_ARGS__)
+#define VP_WORDS_5(a, ...) VP_WORD(a), VP_WORDS_4(__VA_ARGS__)
+#define VP_WORDS_6(a, ...) VP_WORD(a), VP_WORDS_5(__VA_ARGS__)
+#define VP_WORDS_7(...) VP_LOG_takes_six_arguments_at_most
+#define VP_PICK(format, a, b, c, d, e, f, g, h, i, j, k, l, chosen, ...) chosen
+#define VP_COUNT(...) VP_PICK(__VA_ARGS__, 7, 7, 7, 7, 7, 7, 6, 5, 4, 3, 2, 1, 0, )
+
+#define VP_LOG_COUNTED(count, format, ...)                          \
+  do {                                                              \
+    VP_DESCRIPTOR vp_descriptor[] = VP_LOG_TEXT_TAG #count format;  \
+    const uint32_t vp_words[] = {0, VP_WORDS_##count(__VA_ARGS__)}; \
+    vp_log_write(vp_descriptor, vp_words + 1, count);               \
+  } while (0)
+#define VP_LOG_EXPANDED(...) VP_LOG_COUNTED(__VA_ARGS__)
 
 // Prints a line on the console, as printf would: up to six arguments of 32 bits, with %d %i %u %x %X %o %c %p, and %s
-// for a string that does not change.
-#define VP_LOG(format, ...)                                                                                        \
-  do {                                                                                                             \
-    VP_DESCRIPTOR vp_descriptor[] = VP_LOG_TEXT_TAG format;                                                        \
-    const uint32_t vp_words[] = {0, VP_PICK_WORDS(format, ##__VA_ARGS__, VP_WORDS_6, VP_WORDS_5, VP_WORDS_4,       \
-                                                  VP_WORDS_3, VP_WORDS_2, VP_WORDS_1, VP_WORDS_0, )(__VA_ARGS__)}; \
-    vp_log_write(vp_descriptor, vp_words + 1, sizeof vp_words / sizeof vp_words[0] - 1);                           \
-  } while (0)
+// for a string that does not change. A format that does not fit its arguments is refused before the run.
+#define VP_LOG(...) VP_LOG_EXPANDED(VP_COUNT(__VA_ARGS__), __VA_ARGS__)
 
 // Declares a record, whose rows go into NAME.csv. Each field is a uint32_t or an int32_t:
 //   VP_RECORD(usage, uint32_t core; int32_t level;);  ...  VP_EMIT(usage, .core = 1, .level = -5);
