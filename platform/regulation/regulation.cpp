@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/regulation/tokens.h"
 
