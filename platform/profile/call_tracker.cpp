@@ -37,7 +37,11 @@ void CallTracker::take_reading(const Events& at) {
 void CallTracker::finish() {
   merged_ = false;  // No exit is still to come.
   follow_hits();
-  while (!stack_.empty()) leave(Call::Status::kUnfinished);
+  while (!stack_.empty()) {
+    const Frame& top = stack_.back();
+    if (top.escaped && top.call) unlanded_.insert(top.call->number);
+    leave(Call::Status::kUnfinished);
+  }
 }
 
 void CallTracker::follow_hits() {
@@ -109,8 +113,9 @@ void CallTracker::pass(std::size_t index) {
 
   if (point.role == Role::kTailCall || point.role == Role::kSelfCall) {
     jump_ = point;
-  } else if (point.role == Role::kEscape && stack_.back().call && shape_.has(Role::kLanding)) {
-    stack_.back().escaped = true;
+  } else if (Frame& top = stack_.back(); point.role == Role::kEscape && top.call && shape_.has(Role::kLanding)) {
+    top.escaped = true;
+    if (unlanded_.contains(top.call->number)) leave(Call::Status::kUnfinished);
   } else {
     leave(Call::Status::kMeasured);
   }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "platform/profile/function_shape.h"
@@ -22,6 +23,12 @@ class CallTracker {
   void take_reading(const Events& at);
   /// The run has ended.
   void finish();
+
+  /// After finish(): the numbers of the calls that jumped through a pointer and came to no landing, as one that was
+  /// itself called through a pointer does.
+  const std::set<std::uint64_t>& unlanded() const { return unlanded_; }
+  /// These calls end at that jump, as unfinished. Left open, they would take in all later calls.
+  void end_at_their_jumps(std::set<std::uint64_t> calls) { unlanded_ = std::move(calls); }
 
  private:
   using Point = FunctionShape::Point;
@@ -54,6 +61,7 @@ class CallTracker {
   std::vector<Frame> stack_;
   /// A tail call or a self call, whose entry comes next.
   std::optional<Point> jump_;
+  std::set<std::uint64_t> unlanded_;
   Events now_;
   std::uint64_t calls_ = 0;
   std::uint64_t depth_ = 0;

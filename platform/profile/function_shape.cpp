@@ -38,6 +38,13 @@ class CodeReader {
       if (symbol.size != 0 && program.code_labels.contains(symbol.address))
         sizes_[symbol.address] = std::max(sizes_[symbol.address], symbol.size);
     }
+    // The image keeps one symbol of a name. Another function of that name lasts until the next label.
+    for (const auto& [address, label] : program.code_labels) {
+      const std::optional<Image::Symbol> kept = program.find(label);
+      const auto next = program.code_labels.upper_bound(address);
+      if (kept && kept->size != 0 && next != program.code_labels.end())
+        sizes_.try_emplace(address, next->first - address);
+    }
   }
 
   const Body& body(Address entry) {
@@ -49,6 +56,8 @@ class CodeReader {
       starts.pop_back();
       sweep(entry, start, place->second, seen, starts);
     }
+    if (!place->second.escapes.empty() && sizes_.contains(entry) && has_label_table(entry, sizes_.at(entry)))
+      place->second.escapes.clear();
     return place->second;
   }
 
@@ -96,6 +105,22 @@ class CodeReader {
         std::memcpy(&word, &segment.bytes[offset], std::min<Address>(sizeof word, segment.bytes.size() - offset));
     }
     return word;
+  }
+
+  /// Whether the data has a table of addresses inside this routine, as for `goto *labels[i]`.
+  bool has_label_table(Address entry, Address size) const {
+    for (const Image::Segment& segment : program_.segments) {
+      bool after_label = false;
+      for (Address offset = -segment.address % sizeof(Address); offset + sizeof(Address) <= segment.bytes.size();
+           offset += sizeof(Address)) {
+        Address word = 0;
+        std::memcpy(&word, &segment.bytes[offset], sizeof word);
+        const bool is_label = word > entry && word - entry < size;
+        if (is_label && after_label) return true;
+        after_label = is_label;
+      }
+    }
+    return false;
   }
 
   /// Reads all of a symbol that has a size, since jump tables hide some of its paths, and otherwise one straight path.
@@ -171,19 +196,50 @@ class CodeReader {
                     .hint = hint});
 }
 
+/// Static functions of different files may share a name, and are then told apart as NAME@ADDRESS.
+Address find_entry(const Image& program, const std::string& name) {
+  const std::optional<Image::Symbol> symbol = program.find(name);
+  std::set<Address> entries;
+  if (symbol && program.code_labels.contains(symbol->address) && program.locate(symbol->address))
+    entries.insert(symbol->address);
+  const std::string plain_name = name.substr(0, name.find('@'));
+  if (const auto last = program.find(plain_name);
+      last && name == fmt::format("{}@{:#x}", plain_name, last->address) && program.code_labels.contains(last->address))
+    return last->address;
+  for (const auto& [address, label] : program.code_labels) {
+    if (label != plain_name || !program.locate(address)) continue;
+    if (name == fmt::format("{}@{:#x}", label, address)) return address;
+    if (label == name) entries.insert(address);
+  }
+  if (entries.empty()) refuse_name(program, name);
+  if (entries.size() == 1) return *entries.begin();
+  std::vector<std::string> choices;
+  choices.reserve(entries.size());
+  for (const Address entry : entries) choices.push_back(fmt::format("{}@{:#x}", name, entry));
+  throw InputError(fmt::format("the program has {} functions named {}", entries.size(), in_quotes(name)),
+                   {.where = program.name, .hint = "name one by its address: " + name_list(choices)});
+}
+
+/// What the compiler has specialised or split off, and calls in its place. Only the function itself enters a cold part.
+std::vector<std::string> find_clones(const Image& program, const std::string& name) {
+  std::vector<std::string> clones;
+  for (const auto& [suffix, symbol] : program.named(name + '.')) {
+    const bool is_clone = suffix.starts_with("constprop") || suffix.starts_with("isra") || suffix.starts_with("part");
+    if (is_clone && suffix.find("cold") == std::string::npos) clones.push_back(fmt::format("{}.{}", name, suffix));
+  }
+  return clones;
+}
+
 }  // namespace
 
 bool FunctionShape::has(Point::Role role) const { return std::ranges::count(points, role, &Point::role) != 0; }
 
 FunctionShape find_function(const Image& program, const std::string& name) {
   using Role = FunctionShape::Point::Role;
-  const std::optional<Image::Symbol> symbol = program.find(name);
-  if (!symbol || !program.code_labels.contains(symbol->address) || !program.locate(symbol->address))
-    refuse_name(program, name);
-
+  std::vector<Address> entries = {find_entry(program, name)};
   CodeReader code(program);
   FunctionShape shape{name};
-  std::vector<Address> entries = {symbol->address};
+  shape.clones = find_clones(program, name);
   for (unsigned routine = 0; routine < entries.size(); ++routine) {
     const Address entry = entries[routine];
     const Body& body = code.body(entry);

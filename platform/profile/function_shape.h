@@ -46,12 +46,15 @@ struct FunctionShape {
   std::vector<Routine> routines{};
   /// The first is the function's entry.
   std::vector<Point> points{};
+  /// The compiler's copies, such as NAME.constprop.0. Their calls do not pass the entry.
+  std::vector<std::string> clones{};
 
   Address entry() const { return points.front().pc; }
   bool has(Point::Role role) const;
 };
 
-/// From the symbol table and the code. Throws InputError, with candidates, if the program has no such function.
+/// From the symbol table and the code. Throws InputError, with candidates, if the program has no such function,
+/// or several.
 FunctionShape find_function(const Image& program, const std::string& name);
 
 }  // namespace vp

@@ -64,15 +64,14 @@ class PassReader {
   Place place_;
 };
 
-void follow_function(const ProfilePlan& plan, const ProfilePlan::Function& function, const std::filesystem::path& spool,
-                     const std::function<void(const Call&)>& on_call) {
+void replay_readings(const ProfilePlan& plan, const ProfilePlan::Function& function, const std::filesystem::path& spool,
+                     CallTracker& tracker) {
   std::vector<bool> taken(function.shape.points.size());
   std::vector<PassReader> passes;
   passes.reserve(function.passes.size());
   for (const unsigned pass : function.passes)
     passes.emplace_back(readings_file(spool, pass), plan.passes[pass], function.shape, taken);
 
-  CallTracker tracker(function.shape, passes.size() > 1, on_call);
   Events last_entry;  // In the first pass, whose time the others are put into.
   for (;;) {
     std::optional<PassReader::Place> next;
@@ -91,6 +90,19 @@ void follow_function(const ProfilePlan& plan, const ProfilePlan::Function& funct
     }
     tracker.take_reading(last_entry + since_entry);
   }
+}
+
+void follow_function(const ProfilePlan& plan, const ProfilePlan::Function& function, const std::filesystem::path& spool,
+                     const std::function<void(const Call&)>& on_call) {
+  const bool merged = function.passes.size() > 1;
+  CallTracker tracker(function.shape, merged, on_call);
+  if (function.shape.has(FunctionShape::Point::Role::kLanding)) {
+    // Only the end of the run tells which calls never land.
+    CallTracker scout(function.shape, merged, [](const Call& /*call*/) {});
+    replay_readings(plan, function, spool, scout);
+    tracker.end_at_their_jumps(scout.unlanded());
+  }
+  replay_readings(plan, function, spool, tracker);
 }
 
 /// The simulator's calls of one function. They come in nearly the order in which they are asked for.

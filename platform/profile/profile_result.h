@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace vp {
 
@@ -66,6 +67,8 @@ struct FunctionResult {
   Events error;
   /// The largest error of any one call, without its sign. Probes on the core keep no calls.
   std::optional<Events> worst_call_error;
+  /// The compiler's copies that are not profiled themselves. Only a warning reports them.
+  std::vector<std::string> unwatched_clones;
 };
 using FunctionResults = std::map<std::string, FunctionResult>;
 

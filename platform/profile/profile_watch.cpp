@@ -144,6 +144,9 @@ FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {
     FunctionResult& result = results.at(plan_.functions[index].shape.name);
     if (!log_) result.truth = true_totals_[index];
     result.error = result.measured.events - result.truth.events;
+    for (const std::string& clone : plan_.functions[index].shape.clones) {
+      if (!results.contains(clone)) result.unwatched_clones.push_back(clone);
+    }
   }
   write_functions(plan_, results, folder / "functions.csv");
   return results;
@@ -164,6 +167,11 @@ std::vector<std::string> profile_warnings(const FunctionResults& functions) {
                                      with_commas(function.truth.calls)));
     } else if (function.measured.calls == 0) {
       warnings.push_back(fmt::format("{} was never called on the profiled core; it may have been inlined", name));
+    }
+    for (const std::string& clone : function.unwatched_clones) {
+      warnings.push_back(fmt::format(
+          "the figures of {} leave out the calls that go straight to {}, a copy that the compiler made: profile it too",
+          name, clone));
     }
     if (function.short_calls != 0) {
       warnings.push_back(

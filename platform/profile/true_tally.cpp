@@ -20,9 +20,7 @@ void TrueTally::Link::on_phase(const Payload& payload, tlm::tlm_phase_enum phase
   tally.read(sent);
   if (to_memory) return tally.memory_.on_phase(payload, phase, sent);
   tally.traffic_.on_phase(payload, phase, sent);
-  // Only a cache reads more than one beat, and only the data cache is snooped.
-  if (phase == tlm::BEGIN_REQ && payload.is_read() && beats_of(payload) > 1 && !axi(payload).bypasses_snoop)
-    ++tally.refills_;
+  if (phase == tlm::BEGIN_REQ && is_fill(axi(payload).coherence)) ++tally.refills_;
 }
 
 Events TrueTally::read(Cycle now) {

@@ -4,6 +4,7 @@
 
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "common/digest.h"
 #include "common/scratch_folder.h"
@@ -20,6 +21,7 @@ using Words = std::vector<std::string>;
 
 constexpr const char* kKnownCounts = VP_SOURCE_DIR "/tests/platform/profile/guests/known_counts.c";
 constexpr const char* kShapes = VP_SOURCE_DIR "/tests/platform/profile/guests/shapes.c";
+constexpr const char* kIndirect = VP_SOURCE_DIR "/tests/platform/profile/guests/indirect.c";
 /// The PE takes less for a reading, so it is never later than this for a function that leaves it time.
 constexpr int kReadingCycles = 100;
 
@@ -135,6 +137,52 @@ TEST(Profile, FollowsTailCallsLoopsAndNesting) {
     run.expect_followed(name, 3);
   run.expect_followed("inner", 6);
   EXPECT_GT(run.function("outer")["loads"], 2 * run.function("inner")["loads"].get<int>());
+}
+
+TEST(Profile, AComputedGotoIsNoWayOut) {
+  const Profiled run({"--program", kIndirect, "--profile", "interpret"});
+  run.expect_followed("interpret", 3);
+}
+
+TEST(Profile, ACallThatNeverLandsDoesNotTakeInTheLaterOnes) {
+  const Profiled run({"--program", kIndirect, "--profile", "forward"});
+  const json& forward = run.function("forward");
+  EXPECT_EQ(forward["calls"], 4);
+  EXPECT_EQ(forward["unfinished_calls"], 2);
+  EXPECT_THAT(run.per_call("forward", "depth"), testing::Each(0));
+  EXPECT_LT(forward["cycles"], forward["truth"]["cycles"]);
+  EXPECT_NEAR(run.per_call("forward", "cycles").at(3), run.per_call("forward", "true_cycles").at(3), kReadingCycles);
+}
+
+TEST(Profile, WarnsOfACloneThatIsNotProfiled) {
+  const Profiled run({"--program", kIndirect, "--profile", "scale"});
+  EXPECT_THAT(run.exited.err, HasSubstr("straight to scale.constprop.0"));
+  const Profiled both({"--program", kIndirect, "--profile", "scale,scale.constprop.0"});
+  EXPECT_EQ(both.function("scale.constprop.0")["calls"], 1);
+  EXPECT_THAT(both.exited.err, testing::Not(HasSubstr("straight to")));
+}
+
+TEST(Profile, TellsStaticFunctionsOfOneNameApart) {
+  const ScratchFolder folder;
+  const std::string helper =
+      "static __attribute__((noipa)) void helper(void) { for (volatile int i = 0; i < 40; ++i) {} }\n";
+  std::ofstream(folder.path() / "one.c") << helper << "void two(void);\nint main(void) { helper(); two(); }\n";
+  std::ofstream(folder.path() / "two.c") << helper << "void two(void) { helper(); helper(); }\n";
+  const auto profile = [&](const std::string& names) {
+    return Words{"--program", folder.path() / "one.c",
+                 "--set",     fmt::format("core0.sources=[\"{}/two.c\"]", folder.path().string()),
+                 "--profile", names};
+  };
+  const Profiled refused(profile("helper"));
+  EXPECT_EQ(refused.exited.code, 2);
+  EXPECT_THAT(refused.exited.err, HasSubstr("2 functions named 'helper'"));
+  std::smatch choices;
+  ASSERT_TRUE(std::regex_search(refused.exited.err, choices, std::regex("(helper@0x\\w+).*(helper@0x\\w+)")));
+  const Profiled run(profile(choices.str(1) + ',' + choices.str(2)));
+  ASSERT_EQ(run.exited.code, 0) << run.exited.err;
+  EXPECT_THAT((std::vector<int>{run.function(choices.str(1))["calls"], run.function(choices.str(2))["calls"]}),
+              testing::UnorderedElementsAre(1, 2));
+  EXPECT_EQ(run.function(choices.str(1))["unfinished_calls"], 0);
 }
 
 TEST(Profile, FlagsShortAndUnfinishedCalls) {
