@@ -135,6 +135,11 @@ TEST_F(KitTest, SaysWhatWillHaveNoEffect) {
   using testing::ElementsAre;
   EXPECT_THAT(notices(""), ElementsAre(HasSubstr("does nothing")));
   EXPECT_THAT(notices("int main(void) { return vp_halt(0); }"), ElementsAre(HasSubstr("no halt handler")));
+  for (const char* regulator : {"token_bucket", "mempol", "memguard"}) {
+    RunConfig config = with_firmware("");
+    config.pe_firmware = regulator;
+    EXPECT_THAT(prepare_runs({config}).front().notices, ElementsAre(HasSubstr("no halt handler")));
+  }
   EXPECT_THAT(notices("VP_PARAMETER(period) = 5000; int main(void) { return vp_param_period; }"),
               ElementsAre(HasSubstr("declares period = 5000, but gets regulator.period, which is 2000")));
 }
