@@ -73,6 +73,15 @@ configure() {
     show_progress >&2
 }
 
+run_ninja() { NINJA_STATUS='[%f/%t] ' ninja -C "$build_dir" "$@" </dev/null 2>&1 | show_progress >&2; }
+
+# Ninja Verilates by the old rules before it makes new ones, which fails once a design has gained a file or a patch.
+renew_rules() {
+  ! ninja -C "$build_dir" build.ninja </dev/null &>/dev/null || return 1
+  say "The build rules are out of date. Configuring again."
+  cmake -S "$root" -B "$build_dir" </dev/null 2>&1 | show_progress >&2
+}
+
 # build [-DNAME=VALUE]... TARGET...: silent if nothing is stale. It leaves standard input and output alone.
 build() {
   local settings=() jobs
@@ -83,7 +92,7 @@ build() {
   jobs=$(job_count) || exit
   lock "$build_dir"
   configure "${settings[@]}" </dev/null || die "$exit_fault" "CMake could not configure $build_dir; its reason is above."
-  NINJA_STATUS='[%f/%t] ' ninja -C "$build_dir" -j "$jobs" "$@" </dev/null 2>&1 | show_progress >&2 ||
+  run_ninja -j "$jobs" "$@" || { renew_rules && run_ninja -j "$jobs" "$@"; } ||
     die "$exit_fault" "building $* failed; the reason is above."
   unlock
 }
