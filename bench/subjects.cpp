@@ -60,6 +60,7 @@ double measure_memory_system(Address bytes_per_core, bool dirty) {
     generators.emplace_back(fmt::format("generator{}", core).c_str(), clock, VP_DRAM_BASE + core * bytes_per_core,
                             bytes_per_core, dirty);
     generators.back().port.socket.bind(memory.ccu.core(core));
+    memory.ccu.snoops(core).bind(generators.back().snoops.socket());
   }
   IdleManager no_apmu("no_apmu", clock);
   no_apmu.port.socket.bind(memory.crossbar.apmu());

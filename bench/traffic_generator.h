@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/bus/ports.h"
+#include "models/bus/snoop_port.h"
 
 namespace vp::bench {
 
@@ -22,24 +22,28 @@ class TrafficGenerator final : public Block {
       ++lines_;
       dirty_ ? write_back() : fill();
     }
-    return kNever;
+    return snoops.miss(now);
   }
 
   std::uint64_t lines() const { return lines_; }
 
   ManagerPort port{"port", *this};
+  SnoopPort snoops{*this};
 
  private:
-  static constexpr unsigned kLineBytes = 16;
   static constexpr Address kStride = 64;
   static constexpr Address kLinesInL1 = 256;
   static constexpr std::uint16_t kDataId = 7;
 
   Address address_of(std::uint64_t line) const { return base_ + line * kStride % bytes_; }
-  void fill() { port.send(pool_.make(kRead, address_of(lines_), kLineBytes, kDataId)); }
+  void fill() {
+    Payload& payload = pool_.make(kRead, address_of(lines_), kL1LineBytes, kDataId);
+    axi(payload).coherence = dirty_ ? Coherence::kReadUnique : Coherence::kReadShared;
+    port.send(payload);
+  }
   void write_back() {
-    Payload& payload = pool_.make(kWrite, address_of(lines_ - kLinesInL1), kLineBytes, kDataId);
-    axi(payload).bypasses_snoop = true;
+    Payload& payload = pool_.make(kWrite, address_of(lines_ - kLinesInL1), kL1LineBytes, kDataId);
+    axi(payload).coherence = Coherence::kNone;
     port.send(payload);
   }
 

@@ -1,4 +1,4 @@
-// Where a stressor says that it has reached its steady state. The L1s are not coherent, so this is in the SRAM.
+// Where a stressor says that it has reached its steady state. In the SRAM, where looking disturbs no cache.
 #ifndef VP_WARM_UP_H_
 #define VP_WARM_UP_H_
 

@@ -1,8 +1,17 @@
 #include "models/bus/transaction.h"
 
+#include <algorithm>
+
 #include "models/bus/check.h"
 
 namespace vp {
+
+void copy_overlap(Payload& payload, Address address, std::span<const std::uint8_t> bytes) {
+  const Address first = std::max<Address>(payload.get_address(), address);
+  const Address end = std::min<Address>(payload.get_address() + payload.get_data_length(), address + bytes.size());
+  if (first < end)
+    std::ranges::copy(bytes.subspan(first - address, end - first), &data_of(payload)[first - payload.get_address()]);
+}
 
 Payload& PayloadPool::make(Channel channel, Address address, unsigned bytes, std::uint16_t id) {
   check(bytes > 0 && bytes <= kMaxBurstBytes, "a burst has 1 to 64 bytes");

@@ -24,6 +24,24 @@ inline constexpr std::array<Channel, 2> kChannels = {kRead, kWrite};
 /// AXI atomic operations. The response returns the old value in place of the operand.
 enum class Atomic : std::uint8_t { kNone, kSwap, kAdd, kClear, kXor, kSet, kMax, kMin, kMaxUnsigned, kMinUnsigned };
 
+inline constexpr unsigned kL1LineBytes = 16;
+using L1Line = std::array<std::uint8_t, kL1LineBytes>;
+
+/// What a request to DRAM asks of the other data caches, after ACE. Its snoops carry the same value.
+enum class Coherence : std::uint8_t {
+  /// An access past the cache, such as an atomic. They drop the line, and a dirty one goes to the LLC first.
+  kCleanInvalid,
+  /// An instruction fill or a write-back.
+  kNone,
+  /// A load miss. A holder supplies the line and keeps it, shared.
+  kReadShared,
+  /// A store miss. A holder supplies the line and drops it.
+  kReadUnique,
+  /// A store to a shared line. As kCleanInvalid, but the response has no data.
+  kCleanUnique,
+};
+inline bool is_fill(Coherence kind) { return kind == Coherence::kReadShared || kind == Coherence::kReadUnique; }
+
 /// What AXI carries beyond the generic payload.
 struct AxiFields {
   /// Interconnects replace the ID on the way down and restore it on the way up, so read it in the BEGIN phases only.
@@ -33,8 +51,10 @@ struct AxiFields {
   bool exclusive = false;
   /// The EXOKAY response: the store-conditional took effect.
   bool exclusive_ok = false;
-  /// An instruction fill, or an L1 write-back. Neither is snooped.
-  bool bypasses_snoop = false;
+  Coherence coherence = Coherence::kCleanInvalid;
+  /// Of a fill's response: another cache keeps a copy. Of a snoop's: this cache had one, and whether it was dirty.
+  bool shared = false;
+  bool dirty = false;
 };
 
 struct AxiExtension final : tlm::tlm_extension<AxiExtension>, AxiFields {
@@ -57,6 +77,9 @@ inline unsigned beats_of(const Payload& payload) {
 
 /// The beats of the response: B is one.
 inline unsigned response_beats_of(const Payload& payload) { return payload.is_write() ? 1 : beats_of(payload); }
+
+/// Copies into the payload what `bytes`, which lie at `address`, hold of its range.
+void copy_overlap(Payload& payload, Address address, std::span<const std::uint8_t> bytes);
 
 /// Recycles payloads, each with its own data buffer and AXI extension. It grows only until the busiest moment.
 class PayloadPool : public tlm::tlm_mm_interface {

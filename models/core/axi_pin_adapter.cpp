@@ -45,6 +45,7 @@ const AxiSubordinatePins& AxiPinAdapter::drive() {
     driven_.r_valid = true;
     driven_.r_last = r_beat_ + 1 == beats_of(*read);
     driven_.r_id = axi(*read).id;
+    driven_.r_shared = axi(*read).shared;
     driven_.r_data = beat_of(*read, r_beat_);
   }
   if (const Payload* write = port_.response(kWrite)) {
@@ -65,7 +66,9 @@ Payload& AxiPinAdapter::make_payload(Channel channel, const AxiAddressPins& pins
   AxiFields& fields = axi(payload);
   fields.atomic = decode_atop(pins.atop);
   fields.exclusive = pins.lock;
-  fields.bypasses_snoop = pins.id == (channel == kRead ? kFetchId : kDataCacheId);
+  constexpr std::array kReadKinds = {Coherence::kReadShared, Coherence::kReadUnique, Coherence::kCleanUnique};
+  if (pins.id == kFetchId) fields.coherence = Coherence::kNone;
+  if (pins.id == kDataCacheId) fields.coherence = channel == kRead ? kReadKinds.at(pins.read_kind) : Coherence::kNone;
   return payload;
 }
 

@@ -16,6 +16,8 @@ struct AxiAddressPins {
   std::uint8_t size = 0;
   bool lock = false;
   std::uint8_t atop = 0;
+  /// A vp_ace_pkg::read_kind_e, for the data cache's ID.
+  std::uint8_t read_kind = 0;
 };
 
 struct AxiManagerPins {
@@ -33,6 +35,7 @@ struct AxiSubordinatePins {
   bool w_ready = false;
   bool r_valid = false;
   bool r_last = false;
+  bool r_shared = false;
   std::uint8_t r_id = 0;
   std::uint64_t r_data = 0;
   bool b_valid = false;

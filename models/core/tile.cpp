@@ -3,7 +3,7 @@
 #include <Vvp_tile.h>
 #include <svdpi.h>
 
-#include <cstring>
+#include <bit>
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/verilated_design.h"
@@ -11,7 +11,6 @@
 namespace vp {
 namespace {
 
-constexpr unsigned kLineBytes = 16;
 /// Long enough for a last event to leave the pipeline registers that vp_tile's quiet_o does not look at.
 constexpr unsigned kQuietCyclesBeforeSleep = 4;
 
@@ -19,18 +18,13 @@ unsigned evu_word_of(const WordAccess& access) {
   return (access.address - VP_EVU_BASE) % VP_EVU_STRIDE / sizeof(std::uint32_t);
 }
 
-/// Copies what `source` holds of the range that `target` stands for.
-void overlay(Address target_address, std::span<std::uint8_t> target, Address source_address,
-             std::span<const std::uint8_t> source) {
-  const Address first = std::max(target_address, source_address);
-  const Address end = std::min(target_address + target.size(), source_address + source.size());
-  if (first < end) std::memcpy(&target[first - target_address], &source[first - source_address], end - first);
-}
-
 }  // namespace
 
 Tile::Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart)
-    : Block(name, clock), hart_(hart), design_(std::make_unique<VerilatedDesign<Vvp_tile>>()) {
+    : Block(name, clock),
+      hart_(hart),
+      design_(std::make_unique<VerilatedDesign<Vvp_tile>>()),
+      scope_(const_cast<VerilatedScope*>(rtl().contextp()->scopeFind("TOP.vp_tile"))) {
   rtl().hart_id_i = hart;
   rtl().core_rst_ni = 0;
   design_->reset();
@@ -53,7 +47,8 @@ Cycle Tile::tick(Cycle now) {
   const bool interrupted = drive_interrupts(now);
   const WordAccess* access = evu_port_.poll();
   if (interrupted || access != nullptr) quiet_cycles_ = 0;
-  if (quiet_cycles_ >= kQuietCyclesBeforeSleep && clock().sleeping_enabled()) return kNever;
+  const Cycle snoop_due = snoops_.request() != nullptr ? snoop_asleep(now) : kNever;
+  if (asleep()) return snoop_due;
 
   pins.slept_i = now - next_cycle_;
   next_cycle_ = now + 1;
@@ -74,7 +69,17 @@ Cycle Tile::tick(Cycle now) {
   if (signals) events.send(packet, now);
   const bool quiet = !started_ || (pins.quiet_o != 0 && adapter_.idle() && !signals);
   quiet_cycles_ = quiet ? std::min(quiet_cycles_ + 1, kQuietCyclesBeforeSleep) : 0;
-  return quiet_cycles_ < kQuietCyclesBeforeSleep ? now + 1 : kNever;
+  return quiet_cycles_ < kQuietCyclesBeforeSleep ? now + 1 : snoop_due;
+}
+
+bool Tile::asleep() const { return quiet_cycles_ >= kQuietCyclesBeforeSleep && clock().sleeping_enabled(); }
+
+Cycle Tile::snoop_asleep(Cycle now) {
+  if (!started_ || snoops_.missing() || (asleep() && !cached_line(snoops_.request()->get_address()))) {
+    return snoops_.miss(now);
+  }
+  quiet_cycles_ = 0;
+  return kNever;
 }
 
 bool Tile::drive_interrupts(Cycle now) {
@@ -100,18 +105,28 @@ void Tile::drive_bus() {
   pins.r_valid_i = static_cast<CData>(bus.r_valid && !held_);
   if (bus.r_valid && held_) ++held_cycles_;
   pins.r_last_i = bus.r_last;
+  pins.r_shared_i = bus.r_shared;
   pins.r_id_i = bus.r_id;
   pins.r_data_i = bus.r_data;
   pins.b_valid_i = bus.b_valid;
   pins.b_exokay_i = bus.b_exokay;
   pins.b_id_i = bus.b_id;
+
+  const Payload* snoop = snoops_.missing() ? nullptr : snoops_.request();
+  pins.snoop_valid_i = static_cast<CData>(snoop != nullptr);
+  if (snoop == nullptr) return;
+  pins.snoop_line_i = snoop->get_address() / kL1LineBytes;
+  pins.snoop_invalidate_i = static_cast<CData>(axi(*snoop).coherence != Coherence::kReadShared);
 }
 
 void Tile::sample_bus() {
   if (!started_) return;
   const Vvp_tile& pins = rtl();
+  if (pins.answer_valid_o != 0)
+    snoops_.answer(pins.answer_hit_o != 0 ? pins.answer_data_o.data() : nullptr, pins.answer_dirty_o != 0);
   adapter_.sample({
-      .ar = {pins.ar_valid_o != 0, pins.ar_id_o, pins.ar_addr_o, pins.ar_len_o, pins.ar_size_o, pins.ar_lock_o != 0},
+      .ar = {pins.ar_valid_o != 0, pins.ar_id_o, pins.ar_addr_o, pins.ar_len_o, pins.ar_size_o, pins.ar_lock_o != 0, 0,
+             pins.ar_kind_o},
       .aw = {pins.aw_valid_o != 0, pins.aw_id_o, pins.aw_addr_o, pins.aw_len_o, pins.aw_size_o, pins.aw_lock_o != 0,
              pins.aw_atop_o},
       .w_valid = pins.w_valid_o != 0,
@@ -154,7 +169,7 @@ void Tile::report(Cycle now) {
   stores_taken_ += pins.store_taken_o;
 }
 
-void Tile::enter_scope() const { svSetScope(const_cast<VerilatedScope*>(rtl().contextp()->scopeFind("TOP.vp_tile"))); }
+void Tile::enter_scope() const { svSetScope(scope_); }
 
 std::uint32_t Tile::debug_evu(const WordAccess& access) {
   enter_scope();
@@ -168,18 +183,26 @@ std::uint32_t Tile::debug_evu(const WordAccess& access) {
 }
 
 bool Tile::peek(Address address, std::span<std::uint8_t> data) {
-  if (!debug_transfer(*bus_.socket.operator->(), kRead, address, data)) return false;
-  if (!started_) return true;
-  if (const Payload* write_back = adapter_.write_back()) {
-    overlay(address, data, write_back->get_address(), data_of(*write_back));
-  }
+  return debug_transfer(*bus_.socket.operator->(), kRead, address, data);
+}
+
+std::optional<CachedLine> Tile::cached_line(Address line) const {
+  if (!started_) return std::nullopt;
   enter_scope();
-  for (Address line = address / kLineBytes; line * kLineBytes < address + data.size(); ++line) {
-    std::array<unsigned long long, 2> halves{};
-    if (Vvp_tile::vp_tile_peek_dcache(line, &halves[0], &halves[1]) == 0) continue;
-    overlay(address, data, line * kLineBytes, {reinterpret_cast<const std::uint8_t*>(halves.data()), kLineBytes});
+  std::array<unsigned long long, 2> halves{};
+  const unsigned state = Vvp_tile::vp_tile_peek_dcache(line / kL1LineBytes, &halves[0], &halves[1]);
+  if (state == 0) return std::nullopt;
+  return CachedLine{.data = std::bit_cast<L1Line>(halves), .dirty = (state & 1) != 0, .shared = (state & 4) != 0};
+}
+
+unsigned Tile::overlay(Payload& read) const {
+  if (const Payload* write_back = adapter_.write_back())
+    copy_overlap(read, write_back->get_address(), data_of(*write_back));
+  const Address end = read.get_address() + read.get_data_length();
+  for (Address line = read.get_address() & ~Address{kL1LineBytes - 1}; line < end; line += kL1LineBytes) {
+    if (const std::optional<CachedLine> cached = cached_line(line)) copy_overlap(read, line, cached->data);
   }
-  return true;
+  return read.get_data_length();
 }
 
 Address Tile::pc() const { return rtl().commit_pc_o[0]; }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "models/bus/snoop_port.h"
 #include "models/bus/wires.h"
 #include "models/bus/word_port.h"
 #include "models/core/axi_pin_adapter.h"
@@ -16,6 +17,13 @@ namespace vp {
 
 template <typename Model>
 class VerilatedDesign;
+
+/// The MOESI state of a line in a data cache.
+struct CachedLine {
+  L1Line data{};
+  bool dirty = false;
+  bool shared = false;
+};
 
 /// One core with its L1 caches and its EVU: the Verilated rtl/tile/vp_tile.sv. It sleeps while the core is in `wfi`.
 class Tile final : public Block {
@@ -34,6 +42,7 @@ class Tile final : public Block {
   void add_observer(CoreObserver& observer) { observers_.push_back(&observer); }
 
   InitiatorSocket& bus() { return bus_.socket; }
+  TargetSocket& snoops() { return snoops_.socket(); }
   TargetSocket& evu_registers() { return evu_port_.socket(); }
   Output<EventPacket> events{"events"};
   /// The PLIC's contexts and the CLINT's lines, of all harts.
@@ -43,8 +52,9 @@ class Tile final : public Block {
 
   Cycle tick(Cycle now) override;
 
-  /// Reads physical memory as the data cache would serve it, in no time. False if part of it is unmapped.
+  /// Reads physical memory as a load would, in no time. False if part of it is unmapped.
   bool peek(Address address, std::span<std::uint8_t> data);
+  std::optional<CachedLine> cached_line(Address line) const;
   /// The oldest instruction in the pipeline; stale if there is none.
   Address pc() const;
   bool timer_interrupt_enabled() const;
@@ -56,10 +66,14 @@ class Tile final : public Block {
   Vvp_tile& rtl() const;
   /// Returns whether a line changed.
   bool drive_interrupts(Cycle now);
+  bool asleep() const;
+  /// Answers a snoop without the RTL if the cache is known to be idle and to lack the line. Returns when it is due.
+  Cycle snoop_asleep(Cycle now);
   void drive_bus();
   void sample_bus();
   void report(Cycle now);
   void enter_scope() const;
+  unsigned overlay(Payload& read) const;
   std::uint32_t debug_evu(const WordAccess& access);
 
   unsigned hart_;
@@ -68,8 +82,11 @@ class Tile final : public Block {
   Cycle held_cycles_ = 0;
   bool tags_privilege_ = false;
   std::unique_ptr<VerilatedDesign<Vvp_tile>> design_;
+  /// For calls into the RTL.
+  void* scope_;
   ManagerPort bus_{"bus", *this};
   AxiPinAdapter adapter_{bus_};
+  SnoopPort snoops_{*this, [this](Payload& read) { return overlay(read); }};
   WordPort evu_port_{"evu_registers", *this, [this](const WordAccess& access) { return debug_evu(access); }};
   std::vector<CoreObserver*> observers_;
 

@@ -6,48 +6,68 @@ namespace vp {
 namespace {
 
 constexpr unsigned kStateMachine = VP_NUM_CORES;  // Its place among the output's requesters.
+constexpr std::uint16_t kCleanId = 15;            // No core uses it.
 
 bool is_shareable(const Payload& payload) {
-  return payload.get_address() - VP_DRAM_BASE < VP_DRAM_SIZE && !axi(payload).bypasses_snoop;
+  return payload.get_address() - VP_DRAM_BASE < VP_DRAM_SIZE && axi(payload).coherence != Coherence::kNone;
 }
+
+Address l1_line_of(const Payload& payload) { return payload.get_address() & ~Address{kL1LineBytes - 1}; }
+unsigned requester_of(const Payload& payload) { return axi(payload).id >> kCoreIdBits; }
 
 }  // namespace
 
 CoherenceUnit::CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config)
-    : CoherenceUnit(name, clock, config, [this](Payload& payload) { return out_.debug(payload); }) {}
+    : CoherenceUnit(name, clock, config, [this](Payload& payload) { return transport_debug(payload); }) {}
 
 CoherenceUnit::CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config,
-                             const SubordinatePort::DebugHandler& forward_debug)
+                             const SubordinatePort::DebugHandler& debug)
     : Block(name, clock),
       config_(config),
-      cores_{{{"core0", *this, forward_debug},
-              {"core1", *this, forward_debug},
-              {"core2", *this, forward_debug},
-              {"core3", *this, forward_debug}}} {
-  check(config.snoop_cycles > 0 && config.response_cycles > 0 && config.release_cycles > 0, "each step takes a cycle");
+      cores_{{{"core0", *this, debug}, {"core1", *this, debug}, {"core2", *this, debug}, {"core3", *this, debug}}},
+      slots_(config.reads) {
+  check(config.reads > 0 && config.snoop_cycles >= SnoopRound::kCycles, "the state machine needs a slot and a round");
+  check(config.response_cycles > 0 && config.release_cycles > 0, "each step takes a cycle");
+}
+
+unsigned CoherenceUnit::transport_debug(Payload& payload) {
+  const unsigned done = out_.debug(payload);
+  payload.set_data_length(done);
+  if (done != 0 && payload.is_read()) round_.overlay(payload);
+  return done;
 }
 
 Cycle CoherenceUnit::tick(Cycle now) {
   CoreMasks shareable{};
   CoreMasks direct{};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    for (const Channel channel : kChannels) {
-      if (const Payload* request = cores_[core].request(channel)) {
-        (is_shareable(*request) ? shareable : direct)[channel] |= 1U << core;
-      }
-    }
-  }
-
+  sort_requests(shareable, direct);
   const bool wanted = (shareable[kRead] | shareable[kWrite]) != 0;
-  if (wanted && free_at_ <= now) grant_state_machine(shareable, now);
 
-  Cycle due = kNever;
+  // A request that leaves the state machine in this cycle makes room in the next.
+  const bool was_idle = step_ == Step::kIdle;
+  for (const Channel channel : kChannels) take_response(channel, now);
+  Cycle due = wanted && was_idle ? grant(shareable, now) : kNever;
+  if (step_ != Step::kIdle) due = run_state_machine(now);
   for (const Channel channel : kChannels) {
-    if (issue(channel, direct[channel], now)) due = now + 1;
-    return_responses(channel, now);
+    if (issue(channel, direct[channel])) due = now + 1;
+    if (responses_[channel].ready(now)) return_response(channel, now);
     due = std::min(due, responses_[channel].due());
   }
-  return std::min({due, issue_at_, free_at_ > now ? free_at_ : kNever});
+  if (wanted && step_ == Step::kIdle) due = std::min(due, std::ranges::min(slots_, {}, &Slot::free_at).free_at);
+  return due;
+}
+
+void CoherenceUnit::sort_requests(CoreMasks& shareable, CoreMasks& direct) {
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (const Payload* read = cores_[core].request(kRead))
+      (is_shareable(*read) ? shareable : direct)[kRead] |= 1U << core;
+    if (const Payload* write = cores_[core].request(kWrite)) {
+      (is_shareable(*write) ? shareable : direct)[kWrite] |= 1U << core;
+      const bool plain = axi(*write).atomic == Atomic::kNone && !axi(*write).exclusive;
+      if (plain && is_shareable(*write) && parked_[core] == nullptr) parked_[core] = &accept(core, kWrite);
+    }
+    if (parked_[core] != nullptr) shareable[kWrite] |= 1U << core;
+  }
 }
 
 Payload& CoherenceUnit::accept(unsigned core, Channel channel) {
@@ -57,41 +77,123 @@ Payload& CoherenceUnit::accept(unsigned core, Channel channel) {
   return payload;
 }
 
-void CoherenceUnit::grant_state_machine(const CoreMasks& waiting, Cycle now) {
+Cycle CoherenceUnit::grant(const CoreMasks& waiting, Cycle now) {
+  Slot& slot = *std::ranges::min_element(slots_, {}, &Slot::free_at);
+  if (slot.free_at > now) return slot.free_at;
   const std::uint32_t channels = (waiting[kRead] != 0 ? 1U << kRead : 0) | (waiting[kWrite] != 0 ? 1U << kWrite : 0);
   const auto channel = static_cast<Channel>(channel_arbiter_.grant(channels));
-  held_ = &accept(grant_arbiters_[channel].grant(waiting[channel]), channel);
-  issue_at_ = now + config_.snoop_cycles;
-  free_at_ = kNever;
+  const unsigned core = grant_arbiters_[channel].grant(waiting[channel]);
+  if (channel == kWrite && parked_[core] != nullptr) {
+    held_ = std::exchange(parked_[core], nullptr);
+    wake(now + 1);  // The next may be parked.
+  } else {
+    held_ = &accept(core, channel);
+  }
+  check(held_->get_address() % kL1LineBytes + held_->get_data_length() <= kL1LineBytes,
+        "a shareable request lies in one L1 line");
+  slot = {held_, kNever};
+  step_ = Step::kDecoding;
+  return snoop_at_ = now + config_.snoop_cycles - SnoopRound::kCycles;
 }
 
-bool CoherenceUnit::issue(Channel channel, std::uint32_t direct, Cycle now) {
-  const bool held_is_ready = issue_at_ <= now && channel_of(*held_) == channel;
-  const std::uint32_t requests = direct | (held_is_ready ? 1U << kStateMachine : 0);
+Cycle CoherenceUnit::run_state_machine(Cycle now) {
+  if (step_ == Step::kDecoding) {
+    if (snoop_at_ > now) return snoop_at_;
+    if (line_is_busy()) return now + 1;
+    round_.begin(requester_of(*held_), l1_line_of(*held_), axi(*held_).coherence);
+    step_ = Step::kSnooping;
+  } else if (step_ == Step::kSnooping && round_.complete()) {
+    end_snoop_round();
+  }
+  if (step_ == Step::kAnswering) answer(now);
+  return step_ == Step::kAnswering ? now + 1 : kNever;
+}
+
+// A line is snooped only once its last requester has taken the last beat, as ACE's acknowledgements ensure.
+bool CoherenceUnit::line_is_busy() {
+  const Address line = l1_line_of(*held_);
+  for (const Slot& slot : slots_) {
+    if (slot.request != nullptr && slot.request != held_ && l1_line_of(*slot.request) == line) return true;
+  }
+  for (const Channel channel : kChannels) {
+    for (std::size_t age = 0; age < responses_[channel].size(); ++age) {
+      const Payload& response = *responses_[channel][age];
+      if (l1_line_of(response) == line && is_shareable(response)) return true;
+    }
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+      if (returned_[channel][core] == line && !cores_[core].can_respond(channel)) return true;
+    }
+  }
+  return false;
+}
+
+void CoherenceUnit::end_snoop_round() {
+  AxiFields& fields = axi(*held_);
+  Counts& counts = counts_[requester_of(*held_)];
+  if (is_fill(fields.coherence)) {
+    step_ = round_.found() ? Step::kAnswering : Step::kIssuing;
+    if (!round_.found()) return;
+    copy_overlap(*held_, l1_line_of(*held_), round_.data());
+    fields.shared = fields.coherence == Coherence::kReadShared;
+    ++counts.transfers;
+    return;
+  }
+  counts.upgrades += fields.coherence == Coherence::kCleanUnique ? 1 : 0;
+  if (!round_.passes_dirty()) return after_cleaning();
+  clean_ = &pool_.make(kWrite, l1_line_of(*held_), kL1LineBytes, requester_of(*held_) << kCoreIdBits | kCleanId);
+  std::ranges::copy(round_.data(), clean_->get_data_ptr());
+  ++counts.cleans;
+  step_ = Step::kCleaning;
+}
+
+void CoherenceUnit::after_cleaning() {
+  step_ = axi(*held_).coherence == Coherence::kCleanUnique ? Step::kAnswering : Step::kIssuing;
+}
+
+// The unit's own answer takes the cycle in which a request would have gone out.
+void CoherenceUnit::answer(Cycle now) {
+  if (responses_[kRead].full()) return;
+  queue_response(*std::exchange(held_, nullptr), now + 1);
+  step_ = Step::kIdle;
+}
+
+bool CoherenceUnit::issue(Channel channel, std::uint32_t direct) {
+  Payload* own = step_ == Step::kIssuing ? held_ : step_ == Step::kCleaning ? clean_ : nullptr;
+  const std::uint32_t requests = direct | (own != nullptr && channel_of(*own) == channel ? 1U << kStateMachine : 0);
   if (requests == 0 || !out_.can_send(channel)) return false;
   const unsigned winner = output_arbiters_[channel].grant(requests);
-  if (winner == kStateMachine) issue_at_ = kNever;
-  out_.send(winner == kStateMachine ? *held_ : accept(winner, channel));
+  if (winner == kStateMachine) step_ = step_ == Step::kCleaning ? Step::kAwaitingClean : Step::kIdle;
+  out_.send(winner == kStateMachine ? *own : accept(winner, channel));
   return requests != 1U << winner;
 }
 
-void CoherenceUnit::return_responses(Channel channel, Cycle now) {
-  auto& responses = responses_[channel];
-  if (Payload* payload = out_.response(channel); payload != nullptr && !responses.full()) {
-    const Cycle later_beats = response_beats_of(*payload) - 1;
-    if (payload == held_) {
-      held_ = nullptr;
-      free_at_ = now + later_beats + config_.release_cycles;
-    }
-    responses.push(payload, now + config_.response_cycles - 1);
-    out_.finish(channel, later_beats);
+void CoherenceUnit::take_response(Channel channel, Cycle now) {
+  Payload* payload = out_.response(channel);
+  if (payload == nullptr || responses_[channel].full()) return;
+  if (channel == kWrite && payload->get_data_length() == kL1LineBytes) round_.note_write(payload->get_address());
+  if (payload == clean_) {
+    clean_ = nullptr;
+    after_cleaning();
+  } else {
+    queue_response(*payload, now);
   }
-  if (!responses.ready(now)) return;
-  AxiFields& fields = axi(*responses.front());
-  SubordinatePort& core = cores_[fields.id >> kCoreIdBits];
-  if (!core.can_respond(channel)) return;
-  fields.id &= (1U << kCoreIdBits) - 1;
-  core.respond(*responses.pop());
+  out_.finish(channel, response_beats_of(*payload) - 1);
+}
+
+void CoherenceUnit::queue_response(Payload& payload, Cycle arrival) {
+  for (Slot& slot : slots_) {
+    if (slot.request == &payload) slot = {nullptr, arrival + response_beats_of(payload) - 1 + config_.release_cycles};
+  }
+  responses_[channel_of(payload)].push(&payload, arrival + config_.response_cycles - 1);
+}
+
+void CoherenceUnit::return_response(Channel channel, Cycle now) {
+  Payload& payload = *responses_[channel].front();
+  const unsigned core = requester_of(payload);
+  if (!cores_[core].can_respond(channel)) return;
+  returned_[channel][core] = is_shareable(payload) ? l1_line_of(payload) : 0;
+  axi(payload).id &= (1U << kCoreIdBits) - 1;
+  cores_[core].respond(*responses_[channel].pop());
   if (out_.response(channel) != nullptr) wake(now + 1);
 }
 

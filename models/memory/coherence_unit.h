@@ -1,52 +1,90 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
-#include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/fifo.h"
-#include "models/bus/ports.h"
 #include "models/bus/round_robin.h"
 #include "models/memory/config.h"
+#include "models/memory/snoop_round.h"
 
 namespace vp {
 
-/// The arbitration of the board's coherence unit (Culsans). One state machine takes a shareable request and holds it
-/// until its last beat has returned, while write-backs, instruction fills and device accesses go around it.
-/// The snoop round takes its time but asks no cache: the L1s are not coherent.
+/// The board's coherence unit (Culsans). One state machine takes a shareable request, snoops the other caches, and
+/// answers from one of them or passes the request on. By default it holds the request until its last beat has
+/// returned. Write-backs, instruction fills and device accesses go around it.
 class CoherenceUnit final : public Block {
  public:
+  /// What came of one core's requests.
+  struct Counts {
+    std::uint64_t upgrades = 0;
+    /// Fills that another cache supplied.
+    std::uint64_t transfers = 0;
+    /// Other caches' dirty lines that the unit wrote to the LLC.
+    std::uint64_t cleans = 0;
+  };
+
   CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config);
 
+  /// A debug read through it sees every L1.
   TargetSocket& core(unsigned index) { return cores_.at(index).socket; }
+  InitiatorSocket& snoops(unsigned core) { return round_.cache(core); }
   InitiatorSocket& out() { return out_.socket; }
+  const Counts& counts(unsigned core) const { return counts_.at(core); }
   Cycle tick(Cycle now) override;
 
  private:
   /// Per channel, a bit for each core.
   using CoreMasks = std::array<std::uint32_t, 2>;
+  enum class Step { kIdle, kDecoding, kSnooping, kCleaning, kAwaitingClean, kAnswering, kIssuing };
+  /// The right to have one request in the state machine or behind it.
+  struct Slot {
+    /// Until its response arrives.
+    const Payload* request = nullptr;
+    Cycle free_at = 0;
+  };
 
   CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config,
-                const SubordinatePort::DebugHandler& forward_debug);
+                const SubordinatePort::DebugHandler& debug);
+  unsigned transport_debug(Payload& payload);
 
+  void sort_requests(CoreMasks& shareable, CoreMasks& direct);
   Payload& accept(unsigned core, Channel channel);
-  void grant_state_machine(const CoreMasks& waiting, Cycle now);
+  /// These return when they are next due.
+  Cycle grant(const CoreMasks& waiting, Cycle now);
+  Cycle run_state_machine(Cycle now);
+  bool line_is_busy();
+  void end_snoop_round();
+  void after_cleaning();
+  void answer(Cycle now);
   /// Returns whether a requester is left that the next cycle may serve.
-  bool issue(Channel channel, std::uint32_t direct, Cycle now);
-  void return_responses(Channel channel, Cycle now);
+  bool issue(Channel channel, std::uint32_t direct);
+  void take_response(Channel channel, Cycle now);
+  void queue_response(Payload& payload, Cycle arrival);
+  void return_response(Channel channel, Cycle now);
 
   CoherenceUnitConfig config_;
   std::array<SubordinatePort, VP_NUM_CORES> cores_;
   ManagerPort out_{"out", *this};
+  SnoopRound round_{*this};
+  PayloadPool pool_;
 
+  std::vector<Slot> slots_;
+  Step step_ = Step::kIdle;
   Payload* held_ = nullptr;
-  /// kNever unless the held request has yet to be issued.
-  Cycle issue_at_ = kNever;
-  /// kNever while a request is held.
-  Cycle free_at_ = 0;
+  /// The write of another cache's dirty line, on the held request's account.
+  Payload* clean_ = nullptr;
+  Cycle snoop_at_ = kNever;
+  /// A plain shareable write waits here, not on its link: a snoop may be waiting for a write-back behind it.
+  std::array<Payload*, VP_NUM_CORES> parked_{};
+  /// Per channel and core, the line of the last response that was returned, if its request was shareable.
+  std::array<std::array<Address, VP_NUM_CORES>, 2> returned_{};
+
   RoundRobin channel_arbiter_;
   std::array<RoundRobin, 2> grant_arbiters_;
   std::array<RoundRobin, 2> output_arbiters_;
   std::array<TimedFifo<Payload*, 8>, 2> responses_;
+  std::array<Counts, VP_NUM_CORES> counts_;
 };
 
 }  // namespace vp

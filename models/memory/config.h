@@ -7,7 +7,9 @@
 namespace vp {
 
 struct CoherenceUnitConfig {
-  /// From the state machine's grant until it issues the request: decode and the snoop round.
+  /// How many requests, for different lines, may wait for memory at once.
+  unsigned reads = 1;
+  /// From the state machine's grant until it issues the request: decode and the snoop round, if no cache is busy.
   Cycle snoop_cycles = 7;
   /// From a response's arrival until the core sees it.
   Cycle response_cycles = 2;

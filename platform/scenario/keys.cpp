@@ -32,7 +32,8 @@ std::vector<Key> core_keys(unsigned core) {
        [core](RunConfig& c) { return &c.cores.at(core).ways; },
        "The LLC ways in which the core may allocate"},
       {group + "accesses", integers(0, kMaxWord), [core](RunConfig& c) { return &c.cores.at(core).accesses; },
-       "Not 0: a stressor measures this many accesses after its warm-up, then ends the run; `paging` makes this many"},
+       "Not 0: a stressor measures this many accesses after its warm-up, then ends the run; `paging` and `copy` make "
+       "this many"},
       {group + "sources", {Type::kPaths}, field(&CoreConfig::sources), "More sources of a `.c` program"},
       {group + "includes", {Type::kPaths}, field(&CoreConfig::includes), "Folders of its headers"},
       {group + "flags",
@@ -79,13 +80,15 @@ std::vector<Key> workload_keys() {
       {"stressor.llc_bytes", kBufferBytes, [](RunConfig& c) { return &c.stressor.llc_bytes; },
        "Buffer of `llc_r` and `llc_rw`"},
       {"stressor.mm_bytes", kBufferBytes, [](RunConfig& c) { return &c.stressor.mm_bytes; },
-       "Buffer of `mm_r` and `mm_rw`"},
+       "Buffer of `mm_r` and `mm_rw`, and the two arrays of `copy` together"},
   };
 }
 
 std::vector<Key> hardware_keys() {
   return {
-      {"ccu.snoop_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.snoop_cycles; },
+      {"ccu.reads", integers(1, 4), [](RunConfig& c) { return &c.soc.ccu.reads; },
+       "How many requests the coherence unit overlaps"},
+      {"ccu.snoop_cycles", integers(3, 1000), [](RunConfig& c) { return &c.soc.ccu.snoop_cycles; },
        "From the coherence unit's grant until it issues the request"},
       {"ccu.response_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.response_cycles; },
        "From a response's arrival until the core sees it"},

@@ -32,6 +32,8 @@ Soc::Soc(const SocConfig& config, Hooks hooks)
   memory.llc.memory().bind(memory_spu.link.in);
   memory_spu.link.out.bind(memory.dram.bus());
   memory_spu.link.add_observer(memory_tally);
+  memory_spu.link.add_observer(latency.memory_link());
+  memory.llc_link.add_observer(latency.llc_link());
   memory_spu.events.bind(apmu.port(VP_PORT_MEMORY_SPU));
 
   memory.attach(apmu.bus(), VP_APMU_BASE, VP_APMU_SIZE);
@@ -54,6 +56,8 @@ Soc::Soc(const SocConfig& config, Hooks hooks)
 void Soc::connect_core(unsigned index) {
   auto& [tile, spu, tally] = core(index);
   spu.link.out.bind(memory.ccu.core(index));
+  memory.ccu.snoops(index).bind(tile.snoops());
+  spu.link.add_observer(latency.core_link(index));
   spu.events.bind(apmu.port(VP_PORT_CORE_SPU0 + index));
   tile.events.bind(apmu.port(VP_PORT_EVU0 + index));
   memory.attach(tile.evu_registers(), VP_EVU_BASE + VP_EVU_STRIDE * index, VP_EVU_STRIDE);

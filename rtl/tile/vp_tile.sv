@@ -28,11 +28,13 @@ module vp_tile
   output logic [7:0]  ar_len_o,
   output logic [2:0]  ar_size_o,
   output logic        ar_lock_o,
+  output logic [1:0]  ar_kind_o,  // A vp_ace_pkg::read_kind_e, for the data cache's ID.
   input  logic        r_valid_i,
   output logic        r_ready_o,
   input  logic [3:0]  r_id_i,
   input  logic [63:0] r_data_i,
   input  logic        r_last_i,
+  input  logic        r_shared_i,
   output logic        aw_valid_o,
   input  logic        aw_ready_i,
   output logic [3:0]  aw_id_o,
@@ -48,6 +50,15 @@ module vp_tile
   output logic        b_ready_o,
   input  logic [3:0]  b_id_i,
   input  logic        b_exokay_i,
+
+  // A snoop and its answer, as in vp_ace_pkg.
+  input  logic         snoop_valid_i,
+  input  logic         snoop_invalidate_i,
+  input  logic [51:0]  snoop_line_i,
+  output logic         answer_valid_o,
+  output logic         answer_hit_o,
+  output logic         answer_dirty_o,
+  output logic [127:0] answer_data_o,
 
   // The EVU's registers and its packet.
   input  logic [3:0]  evu_word_i,
@@ -114,6 +125,8 @@ module vp_tile
   cvxif_pkg::cvxif_req_t cvxif_req;
   /* verilator lint_on UNUSEDSIGNAL */
   ariane_axi::resp_t axi_resp_q;
+  vp_ace_pkg::to_cache_t ace_q;
+  vp_ace_pkg::from_cache_t ace;
   logic [1:0] hart_id_q, external_irq_q;
   logic software_irq_q, timer_irq_q;
   logic [63:0] boot_addr_q, slept_q;
@@ -130,6 +143,8 @@ module vp_tile
     evu_word_q        <= evu_word_i;
     evu_write_bytes_q <= evu_write_bytes_i;
     evu_wdata_q       <= evu_wdata_i;
+    ace_q.snoop       <= '{valid: snoop_valid_i, invalidate: snoop_invalidate_i, line: snoop_line_i};
+    if (r_valid_i && r_id_i == BoardDataId) ace_q.fill_shared <= r_shared_i;
     axi_resp_q <= '{
         aw_ready: aw_ready_i,
         ar_ready: ar_ready_i,
@@ -153,6 +168,8 @@ module vp_tile
     .time_irq_i  (timer_irq_q),
     .debug_req_i (1'b0),
     .slept_i     (slept_q),
+    .ace_i       (ace_q),
+    .ace_o       (ace),
     .cvxif_req_o (cvxif_req),
     .cvxif_resp_i('0),
     .axi_req_o   (axi_req),
@@ -165,6 +182,7 @@ module vp_tile
   assign ar_len_o   = axi_req.ar.len;
   assign ar_size_o  = axi_req.ar.size;
   assign ar_lock_o  = axi_req.ar.lock;
+  assign ar_kind_o  = ace.read_kind;
   assign r_ready_o  = axi_req.r_ready;
   assign aw_valid_o = axi_req.aw_valid;
   assign aw_id_o    = to_board(axi_req.aw.id);
@@ -176,6 +194,8 @@ module vp_tile
   assign w_valid_o  = axi_req.w_valid;
   assign w_data_o   = axi_req.w.data;
   assign b_ready_o  = axi_req.b_ready;
+
+  assign {answer_data_o, answer_valid_o, answer_hit_o, answer_dirty_o} = ace.answer;
 
   `define VP_DCACHE i_cva6.i_cache_subsystem.i_nbdcache
   `define VP_LSU i_cva6.ex_stage_i.lsu_i
@@ -189,7 +209,7 @@ module vp_tile
   assign quiet_o = wfi_o
       && !events[VP_EVU_ICACHE_REQUEST] && !events[VP_EVU_DCACHE_REQUEST]
       && i_cva6.i_cache_subsystem.i_cva6_icache_axi_wrapper.i_cva6_icache.state_q == IcacheIdle
-      && `VP_DCACHE.busy == '0 && !dcache_missing_o && i_cva6.no_st_pending_ex
+      && `VP_DCACHE.busy == '0 && !dcache_missing_o && !ace_q.snoop.valid && i_cva6.no_st_pending_ex
       && !(i_cva6.fetch_valid_if_id && i_cva6.fetch_ready_id_if) && !i_cva6.issue_instr_issue_id
       && i_cva6.wt_valid_ex_id == '0 && i_cva6.ex_stage_i.mult_ready;
   `undef VP_DCACHE

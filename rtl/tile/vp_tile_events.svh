@@ -2,10 +2,6 @@
 
 logic [31:0] events;
 
-// CVA6 signals a miss with a dirty victim twice. Only the first comes straight from the idle state.
-logic dcache_missing_q;
-always_ff @(posedge clk_i) dcache_missing_q <= dcache_missing_o;
-
 `define VP_WALKER `VP_LSU.gen_mmu_sv39.i_cva6_mmu.i_ptw
 logic walk_done;
 assign walk_done = `VP_WALKER.itlb_update_o.valid || `VP_WALKER.dtlb_update_o.valid;
@@ -13,7 +9,7 @@ assign walk_done = `VP_WALKER.itlb_update_o.valid || `VP_WALKER.dtlb_update_o.va
 always_comb begin
   events = '0;
   events[VP_EVU_ICACHE_MISS]      = i_cva6.icache_miss_cache_perf;
-  events[VP_EVU_DCACHE_MISS]      = i_cva6.dcache_miss_cache_perf && !dcache_missing_q;
+  events[VP_EVU_DCACHE_MISS]      = `VP_DCACHE.i_miss_handler.fill_wanted;
   events[VP_EVU_ITLB_MISS]        = i_cva6.itlb_miss_ex_perf;
   events[VP_EVU_DTLB_MISS]        = i_cva6.dtlb_miss_ex_perf;
   events[VP_EVU_TRAP]             = trap_o;

@@ -55,6 +55,24 @@ TEST_F(ValidationTest, TheMemoryPathHoldsExactlyForFencesAndAtomics) {
   EXPECT_EQ(checked.code, 0) << checked.out;
 }
 
+TEST_F(ValidationTest, TheMemoryPathHoldsExactlyUnderSharingAndAModelWithoutUpgradesDoesNot) {
+  const std::string program = VP_SOURCE_DIR "/tests/platform/coherence/guests/false_sharing.c";
+  ASSERT_EQ(run({"--program", program, "--harts", "4", "--sample", "2000", "--set", "llc.sets=2", "--out", "o"}).code,
+            0);
+  for (const char* test : {"--exact", "--level=0.99"}) {
+    const Exited checked = run({"cone", "check", "memory_path", "o", test});
+    EXPECT_EQ(checked.code, 0) << checked.out;
+  }
+
+  // With no atomics, only upgrades can make more data reads than misses.
+  write("upgrades.c",
+        "volatile int shared[4]; int main(void) { for (int n = 0; n < 300; ++n) ++shared[n % 4]; return 0; }");
+  ASSERT_EQ(run({"--program", "upgrades.c", "--harts", "4", "--sample", "500", "--out", "u"}).code, 0);
+  write("private.fdl", "FLOW { incr l1d_miss; incr llc_read_data; done; }");
+  EXPECT_THAT(run({"cone", "check", "private.fdl", "u"}).out, HasSubstr("REFUTED"));
+  EXPECT_EQ(run({"cone", "check", "memory_path", "u"}).code, 0);
+}
+
 TEST_F(ValidationTest, TheWalkerHoldsUnderMultiplexingAndAWrongOneDoesNot) {
   const Exited exited = run({"--scenario", "paging", "--out", "o"});
   EXPECT_EQ(exited.code, 0) << exited.err;

@@ -5,9 +5,9 @@
 namespace vp::test {
 namespace {
 
-constexpr AxiFields kFill = {.id = 7};
-constexpr AxiFields kWriteBack = {.id = 7, .bypasses_snoop = true};
-constexpr AxiFields kFetch = {.id = 0, .bypasses_snoop = true};
+constexpr AxiFields kFill = {.id = 7, .coherence = Coherence::kReadShared};
+constexpr AxiFields kWriteBack = {.id = 7, .coherence = Coherence::kNone};
+constexpr AxiFields kFetch = {.id = 0, .coherence = Coherence::kNone};
 
 Address line(unsigned number) { return VP_DRAM_BASE + Address{number} * 64; }
 
@@ -26,6 +26,23 @@ TEST_F(ArbitrationTest, TheStateMachineServesOneHitEvery29CyclesRoundRobin) {
   EXPECT_EQ(reads[0]->latency(), 29U);
   for (unsigned turn = 1; turn < reads.size(); ++turn)
     EXPECT_EQ(reads[turn]->answered - reads[turn - 1]->answered, 29U);
+}
+
+TEST(OverlapTest, ReadsOfDifferentLinesOverlapUpToTheLimitAndThoseOfOneLineNever) {
+  for (const unsigned overlap : {1, 2, 4}) {
+    for (const bool same_line : {false, true}) {
+      SocConfig config;
+      config.ccu.reads = overlap;
+      config.crossbar.response_cycles = 100;
+      MemoryBench bench(config);
+      std::vector<const Transfer*> reads;
+      for (unsigned core = 0; core < VP_NUM_CORES; ++core)
+        reads.push_back(&bench.cores[core].post(read_of(line(same_line ? 0 : core), 16, kFill)));
+      bench.drain();
+      const auto in_first_trip = [](const Transfer* read) { return read->latency() < 200; };
+      EXPECT_EQ(std::ranges::count_if(reads, in_first_trip), same_line ? 1 : overlap);
+    }
+  }
 }
 
 TEST_F(ArbitrationTest, AMissHoldsTheStateMachineThroughDram) {

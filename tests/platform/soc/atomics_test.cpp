@@ -44,7 +44,7 @@ TEST_P(AtomicsTest, ALoadReservedNeverMissesAStoreThatRacesWithIt) {
   for (Cycle offset = 0; offset < 60; ++offset) {
     cores[0].write64(word, 0);
     Transfer reserve = read_of(word, 8, kExclusive);
-    Transfer store = write_of(word, 8, 7, {.id = 7, .bypasses_snoop = true});
+    Transfer store = write_of(word, 8, 7, {.id = 7, .coherence = Coherence::kNone});
     reserve.not_before = clock.now() + 30;
     store.not_before = clock.now() + offset;
     cores[1].post(store);

@@ -6,6 +6,7 @@
 
 #include "platform/soc/memory_system.h"
 #include "tests/support/bus_driver.h"
+#include "tests/support/empty_cache.h"
 #include "tests/support/kernel.h"
 
 namespace vp::test {
@@ -19,6 +20,8 @@ struct MemoryBench {
     apmu.port.socket.bind(memory.crossbar.apmu());
     for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
       cores.emplace_back(("core" + std::to_string(core)).c_str(), clock).port.socket.bind(memory.ccu.core(core));
+      memory.ccu.snoops(core).bind(
+          caches.emplace_back(("cache" + std::to_string(core)).c_str(), clock).snoops.socket());
     }
   }
 
@@ -33,6 +36,7 @@ struct MemoryBench {
   MemorySystem memory;
   BusDriver apmu{"apmu", clock};
   std::deque<BusDriver> cores;
+  std::deque<EmptyCache> caches;
   std::vector<UnmappedAccess> unmapped;
 };
 

@@ -19,8 +19,10 @@ std::vector<std::pair<Cycle, Cycle>> run_traffic(SocConfig config, unsigned seed
   config.llc = {.ways = 2U << random() % 2, .sets = 4, .lookup_cycles = 1 + random() % 3};
   config.dram = {.read_cycles = 2 + random() % 90, .write_cycles = 2 + random() % 9};
   config.crossbar = {.request_cycles = 2 + random() % 6, .response_cycles = 2 + random() % 6};
-  config.ccu = {
-      .snoop_cycles = 1 + random() % 7, .response_cycles = 1 + random() % 3, .release_cycles = 1 + random() % 3};
+  config.ccu = {.reads = 1 + seed % 4,
+                .snoop_cycles = 3 + random() % 5,
+                .response_cycles = 1 + random() % 3,
+                .release_cycles = 1 + random() % 3};
   MemoryBench bench(config);
 
   std::vector<std::uint64_t> reference(kPieces);
@@ -32,7 +34,8 @@ std::vector<std::pair<Cycle, Cycle>> run_traffic(SocConfig config, unsigned seed
     std::vector<std::pair<const Transfer*, std::uint64_t>> posted;
     for (const unsigned piece : std::span(pieces).first(100)) {
       const Address address = (piece % 8 == 0 ? VP_SRAM_BASE : VP_DRAM_BASE) + piece * kPieceBytes;
-      const AxiFields fields = {.id = static_cast<std::uint16_t>(random() % 6), .bypasses_snoop = random() % 4 != 0};
+      const AxiFields fields = {.id = static_cast<std::uint16_t>(random() % 6),
+                                .coherence = random() % 4 != 0 ? Coherence::kNone : Coherence::kCleanInvalid};
       const bool write = random() % 2 == 0;
       if (write) reference[piece] = random();
       Transfer transfer =

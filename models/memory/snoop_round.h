@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+
+#include "firmware/sdk/include/vp/regs.h"
+#include "models/bus/ports.h"
+
+namespace vp {
+
+/// The coherence unit's broadcast: it asks every cache but the requester's for one line, and gathers the answers.
+class SnoopRound {
+ public:
+  /// From begin() until idle caches' answers are visible.
+  static constexpr Cycle kCycles = 3;
+
+  explicit SnoopRound(Block& owner)
+      : caches_{{{"snoop0", owner}, {"snoop1", owner}, {"snoop2", owner}, {"snoop3", owner}}} {}
+
+  InitiatorSocket& cache(unsigned core) { return caches_.at(core).socket; }
+
+  void begin(unsigned requester, Address line, Coherence kind);
+  /// Takes the answers that have come, and says whether all have.
+  bool complete();
+
+  /// Some cache had the line, which data() then is.
+  bool found() const { return found_; }
+  /// Its holder has dropped it dirty, so the requester or the LLC must get it.
+  bool passes_dirty() const { return passes_dirty_; }
+  const L1Line& data() const { return data_; }
+
+  /// The line is on its way to the LLC, or there.
+  void note_write(Address line);
+  /// Copies over a debug read what is newer than the LLC's data.
+  void overlay(Payload& read);
+
+ private:
+  /// For debug transport alone: the last dirty line that a core was given. For a few cycles no cache has it.
+  struct Passed {
+    Address line = kNever;
+    L1Line data{};
+  };
+
+  std::array<ManagerPort, VP_NUM_CORES> caches_;
+  PayloadPool pool_;
+  unsigned requester_ = 0;
+  std::uint32_t awaited_ = 0;
+  bool found_ = false;
+  bool passes_dirty_ = false;
+  L1Line data_{};
+  std::array<Passed, VP_NUM_CORES> passed_;
+};
+
+}  // namespace vp

@@ -1,0 +1,28 @@
+#ifndef VP_TESTS_FALSE_SHARING_H_
+#define VP_TESTS_FALSE_SHARING_H_
+
+#include "harts.h"
+
+// The lines fall into two sets of the L1, twelve in each, so they evict one another. Hart h owns word h of each.
+#define POOL_LINES 24
+#define POOL_WORDS (POOL_LINES / 2 * 512)
+#define STEPS 500
+
+static inline unsigned word_of(unsigned line, unsigned hart) { return line / 2 * 512 + line % 2 * 4 + hart; }
+
+enum Action { kAddByAtomic, kAddByReservation, kStoreByte, kStore, kStoreTwice, kFlushOrFence, kLoadOwn };
+
+struct Step {
+  unsigned line;
+  // Any value past kLoadOwn loads another hart's word.
+  unsigned action;
+};
+
+// Half of the steps go to three lines, for races.
+static inline struct Step next_step(uint32_t* random) {
+  const uint32_t bits = next_random(random);
+  const struct Step step = {(bits >> 5) % ((bits & 16) != 0 ? 3 : POOL_LINES), bits % 16 % 11};
+  return step;
+}
+
+#endif  // VP_TESTS_FALSE_SHARING_H_
