@@ -11,11 +11,13 @@ MemorySystem::MemorySystem(Clock& clock, const SocConfig& config,
                            std::function<void(const UnmappedAccess&)> on_unmapped)
     : ccu("ccu", clock, config.ccu),
       crossbar("crossbar", clock, config.crossbar, std::move(on_unmapped)),
+      llc_link("llc_link", clock),
       llc("llc", clock, config.llc),
       dram("dram", clock, VP_DRAM_BASE, VP_DRAM_SIZE, config.dram),
       sram("sram", clock, VP_SRAM_BASE, VP_SRAM_SIZE, kSramTiming) {
   ccu.out().bind(crossbar.cores());
-  attach(llc.bus(), VP_DRAM_BASE, VP_DRAM_SIZE);
+  llc_link.out.bind(llc.bus());
+  attach(llc_link.in, VP_DRAM_BASE, VP_DRAM_SIZE);
   attach(llc.registers(), VP_LLC_CONFIG_BASE, VP_LLC_CONFIG_SIZE);
   attach(sram.bus(), VP_SRAM_BASE, VP_SRAM_SIZE);
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "models/bus/tap.h"
 #include "models/memory/coherence_unit.h"
 #include "models/memory/crossbar.h"
 #include "models/memory/llc.h"
@@ -20,6 +21,8 @@ struct MemorySystem {
 
   CoherenceUnit ccu;
   Crossbar crossbar;
+  /// Between the crossbar and the LLC.
+  Tap llc_link;
   Llc llc;
   Ram dram;
   Ram sram;
