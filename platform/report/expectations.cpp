@@ -13,7 +13,9 @@
 namespace vp {
 namespace {
 
-bool is_regulation(const Metric& metric) { return metric.path.find(".regulation.") != std::string::npos; }
+bool is_regulation(const Metric& metric) {
+  return metric.path.find(".regulation.") != std::string::npos || metric.path.find(".periods.") != std::string::npos;
+}
 
 bool is_declared(const Metric& metric) { return metric.path.starts_with("metrics."); }
 
@@ -88,6 +90,18 @@ Reading read(const Metric& metric, const Report& report) {
   return {.verdict = Verdict::kFailed, .reason = fmt::format("run '{}' did not give {}", metric.run, metric.path)};
 }
 
+ExpectationReport judge(const Expectation& expectation, const Report& report) {
+  const Reading dividend = read(expectation.value, report);
+  if (!dividend.value) return {expectation, dividend.verdict, std::nullopt, dividend.reason};
+  const Reading divisor = expectation.divisor ? read(*expectation.divisor, report) : Reading{.value = 1};
+  if (!divisor.value) return {expectation, divisor.verdict, std::nullopt, divisor.reason};
+  if (*divisor.value == 0) return {expectation, Verdict::kFailed, std::nullopt, "the divisor is 0"};
+
+  const double value = *dividend.value / *divisor.value;
+  const bool holds = value >= expectation.min.value_or(value) && value <= expectation.max.value_or(value);
+  return {expectation, holds ? Verdict::kPassed : Verdict::kFailed, value};
+}
+
 }  // namespace
 
 void check_expectations(const Experiment& experiment) {
@@ -98,15 +112,10 @@ void check_expectations(const Experiment& experiment) {
 }
 
 ExpectationReport evaluate(const Expectation& expectation, const Report& report) {
-  const Reading dividend = read(expectation.value, report);
-  if (!dividend.value) return {expectation, dividend.verdict, std::nullopt, dividend.reason};
-  const Reading divisor = expectation.divisor ? read(*expectation.divisor, report) : Reading{.value = 1};
-  if (!divisor.value) return {expectation, divisor.verdict, std::nullopt, divisor.reason};
-  if (*divisor.value == 0) return {expectation, Verdict::kFailed, std::nullopt, "the divisor is 0"};
-
-  const double value = *dividend.value / *divisor.value;
-  const bool holds = value >= expectation.min.value_or(value) && value <= expectation.max.value_or(value);
-  return {expectation, holds ? Verdict::kPassed : Verdict::kFailed, value};
+  ExpectationReport checked = judge(expectation, report);
+  // Without bounds there is no guard that could lapse.
+  if (!expectation.min && !expectation.max) checked.verdict = checked.value ? Verdict::kReported : Verdict::kSkipped;
+  return checked;
 }
 
 std::vector<std::string> skip_notices(const Report& report) {
@@ -124,7 +133,11 @@ std::vector<std::string> skip_notices(const Report& report) {
 
 std::vector<std::string> metric_paths() {
   RunReport complete{.slowdown = 1};
-  for (CoreResult& core : complete.result.cores) core.regulation.emplace();
+  const PeriodMeans some = {1, 0, 0, 0, 0};
+  for (CoreResult& core : complete.result.cores) {
+    core.regulation.emplace();
+    core.periods = {some, some, some, some};
+  }
   complete.result.firmware.emplace();
   complete.result.profile.emplace();
   for (const char* port : kPortNames) complete.result.link.ports[port] = {};

@@ -1,6 +1,7 @@
 #include "platform/report/report.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "platform/report/expectations.h"
 
@@ -16,7 +17,40 @@ std::optional<double> measured_ratio(const RunReport* run, const RunReport* over
   return static_cast<double>(run->result.measured_cycles) / static_cast<double>(over->result.measured_cycles);
 }
 
+BreakdownReport break_down(const Breakdown& breakdown, const Report& report) {
+  const auto latency = [&report](const std::string& name) {
+    const RunReport* run = report.find_run(name);
+    return run != nullptr ? run->victim_latency() : std::nullopt;
+  };
+  BreakdownReport split{breakdown};
+  const std::optional<LatencyParts<double>> base = latency(breakdown.over);
+  LatencyParts<double> sum;
+  unsigned known = 0;
+  for (const std::string& run : breakdown.runs) {
+    std::optional<LatencyParts<double>> delay;
+    if (const auto parts = latency(run); parts && base) {
+      delay = *parts - *base;
+      sum = sum + *delay;
+      ++known;
+    }
+    split.delays.emplace_back(run, delay);
+  }
+  if (known != 0) split.mean_delay = sum.per(known);
+  return split;
+}
+
 }  // namespace
+
+std::optional<LatencyParts<double>> RunReport::victim_latency() const {
+  const CoreTally& tally = result.cores.at(config.victim()).measured;
+  if (result.status != RunStatus::kFinished || tally.worst_read_latency == 0) return std::nullopt;
+  return tally.read_latency_parts;
+}
+
+std::optional<double> ExpectationReport::error_percent() const {
+  if (!value || !expectation.reference) return std::nullopt;
+  return 100 * (*value - *expectation.reference) / std::abs(*expectation.reference);
+}
 
 const RunReport* Report::find_run(std::string_view name) const {
   const auto found = std::find_if(runs.begin(), runs.end(), [name](const RunReport& run) { return run.name == name; });
@@ -40,6 +74,7 @@ Report make_report(Experiment experiment, const RunOutcomes& outcomes) {
     const std::optional<double> ratio = measured_ratio(report.find_run(variation.run), report.find_run(variation.over));
     report.variations.push_back({variation, ratio ? std::optional(100 * (*ratio - 1)) : std::nullopt});
   }
+  for (const Breakdown& breakdown : scenario.breakdowns) report.breakdowns.push_back(break_down(breakdown, report));
   for (const Expectation& expectation : scenario.expectations) {
     report.expectations.push_back(evaluate(expectation, report));
   }
@@ -68,6 +103,8 @@ std::string_view to_string(Verdict verdict) {
       return "failed";
     case Verdict::kSkipped:
       return "skipped";
+    case Verdict::kReported:
+      return "reported";
   }
   return {};
 }

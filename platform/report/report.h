@@ -28,9 +28,13 @@ struct RunReport {
   /// Only if this run and the baseline both finished.
   std::optional<double> slowdown{};
   std::optional<RunResult> earlier{};
+
+  /// In the measured region. Only if the run finished, and the victim read from DRAM addresses.
+  std::optional<LatencyParts<double>> victim_latency() const;
 };
 
-enum class Verdict { kPassed, kFailed, kSkipped };
+/// kReported is for a reference without a tolerance.
+enum class Verdict { kPassed, kFailed, kSkipped, kReported };
 
 struct ExpectationReport {
   Expectation expectation;
@@ -38,12 +42,23 @@ struct ExpectationReport {
   std::optional<double> value{};
   /// Why there is no value.
   std::string reason{};
+
+  /// By how much the value exceeds the reference, if there are both.
+  std::optional<double> error_percent() const;
 };
 
 struct VariationReport {
   Variation variation;
   /// Only if both runs finished.
   std::optional<double> percent{};
+};
+
+struct BreakdownReport {
+  Breakdown breakdown;
+  /// For each of its runs: the cycles that a read of the victim gains, if both latencies are known.
+  std::vector<std::pair<std::string, std::optional<LatencyParts<double>>>> delays{};
+  /// Of those that are known.
+  std::optional<LatencyParts<double>> mean_delay{};
 };
 
 /// What one run's counters say about one model.
@@ -63,6 +78,7 @@ struct Report {
   std::map<std::string, std::string> faults{};
   std::vector<ExpectationReport> expectations{};
   std::vector<VariationReport> variations{};
+  std::vector<BreakdownReport> breakdowns{};
   std::vector<ValidationReport> validations{};
 
   /// Null if the run has no result.

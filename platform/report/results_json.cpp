@@ -90,9 +90,22 @@ Json config_json(const RunConfig& config) {
   return json;
 }
 
+Json measured_total_json(const RunResult& result) {
+  const auto sum = [&result](std::uint64_t CoreTally::*requests) {
+    std::uint64_t total = 0;
+    for (const CoreResult& core : result.cores) total += core.measured.*requests;
+    return total;
+  };
+  return {{"llc_reads", sum(&CoreTally::llc_reads)},
+          {"llc_writes", sum(&CoreTally::llc_writes)},
+          {"mem_reads", sum(&CoreTally::mem_reads)},
+          {"mem_writes", sum(&CoreTally::mem_writes)}};
+}
+
 Json run_json(const RunReport& run) {
   Json json = write(run.result);
   json["slowdown"] = write(run.slowdown);
+  json["measured_total"] = measured_total_json(run.result);
   return json;
 }
 
@@ -101,7 +114,11 @@ Json expectation_json(const ExpectationReport& checked) {
           {"formula", formula(checked.expectation)},
           {"min", write(checked.expectation.min)},
           {"max", write(checked.expectation.max)},
+          {"reference", write(checked.expectation.reference)},
+          {"tolerance_percent", write(checked.expectation.tolerance_percent)},
+          {"basis", checked.expectation.basis.empty() ? Json() : Json(checked.expectation.basis)},
           {"value", write(checked.value)},
+          {"error_percent", write(checked.error_percent())},
           {"outcome", write(checked.verdict)},
           {"reason", checked.reason.empty() ? Json() : Json(checked.reason)}};
 }
@@ -112,6 +129,15 @@ Json variation_json(const VariationReport& measured) {
           {"over", measured.variation.over},
           {"percent", write(measured.percent)},
           {"published_percent", write(measured.variation.published_percent)}};
+}
+
+Json breakdown_json(const BreakdownReport& split) {
+  Json delays = Json::object();
+  for (const auto& [run, delay] : split.delays) delays[run] = write(delay);
+  return {{"name", split.breakdown.name},
+          {"over", split.breakdown.over},
+          {"delays", delays},
+          {"mean_delay", write(split.mean_delay)}};
 }
 
 Json validation_json(const ValidationReport& validation) {
@@ -144,6 +170,7 @@ std::string results_json(const Report& report) {
                {"runs", Json::object()},
                {"faults", Json(report.faults)},
                {"variations", Json::array()},
+               {"breakdowns", Json::array()},
                {"expectations", Json::array()},
                {"validations", Json::array()}};
   for (const RunReport& run : report.runs) {
@@ -151,6 +178,7 @@ std::string results_json(const Report& report) {
     object["config"] = config_json(run.config);
   }
   for (const VariationReport& measured : report.variations) json["variations"].push_back(variation_json(measured));
+  for (const BreakdownReport& split : report.breakdowns) json["breakdowns"].push_back(breakdown_json(split));
   for (const ExpectationReport& checked : report.expectations)
     json["expectations"].push_back(expectation_json(checked));
   for (const ValidationReport& validation : report.validations)

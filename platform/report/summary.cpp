@@ -10,6 +10,7 @@
 #include "platform/report/changes.h"
 #include "platform/report/cores_table.h"
 #include "platform/report/functions_tables.h"
+#include "platform/report/latency_tables.h"
 
 namespace vp {
 namespace {
@@ -58,12 +59,33 @@ std::string bounds(const Expectation& expectation) {
   return fmt::format("{} to {}", number(*expectation.min), number(*expectation.max));
 }
 
+// A small figure keeps its digits.
+std::string two_places(double value) { return std::abs(value) < 0.5 ? number(value) : fmt::format("{:.2f}", value); }
+
+std::string outcome(Verdict verdict) {
+  return verdict == Verdict::kFailed ? "FAILED" : std::string(to_string(verdict));
+}
+
+Table references_table(const Report& report) {
+  Table table({{"Figure", kLeft}, {"Ours"}, {"Reference"}, {"Basis", kLeft}, {"Error"}, {"Within"}, {"Outcome"}});
+  for (const ExpectationReport& checked : report.expectations) {
+    const Expectation& expectation = checked.expectation;
+    if (expectation.basis.empty()) continue;
+    table.add_row({expectation.name, checked.value ? two_places(*checked.value) : kNone,
+                   expectation.reference ? number(*expectation.reference) : bounds(expectation), expectation.basis,
+                   change(checked.error_percent()),
+                   expectation.tolerance_percent ? number(*expectation.tolerance_percent) + '%' : kNone,
+                   outcome(checked.verdict)});
+  }
+  return table;
+}
+
 Table expectations_table(const Report& report) {
   Table table({{"Expectation", kLeft}, {"Value"}, {"Bounds"}, {"Outcome"}});
   for (const ExpectationReport& checked : report.expectations) {
+    if (!checked.expectation.basis.empty()) continue;
     table.add_row({checked.expectation.name, checked.value ? number(*checked.value) : kNone,
-                   bounds(checked.expectation),
-                   checked.verdict == Verdict::kFailed ? "FAILED" : std::string(to_string(checked.verdict))});
+                   bounds(checked.expectation), outcome(checked.verdict)});
   }
   return table;
 }
@@ -106,13 +128,17 @@ std::string summary(const Report& report) {
     const std::vector<Table> cores = cores_tables(report);
     tables.insert(tables.begin(), cores.begin(), cores.end());
     tables.insert(tables.begin(), runs_table(report));
-    tables.insert(tables.end(), {variations_table(report), expectations_table(report), validations_table(report)});
+    const std::vector<Table> latencies = latency_tables(report);
+    tables.insert(tables.end(), latencies.begin(), latencies.end());
+    tables.insert(tables.end(), {variations_table(report), references_table(report), expectations_table(report),
+                                 validations_table(report)});
   }
   tables.push_back(changes_table(report));
   for (const Table& table : tables) {
     const std::string lines = table.render(kSummaryWidth);
     if (!lines.empty()) text += '\n' + lines;
   }
+  if (const std::string answers = latency_answers(report); !answers.empty()) text += '\n' + answers;
   return text;
 }
 

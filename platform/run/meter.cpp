@@ -25,7 +25,8 @@ Meter::Reading Meter::read() const {
                             .llc_writes = traffic.requests[kWrite],
                             .mem_reads = soc_.memory_tally.requests(core, kRead),
                             .mem_writes = soc_.memory_tally.requests(core, kWrite)},
-                           traffic};
+                           traffic,
+                           soc_.latency.sums(core)};
   }
   return reading;
 }
@@ -40,7 +41,8 @@ CoreTally Meter::between(const Reading::Core& from, const Reading::Core& to, Cyc
           .mem_reads = to.counts.mem_reads - from.counts.mem_reads,
           .mem_writes = to.counts.mem_writes - from.counts.mem_writes,
           .mean_read_latency = reads > 0 ? latency / reads : 0,
-          .worst_read_latency = worst_read_latency};
+          .worst_read_latency = worst_read_latency,
+          .read_latency_parts = (to.latency - from.latency).per(reads)};
 }
 
 void Meter::finish(const RunConfig& config, RunResult& result) const {

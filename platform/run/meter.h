@@ -21,6 +21,7 @@ class Meter {
   void mark_region(bool begins);
   bool region_open() const { return begin_ && !end_; }
   bool region_closed() const { return end_.has_value(); }
+  Cycle region_start() const { return begin_ ? begin_->cycle : 0; }
   /// Fills in the cycles and the cores' tallies.
   void finish(const RunConfig& config, RunResult& result) const;
 
@@ -30,6 +31,7 @@ class Meter {
       /// All but the latencies.
       CoreTally counts;
       TrafficTally::Counts traffic;
+      LatencyParts<Cycle> latency;
     };
     Cycle cycle = 0;
     std::array<Core, VP_NUM_CORES> cores{};

@@ -16,8 +16,8 @@
 namespace vp {
 
 inline constexpr std::string_view kIdleProgram = "idle";
-inline constexpr std::array<std::string_view, 7> kBuiltInPrograms = {kIdleProgram, "disparity", "paging", "llc_r",
-                                                                     "llc_rw",     "mm_r",      "mm_rw"};
+inline constexpr std::array<std::string_view, 8> kBuiltInPrograms = {kIdleProgram, "disparity", "paging", "copy",
+                                                                     "llc_r",      "llc_rw",    "mm_r",   "mm_rw"};
 
 struct CoreConfig {
   /// One of kBuiltInPrograms, or the path of an ELF or .c file as it can be opened from the working folder.
@@ -26,7 +26,8 @@ struct CoreConfig {
   double share = 100;
   /// The LLC ways in which the core may allocate; empty for all.
   std::vector<unsigned> ways;
-  /// Not 0: a stressor measures this many accesses after its warm-up, and then ends the run. Also for `paging`.
+  /// Not 0: a stressor measures this many accesses after its warm-up, and then ends the run. Also for `paging` and
+  /// `copy`.
   std::uint32_t accesses = 0;
 
   /// For a .c program: more sources, folders of headers, compiler flags, arguments, and files that it can open.

@@ -11,6 +11,8 @@
 #include "platform/firmware/firmware_result.h"
 #include "platform/profile/profile_result.h"
 #include "platform/regulation/regulation_result.h"
+#include "platform/run/periods.h"
+#include "platform/soc/latency_parts.h"
 #include "platform/soc/link_result.h"
 
 namespace vp {
@@ -38,6 +40,8 @@ struct CoreTally {
   /// Of those llc_reads that were answered, from request to last beat. Both are 0 if there were none.
   double mean_read_latency = 0;
   Cycle worst_read_latency = 0;
+  /// They add up to the mean.
+  LatencyParts<double> read_latency_parts{};
 };
 
 struct CoreResult {
@@ -46,6 +50,8 @@ struct CoreResult {
   /// The weighted tally of the measured region, in percent of the peak rate: comparable with the core's share.
   double bandwidth_percent = 0;
   std::optional<Regulation> regulation;
+  /// Under a regulator: the polling periods of the measured region.
+  std::optional<Periods> periods{};
 };
 
 struct RunResult {
@@ -83,6 +89,7 @@ void visit_fields(CoreTally& tally, const Visit& visit) {
   visit("mem_writes", tally.mem_writes);
   visit("mean_read_latency", tally.mean_read_latency);
   visit("worst_read_latency", tally.worst_read_latency);
+  visit("read_latency_parts", tally.read_latency_parts);
 }
 
 template <typename Visit>
@@ -91,6 +98,7 @@ void visit_fields(CoreResult& core, const Visit& visit) {
   visit("measured", core.measured);
   visit("bandwidth_percent", core.bandwidth_percent);
   visit("regulation", core.regulation);
+  visit("periods", core.periods);
 }
 
 template <typename Visit>

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <fstream>
 
 #include "platform/run/workloads.h"
 
@@ -122,6 +123,7 @@ void Simulation::add_reports(RunResult& result) {
   meter_.finish(plan_.config, result);
   if (sampler_) result.warnings = sampler_->finish();
   regulation_.finish(result);
+  if (result.cores.front().regulation) add_periods(result);
   soc_.report_links(result.link, result.warnings);
   if (profile_) add_functions(result);
   if (!firmware_) return;
@@ -133,6 +135,13 @@ void Simulation::add_reports(RunResult& result) {
         fmt::format("{} entries of the PE's log were lost; log less, or raise apmu.dspm_bytes to 32768 or more",
                     result.firmware->lost_log_entries));
   }
+}
+
+void Simulation::add_periods(RunResult& result) const {
+  std::ifstream log(folder_ / "regulator.csv");
+  check(log.is_open(), "the regulator's log cannot be read back");
+  const auto periods = sort_periods(log, meter_.region_start(), meter_.region_start() + result.measured_cycles);
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) result.cores[core].periods = periods[core];
 }
 
 void Simulation::add_functions(RunResult& result) {

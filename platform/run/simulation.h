@@ -45,6 +45,7 @@ class Simulation {
   Cycle step_cycles() const;
   std::optional<std::string> wrong_result(unsigned hart);
   void add_reports(RunResult& result);
+  void add_periods(RunResult& result) const;
   void add_functions(RunResult& result);
 
   const RunPlan& plan_;

@@ -79,6 +79,12 @@ Image build_paging(Compiler& compiler, const CoreConfig& core, const CompileJob&
   return image;
 }
 
+Image build_copy(Compiler& compiler, const RunConfig& config, unsigned hart, const CompileJob& job) {
+  Image image = build_ours(compiler, job, {"copy.c"}, {fmt::format("-DCOPY_BYTES={}", config.stressor.mm_bytes / 2)});
+  if (const std::uint32_t words = config.cores[hart].accesses; words != 0) set(image, "vp_param_accesses", {words});
+  return image;
+}
+
 Image build_stressor(Compiler& compiler, const RunConfig& config, unsigned hart, const CompileJob& job) {
   const CoreConfig& core = config.cores[hart];
   const std::uint32_t bytes = core.program.starts_with("mm_") ? config.stressor.mm_bytes : config.stressor.llc_bytes;
@@ -107,6 +113,7 @@ Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address b
   if (!is_built_in(program)) return build_users(compiler, plan.config.cores[hart], job);
   job.flags.insert(job.flags.end(), plan.config.cores[hart].flags.begin(), plan.config.cores[hart].flags.end());
   if (program == "paging") return build_paging(compiler, plan.config.cores[hart], job);
+  if (program == "copy") return build_copy(compiler, plan.config, hart, job);
   return plan.config.cores[hart].is_stressor() ? build_stressor(compiler, plan.config, hart, job)
                                                : build_disparity(compiler, plan, hart, job);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "common/suggest.h"
@@ -18,8 +19,8 @@ constexpr std::int64_t kFormat = 1;
 constexpr std::size_t kLongestRunName = 64;
 
 const std::vector<std::string>& top_level_names() {
-  static const std::vector<std::string> names = {"format", "description", "baseline", "runs",
-                                                 "expect", "variation",   "counters", "validate"};
+  static const std::vector<std::string> names = {"format",    "description", "baseline", "runs",    "expect",
+                                                 "variation", "breakdown",   "counters", "validate"};
   return names;
 }
 
@@ -47,11 +48,15 @@ class ScenarioReader : TomlFile {
     if (scenario_.runs.empty()) scenario_.runs.push_back({std::string(kMainRun)});
     const toml::node* baseline = root.get("baseline");
     scenario_.baseline = baseline != nullptr ? run_name(*baseline, "baseline") : scenario_.runs.front().name;
-    for (const toml::table* table : tables(root, "expect", {"name", "value", "min", "max"})) {
+    for (const toml::table* table :
+         tables(root, "expect", {"name", "value", "min", "max", "reference", "tolerance_percent", "basis"})) {
       scenario_.expectations.push_back(read_expectation(*table));
     }
     for (const toml::table* table : tables(root, "variation", {"name", "run", "over", "published_percent"})) {
       scenario_.variations.push_back(read_variation(*table));
+    }
+    for (const toml::table* table : tables(root, "breakdown", {"name", "runs", "over"})) {
+      scenario_.breakdowns.push_back(read_breakdown(*table));
     }
     if (const toml::node* node = root.get("counters")) read_counters(*node);
     for (const toml::table* table : tables(root, "validate", {"model", "features", "runs", "map"})) {
@@ -82,7 +87,7 @@ class ScenarioReader : TomlFile {
   // [run.solo] or [[expects]] is a slip in the table's name, whatever keys follow.
   void check_table_name(const Entry& entry) const {
     const std::string_view name = entry.key->str();
-    const std::vector<std::string> lists = {"runs", "expect", "variation", "counters", "validate"};
+    const std::vector<std::string> lists = {"runs", "expect", "variation", "breakdown", "counters", "validate"};
     if (!entry.node->is_table() && !entry.node->is_array_of_tables()) return;
     std::vector<std::string> names = lists;
     names.emplace_back("params");
@@ -158,11 +163,57 @@ class ScenarioReader : TomlFile {
                             .max = number(table, "max"),
                             .origin = origin};
     if (terms.size() == 2) expectation.divisor = read_metric(terms.back(), origin);
-    if (!expectation.min && !expectation.max) at(table).fail("the expectation has no bound", "add min, max or both");
+    read_reference(table, expectation);
+    if (!expectation.min && !expectation.max && !expectation.reference) {
+      at(table).fail("the expectation has no bound", "add min, max or both, or a reference");
+    }
     if (expectation.min && expectation.max && *expectation.min > *expectation.max) {
       at(*table.get("min")).fail("min is above max, so the expectation can never hold", "swap the two");
     }
     return expectation;
+  }
+
+  void read_reference(const toml::table& table, Expectation& expectation) const {
+    const std::optional<double> reference = expectation.reference = number(table, "reference");
+    const std::optional<double> tolerance = expectation.tolerance_percent = number(table, "tolerance_percent");
+    if (reference == 0) {
+      at(*table.get("reference")).fail("an error in percent of 0 has no meaning", "use min and max instead");
+    }
+    if (reference && (expectation.min || expectation.max)) {
+      at(*table.get("reference"))
+          .fail("the expectation has both a reference and min or max", "bound a reference with tolerance_percent");
+    }
+    if (tolerance) {
+      const Origin origin = at(*table.get("tolerance_percent"));
+      if (*tolerance < 0) origin.fail("the tolerance is negative", "it applies in both directions, so drop the sign");
+      if (!reference) origin.fail("the tolerance has no reference", "add a line such as reference = 35");
+    }
+    if (reference && tolerance) {
+      const double margin = std::abs(*reference) * *tolerance / 100;
+      expectation.min = *reference - margin;
+      expectation.max = *reference + margin;
+    }
+    if (!reference && !table.contains("basis")) return;
+    const toml::node& basis = required(table, "basis", kBases.front());
+    expectation.basis = text(basis, "basis");
+    if (std::ranges::count(kBases, expectation.basis) == 0) {
+      at(basis).fail("basis cannot be " + in_quotes(expectation.basis), R"(write "measured" or "derived")");
+    }
+  }
+
+  Breakdown read_breakdown(const toml::table& table) const {
+    const Origin origin = at(required(table, "runs", scenario_.runs.back().name));
+    const std::vector<std::string> runs = texts(table, "runs");
+    if (runs.empty()) origin.fail("the breakdown has no run", "name the runs in which the victim is delayed");
+    for (const std::string& run : runs) {
+      scenario_.require_run(run, origin);
+      if (std::ranges::count(runs, run) > 1)
+        origin.fail(fmt::format("run '{}' is named twice", run), "remove one of the two");
+    }
+    const toml::node* name = table.get("name");
+    const toml::node* over = table.get("over");
+    const std::string base = over != nullptr ? run_name(*over, "over") : scenario_.baseline;
+    return {.name = name != nullptr ? text(*name, "name") : "Compared with " + base, .runs = runs, .over = base};
   }
 
   Variation read_variation(const toml::table& table) const {

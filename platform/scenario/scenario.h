@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -33,7 +34,10 @@ struct Metric {
   std::string path;
 };
 
-/// Bounds, both inclusive, on a result or on the ratio of two.
+/// How a figure from outside was obtained.
+inline constexpr std::array<std::string_view, 2> kBases = {"measured", "derived"};
+
+/// Bounds, both inclusive, on a result or on the ratio of two. With a reference and no bounds, it is only reported.
 struct Expectation {
   /// As the user named it, or else as the user wrote its value.
   std::string name;
@@ -41,6 +45,11 @@ struct Expectation {
   std::optional<Metric> divisor{};
   std::optional<double> min{};
   std::optional<double> max{};
+  /// A figure from outside to compare with; not 0. A tolerance sets the bounds around it.
+  std::optional<double> reference{};
+  std::optional<double> tolerance_percent{};
+  /// One of kBases for the reference or the bounds, or empty if they are the scenario's own.
+  std::string basis{};
   Origin origin{};
 };
 
@@ -50,6 +59,13 @@ struct Variation {
   std::string run;
   std::string over;
   std::optional<double> published_percent{};
+};
+
+/// Where the victim's reads spend the cycles by which they take longer in some runs than in another.
+struct Breakdown {
+  std::string name;
+  std::vector<std::string> runs;
+  std::string over;
 };
 
 /// A model that the counters of runs must not refute.
@@ -76,6 +92,7 @@ struct Scenario {
   std::string baseline{};
   std::vector<Expectation> expectations{};
   std::vector<Variation> variations{};
+  std::vector<Breakdown> breakdowns{};
   std::vector<CounterSpec> counters{};
   std::vector<Validation> validations{};
 

@@ -11,6 +11,7 @@
 #include "models/devices/uart.h"
 #include "models/monitor/apmu.h"
 #include "models/monitor/spu.h"
+#include "platform/soc/latency_split.h"
 #include "platform/soc/link_result.h"
 #include "platform/soc/memory_system.h"
 #include "platform/soc/traffic_tally.h"
@@ -48,6 +49,7 @@ class Soc {
   MemorySystem memory;
   Spu memory_spu;
   MemoryTally memory_tally;
+  LatencySplit latency;
   Apmu apmu;
   Plic plic;
   Clint clint;

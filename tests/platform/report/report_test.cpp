@@ -27,6 +27,8 @@ RunResult finished_after(Cycle measured, bool regulated = false) {
   result.host_seconds = 1.5;
   for (CoreResult& core : result.cores) {
     core = {{1, 2, 3, 4, 5, 6, 7.5, 8}, {11, regulated ? measured / 4 : 0, 13, 14, 15, 16, 41.5, 180}, 24.5, {}};
+    core.whole_run.read_latency_parts = {0.5, 4, 2, 1};
+    core.measured.read_latency_parts = {1.5, 23, 7, 10};
     if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310, 250.5, 1.6, 420, 3};
   }
   return result;
@@ -131,14 +133,18 @@ TEST(ResultsJson, PutsEachFigureUnderItsName) {
   const json& run = all["runs"]["contended_regulated"];
   EXPECT_EQ(run["cores"][3], json::parse(R"({
     "instructions": 1, "halted_cycles": 2, "llc_reads": 3, "llc_writes": 4, "mem_reads": 5, "mem_writes": 6,
-    "mean_read_latency": 7.5, "worst_read_latency": 8, "bandwidth_percent": 24.5,
+    "mean_read_latency": 7.5, "worst_read_latency": 8, "bandwidth_percent": 24.5, "periods": null,
+    "read_latency_parts": {"ccu_wait": 0.5, "path": 4, "llc": 2, "dram": 1},
     "measured": {"instructions": 11, "halted_cycles": 3300000, "llc_reads": 13, "llc_writes": 14, "mem_reads": 15,
-                 "mem_writes": 16, "mean_read_latency": 41.5, "worst_read_latency": 180},
+                 "mem_writes": 16, "mean_read_latency": 41.5, "worst_read_latency": 180,
+                 "read_latency_parts": {"ccu_wait": 1.5, "path": 23, "llc": 7, "dram": 10}},
     "regulation": {"budget": 172000, "budget_used": 0.98, "halts": 9, "deepest_debt": 275480, "worst_halt_delay": 310,
                    "mean_halt_delay": 250.5, "overshoot": 1.6, "loop_cycles": 420, "missed_periods": 3}
   })"));
   EXPECT_EQ(run["cycles"], 13'200'500);
   EXPECT_EQ(run["slowdown"], 1.32);
+  EXPECT_EQ(run["measured_total"],
+            json::parse(R"({"llc_reads": 52, "llc_writes": 56, "mem_reads": 60, "mem_writes": 64})"));
   EXPECT_EQ(run["config"]["pe.firmware"], "token_bucket");
   EXPECT_EQ(all["config"]["pe.firmware"], "none");
   EXPECT_EQ(all["config"].size(), all_keys().size());
@@ -178,10 +184,16 @@ void expect_documented(const json& object, const std::string& manual) {
 TEST(ResultsJson, TheManualNamesEveryField) {
   std::string manual;
   for (const auto& page : std::filesystem::directory_iterator(VP_SOURCE_DIR "/docs")) manual += read_text_file(page);
-  const json all = json::parse(results_json(make_report(case_study(), case_study_outcomes())));
+  Experiment experiment = case_study();
+  experiment.scenario.breakdowns.push_back({"Delay", {"contended"}, "solo"});
+  RunOutcomes outcomes = case_study_outcomes();
+  outcomes.results["solo_regulated"].cores[0].periods.emplace();
+  const json all = json::parse(results_json(make_report(experiment, outcomes)));
   const json& run = all["runs"]["solo_regulated"];
+  const json& core = run["cores"][0];
   for (const json& object :
-       {all, run, run["cores"][0], run["cores"][0]["regulation"], all["variations"][0], all["expectations"][0]}) {
+       {all, run, core, core["regulation"], core["read_latency_parts"], core["periods"], core["periods"]["full"],
+        all["breakdowns"][0], all["variations"][0], all["expectations"][0]}) {
     expect_documented(object, manual);
   }
 }

@@ -143,6 +143,16 @@ TEST_F(ScenarioFile, EachMistakeIsNamedOnItsLine) {
       {"[[expect]]\nvalue = 'main.cycles'\nmin = nan", 4, "finite number"},
       {"[[expect]]\nvalue = 'main.cycles'\nmin = 2\nmax = 1", 4, "min is above max"},
       {"[[expect]]\nvalue = 'main.cycles / mian.cycles'\nmin = 1", 3, "did you mean 'main'?"},
+      {"[[expect]]\nvalue = 'main.cycles'\nreference = 3", 2, "'basis' is missing"},
+      {"[[expect]]\nvalue = 'main.cycles'\nreference = 3\nbasis = 'guess'", 5, "basis cannot be 'guess'"},
+      {"[[expect]]\nvalue = 'main.cycles'\nreference = 0", 4, "percent of 0"},
+      {"[[expect]]\nvalue = 'main.cycles'\nreference = 3\nmin = 1", 4, "both a reference and min or max"},
+      {"[[expect]]\nvalue = 'main.cycles'\ntolerance_percent = 3", 4, "has no reference"},
+      {"[[expect]]\nvalue = 'main.cycles'\nreference = 3\ntolerance_percent = -1", 5, "negative"},
+      {"[[breakdown]]\nover = 'main'", 2, "'runs' is missing"},
+      {"[[breakdown]]\nruns = []", 3, "has no run"},
+      {"[[breakdown]]\nruns = ['mian']", 3, "did you mean 'main'?"},
+      {"[[breakdown]]\nruns = ['main', 'main']", 3, "named twice"},
       {"[[variation]]\nrun = 'main'\nover = 'other'", 4, "unknown run 'other'"},
   };
   for (const Mistake& mistake : mistakes) {
