@@ -1,6 +1,8 @@
 vp_library(vp_bus bus PkgConfig::SystemC)
 vp_library(vp_devices devices vp_bus)
 vp_library(vp_memory memory vp_bus)
+vp_library(vp_memory_rtl memory/rtl vp_memory)
+target_link_libraries(vp_memory_rtl PRIVATE vp_llc_rtl)
 add_subdirectory(monitor)
 vp_library(vp_core core vp_bus)
 target_link_libraries(vp_core PRIVATE vp_tile_rtl)

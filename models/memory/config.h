@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/bus/cycle.h"
+#include "models/bus/fidelity.h"
 
 // The memory system's geometry and timing. docs/hardware.md derives the defaults from the board's.
 
@@ -31,6 +32,13 @@ struct LlcConfig {
   unsigned sets = 1024;
   /// How long a descriptor occupies the hit/miss unit.
   Cycle lookup_cycles = 3;
+  Fidelity fidelity = Fidelity::kFast;
+
+  /// The RTL has only the default geometry and timing; the twin stands in for any other.
+  bool fits_rtl() const {
+    const LlcConfig rtl;
+    return ways == rtl.ways && sets == rtl.sets && lookup_cycles == rtl.lookup_cycles;
+  }
 };
 
 struct DramConfig {

@@ -7,22 +7,22 @@
 namespace vp {
 namespace {
 
-constexpr unsigned kLineBeats = kLlcLineBytes / kBeatBytes;
 constexpr unsigned kMaxOutstanding = 10;
 constexpr unsigned kReadBufferBeats = 8;
+constexpr unsigned kWriteBufferBeats = 32;
+constexpr unsigned kMaxBurstBeats = kMaxBurstBytes / kBeatBytes + 1;
 
 Address line_address(Address address) { return address - address % kLlcLineBytes; }
 
 }  // namespace
 
 Llc::Llc(const sc_core::sc_module_name& name, Clock& clock, const LlcConfig& config)
-    : Block(name, clock),
+    : LlcBlock(name, clock, config),
       config_(config),
       directory_(config),
-      data_(config),
-      registers_(config),
-      in_("bus", *this, [this](Payload& payload) { return transport_debug(payload); }),
-      register_port_("registers", *this, [this](const WordAccess& access) { return registers_.access(access); }) {
+      data_(bypass_line() + 1),
+      flush_(config.sets),
+      registers_(config, flush_) {
   check(config.lookup_cycles > 0, "a lookup takes a cycle");
   for (Descriptor& descriptor : descriptors_) unused_.push(&descriptor);
 }
@@ -30,36 +30,58 @@ Llc::Llc(const sc_core::sc_module_name& name, Clock& clock, const LlcConfig& con
 Cycle Llc::tick(Cycle now) {
   now_ = now;
   due_ = kNever;
+  // These see only what the last cycle left, as they do in the RTL.
+  const WordAccess* access = register_port.poll();
+  const bool served = access != nullptr && registers_.can_serve(*access);
+  const std::uint32_t register_value = served ? registers_.read(access->address) : 0;
+  const bool flush_ends = flush_.busy() && !flush_.has_line() && drained();
+  admit_requests();
+  const Path path = run_lookup();
+
   arbitrate_ways();
   run_data_unit(kRead);
   run_data_unit(kWrite);
-  merge();
+  merge(path == Path::kHit);
   if (misses_ != 0) {
     run_refill_unit();
     run_evict_unit();
   }
-
-  // The hit/miss unit: on to the miss path, or else a new descriptor.
-  if (lookup_.ticket != nullptr) {
-    Ticket ticket = lookup_.ticket;
-    if (lookup_ends() && follows_miss_path(*ticket) && accepts(evict_address_, ticket)) {
-      lookup_.unload();
-      ++misses_;
-      ++misses_by_id_[ticket->id % misses_by_id_.size()];
-      write_misses_ += ticket->channel == kWrite ? 1 : 0;
-    }
+  if (Ticket ticket = lookup_.ticket; path == Path::kMiss && accepts(evict_address_, ticket)) {
+    lookup_.unload();
+    ++misses_;
+    ++misses_by_id_[ticket->id % misses_by_id_.size()];
+    write_misses_ += ticket->channel == kWrite ? 1 : 0;
   }
-  run_splitters();
+  if (splitters_[kRead].payload != nullptr || splitters_[kWrite].payload != nullptr) {
+    run_splitters();
+  } else if (flush_.has_line()) {
+    run_flush_unit();
+  }
   if (lookup_.ticket == nullptr && !arbitrated_.empty()) {
     // It sees the descriptor from the next cycle on.
     lookup_ = {arbitrated_.pop(), now + config_.lookup_cycles};
     lookup_state_ = Lookup::kPending;
     reached(lookup_.done);
-    if (splitters_[kRead].payload != nullptr || splitters_[kWrite].payload != nullptr) moved();
   }
 
-  if (const WordAccess* access = register_port_.poll()) register_port_.complete(registers_.access(*access));
+  if (flush_.busy()) moved();
+  if (flush_ends) flush_.finish();
+  if (served) {
+    if (access->write) registers_.write(*access);
+    register_port.complete(register_value);
+  }
   return due_;
+}
+
+std::optional<std::uint32_t> Llc::debug_register(const WordAccess& access) {
+  if (!registers_.can_serve(access)) return std::nullopt;
+  if (access.write) registers_.write(access);
+  return registers_.read(access.address);
+}
+
+bool Llc::drained() const {
+  return splitters_[kRead].payload == nullptr && splitters_[kWrite].payload == nullptr && arbitrated_.empty() &&
+         lookup_.ticket == nullptr && misses_ == 0 && units_[kWriteUnit].ticket == nullptr;
 }
 
 bool Llc::reached(Cycle at) {
@@ -100,66 +122,96 @@ std::optional<unsigned> Llc::wanted_way(Unit unit) {
   bool ready = false;
   switch (unit) {
     case kReadUnit:
-      ready = buffered_read_beats_ == 0 || buffered_read_beats_ + beats_of(*descriptor.payload) <= kReadBufferBeats;
+      ready = descriptor.offset != 0 || buffered_read_beats_ + descriptor.beats <= kReadBufferBeats;
       break;
     case kWriteUnit:
       ready = !responses_[kWrite].full();
       break;
     case kEvictUnit:
-      ready = memory_.can_send(kWrite);
+      ready = out.can_send(kWrite);
       break;
     default:
-      ready = memory_.response(kRead) != nullptr;
+      ready = out.response(kRead) != nullptr;
   }
   return ready ? std::optional<unsigned>(descriptor.way) : std::nullopt;
 }
 
 void Llc::start(Unit unit) {
   Stage& stage = units_[unit];
-  const Descriptor& descriptor = *stage.ticket;
-  unsigned beats = kLineBeats;
+  Descriptor& descriptor = *stage.ticket;
+  unsigned beats = descriptor.beats;
   if (unit == kEvictUnit) {
-    Payload& eviction = pool_.make(kWrite, descriptor.victim, kLlcLineBytes, descriptor.id);
-    std::memcpy(eviction.get_data_ptr(), data_.bytes(descriptor.line), kLlcLineBytes);
-    memory_.send(eviction);
+    beats = start_eviction(descriptor);
   } else if (unit == kRefillUnit) {
-    data_.fill(descriptor.line, *memory_.response(kRead));
-    memory_.finish(kRead, beats - 1);
-  } else {
-    beats = (descriptor.address % kBeatBytes + descriptor.bytes + kBeatBytes - 1) / kBeatBytes;
+    beats = start_refill(descriptor);
+  } else if (unit == kWriteUnit && (descriptor.flush || descriptor.bypass)) {
+    beats = 1;  // The evict unit has dealt with it, and it only ends here.
   }
   stage.done = now_ + beats - 1;
   way_free_at_[descriptor.way] = now_ + beats;
-  if (unit == kReadUnit || unit == kWriteUnit) access_line(static_cast<Channel>(unit));
+  if (descriptor.flush) {
+    if (unit == kWriteUnit) forget(descriptor.line);
+  } else if (unit == kReadUnit || unit == kWriteUnit) {
+    access_line(static_cast<Channel>(unit));
+  }
+}
+
+unsigned Llc::start_eviction(const Descriptor& descriptor) {
+  Payload& write = descriptor.bypass ? pool.make(kWrite, descriptor.address, descriptor.bytes, descriptor.id)
+                                     : pool.make(kWrite, descriptor.victim, kLlcLineBytes, descriptor.id);
+  const std::uint8_t* data =
+      descriptor.bypass ? descriptor.payload->get_data_ptr() + descriptor.offset : line_bytes(descriptor.line);
+  std::memcpy(write.get_data_ptr(), data, write.get_data_length());
+  send_to_memory(write);
+  return beats_of(write);
+}
+
+unsigned Llc::start_refill(Descriptor& descriptor) {
+  const Payload& read = *out.response(kRead);
+  const unsigned beats = beats_of(read);
+  descriptor.error = !read.is_response_ok();
+  if (descriptor.error) std::ranges::fill(data_of(read), 0);
+  begin_refill(descriptor.line, read.get_address());
+  std::ranges::copy(data_of(read), line_bytes(descriptor.line) + read.get_address() % kLlcLineBytes);
+  end_refill();
+  finish_memory_response(kRead, beats - 1);
+  return beats;
 }
 
 void Llc::access_line(Channel channel) {
   const Stage& stage = units_[channel];
   const Descriptor& descriptor = *stage.ticket;
-  std::uint8_t* cached = data_.bytes(descriptor.line) + descriptor.address % kLlcLineBytes;
+  std::uint8_t* cached = line_bytes(descriptor.line) + descriptor.address % kLlcLineBytes;
   std::uint8_t* carried = descriptor.payload->get_data_ptr() + descriptor.offset;
-  if (channel == kRead) {
-    std::memcpy(carried, cached, descriptor.bytes);
-  } else {
+  if (channel == kWrite) {
     std::memcpy(cached, carried, descriptor.bytes);
+  } else if (descriptor.error) {
+    std::memset(carried, 0, descriptor.bytes);
+  } else {
+    std::memcpy(carried, cached, descriptor.bytes);
   }
-  if (!descriptor.last) return;
+  if (descriptor.error) descriptor.payload->set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  if (channel == kRead) buffered_read_beats_ += descriptor.beats;
   // The first read beat takes a cycle out of the way's memory. B is on the bus a cycle after the last write beat.
-  responses_[channel].push(descriptor.payload, channel == kRead ? now_ + 1 : stage.done);
-  if (channel == kRead) buffered_read_beats_ += beats_of(*descriptor.payload);
+  if (descriptor.last) responses_[channel].push(descriptor.payload, channel == kRead ? now_ + 1 : stage.done);
 }
 
 void Llc::run_data_unit(Channel channel) {
   Stage& stage = units_[channel];
   if (stage.ticket != nullptr && reached(stage.done)) {
     locks_.unlock(stage.ticket->line);
+    if (channel == kWrite) buffered_write_beats_ -= stage.ticket->beats;
     unused_.push(stage.unload());
   }
   auto& responses = responses_[channel];
-  if (reached(responses.due()) && in_.can_respond(channel)) {
-    if (channel == kRead) buffered_read_beats_ -= beats_of(*responses.front());
+  // Even if the manager ends a burst early, its beats take their cycles.
+  if (reached(responses.due()) && (channel == kWrite || reached(r_free_at_)) && in.can_respond(channel)) {
+    if (channel == kRead) {
+      buffered_read_beats_ -= beats_of(*responses.front());
+      r_free_at_ = now_ + beats_of(*responses.front());
+    }
     --outstanding_[channel];
-    in_.respond(*responses.pop());
+    in.respond(*responses.pop());
     if (!responses.empty() || stage.ticket != nullptr) moved();
   }
 }
@@ -167,34 +219,65 @@ void Llc::run_data_unit(Channel channel) {
 bool Llc::miss_path_ends() { return units_[kRefillUnit].ticket != nullptr && reached(units_[kRefillUnit].done); }
 
 // Tags, dirty bit and replacement state change at once; the descriptor then waits for its line's lock.
-bool Llc::lookup_ends() {
-  if (lookup_.ticket == nullptr || !reached(lookup_.done)) return false;
+Llc::Path Llc::run_lookup() {
+  if (lookup_.ticket == nullptr || !reached(lookup_.done)) return Path::kNone;
   Descriptor& descriptor = *lookup_.ticket;
   if (lookup_state_ == Lookup::kPending) {
-    const LlcDirectory::Placement placement = directory_.access(descriptor.address, descriptor.channel == kWrite,
-                                                                registers_.forbidden_ways(source_of(descriptor.id)));
-    descriptor.refill = !placement.hit;
-    descriptor.evict = placement.evict;
-    descriptor.victim = placement.victim;
-    descriptor.way = placement.way;
-    descriptor.line = data_.line_of(placement.set, placement.way);
+    place(descriptor);
     lookup_state_ = Lookup::kPlaced;
   }
-  if (lookup_state_ == Lookup::kPlaced && locks_.try_lock(descriptor.line)) lookup_state_ = Lookup::kLocked;
-  return lookup_state_ == Lookup::kLocked;
+  if (lookup_state_ == Lookup::kPlaced) {
+    // A write that bypasses takes its beats in the evict unit, so those of earlier writes must be gone.
+    const bool waits = descriptor.bypass && descriptor.channel == kWrite &&
+                       (write_misses_ != 0 || units_[kWriteUnit].ticket != nullptr);
+    if (waits || !locks_.try_lock(descriptor.line)) {
+      moved();
+      return Path::kNone;
+    }
+    lookup_state_ = Lookup::kLocked;
+  }
+  return follows_miss_path(descriptor) ? Path::kMiss : Path::kHit;
+}
+
+void Llc::place(Descriptor& descriptor) {
+  const std::uint32_t scratchpad = flush_.scratchpad_ways();
+  const Address offset = descriptor.address - registers_.scratchpad_start();
+  LlcDirectory::Placement placement{.way = kBypassWay, .hit = true};
+  if (descriptor.flush) {
+    placement = directory_.flush(directory_.set_of(descriptor.address), descriptor.way);
+  } else if (offset < VP_LLC_SCRATCHPAD_SIZE) {
+    const unsigned way = offset / kLlcLineBytes / config_.sets;
+    descriptor.error = way >= config_.ways || (scratchpad >> way & 1) == 0;
+    if (!descriptor.error) placement = {.set = directory_.set_of(offset), .way = way, .hit = true};
+  } else if (scratchpad != registers_.all_ways() && registers_.in_cached_window(descriptor.address)) {
+    // A mask that leaves no way forbids none.
+    const std::uint32_t barred =
+        (scratchpad | registers_.forbidden_ways(source_of(descriptor.id))) & registers_.all_ways();
+    placement = directory_.access(descriptor.address, descriptor.channel == kWrite,
+                                  barred == registers_.all_ways() ? scratchpad : barred);
+  } else {
+    descriptor.bypass = true;
+    placement.hit = placement.evict = descriptor.channel == kWrite;
+  }
+  descriptor.refill = !placement.hit;
+  descriptor.evict = placement.evict;
+  descriptor.victim = placement.victim;
+  descriptor.way = placement.way;
+  descriptor.line = placement.way == kBypassWay ? bypass_line() : line_of(placement.set, placement.way);
 }
 
 // A hit must not overtake a miss with its ID, nor a write any other write, whose data comes first on the W channel.
+// The two halves of a read stay together by both taking the miss path.
 bool Llc::follows_miss_path(const Descriptor& descriptor) const {
-  return descriptor.refill || misses_by_id_[descriptor.id % misses_by_id_.size()] != 0 ||
-         (descriptor.channel == kWrite && write_misses_ != 0);
+  return descriptor.refill || descriptor.evict || misses_by_id_[descriptor.id % misses_by_id_.size()] != 0 ||
+         (descriptor.channel == kWrite ? write_misses_ != 0 : descriptor.offset != 0 || !descriptor.last);
 }
 
-void Llc::merge() {
+void Llc::merge(bool hit_waits) {
   constexpr std::uint32_t kHitPath = 1;
   constexpr std::uint32_t kMissPath = 2;
   std::array<std::uint32_t, 2> offers{};
-  if (lookup_ends() && !follows_miss_path(*lookup_.ticket)) offers[lookup_.ticket->channel] |= kHitPath;
+  if (hit_waits && (lookup_.ticket->channel == kWrite || !read_is_open_)) offers[lookup_.ticket->channel] |= kHitPath;
   if (miss_path_ends()) offers[units_[kRefillUnit].ticket->channel] |= kMissPath;
 
   for (const Channel channel : kChannels) {
@@ -206,6 +289,7 @@ void Llc::merge() {
       --misses_;
       --misses_by_id_[ticket->id % misses_by_id_.size()];
       write_misses_ -= channel == kWrite ? 1 : 0;
+      if (channel == kRead) read_is_open_ = !ticket->last;
       units_[channel].load(ticket);
     }
     moved();
@@ -220,8 +304,13 @@ void Llc::run_refill_unit() {
     moved();
   }
   if (Ticket ticket = refill_address_.ticket;
-      ticket != nullptr && !refill_queue_.full() && (!ticket->refill || memory_.can_send(kRead))) {
-    if (ticket->refill) memory_.send(pool_.make(kRead, line_address(ticket->address), kLlcLineBytes, ticket->id));
+      ticket != nullptr && !refill_queue_.full() && (!ticket->refill || out.can_send(kRead))) {
+    if (ticket->refill && ticket->bypass) {
+      const unsigned bytes = axi_read_bytes(ticket->address, ticket->beats, axi_size_of(*ticket->payload));
+      send_to_memory(pool.make(kRead, ticket->address, bytes, ticket->id));
+    } else if (ticket->refill) {
+      send_to_memory(pool.make(kRead, line_address(ticket->address), kLlcLineBytes, ticket->id));
+    }
     refill_queue_.push(std::exchange(refill_address_.ticket, nullptr));
     moved();
   }
@@ -232,8 +321,11 @@ void Llc::run_evict_unit() {
   Stage& data_stage = units_[kEvictUnit];
   // A dirty victim's refill is not even requested until memory has acknowledged the eviction.
   if (data_stage.ticket != nullptr && !evicted_.full() &&
-      (!data_stage.ticket->evict || memory_.response(kWrite) != nullptr)) {
-    if (data_stage.ticket->evict) memory_.finish(kWrite);
+      (!data_stage.ticket->evict || out.response(kWrite) != nullptr)) {
+    if (data_stage.ticket->evict) {
+      if (data_stage.ticket->bypass) data_stage.ticket->error = !out.response(kWrite)->is_response_ok();
+      finish_memory_response(kWrite);
+    }
     evicted_.push(data_stage.unload());
     moved();
   }
@@ -248,18 +340,30 @@ void Llc::run_evict_unit() {
   }
 }
 
-void Llc::run_splitters() {
-  std::uint32_t offers = 0;
+void Llc::admit_requests() {
   for (const Channel channel : kChannels) {
-    Splitter& splitter = splitters_[channel];
-    if (splitter.payload == nullptr && in_.request(channel) != nullptr && outstanding_[channel] < kMaxOutstanding) {
-      splitter = {&in_.accept(channel), 0};
-      ++outstanding_[channel];
+    if (in.request(channel) == nullptr) continue;
+    const bool has_room =
+        channel == kRead || (w_free_at_ <= now_ && buffered_write_beats_ + kMaxBurstBeats <= kWriteBufferBeats);
+    if (!has_room || flush_.busy() || splitters_[channel].payload != nullptr ||
+        outstanding_[channel] == kMaxOutstanding) {
+      moved();
+      continue;
     }
-    if (splitter.payload != nullptr) offers |= 1U << channel;
+    Payload& payload = in.accept(channel);
+    splitters_[channel] = {&payload, 0};
+    ++outstanding_[channel];
+    if (channel == kWrite) {
+      buffered_write_beats_ += beats_of(payload);
+      w_free_at_ = now_ + beats_of(payload);
+    }
   }
-  if (offers == 0 || arbitrated_.full()) return;
+}
 
+void Llc::run_splitters() {
+  if (arbitrated_.full()) return moved();
+  std::uint32_t offers = 0;
+  for (const Channel channel : kChannels) offers |= splitters_[channel].payload != nullptr ? 1U << channel : 0;
   const auto channel = static_cast<Channel>(splitter_arbiter_.grant(offers));
   Splitter& splitter = splitters_[channel];
   const Address address = splitter.payload->get_address() + splitter.offset;
@@ -271,27 +375,24 @@ void Llc::run_splitters() {
              .offset = static_cast<std::uint8_t>(splitter.offset),
              .bytes = static_cast<std::uint8_t>(bytes),
              .id = axi(*splitter.payload).id,
+             .beats = static_cast<std::uint8_t>((address % kBeatBytes + bytes + kBeatBytes - 1) / kBeatBytes),
              .channel = channel,
              .last = bytes == left};
   arbitrated_.push(ticket);
   splitter.offset += bytes;
   if (ticket->last) splitter = {};
-  if (offers != 1U << channel || !ticket->last || in_.request(channel) != nullptr) moved();
+  if (offers != 1U << channel || !ticket->last) moved();
 }
 
-unsigned Llc::transport_debug(Payload& payload) {
-  const Address address = payload.get_address();
-  const unsigned length = std::min<unsigned>(payload.get_data_length(), kLlcLineBytes - address % kLlcLineBytes);
-  payload.set_data_length(length);
-  const unsigned done = memory_.debug(payload);
-  if (std::uint8_t* cached = data_.find(directory_.set_of(address), address)) {
-    if (payload.is_write()) {
-      std::memcpy(cached, payload.get_data_ptr(), done);
-    } else {
-      std::memcpy(payload.get_data_ptr(), cached, done);
-    }
-  }
-  return done;
+void Llc::run_flush_unit() {
+  if (arbitrated_.full()) return;
+  Ticket ticket = unused_.pop();
+  *ticket = {.address = Address{flush_.set()} * kLlcLineBytes,
+             .channel = kWrite,
+             .flush = true,
+             .way = static_cast<std::uint8_t>(flush_.way())};
+  arbitrated_.push(ticket);
+  flush_.next_line();
 }
 
 }  // namespace vp

@@ -2,34 +2,31 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "models/bus/fifo.h"
-#include "models/bus/ports.h"
 #include "models/bus/round_robin.h"
-#include "models/bus/word_port.h"
 #include "models/memory/config.h"
-#include "models/memory/llc_data.h"
+#include "models/memory/llc_block.h"
 #include "models/memory/llc_directory.h"
 #include "models/memory/llc_lock_box.h"
 #include "models/memory/llc_registers.h"
 
 namespace vp {
 
-/// The last-level cache, stage by stage after PULP's axi_llc. Work moves through it as descriptors, one per line:
+/// The last-level cache in C++: the cycle-exact twin of rtl/llc, for any geometry and lookup time. Work moves through
+/// it as descriptors, one per line:
 ///
 ///   AR splitter -+                         +-- hit path ------------------+         +- read unit  -> R
-///                +- arbiter - hit/miss unit                               +- merge -+
-///   AW splitter -+                         +-- evict unit -- refill unit -+         +- write unit -> B
+///   AW splitter -+- arbiter - hit/miss unit                               +- merge -+
+///   flush unit  -+                         +-- evict unit -- refill unit -+         +- write unit -> B
 ///
 /// A tick runs the stages from last to first, so a descriptor moves one stage per cycle, into a place that may have
 /// become free in the same cycle.
-class Llc final : public Block {
+class Llc final : public LlcBlock {
  public:
   Llc(const sc_core::sc_module_name& name, Clock& clock, const LlcConfig& config);
 
-  TargetSocket& bus() { return in_.socket; }
-  TargetSocket& registers() { return register_port_.socket(); }
-  InitiatorSocket& memory() { return memory_.socket; }
   Cycle tick(Cycle now) override;
 
  private:
@@ -40,9 +37,15 @@ class Llc final : public Block {
     std::uint8_t offset = 0;
     std::uint8_t bytes = 0;
     std::uint16_t id = 0;
+    std::uint8_t beats = 0;
     Channel channel = kRead;
     bool last = false;
+    /// It names its way from the start, and travels as a write without payload.
+    bool flush = false;
 
+    bool bypass = false;
+    bool error = false;
+    /// It needs a read from memory, or a write: its line's and its victim's, or its own if it bypasses.
     bool refill = false;
     bool evict = false;
     std::uint8_t way = 0;
@@ -72,6 +75,11 @@ class Llc final : public Block {
   };
   enum Unit : unsigned { kReadUnit = kRead, kWriteUnit = kWrite, kEvictUnit, kRefillUnit, kUnits };
 
+  static constexpr unsigned kBypassWay = 16;
+
+  std::uint8_t* line_bytes(unsigned line) override { return data_[line].data(); }
+  std::optional<std::uint32_t> debug_register(const WordAccess& access) override;
+
   /// True from cycle `at` on. Until then it asks for a tick in that cycle.
   bool reached(Cycle at);
   /// Something changed, which may let another stage move in the next cycle.
@@ -81,26 +89,29 @@ class Llc final : public Block {
   void arbitrate_ways();
   std::optional<unsigned> wanted_way(Unit unit);
   void start(Unit unit);
+  unsigned start_eviction(const Descriptor& descriptor);
+  unsigned start_refill(Descriptor& descriptor);
   void access_line(Channel channel);
   void run_data_unit(Channel channel);
   bool miss_path_ends();
-  bool lookup_ends();
+  enum class Path { kNone, kHit, kMiss };
+  Path run_lookup();
+  void place(Descriptor& descriptor);
   bool follows_miss_path(const Descriptor& descriptor) const;
-  void merge();
+  void merge(bool hit_waits);
   void run_refill_unit();
   void run_evict_unit();
+  void admit_requests();
   void run_splitters();
-  unsigned transport_debug(Payload& payload);
+  void run_flush_unit();
+  bool drained() const;
 
   LlcConfig config_;
   LlcDirectory directory_;
-  LlcData data_;
+  std::vector<std::array<std::uint8_t, kLlcLineBytes>> data_;
+  LlcFlushUnit flush_;
   LlcRegisters registers_;
   LlcLockBox locks_;
-  PayloadPool pool_;
-  SubordinatePort in_;
-  WordPort register_port_;
-  ManagerPort memory_{"memory", *this};
 
   Cycle now_ = 0;
   Cycle due_ = kNever;
@@ -111,6 +122,8 @@ class Llc final : public Block {
 
   std::array<Splitter, 2> splitters_;
   std::array<unsigned, 2> outstanding_{};
+  unsigned buffered_write_beats_ = 0;
+  Cycle w_free_at_ = 0;
   RoundRobin splitter_arbiter_;
   Fifo<Ticket, 2> arbitrated_;
 
@@ -130,11 +143,14 @@ class Llc final : public Block {
   /// The four stages that use the data ways.
   std::array<Stage, kUnits> units_;
   std::array<RoundRobin, 2> merge_arbiters_;
-  std::array<Cycle, 16> way_free_at_{};
-  std::array<RoundRobin, 16> way_arbiters_;
+  /// The read unit has had the first half of a burst, and no hit may come before the second.
+  bool read_is_open_ = false;
+  std::array<Cycle, kBypassWay + 1> way_free_at_{};
+  std::array<RoundRobin, kBypassWay + 1> way_arbiters_;
 
   std::array<TimedFifo<Payload*, 8>, 2> responses_;
   unsigned buffered_read_beats_ = 0;
+  Cycle r_free_at_ = 0;
 };
 
 }  // namespace vp

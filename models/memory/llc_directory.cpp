@@ -1,6 +1,7 @@
 #include "models/memory/llc_directory.h"
 
 #include <bit>
+#include <utility>
 
 #include "models/bus/check.h"
 
@@ -37,6 +38,15 @@ LlcDirectory::Placement LlcDirectory::access(Address address, bool write, std::u
   if (write) set.dirty |= 1U << placement.way;
   touch(set, placement.way);
   return placement;
+}
+
+LlcDirectory::Placement LlcDirectory::flush(unsigned set_index, unsigned way) {
+  Set& set = sets_[set_index];
+  const std::uint32_t line = std::exchange(tags_[std::size_t{set_index} * ways_ + way], kNoLine);
+  const bool dirty = (set.dirty >> way & 1) != 0;
+  set.valid &= ~(1U << way);
+  set.dirty &= ~(1U << way);
+  return {.set = set_index, .way = way, .hit = true, .evict = dirty, .victim = Address{line} * kLlcLineBytes};
 }
 
 unsigned LlcDirectory::choose_victim(const Set& set, std::uint32_t permitted) const {

@@ -9,6 +9,7 @@
 namespace vp {
 
 inline constexpr unsigned kLlcLineBytes = 64;
+inline constexpr unsigned kLlcLineBeats = 8;
 
 /// The LLC's tags, dirty bits and tree pseudo-LRU state. It knows nothing of time or data.
 class LlcDirectory {
@@ -26,6 +27,8 @@ class LlcDirectory {
 
   /// Looks a line up, and on a miss gives it a way that is not in `forbidden`. If all are forbidden, none is.
   Placement access(Address address, bool write, std::uint32_t forbidden);
+  /// Empties a way of a set, whatever it holds.
+  Placement flush(unsigned set_index, unsigned way);
   unsigned set_of(Address address) const { return (address / kLlcLineBytes) & (sets_.size() - 1); }
 
  private:

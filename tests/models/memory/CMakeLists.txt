@@ -1,1 +1,1 @@
-vp_test(memory_test vp_memory)
+vp_test(memory_test vp_memory_rtl)

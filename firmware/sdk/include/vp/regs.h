@@ -19,10 +19,14 @@
 #define VP_ISPM_BASE 0x10427000
 #define VP_EVU_BASE 0x10606000
 #define VP_EVU_SIZE 0x00000100
+#define VP_SOC_CONTROL_BASE 0x1A106000
+#define VP_SOC_CONTROL_SIZE 0x00001000
 #define VP_SRAM_BASE 0x1C000000
 #define VP_SRAM_SIZE 0x00008000
 #define VP_UART_BASE 0x40000000
 #define VP_UART_SIZE 0x00001000
+#define VP_LLC_SCRATCHPAD_BASE 0x70000000
+#define VP_LLC_SCRATCHPAD_SIZE 0x00020000
 #define VP_DRAM_BASE 0x80000000
 #define VP_DRAM_SIZE 0x20000000
 
@@ -64,11 +68,21 @@
 #define VP_UART_LSR_ALL_SENT 0x40
 
 // LLC configuration, as offsets. A way mask has 16 bits, and a 1 forbids allocation.
+#define VP_LLC_SCRATCHPAD_WAYS 0x00
+#define VP_LLC_FLUSH 0x08
+#define VP_LLC_FLUSHED_WAYS 0x10
+#define VP_LLC_SELF_TEST 0x18
 #define VP_LLC_NUM_WAYS 0x20
 #define VP_LLC_NUM_SETS 0x28
 #define VP_LLC_NUM_BLOCKS 0x30
+#define VP_LLC_VERSION 0x38
 #define VP_LLC_WAY_MASK 0x40
 #define VP_LLC_NUM_SOURCES 64
+
+// The LLC's windows in the SoC control page, as addresses. The end is exclusive.
+#define VP_LLC_CACHED_START 0x1A106018
+#define VP_LLC_CACHED_END 0x1A10601C
+#define VP_LLC_SCRATCHPAD_START 0x1A106020
 
 // APMU registers, as addresses
 #define VP_APMU_TIMER 0x10405000
