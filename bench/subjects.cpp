@@ -53,7 +53,9 @@ double measure_soc(const PreparedRun& run) {
 double measure_memory_system(Address bytes_per_core, bool dirty) {
   const test::FreshKernel kernel;
   Clock clock("clock");
-  MemorySystem memory(clock, {}, [](const UnmappedAccess&) { check(false, "a generator left the DRAM"); });
+  SocConfig config;
+  config.llc.fidelity = Fidelity::kFast;
+  MemorySystem memory(clock, config, [](const UnmappedAccess&) { check(false, "a generator left the DRAM"); });
   memory.llc.memory().bind(memory.dram.bus());
   std::deque<TrafficGenerator> generators;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {

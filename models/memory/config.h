@@ -32,7 +32,7 @@ struct LlcConfig {
   unsigned sets = 1024;
   /// How long a descriptor occupies the hit/miss unit.
   Cycle lookup_cycles = 3;
-  Fidelity fidelity = Fidelity::kFast;
+  Fidelity fidelity = Fidelity::kRtl;
 
   /// The RTL has only the default geometry and timing; the twin stands in for any other.
   bool fits_rtl() const {

@@ -1,9 +1,17 @@
 #include "platform/soc/memory_system.h"
 
+#include "models/memory/llc.h"
+#include "models/memory/rtl/verilated_llc.h"
+
 namespace vp {
 namespace {
 
 constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
+
+std::unique_ptr<LlcBlock> make_llc(Clock& clock, const LlcConfig& config) {
+  if (config.fidelity == Fidelity::kRtl && config.fits_rtl()) return make_verilated_llc("llc", clock);
+  return std::make_unique<Llc>("llc", clock, config);
+}
 
 }  // namespace
 
@@ -12,13 +20,16 @@ MemorySystem::MemorySystem(Clock& clock, const SocConfig& config,
     : ccu("ccu", clock, config.ccu),
       crossbar("crossbar", clock, config.crossbar, std::move(on_unmapped)),
       llc_link("llc_link", clock),
-      llc("llc", clock, config.llc),
+      owned_llc(make_llc(clock, config.llc)),
+      llc(*owned_llc),
       dram("dram", clock, VP_DRAM_BASE, VP_DRAM_SIZE, config.dram),
       sram("sram", clock, VP_SRAM_BASE, VP_SRAM_SIZE, kSramTiming) {
   ccu.out().bind(crossbar.cores());
   llc_link.out.bind(llc.bus());
   attach(llc_link.in, VP_DRAM_BASE, VP_DRAM_SIZE);
+  crossbar.map(VP_LLC_SCRATCHPAD_BASE, VP_LLC_SCRATCHPAD_SIZE);
   attach(llc.registers(), VP_LLC_CONFIG_BASE, VP_LLC_CONFIG_SIZE);
+  crossbar.map(VP_SOC_CONTROL_BASE, VP_SOC_CONTROL_SIZE);
   attach(sram.bus(), VP_SRAM_BASE, VP_SRAM_SIZE);
 }
 

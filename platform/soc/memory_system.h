@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "models/bus/tap.h"
 #include "models/memory/coherence_unit.h"
 #include "models/memory/crossbar.h"
-#include "models/memory/llc.h"
+#include "models/memory/llc_block.h"
 #include "models/memory/ram.h"
 #include "platform/soc/soc_config.h"
 
@@ -23,7 +24,8 @@ struct MemorySystem {
   Crossbar crossbar;
   /// Between the crossbar and the LLC.
   Tap llc_link;
-  Llc llc;
+  std::unique_ptr<LlcBlock> owned_llc;
+  LlcBlock& llc;
   Ram dram;
   Ram sram;
 };
