@@ -10,9 +10,9 @@
 #ifndef COPY_REST_CYCLES
 #define COPY_REST_CYCLES 0
 #endif
-// Enough to fill the L1, so that half of the later fills displace a dirty line.
+// Once the L1 is full, its replacement takes this long to settle at one write-back for two fills.
 #ifndef COPY_WARM_UP_WORDS
-#define COPY_WARM_UP_WORDS 1280
+#define COPY_WARM_UP_WORDS 4608
 #endif
 
 #define WORDS (COPY_BYTES / sizeof(uint64_t))

@@ -11,6 +11,10 @@
 #ifndef STRESSOR_WRITES
 #define STRESSOR_WRITES 1
 #endif
+// 1, for a stressor that reads: each load is already waiting when the one before it ends.
+#ifndef STRESSOR_STREAMS
+#define STRESSOR_STREAMS 0
+#endif
 
 #define WORDS (STRESSOR_BYTES / sizeof(uint64_t))
 #define WORDS_PER_LINE 8
@@ -22,8 +26,25 @@ VP_PARAMETER(accesses) = 0;
 
 static volatile uint64_t buffer[WORDS] __attribute__((aligned(64)));
 
+// The core holds 8 instructions, and stalls on a register that a load has yet to write. So this loop has only three,
+// and discards what it loads.
+static uint64_t stream(uint64_t word, uint64_t accesses) {
+  while (accesses != 0) {
+    const uint64_t lines_left = (WORDS - word) / WORDS_PER_LINE;
+    const uint64_t lines = accesses < lines_left ? accesses : lines_left;
+    const uint64_t end = word + lines * WORDS_PER_LINE;
+    for (volatile uint64_t* line = &buffer[word]; line != &buffer[end]; line += WORDS_PER_LINE) {
+      __asm__ volatile("ld zero, %0" : : "m"(*line));
+    }
+    accesses -= lines;
+    word = end % WORDS;
+  }
+  return word;
+}
+
 // Returns where the next sweep goes on.
 __attribute__((noinline)) static uint64_t sweep(uint64_t word, uint64_t accesses) {
+  if (STRESSOR_STREAMS && !STRESSOR_WRITES) return stream(word, accesses);
   for (; accesses != 0; --accesses) {
     if (STRESSOR_WRITES) {
       buffer[word] = word;
