@@ -18,7 +18,9 @@ inline constexpr Table::Align kRight = Table::Align::kRight;
 inline constexpr const char* kNone = "-";
 
 inline std::string percent(double value) { return fmt::format("{:.1f}%", value); }
-inline std::string change(std::optional<double> value) { return value ? fmt::format("{:+.1f}%", *value) : kNone; }
+inline std::string change(std::optional<double> value) {
+  return value ? fmt::format("{:+.1f}%", std::abs(*value) < 0.05 ? 0 : *value) : kNone;  // Never "-0.0%".
+}
 
 inline std::string number(double value) {
   const bool whole = value >= 0 && value < 0x1p63 && (value == std::trunc(value) || value >= 1e5);

@@ -1,0 +1,76 @@
+// The two scenarios of docs/calibration.md, in small, through the real program.
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tests/common/scratch_folder.h"
+#include "tests/platform/cli/vp_process.h"
+
+namespace vp {
+namespace {
+
+using nlohmann::json;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+struct CalibrationTest : InScratchFolder {
+  static Exited run(std::vector<std::string> arguments, const std::vector<std::string>& settings) {
+    arguments.insert(arguments.end(), {"--out", "o"});
+    for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
+    return VpProcess(std::move(arguments)).wait();
+  }
+
+  static json results() { return json::parse(read("o/results.json")); }
+};
+
+// Two cores are enough to keep the coherence unit busy.
+TEST_F(CalibrationTest, EveryFigureIsWithinItsTolerance) {
+  const Exited exited =
+      run({"--scenario", "calibration"},
+          {"core2.program=idle", "core3.program=idle", "llc.sets=512", "stressor.llc_bytes=32768",
+           "stressor.mm_bytes=131072", "core0.accesses=400", "runs.copy_unhalted.core0.flags=-DCOPY_WARM_UP_WORDS=1024",
+           "runs.copy.core0.flags=-DCOPY_WARM_UP_WORDS=1024 -DCOPY_REST_CYCLES=12000"});
+  EXPECT_EQ(exited.code, 0) << exited.out << exited.err;
+  const json all = results();
+  EXPECT_EQ(all.at("expectations").size(), 14U);
+  for (const json& figure : all.at("expectations")) {
+    EXPECT_EQ(figure.at("outcome"), figure.at("min").is_null() ? "reported" : "passed") << figure;
+  }
+}
+
+TEST_F(CalibrationTest, ASlowerCrossbarFailsIt) {
+  const Exited exited = run({"--scenario", "calibration", "--run", "alone"},
+                            {"crossbar.request_cycles=14", "stressor.llc_bytes=32768", "core0.accesses=200"});
+  EXPECT_EQ(exited.code, 1) << exited.err;
+  EXPECT_THAT(exited.out, ContainsRegex("Cycles per hit, one core +4[0-9.]+ +35 +derived +\\+[0-9.]+% +10% +FAILED"));
+}
+
+TEST_F(CalibrationTest, TheDelayIsAWaitForTheCoherenceUnitAndOverlapRemovesIt) {
+  const Exited exited =
+      run({"--scenario", "interference_source", "--run", "mm_rw", "--run", "alone_overlap", "--run", "mm_rw_overlap"},
+          {"llc.sets=64", "core0.accesses=256", "core0.flags=-DCOPY_WARM_UP_WORDS=8"});
+  ASSERT_EQ(exited.code, 0) << exited.out << exited.err;
+  EXPECT_THAT(exited.out, HasSubstr("% is waiting in the coherence unit"));
+  const auto total = [](const json& parts) {
+    double sum = 0;
+    for (const json& part : parts) sum += part.get<double>();
+    return sum;
+  };
+  const json all = results();
+  const json& serial = all.at("breakdowns").at(0).at("mean_delay");
+  EXPECT_GT(serial.at("ccu_wait"), 0.9 * total(serial));
+  EXPECT_LT(total(all.at("breakdowns").at(1).at("mean_delay")), 0.2 * total(serial));
+
+  // The mean comes from a tally of its own.
+  for (const json& result : all.at("runs")) {
+    for (const json& core : result.at("cores")) {
+      for (const json& span : {core, core.at("measured")}) {
+        EXPECT_NEAR(total(span.at("read_latency_parts")), span.at("mean_read_latency"), 1e-9);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace vp
