@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <tuple>
 
 #include "models/bus/tap.h"
 #include "tests/models/memory/erratic_memory.h"
@@ -26,7 +27,8 @@ struct Phase {
   bool error = false;
   std::vector<std::uint8_t> data{};
 
-  auto operator<=>(const Phase&) const = default;
+  bool operator==(const Phase&) const = default;
+  auto order() const { return std::tie(cycle, link, write, phase); }
   std::string text() const {
     return fmt::format("cycle {}: {} {}, phase {}, {} bytes at {:x}, ID {}, error {}, data {:02x}", cycle, link,
                        write ? "write" : "read", phase, bytes, address, id, error, fmt::join(data, ""));
@@ -114,7 +116,7 @@ std::vector<Phase> record(Fidelity fidelity, unsigned seed, const ClockConfig& s
   }
   run_until([&] { return traffic.done(); });
   config.drain();
-  std::ranges::sort(log);
+  std::ranges::sort(log, {}, &Phase::order);
   return log;
 }
 
