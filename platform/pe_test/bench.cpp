@@ -35,6 +35,7 @@ Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, const Test
         fmt::format("core{}", index).c_str(), clock, index, stand_ins.idle[index] ? kNever : test.ready_from[index],
         stand_ins.reaction_cycles, [this](const Decision& taken) { decisions.push_back(taken); });
     core.bus.socket.bind(memory.ccu.core(index));
+    memory.ccu.snoops(index).bind(core.snoops.socket());
     apmu.interrupts.bind(core.interrupts);
   }
   clock.elaborate();

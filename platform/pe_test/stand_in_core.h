@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "models/bus/ports.h"
+#include "models/bus/snoop_port.h"
 #include "models/bus/wires.h"
 #include "platform/pe_test/test_case.h"
 
@@ -23,6 +23,8 @@ class StandInCore final : public Block {
   }
 
   ManagerPort bus{"bus", *this};
+  /// Never asked, since no stand-in touches DRAM.
+  SnoopPort snoops{*this};
   Input<InterruptLines> interrupts{*this};
 
  private:

@@ -70,7 +70,8 @@ class Planner {
     if (firmware.find("vp_run") && firmware.named("vp_component_").empty()) {
       run_.notices.push_back(firmware.name + " does nothing: it has no VP_COMPONENT for the runtime to call");
     }
-    if (config().bare_harts != 0 && config().has_firmware() && firmware.find("vp_halted_cores")) {
+    if (config().bare_harts != 0 && config().has_firmware() &&
+        (firmware.find("vp_halted_cores") || firmware.find("vp_regulator_log"))) {
       run_.notices.push_back(fmt::format(
           "{} cannot halt a program that has no halt handler of its own; a scenario's stub supplies one, as in "
           "--scenario memreg_25pct --set core0.program=FILE",

@@ -65,9 +65,10 @@ TEST_F(ValidationTest, TheMemoryPathHoldsExactlyUnderSharingAndAModelWithoutUpgr
   }
 
   // With no atomics, only upgrades can make more data reads than misses.
-  write("upgrades.c",
-        "volatile int shared[4]; int main(void) { for (int n = 0; n < 300; ++n) ++shared[n % 4]; return 0; }");
-  ASSERT_EQ(run({"--program", "upgrades.c", "--harts", "4", "--sample", "500", "--out", "u"}).code, 0);
+  write("upgrades.c", R"(#include <vp/host.h>
+      volatile unsigned turn;
+      int main(void) { while (turn < 400) { const unsigned now = turn; if (now % 2 == vp_hart_id()) turn = now + 1; } })");
+  ASSERT_EQ(run({"--program", "upgrades.c", "--harts", "2", "--sample", "500", "--out", "u"}).code, 0);
   write("private.fdl", "FLOW { incr l1d_miss; incr llc_read_data; done; }");
   EXPECT_THAT(run({"cone", "check", "private.fdl", "u"}).out, HasSubstr("REFUTED"));
   EXPECT_EQ(run({"cone", "check", "memory_path", "u"}).code, 0);

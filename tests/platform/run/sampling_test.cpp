@@ -60,7 +60,7 @@ TEST(SamplingTest, DoesNotDisturbARegulatedRunAndAgreesWithItsTallies) {
 TEST(SamplingTest, CountsAcrossTheWrapOfACounter) {
   RunConfig config;
   config.cores[0] = {.program = "mm_r", .ways = {0}, .accesses = 40'000};
-  config.soc.ccu.snoop_cycles = 1;
+  config.soc.ccu.snoop_cycles = 3;
   config.soc.crossbar = {.request_cycles = 2, .response_cycles = 2};
   config.stressor.mm_bytes = 32 << 10;
   // Info bit 16 is always set, so each request adds more than 2^16.
@@ -91,7 +91,9 @@ TEST(SamplingTest, GivesEachSampleItsOwnSumAndExtremes) {
   // The victim reads nothing while it waits for the stressors.
   EXPECT_EQ(most[4], 0);
   EXPECT_EQ(least[4], -1);
-  EXPECT_THAT(least[0], testing::AllOf(testing::Ge(20), testing::Lt(most[0])));
+  // The harts share the stub's data, and a fill from another cache is the quickest read there is.
+  EXPECT_EQ(least[0], 11);
+  EXPECT_GT(most[0], 29);
 }
 
 TEST(SamplingTest, WarnsWhenTheGuestOverwritesWhatIsSampled) {
@@ -121,7 +123,7 @@ TEST(SamplingTest, WarnsWhenTheGuestOverwritesWhatIsSampled) {
 TEST(SamplingTest, MultiplexedEstimatesAreNoisyButNearTheExactCounts) {
   const auto evu = [](const char* name, unsigned code) { return CounterSpec{name, VP_PORT_EVU0, code}; };
   RunConfig config;
-  config.cores[0] = {.program = "paging", .ways = {}, .accesses = 3000};
+  config.cores[0] = {.program = "paging", .ways = {}, .accesses = 12'000};
   config.sample = {.cycles = 2000,
                    .counters = {evu("walk", VP_EVU_WALK), evu("read", VP_EVU_WALK_READ), evu("4k", VP_EVU_WALK_4K),
                                 evu("fault", VP_EVU_WALK_FAULT)}};
@@ -132,7 +134,7 @@ TEST(SamplingTest, MultiplexedEstimatesAreNoisyButNearTheExactCounts) {
   // One access in eight faults, as the program's generator decides.
   std::uint64_t state = 1;
   unsigned faults = 0;
-  for (unsigned access = 0; access < 3000; ++access) {
+  for (unsigned access = 0; access < 12'000; ++access) {
     state = state * 6364136223846793005U + 1442695040888963407U;
     faults += state >> 61 == 7 ? 1 : 0;
   }
