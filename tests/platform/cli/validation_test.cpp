@@ -70,7 +70,7 @@ TEST_F(ValidationTest, TheMemoryPathHoldsExactlyUnderSharingAndAModelWithoutUpgr
       int main(void) { while (turn < 400) { const unsigned now = turn; if (now % 2 == vp_hart_id()) turn = now + 1; } })");
   ASSERT_EQ(run({"--program", "upgrades.c", "--harts", "2", "--sample", "500", "--out", "u"}).code, 0);
   write("private.fdl", "FLOW { incr l1d_miss; incr llc_read_data; done; }");
-  EXPECT_THAT(run({"cone", "check", "private.fdl", "u"}).out, HasSubstr("REFUTED"));
+  EXPECT_THAT(run({"cone", "check", "private.fdl", "u"}).out, HasSubstr("violated: l1d_miss == llc_read_data"));
   EXPECT_EQ(run({"cone", "check", "memory_path", "u"}).code, 0);
 }
 
