@@ -46,13 +46,13 @@ void Clock::run(Cycle cycles) {
 
 void Clock::run_batch() {
   const Cycle first = elapsed_;
-  const Cycle batch_end = first + config_.batch;
+  batch_end_ = first + config_.batch;
   // The kernel would wrap an exception in a report of its own, so carry it across.
   try {
-    while (elapsed_ < std::min(end_, batch_end)) {
+    while (elapsed_ < std::min(end_, batch_end_)) {
       now_ = elapsed_;
       tick_awake();
-      elapsed_ = config_.sleep ? std::min({next_due(), end_, batch_end}) : now_ + 1;
+      elapsed_ = config_.sleep ? std::min({next_due(), end_, batch_end_}) : now_ + 1;
     }
     now_ = elapsed_ - 1;
   } catch (...) {
@@ -71,9 +71,13 @@ void Clock::tick_awake() {
   busy_slots_ &= ~(std::uint64_t{1} << slot);
 
   if (config_.sleep && config_.shuffle_seed == 0) [[likely]] {
-    for (; awake != 0; awake &= awake - 1) tick(std::countr_zero(awake));
+    for (; awake != 0; awake &= awake - 1) {
+      unticked_ = awake & (awake - 1);
+      tick(std::countr_zero(awake));
+    }
     return;
   }
+  unticked_ = ~std::uint64_t{0};
   if (config_.shuffle_seed != 0) std::shuffle(order_.begin(), order_.end(), shuffler_);
   for (const unsigned index : order_) {
     if (!config_.sleep || (awake >> index & 1) != 0) tick(index);

@@ -37,6 +37,16 @@ class Clock : public sc_core::sc_module {
   void run(Cycle cycles);
   void stop() { end_ = std::min(end_, now_ + 1); }
 
+  /// For a block inside its tick, which wants the next cycle too. If no other block has work before that ends, this
+  /// begins it and returns true. No input can then have arrived. What the tick returns counts from the new now().
+  bool advance_alone() {
+    const Cycle next = now_ + 1;
+    if ((unticked_ | wheel_[next % kWheelSize]) != 0 || next >= std::min({end_, batch_end_, first_distant_}))
+      return false;
+    elapsed_ = now_ = next;
+    return true;
+  }
+
   sc_core::sc_time duration(Cycle cycles) const { return sc_core::sc_time::from_value(cycles * period_); }
   /// The cycle of a TLM call that is annotated with `delay`.
   Cycle after(const sc_core::sc_time& delay) const {
@@ -65,6 +75,9 @@ class Clock : public sc_core::sc_module {
   Cycle now_ = 0;
   Cycle elapsed_ = 0;
   Cycle end_ = 0;
+  Cycle batch_end_ = 0;
+  /// The blocks that are still to be ticked in this cycle.
+  std::uint64_t unticked_ = 0;
   std::array<std::uint64_t, kWheelSize> wheel_{};
   std::uint64_t busy_slots_ = 0;
   std::array<Cycle, kMaxBlocks> distant_{};

@@ -8,37 +8,23 @@
 #include "models/bus/snoop_port.h"
 #include "models/bus/wires.h"
 #include "models/bus/word_port.h"
-#include "models/core/axi_pin_adapter.h"
+#include "models/core/cached_line.h"
 #include "models/core/core_observer.h"
-
-class Vvp_tile;
+#include "models/core/interrupt_pins.h"
 
 namespace vp {
 
-template <typename Model>
-class VerilatedDesign;
-
-/// The MOESI state of a line in a data cache.
-struct CachedLine {
-  L1Line data{};
-  bool dirty = false;
-  bool shared = false;
-};
-
-/// One core with its L1 caches and its EVU: the Verilated rtl/tile/vp_tile.sv. It sleeps while the core is in `wfi`.
-class Tile final : public Block {
+/// One core with its L1 caches and its EVU: the ports that rtl/rtl_tile.h and fast/fast_tile.h share.
+class Tile : public Block {
  public:
-  Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart);
-  ~Tile() override;
-
   /// Before cycle 0: lets the core start at `entry` in machine mode. Otherwise it stays in reset.
-  void start_at(Address entry);
+  virtual void start_at(Address entry) = 0;
   /// Makes the source ID of the EVU's packets the core's privilege mode.
   void tag_events_with_privilege() { tags_privilege_ = true; }
   /// From cycle 0: while held, the first instruction is kept from the core. Until that has been fetched, it costs
   /// nothing.
   void hold_start(bool held) { held_ = held; }
-  Cycle held_cycles() const { return held_cycles_; }
+  virtual Cycle held_cycles() const = 0;
   void add_observer(CoreObserver& observer) { observers_.push_back(&observer); }
 
   InitiatorSocket& bus() { return bus_.socket; }
@@ -50,52 +36,44 @@ class Tile final : public Block {
   Input<InterruptLines> software_interrupts{*this};
   Input<InterruptLines> timer_interrupts{*this};
 
-  Cycle tick(Cycle now) override;
-
   /// Reads physical memory as a load would, in no time. False if part of it is unmapped.
   bool peek(Address address, std::span<std::uint8_t> data);
-  std::optional<CachedLine> cached_line(Address line) const;
+  virtual std::optional<CachedLine> cached_line(Address line) const = 0;
   /// The oldest instruction in the pipeline; stale if there is none.
-  Address pc() const;
-  bool timer_interrupt_enabled() const;
-  std::uint64_t stores_committed() const { return stores_committed_; }
+  virtual Address pc() const = 0;
+  virtual bool timer_interrupt_enabled() const = 0;
+  virtual std::uint64_t stores_committed() const = 0;
   /// How many of those are known to be in the data cache or at their device.
-  std::uint64_t stores_performed() const { return stores_performed_; }
+  virtual std::uint64_t stores_performed() const = 0;
 
- private:
-  Vvp_tile& rtl() const;
-  /// Returns whether a line changed.
-  bool drive_interrupts(Cycle now);
-  bool asleep() const;
-  /// Answers a snoop without the RTL if the cache is known to be idle and to lack the line. Returns when it is due.
-  Cycle snoop_asleep(Cycle now);
-  void drive_bus();
-  void sample_bus();
-  void report(Cycle now);
-  void enter_scope() const;
-  unsigned overlay(Payload& read) const;
-  std::uint32_t debug_evu(const WordAccess& access);
+ protected:
+  Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart) : Block(name, clock), hart_(hart) {}
 
-  unsigned hart_;
-  bool started_ = false;
+  /// Brings `interrupts_` up to date, and returns whether a line changed.
+  bool take_interrupts(Cycle now) {
+    return (external_interrupts.ready(now) || software_interrupts.ready(now) || timer_interrupts.ready(now)) &&
+           read_interrupts(now);
+  }
+  static unsigned evu_word_of(const WordAccess& access);
+
+  InterruptPins interrupts_;
   bool held_ = false;
-  Cycle held_cycles_ = 0;
   bool tags_privilege_ = false;
-  std::unique_ptr<VerilatedDesign<Vvp_tile>> design_;
-  /// For calls into the RTL.
-  void* scope_;
   ManagerPort bus_{"bus", *this};
-  AxiPinAdapter adapter_{bus_};
   SnoopPort snoops_{*this, [this](Payload& read) { return overlay(read); }};
   WordPort evu_port_{"evu_registers", *this, [this](const WordAccess& access) { return debug_evu(access); }};
   std::vector<CoreObserver*> observers_;
 
-  Cycle next_cycle_ = 0;
-  unsigned quiet_cycles_ = 0;
-  bool waiting_ = false;
-  std::uint64_t stores_committed_ = 0;
-  std::uint64_t stores_taken_ = 0;
-  std::uint64_t stores_performed_ = 0;
+ private:
+  /// Returns the word as it was.
+  virtual std::uint32_t debug_evu(const WordAccess& access) = 0;
+  /// Copies over a debug read the lines that have left the data cache, and are nowhere else yet.
+  virtual void overlay_in_flight(Payload& read) const = 0;
+
+  bool read_interrupts(Cycle now);
+  unsigned overlay(Payload& read) const;
+
+  unsigned hart_;
 };
 
 }  // namespace vp

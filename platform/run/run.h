@@ -13,6 +13,7 @@
 
 namespace vp {
 
+class Soc;
 struct RunPlan;
 
 /// A run whose guest programs are compiled, read and checked.
@@ -40,6 +41,8 @@ struct RunListener {
   std::function<void(std::string_view)> console;
   /// The cycle reached, every few thousand cycles.
   std::function<void(Cycle)> progress;
+  /// Before elaboration, to bind and watch what it likes.
+  std::function<void(Soc&)> attach{};
 };
 
 /// The files that simulate() may write, beside one for each record of the firmware's.

@@ -40,6 +40,7 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
     profile_.emplace(soc_, *plan.profile, firmware_image_ ? &*firmware_image_ : nullptr, pass_,
                      spool_in(pass_ == 0 ? folder : pass.run_folder));
   }
+  if (listener_.attach) listener_.attach(soc_);
   soc_.clock.elaborate();
 
   for (const Image& image : plan.images) load(image);

@@ -1,1 +1,1 @@
-vp_library(vp_soc . vp_core vp_memory_rtl vp_monitor vp_devices)
+vp_library(vp_soc . vp_core_fast vp_core_rtl vp_memory_rtl vp_monitor vp_devices)

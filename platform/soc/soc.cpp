@@ -4,12 +4,24 @@
 
 #include <bit>
 
+#include "models/core/fast/fast_tile.h"
+#include "models/core/rtl/rtl_tile.h"
 #include "platform/soc/port_names.h"
 
 namespace vp {
+namespace {
+
+std::unique_ptr<Tile> make_tile(Clock& clock, unsigned hart, const TileConfig& config) {
+  const std::string name = fmt::format("tile{}", hart);
+  if (config.fidelity == Fidelity::kRtl) return make_rtl_tile(name.c_str(), clock, hart);
+  return make_fast_tile(name.c_str(), clock, hart, config);
+}
+
+}  // namespace
 
 Soc::Core::Core(Clock& clock, unsigned index, const SocConfig& config)
-    : tile(fmt::format("tile{}", index).c_str(), clock, index),
+    : owned_tile(make_tile(clock, index, config.tiles.at(index))),
+      tile(*owned_tile),
       spu(fmt::format("spu{}", index).c_str(), clock,
           {.source_shift = 0,
            .source_mask = 1,
@@ -54,7 +66,7 @@ Soc::Soc(const SocConfig& config, Hooks hooks)
 }
 
 void Soc::connect_core(unsigned index) {
-  auto& [tile, spu, tally] = core(index);
+  auto& [owned_tile, tile, spu, tally] = core(index);
   spu.link.out.bind(memory.ccu.core(index));
   memory.ccu.snoops(index).bind(tile.snoops());
   spu.link.add_observer(latency.core_link(index));

@@ -29,7 +29,8 @@ class Soc {
   /// A tile and what watches its link.
   struct Core {
     Core(Clock& clock, unsigned index, const SocConfig& config);
-    Tile tile;
+    std::unique_ptr<Tile> owned_tile;
+    Tile& tile;
     Spu spu;
     TrafficTally tally;
   };

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <array>
+
+#include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/clock_config.h"
+#include "models/core/config.h"
 #include "models/memory/config.h"
 #include "models/monitor/config.h"
 
@@ -14,6 +18,7 @@ struct FaultConfig {
 
 struct SocConfig {
   ClockConfig clock;
+  std::array<TileConfig, VP_NUM_CORES> tiles;
   CoherenceUnitConfig ccu;
   CrossbarConfig crossbar;
   LlcConfig llc;

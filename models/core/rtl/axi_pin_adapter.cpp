@@ -1,12 +1,11 @@
-#include "models/core/axi_pin_adapter.h"
+#include "models/core/rtl/axi_pin_adapter.h"
 
 #include <cstring>
 
+#include "models/core/core_ids.h"
+
 namespace vp {
 namespace {
-
-constexpr std::uint8_t kFetchId = 0;
-constexpr std::uint8_t kDataCacheId = 7;
 
 Atomic decode_atop(std::uint8_t atop) {
   constexpr std::uint8_t kAtomicSwap = 0x30;

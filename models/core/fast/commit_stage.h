@@ -1,0 +1,120 @@
+#pragma once
+
+#include <vector>
+
+#include "models/core/core_observer.h"
+#include "models/core/fast/event_counts.h"
+#include "models/core/fast/evu.h"
+#include "models/core/fast/issue_stage.h"
+
+namespace vp::cva6 {
+
+/// The two commit ports (commit_stage, controller).
+class CommitStage {
+ public:
+  /// The rest of the core, as far as this stage reads or tells it.
+  struct Parts {
+    Window& window;
+    Registers& registers;
+    CsrFile& csrs;
+    IssueStage& issue;
+    LoadStoreUnit& lsu;
+    DataCache& cache;
+    Evu& evu;
+    EventCounts& counts;
+    const std::vector<CoreObserver*>& observers;
+  };
+  struct Outcome {
+    bool store = false;
+    /// Where the core starts afresh, with nothing in its pipeline.
+    Address restart = kNever;
+    /// A trap or a system instruction, for which finish() is due at the end of the cycle.
+    const Slot* special = nullptr;
+  };
+
+  explicit CommitStage(const Parts& parts) : parts_(parts) {}
+
+  [[gnu::always_inline]] Outcome step(Beat& beat) {
+    Window& window = parts_.window;
+    if (wait_ != Wait::kRunning && waits(beat)) [[unlikely]] {
+      return {};
+    }
+    Slot& first = window[window.committed];
+    if (window.committed == window.issued || first.done > beat.now || parts_.cache.flushing()) return {};
+    if (first.traps() || first.instruction.unit >= isa::Unit::kAtomic) [[unlikely]] {
+      return commit_special(beat, first);
+    }
+    const bool stores = first.instruction.unit == isa::Unit::kStore;
+    if (stores && !parts_.lsu.stores().can_commit()) return {};
+    retire(beat, first);
+    if (stores) report_store(beat, first, parts_.lsu.stores().next_to_commit());
+
+    const Slot& second = window[window.committed];
+    if (window.committed != window.issued && second.done <= beat.now && !second.traps() &&
+        second.instruction.unit <= isa::Unit::kLoad) {
+      retire(beat, second);
+    }
+    return {.store = stores};
+  }
+
+  /// Changes the CSRs, which nothing may see before the next cycle.
+  void finish(const Slot& slot, Cycle now);
+  std::uint64_t stores_committed() const { return stores_committed_; }
+
+ private:
+  /// `wfi` stops the commits from the cycle after its own until the one after an interrupt is pending.
+  enum class Wait : std::uint8_t { kRunning, kEntering, kWaiting, kLeaving };
+
+  template <typename Method, typename... Arguments>
+  void tell(Method method, const Arguments&... arguments) const {
+    for (CoreObserver* observer : parts_.observers) (observer->*method)(arguments...);
+  }
+
+  [[gnu::always_inline]] void retire(Beat& beat, const Slot& slot) {
+    constexpr std::uint32_t kBranch = 1U << VP_EVU_BRANCH;
+    static constexpr std::array<std::uint32_t, kKinds> kEvents = {0,
+                                                                  1U << VP_EVU_INTEGER,
+                                                                  1U << VP_EVU_LOAD,
+                                                                  1U << VP_EVU_STORE,
+                                                                  kBranch,
+                                                                  kBranch | 1U << VP_EVU_CALL,
+                                                                  kBranch | 1U << VP_EVU_RETURN};
+    const Decoded& instruction = slot.instruction;
+    Registers& registers = parts_.registers;
+    registers.committed[instruction.rd] = slot.result;
+    registers.committed[0] = 0;
+    registers.awaited &= ~(1U << instruction.rd);
+    ++parts_.window.committed;
+    beat.moved();
+    beat.events |= kEvents[static_cast<unsigned>(instruction.kind)];
+    parts_.counts.count_commit(instruction.kind);
+    parts_.evu.on_commit(slot.pc);
+    const Commit commit{.pc = slot.pc,
+                        .instruction = instruction.bits,
+                        .privilege = parts_.csrs.mode().privilege,
+                        .rd = instruction.rd,
+                        .rd_value = slot.result,
+                        .is_load = instruction.kind == Kind::kLoad,
+                        .load_address = slot.address};
+    for (CoreObserver* observer : parts_.observers) observer->on_commit(commit, beat.now);
+  }
+
+  void report_store(const Beat& beat, const Slot& slot, const StoreData& data) {
+    ++stores_committed_;
+    const Store store{slot.pc, data.address, data.bytes, data.value & ~0ULL >> (kBusBits - 8 * data.bytes)};
+    for (CoreObserver* observer : parts_.observers) observer->on_store(store, beat.now);
+  }
+
+  bool waits(Beat& beat);
+  Outcome commit_special(Beat& beat, Slot& slot);
+  Outcome commit_atomic(Beat& beat, Slot& slot);
+  Outcome commit_system(Beat& beat, Slot& slot);
+  Outcome take_trap(Beat& beat, const Slot& slot);
+
+  Parts parts_;
+  Wait wait_ = Wait::kRunning;
+  std::uint64_t csr_operand_ = 0;
+  std::uint64_t stores_committed_ = 0;
+};
+
+}  // namespace vp::cva6

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "models/bus/snoop_port.h"
+#include "models/core/cached_line.h"
+#include "models/core/fast/miss_handler.h"
+#include "models/isa/instruction.h"
+
+namespace vp::cva6 {
+
+struct AtomicAccess : StoreData {
+  isa::Op op = isa::Op::kIllegal;
+};
+
+/// The write-back data cache (std_nbdcache), with its uncached path and vp_snoop_controller. In each cycle: begin(),
+/// the ports in their order, end(). Hits need only the ports, so the rest is skipped while it has nothing to do.
+class DataCache {
+ public:
+  DataCache(unsigned bytes, unsigned ways, CoreBus& bus, SnoopPort& snoops)
+      : array_(bytes, ways), bus_(bus), snoops_(snoops) {}
+
+  /// Something other than a port has work for it.
+  void attend() { attending_ = true; }
+  void begin(Beat& beat) {
+    view_.memories_taken = false;
+    attended_ = attending_;
+    if (attended_) begin_handlers(beat);
+  }
+
+  template <PortId Id>
+  [[gnu::always_inline]] PortReply step(Beat& beat, const PortRequest& request, bool cache_on) {
+    if (request.valid) beat.signal(VP_EVU_DCACHE_REQUEST);
+    CachePort& port = ports_[Id];
+    const PortReply reply = port.step<Id>(beat, request, array_, view_, cache_on);
+    attending_ |= port.wants_line() || port.wants_uncached();
+    return reply;
+  }
+  bool port_idle(PortId id) const { return ports_[id].idle(); }
+
+  void end(Beat& beat) {
+    if (attended_) end_handlers(beat);
+  }
+
+  /// From the next cycle, until flushing() is false.
+  void flush() { flush_next_ = attending_ = true; }
+  bool flushing() const { return view_.flushing; }
+  /// In each cycle in which the atomic may start. It must stay until it is done, and attend() be called before.
+  void offer(const AtomicAccess& atomic) {
+    atomic_ = &atomic;
+    demands_.atomic = atomic.address;
+  }
+  /// Whether the atomic ends in this cycle, and the 8 bytes in which it read.
+  bool atomic_done() const { return atomic_done_; }
+  std::uint64_t atomic_word() const { return view_.uncached_word; }
+
+  /// At the start of a cycle: every store that it took is performed.
+  bool stores_done() const { return ports_[kStorePort].idle() && !handler_.holds_store(); }
+  unsigned stores_in_flight() const {
+    return (handler_.holds_granted_store() ? 1 : 0) + (uncached_owner_ == kStorePort ? 1 : 0);
+  }
+
+  /// While nothing moves: the answer to a snoop would be "not here", in the least time.
+  bool would_miss(Address line) const { return !comparing_ && !find(line) && !handler_.is_leaving(line); }
+  std::optional<CachedLine> find(Address line) const;
+  /// Copies over a debug read the line that a snoop has just taken, which nobody else has yet.
+  void overlay_surrendered(Payload& read, Cycle now) const;
+
+ private:
+  static constexpr unsigned kAtomicOwner = kPorts;
+  static constexpr unsigned kNoOwner = kPorts + 1;
+
+  void begin_handlers(Beat& beat);
+  void end_handlers(Beat& beat);
+  void start_uncached(Beat& beat, PortId port);
+  void start_atomic(Beat& beat);
+  void finish_uncached(Beat& beat);
+  void snoop(Beat& beat, const Payload& request);
+
+  HandlerView view_;
+  bool attending_ = true;
+  bool attended_ = false;
+  std::array<CachePort, kPorts> ports_;
+  CacheArray array_;
+  CoreBus& bus_;
+  SnoopPort& snoops_;
+  MissHandler handler_{array_, bus_};
+  MissHandler::Demands demands_;
+  bool flush_next_ = false;
+
+  unsigned uncached_owner_ = kNoOwner;
+  /// A read is passed on a cycle after its beat.
+  bool uncached_read_arrived_ = false;
+  Address uncached_address_ = 0;
+  std::uint64_t uncached_word_ = 0;
+  const AtomicAccess* atomic_ = nullptr;
+  bool atomic_done_ = false;
+
+  bool comparing_ = false;
+  /// What the snoop of this cycle changes, once the ports have compared.
+  struct Snooped {
+    Address line = 0;
+    unsigned way = 0;
+    bool invalidates = false;
+    Cycle cycle = kNever;
+  } snooped_;
+};
+
+}  // namespace vp::cva6

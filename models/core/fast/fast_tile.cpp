@@ -1,0 +1,180 @@
+#include "models/core/fast/fast_tile.h"
+
+#include "models/core/fast/commit_stage.h"
+#include "models/core/fast/front_end.h"
+
+namespace vp::cva6 {
+namespace {
+
+class FastTile final : public Tile {
+ public:
+  FastTile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart, const TileConfig& config)
+      : Tile(name, clock, hart),
+        csrs_(hart),
+        mmu_(config.tlb_entries, csrs_),
+        data_cache_(config.dcache_bytes, config.dcache_ways, core_bus_, snoops_),
+        instruction_cache_(config.icache_bytes, config.icache_ways, csrs_, mmu_, core_bus_) {}
+
+  void start_at(Address entry) override {
+    front_end_.start_at(entry);
+    started_ = true;
+    due_ = 0;
+  }
+
+  Cycle tick(Cycle now) override {
+    const WordAccess* access = evu_port_.poll();
+    const bool interrupted = take_interrupts(now);
+    if (!started_) {
+      if (access != nullptr) serve_evu(*access);
+      return snoops_.miss(now);
+    }
+
+    beat_.now = now;
+    const bool bus_moves = !core_bus_.idle() && core_bus_.begin(beat_, held_);
+    bool awake = now >= due_ || bus_moves || interrupted || access != nullptr || !clock().sleeping_enabled();
+    Cycle snoop_due = kNever;
+    if (const Payload* snoop = snoops_.request()) {
+      if (snoops_.missing() || (!awake && data_cache_.would_miss(snoop->get_address()))) {
+        snoop_due = snoops_.miss(now);
+      } else {
+        data_cache_.attend();
+        awake = true;
+      }
+    }
+    if (!awake) return std::min(due_, snoop_due);
+
+    counts_.count_states(beat_.events, now - next_cycle_);
+    if (interrupted) csrs_.set_supervisor_line((interrupts_.external & 2) != 0);
+    // Inputs other than a burst's beats wake the tile, so there are none in a cycle that it has to itself.
+    for (bool has_inputs = interrupted || access != nullptr;; has_inputs = false) {
+      run_cycle();
+      if (has_inputs) latch_inputs(access);
+      beat_.busy >>= 1;
+      if ((beat_.busy & 1) == 0 || !clock().advance_alone()) break;
+      ++beat_.now;
+      if (!core_bus_.idle()) core_bus_.begin(beat_, held_);
+    }
+    next_cycle_ = beat_.now + 1;
+    const Cycle divided = issue_.divider_free();
+    due_ = beat_.busy != 0 ? next_cycle_ : next_cycle_ <= divided ? std::max(next_cycle_, divided - 1) : kNever;
+    return due_;
+  }
+
+  Cycle held_cycles() const override { return core_bus_.held_cycles(); }
+  std::optional<CachedLine> cached_line(Address line) const override { return data_cache_.find(line); }
+  Address pc() const override { return window_[window_.committed].pc; }
+  bool timer_interrupt_enabled() const override { return csrs_.timer_interrupt_enabled(); }
+  std::uint64_t stores_committed() const override { return commit_.stores_committed(); }
+  std::uint64_t stores_performed() const override {
+    return stores_committed() - lsu_.stores().committed_left() - data_cache_.stores_in_flight();
+  }
+
+ private:
+  [[gnu::always_inline]] void run_cycle() {
+    const bool scoreboard_full = window_.issued - window_.committed == Window::kScoreboardEntries;
+    const Resolution branch = issue_.take_resolution();
+    beat_.events =
+        (scoreboard_full ? 1U << VP_EVU_SCOREBOARD_FULL : 0) | (branch.mispredicted ? 1U << VP_EVU_MISPREDICT : 0);
+    if (lsu_.atomic() != nullptr) data_cache_.attend();
+    data_cache_.begin(beat_);
+
+    const Slot* oldest = &window_[window_.committed];
+    const CommitStage::Outcome commits = commit_.step(beat_);
+    const bool flush = commits.restart != kNever;
+    if (flush && commits.special != nullptr) begin_flush(*commits.special);
+    if (mmu_.active()) mmu_.drive_walker(beat_, data_cache_);
+    lsu_.step(beat_, {oldest, commits.store, flush});
+    data_cache_.end(beat_);
+    issue_.step(beat_, scoreboard_full, flush || branch.mispredicted);
+    front_end_.step(beat_, branch, commits.restart);
+    if (mmu_.active() && mmu_.end(beat_, data_cache_, flush)) instruction_cache_.forget_line();
+    if (!core_bus_.idle()) core_bus_.end(beat_);
+
+    counts_.count_events(beat_.events);
+    if (EventPacket packet = evu_.step(beat_); packet.id != 0) {
+      if (tags_privilege_) packet.source = csrs_.mode().privilege;
+      events.send(packet, beat_.now);
+    }
+    if (commits.special != nullptr) finish_special(*commits.special);
+    if (flush) flush_pipeline();
+  }
+
+  void begin_flush(const Slot& slot) {
+    if (slot.traps() || slot.instruction.op != isa::Op::kFenceI) return;
+    instruction_cache_.flush();
+    data_cache_.flush();
+  }
+
+  void finish_special(const Slot& slot) {
+    commit_.finish(slot, beat_.now);
+    instruction_cache_.forget_line();
+    const isa::Op op = slot.instruction.op;
+    if (slot.traps() || op == isa::Op::kMret || op == isa::Op::kSret) {
+      front_end_.flush_predictor();
+    } else if (op == isa::Op::kSfenceVma) {
+      mmu_.flush_tlbs(slot.result, static_cast<std::uint16_t>(slot.address));
+    }
+  }
+
+  void flush_pipeline() {
+    window_.committed = window_.issued;
+    registers_.flush();
+    issue_.flush();
+    beat_.moved();
+  }
+
+  void latch_inputs(const WordAccess* access) {
+    csrs_.latch(interrupts_);
+    if (access != nullptr) serve_evu(*access);
+    beat_.moved();
+  }
+
+  void serve_evu(const WordAccess& access) { evu_port_.complete(access_evu(access)); }
+
+  std::uint32_t access_evu(const WordAccess& access) {
+    const std::uint32_t old = evu_.read(evu_word_of(access));
+    if (access.write) evu_.write(evu_word_of(access), access);
+    return old;
+  }
+
+  std::uint32_t debug_evu(const WordAccess& access) override {
+    if (access.write && started_) {
+      due_ = 0;  // The new event may be one that lasts through a sleep.
+      wake(clock().now() + 1);
+    }
+    return access_evu(access);
+  }
+
+  void overlay_in_flight(Payload& read) const override {
+    if (const Payload* write = core_bus_.write_back()) copy_overlap(read, write->get_address(), data_of(*write));
+    data_cache_.overlay_surrendered(read, clock().now());
+  }
+
+  Beat beat_;
+  bool started_ = false;
+  /// The next cycle that must be simulated even if nothing comes in.
+  Cycle due_ = kNever;
+  Cycle next_cycle_ = 0;
+
+  Window window_;
+  Registers registers_;
+  CsrFile csrs_;
+  Evu evu_;
+  EventCounts counts_;
+  CoreBus core_bus_{bus_};
+  Mmu mmu_;
+  DataCache data_cache_;
+  InstructionCache instruction_cache_;
+  LoadStoreUnit lsu_{registers_, csrs_, mmu_, data_cache_};
+  IssueStage issue_{window_, registers_, lsu_};
+  CommitStage commit_{{window_, registers_, csrs_, issue_, lsu_, data_cache_, evu_, counts_, observers_}};
+  FrontEnd front_end_{window_, csrs_, instruction_cache_};
+};
+
+}  // namespace
+}  // namespace vp::cva6
+
+std::unique_ptr<vp::Tile> vp::make_fast_tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart,
+                                             const TileConfig& config) {
+  return std::make_unique<cva6::FastTile>(name, clock, hart, config);
+}

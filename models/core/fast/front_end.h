@@ -1,0 +1,210 @@
+#pragma once
+
+#include "models/core/fast/branch_predictor.h"
+#include "models/core/fast/instruction_cache.h"
+#include "models/isa/decode_cache.h"
+
+namespace vp::cva6 {
+
+/// Fetch, prediction, the fetch queue and decode (frontend, instr_realign, instr_queue, id_stage).
+class FrontEnd {
+ public:
+  FrontEnd(Window& window, const CsrFile& csrs, InstructionCache& cache)
+      : window_(window), csrs_(csrs), cache_(cache) {}
+
+  void start_at(Address entry) { next_fetch_ = entry; }
+  void flush_predictor() { predictor_.flush(); }
+
+  /// After issue. `restart` is where the commit stage sends the core, if it does.
+  [[gnu::always_inline]] void step(Beat& beat, const Resolution& branch, Address restart) {
+    const unsigned queued = window_.fetched - window_.decoded;
+    const bool targets_full = queued_targets_ == kTargetEntries;
+    const bool has_room = queued < kQueueEntries - 1 && !targets_full;
+    beat.events |= (queued == 0 ? 1U << VP_EVU_FETCH_EMPTY : 0) | (has_room ? 1U << VP_EVU_ICACHE_REQUEST : 0);
+    if (queued != 0 && window_.issued == window_.decoded) decode(beat);
+
+    Scan scan;
+    if (word_.valid) {
+      beat.moved();
+      scan_word(kQueueEntries - queued, targets_full, scan);
+    }
+
+    const bool flush = restart != kNever || branch.mispredicted;
+    speculative_ = ((speculative_ && !branch.valid) || scan.unresolved) && !flush;
+    const Address address = scan.predicted ? scan.target : next_fetch_;
+    const bool kill = flush || scan.replay != kNever;
+    const bool accepted = cache_.step(beat, {has_room, address, kill, kill || scan.predicted, speculative_}, word_);
+    next_fetch_ = accepted ? (address & ~Address{3}) + 4 : address;
+
+    if (kill || scan.predicted) straddles_ = false;
+    if (straddles_ && word_.valid) {
+      saved_history_ = predictor_.history(word_.address - 2);
+      saved_target_ = predictor_.target(word_.address - 2);
+    }
+    if (branch.valid) predictor_.train(branch);
+    if (kill) [[unlikely]] {
+      redirect(flush, restart != kNever ? restart : flush ? branch.next : scan.replay);
+    }
+  }
+
+ private:
+  static constexpr unsigned kQueueEntries = 8;
+  static constexpr unsigned kTargetEntries = 4;
+
+  /// What came of a fetched word.
+  struct Scan {
+    bool predicted = false;
+    /// It has a branch, a return or an indirect jump.
+    bool unresolved = false;
+    Address target = 0;
+    /// The first instruction for which the queue had no room.
+    Address replay = kNever;
+  };
+  /// The one or two instructions that end in a word.
+  struct Found {
+    std::array<const Decoded*, 2> instructions{};
+    std::array<Flow, 2> predicted{};
+    unsigned count = 0;
+    Address first_pc = 0;
+    bool straddled = false;
+
+    Address pc(unsigned index) const { return index == 0 ? first_pc : first_pc + instructions[0]->length(); }
+  };
+
+  void decode(Beat& beat) {
+    Slot& slot = window_[window_.decoded++];
+    queued_targets_ -= slot.predicted != Flow::kNone ? 1 : 0;
+    const bool plain = slot.instruction.op < isa::Op::kSfenceVma ||
+                       (slot.instruction.unit != isa::Unit::kSystem && slot.instruction.op != isa::Op::kIllegal);
+    if (!plain || csrs_.mode().interrupt != Slot::kNoTrap) [[unlikely]] {
+      find_trap(slot);
+    }
+    beat.moved();
+  }
+
+  void find_trap(Slot& slot) const {
+    if (slot.traps()) return;
+    const isa::Op op = slot.instruction.op;
+    if (op == isa::Op::kEcall) slot.cause = isa::kEnvironmentCall + csrs_.mode().privilege;
+    if (op == isa::Op::kEbreak) slot.cause = isa::kBreakpoint;
+    if (op == isa::Op::kIllegal || !csrs_.may_decode(op)) slot.cause = isa::kIllegalInstruction;
+    if (csrs_.mode().interrupt != Slot::kNoTrap) slot.cause = csrs_.mode().interrupt;
+    slot.address = slot.instruction.bits;
+  }
+
+  [[gnu::always_inline]] Found realign() {
+    const auto is_whole = [](std::uint32_t half) { return (half & 3) != 3; };
+    Found found{.first_pc = word_.address, .straddled = straddles_};
+    std::uint32_t upper = word_.bits >> 16;
+    Address upper_pc = word_.address + 2;
+    if ((word_.address & 2) != 0) {
+      upper = word_.bits;
+      upper_pc = word_.address;
+    } else if (straddles_) {
+      found.first_pc -= 2;
+      found.instructions[found.count++] = &decoded_.at(found.first_pc, word_.bits << 16 | first_half_);
+    } else {
+      found.instructions[found.count++] = &decoded_.at(word_.address, isa::first_instruction(word_.bits));
+      if (!is_whole(word_.bits)) return found;
+    }
+    straddles_ = !is_whole(upper);
+    first_half_ = upper;
+    if (!straddles_) found.instructions[found.count++] = &decoded_.at(upper_pc, upper);
+    return found;
+  }
+
+  [[gnu::always_inline]] void scan_word(unsigned room, bool targets_full, Scan& scan) {
+    Found found = realign();
+    if (found.count == 0) return;
+    if (std::exchange(restarting_, false)) queue_pc_ = found.first_pc;
+    unsigned wanted = found.count;
+    unsigned taken = std::min(wanted, room);
+    if (found.instructions[0]->flow != Flow::kNone || found.instructions[found.count - 1]->flow != Flow::kNone) {
+      predict(found, scan);
+      if (found.predicted[0] != Flow::kNone) wanted = 1;
+      taken = std::min(wanted, room);
+      if (targets_full && taken != 0 && found.predicted[taken - 1] != Flow::kNone) taken = 0;
+      move_returns(found, taken);
+    }
+    if (taken != 0) enqueue(*found.instructions[0], found.predicted[0], scan.target);
+    if (taken == 2) enqueue(*found.instructions[1], found.predicted[1], scan.target);
+    if (taken < wanted) scan.replay = found.pc(taken);
+  }
+
+  // The first instruction has the last word on the target. A return with an empty stack takes a place among the
+  // queue's targets, but does not steer the fetch.
+  [[gnu::always_inline]] void predict(Found& found, Scan& scan) const {
+    for (unsigned index = found.count; index-- != 0;) {
+      const Decoded& instruction = *found.instructions[index];
+      if (instruction.flow == Flow::kNone) continue;
+      const Address pc = found.pc(index);
+      const bool saved = index == 0 && found.straddled;
+      BranchPredictor::Target target{true, pc + instruction.imm};
+      if (instruction.flow == Flow::kBranch) {
+        const BranchPredictor::History history = saved ? saved_history_ : predictor_.history(pc);
+        target.valid = history.valid ? history.counter >= 2 : instruction.imm < 0;
+      } else if (instruction.flow == Flow::kIndirect) {
+        target = saved ? saved_target_ : predictor_.target(pc);
+      } else if (instruction.flow == Flow::kReturn) {
+        target = predictor_.top_return();
+      }
+      scan.unresolved |= instruction.flow != Flow::kJump;
+      scan.predicted |= target.valid;
+      if (!target.valid && instruction.flow != Flow::kReturn) continue;
+      found.predicted[index] = instruction.flow;
+      scan.target = target.address;
+    }
+  }
+
+  // Any branch or jump in the first place hides the second from the return stack, even if it is not taken.
+  void move_returns(const Found& found, unsigned taken) {
+    const unsigned index = found.instructions[0]->flow != Flow::kNone ? 0 : 1;
+    const Decoded& instruction = *found.instructions[index];
+    if (index >= taken || (instruction.flow != Flow::kReturn && !instruction.pushes_return)) return;
+    predictor_.move_returns(instruction.flow == Flow::kReturn && predictor_.top_return().valid,
+                            instruction.pushes_return, found.pc(index) + instruction.length());
+  }
+
+  [[gnu::always_inline]] void enqueue(const Decoded& instruction, Flow predicted, Address target) {
+    Slot& slot = window_[window_.fetched++];
+    slot.instruction = instruction;
+    slot.pc = queue_pc_;
+    slot.target = target;
+    slot.predicted = predicted;
+    slot.cause = word_.cause;
+    queue_pc_ = predicted != Flow::kNone ? target : queue_pc_ + instruction.length();
+    queued_targets_ += predicted != Flow::kNone ? 1 : 0;
+    if (slot.traps()) [[unlikely]] {
+      slot.instruction = {};
+      slot.address = word_.address;
+    }
+  }
+
+  void redirect(bool flush, Address address) {
+    next_fetch_ = address;
+    if (!flush) return;
+    window_.fetched = window_.decoded = window_.issued;
+    queued_targets_ = 0;
+    restarting_ = true;
+  }
+
+  Window& window_;
+  const CsrFile& csrs_;
+  InstructionCache& cache_;
+  Address next_fetch_ = 0;
+  FetchedWord word_;
+  bool speculative_ = false;
+  bool restarting_ = true;
+  /// The last word ended in the first half of an instruction. Its predictions are read when the second half comes.
+  bool straddles_ = false;
+  std::uint32_t first_half_ = 0;
+  BranchPredictor::History saved_history_;
+  BranchPredictor::Target saved_target_;
+  /// The queue keeps no addresses, but counts on from its targets.
+  Address queue_pc_ = 0;
+  unsigned queued_targets_ = 0;
+  BranchPredictor predictor_;
+  isa::DecodeCache<Decoded, 4096> decoded_;
+};
+
+}  // namespace vp::cva6

@@ -1,0 +1,103 @@
+#include "models/core/fast/instruction_cache.h"
+
+namespace vp::cva6 {
+
+bool InstructionCache::step_fully(Beat& beat, const Request& request, FetchedWord& word) {
+  const State before = state_;
+  bool accepted = false;
+  word.valid = false;
+  switch (state_) {
+    case State::kFlush:
+      clear_next_set();
+      beat.moved();
+      break;
+    case State::kIdle:
+      if (flush_wanted_ || (mode_.icache_on && !on_)) {
+        state_ = State::kFlush;
+      } else {
+        accepted = accept(request);
+      }
+      break;
+    case State::kRead:
+      accepted = read(beat, request, word);
+      break;
+    case State::kKilledTranslation:
+      if (mmu_.translate_fetch(address_ & ~Address{3}).valid) state_ = State::kIdle;
+      break;
+    default:
+      refill(request, word);
+  }
+  on_ &= mode_.icache_on;
+  if (!on_) forget_line();
+  if (state_ != before || accepted) beat.moved();
+  return accepted;
+}
+
+void InstructionCache::clear_next_set() {
+  array_[cleared_sets_].keys = {};
+  if (++cleared_sets_ < array_.sets()) return;
+  cleared_sets_ = 0;
+  flush_wanted_ = false;
+  on_ = mode_.icache_on;
+  state_ = State::kIdle;
+}
+
+bool InstructionCache::read(Beat& beat, const Request& request, FetchedWord& word) {
+  const Mmu::FetchTranslation translation = mmu_.translate_fetch(address_ & ~Address{3});
+  const bool cacheable = is_dram(translation.address);
+  if (!translation.valid || (request.speculative && !cacheable)) {
+    if (request.kill_last || flush_wanted_) state_ = State::kKilledTranslation;
+    return false;
+  }
+  if (flush_wanted_) {
+    state_ = State::kIdle;
+    return false;
+  }
+  const CacheSet& set = array_.set_of(translation.address);
+  const unsigned way = cacheable && on_ ? set.find(translation.address) : CacheSet::kAbsent;
+  if (translation.cause != Slot::kNoTrap) {
+    // The front end scans a faulting fetch's data like any other, so it matters for timing what the memory gave.
+    deliver(request, set.lines[way != CacheSet::kAbsent ? way : array_.ways() - 1], translation.cause, word);
+  } else if (way != CacheSet::kAbsent) {
+    deliver(request, set.lines[way], Slot::kNoTrap, word);
+    open_bytes_ = &set.lines[way];
+    open_line_ =
+        mmu_.line_is_executable(translation.address & ~Address{kL1LineBytes - 1}) ? address_ / kL1LineBytes : kNever;
+  } else {
+    state_ = State::kIdle;
+    if (!request.kill_last) miss(beat, translation.address);
+    return false;
+  }
+  return accept(request);
+}
+
+void InstructionCache::miss(Beat& beat, Address physical) {
+  const bool cached = on_ && is_dram(physical);
+  const unsigned bytes = cached ? kL1LineBytes : kBeatBytes;
+  missed_ = cached ? physical : kNever;
+  axi(bus_.request(CoreBus::kFetch, kRead, physical & ~Address{bytes - 1}, bytes, kFetchId)).coherence =
+      Coherence::kNone;
+  if (cached) beat.signal(VP_EVU_ICACHE_MISS);
+  state_ = State::kMiss;
+}
+
+void InstructionCache::refill(const Request& request, FetchedWord& word) {
+  if (request.kill_last || flush_wanted_) state_ = State::kKilledMiss;
+  if (bus_.now().reader != CoreBus::kFetch || !bus_.now().last) return;
+  if (std::exchange(state_, State::kIdle) == State::kKilledMiss) return;
+  deliver(request, bus_.data(), Slot::kNoTrap, word);
+  if (missed_ == kNever || !on_) return;
+
+  CacheSet& set = array_.set_of(missed_);
+  unsigned way = set.first_free(array_.ways());
+  if (way == CacheSet::kAbsent) {
+    constexpr std::uint8_t kTaps = 0xFA;
+    way = lfsr_ % array_.ways();
+    lfsr_ = lfsr_ >> 1 ^ (lfsr_ % 2 != 0 ? kTaps : 0);
+  }
+  set.keys[way] = CacheSet::key_of(missed_);
+  set.lines[way] = bus_.data();
+  forget_line();
+}
+
+}  // namespace vp::cva6

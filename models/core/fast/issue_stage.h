@@ -1,0 +1,135 @@
+#pragma once
+
+#include <bit>
+
+#include "models/core/fast/branch_predictor.h"
+#include "models/core/fast/load_store_unit.h"
+
+namespace vp::cva6 {
+
+/// From the divider's start until its result (serdiv): a step for each bit by which the dividend is longer.
+inline Cycle division_cycles(isa::Op op, std::uint64_t a, std::uint64_t b) {
+  a = isa::division_operand(op, a);
+  b = isa::division_operand(op, b);
+  if (isa::divides_signed(op) && isa::as_signed(a) < 0) a = ~a << 1 | (~a == 0 ? 1 : 0);
+  if (isa::divides_signed(op) && isa::as_signed(b) < 0) b = ~b;
+  const int steps = b == 0 ? 64 : std::countl_zero(b) - std::countl_zero(a);
+  return steps < 0 ? 1 : steps + 2;
+}
+
+/// In-order issue, and the units whose timing is known at once (scoreboard, issue_read_operands, ex_stage).
+class IssueStage {
+ public:
+  IssueStage(Window& window, Registers& registers, LoadStoreUnit& lsu)
+      : window_(window), registers_(registers), lsu_(lsu) {}
+
+  /// The branch that was issued in the last cycle.
+  Resolution take_resolution() {
+    const Resolution branch = branch_;
+    branch_.valid = branch_.mispredicted = false;
+    return branch;
+  }
+  /// A system instruction keeps all units but the memory's busy until it reaches the commit stage.
+  void on_system_instruction_at_commit() { system_pending_ = false; }
+  void flush() {
+    system_pending_ = false;
+    divider_free_ = 0;
+  }
+  /// The cycle after a division's result.
+  Cycle divider_free() const { return divider_free_; }
+
+  /// `cancelled`: the front end is being flushed.
+  [[gnu::always_inline]] void step(Beat& beat, bool scoreboard_full, bool cancelled) {
+    if (lsu_.wants_stray_operand()) [[unlikely]] {
+      lsu_.set_stray_operand(second_operand(window_[window_.decoded - 1].instruction, beat.now));
+    }
+    if (window_.issued == window_.decoded || scoreboard_full) return;
+    Slot& slot = window_[window_.issued];
+    const Decoded& instruction = slot.instruction;
+    const bool stalls = std::max(registers_.ready[instruction.rs1], registers_.ready[instruction.rs2]) > beat.now;
+    if (stalls) beat.signal(VP_EVU_ISSUE_STALL);
+    if (cancelled || (beat.now == multiplier_start_ && !is_multiplier(instruction.unit))) return;
+    if (slot.traps()) [[unlikely]] {
+      registers_.write_back(slot, instruction.imm, beat.now + 1, beat.now + 1);
+    } else if (stalls || (registers_.awaited >> instruction.rd & 1) != 0 || !execute(beat, slot)) {
+      return;
+    }
+    registers_.awaited |= 1U << instruction.rd & ~1U;
+    ++window_.issued;
+    beat.moving_for(2);
+  }
+
+ private:
+  static bool is_multiplier(isa::Unit unit) { return unit == isa::Unit::kMultiplier || unit == isa::Unit::kDivider; }
+
+  /// Returns false if the instruction's unit is busy.
+  [[gnu::always_inline]] bool execute(Beat& beat, Slot& slot) {
+    const Decoded& instruction = slot.instruction;
+    const Cycle now = beat.now;
+    const std::uint64_t a = registers_.latest[instruction.rs1];
+    const std::uint64_t b = registers_.latest[instruction.rs2];
+    if (instruction.unit >= isa::Unit::kLoad && instruction.unit <= isa::Unit::kAtomic) {
+      if (!lsu_.ready()) return false;
+      slot.address = a + instruction.imm;
+      registers_.write_back(slot, 0, kNever, kNever);
+      lsu_.issue(slot, slot.address, instruction.unit == isa::Unit::kLoad ? instruction.imm : b);
+      return true;
+    }
+    if (system_pending_ || now < divider_free_) return false;
+    if (instruction.unit == isa::Unit::kAlu) [[likely]] {
+      registers_.write_back(slot, isa::alu(instruction, slot.pc, a, b), now + 1, now + 2);
+    } else if (instruction.unit == isa::Unit::kBranch) {
+      resolve(slot, a, b);
+      registers_.write_back(slot, slot.pc + instruction.length(), now + 1, now + 2);
+    } else if (instruction.unit == isa::Unit::kMultiplier) {
+      multiplier_start_ = now + 1;
+      registers_.write_back(slot, isa::multiply(instruction.op, a, b), now + 2, now + 3);
+      beat.moving_for(3);
+    } else if (instruction.unit == isa::Unit::kDivider) {
+      multiplier_start_ = now + 1;
+      divider_free_ = now + 2 + division_cycles(instruction.op, a, b);
+      registers_.write_back(slot, isa::divide(instruction.op, a, b), divider_free_ - 1, divider_free_);
+    } else {
+      system_pending_ = true;
+      slot.address = b;
+      registers_.write_back(slot, instruction.is_csr_access() ? isa::csr_operand(instruction, a) : a, kNever, now + 2);
+    }
+    return true;
+  }
+
+  void resolve(const Slot& slot, std::uint64_t a, std::uint64_t b) {
+    const Decoded& instruction = slot.instruction;
+    const bool taken = isa::is_taken(instruction.op, a, b);
+    branch_ = {.valid = true,
+               .taken = taken,
+               .pc = slot.pc,
+               .next = taken ? isa::target_of(instruction, slot.pc, a) : slot.pc + instruction.length()};
+    if (instruction.is_conditional_branch()) {
+      branch_.mispredicted = taken != (slot.predicted == Flow::kBranch);
+      branch_.trains = Flow::kBranch;
+    } else if (instruction.op == isa::Op::kJalr && (slot.predicted == Flow::kNone || slot.target != branch_.next)) {
+      branch_.mispredicted = true;
+      if (slot.predicted != Flow::kReturn) branch_.trains = Flow::kIndirect;
+    }
+  }
+
+  std::uint64_t second_operand(const Decoded& instruction, Cycle now) const {
+    const unsigned opcode = isa::field(
+        instruction.compressed() ? isa::expand(instruction.bits, isa::Isa::kRv64Imac) : instruction.bits, 6, 0);
+    const bool from_register = opcode == isa::kOpcodeOp || opcode == isa::kOpcodeOp32 ||
+                               instruction.kind == Kind::kStore || instruction.unit == isa::Unit::kBranch;
+    if (!from_register) return instruction.imm;
+    return (registers_.ready[instruction.rs2] <= now ? registers_.latest : registers_.committed)[instruction.rs2];
+  }
+
+  Window& window_;
+  Registers& registers_;
+  LoadStoreUnit& lsu_;
+  Resolution branch_;
+  bool system_pending_ = false;
+  /// In this cycle only the multiplier and the divider can take an instruction, since they share a result bus.
+  Cycle multiplier_start_ = kNever;
+  Cycle divider_free_ = 0;
+};
+
+}  // namespace vp::cva6

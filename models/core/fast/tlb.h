@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "models/bus/cycle.h"
+
+namespace vp::cva6 {
+
+/// An entry of an Sv39 page table, and the level at which it was found.
+struct Page {
+  enum Flag : std::uint64_t {
+    kValid = 1,
+    kRead = 2,
+    kWrite = 4,
+    kExecute = 8,
+    kUser = 16,
+    kGlobal = 32,
+    kAccessed = 64,
+    kDirty = 128
+  };
+  static constexpr unsigned kSmallBits = 12;
+  static constexpr unsigned kLevelBits = 9;
+  static constexpr unsigned kVirtualBits = 39;
+
+  bool has(std::uint64_t flags) const { return (entry & flags) == flags; }
+  Address base() const { return entry >> 10 << 20 >> 8; }
+  Address offset_mask() const { return (Address{1} << bits) - 1; }
+  Address translate(Address address) const { return (base() & ~offset_mask()) | (address & offset_mask()); }
+
+  std::uint64_t entry = 0;
+  /// Of its size: 12, 21 or 30.
+  unsigned bits = kSmallBits;
+};
+
+/// Fully associative, with tree pseudo-LRU (tlb).
+class Tlb {
+ public:
+  explicit Tlb(unsigned entries) : size_(entries) {}
+
+  bool empty() const { return valid_ == 0; }
+  /// Null for a miss. A hit counts as a use.
+  const Page* look_up(Address address, std::uint16_t asid);
+  void fill(Address address, std::uint16_t asid, const Page& page);
+  /// With the operands of `sfence.vma`. Upstream takes a value of 0 for "all".
+  void flush(Address address, std::uint16_t asid);
+
+ private:
+  static constexpr unsigned kMostEntries = 64;
+  struct Entry {
+    bool covers(Address other) const {
+      return (address ^ other) << (64 - Page::kVirtualBits) >> (64 - Page::kVirtualBits + page.bits) == 0;
+    }
+    Address address = 0;
+    std::uint16_t asid = 0;
+    Page page;
+  };
+
+  unsigned size_;
+  std::array<Entry, kMostEntries> entries_;
+  std::uint64_t valid_ = 0;
+  /// Bit n is node n, from 1 at the root. It points to the half that was not used last.
+  std::uint64_t tree_ = 0;
+  /// The last lookup, which to repeat changes nothing.
+  std::uint64_t last_key_ = kNever;
+  const Page* last_page_ = nullptr;
+};
+
+}  // namespace vp::cva6

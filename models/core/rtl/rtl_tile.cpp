@@ -1,0 +1,222 @@
+#include "models/core/rtl/rtl_tile.h"
+
+#include <Vvp_tile.h>
+#include <svdpi.h>
+
+#include <bit>
+
+#include "models/bus/verilated_design.h"
+#include "models/core/rtl/axi_pin_adapter.h"
+
+namespace vp {
+namespace {
+
+/// Long enough for a last event to leave the pipeline registers that vp_tile's quiet_o does not look at.
+constexpr unsigned kQuietCyclesBeforeSleep = 4;
+
+class RtlTile final : public Tile {
+ public:
+  RtlTile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart);
+
+  void start_at(Address entry) override;
+  Cycle tick(Cycle now) override;
+  Cycle held_cycles() const override { return held_cycles_; }
+  std::optional<CachedLine> cached_line(Address line) const override;
+  Address pc() const override { return rtl().commit_pc_o[0]; }
+  bool timer_interrupt_enabled() const override { return rtl().timer_enabled_o != 0; }
+  std::uint64_t stores_committed() const override { return stores_committed_; }
+  std::uint64_t stores_performed() const override { return stores_performed_; }
+
+ private:
+  Vvp_tile& rtl() const { return *design_->operator->(); }
+  bool asleep() const;
+  /// Answers a snoop without the RTL if the cache is known to be idle and to lack the line. Returns when it is due.
+  Cycle snoop_asleep(Cycle now);
+  void drive_bus();
+  void sample_bus();
+  void report(Cycle now);
+  void enter_scope() const;
+  std::uint32_t debug_evu(const WordAccess& access) override;
+  void overlay_in_flight(Payload& read) const override;
+
+  bool started_ = false;
+  Cycle held_cycles_ = 0;
+  std::unique_ptr<VerilatedDesign<Vvp_tile>> design_;
+  /// For calls into the RTL.
+  void* scope_;
+  AxiPinAdapter adapter_{bus_};
+
+  Cycle next_cycle_ = 0;
+  unsigned quiet_cycles_ = 0;
+  bool waiting_ = false;
+  std::uint64_t stores_committed_ = 0;
+  std::uint64_t stores_taken_ = 0;
+  std::uint64_t stores_performed_ = 0;
+};
+
+RtlTile::RtlTile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart)
+    : Tile(name, clock, hart),
+      design_(std::make_unique<VerilatedDesign<Vvp_tile>>()),
+      scope_(const_cast<VerilatedScope*>(rtl().contextp()->scopeFind("TOP.vp_tile"))) {
+  rtl().hart_id_i = hart;
+  rtl().core_rst_ni = 0;
+  design_->reset();
+}
+
+void RtlTile::start_at(Address entry) {
+  check(next_cycle_ == 0, "a core can only be started before cycle 0");
+  rtl().boot_addr_i = entry;
+  design_->clock_edge();
+  rtl().core_rst_ni = 1;
+  started_ = true;
+}
+
+Cycle RtlTile::tick(Cycle now) {
+  Vvp_tile& pins = rtl();
+  const bool interrupted = take_interrupts(now);
+  const WordAccess* access = evu_port_.poll();
+  if (interrupted || access != nullptr) quiet_cycles_ = 0;
+  const Cycle snoop_due = snoops_.request() != nullptr ? snoop_asleep(now) : kNever;
+  if (asleep()) return snoop_due;
+
+  pins.external_irq_i = interrupts_.external;
+  pins.software_irq_i = interrupts_.software;
+  pins.timer_irq_i = interrupts_.timer;
+  pins.slept_i = now - next_cycle_;
+  next_cycle_ = now + 1;
+  pins.evu_write_bytes_i = access != nullptr && access->write ? access->strobe : 0;
+  if (access != nullptr) {
+    pins.evu_word_i = evu_word_of(*access);
+    pins.evu_wdata_i = access->data;
+  }
+  drive_bus();
+  design_->clock_edge();
+  sample_bus();
+  if (access != nullptr) evu_port_.complete(pins.evu_rdata_o);
+  report(now);
+
+  EventPacket packet = EventPacket::unpack(pins.evu_packet_o);
+  if (tags_privilege_) packet.source = pins.privilege_o;
+  const bool signals = started_ && packet.id != 0;
+  if (signals) events.send(packet, now);
+  const bool quiet = !started_ || (pins.quiet_o != 0 && adapter_.idle() && !signals);
+  quiet_cycles_ = quiet ? std::min(quiet_cycles_ + 1, kQuietCyclesBeforeSleep) : 0;
+  return quiet_cycles_ < kQuietCyclesBeforeSleep ? now + 1 : snoop_due;
+}
+
+bool RtlTile::asleep() const { return quiet_cycles_ >= kQuietCyclesBeforeSleep && clock().sleeping_enabled(); }
+
+Cycle RtlTile::snoop_asleep(Cycle now) {
+  if (!started_ || snoops_.missing() || (asleep() && !cached_line(snoops_.request()->get_address()))) {
+    return snoops_.miss(now);
+  }
+  quiet_cycles_ = 0;
+  return kNever;
+}
+
+void RtlTile::drive_bus() {
+  Vvp_tile& pins = rtl();
+  const AxiSubordinatePins& bus = adapter_.drive();
+  pins.ar_ready_i = bus.ar_ready;
+  pins.aw_ready_i = bus.aw_ready;
+  pins.w_ready_i = bus.w_ready;
+  pins.r_valid_i = static_cast<CData>(bus.r_valid && !held_);
+  if (bus.r_valid && held_) ++held_cycles_;
+  pins.r_last_i = bus.r_last;
+  pins.r_shared_i = bus.r_shared;
+  pins.r_id_i = bus.r_id;
+  pins.r_data_i = bus.r_data;
+  pins.b_valid_i = bus.b_valid;
+  pins.b_exokay_i = bus.b_exokay;
+  pins.b_id_i = bus.b_id;
+
+  const Payload* snoop = snoops_.missing() ? nullptr : snoops_.request();
+  pins.snoop_valid_i = static_cast<CData>(snoop != nullptr);
+  if (snoop == nullptr) return;
+  pins.snoop_line_i = snoop->get_address() / kL1LineBytes;
+  pins.snoop_invalidate_i = static_cast<CData>(axi(*snoop).coherence != Coherence::kReadShared);
+}
+
+void RtlTile::sample_bus() {
+  if (!started_) return;
+  const Vvp_tile& pins = rtl();
+  if (pins.answer_valid_o != 0)
+    snoops_.answer(pins.answer_hit_o != 0 ? pins.answer_data_o.data() : nullptr, pins.answer_dirty_o != 0);
+  adapter_.sample({
+      .ar = {pins.ar_valid_o != 0, pins.ar_id_o, pins.ar_addr_o, pins.ar_len_o, pins.ar_size_o, pins.ar_lock_o != 0, 0,
+             pins.ar_kind_o},
+      .aw = {pins.aw_valid_o != 0, pins.aw_id_o, pins.aw_addr_o, pins.aw_len_o, pins.aw_size_o, pins.aw_lock_o != 0,
+             pins.aw_atop_o},
+      .w_valid = pins.w_valid_o != 0,
+      .w_data = pins.w_data_o,
+      .r_ready = pins.r_ready_o != 0 && !held_,
+      .b_ready = pins.b_ready_o != 0,
+  });
+}
+
+void RtlTile::report(Cycle now) {
+  const Vvp_tile& pins = rtl();
+  const auto tell = [&](auto method, const auto&... arguments) {
+    for (CoreObserver* observer : observers_) (observer->*method)(arguments..., now);
+  };
+
+  if (waiting_ != (pins.wfi_o != 0)) {
+    waiting_ = !waiting_;
+    tell(&CoreObserver::on_wait, waiting_);
+  }
+  for (unsigned port = 0; (pins.commit_o >> port & 1) != 0; ++port) {
+    tell(&CoreObserver::on_commit, Commit{.pc = pins.commit_pc_o[port],
+                                          .instruction = pins.commit_instr_o[port],
+                                          .privilege = pins.privilege_o,
+                                          .rd = pins.commit_rd_o[port],
+                                          .rd_value = pins.commit_rd_data_o[port],
+                                          .is_load = (pins.commit_load_o >> port & 1) != 0,
+                                          .load_address = pins.commit_load_vaddr_o[port]});
+    if (port == 0 && pins.store_o != 0) {
+      const unsigned bytes = 1U << pins.store_size_o;
+      const std::uint64_t lanes = pins.store_data_o >> (8 * (pins.store_paddr_o % kBeatBytes));
+      ++stores_committed_;
+      tell(&CoreObserver::on_store, Store{pc(), pins.store_paddr_o, bytes, lanes & ~0ULL >> (kBusBits - 8 * bytes)});
+    }
+  }
+  if (pins.trap_o != 0) tell(&CoreObserver::on_trap, Trap{pc(), pins.trap_cause_o, pins.trap_tval_o});
+  if (pins.trap_return_o != 0) tell(&CoreObserver::on_trap_return);
+
+  // A store that hits is written at the end of the cycle in which it is taken, so count before adding this cycle's.
+  if (pins.dcache_missing_o == 0 && !adapter_.writing()) stores_performed_ = stores_taken_;
+  stores_taken_ += pins.store_taken_o;
+}
+
+void RtlTile::enter_scope() const { svSetScope(scope_); }
+
+std::uint32_t RtlTile::debug_evu(const WordAccess& access) {
+  enter_scope();
+  const std::uint32_t word = Vvp_tile::vp_tile_peek_evu(evu_word_of(access));
+  if (access.write) {
+    Vvp_tile::vp_tile_poke_evu(evu_word_of(access), access.merged(word));
+    quiet_cycles_ = 0;  // The new event may be one that lasts through wfi.
+    wake(clock().now() + 1);
+  }
+  return word;
+}
+
+std::optional<CachedLine> RtlTile::cached_line(Address line) const {
+  if (!started_) return std::nullopt;
+  enter_scope();
+  std::array<unsigned long long, 2> halves{};
+  const unsigned state = Vvp_tile::vp_tile_peek_dcache(line / kL1LineBytes, &halves[0], &halves[1]);
+  if (state == 0) return std::nullopt;
+  return CachedLine{.data = std::bit_cast<L1Line>(halves), .dirty = (state & 1) != 0, .shared = (state & 4) != 0};
+}
+
+void RtlTile::overlay_in_flight(Payload& read) const {
+  if (const Payload* write = adapter_.write_back()) copy_overlap(read, write->get_address(), data_of(*write));
+}
+
+}  // namespace
+
+std::unique_ptr<Tile> make_rtl_tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart) {
+  return std::make_unique<RtlTile>(name, clock, hart);
+}
+
+}  // namespace vp

@@ -1,0 +1,1 @@
+vp_test(twin_test vp_run)

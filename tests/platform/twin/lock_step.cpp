@@ -1,0 +1,126 @@
+#include "tests/platform/twin/lock_step.h"
+
+#include <deque>
+
+#include "tests/platform/run/guest_run.h"
+
+namespace vp::test {
+namespace {
+
+struct Record {
+  Cycle cycle = 0;
+  /// Within a cycle, each source has an order of its own.
+  unsigned source = 0;
+  const char* what = "";
+  std::array<std::uint64_t, 5> values{};
+
+  bool operator==(const Record&) const = default;
+  std::string text() const { return fmt::format("  {:>8} {:<7} {:x}\n", cycle, what, fmt::join(values, " ")); }
+};
+using Trace = std::vector<Record>;
+
+struct Recorder final : CoreObserver, LinkObserver, Receiver<EventPacket> {
+  void on_commit(const Commit& commit, Cycle now) override {
+    trace.push_back({now,
+                     0,
+                     "commit",
+                     {commit.pc, commit.instruction, commit.privilege, commit.rd != 0 ? commit.rd_value : 0,
+                      commit.is_load ? commit.load_address : 0}});
+  }
+  void on_store(const Store& store, Cycle now) override {
+    trace.push_back({now, 0, "store", {store.pc, store.address, store.bytes, store.value}});
+  }
+  void on_trap(const Trap& trap, Cycle now) override {
+    trace.push_back({now, 0, "trap", {trap.pc, trap.cause, trap.tval}});
+    ++traps;
+  }
+  void on_trap_return(Cycle now) override { trace.push_back({now, 0, "return"}); }
+  void on_wait(bool waiting, Cycle now) override { trace.push_back({now, 0, waiting ? "sleep" : "wake"}); }
+  void deliver(const EventPacket& packet, Cycle visible) override {
+    trace.push_back({visible - 1, 1, "packet", {packet.id, packet.info, packet.source}});
+  }
+
+  void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override {
+    std::uint64_t data = 0;
+    if (payload.is_write() && phase == tlm::BEGIN_REQ) {
+      for (const std::uint8_t byte : data_of(payload)) data = data * 257 + byte;
+    }
+    if (phase == tlm::END_REQ) return;
+    trace.push_back({sent,
+                     2 + 2 * phase + channel_of(payload),
+                     payload.is_write() ? "write" : "read",
+                     {phase, payload.get_address(), payload.get_data_length(),
+                      static_cast<unsigned>(axi(payload).coherence), data}});
+  }
+
+  Trace trace;
+  std::size_t traps = 0;
+};
+
+struct Recording {
+  Recording(RunConfig config, Fidelity fidelity, std::uint32_t evu_codes) {
+    for (TileConfig& tile : config.soc.tiles) tile.fidelity = fidelity;
+    const RunPlan plan = *prepare_runs({config}).front().plan;
+    const FreshKernel kernel;
+    const ScratchFolder folder;
+    const auto attach = [this](Soc& soc) {
+      for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+        soc.core(core).tile.add_observer(cores[core]);
+        soc.core(core).tile.events.bind(cores[core]);
+        soc.core(core).spu.link.add_observer(cores[core]);
+      }
+    };
+    Simulation simulation(plan, folder.path(), {.console = {}, .progress = {}, .attach = attach});
+    for (unsigned slot = 0; slot < VP_NUM_CORES * VP_EVU_NUM_SLOTS && evu_codes != 0; ++slot) {
+      const unsigned own = slot % VP_EVU_NUM_SLOTS;
+      simulation.soc().poke32(VP_EVU_BASE + slot / VP_EVU_NUM_SLOTS * VP_EVU_STRIDE + 4 * own,
+                              evu_codes >> 8 * own & 0xFF);
+    }
+    result = simulation.run();
+    for (Recorder& core : cores) {
+      std::erase_if(core.trace, [this](const Record& record) { return record.cycle >= result.cycles; });
+      std::ranges::stable_sort(core.trace, {},
+                               [](const Record& record) { return std::pair(record.cycle, record.source); });
+    }
+  }
+
+  std::array<Recorder, VP_NUM_CORES> cores;
+  RunResult result;
+};
+
+std::string excerpt(const char* heading, const Trace& trace, std::size_t first, std::size_t end) {
+  std::string text = heading;
+  for (std::size_t index = first; index < std::min(end, trace.size()); ++index) text += trace[index].text();
+  return text;
+}
+
+}  // namespace
+
+LockStep run_in_lock_step(RunConfig config, std::uint32_t evu_codes) {
+  constexpr std::size_t kBefore = 24;
+  constexpr std::size_t kAfter = 6;
+  const Recording rtl(config, Fidelity::kRtl, evu_codes);
+  config.max_cycles = rtl.result.cycles;
+  const Recording fast(config, Fidelity::kFast, evu_codes);
+
+  LockStep outcome{.difference = "", .result = rtl.result};
+  Cycle earliest = kNever;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    outcome.traps += rtl.cores[core].traps;
+    const Trace& expected = rtl.cores[core].trace;
+    const Trace& found = fast.cores[core].trace;
+    const auto [one, other] = std::ranges::mismatch(expected, found);
+    const Cycle cycle =
+        std::min(one != expected.end() ? one->cycle : kNever, other != found.end() ? other->cycle : kNever);
+    if (cycle >= earliest) continue;
+    earliest = cycle;
+    const std::size_t index = one - expected.begin();
+    outcome.difference = fmt::format("core {} differs in cycle {}\n", core, cycle) +
+                         excerpt("both:\n", expected, index - std::min(index, kBefore), index) +
+                         excerpt("rtl:\n", expected, index, index + kAfter) +
+                         excerpt("fast:\n", found, index, index + kAfter);
+  }
+  return outcome;
+}
+
+}  // namespace vp::test

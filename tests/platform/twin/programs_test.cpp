@@ -1,0 +1,37 @@
+#include <gtest/gtest.h>
+
+#include "tests/platform/run/guest_run.h"
+#include "tests/platform/twin/lock_step.h"
+
+namespace vp::test {
+namespace {
+
+void expect_same_cycles(const RunConfig& config, std::uint32_t evu_codes = 0) {
+  const LockStep run = run_in_lock_step(config, evu_codes);
+  EXPECT_EQ(run.result.status, RunStatus::kFinished);
+  EXPECT_TRUE(run.difference.empty()) << run.difference;
+}
+
+RunConfig sharing(const std::string& program) {
+  return bare(VP_SOURCE_DIR "/tests/platform/coherence/guests/" + program, VP_NUM_CORES);
+}
+
+TEST(TileTwinTest, Disparity) { expect_same_cycles(small_scenario("idle", false)); }
+TEST(TileTwinTest, ContendedAndRegulated) { expect_same_cycles(small_scenario("mm_rw", true)); }
+TEST(TileTwinTest, FalseSharing) { expect_same_cycles(sharing("false_sharing.c")); }
+TEST(TileTwinTest, LocksAndBarriers) { expect_same_cycles(sharing("parallel.c")); }
+TEST(TileTwinTest, Atomics) { expect_same_cycles(bare(guest("atomics.c"), VP_NUM_CORES)); }
+TEST(TileTwinTest, Naps) { expect_same_cycles(bare(guest("naps.c"))); }
+TEST(TileTwinTest, TheEvusOwnTests) {
+  expect_same_cycles(bare(guest("evu_events.c")));
+  expect_same_cycles(bare(guest("milestones.c")));
+}
+
+TEST(TileTwinTest, PagingWithEveryEvuCode) {
+  RunConfig config;
+  config.cores[0] = {.program = "paging", .ways = {}, .accesses = 300};
+  for (std::uint32_t codes = 0x03020100; codes < 0x20000000; codes += 0x04040404) expect_same_cycles(config, codes);
+}
+
+}  // namespace
+}  // namespace vp::test
