@@ -8,6 +8,7 @@
 #include "models/bus/word_port.h"
 #include "models/monitor/apmu_logic.h"
 #include "models/monitor/crossing_fifo.h"
+#include "models/monitor/forms.h"
 
 namespace vp {
 namespace {
@@ -32,7 +33,7 @@ struct Apmu::Parts {
         ports(make_ports(owner, std::make_index_sequence<VP_NUM_PORTS>())),
         bus("bus", owner, [this](const WordAccess& access) { return debug(access); }),
         manager("manager", owner),
-        logic(make_verilated_apmu(config)) {
+        logic(make_apmu_logic(config)) {
     if (!config.has_own_clock()) return;
     for (PortCounts& port : counts) fifos.emplace_back(config.fifo_depth, config.crossing_cycles, port);
   }

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <optional>
 
 #include "models/bus/wires.h"
@@ -52,7 +51,5 @@ class ApmuLogic {
   virtual std::optional<std::uint32_t> debug(const WordAccess& access) = 0;
   virtual std::uint32_t take_overwritten_counters() = 0;
 };
-
-std::unique_ptr<ApmuLogic> make_verilated_apmu(const ApmuConfig& config);
 
 }  // namespace vp

@@ -5,6 +5,7 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
+#include "models/bus/fidelity.h"
 #include "models/monitor/clock_ratio.h"
 
 namespace vp {
@@ -17,6 +18,7 @@ struct SpuConfig {
   Cycle extra_delay = 0;
   /// Not 0: a fault, by which one packet in this many is lost.
   std::uint32_t drop_every = 0;
+  Fidelity fidelity = Fidelity::kRtl;
 };
 
 struct ApmuConfig {
@@ -34,6 +36,7 @@ struct ApmuConfig {
   std::uint32_t fifo_depth = 16;
   /// The EVUs put their core's privilege mode into the source ID.
   bool evu_privilege = false;
+  Fidelity fidelity = Fidelity::kRtl;
 
   bool has_own_clock() const { return clock_percent != ClockRatio::kSame; }
   ClockRatio ratio() const { return ClockRatio(clock_percent); }

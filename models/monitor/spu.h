@@ -10,7 +10,9 @@
 
 namespace vp {
 
-/// An AXI4 snooping unit: the Verilated rtl/spu/vp_spu.sv on a link, to which it adds no delay.
+class SpuLogic;
+
+/// An AXI4 snooping unit on a link, to which it adds no delay.
 /// A BEGIN phase sent in cycle t is on the pins in t + 1, and its packet is visible in t + 3 + extra_delay if no other
 /// competes.
 class Spu : public Block {
@@ -19,14 +21,16 @@ class Spu : public Block {
   ~Spu() override;
 
   Cycle tick(Cycle now) override;
-  const SpuCounts& counts() const;
+  const SpuCounts& counts() const { return counts_; }
 
   Tap link;
   Output<EventPacket> events{"events"};
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  SpuConfig config_;
+  SpuCounts counts_;
+  std::uint64_t packets_ = 0;
+  std::unique_ptr<SpuLogic> logic_;
 };
 
 }  // namespace vp

@@ -1,10 +1,11 @@
+#include "models/monitor/rtl/verilated_apmu.h"
+
 #include <Vvp_apmu.h>
 #include <Vvp_apmu__Dpi.h>
 
 #include <limits>
 
 #include "models/bus/verilated_design.h"
-#include "models/monitor/apmu_logic.h"
 
 namespace vp {
 namespace {

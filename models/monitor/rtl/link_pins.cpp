@@ -1,4 +1,4 @@
-#include "models/monitor/link_pins.h"
+#include "models/monitor/rtl/link_pins.h"
 
 #include <algorithm>
 #include <bit>

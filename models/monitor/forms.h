@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "models/monitor/apmu_logic.h"
+#include "models/monitor/spu_logic.h"
+
+// Make the form that a config's fidelity names. In a build without Verilator, asking for the RTL throws.
+
+namespace vp {
+
+std::unique_ptr<ApmuLogic> make_apmu_logic(const ApmuConfig& config);
+std::unique_ptr<SpuLogic> make_spu_logic(Block& owner, const SpuConfig& config, SpuCounts& counts);
+
+}  // namespace vp
