@@ -43,7 +43,7 @@ class Decoder {
       case kOpcodeStore:
         result_.bytes = 1U << funct3() % 4;
         return with(funct3() < (rv64_ ? 4 : 3) ? kStore : kIllegal, Unit::kStore, kRs1 | kRs2,
-                    sign_from(11) | field(word_, 30, 25) << 5 | field(word_, 11, 7));
+                    s_immediate());
       case kOpcodeOpImm:
         return with_immediate(kPlain, kAlternate, rv64_ ? 6 : 5);
       case kOpcodeOpImm32:
@@ -72,6 +72,7 @@ class Decoder {
   unsigned funct7() const { return field(word_, 31, 25); }
   std::uint32_t sign_from(unsigned bit) const { return word_ >> 31 != 0 ? ~0U << bit : 0; }
   std::uint32_t i_immediate() const { return sign_from(11) | field(word_, 30, 20); }
+  std::uint32_t s_immediate() const { return sign_from(11) | field(word_, 30, 25) << 5 | field(word_, 11, 7); }
 
   Instruction with(Op op, Unit unit, unsigned registers, std::uint32_t imm = 0) {
     result_.op = op;
@@ -141,10 +142,10 @@ class Decoder {
   }
 
   Instruction counter() {
-    if (funct3() == 0) return with(kCounterRead, Unit::kCounter, kRd | kRs1);
-    if (funct3() == 1) return with(kCounterWrite, Unit::kCounter, kRs1 | kRs2);
+    if (funct3() == 0) return with(kCounterRead, Unit::kCounter, kRd | kRs1 | kRs2);
+    if (funct3() == 1) return with(kCounterWrite, Unit::kCounter, kRs1 | kRs2, s_immediate());
     if (funct3() != 2 || funct7() > 1) return result_;
-    return with(funct7() == 0 ? kWaitPending : kWaitOverflow, Unit::kCounter, kRd | kRs1);
+    return with(funct7() == 0 ? kWaitPending : kWaitOverflow, Unit::kCounter, kRd | kRs1 | kRs2);
   }
 
   std::uint32_t word_;
