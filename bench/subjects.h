@@ -6,12 +6,20 @@
 
 namespace vp::bench {
 
+/// Per second of the host's time.
+struct Speed {
+  double cycles = 0;
+  /// Of all cores together.
+  double instructions = 0;
+};
+
 struct Subject {
   std::string name;
-  /// The least speed that it must have, as a multiple of the baseline's; 0 for the baseline itself.
+  /// Runs for about a second.
+  std::function<Speed()> measure;
+  /// The least speed that it must have, as a multiple of the baseline's; 0 if it is only reported.
   double target = 0;
-  /// Runs for about a second, and returns simulated cycles per second.
-  std::function<double()> measure;
+  double Speed::*compared = &Speed::cycles;
 };
 
 /// The baseline comes first.

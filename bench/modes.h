@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+// Each mode prints a table, and returns whether its targets were met.
+
+namespace vp::bench {
+
+/// The subjects with `filter` in their names, against the baseline.
+bool measure_speed(const std::string& filter);
+/// The simulation time of memreg_25pct on `fast`, and against `rtl` unless `filter` is "fast".
+bool measure_study(const std::string& filter);
+
+inline const char* verdict(bool met) { return met ? "met" : "MISSED"; }
+
+}  // namespace vp::bench

@@ -1,0 +1,67 @@
+// The regulation study at both fidelities, run by run.
+#include <fmt/core.h>
+
+#include "bench/fidelity.h"
+#include "bench/modes.h"
+#include "common/input_error.h"
+#include "models/bus/check.h"
+#include "platform/scenario/catalog.h"
+#include "platform/scenario/experiment.h"
+
+namespace vp::bench {
+namespace {
+
+constexpr double kSpeedUpTarget = 50;
+
+struct Timing {
+  Cycle cycles = 0;
+  double seconds = 0;
+
+  void operator+=(const Timing& other) {
+    cycles += other.cycles;
+    seconds += other.seconds;
+  }
+  std::string text() const {
+    return fmt::format("{:>13}{:>9.2f}{:>8.3f}", cycles, seconds, static_cast<double>(cycles) / seconds / 1e6);
+  }
+};
+
+Timing time_run(const RunConfig& config, Fidelity fidelity) {
+  const RunResult result = simulate_here(prepare_runs({at_fidelity(config, fidelity)}).front());
+  check(result.status == RunStatus::kFinished, "a run of the study did not finish");
+  return {result.cycles, result.host_seconds};
+}
+
+void print_timings(const std::string& name, const Timing& fast, const Timing& rtl) {
+  fmt::print("{:<22}{}{}\n", name, fast.text(),
+             rtl.cycles == 0 ? "" : fmt::format("{}{:>10.1f}", rtl.text(), rtl.seconds / fast.seconds));
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+bool measure_study(const std::string& filter) {
+  const bool with_rtl = filter.empty();
+  if (!with_rtl && filter != "fast") {
+    throw InputError(fmt::format("'study {}' is no benchmark", filter), {.hint = "write 'study' or 'study fast'"});
+  }
+  fmt::print("{:<22}{:>13}{:>9}{:>8}{}\n", "memreg_25pct", "fast cycles", "seconds", "MHz",
+             with_rtl ? fmt::format("{:>13}{:>9}{:>8}{:>10}", "rtl cycles", "seconds", "MHz", "speed-up") : "");
+  Timing all_fast;
+  Timing all_rtl;
+  const Experiment study = resolve(read_scenario(find_scenario("memreg_25pct")), {});
+  for (const ResolvedRun& run : study.runs) {
+    const Timing fast = time_run(run.config, Fidelity::kFast);
+    const Timing rtl = with_rtl ? time_run(run.config, Fidelity::kRtl) : Timing{};
+    print_timings(run.name, fast, rtl);
+    all_fast += fast;
+    all_rtl += rtl;
+  }
+  print_timings("all", all_fast, all_rtl);
+  if (!with_rtl) return true;
+  const bool met = all_rtl.seconds >= kSpeedUpTarget * all_fast.seconds;
+  fmt::print("speed-up of all, target {}  {}\n", kSpeedUpTarget, verdict(met));
+  return met;
+}
+
+}  // namespace vp::bench
