@@ -1,6 +1,6 @@
 // What a coherent data cache needs beyond AXI: the part of ACE that the board's cores use.
 package vp_ace_pkg;
-  // Of a data cache's read request. models/core/axi_pin_adapter.cpp knows the encoding.
+  // Of a data cache's read request. models/core/rtl/axi_pin_adapter.cpp knows the encoding.
   typedef enum logic [1:0] {
     ReadShared,
     ReadUnique,

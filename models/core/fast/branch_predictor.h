@@ -18,7 +18,7 @@ struct Resolution {
   Address next = 0;
 };
 
-/// The history table, target buffer and return stack (bht, btb, ras). None has tags.
+/// The history table, target buffer and return stack (bht, btb, ras). None has tags, or is ever flushed.
 class BranchPredictor {
  public:
   struct History {
@@ -46,13 +46,6 @@ class BranchPredictor {
     History& entry = histories_[branch.pc / 2 % histories_.size()];
     entry.valid = true;
     entry.counter += branch.taken ? (entry.counter < 3 ? 1 : 0) : (entry.counter > 0 ? -1 : 0);
-  }
-
-  /// At each trap and return from one.
-  void flush() {
-    histories_.fill({false, 2});
-    targets_ = {};
-    returns_ = {};
   }
 
  private:

@@ -13,7 +13,7 @@ class FastTile final : public Tile {
         csrs_(hart),
         mmu_(config.tlb_entries, csrs_),
         data_cache_(config.dcache_bytes, config.dcache_ways, core_bus_, snoops_),
-        instruction_cache_(config.icache_bytes, config.icache_ways, csrs_, mmu_, core_bus_) {}
+        instruction_cache_(config.icache_bytes, config.icache_ways, csrs_, mmu_, core_bus_, data_cache_) {}
 
   void start_at(Address entry) override {
     front_end_.start_at(entry);
@@ -108,10 +108,7 @@ class FastTile final : public Tile {
   void finish_special(const Slot& slot) {
     commit_.finish(slot, beat_.now);
     instruction_cache_.forget_line();
-    const isa::Op op = slot.instruction.op;
-    if (slot.traps() || op == isa::Op::kMret || op == isa::Op::kSret) {
-      front_end_.flush_predictor();
-    } else if (op == isa::Op::kSfenceVma) {
+    if (!slot.traps() && slot.instruction.op == isa::Op::kSfenceVma) {
       mmu_.flush_tlbs(slot.result, static_cast<std::uint16_t>(slot.address));
     }
   }

@@ -13,7 +13,6 @@ class FrontEnd {
       : window_(window), csrs_(csrs), cache_(cache) {}
 
   void start_at(Address entry) { next_fetch_ = entry; }
-  void flush_predictor() { predictor_.flush(); }
 
   /// After issue. `restart` is where the commit stage sends the core, if it does.
   [[gnu::always_inline]] void step(Beat& beat, const Resolution& branch, Address restart) {

@@ -8,7 +8,7 @@ bool InstructionCache::step_fully(Beat& beat, const Request& request, FetchedWor
   word.valid = false;
   switch (state_) {
     case State::kFlush:
-      clear_next_set();
+      clear_next_set(data_cache_.flushing());
       beat.moved();
       break;
     case State::kIdle:
@@ -33,9 +33,13 @@ bool InstructionCache::step_fully(Beat& beat, const Request& request, FetchedWor
   return accepted;
 }
 
-void InstructionCache::clear_next_set() {
+void InstructionCache::clear_next_set(bool held) {
   array_[cleared_sets_].keys = {};
-  if (++cleared_sets_ < array_.sets()) return;
+  if (cleared_sets_ + 1 < array_.sets()) {
+    ++cleared_sets_;
+    return;
+  }
+  if (held) return;
   cleared_sets_ = 0;
   flush_wanted_ = false;
   on_ = mode_.icache_on;

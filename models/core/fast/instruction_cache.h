@@ -26,8 +26,9 @@ class InstructionCache {
     bool speculative = false;
   };
 
-  InstructionCache(unsigned bytes, unsigned ways, const CsrFile& csrs, Mmu& mmu, CoreBus& bus)
-      : array_(bytes, ways), mode_(csrs.mode()), mmu_(mmu), bus_(bus) {}
+  InstructionCache(unsigned bytes, unsigned ways, const CsrFile& csrs, Mmu& mmu, CoreBus& bus,
+                   const DataCache& data_cache)
+      : array_(bytes, ways), mode_(csrs.mode()), mmu_(mmu), bus_(bus), data_cache_(data_cache) {}
 
   /// From this cycle.
   void flush() {
@@ -66,7 +67,8 @@ class InstructionCache {
   bool read(Beat& beat, const Request& request, FetchedWord& word);
   void miss(Beat& beat, Address physical);
   void refill(const Request& request, FetchedWord& word);
-  void clear_next_set();
+  /// It stays at the last while `held`, since the new code may not have left the data cache.
+  void clear_next_set(bool held);
 
   State state_ = State::kFlush;
   Address address_ = 0;
@@ -78,6 +80,7 @@ class InstructionCache {
   const Mode& mode_;
   Mmu& mmu_;
   CoreBus& bus_;
+  const DataCache& data_cache_;
   bool on_ = false;
   bool flush_wanted_ = false;
   /// A core has left reset a cycle before cycle 0, and cleared one set.

@@ -40,9 +40,6 @@ class IssueStage {
 
   /// `cancelled`: the front end is being flushed.
   [[gnu::always_inline]] void step(Beat& beat, bool scoreboard_full, bool cancelled) {
-    if (lsu_.wants_stray_operand()) [[unlikely]] {
-      lsu_.set_stray_operand(second_operand(window_[window_.decoded - 1].instruction, beat.now));
-    }
     if (window_.issued == window_.decoded || scoreboard_full) return;
     Slot& slot = window_[window_.issued];
     const Decoded& instruction = slot.instruction;
@@ -111,15 +108,6 @@ class IssueStage {
       branch_.mispredicted = true;
       if (slot.predicted != Flow::kReturn) branch_.trains = Flow::kIndirect;
     }
-  }
-
-  std::uint64_t second_operand(const Decoded& instruction, Cycle now) const {
-    const unsigned opcode = isa::field(
-        instruction.compressed() ? isa::expand(instruction.bits, isa::Isa::kRv64Imac) : instruction.bits, 6, 0);
-    const bool from_register = opcode == isa::kOpcodeOp || opcode == isa::kOpcodeOp32 ||
-                               instruction.kind == Kind::kStore || instruction.unit == isa::Unit::kBranch;
-    if (!from_register) return instruction.imm;
-    return (registers_.ready[instruction.rs2] <= now ? registers_.latest : registers_.committed)[instruction.rs2];
   }
 
   Window& window_;

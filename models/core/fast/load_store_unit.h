@@ -29,10 +29,6 @@ class LoadStoreUnit {
 
   const StoreBuffer& stores() const { return stores_; }
   const AtomicAccess* atomic() const { return has_atomic_ ? &atomic_ : nullptr; }
-  /// An atomic's register gets whatever data the unit has in the next cycle, until the flush. That is the issue
-  /// stage's second operand, unless the queue holds something.
-  bool wants_stray_operand() const { return store_state_ == StoreState::kStore && store_is_atomic_; }
-  void set_stray_operand(std::uint64_t value) { arriving_.value = value; }
 
   [[gnu::always_inline]] void step(Beat& beat, const Commits& commits) {
     ready_ = queued_ == 0;
@@ -47,6 +43,7 @@ class LoadStoreUnit {
     if (stores_.has_committed() || !cache_.port_idle(kStorePort)) drain_store(beat);
     const bool stores = head.slot != nullptr && !loads;
     if (stores || store_state_ != StoreState::kIdle) pops += store(beat, commits, head, stores, last) ? 1 : 0;
+    last_address_ = head.address;
     if (commits.store) stores_.commit();
     if (pops != 0 || arriving_.slot != nullptr) advance_queue(beat, pops);
     if (commits.flush) flush();
@@ -120,7 +117,8 @@ class LoadStoreUnit {
     bool pops = false;
     if (request.valid && reply.granted) {
       // A device is read only by the oldest instruction, after all stores. Until then the load tries again and again.
-      const bool too_early = !is_dram(mmu_.data().address) && (head.slot != commits.oldest || !stores_.empty());
+      const bool too_early =
+          mmu_.data().hit && mmu_.looks_like_device(last_address_) && (head.slot != commits.oldest || !stores_.empty());
       pops = mmu_.data().hit && !too_early;
       next = pops ? LoadState::kSendTag : mmu_.data().hit ? LoadState::kAbortDevice : LoadState::kAbort;
     }
@@ -183,6 +181,7 @@ class LoadStoreUnit {
 
   void finish_store(Beat& beat, const Access& head, const Mmu::DataTranslation& last, bool flush) {
     Slot& slot = *storing_.slot;
+    // Until the flush, an atomic's register has the data of whichever access is next.
     registers_.write_back(slot, head.value, last.fault ? beat.now + 1 : beat.now, beat.now + 1);
     beat.moved();
     const StoreData data{last.address, storing_.value, slot.instruction.bytes};
@@ -202,7 +201,7 @@ class LoadStoreUnit {
     beat.moved();
     if (arriving_.slot != nullptr) {
       queue_[newest_ ^= 1] = arriving_;
-      arriving_.slot = nullptr;
+      arriving_ = {};
       ++queued_;
     }
     for (; pops != 0; --pops) {
@@ -240,6 +239,8 @@ class LoadStoreUnit {
   unsigned queued_ = 0;
   unsigned oldest_ = 0;
   unsigned newest_ = 1;
+
+  Address last_address_ = 0;
 
   Slot no_load_;
   /// The load that the cache has, or had last.

@@ -16,7 +16,7 @@ void MissHandler::show(HandlerView& view) const {
   if (view.word_valid) view.word = word_at(bus_.data(), miss_.address);
   view.memories_taken = state_ == State::kInit || state_ == State::kRead || state_ == State::kFlushRead ||
                         bus.write_sent == CoreBus::kData || (arrived_ && !(upgrade_ && lost_)) ||
-                        (state_ == State::kFlushCheck && dirty_ways() == 0);
+                        (state_ == State::kFlushCheck && dirty_ways() == 0 && !awaits_last_write());
 }
 
 bool MissHandler::is_leaving(Address address) const {
@@ -171,8 +171,10 @@ bool MissHandler::check_flush() {
     state_ = State::kAtomicRequest;
     return false;
   }
+  state_ = State::kFlushRead;
+  if (awaits_last_write()) return false;
   for (unsigned way = 0; way < array_.ways(); ++way) array_[set_].drop(way);
-  state_ = ++set_ == array_.sets() ? State::kIdle : State::kFlushRead;
+  if (++set_ == array_.sets()) state_ = State::kIdle;
   return state_ == State::kIdle;
 }
 

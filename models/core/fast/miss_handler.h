@@ -64,6 +64,7 @@ class MissHandler {
   /// The ways that a flush, or an atomic, still has to write back in the current set.
   std::uint32_t dirty_ways() const;
   unsigned atomic_way() const { return is_dram(atomic_) ? array_[set_].find(atomic_) : CacheSet::kAbsent; }
+  bool awaits_last_write() const { return writing_back_ && atomic_ == kNever && set_ + 1 == array_.sets(); }
   bool check_flush();
 
   CacheArray& array_;

@@ -51,10 +51,20 @@ bool Mmu::page_allows(const Page& page) const {
   return mode.data_privilege != isa::kUser;
 }
 
+// Upstream merges a large page's offset into the wrong bits, and by the size of the last cycle's page. A load from DRAM
+// that follows one to a large page therefore often waits as one from a device would.
+Address Mmu::early_address(Address previous) const {
+  const Address address = data_.virtual_address;
+  const bool same_page = (previous ^ address) >> Page::kSmallBits == 0;
+  const Page* last = same_page ? data_page_ : data_tlb_.peek(previous, csrs_.mode().asid);
+  const Address merged = last != nullptr ? last->offset_mask() >> Page::kSmallBits << 2 * Page::kSmallBits : 0;
+  return (data_page_->base() & ~merged) | (address << Page::kSmallBits & merged);
+}
+
 void Mmu::check_data(Beat& beat, unsigned bytes) {
   const Mode& mode = csrs_.mode();
   const Address address = data_.virtual_address;
-  const Page* page = data_tlb_.look_up(address, mode.asid);
+  const Page* page = data_page_ = data_tlb_.look_up(address, mode.asid);
   data_.address = address & kPhysicalMask;
   if (mode.translates_data) {
     data_.hit = page != nullptr;

@@ -57,6 +57,11 @@ class Mmu {
       check_data(beat, bytes);
     }
   }
+  /// Whether the load unit takes this cycle's translation, which hit, for a device's. `previous` is the address that
+  /// the units showed in the last cycle, or 0.
+  bool looks_like_device(Address previous) const {
+    return !is_dram(csrs_.mode().translates_data ? early_address(previous) : data_.address);
+  }
   const DataTranslation& data() const { return data_; }
   /// At the start of the units' cycle: takes the last one's translation, with the walker's fault if there is one.
   DataTranslation take_data(Address current) {
@@ -79,6 +84,7 @@ class Mmu {
   FetchTranslation translate_protected_fetch(Address address);
   bool all_words_executable(Address line) const;
   void check_data(Beat& beat, unsigned bytes);
+  Address early_address(Address previous) const;
   bool page_allows(const Page& page) const;
   void add_walker_fault(DataTranslation& last, Address current) const;
   void start_walk(Beat& beat);
@@ -88,6 +94,7 @@ class Mmu {
 
   const CsrFile& csrs_;
   DataTranslation data_;
+  const Page* data_page_ = nullptr;
   bool active_ = false;
   /// The fetch that missed in this cycle.
   Address missed_fetch_ = kNever;

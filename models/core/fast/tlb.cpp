@@ -12,13 +12,22 @@ const Page* Tlb::look_up(Address address, std::uint16_t asid) {
   for (std::uint64_t left = valid_; left != 0; left &= left - 1) {
     const unsigned index = std::countr_zero(left);
     const Entry& entry = entries_[index];
-    if (!entry.covers(address) || (entry.asid != asid && !entry.page.has(Page::kGlobal))) continue;
+    if (!entry.matches(address, asid)) continue;
     last_page_ = &entry.page;
     for (unsigned node = size_ + index; node > 1; node /= 2) {
       tree_ = (tree_ & ~(1ULL << node / 2)) | std::uint64_t{~node & 1} << node / 2;
     }
   }
   return last_page_;
+}
+
+const Page* Tlb::peek(Address address, std::uint16_t asid) const {
+  for (std::uint64_t left = valid_; left != 0;) {
+    const unsigned index = std::bit_width(left) - 1;
+    if (entries_[index].matches(address, asid)) return &entries_[index].page;
+    left &= ~(1ULL << index);
+  }
+  return nullptr;
 }
 
 void Tlb::fill(Address address, std::uint16_t asid, const Page& page) {

@@ -41,6 +41,8 @@ class Tlb {
   bool empty() const { return valid_ == 0; }
   /// Null for a miss. A hit counts as a use.
   const Page* look_up(Address address, std::uint16_t asid);
+  /// The same, but no use.
+  const Page* peek(Address address, std::uint16_t asid) const;
   void fill(Address address, std::uint16_t asid, const Page& page);
   /// With the operands of `sfence.vma`. Upstream takes a value of 0 for "all".
   void flush(Address address, std::uint16_t asid);
@@ -50,6 +52,9 @@ class Tlb {
   struct Entry {
     bool covers(Address other) const {
       return (address ^ other) << (64 - Page::kVirtualBits) >> (64 - Page::kVirtualBits + page.bits) == 0;
+    }
+    bool matches(Address other, std::uint16_t space) const {
+      return covers(other) && (asid == space || page.has(Page::kGlobal));
     }
     Address address = 0;
     std::uint16_t asid = 0;

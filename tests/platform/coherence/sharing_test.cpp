@@ -28,6 +28,28 @@ TEST(ProtocolTest, OneLineGoesThroughEveryState) {
   EXPECT_EQ(run.soc.memory.ccu.counts(0).cleans, 2U);
 }
 
+TEST(ProtocolTest, NewCodeRunsAfterFenceIHoweverLongTheFlushTakes) {
+  const SourceFile program(R"(#include <stdint.h>
+      _Alignas(2048) volatile uint32_t memory[1024];
+      int main(void) {
+        volatile uint32_t* const code = &memory[508];  // In the last set.
+        for (unsigned dirty = 0; dirty < 40; dirty += 3) {
+          for (unsigned line = 0; line < dirty; ++line) memory[512 + 4 * line] = 1;
+          code[0] = 0x00000513 | dirty << 20;  // li a0, dirty
+          code[1] = 0x00008067;                // ret
+          uint64_t found;
+          __asm__ volatile("fence.i; jalr %1; mv %0, a0" : "=r"(found) : "r"(code) : "a0", "ra", "memory");
+          if (found != dirty) return 1 + dirty;
+        }
+        return 0;
+      })");
+  for (const Fidelity fidelity : {Fidelity::kRtl, Fidelity::kFast}) {
+    RunConfig config = bare(program.path);
+    config.soc.tiles[0].fidelity = fidelity;
+    CoherentRun(config).finish();
+  }
+}
+
 class SharingTest : public testing::TestWithParam<unsigned> {};
 
 TEST_P(SharingTest, RandomFalseSharingEndsAsAReferenceMemoryDoes) {
