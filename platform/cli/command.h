@@ -22,6 +22,8 @@ enum class ExitCode {
 struct Simulator {
   std::function<decltype(vp::prepare_runs)> prepare;
   std::function<decltype(vp::simulate)> simulate;
+  /// False in a build that has only the C++ models.
+  bool has_rtl = true;
 };
 
 /// What a command works with.

@@ -42,7 +42,7 @@ std::vector<std::string> check_declarations(const Experiment& experiment, const 
   const bool scenario_changed = experiment.runs.size() < experiment.scenario.runs.size() ||
                                 std::ranges::any_of(experiment.runs, &ResolvedRun::firmware_replaced);
   std::vector<std::string> notices;
-  for (std::size_t index = 0; index < prepared.size(); ++index) {
+  for (std::size_t index = 0; index < experiment.runs.size(); ++index) {
     const std::string& notice = prepared[index].replacement_notice;
     if (experiment.runs[index].firmware_replaced && !notice.empty()) notices.push_back(notice);
   }

@@ -2,8 +2,9 @@
 
 #include "common/digest.h"
 #include "common/output_file.h"
+#include "common/text.h"
 #include "platform/report/results_json.h"
-#include "platform/scenario/keys.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -21,6 +22,7 @@ std::string digest_of(const RunConfig& config, const PreparedRun& prepared) {
     const bool for_firmware = name.starts_with("pe.") || name == "regulator.period" || name == "regulator.window" ||
                               name == "regulator.lend" || name.ends_with("share");
     if (name.starts_with(kParameterPrefix) || (for_firmware && !config.has_firmware())) continue;
+    if (name == kFidelityKey) continue;  // It counts through each block's own key.
     digest.add(name).add(to_toml(value));
   }
   return digest.hex();
@@ -28,10 +30,13 @@ std::string digest_of(const RunConfig& config, const PreparedRun& prepared) {
 
 std::optional<EarlierRun> read_earlier_run(const OutputFolder& folder, const std::string& run) {
   const std::string bytes = read_bytes(folder.published_folder(run) / kMemoryFile);
-  const std::size_t end_of_digest = bytes.find('\n');
-  if (end_of_digest == std::string::npos) return std::nullopt;
+  const std::size_t end_of_heading = bytes.find('\n');
+  if (end_of_heading == std::string::npos) return std::nullopt;
+  const std::vector<std::string_view> heading = split(std::string_view(bytes).substr(0, end_of_heading), ' ');
+  if (heading.size() != 2) return std::nullopt;
   try {
-    return EarlierRun{bytes.substr(0, end_of_digest), decode_result(std::string_view(bytes).substr(end_of_digest + 1))};
+    return EarlierRun{std::string(heading[0]), std::string(heading[1]),
+                      decode_result(std::string_view(bytes).substr(end_of_heading + 1))};
   } catch (const std::exception&) {
     return std::nullopt;
   }
@@ -39,7 +44,7 @@ std::optional<EarlierRun> read_earlier_run(const OutputFolder& folder, const std
 
 void remember_run(const OutputFolder& folder, const std::string& run, const EarlierRun& memory) {
   OutputFile file(folder.staging_folder(run) / kMemoryFile);
-  file.write(memory.digest + '\n' + encode_result(memory.result));
+  file.write(memory.digest + ' ' + memory.fidelity + '\n' + encode_result(memory.result));
   file.close();
 }
 

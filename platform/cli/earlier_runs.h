@@ -15,6 +15,7 @@ std::string digest_of(const RunConfig& config, const PreparedRun& prepared);
 
 struct EarlierRun {
   std::string digest;
+  std::string fidelity;
   RunResult result;
 };
 

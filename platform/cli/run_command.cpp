@@ -5,6 +5,7 @@
 
 #include "analysis/report/verdict_text.h"
 #include "common/text.h"
+#include "platform/cli/both_fidelities.h"
 #include "platform/cli/command.h"
 #include "platform/cli/declarations.h"
 #include "platform/cli/run_options.h"
@@ -13,18 +14,11 @@
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
 #include "platform/scenario/catalog.h"
+#include "platform/scenario/fidelity.h"
 #include "platform/validate/validator.h"
 
 namespace vp {
 namespace {
-
-template <typename Run>
-std::vector<std::string> names_of(const std::vector<Run>& runs) {
-  std::vector<std::string> names;
-  names.reserve(runs.size());
-  for (const Run& run : runs) names.push_back(run.name);
-  return names;
-}
 
 void print_notices(const std::vector<std::string>& notices, std::ostream& err) {
   std::set<std::string> printed;
@@ -33,10 +27,12 @@ void print_notices(const std::vector<std::string>& notices, std::ostream& err) {
   }
 }
 
-std::vector<PreparedRun> prepare(const Experiment& experiment, bool quiet, const Context& context) {
+/// `runs` begins with the experiment's.
+std::vector<PreparedRun> prepare(const Experiment& experiment, const std::vector<ResolvedRun>& runs, bool quiet,
+                                 const Context& context) {
   std::vector<RunConfig> configs;
-  configs.reserve(experiment.runs.size());
-  for (const ResolvedRun& run : experiment.runs) configs.push_back(run.config);
+  configs.reserve(runs.size());
+  for (const ResolvedRun& run : runs) configs.push_back(run.config);
   std::vector<PreparedRun> prepared = context.simulator.prepare(configs);
 
   std::vector<std::string> notices = experiment.notices;
@@ -50,23 +46,43 @@ std::vector<PreparedRun> prepare(const Experiment& experiment, bool quiet, const
   return prepared;
 }
 
-Report simulate_and_publish(const Experiment& experiment, const std::filesystem::path& out, const RunOptions& options,
-                            const Context& context) {
+template <typename Range, typename Name>
+std::vector<std::string> names_of(const Range& items, Name name) {
+  std::vector<std::string> names;
+  std::ranges::transform(items, std::back_inserter(names), name);
+  return names;
+}
+
+/// `fast` is there for --fidelity both.
+Report simulate_and_publish(const Experiment& experiment, const std::optional<Experiment>& fast,
+                            const std::filesystem::path& out, const RunOptions& options, const Context& context) {
   Validator validator(experiment);
-  const std::vector<PreparedRun> prepared = prepare(experiment, options.quiet, context);
+  const std::vector<ResolvedRun> runs = fast ? with_twins(experiment, *fast) : experiment.runs;
+  const std::vector<PreparedRun> prepared = prepare(experiment, runs, options.quiet, context);
   print_notices(validator.notices(), context.err);
   const StopSignals signals;
-  OutputFolder folder(out, names_of(experiment.runs));
-  Report report = make_report(experiment, simulate_runs(experiment, prepared, folder, options, context, signals));
+  OutputFolder folder(out, names_of(runs, &ResolvedRun::name));
+  const RunOutcomes outcomes = simulate_runs(runs, prepared, folder, options, context, signals);
+  Report report = make_report(experiment, outcomes);
+  if (fast) add_comparisons(report, *fast, outcomes);
   report.validations =
       validator.check(report, [&folder](const std::string& run) { return folder.staging_folder(run); });
   signals.check();
-  folder.publish(names_of(report.runs), results_json(report));
+  folder.publish(names_of(outcomes.results, [](const auto& entry) { return entry.first; }), results_json(report));
   return report;
 }
 
+/// The twins of --fidelity both included.
+std::vector<RunReport> simulated_runs(const Report& report) {
+  std::vector<RunReport> runs = report.runs;
+  if (!report.comparisons) return runs;
+  for (const Comparison& comparison : *report.comparisons)
+    runs.emplace_back(comparison.fast).name = twin_name(comparison.fast.name);
+  return runs;
+}
+
 void print_problems(const Report& report, std::ostream& err) {
-  for (const RunReport& run : report.runs) {
+  for (const RunReport& run : simulated_runs(report)) {
     for (const std::string& warning : run.result.warnings)
       err << fmt::format("vp: warning: run '{}': {}\n", run.name, warning);
     if (run.result.status == RunStatus::kFinished) continue;
@@ -89,9 +105,8 @@ void print_problems(const Report& report, std::ostream& err) {
 }
 
 ExitCode exit_code(const Report& report) {
-  const auto any_run = [&report](RunStatus status) {
-    return std::any_of(report.runs.begin(), report.runs.end(),
-                       [status](const RunReport& run) { return run.result.status == status; });
+  const auto any_run = [runs = simulated_runs(report)](RunStatus status) {
+    return std::ranges::any_of(runs, [status](const RunReport& run) { return run.result.status == status; });
   };
   if (!report.faults.empty() || any_run(RunStatus::kHung) || any_run(RunStatus::kLimit)) return ExitCode::kNoAnswer;
   const bool unmet = std::any_of(report.expectations.begin(), report.expectations.end(),
@@ -106,12 +121,19 @@ ExitCode run_command(const Arguments& arguments, const Context& context) {
   const std::optional<RunOptions> options = parse_run_options(arguments, context.out);
   if (!options) return ExitCode::kOk;
 
-  const Experiment experiment = resolve(options->program ? program_scenario(*options->program, options->harts)
-                                                         : read_scenario(find_scenario(*options->scenario)),
-                                        options->overrides);
+  const Scenario scenario = options->program ? program_scenario(*options->program, options->harts)
+                                             : read_scenario(find_scenario(*options->scenario));
+  Overrides overrides = options->overrides;
+  overrides.has_rtl = context.simulator.has_rtl;
+  const Experiment experiment = resolve(scenario, overrides);
+  std::optional<Experiment> fast;
+  if (options->both_fidelities) {
+    overrides.fidelity = fidelity_option(Fidelity::kFast, "both");
+    fast = resolve(scenario, overrides);
+  }
   check_expectations(experiment);
   const std::filesystem::path out = options->out.value_or("out/" + experiment.scenario.name);
-  const Report report = simulate_and_publish(experiment, out, *options, context);
+  const Report report = simulate_and_publish(experiment, fast, out, *options, context);
 
   context.out << summary(report) << std::flush;
   print_notices(skip_notices(report), context.err);

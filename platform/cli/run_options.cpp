@@ -12,6 +12,7 @@
 #include "platform/cli/dispatch.h"
 #include "platform/jobs/job_pool.h"
 #include "platform/report/version.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -43,6 +44,7 @@ std::string help_footer() {
          "\nExamples:\n"
          "  vp --scenario memreg_25pct\n"
          "  vp --scenario memreg_25pct --set regulator.period=4000 --run contended_regulated\n"
+         "  vp --scenario memreg_25pct --fidelity fast --pe policy.c\n"
          "  vp --program hello.c";
 }
 
@@ -75,7 +77,8 @@ void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
   single("--profile", "F1,F2", overrides.profile, "Attribute cycles, misses and latency to these functions")
       ->take_last();
   single("--jobs", "N", unchecked.jobs, "Runs at once (default: the cores available)")->take_last();
-  single("--fidelity", "rtl", unchecked.fidelity, "How the SoC is modelled; this version has only rtl")->take_last();
+  single("--fidelity", "rtl|fast|both", unchecked.fidelity, "The RTL (default), its C++ twins, or the two compared")
+      ->take_last();
   app.add_flag("--no-cache", options.no_cache, "Simulate also the runs whose inputs have not changed");
   app.add_flag("--quiet", options.quiet, "Print no progress");
   app.set_version_flag("--version", fmt::format("vp {}", version()), "Print the version");
@@ -122,11 +125,12 @@ void check_values_present(const CLI::App& app) {
   }
 }
 
-void check_fidelity(const std::string& fidelity) {
-  if (lower_case(fidelity) == "rtl") return;
-  throw InputError(lower_case(fidelity) == "fast" ? "the fidelity 'fast' is not in this version"
-                                                  : "unknown fidelity " + in_quotes(fidelity),
-                   {.hint = "use --fidelity rtl, which is the default"});
+void parse_fidelity(const std::string& text, RunOptions& options) {
+  static constexpr std::array<std::string_view, 3> kChoices = {"rtl", "fast", "both"};
+  const Domain domain{.type = Type::kChoice, .choices = kChoices};
+  const auto name = std::get<std::string>(domain.parse("--fidelity", text, {}));
+  options.both_fidelities = name == kChoices.back();
+  options.overrides.fidelity = fidelity_option(options.both_fidelities ? Fidelity::kRtl : fidelity_named(name), name);
 }
 
 unsigned parse_count(std::string_view option, const std::string& text, std::int64_t max) {
@@ -158,7 +162,7 @@ std::optional<RunOptions> parse_run_options(const Arguments& arguments, std::ost
   check_values_present(app);
   refuse_extras(app);
   check_what_to_run(options, unchecked);
-  if (unchecked.fidelity) check_fidelity(*unchecked.fidelity);
+  if (unchecked.fidelity) parse_fidelity(*unchecked.fidelity, options);
   if (unchecked.harts) options.harts = parse_count("--harts", *unchecked.harts, VP_NUM_CORES);
   options.jobs = unchecked.jobs ? parse_count("--jobs", *unchecked.jobs, kMaxJobs) : available_cores();
   return options;

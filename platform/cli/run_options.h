@@ -18,6 +18,8 @@ struct RunOptions {
   Overrides overrides;
   std::optional<std::string> out;
   std::size_t jobs = 1;
+  /// `overrides` then ask for the RTL, which is the reference.
+  bool both_fidelities = false;
   bool quiet = false;
   bool no_cache = false;
 };

@@ -10,6 +10,7 @@
 #include "platform/cli/progress.h"
 #include "platform/jobs/job_pool.h"
 #include "platform/report/results_json.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -87,28 +88,32 @@ class RunWatcher : public JobObserver {
 
 }  // namespace
 
-RunOutcomes simulate_runs(const Experiment& experiment, const std::vector<PreparedRun>& prepared,
+RunOutcomes simulate_runs(const std::vector<ResolvedRun>& runs, const std::vector<PreparedRun>& prepared,
                           const OutputFolder& folder, const RunOptions& options, const Context& context,
                           const StopSignals& signals) {
   RunOutcomes reused;
-  std::map<std::string, std::string> digests;
+  std::map<std::string, EarlierRun> memories;
   std::vector<std::string> names;
   std::vector<Job> jobs;
-  const bool labelled = experiment.runs.size() > 1;
-  for (const std::size_t run : likely_longest_first(experiment.runs)) {
-    const std::string& name = experiment.runs[run].name;
-    digests[name] = digest_of(experiment.runs[run].config, prepared.at(run));
+  const bool labelled = runs.size() > 1;
+  for (const std::size_t run : likely_longest_first(runs)) {
+    const std::string& name = runs[run].name;
+    EarlierRun& memory = memories[name];
+    memory.digest = digest_of(runs[run].config, prepared.at(run));
+    memory.fidelity = fidelity_of(runs[run].config);
     const std::optional<EarlierRun> earlier = read_earlier_run(folder, name);
-    if (earlier) reused.earlier[name] = earlier->result;
-    if (earlier && earlier->digest == digests[name] && !options.no_cache && folder.stage_again(name)) {
+    if (earlier) {
+      reused.earlier[name] = earlier->result;
+      reused.earlier_fidelity[name] = earlier->fidelity;
+    }
+    if (earlier && earlier->digest == memory.digest && !options.no_cache && folder.stage_again(name)) {
       (reused.results[name] = earlier->result).reused = true;
       replay_console(folder.staging_folder(name) / "console.txt", labelled ? name : "", context.out);
       continue;
     }
     names.push_back(name);
     jobs.emplace_back([&, run](const JobChannel& channel) {
-      return encode_result(context.simulator.simulate(prepared.at(run),
-                                                      folder.staging_folder(experiment.runs[run].name),
+      return encode_result(context.simulator.simulate(prepared.at(run), folder.staging_folder(runs[run].name),
                                                       {.console = channel.console, .progress = channel.progress}));
     });
   }
@@ -116,9 +121,13 @@ RunOutcomes simulate_runs(const Experiment& experiment, const std::vector<Prepar
   run_jobs(jobs, options.jobs, watcher, signals);
 
   RunOutcomes outcomes = watcher.outcomes();
-  for (const auto& [name, result] : outcomes.results) remember_run(folder, name, {digests.at(name), result});
+  for (const auto& [name, result] : outcomes.results) {
+    memories.at(name).result = result;
+    remember_run(folder, name, memories.at(name));
+  }
   outcomes.results.merge(reused.results);
   outcomes.earlier = std::move(reused.earlier);
+  outcomes.earlier_fidelity = std::move(reused.earlier_fidelity);
   return outcomes;
 }
 

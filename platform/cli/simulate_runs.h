@@ -10,9 +10,9 @@
 
 namespace vp {
 
-/// Simulates each of the experiment's runs in a process of its own, and shows their consoles and progress meanwhile.
+/// Simulates each run in a process of its own, and shows their consoles and progress meanwhile.
 /// `prepared` is in the order of the runs. Throws Interrupted.
-RunOutcomes simulate_runs(const Experiment& experiment, const std::vector<PreparedRun>& prepared,
+RunOutcomes simulate_runs(const std::vector<ResolvedRun>& runs, const std::vector<PreparedRun>& prepared,
                           const OutputFolder& folder, const RunOptions& options, const Context& context,
                           const StopSignals& signals);
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "platform/soc/forms.h"
+
 namespace vp::pe_test {
 
 Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, const TestCase& test)
@@ -13,7 +15,7 @@ Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, const Test
                if (!unmapped) unmapped = access;
                clock.stop();
              }),
-      apmu("apmu", clock, config.apmu),
+      apmu("apmu", clock, with_form(config.apmu)),
       plic("plic", clock),
       clint("clint", clock),
       uart("uart", clock, [this](char character) { console += character; }),

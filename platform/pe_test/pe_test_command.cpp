@@ -34,6 +34,7 @@ std::optional<Options> parse_options(const Arguments& arguments, std::ostream& o
   line.option("--scenario", "NAME|FILE", options.scenario, "Take keys, counters and idle cores from this scenario");
   line.option("--run", "NAME", options.run, "Which of its runs");
   line.option("--sample", "CYCLES", options.sample_cycles, "The cycles in a row of counters.csv");
+  line.option("--fidelity", "rtl|fast", options.fidelity, "The APMU's RTL (default), or its C++ twin");
   line.repeated("--idle", "CORE", options.idle_cores, "This core runs nothing, and never answers; may repeat");
   line.option("--reaction", "CYCLES", options.reaction_cycles,
               "How long a core takes to look at a command (default 50)");
@@ -94,7 +95,7 @@ ExitCode conclude(const TestCase& test, const Outcome& outcome, bool checks, con
 ExitCode pe_test_command(const Arguments& arguments, const Context& context) {
   const std::optional<pe_test::Options> options = pe_test::parse_options(arguments, context.out);
   if (!options) return ExitCode::kOk;
-  const pe_test::Setup setup = make_setup(*options);
+  const pe_test::Setup setup = make_setup(*options, context.simulator.has_rtl);
   const pe_test::TestCase test = pe_test::read_test(*options, setup);
   for (const auto& notices : {setup.notices, test.notices}) {
     for (const std::string& notice : notices) context.err << fmt::format("vp: notice: {}\n", notice);

@@ -13,6 +13,7 @@
 #include "platform/regulation/parameters.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp::pe_test {
 namespace {
@@ -32,7 +33,7 @@ void refuse_keys_without_effect(const std::vector<std::string>& assignments) {
   }
 }
 
-Experiment resolve_options(const Options& options) {
+Experiment resolve_options(const Options& options, bool has_rtl) {
   refuse_keys_without_effect(options.assignments);
   if (options.run && !options.scenario)
     throw InputError("--run needs a scenario", {.hint = "add --scenario NAME|FILE"});
@@ -48,8 +49,15 @@ Experiment resolve_options(const Options& options) {
   for (RunSpec& run : scenario.runs) run.overrides.push_back(firmware);
   const std::string run = options.run.value_or(scenario.runs.front().name);
   scenario.baseline = run;  // Or else that would come along.
-  return resolve(std::move(scenario),
-                 {.assignments = options.assignments, .sample_cycles = options.sample_cycles, .selected_runs = {run}});
+  Overrides overrides{.assignments = options.assignments,
+                      .sample_cycles = options.sample_cycles,
+                      .selected_runs = {run},
+                      .has_rtl = has_rtl};
+  if (options.fidelity) {
+    const auto name = std::get<std::string>(find_key(kFidelityKey)->domain.parse("--fidelity", *options.fidelity, {}));
+    overrides.fidelity = fidelity_option(fidelity_named(name), name);
+  }
+  return resolve(std::move(scenario), overrides);
 }
 
 // A scenario's own parameters may be meant for its cores, or for other firmware.
@@ -94,15 +102,15 @@ StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
 
 }  // namespace
 
-Setup make_setup(const Options& options) {
-  const Experiment experiment = resolve_options(options);
+Setup make_setup(const Options& options, bool has_rtl) {
+  const Experiment experiment = resolve_options(options, has_rtl);
   RunConfig config = experiment.runs.front().config;
   config.profile = {};  // There is no program to profile.
   if (!config.has_firmware()) {
     throw InputError("there is no firmware to test", {.hint = "give a .c file, an ELF or a name from 'vp list'"});
   }
   Compiler compiler;
-  Setup setup{config, stand_ins_for(options, config), build_firmware(compiler, config)};
+  Setup setup{config, stand_ins_for(options, config), build_firmware(compiler, config), experiment.notices};
   claims_of(setup.firmware, true);  // These two refuse what a run would.
   log_descriptors(setup.firmware);
   check_declared(experiment.parameters, setup.firmware);

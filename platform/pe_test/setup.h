@@ -21,6 +21,7 @@ struct Options {
   std::optional<std::string> run;
   std::optional<std::string> sample_cycles;
   std::optional<std::string> reaction_cycles;
+  std::optional<std::string> fidelity;
   bool no_check = false;
 };
 
@@ -34,6 +35,6 @@ struct Setup {
 };
 
 /// Resolves the keys and builds the firmware, as a run does. Throws InputError.
-Setup make_setup(const Options& options);
+Setup make_setup(const Options& options, bool has_rtl);
 
 }  // namespace vp::pe_test

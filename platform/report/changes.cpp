@@ -7,6 +7,7 @@
 
 #include "platform/report/cells.h"
 #include "platform/report/results_json.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -41,6 +42,9 @@ Table changes_table(const Report& report) {
                    was->second != 0 ? change(100 * (now / was->second - 1)) : kNone});
     }
     if (rows.empty()) rows.push_back({"", "nothing moved"});
+    if (const std::string now(fidelity_of(run.config)); !run.earlier_fidelity.empty() && run.earlier_fidelity != now) {
+      rows.insert(rows.begin(), {"", "fidelity", run.earlier_fidelity, now});
+    }
     rows.front().front() = run.name;
     for (std::vector<std::string>& row : rows) table.add_row(std::move(row));
   }

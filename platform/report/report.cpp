@@ -52,6 +52,12 @@ std::optional<double> ExpectationReport::error_percent() const {
   return 100 * (*value - *expectation.reference) / std::abs(*expectation.reference);
 }
 
+std::optional<double> ComparedFigure::error_percent() const {
+  if (!rtl || !fast) return std::nullopt;
+  if (*rtl == *fast) return 0;
+  return *rtl != 0 ? std::optional(100 * (*fast - *rtl) / std::abs(*rtl)) : std::nullopt;
+}
+
 const RunReport* Report::find_run(std::string_view name) const {
   const auto found = std::find_if(runs.begin(), runs.end(), [name](const RunReport& run) { return run.name == name; });
   return found == runs.end() ? nullptr : &*found;
@@ -66,6 +72,7 @@ Report make_report(Experiment experiment, const RunOutcomes& outcomes) {
   }
   for (RunReport& run : report.runs) {
     if (outcomes.earlier.contains(run.name)) run.earlier = outcomes.earlier.at(run.name);
+    if (outcomes.earlier_fidelity.contains(run.name)) run.earlier_fidelity = outcomes.earlier_fidelity.at(run.name);
   }
   const RunReport* baseline = report.find_run(scenario.baseline);
   for (RunReport& run : report.runs) run.slowdown = measured_ratio(&run, baseline);

@@ -19,6 +19,8 @@ struct RunOutcomes {
   std::map<std::string, std::string> faults{};
   /// What the output folder held before, for the runs that it had.
   std::map<std::string, RunResult> earlier{};
+  /// The fidelity of each of those.
+  std::map<std::string, std::string> earlier_fidelity{};
 };
 
 struct RunReport {
@@ -28,6 +30,7 @@ struct RunReport {
   /// Only if this run and the baseline both finished.
   std::optional<double> slowdown{};
   std::optional<RunResult> earlier{};
+  std::string earlier_fidelity{};
 
   /// In the measured region. Only if the run finished, and the victim read from DRAM addresses.
   std::optional<LatencyParts<double>> victim_latency() const;
@@ -70,6 +73,23 @@ struct ValidationReport {
   bool refuted() const { return verdict.outcome == cone::Outcome::kRefuted; }
 };
 
+/// One number among a run's results, at each fidelity that gave it.
+struct ComparedFigure {
+  std::optional<double> rtl{};
+  std::optional<double> fast{};
+
+  /// By how much `fast` exceeds `rtl`. None if one is missing, or if only `rtl` is 0.
+  std::optional<double> error_percent() const;
+};
+
+/// A run on the C++ models, against the run of the same name in the report.
+struct Comparison {
+  RunReport fast;
+  /// By the paths of numeric_results().
+  std::map<std::string, ComparedFigure> figures{};
+  std::optional<double> speed_up{};
+};
+
 /// All that results.json and the summary say.
 struct Report {
   Experiment experiment;
@@ -80,7 +100,11 @@ struct Report {
   std::vector<VariationReport> variations{};
   std::vector<BreakdownReport> breakdowns{};
   std::vector<ValidationReport> validations{};
+  /// Only for --fidelity both. All the rest is then the RTL's.
+  std::optional<std::vector<Comparison>> comparisons{};
 
+  /// "rtl", "fast", "mixed" or "both".
+  std::string_view fidelity() const { return comparisons ? "both" : experiment.fidelity(); }
   /// Null if the run has no result.
   const RunReport* find_run(std::string_view name) const;
 };

@@ -8,6 +8,7 @@
 #include "analysis/report/verdict_json.h"
 #include "platform/report/expectations.h"
 #include "platform/report/version.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -109,6 +110,27 @@ Json run_json(const RunReport& run) {
   return json;
 }
 
+Json configured_run_json(const RunReport& run) {
+  Json json = run_json(run);
+  json["fidelity"] = fidelity_of(run.config);
+  json["config"] = config_json(run.config);
+  return json;
+}
+
+Json comparisons_json(const std::vector<Comparison>& comparisons) {
+  Json json = Json::object();
+  for (const Comparison& comparison : comparisons) {
+    Json figures = Json::object();
+    for (const auto& [path, figure] : comparison.figures) {
+      figures[path] = {
+          {"rtl", write(figure.rtl)}, {"fast", write(figure.fast)}, {"error_percent", write(figure.error_percent())}};
+    }
+    json[comparison.fast.name] = {
+        {"speed_up", write(comparison.speed_up)}, {"figures", figures}, {"fast", configured_run_json(comparison.fast)}};
+  }
+  return json;
+}
+
 Json expectation_json(const ExpectationReport& checked) {
   return {{"name", checked.expectation.name},
           {"formula", formula(checked.expectation)},
@@ -163,7 +185,7 @@ std::string results_json(const Report& report) {
                {"version", version()},
                {"scenario", scenario.name},
                {"description", scenario.description},
-               {"fidelity", "rtl"},
+               {"fidelity", report.fidelity()},
                {"harts", scenario.bare_harts == 0 ? Json() : Json(scenario.bare_harts)},
                {"baseline", scenario.baseline},
                {"config", config_json(report.experiment.base)},
@@ -172,11 +194,9 @@ std::string results_json(const Report& report) {
                {"variations", Json::array()},
                {"breakdowns", Json::array()},
                {"expectations", Json::array()},
-               {"validations", Json::array()}};
-  for (const RunReport& run : report.runs) {
-    Json& object = json["runs"][run.name] = run_json(run);
-    object["config"] = config_json(run.config);
-  }
+               {"validations", Json::array()},
+               {"comparison", report.comparisons ? comparisons_json(*report.comparisons) : Json()}};
+  for (const RunReport& run : report.runs) json["runs"][run.name] = configured_run_json(run);
   for (const VariationReport& measured : report.variations) json["variations"].push_back(variation_json(measured));
   for (const BreakdownReport& split : report.breakdowns) json["breakdowns"].push_back(breakdown_json(split));
   for (const ExpectationReport& checked : report.expectations)

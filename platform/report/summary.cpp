@@ -1,16 +1,19 @@
 #include "platform/report/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
 #include "common/text.h"
 #include "platform/report/cells.h"
 #include "platform/report/changes.h"
+#include "platform/report/comparison.h"
 #include "platform/report/cores_table.h"
 #include "platform/report/functions_tables.h"
 #include "platform/report/latency_tables.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -101,16 +104,34 @@ Table validations_table(const Report& report) {
   return table;
 }
 
+std::string describe_forms(const RunConfig& config) {
+  const std::string_view fidelity = fidelity_of(config);
+  if (fidelity != kMixedFidelity) return std::string(fidelity);
+  return fmt::format("{} on rtl, the rest fast", fmt::join(blocks_of(config, Fidelity::kRtl), ", "));
+}
+
+std::string fidelity_lines(const Report& report) {
+  const std::vector<ResolvedRun>& runs = report.experiment.runs;
+  const std::string first = describe_forms(runs.front().config);
+  const auto as_first = [&first](const ResolvedRun& run) { return describe_forms(run.config) == first; };
+  if (std::ranges::all_of(runs, as_first)) {
+    return fmt::format("Fidelity: {}{}\n", first, report.comparisons ? ", compared with fast below" : "");
+  }
+  std::string lines = "Fidelity:\n";
+  for (const ResolvedRun& run : runs) lines += fmt::format("  {}: {}\n", run.name, describe_forms(run.config));
+  return lines;
+}
+
 std::string program_summary(const Report& report) {
   if (report.runs.empty()) return fmt::format("{}: no result\n", kMainRun);
   const RunReport& run = report.runs.front();
   std::uint64_t instructions = 0;
   for (const CoreResult& core : run.result.cores) instructions += core.whole_run.instructions;
   const bool has_region = run.result.measured_cycles != run.result.cycles;
-  return fmt::format("{}: {} after {} cycles{} and {} instructions\n", run.name, status(run.result),
+  return fmt::format("{}: {} after {} cycles{} and {} instructions (fidelity: {})\n", run.name, status(run.result),
                      with_commas(run.result.cycles),
                      has_region ? fmt::format(" ({} measured)", with_commas(run.result.measured_cycles)) : "",
-                     with_commas(instructions));
+                     with_commas(instructions), describe_forms(run.config));
 }
 
 }  // namespace
@@ -124,7 +145,7 @@ std::string summary(const Report& report) {
     text = program_summary(report);
   } else {
     text = printable(scenario.name + (scenario.description.empty() ? "" : ": " + scenario.description), kSummaryWidth) +
-           '\n';
+           '\n' + fidelity_lines(report);
     const std::vector<Table> cores = cores_tables(report);
     tables.insert(tables.begin(), cores.begin(), cores.end());
     tables.insert(tables.begin(), runs_table(report));
@@ -134,6 +155,7 @@ std::string summary(const Report& report) {
                                  validations_table(report)});
   }
   tables.push_back(changes_table(report));
+  std::ranges::move(comparison_tables(report), std::back_inserter(tables));
   for (const Table& table : tables) {
     const std::string lines = table.render(kSummaryWidth);
     if (!lines.empty()) text += '\n' + lines;

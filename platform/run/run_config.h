@@ -77,6 +77,8 @@ struct SampleConfig {
 
 /// All that decides one run.
 struct RunConfig {
+  /// What the blocks without a key of their own were given. `soc` has each block's form.
+  Fidelity fidelity = Fidelity::kRtl;
   SocConfig soc;
   std::array<CoreConfig, VP_NUM_CORES> cores;
   /// Not 0, for --program: this many harts start at the entry point of cores[0].program, with no resident stub.

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -17,9 +19,15 @@ constexpr std::string_view kFirmwareKey = "pe.firmware";
 /// The settings that are in force, by key: a later one replaces an earlier one.
 class Layers {
  public:
+  explicit Layers(bool has_rtl) : default_fidelity_(has_rtl ? Fidelity::kRtl : Fidelity::kFast) {}
+
   void add(const Setting& setting) { settings_[setting.key->name] = &setting; }
   void add(const std::vector<Setting>& settings) {
     for (const Setting& setting : settings) add(setting);
+  }
+
+  void drop_fidelities() {
+    std::erase_if(settings_, [](const auto& entry) { return chooses_fidelity(*entry.second->key); });
   }
 
   const std::map<std::string, const Setting*>& settings() const { return settings_; }
@@ -28,6 +36,9 @@ class Layers {
     RunConfig config;
     config.bare_harts = scenario.bare_harts;
     config.sample.counters = scenario.counters;
+    const auto whole = settings_.find(std::string(kFidelityKey));
+    set_every_block(config, whole == settings_.end() ? default_fidelity_
+                                                     : fidelity_named(std::get<std::string>(whole->second->value)));
     for (const auto& [name, setting] : settings_) setting->key->set(config, setting->value);
     return config;
   }
@@ -38,6 +49,7 @@ class Layers {
   }
 
  private:
+  Fidelity default_fidelity_;
   std::map<std::string, const Setting*> settings_;
 };
 
@@ -78,7 +90,8 @@ void check_ways_exist(const Setting& setting, const ResolvedRun& run) {
 /// The command line's settings, parsed and checked.
 class CommandLine {
  public:
-  CommandLine(const Scenario& scenario, const Overrides& overrides) : scenario_(scenario) {
+  CommandLine(const Scenario& scenario, const Overrides& overrides)
+      : scenario_(scenario), fidelity_(overrides.fidelity) {
     for (const std::string& assignment : overrides.assignments) parse_assignment(assignment);
     if (overrides.max_cycles) last_.push_back(parse_option("--max-cycles", "max_cycles", *overrides.max_cycles));
     if (overrides.sample_cycles) {
@@ -96,6 +109,10 @@ class CommandLine {
 
   /// An empty name stands for the base configuration.
   void apply(const std::string& run, Layers& layers) const {
+    if (fidelity_) {
+      layers.drop_fidelities();
+      layers.add(*fidelity_);
+    }
     layers.add(every_run_);
     if (const auto own = one_run_.find(run); own != one_run_.end()) layers.add(own->second);
     layers.add(last_);
@@ -136,15 +153,16 @@ class CommandLine {
   }
 
   const Scenario& scenario_;
+  std::optional<Setting> fidelity_;
   std::vector<Setting> every_run_;
   std::map<std::string, std::vector<Setting>> one_run_;
   std::vector<Setting> last_;
   std::optional<Setting> firmware_;
 };
 
-ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const CommandLine& command_line,
-                        std::vector<Setting>& parameters) {
-  Layers layers;
+ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const CommandLine& command_line, bool has_rtl,
+                        Experiment& experiment) {
+  Layers layers(has_rtl);
   layers.add(scenario.base);
   layers.add(spec.overrides);
   const std::string own_firmware = layers.firmware();
@@ -156,7 +174,14 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
   for (const auto& [name, setting] : layers.settings()) {
     check_file_exists(*setting);
     check_ways_exist(*setting, run);
-    if (name.starts_with(kParameterPrefix)) parameters.push_back(*setting);
+    if (!has_rtl) refuse_rtl(*setting);
+    check_tile_size(*setting, run.name, run.config);
+    if (name.starts_with(kParameterPrefix)) experiment.parameters.push_back(*setting);
+  }
+  if (!has_rtl && !layers.settings().contains(std::string(kFidelityKey))) {
+    experiment.notices.emplace_back(
+        "this build has no RTL, so the fidelity is fast; scripts/setup adds it where conda-forge and PyPI can be "
+        "reached");
   }
   return run;
 }
@@ -176,7 +201,31 @@ void notice_levelled_runs(const Setting& setting, Experiment& experiment) {
       name_list(names), key == kFirmwareKey ? ", and --pe only those that have firmware" : ""));
 }
 
+// A scenario that mixes forms does so on purpose.
+void notice_replaced_forms(const Setting& option, Experiment& experiment) {
+  std::set<std::string> keys;
+  const auto collect = [&](const std::vector<Setting>& settings, bool is_base) {
+    for (const Setting& own : settings) {
+      const bool only_a_default = is_base && own.key == option.key;
+      if (chooses_fidelity(*own.key) && own.value != option.value && !only_a_default) keys.insert(own.key->name);
+    }
+  };
+  collect(experiment.scenario.base, true);
+  for (const RunSpec& spec : experiment.scenario.runs) {
+    if (experiment.find_run(spec.name) != nullptr) collect(spec.overrides, false);
+  }
+  if (keys.empty()) return;
+  experiment.notices.push_back(fmt::format("{} replaces the scenario's {}; --set wins over it", option.origin.option,
+                                           name_list({keys.begin(), keys.end()})));
+}
+
 }  // namespace
+
+std::string_view Experiment::fidelity() const {
+  const std::string_view first = fidelity_of(runs.front().config);
+  const auto differs = [first](const ResolvedRun& run) { return fidelity_of(run.config) != first; };
+  return std::ranges::any_of(runs, differs) ? kMixedFidelity : first;
+}
 
 const ResolvedRun* Experiment::find_run(std::string_view name) const {
   const auto found =
@@ -191,7 +240,7 @@ Experiment resolve(Scenario scenario, const Overrides& overrides) {
   for (const std::string& name : selected) written.require_run(name, {.option = "--run " + name});
   const CommandLine command_line(written, overrides);
 
-  Layers base;
+  Layers base(overrides.has_rtl);
   base.add(written.base);
   command_line.apply("", base);
   experiment.base = base.config(written);
@@ -199,11 +248,12 @@ Experiment resolve(Scenario scenario, const Overrides& overrides) {
   for (const RunSpec& spec : written.runs) {
     if (selected.empty() || spec.name == written.baseline ||
         std::find(selected.begin(), selected.end(), spec.name) != selected.end()) {
-      experiment.runs.push_back(resolve_run(written, spec, command_line, experiment.parameters));
+      experiment.runs.push_back(resolve_run(written, spec, command_line, overrides.has_rtl, experiment));
     }
   }
 
   for (const Setting& setting : command_line.for_every_run()) notice_levelled_runs(setting, experiment);
+  if (overrides.fidelity) notice_replaced_forms(*overrides.fidelity, experiment);
   const auto has_firmware = [](const ResolvedRun& run) { return run.config.pe_firmware != kNoFirmware; };
   if (overrides.firmware && lower_case(*overrides.firmware) != kNoFirmware &&
       std::none_of(experiment.runs.begin(), experiment.runs.end(), has_firmware)) {

@@ -22,6 +22,10 @@ struct Overrides {
   std::optional<std::string> profile{};
   /// Empty for all. The baseline comes along.
   std::vector<std::string> selected_runs{};
+  /// In place of all that the scenario says about any block's form.
+  std::optional<Setting> fidelity{};
+  /// False in a build without RTL: `fast` is then the default, and a request for `rtl` is an error.
+  bool has_rtl = true;
 };
 
 struct ResolvedRun {
@@ -44,11 +48,13 @@ struct Experiment {
   /// Each `params.*` setting, to check once the programs are built.
   std::vector<Setting> parameters{};
 
+  /// "rtl" or "fast" if every block of every run has that form, and else "mixed".
+  std::string_view fidelity() const;
   /// Null if the run was not selected.
   const ResolvedRun* find_run(std::string_view name) const;
 };
 
-/// Each of these wins over those before it: the default, the scenario's base, the run's table, --set KEY,
+/// Each of these wins over those before it: the default, the scenario's base, the run's table, --fidelity, --set KEY,
 /// --set runs.NAME.KEY, and the options --pe, --max-cycles, --sample and --profile. Throws InputError.
 Experiment resolve(Scenario scenario, const Overrides& overrides);
 

@@ -8,6 +8,7 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -171,6 +172,7 @@ std::vector<Key> make_keys() {
   add(workload_keys());
   add(apmu_keys());
   add(hardware_keys());
+  add(fidelity_keys());
   add(observation_keys());
   add(profile_keys());
   add(simulator_keys());
@@ -189,6 +191,18 @@ const Key* parameter_key(std::string_view key_name) {
 template <typename Field>
 using Held = std::conditional_t<std::is_integral_v<Field> && !std::is_same_v<Field, bool>, std::int64_t, Field>;
 
+template <typename Field>
+void store(Field* field, const Value& value) {
+  *field = static_cast<Field>(std::get<Held<Field>>(value));
+}
+void store(Fidelity* field, const Value& value) { *field = fidelity_named(std::get<std::string>(value)); }
+
+template <typename Field>
+Value load(const Field* field) {
+  return static_cast<Held<Field>>(*field);
+}
+Value load(const Fidelity* field) { return std::string(to_string(*field)); }
+
 std::vector<std::string> keys_in_group(std::string_view group) {
   std::vector<std::string> names;
   for (const Key& key : all_keys()) {
@@ -200,7 +214,7 @@ std::vector<std::string> keys_in_group(std::string_view group) {
 }  // namespace
 
 void Key::set(RunConfig& config, const Value& value) const {
-  std::visit([&value]<typename T>(T* target) { *target = static_cast<T>(std::get<Held<T>>(value)); }, field(config));
+  std::visit([&value](auto* target) { store(target, value); }, field(config));
 }
 
 const std::vector<Key>& all_keys() {
@@ -241,8 +255,7 @@ bool is_key_group(std::string_view name) {
 std::vector<std::pair<std::string, Value>> key_values(RunConfig config) {
   std::vector<std::pair<std::string, Value>> values;
   for (const Key& key : all_keys()) {
-    const auto read = []<typename T>(T* source) { return Value(static_cast<Held<T>>(*source)); };
-    values.emplace_back(key.name, std::visit(read, key.field(config)));
+    values.emplace_back(key.name, std::visit([](const auto* source) { return load(source); }, key.field(config)));
   }
   for (const auto& [name, words] : config.parameters) values.emplace_back(std::string(kParameterPrefix) + name, words);
   return values;

@@ -16,7 +16,7 @@ namespace vp {
 
 /// One thing that a scenario or --set can change. Its default is that of RunConfig.
 struct Key {
-  using Field = std::variant<bool*, std::uint32_t*, std::uint64_t*, double*, std::string*, Ways*, Texts*>;
+  using Field = std::variant<bool*, std::uint32_t*, std::uint64_t*, double*, std::string*, Ways*, Texts*, Fidelity*>;
 
   std::string name;
   Domain domain;
@@ -33,6 +33,7 @@ inline constexpr std::string_view kParameterPrefix = "params.";
 // Parts of the table that have files of their own.
 std::vector<Key> regulator_keys();
 std::vector<Key> apmu_keys();
+std::vector<Key> fidelity_keys();
 
 /// The one table of keys.
 const std::vector<Key>& all_keys();

@@ -1,1 +1,5 @@
-vp_library(vp_soc . vp_core_fast vp_core_rtl vp_memory_rtl vp_monitor vp_devices)
+vp_library(vp_soc . vp_core_fast vp_memory vp_monitor vp_devices)
+if(VP_RTL)
+  target_link_libraries(vp_soc PUBLIC vp_core_rtl vp_memory_rtl)
+endif()
+set_source_files_properties(forms.cpp PROPERTIES COMPILE_DEFINITIONS "VP_HAS_RTL=$<BOOL:${VP_RTL}>")

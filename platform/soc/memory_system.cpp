@@ -1,17 +1,11 @@
 #include "platform/soc/memory_system.h"
 
-#include "models/memory/llc.h"
-#include "models/memory/rtl/verilated_llc.h"
+#include "platform/soc/forms.h"
 
 namespace vp {
 namespace {
 
 constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
-
-std::unique_ptr<LlcBlock> make_llc(Clock& clock, const LlcConfig& config) {
-  if (config.fidelity == Fidelity::kRtl && config.fits_rtl()) return make_verilated_llc("llc", clock);
-  return std::make_unique<Llc>("llc", clock, config);
-}
 
 }  // namespace
 

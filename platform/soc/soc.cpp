@@ -4,29 +4,20 @@
 
 #include <bit>
 
-#include "models/core/fast/fast_tile.h"
-#include "models/core/rtl/rtl_tile.h"
+#include "platform/soc/forms.h"
 #include "platform/soc/port_names.h"
 
 namespace vp {
-namespace {
-
-std::unique_ptr<Tile> make_tile(Clock& clock, unsigned hart, const TileConfig& config) {
-  const std::string name = fmt::format("tile{}", hart);
-  if (config.fidelity == Fidelity::kRtl) return make_rtl_tile(name.c_str(), clock, hart);
-  return make_fast_tile(name.c_str(), clock, hart, config);
-}
-
-}  // namespace
 
 Soc::Core::Core(Clock& clock, unsigned index, const SocConfig& config)
     : owned_tile(make_tile(clock, index, config.tiles.at(index))),
       tile(*owned_tile),
       spu(fmt::format("spu{}", index).c_str(), clock,
-          {.source_shift = 0,
-           .source_mask = 1,
-           .extra_delay = config.apmu.has_own_clock() ? 0 : config.apmu.crossing_cycles,
-           .drop_every = config.fault.core_spu_drop_every}) {
+          with_form({.source_shift = 0,
+                     .source_mask = 1,
+                     .extra_delay = config.apmu.has_own_clock() ? 0 : config.apmu.crossing_cycles,
+                     .drop_every = config.fault.core_spu_drop_every},
+                    config.spu_fidelity)) {
   if (config.apmu.evu_privilege) tile.tag_events_with_privilege();
   tile.bus().bind(spu.link.in);
   spu.link.add_observer(tally);
@@ -35,9 +26,11 @@ Soc::Core::Core(Clock& clock, unsigned index, const SocConfig& config)
 Soc::Soc(const SocConfig& config, Hooks hooks)
     : clock("clock", config.clock),
       memory(clock, config, std::move(hooks.on_unmapped)),
-      memory_spu("memory_spu", clock,
-                 {.source_shift = kSlotBits, .source_mask = 0xF, .drop_every = config.fault.memory_spu_drop_every}),
-      apmu("apmu", clock, config.apmu),
+      memory_spu(
+          "memory_spu", clock,
+          with_form({.source_shift = kSlotBits, .source_mask = 0xF, .drop_every = config.fault.memory_spu_drop_every},
+                    config.spu_fidelity)),
+      apmu("apmu", clock, with_form(config.apmu)),
       plic("plic", clock),
       clint("clint", clock),
       uart("uart", clock, std::move(hooks.on_console)) {

@@ -24,6 +24,7 @@ struct SocConfig {
   LlcConfig llc;
   DramConfig dram;
   ApmuConfig apmu;
+  Fidelity spu_fidelity = Fidelity::kRtl;
   FaultConfig fault;
 };
 

@@ -7,6 +7,7 @@
 #include "platform/cli/dispatch.h"
 #include "platform/jobs/stop_signals.h"
 #include "platform/run/run.h"
+#include "platform/soc/forms.h"
 
 extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return 0; }  // The SystemC library refers to it.
 
@@ -23,7 +24,7 @@ std::size_t terminal_columns() {
 
 int main(int argc, char** argv) {
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
-  const vp::Context context{{vp::prepare_runs, vp::simulate}, std::cout, std::cerr, terminal_columns()};
+  const vp::Context context{{vp::prepare_runs, vp::simulate, vp::has_rtl()}, std::cout, std::cerr, terminal_columns()};
   try {
     return static_cast<int>(vp::dispatch({argv + 1, argv + argc}, context));
   } catch (const vp::Interrupted& stop) {

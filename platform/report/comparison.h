@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "platform/report/report.h"
+#include "platform/report/table.h"
+
+// What --fidelity both adds to a report.
+
+namespace vp {
+
+/// For each run that has a result in both. `rtl` is the reference.
+std::vector<Comparison> compare_fidelities(const Report& rtl, const Report& fast);
+
+/// The main figures and those that differ most, and then each run's worst error and speed-up.
+std::vector<Table> comparison_tables(const Report& report);
+
+}  // namespace vp

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/scenario/scenario.h"
+
+// The keys that choose each block's form, and the rules between them.
+
+namespace vp {
+
+/// In the order of the enumeration.
+inline constexpr std::array<std::string_view, 2> kFidelities = {"rtl", "fast"};
+inline constexpr std::string_view kMixedFidelity = "mixed";
+/// The key for all blocks that have no value of their own.
+inline constexpr std::string_view kFidelityKey = "fidelity";
+
+std::string_view to_string(Fidelity fidelity);
+Fidelity fidelity_named(std::string_view name);
+
+/// True for `fidelity` and for a block's own key.
+bool chooses_fidelity(const Key& key);
+/// What `--fidelity TEXT` stands for.
+Setting fidelity_option(Fidelity fidelity, std::string_view text);
+void set_every_block(RunConfig& config, Fidelity fidelity);
+
+/// "rtl" or "fast" if all blocks have that form, and else kMixedFidelity.
+std::string_view fidelity_of(const RunConfig& config);
+/// The blocks of this form, by their keys' first part: "core0", "apmu".
+std::vector<std::string> blocks_of(RunConfig config, Fidelity fidelity);
+
+/// Throws InputError if the setting gives a core a size that its form in this run cannot have.
+void check_tile_size(const Setting& setting, const std::string& run, const RunConfig& config);
+/// Throws InputError if the setting asks for RTL. For a build that has none.
+void refuse_rtl(const Setting& setting);
+
+}  // namespace vp
