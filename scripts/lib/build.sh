@@ -6,6 +6,7 @@
 #
 # shellcheck shell=bash
 source "${BASH_SOURCE[0]%/*}/common.sh"
+source "${BASH_SOURCE[0]%/*}/downloads.sh"
 
 build_dir=${VP_BUILD_DIR:-build/main}
 [[ $build_dir == /* ]] || build_dir=$root/$build_dir
@@ -13,6 +14,9 @@ build_dir=$(realpath --canonicalize-missing -- "$build_dir")
 
 # set_up GROUP...
 set_up() { "$root/scripts/setup" "$@" || exit; }
+
+# require_rtl WHAT: for what cannot do with the C++ models alone.
+require_rtl() { has_rtl || die "$exit_fault" "$1 needs the RTL, which set-up could not fetch; the reason is above."; }
 
 # One job for each processor, as far as free memory allows.
 job_count() {
@@ -91,6 +95,7 @@ build() {
   done
   jobs=$(job_count) || exit
   lock "$build_dir"
+  if has_rtl; then settings+=(-DVP_RTL=ON); else settings+=(-DVP_RTL=OFF); fi
   configure "${settings[@]}" </dev/null || die "$exit_fault" "CMake could not configure $build_dir; its reason is above."
   run_ninja -j "$jobs" "$@" || { renew_rules && run_ninja -j "$jobs" "$@"; } ||
     die "$exit_fault" "building $* failed; the reason is above."

@@ -5,6 +5,12 @@ source "${BASH_SOURCE[0]%/*}/../packages.sh"
 
 scratch=$deps/.partial
 
+# What the RTL needs. Without one of them, the build has only the C++ models.
+rtl_downloads=(cva6 ibex)
+[[ -n ${VP_VERILATOR_ROOT:-} ]] || rtl_downloads+=(verilator)
+# Exists if the last set-up could not get them.
+rtl_given_up=$deps/.no-rtl
+
 pin_of() {
   case $1 in
     verilator) pin=${verilator_pins[*]} ;;
@@ -32,7 +38,15 @@ missing_downloads() {
   done
 }
 
-pip_in() { "$1/bin/python" -m pip --quiet --disable-pip-version-check --no-input "${@:2}"; }
+has_rtl() { [[ -z $(missing_downloads "${rtl_downloads[@]}") ]]; }
+
+# give_up_rtl CAUSE FIX
+give_up_rtl() {
+  say "warning: $1" "Set-up goes on without the RTL: only --fidelity fast will work, and it becomes the default." "$2"
+  touch -- "$rtl_given_up"
+}
+
+pip_in() { "$1/bin/python" -m pip --quiet --disable-pip-version-check --no-input --retries 2 "${@:2}"; }
 
 fetch_verilator() {
   pip_in "$scratch/venv" install --only-binary :all: "$conda_installer" &&
@@ -50,6 +64,13 @@ fetch_core() {
 
 fetch_linters() { python3 -m venv "$deps/linters" && pip_in "$deps/linters" install "${linters_pins[@]}"; }
 
+report_failed_download() {
+  local cause
+  cause="could not fetch $(describe_download "$1"); the reason is above."
+  [[ $1 != linters ]] || die "$exit_fault" "$cause" "Check the network and try again: what is finished is kept."
+  give_up_rtl "$cause" "To add the RTL, check the network and run scripts/setup: what is finished is kept."
+}
+
 # A stamp is removed first and written last, so whatever an interruption leaves is replaced on the next try.
 install_downloads() {
   local name pin
@@ -57,14 +78,14 @@ install_downloads() {
   python3 -m venv "$scratch/venv" ||
     die "$exit_user" "set-up needs Python 3.11 or later as python3, with its venv module"
   for name; do
+    [[ $name == linters || ! -e $rtl_given_up ]] || continue
     say "Fetching $(describe_download "$name")"
     pin_of "$name"
     rm -rf -- "${deps:?}/$name/.installed" "${deps:?}/$name"
     case $name in
       cva6 | ibex) fetch_core "$name" "$pin" ;;
       *) "fetch_$name" ;;
-    esac || die "$exit_fault" "could not fetch $(describe_download "$name"); the reason is above." \
-      "Check the network and try again: what is finished is kept."
+    esac || { report_failed_download "$name" && continue; }
     echo "$pin" >"$deps/$name/.installed"
   done
   rm -rf -- "$scratch"
