@@ -27,8 +27,8 @@ class Apmu : public Block {
   /// The PE's loads and stores outside the DSPM and the registers, with AXI ID 0.
   InitiatorSocket& manager();
   /// An event port, numbered from 1 to VP_NUM_PORTS.
-  Input<EventPacket>& port(unsigned number);
-  const PortCounts& port_counts(unsigned number) const;
+  Receiver<EventPacket>& port(unsigned number);
+  PortCounts port_counts(unsigned number) const;
 
   /// How many cycles of its own clock have elapsed: what `mcycle` reads unless firmware wrote it.
   Cycle cycles() const { return ratio().to_own(clock().elapsed()); }

@@ -7,11 +7,24 @@
 #include "models/bus/wires.h"
 #include "models/bus/word_port.h"
 #include "models/monitor/config.h"
-#include "models/monitor/pe_status.h"
+#include "models/monitor/pe_trace.h"
 
 namespace vp {
 
+/// What the event ports carry in one cycle. Bit 0 and element 0 are port 1.
+struct PortPackets {
+  std::uint32_t ports = 0;
+  /// Valid where `ports` has a bit, and then not idle.
+  std::array<EventPacket, VP_NUM_PORTS> packets{};
+
+  void put(unsigned index, const EventPacket& packet) {
+    ports |= 1U << index;
+    packets[index] = packet;
+  }
+};
+
 /// All of the APMU that runs on its own clock, at the pins of rtl/apmu/vp_apmu.sv. It knows nothing of the SoC's time.
+/// It reports the PE's commits to a PeTrace.
 class ApmuLogic {
  public:
   struct Response {
@@ -20,34 +33,34 @@ class ApmuLogic {
   };
 
   struct Inputs {
-    /// Packed. Element 0 is port 1.
-    std::array<std::uint32_t, VP_NUM_PORTS> packets{};
+    const PortPackets* packets = nullptr;
     /// The word that the bus starts in this cycle, if any.
     const WordAccess* bus = nullptr;
-    std::optional<Response> manager{};
+    const Response* manager = nullptr;
   };
 
   struct Outputs {
     /// The bus's word has ended, with this data if it was a read.
     std::optional<std::uint32_t> bus{};
     /// Stays until it gets its response.
-    std::optional<WordAccess> manager{};
+    const WordAccess* manager = nullptr;
     InterruptLines interrupts = 0;
-    bool retired = false;
-    bool trapped = false;
+    /// may_select() can have changed its answers.
+    bool reselected = false;
+    /// How many cycles the next advance() may end, if that is more than one.
+    Cycle idle_cycles = 0;
   };
 
   virtual ~ApmuLogic() = default;
 
-  /// Ends `cycles` cycles, of which only the last has inputs. More than one only up to idle_cycles().
-  virtual Outputs advance(Cycle cycles, const Inputs& inputs) = 0;
-  virtual Cycle idle_cycles() const = 0;
-  /// What retired or trapped in the last cycle.
-  virtual PeCommit commit() const = 0;
-  /// Without the totals of instructions and traps.
-  virtual PeStatus pe_state() const = 0;
+  /// Ends `cycles` cycles, of which only the last has inputs. The result is valid until the next call.
+  virtual const Outputs& advance(Cycle cycles, const Inputs& inputs) = 0;
+  /// False only if it would change nothing to leave out this packet on port `index` + 1.
+  virtual bool may_select(unsigned index, const EventPacket& packet) const = 0;
 
-  /// Returns the word as it was, or nothing if the access is refused.
+  /// Brings the trace up to date, and returns its totals with the PE's state.
+  virtual PeStatus pe_status() = 0;
+  /// Returns the word as it was, or nothing if the access is refused. After a write, no cycle is idle.
   virtual std::optional<std::uint32_t> debug(const WordAccess& access) = 0;
   virtual std::uint32_t take_overwritten_counters() = 0;
 };

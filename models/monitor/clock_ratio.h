@@ -15,6 +15,8 @@ class ClockRatio {
 
   constexpr explicit ClockRatio(std::uint32_t percent) : percent_(percent) {}
 
+  constexpr bool is_same() const { return percent_ == kSame; }
+
   /// How many own cycles are complete after this many of the SoC's.
   constexpr Cycle to_own(Cycle soc_cycles) const {
     return soc_cycles / kSame * percent_ + soc_cycles % kSame * percent_ / kSame;

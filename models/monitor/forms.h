@@ -9,7 +9,7 @@
 
 namespace vp {
 
-std::unique_ptr<ApmuLogic> make_apmu_logic(const ApmuConfig& config);
+std::unique_ptr<ApmuLogic> make_apmu_logic(const ApmuConfig& config, PeTrace& trace);
 std::unique_ptr<SpuLogic> make_spu_logic(Block& owner, const SpuConfig& config, SpuCounts& counts);
 
 }  // namespace vp

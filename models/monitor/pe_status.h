@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "models/bus/cycle.h"
 
@@ -20,24 +21,34 @@ struct PeTrap {
 /// An instruction of the PE that has retired or trapped.
 struct PeCommit {
   std::uint32_t pc = 0;
-  /// A compressed instruction is given as its 32-bit equivalent.
+  /// A compressed instruction is given as its 32-bit equivalent. 0 if it has none, or could not be fetched.
   std::uint32_t instruction = 0;
   bool compressed = false;
   std::uint8_t privilege = 0;
   /// 0 if no register was written.
   std::uint8_t rd = 0;
   std::uint32_t rd_value = 0;
-  /// Valid for a load or store, and for a store.
+  /// Of a load or store, and of a store; otherwise 0.
   std::uint32_t memory_address = 0;
   std::uint32_t store_data = 0;
   std::optional<PeTrap> trap{};
   bool operator==(const PeCommit&) const = default;
 };
 
+/// One turn of a loop that the PE is about to repeat.
+struct PeLoop {
+  std::span<const std::uint32_t> pcs;
+  /// Bit i is register xi.
+  std::uint32_t written_registers = 0;
+};
+
 class PeObserver {
  public:
   virtual ~PeObserver() = default;
   virtual void on_commit(const PeCommit& commit, Cycle now) = 0;
+  /// The C++ twin skips a loop's turns only if all observers agree. They are still told of the first two and of the
+  /// last, with the right cycles but perhaps late: by the time that Apmu::pe_status() returns.
+  virtual bool can_miss(const PeLoop& /*loop*/) const { return false; }
 };
 
 /// The state of the APMU's processing element at the end of the last cycle simulated.

@@ -56,6 +56,8 @@ void FirmwareWatch::on_commit(const PeCommit& commit, Cycle /*now*/) {
   apmu_.clock().stop();
 }
 
+bool FirmwareWatch::can_miss(const PeLoop& loop) const { return (loop.written_registers >> kStackPointer & 1) == 0; }
+
 std::optional<std::string> FirmwareWatch::fault() const {
   if (overflow_pc_) {
     return fmt::format("the PE's stack overflowed at {}: it needs {} bytes or more, and the DSPM leaves it {}",

@@ -33,6 +33,7 @@ class FirmwareWatch final : PeObserver {
 
  private:
   void on_commit(const PeCommit& commit, Cycle now) override;
+  bool can_miss(const PeLoop& loop) const override;
   std::string place(Address pc) const;
   std::uint32_t peek(Address address);
   std::string read_string(Address address);

@@ -14,7 +14,7 @@ class LoopWatch final : public PeObserver {
   explicit LoopWatch(Image::Symbol idle) : idle_(idle) {}
 
   void on_commit(const PeCommit& commit, Cycle now) override {
-    if (commit.pc - idle_.address >= idle_.size) {
+    if (!is_idle(commit.pc)) {
       busy_ = true;
       return;
     }
@@ -23,9 +23,16 @@ class LoopWatch final : public PeObserver {
     last_idle_ = now;
   }
 
+  /// Only entering and leaving that function matter.
+  bool can_miss(const PeLoop& loop) const override {
+    return std::ranges::all_of(loop.pcs, [&](std::uint32_t pc) { return is_idle(pc) == is_idle(loop.pcs.front()); });
+  }
+
   Cycle longest() const { return longest_; }
 
  private:
+  bool is_idle(std::uint32_t pc) const { return pc - idle_.address < idle_.size; }
+
   Image::Symbol idle_;
   bool busy_ = false;
   /// None during start-up, which is no loop.

@@ -10,50 +10,65 @@
 namespace vp {
 namespace {
 
-/// The layout of vp_apmu_pkg::commit_t.
+/// The layout of vp_apmu_pkg::commit_t. Fields that mean nothing for an instruction hold leftovers there.
 PeCommit unpack_commit(const VlWide<6>& words, bool trapped) {
+  constexpr std::uint32_t kFetchFault = 1;
+  constexpr std::uint32_t kIllegalInstruction = 2;
+  constexpr std::uint32_t kLoadOpcode = 0x03;
+  constexpr std::uint32_t kStoreOpcode = 0x23;
   const std::uint32_t flags = words[5];
   PeCommit commit{.pc = words[0],
                   .instruction = words[1],
                   .compressed = (flags >> 12 & 1) != 0,
                   .privilege = static_cast<std::uint8_t>(flags >> 10 & 3),
-                  .rd = static_cast<std::uint8_t>(flags & 0x1F),
-                  .memory_address = words[2],
-                  .store_data = words[3]};
+                  .rd = static_cast<std::uint8_t>(flags & 0x1F)};
   if (commit.rd != 0) commit.rd_value = words[4];
-  if (trapped) commit.trap = PeTrap{.pc = commit.pc, .cause = flags >> 5 & 0x1F, .tval = words[4]};
+  if (trapped) {
+    const std::uint32_t cause = flags >> 5 & 0x1F;
+    commit.trap = PeTrap{.pc = commit.pc, .cause = cause, .tval = words[4]};
+    if (cause == kFetchFault || (cause == kIllegalInstruction && commit.compressed)) commit.instruction = 0;
+    if (cause == kFetchFault) commit.compressed = false;
+    if (cause == kFetchFault || cause == kIllegalInstruction) return commit;
+  }
+  const std::uint32_t opcode = commit.instruction & 0x7F;
+  if (opcode == kLoadOpcode || opcode == kStoreOpcode) commit.memory_address = words[2];
+  if (opcode == kStoreOpcode) commit.store_data = words[3];
   return commit;
 }
 
 class VerilatedApmu final : public ApmuLogic {
  public:
-  explicit VerilatedApmu(const ApmuConfig& config) {
+  VerilatedApmu(const ApmuConfig& config, PeTrace& trace) : trace_(trace) {
     rtl_->ispm_bytes_i = config.ispm_bytes;
     rtl_->dspm_bytes_i = config.dspm_bytes;
     rtl_.reset();
   }
 
-  Outputs advance(Cycle cycles, const Inputs& inputs) override {
+  const Outputs& advance(Cycle cycles, const Inputs& inputs) override {
     drive(inputs);
     rtl_->cycles_i = cycles;
     rtl_.clock_edge();
+    now_ += cycles;
 
-    Outputs outputs{.interrupts = rtl_->irq_o, .retired = rtl_->pe_retired_o != 0, .trapped = rtl_->pe_trapped_o != 0};
-    if (rtl_->bus_done_o != 0) outputs.bus = rtl_->bus_rdata_o;
+    outputs_ = {.interrupts = rtl_->irq_o, .idle_cycles = rtl_->idle_cycles_o};
+    if (rtl_->bus_done_o != 0) outputs_.bus = rtl_->bus_rdata_o;
     if (rtl_->manager_req_o != 0) {
-      outputs.manager = {.address = rtl_->manager_addr_o,
-                         .write = rtl_->manager_write_o != 0,
-                         .data = rtl_->manager_wdata_o,
-                         .strobe = rtl_->manager_strobe_o};
+      const bool writes = rtl_->manager_write_o != 0;
+      request_ = {.address = rtl_->manager_addr_o,
+                  .write = writes,
+                  .data = writes ? rtl_->manager_wdata_o : 0,
+                  .strobe = rtl_->manager_strobe_o};
+      outputs_.manager = &request_;
     }
-    return outputs;
+    const bool trapped = rtl_->pe_trapped_o != 0;
+    if (trapped || rtl_->pe_retired_o != 0) trace_.report(unpack_commit(rtl_->pe_commit_o, trapped), now_ - 1);
+    return outputs_;
   }
 
-  Cycle idle_cycles() const override { return rtl_->idle_cycles_o; }
-  PeCommit commit() const override { return unpack_commit(rtl_->pe_commit_o, rtl_->pe_trapped_o != 0); }
+  bool may_select(unsigned /*index*/, const EventPacket& /*packet*/) const override { return true; }
 
-  PeStatus pe_state() const override {
-    PeStatus status;
+  PeStatus pe_status() override {
+    PeStatus status = trace_.totals();
     status.held = rtl_->pe_held_o != 0;
     status.pc = rtl_->pe_pc_o;
     status.wait = static_cast<PeWait>(rtl_->pe_wait_o);  // In the order of vp_apmu_pkg::wait_e.
@@ -79,7 +94,9 @@ class VerilatedApmu final : public ApmuLogic {
 
  private:
   void drive(const Inputs& inputs) {
-    for (unsigned index = 0; index < inputs.packets.size(); ++index) rtl_->packets_i[index] = inputs.packets[index];
+    const std::uint32_t ports = inputs.packets != nullptr ? inputs.packets->ports : 0;
+    for (unsigned index = 0; index < VP_NUM_PORTS; ++index)
+      rtl_->packets_i[index] = (ports >> index & 1) != 0 ? inputs.packets->packets[index].pack() : 0;
     rtl_->bus_req_i = static_cast<CData>(inputs.bus != nullptr);
     if (inputs.bus != nullptr) {
       rtl_->bus_write_i = static_cast<CData>(inputs.bus->write);
@@ -87,8 +104,8 @@ class VerilatedApmu final : public ApmuLogic {
       rtl_->bus_strobe_i = inputs.bus->strobe;
       rtl_->bus_wdata_i = inputs.bus->data;
     }
-    rtl_->manager_done_i = static_cast<CData>(inputs.manager.has_value());
-    if (inputs.manager) {
+    rtl_->manager_done_i = static_cast<CData>(inputs.manager != nullptr);
+    if (inputs.manager != nullptr) {
       rtl_->manager_rdata_i = inputs.manager->data;
       rtl_->manager_error_i = static_cast<CData>(inputs.manager->error);
     }
@@ -98,13 +115,17 @@ class VerilatedApmu final : public ApmuLogic {
     svSetScope(const_cast<VerilatedScope*>(rtl_.context().scopeFind("TOP.vp_apmu.u_backdoor")));
   }
 
+  PeTrace& trace_;
+  Cycle now_ = 0;
+  Outputs outputs_;
+  WordAccess request_;
   VerilatedDesign<Vvp_apmu> rtl_;
 };
 
 }  // namespace
 
-std::unique_ptr<ApmuLogic> make_verilated_apmu(const ApmuConfig& config) {
-  return std::make_unique<VerilatedApmu>(config);
+std::unique_ptr<ApmuLogic> make_verilated_apmu(const ApmuConfig& config, PeTrace& trace) {
+  return std::make_unique<VerilatedApmu>(config, trace);
 }
 
 }  // namespace vp

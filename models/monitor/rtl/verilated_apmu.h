@@ -7,6 +7,6 @@
 namespace vp {
 
 /// The APMU of rtl/apmu.
-std::unique_ptr<ApmuLogic> make_verilated_apmu(const ApmuConfig& config);
+std::unique_ptr<ApmuLogic> make_verilated_apmu(const ApmuConfig& config, PeTrace& trace);
 
 }  // namespace vp

@@ -1,0 +1,292 @@
+#include "models/monitor/fast/fast_apmu.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "models/monitor/fast/register_map.h"
+#include "models/monitor/fast/spin_finder.h"
+
+namespace vp {
+namespace {
+
+// While the PE spins, it and the timer fall behind, and only the counters' events keep up. They catch up when somebody
+// looks, or just before an event or an access that the loop would notice.
+class FastApmu final : public ApmuLogic {
+ public:
+  FastApmu(const ApmuConfig& config, PeTrace& trace)
+      : trace_(trace), ispm_(VP_ISPM_BASE, config.ispm_bytes), dspm_(config.dspm_base(), config.dspm_bytes) {}
+
+  const Outputs& advance(Cycle cycles, const Inputs& inputs) override {
+    if (cycles > 1) pass(cycles - 1);
+    outputs_.bus.reset();
+    outputs_.reselected = false;
+    if (spin_ && (inputs.bus != nullptr || now_ == spin_end_ || events_disturb_spin())) end_spin();
+    if (spin_) {
+      bank_.step(inputs.packets, 0);
+    } else {
+      step(inputs);
+    }
+    ++now_;
+    outputs_.interrupts = bank_.interrupts();
+    outputs_.idle_cycles = std::min(quiet_cycles(), kNever - 1) + 1;
+    return outputs_;
+  }
+
+  bool may_select(unsigned index, const EventPacket& packet) const override {
+    return bank_.selecting(index, packet) != 0;
+  }
+
+  PeStatus pe_status() override {
+    catch_up();
+    PeStatus status = trace_.totals();
+    pe_.describe(hold(), status);
+    return status;
+  }
+
+  std::optional<std::uint32_t> debug(const WordAccess& access) override {
+    if (access.address > std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
+    catch_up();
+    Scratchpad* scratchpad = scratchpad_at(access.address);
+    if (scratchpad == nullptr && !apmu_map::is_register(access.address)) return std::nullopt;
+    if (access.write) {
+      if (scratchpad == nullptr && !is_loadable(access.address)) return std::nullopt;
+      end_spin();
+      finder_.disturb(now_);
+    }
+    if (scratchpad != nullptr) return scratchpad->serve(access);
+    const std::uint32_t old = read_register(access.address);
+    if (access.write) write_register(access.address, access.merged(old));
+    return old;
+  }
+
+  std::uint32_t take_overwritten_counters() override {
+    catch_up();
+    return std::exchange(overwritten_, 0);
+  }
+
+ private:
+  static constexpr CounterMask kAllCounters = ~CounterMask{0};
+  /// A shorter spin would be stepped through all the same.
+  static constexpr std::uint64_t kFewestTurns = 3;
+
+  bool hold() const { return (status_ & VP_APMU_STATUS_HOLD) != 0; }
+
+  Cycle cycles_before_reload() const {
+    if (period_ == 0) return kNever;
+    return timer_ >= period_ ? 0 : period_ - 1 - timer_;
+  }
+
+  Scratchpad* scratchpad_at(std::uint32_t address) {
+    return dspm_.contains(address) ? &dspm_ : ispm_.contains(address) ? &ispm_ : nullptr;
+  }
+
+  /// How many of the next cycles change no output, and nothing that the PE can see, unless they have inputs.
+  Cycle quiet_cycles() const {
+    if (!spin_ && (bus_ || !pe_.is_still(hold()))) return 0;
+    const CounterMask watched = spin_ ? spin_->watched | spin_->watched_overflow : pe_.waits_for();
+    if ((bank_.under_way() & (watched | bank_.irq_enabled())) != 0 || !bank_.interrupts_settled()) return 0;
+    return spin_ ? spin_end_ - now_ : cycles_before_reload();
+  }
+
+  /// Ends quiet cycles.
+  void pass(Cycle cycles) {
+    for (Cycle cycle = 0; cycle < cycles && bank_.under_way() != 0; ++cycle) bank_.step(nullptr, 0);
+    now_ += cycles;
+    if (spin_) return;
+    pe_.stand_still(cycles);
+    if (period_ != 0) timer_ += cycles;
+    finder_.disturb(now_);
+  }
+
+  void step(const Inputs& inputs) {
+    const bool reloads = cycles_before_reload() == 0;
+    if (bus_ || reloads) finder_.disturb(now_);
+    if (finder_.is_recording() && bank_.events() != 0)
+      finder_.on_events(bank_.events(), bank_.overflow_changes(kAllCounters));
+
+    const Pe::Effects& effects = step_pe<true>(now_, reloads, inputs.packets);
+    if (inputs.manager != nullptr) pe_.answer(inputs.manager->data, inputs.manager->error);
+    outputs_.manager = pe_.target() == Pe::Target::kManager ? &pe_.access() : nullptr;
+    if (inputs.bus != nullptr) bus_ = *inputs.bus;
+
+    if (effects.trapped) finder_.disturb(now_);
+    if (effects.retired) finder_.on_retired(pe_.last());
+    if (effects.went_back && !bus_) look_for_spin();
+  }
+
+  /// A cycle of the PE, the timer and whatever the PE or the bus accesses. `Current` if it is the counters' cycle too.
+  template <bool Current>
+  const Pe::Effects& step_pe(Cycle cycle, bool reloads, const PortPackets* packets) {
+    Scratchpad* scratchpad = bus_ ? scratchpad_at(bus_->address) : nullptr;
+    const bool pe_at_registers = pe_.target() == Pe::Target::kRegisters;
+    const Pe::Effects& effects = pe_.step({.hold = hold(),
+                                           .ispm_busy = scratchpad == &ispm_,
+                                           .dspm_busy = scratchpad == &dspm_,
+                                           .boot_address = boot_address_});
+    const CounterMask replaced = reloads ? kAllCounters : effects.written;
+    std::optional<WordAccess> write;
+    if (bus_ || pe_at_registers) {
+      write = serve(scratchpad, pe_at_registers, replaced | effects.cleared | (Current ? bank_.events() : 0));
+    }
+
+    // The writers, in rising order of priority. A store is served only if its counter has no other.
+    if (Current) bank_.step(packets, replaced);
+    if (reloads) bank_.reload(~effects.written);
+    if (effects.written != 0) bank_.set_value(std::countr_zero(effects.written), pe_.written_value());
+    bank_.clear_pending(effects.cleared);
+    overwritten_ |= replaced;
+    timer_ = reloads ? 0 : timer_ + (period_ != 0 ? 1 : 0);
+    if (write) write_register(write->address, write->data);
+
+    if (effects.trapped || (effects.retired && trace_.observed())) {
+      trace_.report(pe_.commit(), cycle);
+    } else if (effects.retired) {
+      trace_.count(1);
+    }
+    return effects;
+  }
+
+  /// Serves the bus, and the PE if the registers are free. Returns a register's new word, for the end of the cycle.
+  std::optional<WordAccess> serve(Scratchpad* scratchpad, bool pe_at_registers, CounterMask busy) {
+    const auto must_wait = [&](const WordAccess& access) { return (value_written_by(access) & busy) != 0; };
+    if (bus_ && !apmu_map::is_register(bus_->address)) {
+      outputs_.bus = scratchpad != nullptr ? scratchpad->serve(*bus_) : 0;
+      bus_.reset();
+    }
+    const bool serves_bus = bus_ && !must_wait(*bus_);
+    if (!serves_bus && (!pe_at_registers || must_wait(pe_.access()))) return std::nullopt;
+
+    WordAccess access = serves_bus ? *bus_ : pe_.access();
+    const std::uint32_t old = read_register(access.address);
+    if (serves_bus) {
+      outputs_.bus = old;
+      bus_.reset();
+    } else {
+      pe_.answer(old, false);
+    }
+    if (!access.write) return std::nullopt;
+    overwritten_ |= value_written_by(access);
+    access.data = access.merged(old);
+    return access;
+  }
+
+  static CounterMask value_written_by(const WordAccess& access) {
+    const bool is_value = apmu_map::register_of(access.address) == apmu_map::kValue;
+    return access.write && is_value ? counter_bit(apmu_map::counter_of(access.address)) : 0;
+  }
+
+  /// What debug transport may write.
+  static bool is_loadable(std::uint32_t address) {
+    if (address >= VP_APMU_COUNTER0) return apmu_map::register_of(address) != apmu_map::kBudget;
+    return address == VP_APMU_STATUS || address == VP_APMU_BOOT_ADDRESS;
+  }
+
+  std::uint32_t read_register(std::uint32_t address) const {
+    if (address >= VP_APMU_COUNTER0) return bank_.read(address);
+    // clang-format off
+    switch (apmu_map::register_of(address)) {
+      case VP_APMU_TIMER: return timer_;
+      case VP_APMU_TIMER + 4: return timer_ >> 32;
+      case VP_APMU_PERIOD: return period_;
+      case VP_APMU_PERIOD + 4: return period_ >> 32;
+      case VP_APMU_STATUS: return status_;
+      case VP_APMU_BOOT_ADDRESS: return boot_address_;
+      default: return 0;
+    }
+    // clang-format on
+  }
+
+  void write_register(std::uint32_t address, std::uint32_t word) {
+    const std::uint32_t name = apmu_map::register_of(address);
+    if (name >= VP_APMU_COUNTER0) bank_.write(address, word);
+    if (name == apmu_map::kEventSel) outputs_.reselected = true;
+    if (name == VP_APMU_PERIOD) period_ = period_ >> 32 << 32 | word;
+    if (name == VP_APMU_PERIOD + 4) period_ = std::uint64_t{word} << 32 | static_cast<std::uint32_t>(period_);
+    if (name == VP_APMU_STATUS) status_ = word;
+    if (name == VP_APMU_BOOT_ADDRESS) boot_address_ = word;
+  }
+
+  void look_for_spin() {
+    const std::optional<Spin> spin = finder_.on_jump(pe_, now_, timer_, dspm_);
+    if (!spin) return;
+    const std::uint64_t turns = std::min(spin->turns, cycles_before_reload() / spin->stride.now);
+    if (turns < kFewestTurns || (spin->written & bank_.irq_enabled()) != 0 || !observers_can_miss(finder_.steps())) {
+      return finder_.give_up();
+    }
+    spin_ = spin;
+    pe_now_ = turn_start_ = now_ + 1;
+    spin_end_ = turn_start_ + turns * spin->stride.now;
+  }
+
+  bool observers_can_miss(std::span<const PeStep> steps) const {
+    std::array<std::uint32_t, Turn::kMaxSteps> pcs{};
+    PeLoop loop{.pcs = {pcs.data(), steps.size()}};
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+      pcs[index] = steps[index].pc;
+      loop.written_registers |= 1U << steps[index].instruction.rd;
+    }
+    return trace_.can_miss(loop);
+  }
+
+  bool events_disturb_spin() const {
+    const CounterMask events = bank_.events();
+    if ((events & spin_->watched) != 0) return true;
+    return (events & spin_->watched_overflow) != 0 && bank_.overflow_changes(spin_->watched_overflow) != 0;
+  }
+
+  void catch_up() {
+    if (!spin_) return;
+    const Cycle length = spin_->stride.now;
+    while (pe_now_ < now_) {
+      if (pe_now_ == turn_start_ + length) turn_start_ = pe_now_;
+      // Observers are promised the last whole turn.
+      if (pe_now_ == turn_start_ && now_ - pe_now_ >= 2 * length) skip((now_ - pe_now_) / length - 1);
+      step_pe<false>(pe_now_++, false, nullptr);
+    }
+  }
+
+  void skip(std::uint64_t turns) {
+    pe_.repeat(spin_->stride.registers, spin_->stride.counters, turns);
+    timer_ += turns * spin_->stride.timer;
+    trace_.count(turns * spin_->instructions);
+    pe_now_ = turn_start_ += turns * spin_->stride.now;
+  }
+
+  void end_spin() {
+    catch_up();
+    spin_.reset();
+  }
+
+  PeTrace& trace_;
+  Outputs outputs_;
+  /// How many cycles are complete.
+  Cycle now_ = 0;
+  std::uint64_t timer_ = 0;
+  std::uint64_t period_ = 0;
+  std::uint32_t status_ = VP_APMU_STATUS_HOLD;
+  std::uint32_t boot_address_ = VP_ISPM_BASE;
+  CounterMask overwritten_ = 0;
+  /// The bus's word, from the cycle after its start until it is served.
+  std::optional<WordAccess> bus_;
+
+  /// With a spin: the PE's own `now_`, where its current turn began, and the first cycle that is not known.
+  Cycle pe_now_ = 0;
+  Cycle turn_start_ = 0;
+  Cycle spin_end_ = 0;
+  std::optional<Spin> spin_;
+
+  Scratchpad ispm_;
+  Scratchpad dspm_;
+  CounterBank bank_;
+  SpinFinder finder_;
+  Pe pe_{ispm_, dspm_, bank_};
+};
+
+}  // namespace
+
+std::unique_ptr<ApmuLogic> make_fast_apmu(const ApmuConfig& config, PeTrace& trace) {
+  return std::make_unique<FastApmu>(config, trace);
+}
+
+}  // namespace vp
