@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "common/data_dir.h"
 #include "platform/guest/build_cache.h"
 #include "platform/guest/image.h"
+#include "platform/guest/source_digest.h"
 
 namespace vp {
 
@@ -31,6 +33,7 @@ class Compiler {
 
  private:
   BuildCache cache_;
+  SourceDigest digests_{data_dir() / "firmware"};
   std::map<std::vector<std::string>, Image> built_;
 };
 
