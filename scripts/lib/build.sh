@@ -62,7 +62,8 @@ configure() {
   cache=$'\n'$cache$'\n'
 
   # CMake remembers what it found under these paths, so a change to one needs a new cache. Our switches carry over.
-  for setting in "CMAKE_HOME_DIRECTORY=$root" "CMAKE_CACHEFILE_DIR=$build_dir" "VP_VERILATOR_ROOT=$verilator_root"; do
+  for setting in "CMAKE_HOME_DIRECTORY=$root" "CMAKE_CACHEFILE_DIR=$build_dir" "VP_DEPS=$deps" \
+    "VP_VERILATOR_ROOT=$verilator_root"; do
     [[ $cache == *$'\n'"-D$setting"$'\n'* ]] || mapfile -t fresh < <(echo --fresh && sed -nE '/=(ON|OFF)$/p' <<<"$cache")
   done
   for setting; do
@@ -73,8 +74,8 @@ configure() {
   say "Configuring $build_dir. A first build takes several minutes."
   rm -f -- "$build_dir/build.ninja" # If CMake stops half way, the old rules must not pass for the new cache's.
   ((${#fresh[@]} == 0)) || rm -f -- "$build_dir/.ninja_deps" # It names files in a place that we may not be able to read.
-  cmake -G Ninja -S "$root" -B "$build_dir" "${fresh[@]}" "-DVP_VERILATOR_ROOT:PATH=$verilator_root" "$@" 2>&1 |
-    show_progress >&2
+  cmake -G Ninja -S "$root" -B "$build_dir" "${fresh[@]}" "-DVP_DEPS:PATH=$deps" \
+    "-DVP_VERILATOR_ROOT:PATH=$verilator_root" "$@" 2>&1 | show_progress >&2
 }
 
 run_ninja() { NINJA_STATUS='[%f/%t] ' ninja -C "$build_dir" "$@" </dev/null 2>&1 | show_progress >&2; }

@@ -4,7 +4,9 @@
 set -Eeuo pipefail
 
 root=$(CDPATH='' cd -P -- "${BASH_SOURCE[0]%/*}/../.." && pwd)
-deps=$root/build/deps
+deps=${VP_DEPS_DIR:-build/deps}
+[[ $deps == /* ]] || deps=$root/$deps
+deps=$(realpath --canonicalize-missing --no-symlinks -- "$deps")
 
 # As for vp itself. 1 would mean that a simulation gave the answer no.
 exit_user=2 exit_fault=3

@@ -13,6 +13,7 @@ project(small LANGUAGES NONE)
 option(VP_TESTS "" OFF)
 file(GLOB source CONFIGURE_DEPENDS *.sh)
 file(WRITE "${PROJECT_BINARY_DIR}/settings" "${VP_TESTS} ${VP_VERILATOR_ROOT}")
+file(WRITE "${PROJECT_BINARY_DIR}/rtl" "${VP_RTL}")
 add_custom_command(OUTPUT built bin/vp DEPENDS "${source}" COMMENT "Generating bin/vp" VERBATIM
                    COMMAND bash -n "${source}" COMMAND cp "${source}" bin/vp COMMAND touch built)
 add_custom_target(vp DEPENDS built)
@@ -84,6 +85,19 @@ class LauncherTest(CheckoutTest):
         (self.home / "verilator-config.cmake").touch()
         self.run_script("vp", VP_VERILATOR_ROOT=".")
         self.assertEqual(self.settings(), f"OFF {self.home}")
+
+    def test_goes_on_without_the_rtl_until_a_set_up_reaches_it(self) -> None:
+        def built_with_rtl() -> str:
+            return (self.root / "build/main/rtl").read_text()
+
+        result = self.run_script("vp", MOCK_OFFLINE="cva6")
+        self.assertEqual((result.returncode, result.stdout, built_with_rtl()), (0, "hello\n", "OFF"))
+        self.assertIn("goes on without the RTL", result.stderr)
+        self.assertEqual((self.run_script("vp").stderr, self.calls("python3")), ("", []))
+
+        self.assertIn("could not fetch", self.run_script("vp", "--fidelity", "rtl", MOCK_OFFLINE="cva6").stderr)
+        self.run_script("scripts/setup")
+        self.assertEqual((self.run_script("vp").stdout, built_with_rtl()), ("hello\n", "ON"))
 
     def test_a_relative_build_folder_is_in_the_checkout(self) -> None:
         self.write_program('echo "$0"')

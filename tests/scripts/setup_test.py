@@ -105,8 +105,9 @@ class PackageTest(CheckoutTest):
 class DownloadTest(CheckoutTest):
     def test_a_failed_download_is_resumed_where_it_stopped(self) -> None:
         result = self.run_script(SETUP, MOCK_OFFLINE="ibex")
-        self.assertEqual(result.returncode, 3)
-        self.assertIn("could not fetch the Ibex sources", result.stderr)
+        self.assertEqual(result.returncode, 0)
+        self.assertRegex(result.stderr, "(?s)could not fetch the Ibex sources.*without the RTL.*run scripts/setup")
+        self.assertNotIn("Fetching Verilator", result.stderr)
         leftover = self.root / "build/deps/ibex/half a file"
         leftover.parent.mkdir()
         leftover.touch()
@@ -127,8 +128,8 @@ class DownloadTest(CheckoutTest):
     def test_another_processor_needs_its_own_verilator(self) -> None:
         self.environment["MOCK_MACHINE"] = "Linux aarch64"
         result = self.run_script(SETUP)
-        self.assertEqual(result.returncode, 2)
-        self.assertIn("VP_VERILATOR_ROOT", result.stderr)
+        self.assertEqual((result.returncode, self.calls("python3")), (0, []))
+        self.assertRegex(result.stderr, "(?s)without the RTL.*VP_VERILATOR_ROOT")
 
         self.environment["VP_VERILATOR_ROOT"] = str(self.home)
         result = self.run_script(SETUP)
@@ -138,6 +139,12 @@ class DownloadTest(CheckoutTest):
         (self.home / "verilator-config.cmake").touch()
         self.assertEqual(self.run_script(SETUP).returncode, 0)
         self.assertFalse((self.root / "build/deps/verilator").exists())
+        self.assertTrue((self.root / "build/deps/cva6").exists())
+
+    def test_the_downloads_can_go_elsewhere(self) -> None:
+        self.run_script(SETUP, VP_DEPS_DIR="../shelf")
+        self.assertTrue((self.home / "shelf/cva6").is_dir())
+        self.assertFalse((self.root / "build").exists())
 
 
 if __name__ == "__main__":

@@ -93,7 +93,7 @@ TEST_F(Vp, BadInputExitsWithTwoAndWritesNothing) {
       {{"--program", "hello.c", "--harts", "5"}, "from 1 to 4"},
       {{"--program", "hello.c", "--jobs", "0"}, "--jobs cannot be 0"},
       {{"--program", "hello.c", "--max-cycles", "-1"}, "--max-cycles cannot be -1"},
-      {{"--program", "hello.c", "--fidelity", "fast"}, "not in this version"},
+      {{"--program", "hello.c", "--fidelity", "quick"}, "one of rtl, fast, both"},
       {{"--program", "hello.c", "--out", "--quiet"}, "--out needs a value"},
       {{"--program", "hello.c", "--out", "hello.c"}, "cannot write results to 'hello.c'"},
       {{"--program"}, "--program"},

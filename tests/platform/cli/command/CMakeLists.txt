@@ -1,1 +1,3 @@
-vp_test(command_test vp_cli)
+find_package(nlohmann_json REQUIRED)
+
+vp_test(command_test vp_cli nlohmann_json::nlohmann_json)
