@@ -62,7 +62,7 @@ void Clock::run_batch() {
   if (failure_ || elapsed_ >= end_) sc_core::sc_pause();
 }
 
-void Clock::tick_awake() {
+inline void Clock::tick_awake() {
   if (first_distant_ <= now_) [[unlikely]] {
     admit_distant();
   }
@@ -71,13 +71,13 @@ void Clock::tick_awake() {
   busy_slots_ &= ~(std::uint64_t{1} << slot);
 
   if (config_.sleep && config_.shuffle_seed == 0) [[likely]] {
-    for (; awake != 0; awake &= awake - 1) {
-      unticked_ = awake & (awake - 1);
-      tick(std::countr_zero(awake));
-    }
+    if (awake == 0) return;
+    for (; (awake & (awake - 1)) != 0; awake &= awake - 1) tick(std::countr_zero(awake));
+    alone_before_ = std::min({end_, batch_end_, first_distant_});
+    tick(std::countr_zero(awake));
+    alone_before_ = 0;
     return;
   }
-  unticked_ = ~std::uint64_t{0};
   if (config_.shuffle_seed != 0) std::shuffle(order_.begin(), order_.end(), shuffler_);
   for (const unsigned index : order_) {
     if (!config_.sleep || (awake >> index & 1) != 0) tick(index);
@@ -99,6 +99,7 @@ void Clock::wake_distant(std::uint64_t block, Cycle at) {
   Cycle& due = distant_[std::countr_zero(block)];
   due = std::min(due, at);
   first_distant_ = std::min(first_distant_, at);
+  alone_before_ = std::min(alone_before_, at);
 }
 
 void Clock::admit_distant() {

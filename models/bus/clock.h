@@ -35,14 +35,16 @@ class Clock : public sc_core::sc_module {
   /// Simulates `cycles` more cycles, or up to the end of the cycle in which stop() is called. Rethrows what a block
   /// threw.
   void run(Cycle cycles);
-  void stop() { end_ = std::min(end_, now_ + 1); }
+  void stop() {
+    end_ = std::min(end_, now_ + 1);
+    alone_before_ = 0;
+  }
 
   /// For a block inside its tick, which wants the next cycle too. If no other block has work before that ends, this
   /// begins it and returns true. No input can then have arrived. What the tick returns counts from the new now().
   bool advance_alone() {
     const Cycle next = now_ + 1;
-    if ((unticked_ | wheel_[next % kWheelSize]) != 0 || next >= std::min({end_, batch_end_, first_distant_}))
-      return false;
+    if (next >= alone_before_ || wheel_[next % kWheelSize] != 0) return false;
     elapsed_ = now_ = next;
     return true;
   }
@@ -76,8 +78,8 @@ class Clock : public sc_core::sc_module {
   Cycle elapsed_ = 0;
   Cycle end_ = 0;
   Cycle batch_end_ = 0;
-  /// The blocks that are still to be ticked in this cycle.
-  std::uint64_t unticked_ = 0;
+  /// 0 while blocks are still to be ticked in this cycle. Then the first that needs the clock for more than the wheel.
+  Cycle alone_before_ = 0;
   std::array<std::uint64_t, kWheelSize> wheel_{};
   std::uint64_t busy_slots_ = 0;
   std::array<Cycle, kMaxBlocks> distant_{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "models/bus/cycle.h"
 
@@ -38,6 +39,15 @@ struct Trap {
   bool is_interrupt() const { return cause >> 63 != 0; }
 };
 
+/// What can be known of a core's commits without being told of each.
+struct CommitTally {
+  std::uint64_t instructions = 0;
+  Cycle last_cycle = 0;
+  Address last_pc = 0;
+};
+
+class CoreObservers;
+
 /// Told what a core does, in program order. An instruction's commit comes before its store or trap return.
 class CoreObserver {
  public:
@@ -48,6 +58,52 @@ class CoreObserver {
   virtual void on_trap_return(Cycle /*now*/) {}
   /// The core has stopped in `wfi`, or runs again.
   virtual void on_wait(bool /*waiting*/, Cycle /*now*/) {}
+
+ protected:
+  /// For an observer of one core. Commits are many, so a fast core tells of them only while somebody wants that. The
+  /// others are then told too.
+  void want_commits(bool wanted);
+  /// Once it has been added to that core.
+  const CommitTally& commit_tally() const;
+
+ private:
+  friend class CoreObservers;
+  CoreObservers* list_ = nullptr;
+  bool wants_commits_ = true;
 };
+
+/// The observers of one core.
+class CoreObservers {
+ public:
+  void add(CoreObserver& observer) {
+    all_.push_back(&observer);
+    observer.list_ = this;
+    wanting_commits_ += observer.wants_commits_ ? 1 : 0;
+  }
+
+  /// For each commit. Returns whether to tell of it.
+  bool count_commit(Address pc, Cycle now) {
+    tally_ = {tally_.instructions + 1, now, pc};
+    return wanting_commits_ != 0;
+  }
+
+  template <typename Method, typename... Arguments>
+  void tell(Method method, const Arguments&... arguments) const {
+    for (CoreObserver* observer : all_) (observer->*method)(arguments...);
+  }
+
+ private:
+  friend class CoreObserver;
+  CommitTally tally_;
+  int wanting_commits_ = 0;
+  std::vector<CoreObserver*> all_;
+};
+
+inline void CoreObserver::want_commits(bool wanted) {
+  if (list_ != nullptr) list_->wanting_commits_ += static_cast<int>(wanted) - static_cast<int>(wants_commits_);
+  wants_commits_ = wanted;
+}
+
+inline const CommitTally& CoreObserver::commit_tally() const { return list_->tally_; }
 
 }  // namespace vp

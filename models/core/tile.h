@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "models/bus/snoop_port.h"
 #include "models/bus/wires.h"
@@ -25,7 +24,7 @@ class Tile : public Block {
   /// nothing.
   void hold_start(bool held) { held_ = held; }
   virtual Cycle held_cycles() const = 0;
-  void add_observer(CoreObserver& observer) { observers_.push_back(&observer); }
+  void add_observer(CoreObserver& observer) { observers_.add(observer); }
 
   InitiatorSocket& bus() { return bus_.socket; }
   TargetSocket& snoops() { return snoops_.socket(); }
@@ -62,7 +61,7 @@ class Tile : public Block {
   ManagerPort bus_{"bus", *this};
   SnoopPort snoops_{*this, [this](Payload& read) { return overlay(read); }};
   WordPort evu_port_{"evu_registers", *this, [this](const WordAccess& access) { return debug_evu(access); }};
-  std::vector<CoreObserver*> observers_;
+  CoreObservers observers_;
 
  private:
   /// Returns the word as it was.

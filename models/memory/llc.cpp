@@ -112,7 +112,7 @@ void Llc::arbitrate_ways() {
     std::uint32_t rivals = 0;
     for (unsigned unit = 0; unit < kUnits; ++unit) rivals |= ways[unit] == way ? wanting & 1U << unit : 0;
     start(static_cast<Unit>(way_arbiters_[way].grant(rivals)));
-    if (!std::has_single_bit(rivals)) reached(way_free_at_[way]);
+    if ((rivals & (rivals - 1)) != 0) reached(way_free_at_[way]);
     wanting &= ~rivals;
   }
 }

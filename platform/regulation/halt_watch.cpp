@@ -18,11 +18,13 @@ void HaltWatch::deliver(const InterruptLines& lines, Cycle visible) {
   if (line && !line_) rises_ = {rises_[1], visible};
   if (!line && line_) fall_ = visible;
   line_ = line;
+  if (line) want_commits(true);
 }
 
 void HaltWatch::on_commit(const Commit& /*commit*/, Cycle now) {
   const bool commanded = rises_[1] <= now && (line_ || now < fall_);
   unanswered_commits_ = commanded ? unanswered_commits_ + 1 : 0;
+  if (!line_ && now >= fall_) want_commits(false);
   most_unanswered_commits_ = std::max(most_unanswered_commits_, unanswered_commits_);
 }
 

@@ -12,7 +12,7 @@ namespace vp {
 /// Bind the APMU's interrupt lines to it.
 class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
  public:
-  explicit HaltWatch(unsigned core) : core_(core) {}
+  explicit HaltWatch(unsigned core) : core_(core) { want_commits(false); }
 
   void deliver(const InterruptLines& lines, Cycle visible) override;
   void on_commit(const Commit& commit, Cycle now) override;

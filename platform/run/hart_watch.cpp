@@ -4,12 +4,10 @@
 
 namespace vp {
 
-void HartWatch::on_commit(const Commit& commit, Cycle now) {
+void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
   if (frozen_) return;
-  ++instructions_;
-  last_commit_ = now;
-  last_pc_ = commit.pc;
   traps_.on_commit(commit);
+  update_interest();
   pass_landmarks(commit);
   registers_[commit.rd] = commit.rd_value;
 }
@@ -54,6 +52,7 @@ void HartWatch::on_store(const Store& store, Cycle /*now*/) {
 void HartWatch::on_trap(const Trap& trap, Cycle /*now*/) {
   if (frozen_) return;
   traps_.on_trap(trap);
+  update_interest();
   if (traps_.loop()) clock_.stop();
 }
 

@@ -15,7 +15,9 @@ namespace vp {
 class HartWatch final : public CoreObserver {
  public:
   HartWatch(Clock& clock, const RunPlan& plan, unsigned hart)
-      : clock_(clock), plan_(plan), landmarks_(plan.landmarks.at(hart)) {}
+      : clock_(clock), plan_(plan), landmarks_(plan.landmarks.at(hart)) {
+    update_interest();
+  }
 
   void on_commit(const Commit& commit, Cycle now) override;
   void on_store(const Store& store, Cycle now) override;
@@ -23,9 +25,9 @@ class HartWatch final : public CoreObserver {
   void on_trap_return(Cycle /*now*/) override { traps_.on_trap_return(); }
   void on_wait(bool waiting, Cycle /*now*/) override { waiting_ = waiting; }
 
-  std::uint64_t instructions() const { return instructions_; }
-  Cycle last_commit() const { return last_commit_; }
-  Address last_pc() const { return last_pc_; }
+  std::uint64_t instructions() const { return tally().instructions; }
+  Cycle last_commit() const { return tally().last_cycle; }
+  Address last_pc() const { return tally().last_pc; }
   bool waiting() const { return waiting_; }
   std::optional<std::uint64_t> exit_code() const { return exit_code_; }
   /// Whether the measured region has just begun or ended.
@@ -36,11 +38,15 @@ class HartWatch final : public CoreObserver {
   const TrapWatch& traps() const { return traps_; }
 
   /// The run is over: what the hart does from now on does not count.
-  void freeze() { frozen_ = true; }
+  void freeze() { frozen_ = tally(); }
   /// The oldest store to `address` that may still be on its way.
   std::optional<Store> recent_store(Address address) const;
 
  private:
+  const CommitTally& tally() const { return frozen_ ? *frozen_ : commit_tally(); }
+  void update_interest() {
+    want_commits(landmarks_.begin || landmarks_.end || landmarks_.exit || traps_.needs_commits());
+  }
   void pass_landmarks(const Commit& commit);
   void mark_region(bool begins);
   void exit(std::uint64_t code);
@@ -53,14 +59,11 @@ class HartWatch final : public CoreObserver {
   /// The return address and stack pointer of the call that is the measured region.
   std::optional<std::pair<Address, Address>> measured_call_;
 
-  std::uint64_t instructions_ = 0;
-  Cycle last_commit_ = 0;
-  Address last_pc_ = 0;
   bool waiting_ = false;
   std::optional<std::uint64_t> exit_code_;
   std::optional<std::uint64_t> ignored_tohost_;
   std::optional<bool> region_mark_;
-  bool frozen_ = false;
+  std::optional<CommitTally> frozen_;
 
   /// The store buffer's depth, and those on the bus.
   std::array<Store, 6> stores_{};

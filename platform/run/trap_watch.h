@@ -19,6 +19,9 @@ class TrapWatch {
   void on_trap(const Trap& trap);
   void on_trap_return() { open_.reset(); }
 
+  /// Outside a handler, only the first commit matters.
+  bool needs_commits() const { return open_ || streak_ != 0; }
+
   const std::optional<Loop>& loop() const { return loop_; }
   /// The exception whose handler has not returned.
   std::optional<Trap> open_exception() const { return open_ && !open_->is_interrupt() ? open_ : std::nullopt; }

@@ -9,7 +9,6 @@ namespace vp::cva6 {
 
 /// A branch or jump in the execute stage.
 struct Resolution {
-  bool valid = false;
   bool mispredicted = false;
   bool taken = false;
   /// Which table learns from it: kBranch, kIndirect or neither.

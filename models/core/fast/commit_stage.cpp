@@ -4,8 +4,19 @@ namespace vp::cva6 {
 
 using isa::Op;
 
+void CommitStage::report_commit(const Beat& beat, const Slot& slot) {
+  const Commit commit{.pc = slot.pc,
+                      .instruction = slot.instruction.bits,
+                      .privilege = parts_.csrs.mode().privilege,
+                      .rd = slot.instruction.rd,
+                      .rd_value = slot.result,
+                      .is_load = slot.instruction.kind == Kind::kLoad,
+                      .load_address = slot.address};
+  parts_.observers.tell(&CoreObserver::on_commit, commit, beat.now);
+}
+
 bool CommitStage::waits(Beat& beat) {
-  if (wait_ != Wait::kWaiting) tell(&CoreObserver::on_wait, wait_ == Wait::kEntering, beat.now);
+  if (wait_ != Wait::kWaiting) parts_.observers.tell(&CoreObserver::on_wait, wait_ == Wait::kEntering, beat.now);
   if (wait_ == Wait::kLeaving) {
     wait_ = Wait::kRunning;
     return false;
@@ -22,7 +33,7 @@ CommitStage::Outcome CommitStage::commit_special(Beat& beat, Slot& slot) {
 
 CommitStage::Outcome CommitStage::take_trap(Beat& beat, const Slot& slot) {
   beat.signal(VP_EVU_TRAP);
-  tell(&CoreObserver::on_trap, Trap{slot.pc, CsrFile::mcause_of(slot.cause), slot.address}, beat.now);
+  parts_.observers.tell(&CoreObserver::on_trap, Trap{slot.pc, CsrFile::mcause_of(slot.cause), slot.address}, beat.now);
   return {.restart = parts_.csrs.trap_vector(slot.cause), .special = &slot};
 }
 
@@ -66,7 +77,7 @@ CommitStage::Outcome CommitStage::commit_system(Beat& beat, Slot& slot) {
   retire(beat, slot);
   if (instruction.op == Op::kMret || instruction.op == Op::kSret) {
     beat.signal(VP_EVU_TRAP_RETURN);
-    tell(&CoreObserver::on_trap_return, beat.now);
+    parts_.observers.tell(&CoreObserver::on_trap_return, beat.now);
     outcome.restart = parts_.csrs.return_address(instruction.op);
   }
   return outcome;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "models/core/core_observer.h"
 #include "models/core/fast/event_counts.h"
 #include "models/core/fast/evu.h"
@@ -22,7 +20,7 @@ class CommitStage {
     DataCache& cache;
     Evu& evu;
     EventCounts& counts;
-    const std::vector<CoreObserver*>& observers;
+    CoreObservers& observers;
   };
   struct Outcome {
     bool store = false;
@@ -65,11 +63,6 @@ class CommitStage {
   /// `wfi` stops the commits from the cycle after its own until the one after an interrupt is pending.
   enum class Wait : std::uint8_t { kRunning, kEntering, kWaiting, kLeaving };
 
-  template <typename Method, typename... Arguments>
-  void tell(Method method, const Arguments&... arguments) const {
-    for (CoreObserver* observer : parts_.observers) (observer->*method)(arguments...);
-  }
-
   [[gnu::always_inline]] void retire(Beat& beat, const Slot& slot) {
     constexpr std::uint32_t kBranch = 1U << VP_EVU_BRANCH;
     static constexpr std::array<std::uint32_t, kKinds> kEvents = {0,
@@ -82,27 +75,22 @@ class CommitStage {
     const Decoded& instruction = slot.instruction;
     Registers& registers = parts_.registers;
     registers.committed[instruction.rd] = slot.result;
-    registers.committed[0] = 0;
     registers.awaited &= ~(1U << instruction.rd);
     ++parts_.window.committed;
     beat.moved();
     beat.events |= kEvents[static_cast<unsigned>(instruction.kind)];
     parts_.counts.count_commit(instruction.kind);
     parts_.evu.on_commit(slot.pc);
-    const Commit commit{.pc = slot.pc,
-                        .instruction = instruction.bits,
-                        .privilege = parts_.csrs.mode().privilege,
-                        .rd = instruction.rd,
-                        .rd_value = slot.result,
-                        .is_load = instruction.kind == Kind::kLoad,
-                        .load_address = slot.address};
-    for (CoreObserver* observer : parts_.observers) observer->on_commit(commit, beat.now);
+    if (parts_.observers.count_commit(slot.pc, beat.now)) [[unlikely]] {
+      report_commit(beat, slot);
+    }
   }
 
+  void report_commit(const Beat& beat, const Slot& slot);
   void report_store(const Beat& beat, const Slot& slot, const StoreData& data) {
     ++stores_committed_;
     const Store store{slot.pc, data.address, data.bytes, data.value & ~0ULL >> (kBusBits - 8 * data.bytes)};
-    for (CoreObserver* observer : parts_.observers) observer->on_store(store, beat.now);
+    parts_.observers.tell(&CoreObserver::on_store, store, beat.now);
   }
 
   bool waits(Beat& beat);

@@ -17,6 +17,7 @@ class EventCounts {
   void count_commit(Kind kind) { ++commits_[static_cast<unsigned>(kind)]; }
 
   void count_events(std::uint32_t events) {
+    if ((events & (kPulses | 1U << VP_EVU_SCOREBOARD_FULL | 1U << VP_EVU_FETCH_EMPTY)) == 0) return;
     count_states(events, 1);
     for (events &= kPulses; events != 0; events &= events - 1) ++events_[std::countr_zero(events)];
   }

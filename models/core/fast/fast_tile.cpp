@@ -72,9 +72,9 @@ class FastTile final : public Tile {
  private:
   [[gnu::always_inline]] void run_cycle() {
     const bool scoreboard_full = window_.issued - window_.committed == Window::kScoreboardEntries;
-    const Resolution branch = issue_.take_resolution();
-    beat_.events =
-        (scoreboard_full ? 1U << VP_EVU_SCOREBOARD_FULL : 0) | (branch.mispredicted ? 1U << VP_EVU_MISPREDICT : 0);
+    const Resolution* branch = issue_.take_resolution();
+    const bool mispredicted = branch != nullptr && branch->mispredicted;
+    beat_.events = (scoreboard_full ? 1U << VP_EVU_SCOREBOARD_FULL : 0) | (mispredicted ? 1U << VP_EVU_MISPREDICT : 0);
     if (lsu_.atomic() != nullptr) data_cache_.attend();
     data_cache_.begin(beat_);
 
@@ -85,8 +85,12 @@ class FastTile final : public Tile {
     if (mmu_.active()) mmu_.drive_walker(beat_, data_cache_);
     lsu_.step(beat_, {oldest, commits.store, flush});
     data_cache_.end(beat_);
-    issue_.step(beat_, scoreboard_full, flush || branch.mispredicted);
-    front_end_.step(beat_, branch, commits.restart);
+    issue_.step(beat_, scoreboard_full, flush || mispredicted);
+    if (flush || mispredicted) [[unlikely]] {
+      front_end_.flush(beat_, branch, flush ? commits.restart : branch->next);
+    } else {
+      front_end_.step(beat_, branch);
+    }
     if (mmu_.active() && mmu_.end(beat_, data_cache_, flush)) instruction_cache_.forget_line();
     if (!core_bus_.idle()) core_bus_.end(beat_);
 

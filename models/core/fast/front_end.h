@@ -14,42 +14,42 @@ class FrontEnd {
 
   void start_at(Address entry) { next_fetch_ = entry; }
 
-  /// After issue. `restart` is where the commit stage sends the core, if it does.
-  [[gnu::always_inline]] void step(Beat& beat, const Resolution& branch, Address restart) {
-    const unsigned queued = window_.fetched - window_.decoded;
-    const bool targets_full = queued_targets_ == kTargetEntries;
-    const bool has_room = queued < kQueueEntries - 1 && !targets_full;
-    beat.events |= (queued == 0 ? 1U << VP_EVU_FETCH_EMPTY : 0) | (has_room ? 1U << VP_EVU_ICACHE_REQUEST : 0);
-    if (queued != 0 && window_.issued == window_.decoded) decode(beat);
-
-    Scan scan;
+  /// After issue, one of these. The branch in the execute stage may be null.
+  [[gnu::always_inline]] void step(Beat& beat, const Resolution* branch) {
+    const Room room = look_at_queue(beat);
+    if (window_.issued == window_.decoded && room.entries != kQueueEntries) decode(beat);
     if (word_.valid) {
-      beat.moved();
-      scan_word(kQueueEntries - queued, targets_full, scan);
+      fetch(beat, branch, room.for_a_word, scan_word(beat, room));
+    } else {
+      speculative_ &= branch == nullptr;
+      request(beat, {.valid = room.for_a_word, .address = next_fetch_, .speculative = speculative_});
     }
+    if (branch != nullptr) predictor_.train(*branch);
+  }
 
-    const bool flush = restart != kNever || branch.mispredicted;
-    speculative_ = ((speculative_ && !branch.valid) || scan.unresolved) && !flush;
-    const Address address = scan.predicted ? scan.target : next_fetch_;
-    const bool kill = flush || scan.replay != kNever;
-    const bool accepted = cache_.step(beat, {has_room, address, kill, kill || scan.predicted, speculative_}, word_);
-    next_fetch_ = accepted ? (address & ~Address{3}) + 4 : address;
-
-    if (kill || scan.predicted) straddles_ = false;
-    if (straddles_ && word_.valid) {
-      saved_history_ = predictor_.history(word_.address - 2);
-      saved_target_ = predictor_.target(word_.address - 2);
-    }
-    if (branch.valid) predictor_.train(branch);
-    if (kill) [[unlikely]] {
-      redirect(flush, restart != kNever ? restart : flush ? branch.next : scan.replay);
-    }
+  [[gnu::noinline]] void flush(Beat& beat, const Resolution* branch, Address address) {
+    const Room room = look_at_queue(beat);
+    if (word_.valid) scan_word(beat, room);  // For what it does to the return stack.
+    speculative_ = straddles_ = false;
+    request(beat, {.valid = room.for_a_word, .kill_this = true, .kill_last = true});
+    if (branch != nullptr) predictor_.train(*branch);
+    next_fetch_ = address;
+    window_.fetched = window_.decoded = window_.issued;
+    queued_targets_ = 0;
+    restarting_ = true;
+    beat.moved();
   }
 
  private:
   static constexpr unsigned kQueueEntries = 8;
   static constexpr unsigned kTargetEntries = 4;
 
+  /// In the queue, at the start of the cycle.
+  struct Room {
+    unsigned entries = 0;
+    bool for_a_target = false;
+    bool for_a_word = false;
+  };
   /// What came of a fetched word.
   struct Scan {
     bool predicted = false;
@@ -70,12 +70,38 @@ class FrontEnd {
     Address pc(unsigned index) const { return index == 0 ? first_pc : first_pc + instructions[0]->length(); }
   };
 
+  Room look_at_queue(Beat& beat) const {
+    const unsigned entries = kQueueEntries - (window_.fetched - window_.decoded);
+    const bool for_a_target = queued_targets_ != kTargetEntries;
+    const bool for_a_word = entries >= 2 && for_a_target;
+    if (entries == kQueueEntries) beat.signal(VP_EVU_FETCH_EMPTY);
+    if (for_a_word) beat.signal(VP_EVU_ICACHE_REQUEST);
+    return {entries, for_a_target, for_a_word};
+  }
+
+  [[gnu::always_inline]] void fetch(Beat& beat, const Resolution* branch, bool wanted, const Scan& scan) {
+    speculative_ = (speculative_ && branch == nullptr) || scan.unresolved;
+    const bool replays = scan.replay != kNever;
+    if (!replays && !scan.predicted) [[likely]] {
+      return request(beat, {.valid = wanted, .address = next_fetch_, .speculative = speculative_});
+    }
+    straddles_ = false;
+    request(beat, {wanted, scan.target, replays, true, speculative_});
+    if (replays) next_fetch_ = scan.replay;
+  }
+
+  [[gnu::always_inline]] void request(Beat& beat, const InstructionCache::Request& request) {
+    next_fetch_ = cache_.step(beat, request, word_) ? (request.address & ~Address{3}) + 4 : request.address;
+    if (straddles_ && word_.valid) {
+      saved_history_ = predictor_.history(word_.address - 2);
+      saved_target_ = predictor_.target(word_.address - 2);
+    }
+  }
+
   void decode(Beat& beat) {
     Slot& slot = window_[window_.decoded++];
     queued_targets_ -= slot.predicted != Flow::kNone ? 1 : 0;
-    const bool plain = slot.instruction.op < isa::Op::kSfenceVma ||
-                       (slot.instruction.unit != isa::Unit::kSystem && slot.instruction.op != isa::Op::kIllegal);
-    if (!plain || csrs_.mode().interrupt != Slot::kNoTrap) [[unlikely]] {
+    if (slot.instruction.op >= isa::Op::kSfenceVma || csrs_.mode().interrupt != Slot::kNoTrap) [[unlikely]] {
       find_trap(slot);
     }
     beat.moved();
@@ -112,22 +138,28 @@ class FrontEnd {
     return found;
   }
 
-  [[gnu::always_inline]] void scan_word(unsigned room, bool targets_full, Scan& scan) {
+  [[gnu::always_inline]] Scan scan_word(Beat& beat, const Room& room) {
+    beat.moved();
+    Scan scan;
     Found found = realign();
-    if (found.count == 0) return;
-    if (std::exchange(restarting_, false)) queue_pc_ = found.first_pc;
+    if (found.count == 0) return scan;
+    if (restarting_) [[unlikely]] {
+      restarting_ = false;
+      queue_pc_ = found.first_pc;
+    }
     unsigned wanted = found.count;
-    unsigned taken = std::min(wanted, room);
+    unsigned taken = std::min(wanted, room.entries);
     if (found.instructions[0]->flow != Flow::kNone || found.instructions[found.count - 1]->flow != Flow::kNone) {
       predict(found, scan);
       if (found.predicted[0] != Flow::kNone) wanted = 1;
-      taken = std::min(wanted, room);
-      if (targets_full && taken != 0 && found.predicted[taken - 1] != Flow::kNone) taken = 0;
+      taken = std::min(wanted, room.entries);
+      if (!room.for_a_target && taken != 0 && found.predicted[taken - 1] != Flow::kNone) taken = 0;
       move_returns(found, taken);
     }
     if (taken != 0) enqueue(*found.instructions[0], found.predicted[0], scan.target);
     if (taken == 2) enqueue(*found.instructions[1], found.predicted[1], scan.target);
     if (taken < wanted) scan.replay = found.pc(taken);
+    return scan;
   }
 
   // The first instruction has the last word on the target. A return with an empty stack takes a place among the
@@ -177,14 +209,6 @@ class FrontEnd {
       slot.instruction = {};
       slot.address = word_.address;
     }
-  }
-
-  void redirect(bool flush, Address address) {
-    next_fetch_ = address;
-    if (!flush) return;
-    window_.fetched = window_.decoded = window_.issued;
-    queued_targets_ = 0;
-    restarting_ = true;
   }
 
   Window& window_;

@@ -2,7 +2,7 @@
 
 namespace vp::cva6 {
 
-bool InstructionCache::step_fully(Beat& beat, const Request& request, FetchedWord& word) {
+bool InstructionCache::step_fully(Beat& beat, Request request, FetchedWord& word) {
   const State before = state_;
   bool accepted = false;
   word.valid = false;
@@ -61,10 +61,12 @@ bool InstructionCache::read(Beat& beat, const Request& request, FetchedWord& wor
   const unsigned way = cacheable && on_ ? set.find(translation.address) : CacheSet::kAbsent;
   if (translation.cause != Slot::kNoTrap) {
     // The front end scans a faulting fetch's data like any other, so it matters for timing what the memory gave.
-    deliver(request, set.lines[way != CacheSet::kAbsent ? way : array_.ways() - 1], translation.cause, word);
+    const L1Line& line = on_ ? set.lines[way != CacheSet::kAbsent ? way : array_.ways() - 1] : last_refill_;
+    deliver(request, line, translation.cause, word);
   } else if (way != CacheSet::kAbsent) {
     deliver(request, set.lines[way], Slot::kNoTrap, word);
     open_bytes_ = &set.lines[way];
+    plain_ = mmu_.fetches_are_plain();
     open_line_ =
         mmu_.line_is_executable(translation.address & ~Address{kL1LineBytes - 1}) ? address_ / kL1LineBytes : kNever;
   } else {
@@ -79,6 +81,7 @@ void InstructionCache::miss(Beat& beat, Address physical) {
   const bool cached = on_ && is_dram(physical);
   const unsigned bytes = cached ? kL1LineBytes : kBeatBytes;
   missed_ = cached ? physical : kNever;
+  missed_lane_ = physical & kBeatBytes;
   axi(bus_.request(CoreBus::kFetch, kRead, physical & ~Address{bytes - 1}, bytes, kFetchId)).coherence =
       Coherence::kNone;
   if (cached) beat.signal(VP_EVU_ICACHE_MISS);
@@ -88,6 +91,10 @@ void InstructionCache::miss(Beat& beat, Address physical) {
 void InstructionCache::refill(const Request& request, FetchedWord& word) {
   if (request.kill_last || flush_wanted_) state_ = State::kKilledMiss;
   if (bus_.now().reader != CoreBus::kFetch || !bus_.now().last) return;
+  last_refill_ = bus_.data();
+  if (missed_ == kNever) {
+    std::memmove(&last_refill_[kBeatBytes - missed_lane_], &last_refill_[missed_lane_], kBeatBytes);
+  }
   if (std::exchange(state_, State::kIdle) == State::kKilledMiss) return;
   deliver(request, bus_.data(), Slot::kNoTrap, word);
   if (missed_ == kNever || !on_) return;

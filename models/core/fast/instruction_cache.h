@@ -36,13 +36,21 @@ class InstructionCache {
     forget_line();
   }
   /// What decides where a fetch goes, or whether it may, has changed.
-  void forget_line() { open_line_ = kNever; }
+  void forget_line() {
+    open_line_ = kNever;
+    plain_ = false;
+  }
 
   /// Returns whether it takes the request.
   [[gnu::always_inline]] bool step(Beat& beat, const Request& request, FetchedWord& word) {
-    if (state_ == State::kRead && address_ / kL1LineBytes == open_line_) [[likely]] {
+    if (state_ == State::kRead && (address_ / kL1LineBytes == open_line_ || open_plainly())) [[likely]] {
       deliver(request, *open_bytes_, Slot::kNoTrap, word);
       beat.moved();
+      return accept(request);
+    }
+    if (state_ == State::kIdle && open_line_ != kNever) {
+      word.valid = false;
+      if (request.valid) beat.moved();
       return accept(request);
     }
     return step_fully(beat, request, word);
@@ -57,13 +65,23 @@ class InstructionCache {
     word = {!request.kill_last, cause, bits >> 8 * (address_ & 2), address_};
   }
 
+  bool open_plainly() {
+    if (!plain_ || !is_dram(address_)) return false;
+    const CacheSet& set = array_.set_of(address_);
+    const unsigned way = set.find(address_);
+    if (way == CacheSet::kAbsent) return false;
+    open_line_ = address_ / kL1LineBytes;
+    open_bytes_ = &set.lines[way];
+    return true;
+  }
+
   bool accept(const Request& request) {
     state_ = request.valid && !request.kill_this ? State::kRead : State::kIdle;
     address_ = request.address;
     return request.valid;
   }
 
-  bool step_fully(Beat& beat, const Request& request, FetchedWord& word);
+  bool step_fully(Beat& beat, Request request, FetchedWord& word);
   bool read(Beat& beat, const Request& request, FetchedWord& word);
   void miss(Beat& beat, Address physical);
   void refill(const Request& request, FetchedWord& word);
@@ -75,6 +93,8 @@ class InstructionCache {
   /// The virtual line that hit last, and is known to hit again.
   Address open_line_ = kNever;
   const L1Line* open_bytes_ = nullptr;
+  /// The same is known of any line that is present, since fetches are neither translated nor checked.
+  bool plain_ = false;
 
   CacheArray array_;
   const Mode& mode_;
@@ -86,6 +106,9 @@ class InstructionCache {
   /// A core has left reset a cycle before cycle 0, and cleared one set.
   unsigned cleared_sets_ = 1;
   Address missed_ = 0;
+  unsigned missed_lane_ = 0;
+  /// The wrapper's shift register, where a single beat fills both halves. It is the cache's output while that is off.
+  L1Line last_refill_{};
   std::uint8_t lfsr_ = 0xFF;
 };
 

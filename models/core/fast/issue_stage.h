@@ -23,12 +23,8 @@ class IssueStage {
   IssueStage(Window& window, Registers& registers, LoadStoreUnit& lsu)
       : window_(window), registers_(registers), lsu_(lsu) {}
 
-  /// The branch that was issued in the last cycle.
-  Resolution take_resolution() {
-    const Resolution branch = branch_;
-    branch_.valid = branch_.mispredicted = false;
-    return branch;
-  }
+  /// The branch that was issued in the last cycle, or null. It lasts through this one.
+  const Resolution* take_resolution() { return std::exchange(resolving_, nullptr); }
   /// A system instruction keeps all units but the memory's busy until it reaches the commit stage.
   void on_system_instruction_at_commit() { system_pending_ = false; }
   void flush() {
@@ -97,23 +93,25 @@ class IssueStage {
   void resolve(const Slot& slot, std::uint64_t a, std::uint64_t b) {
     const Decoded& instruction = slot.instruction;
     const bool taken = isa::is_taken(instruction.op, a, b);
-    branch_ = {.valid = true,
-               .taken = taken,
-               .pc = slot.pc,
-               .next = taken ? isa::target_of(instruction, slot.pc, a) : slot.pc + instruction.length()};
+    Resolution& branch = branches_[window_.issued % 2];
+    resolving_ = &branch;
+    branch = {.taken = taken,
+              .pc = slot.pc,
+              .next = taken ? isa::target_of(instruction, slot.pc, a) : slot.pc + instruction.length()};
     if (instruction.is_conditional_branch()) {
-      branch_.mispredicted = taken != (slot.predicted == Flow::kBranch);
-      branch_.trains = Flow::kBranch;
-    } else if (instruction.op == isa::Op::kJalr && (slot.predicted == Flow::kNone || slot.target != branch_.next)) {
-      branch_.mispredicted = true;
-      if (slot.predicted != Flow::kReturn) branch_.trains = Flow::kIndirect;
+      branch.mispredicted = taken != (slot.predicted == Flow::kBranch);
+      branch.trains = Flow::kBranch;
+    } else if (instruction.op == isa::Op::kJalr && (slot.predicted == Flow::kNone || slot.target != branch.next)) {
+      branch.mispredicted = true;
+      if (slot.predicted != Flow::kReturn) branch.trains = Flow::kIndirect;
     }
   }
 
   Window& window_;
   Registers& registers_;
   LoadStoreUnit& lsu_;
-  Resolution branch_;
+  const Resolution* resolving_ = nullptr;
+  std::array<Resolution, 2> branches_;
   bool system_pending_ = false;
   /// In this cycle only the multiplier and the divider can take an instruction, since they share a result bus.
   Cycle multiplier_start_ = kNever;

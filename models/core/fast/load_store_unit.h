@@ -147,7 +147,7 @@ class LoadStoreUnit {
     beat.moving_for(2);
   }
 
-  void drain_store(Beat& beat) {
+  [[gnu::always_inline]] void drain_store(Beat& beat) {
     const StoreData& oldest = stores_.oldest();
     const PortRequest request{
         .valid = stores_.has_committed(), .address = oldest.address, .bytes = oldest.bytes, .value = oldest.value};

@@ -90,7 +90,7 @@ void MissHandler::choose_victim(Beat& beat) {
     beat.signal(VP_EVU_DCACHE_EVICTION);
     way_ = lfsr_ % array_.ways();
     constexpr unsigned kTaps = 0b1000'1110;
-    lfsr_ = lfsr_ << 1 | (~std::popcount(lfsr_ & kTaps) & 1);
+    lfsr_ = lfsr_ << 1 | (1 - __builtin_parity(lfsr_ & kTaps));
     if (set.is_dirty(way_)) return start_eviction(way_);
   }
   beat.signal(VP_EVU_DCACHE_MISS);

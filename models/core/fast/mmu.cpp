@@ -152,8 +152,8 @@ bool Mmu::leaf_is_usable(const Page& page) const {
 Mmu::State Mmu::take_entry(Beat& beat) {
   const Page page{last_reply_.data | global_, level_bits_};
   global_ = page.entry & Page::kGlobal;
-  if (!page.has(Page::kValid) || (page.has(Page::kWrite) && !page.has(Page::kRead))) return State::kPageFault;
   if (!csrs_.pmp().allows(pointer_, Pmp::kRead, isa::kSupervisor)) return State::kAccessFault;
+  if (!page.has(Page::kValid) || (page.has(Page::kWrite) && !page.has(Page::kRead))) return State::kPageFault;
   if (!page.has(Page::kRead) && !page.has(Page::kExecute)) {
     if (level_bits_ == Page::kSmallBits) return State::kPageFault;
     descend(page.base());

@@ -38,9 +38,10 @@ class Mmu {
   /// Before the other ports of the data cache, if active.
   void drive_walker(Beat& beat, DataCache& cache);
 
+  /// Even with translation off, a lookup would count as a use of an entry that happens to match.
+  bool fetches_are_plain() const { return !csrs_.mode().protects_fetches && instruction_tlb_.empty(); }
   FetchTranslation translate_fetch(Address address) {
-    const Mode& mode = csrs_.mode();
-    if (!mode.protects_fetches && instruction_tlb_.empty() && is_dram(address)) return {.address = address};
+    if (fetches_are_plain() && is_dram(address)) return {.address = address};
     return translate_protected_fetch(address);
   }
   /// Every word of the line may be fetched.

@@ -56,6 +56,7 @@ struct Registers {
 
   void flush() {
     latest = committed;
+    latest[0] = 0;
     ready.fill(0);
     awaited = 0;
   }
@@ -63,6 +64,7 @@ struct Registers {
   std::array<std::uint64_t, 32> latest{};
   /// The first cycle in which a reader can issue.
   std::array<Cycle, 32> ready{};
+  /// But for x0, which takes what is written to it.
   std::array<std::uint64_t, 32> committed{};
   /// A bit for each that has a writer in the scoreboard.
   std::uint32_t awaited = 0;

@@ -156,15 +156,14 @@ void RtlTile::sample_bus() {
 
 void RtlTile::report(Cycle now) {
   const Vvp_tile& pins = rtl();
-  const auto tell = [&](auto method, const auto&... arguments) {
-    for (CoreObserver* observer : observers_) (observer->*method)(arguments..., now);
-  };
+  const auto tell = [&](auto method, const auto&... arguments) { observers_.tell(method, arguments..., now); };
 
   if (waiting_ != (pins.wfi_o != 0)) {
     waiting_ = !waiting_;
     tell(&CoreObserver::on_wait, waiting_);
   }
   for (unsigned port = 0; (pins.commit_o >> port & 1) != 0; ++port) {
+    observers_.count_commit(pins.commit_pc_o[port], now);
     tell(&CoreObserver::on_commit, Commit{.pc = pins.commit_pc_o[port],
                                           .instruction = pins.commit_instr_o[port],
                                           .privilege = pins.privilege_o,
