@@ -24,33 +24,27 @@ module vp_apmu_backdoor
     return 1'b1;
   endfunction
 
-  // What a loader and a sampler need, and no more.
+  // What a loader and a sampler need, and no more. Every write is made right here, since Verilator updates the logic
+  // behind a variable only if an exported function writes it itself.
   function automatic bit vp_apmu_poke(input int unsigned addr, input int unsigned word);
     target_e target = target_of(addr, ispm_bytes_i, dspm_bytes_i);
+    word_t name = u_registers.register_of(addr);
+    counter_index_t index = u_registers.counter_of(addr);
     if (target == TargetIspm) u_ispm.words_q[u_ispm.index_of(addr)] = word;
     else if (target == TargetDspm) u_dspm.words_q[u_dspm.index_of(addr)] = word;
+    else if (target != TargetRegisters) return 1'b0;
     else if (addr == VP_APMU_STATUS) u_registers.status_q = word;
     else if (addr == VP_APMU_BOOT_ADDRESS) u_registers.boot_addr_q = word;
-    else return target == TargetRegisters && poke_counter(addr, word);
-    return 1'b1;
-  endfunction
-
-  function automatic bit poke_counter(word_t addr, word_t word);
-    counter_index_t index = u_registers.counter_of(addr);
-    unique case (u_registers.register_of(addr))
-      VP_APMU_COUNTER0 + VP_COUNTER_VALUE: begin
-        u_counters.value_o[index]    = value_t'(word);
-        u_counters.overflow_o[index] = (word & VP_COUNTER_OVERFLOW) != '0;
-        u_counters.pending_o[index]  = (word & VP_COUNTER_PENDING) != '0;
-      end
-      VP_APMU_COUNTER0 + VP_COUNTER_EVENT_SEL: u_registers.event_sel_o[index] = word;
-      VP_APMU_COUNTER0 + VP_COUNTER_EVENT_INFO: begin
-        u_registers.event_info_o[index]  = word;
-        u_registers.info_enable_o[index] = word[VP_INFO_ENABLE_SHIFT];
-        u_registers.irq_enable_o[index]  = word[VP_INFO_IRQ_ENABLE_SHIFT];
-      end
-      default: return 1'b0;
-    endcase
+    else if (name == VP_APMU_COUNTER0 + VP_COUNTER_EVENT_SEL) u_registers.event_sel_o[index] = word;
+    else if (name == VP_APMU_COUNTER0 + VP_COUNTER_VALUE) begin
+      u_counters.value_o[index]    = value_t'(word);
+      u_counters.overflow_o[index] = (word & VP_COUNTER_OVERFLOW) != '0;
+      u_counters.pending_o[index]  = (word & VP_COUNTER_PENDING) != '0;
+    end else if (name == VP_APMU_COUNTER0 + VP_COUNTER_EVENT_INFO) begin
+      u_registers.event_info_o[index]  = word;
+      u_registers.info_enable_o[index] = word[VP_INFO_ENABLE_SHIFT];
+      u_registers.irq_enable_o[index]  = word[VP_INFO_IRQ_ENABLE_SHIFT];
+    end else return 1'b0;
     return 1'b1;
   endfunction
 
