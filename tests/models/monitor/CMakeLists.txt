@@ -1,4 +1,6 @@
 vp_test(monitor_test vp_monitor)
+gtest_discover_tests(monitor_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX Fast
+                     PROPERTIES TIMEOUT 400 ENVIRONMENT VP_TEST_FIDELITY=fast)
 
 find_program(RISCV_GCC riscv64-unknown-elf-gcc REQUIRED)
 find_program(RISCV_OBJCOPY riscv64-unknown-elf-objcopy REQUIRED)

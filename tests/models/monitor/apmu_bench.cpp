@@ -1,9 +1,16 @@
 #include "tests/models/monitor/apmu_bench.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
+#include <string_view>
 
 namespace vp::test {
+
+Fidelity fidelity_under_test() {
+  const char* name = std::getenv("VP_TEST_FIDELITY");
+  return name != nullptr && std::string_view(name) == "fast" ? Fidelity::kFast : Fidelity::kRtl;
+}
 
 void PacketSource::put(Cycle cycle, unsigned port, const EventPacket& packet) {
   check(cycle > clock().elapsed(), "too late for this packet");
@@ -36,8 +43,8 @@ Cycle OutsideMemory::tick(Cycle /*now*/) {
   return kNever;
 }
 
-ApmuBench::ApmuBench(const ApmuConfig& config, const ClockConfig& clock_config)
-    : clock("clock", clock_config), apmu("apmu", clock, config) {
+ApmuBench::ApmuBench(const ApmuConfig& config, const ClockConfig& clock_config, Fidelity fidelity)
+    : clock("clock", clock_config), apmu("apmu", clock, with_fidelity(config, fidelity)) {
   bus.port.socket.bind(apmu.bus());
   apmu.manager().bind(outside.port.socket);
   apmu.interrupts.bind(interrupts);

@@ -11,6 +11,15 @@
 
 namespace vp::test {
 
+/// The RTL, unless the environment has VP_TEST_FIDELITY=fast. CTest runs the monitor's tests both ways.
+Fidelity fidelity_under_test();
+
+template <typename Config>
+Config with_fidelity(Config config, Fidelity fidelity) {
+  config.fidelity = fidelity;
+  return config;
+}
+
 inline constexpr std::uint32_t kPending = VP_COUNTER_PENDING;
 inline constexpr std::uint32_t kOverflow = VP_COUNTER_OVERFLOW;
 inline constexpr std::uint32_t kIrqEnable = 1U << VP_INFO_IRQ_ENABLE_SHIFT;
@@ -66,7 +75,8 @@ class OutsideMemory : public Block {
 
 /// An APMU with something on each of its ports.
 struct ApmuBench : PeObserver {
-  explicit ApmuBench(const ApmuConfig& config = {}, const ClockConfig& clock_config = {});
+  explicit ApmuBench(const ApmuConfig& config = {}, const ClockConfig& clock_config = {},
+                     Fidelity fidelity = fidelity_under_test());
 
   Cycle now() const { return clock.elapsed(); }
   /// Simulates up to the start of `cycle`.

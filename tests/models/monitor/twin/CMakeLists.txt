@@ -1,0 +1,4 @@
+if(TARGET vp_monitor_rtl)
+  vp_test(monitor_twin_test vp_monitor)
+  target_sources(monitor_twin_test PRIVATE ../apmu_bench.cpp)
+endif()

@@ -1,0 +1,115 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <set>
+
+#include "models/isa/instruction.h"
+#include "tests/models/monitor/apmu_bench.h"
+#include "tests/models/monitor/twin/lock_step.h"
+#include "tests/models/monitor/twin/random_programs.h"
+
+namespace vp::test {
+namespace {
+
+/// VP_TEST_EFFORT multiplies the number of seeds.
+unsigned seeds(unsigned usual) {
+  const char* effort = std::getenv("VP_TEST_EFFORT");
+  return effort == nullptr ? usual : usual * std::stoul(effort);
+}
+
+TEST(ApmuTwin, CountsRandomEventsAndServesTheBusAsTheRtlDoes) {
+  std::uint64_t interrupt_changes = 0;
+  for (unsigned seed = 1; seed <= seeds(40); ++seed) {
+    Dice dice(seed);
+    LockStep both({}, dice, false);
+    const Stimulus stimulus{.packets = dice.pick({1, 2, 9}), .bus = dice.pick({1, 4, 30}), .looks = 20, .pokes = 4};
+    ASSERT_NO_THROW(both.configure(); both.run(4000, stimulus)) << "seed " << seed;
+    interrupt_changes += both.interrupt_changes();
+  }
+  EXPECT_GT(interrupt_changes, 1000U);
+}
+
+TEST(ApmuTwin, RunsRandomInstructionsInLockStepWithIbex) {
+  std::set<isa::Op> retired;
+  std::set<std::uint32_t> causes;
+  std::size_t commits = 0;
+  for (unsigned seed = 1; seed <= seeds(250); ++seed) {
+    Dice dice(seed);
+    const ApmuConfig config{.ispm_bytes = dice.pick({1024, 4096, 4096, 16384}), .dspm_bytes = dice.pick({1024, 4096})};
+    LockStep both(config, dice, seed % 4 == 0);
+    const Stimulus stimulus{.packets = dice.pick({2, 6}),
+                            .bus = dice.pick({2, 8, 40}),
+                            .looks = dice.pick({1, 30}),
+                            .holds = dice.pick({8, 100}),
+                            .pokes = 200};
+    ASSERT_NO_THROW(both.configure(); both.start(random_instructions(dice, config)); both.run(3000, stimulus))
+        << "seed " << seed;
+    commits += both.rtl_commits().seen.size();
+    for (const auto& [cycle, commit] : both.rtl_commits().seen) {
+      if (commit.trap) causes.insert(commit.trap->cause);
+      if (!commit.trap) retired.insert(isa::decode(commit.instruction, isa::Isa::kRv32ImcCounters).op);
+    }
+  }
+  EXPECT_GT(commits, 100'000U);
+  EXPECT_EQ(causes, (std::set<std::uint32_t>{1, 2, 3, 5, 7, 8, 11}));
+  // Every operation but `ecall` and `ebreak`, and `dret`, which retires before it traps.
+  EXPECT_EQ(retired.size(), 43U);
+}
+
+TEST(ApmuTwin, SkipsTheTurnsOfWaitingLoopsExactly) {
+  std::size_t executed = 0;
+  std::size_t stepped = 0;
+  for (unsigned seed = 1; seed <= seeds(120); ++seed) {
+    Dice dice(seed);
+    const ApmuConfig config;
+    LockStep both(config, dice, true);
+    const Stimulus stimulus{.packets = dice.pick({0, 4, 60}),
+                            .bus = dice.pick({150, 1500}),
+                            .looks = dice.pick({50, 2000}),
+                            .holds = 6,
+                            .pokes = 8};
+    ASSERT_NO_THROW(both.configure(); both.start(random_loops(dice, config)); both.run(8000, stimulus))
+        << "seed " << seed;
+    executed += both.rtl_commits().seen.size();
+    stepped += both.twin_commits().seen.size();
+  }
+  EXPECT_GT(executed - stepped, 50'000U);
+}
+
+struct SpinningPe : testing::Test, ApmuBench {
+  SpinningPe() : ApmuBench({}, {}, Fidelity::kFast) {}
+  bool can_miss(const PeLoop& /*loop*/) const override { return true; }
+};
+
+TEST_F(SpinningPe, WaitsAHundredMillionCyclesInAFewSteps) {
+  using namespace rv32;
+  constexpr Word kDeadline = 100'000'000;
+  constexpr Word kBackWhileX2IsBelowX1 = 0xFE116EE3;
+  start({li(1, kDeadline), csrr(2, kMcycle), Code(kBackWhileX2IsBelowX1), cnt_wfp(0, 0)});
+  run_to(kDeadline + 100);
+  // A turn is 4 cycles, and the first reads 5.
+  EXPECT_EQ(x(2), kDeadline + 1);
+  EXPECT_EQ(apmu.pe_status().instructions, 2 + kDeadline / 2);
+  EXPECT_LT(commits.size(), 30U);
+}
+
+// The twin is not woken for a packet that no counter selects at the time that it is announced.
+TEST(ApmuTwin, CountsPacketsThatWereOnTheirWayWhenTheirCounterWasSetUp) {
+  for (const Fidelity fidelity : {Fidelity::kRtl, Fidelity::kFast}) {
+    ApmuBench bench({}, {}, fidelity);
+    bench.write_in(102, counter(0, VP_COUNTER_EVENT_SEL), select(1, 1));
+    bench.run_to(100);
+    for (const Cycle cycle : {102, 103, 114}) bench.apmu.port(1).deliver({.id = 1}, cycle);
+    EXPECT_EQ(bench.peek_in(200, counter(0)), kPending | 2);
+
+    bench.apmu.port(2).deliver({.id = 1}, 214);
+    bench.poke32(counter(1, VP_COUNTER_EVENT_SEL), select(2, 1));
+    bench.run_to(214);
+    EXPECT_EQ(bench.apmu.port_counts(2).delivered, 0U);
+    EXPECT_EQ(bench.peek_in(300, counter(1)), kPending | 1);
+    EXPECT_EQ(bench.apmu.port_counts(2).delivered, 1U);
+  }
+}
+
+}  // namespace
+}  // namespace vp::test

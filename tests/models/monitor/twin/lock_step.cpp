@@ -1,0 +1,218 @@
+#include "tests/models/monitor/twin/lock_step.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "models/monitor/forms.h"
+#include "tests/models/monitor/apmu_bench.h"
+
+namespace vp::test {
+namespace {
+
+std::string text_of(const std::pair<Cycle, PeCommit>& entry) {
+  const auto& [cycle, commit] = entry;
+  const PeTrap trap = commit.trap.value_or(PeTrap{});
+  return fmt::format("cycle {} pc {:x} insn {:08x} c {} mode {} x{} = {:x} mem {:x} {:x} trap {} {:x}", cycle,
+                     commit.pc, commit.instruction, commit.compressed, commit.privilege, commit.rd, commit.rd_value,
+                     commit.memory_address, commit.store_data, trap.cause, trap.tval);
+}
+
+std::string text_of(const PeStatus& status) {
+  return fmt::format("held {} pc {:x} wait {} on {:x} instructions {} traps {}", status.held, status.pc,
+                     static_cast<int>(status.wait), status.wait_mask, status.instructions, status.traps);
+}
+
+bool is_same_access(const WordAccess& a, const WordAccess& b) {
+  return a.address == b.address && a.write == b.write && a.strobe == b.strobe && (!a.write || a.data == b.data);
+}
+
+WordAccess store_of(Address address, std::uint32_t data) {
+  return {.address = address, .write = true, .data = data, .strobe = 0xF};
+}
+
+}  // namespace
+
+std::uint32_t random_register(Dice& dice) {
+  const std::uint32_t mirror = dice.one_in(8) ? 16 * dice.below(256) : 0;
+  if (dice.one_in(8)) return dice.pick({VP_APMU_TIMER, VP_APMU_TIMER, VP_APMU_STATUS}) + 4 * dice.below(4) + mirror;
+  const unsigned index = dice.below(dice.one_in(8) ? VP_NUM_COUNTERS : kBusyCounters);
+  return counter(index, dice.one_in(2) ? VP_COUNTER_VALUE : 4 * dice.below(4)) + mirror;
+}
+
+LockStep::Side::Side(ApmuConfig config, Fidelity fidelity)
+    : logic(make_apmu_logic(with_fidelity(config, fidelity), trace)) {
+  trace.add_observer(commits);
+}
+
+LockStep::LockStep(const ApmuConfig& config, Dice& dice, bool lets_skip)
+    : config_(config), dice_(dice), rtl_(config, Fidelity::kRtl), twin_(config, Fidelity::kFast) {
+  twin_.commits.lets_skip = lets_skip;
+}
+
+void LockStep::start(const std::vector<std::uint16_t>& program) {
+  for (std::size_t index = 0; index + 1 < program.size(); index += 2)
+    debug(store_of(VP_ISPM_BASE + 2 * index, std::uint32_t{program[index + 1]} << 16 | program[index]));
+  debug(store_of(VP_APMU_STATUS, 0));
+}
+
+void LockStep::configure() {
+  // The queue is served from its end. Period comes last, since a reload in every cycle starves a store to a counter.
+  queued_.push_back(store_of(VP_APMU_PERIOD, random_content(VP_APMU_PERIOD)));
+  for (unsigned index = 0; index < kBusyCounters; ++index) {
+    for (unsigned offset = 0; offset <= VP_COUNTER_BUDGET; offset += 4)
+      queued_.push_back(store_of(counter(index, offset), random_content(counter(index, offset))));
+  }
+  while (!queued_.empty()) step({});
+}
+
+void LockStep::run(Cycle cycles, const Stimulus& stimulus) {
+  for (const Cycle end = now_ + cycles; now_ < end;) {
+    step(stimulus);
+    if (!dice_.one_in(stimulus.looks)) continue;
+    look();
+    if (dice_.one_in(stimulus.pokes)) debug(random_access(stimulus));
+  }
+  look();
+  compare_commits();
+  for (Address address = VP_APMU_BASE; address < VP_ISPM_BASE; address += VP_COUNTER_STRIDE) {
+    for (unsigned offset = 0; offset < 16; offset += 4) debug({.address = address + offset});
+  }
+  for (unsigned offset = 0; offset < 128; offset += 4) debug({.address = config_.dspm_base() + offset});
+}
+
+void LockStep::step(const Stimulus& stimulus) {
+  ApmuLogic::Inputs inputs;
+  PortPackets packets;
+  if (dice_.one_in(stimulus.packets)) packets = random_packets();
+  if (!bus_busy_ && queued_.empty() && dice_.one_in(stimulus.bus)) queued_.push_back(random_access(stimulus));
+  WordAccess word;
+  if (!bus_busy_ && !queued_.empty()) {
+    word = queued_.back();
+    queued_.pop_back();
+    inputs.bus = &word;
+    bus_busy_ = true;
+  }
+  ApmuLogic::Response response;
+  if (manager_busy_ && dice_.one_in(3)) {
+    response = {.data = dice_.word(), .error = dice_.one_in(5)};
+    inputs.manager = &response;
+  }
+
+  bool selected = false;
+  for (unsigned index = 0; packets.ports >> index != 0; ++index)
+    selected |= (packets.ports >> index & 1) != 0 && twin_.logic->may_select(index, packets.packets[index]);
+  inputs.packets = &packets;
+  const ApmuLogic::Outputs& rtl = rtl_.logic->advance(1, inputs);
+  if (now_ >= twin_due_ || selected || inputs.bus != nullptr || inputs.manager != nullptr) {
+    const ApmuLogic::Outputs& twin = twin_.logic->advance(now_ + 1 - std::exchange(twin_now_, now_ + 1), inputs);
+    twin_due_ = now_ + std::min<Cycle>(twin.idle_cycles, kNever / 2);
+    compare(rtl, twin);
+  } else {
+    compare(rtl, {.interrupts = lines_});
+  }
+  if (rtl.bus) bus_busy_ = false;
+  manager_busy_ = rtl.manager != nullptr;
+  if (std::exchange(lines_, rtl.interrupts) != rtl.interrupts) ++interrupt_changes_;
+  ++now_;
+}
+
+PortPackets LockStep::random_packets() {
+  PortPackets packets;
+  do {
+    packets.put(dice_.below(VP_NUM_PORTS), {.id = static_cast<std::uint8_t>(1 + dice_.below(15)),
+                                            .source = static_cast<std::uint8_t>(dice_.below(16)),
+                                            .info = dice_.below(dice_.one_in(2) ? 16 : 1U << 17)});
+  } while (dice_.one_in(2));
+  return packets;
+}
+
+std::uint32_t LockStep::random_content(std::uint32_t address) {
+  const std::uint32_t name = address & ~0xFF0U;
+  if (name == VP_APMU_PERIOD) return dice_.pick({0, 0, dice_.below(40), dice_.below(2000), dice_.word()});
+  if (name == VP_APMU_PERIOD + 4) return dice_.one_in(8) ? 1 : 0;
+  if (name == VP_APMU_STATUS) return dice_.word() & ~VP_APMU_STATUS_HOLD;
+  if (name == VP_APMU_BOOT_ADDRESS) return VP_ISPM_BASE + dice_.below(config_.ispm_bytes);
+  if (address < VP_APMU_COUNTER0 || address >= VP_ISPM_BASE) return dice_.word();
+  if (address % 16 == VP_COUNTER_EVENT_SEL && !dice_.one_in(8)) {
+    const std::uint32_t masks = (dice_.word() & dice_.word() & 0x0F0F0F) | 1;
+    return (dice_.word() & masks) << 4 | masks | 0x10;
+  }
+  if (address % 16 == VP_COUNTER_EVENT_INFO) return dice_.word() & (dice_.one_in(2) ? ~0x21CU : ~0U);
+  return dice_.operand();
+}
+
+WordAccess LockStep::random_access(const Stimulus& stimulus) {
+  if (dice_.one_in(stimulus.holds)) {
+    queued_.push_back(store_of(VP_APMU_STATUS, 0));
+    while (!dice_.one_in(3)) queued_.push_back(store_of(VP_APMU_BOOT_ADDRESS, random_content(VP_APMU_BOOT_ADDRESS)));
+    return store_of(VP_APMU_STATUS, VP_APMU_STATUS_HOLD);
+  }
+  const auto dspm = static_cast<std::uint32_t>(config_.dspm_base());
+  const std::uint32_t ispm = VP_ISPM_BASE + 4 * dice_.below(config_.ispm_bytes / 4);
+  const std::uint32_t address =
+      dice_.pick({random_register(dice_), random_register(dice_), ispm, dspm + 4 * dice_.below(32),
+                  dspm + config_.dspm_bytes - 4 * dice_.below(2)});
+  return {.address = address,
+          .write = dice_.one_in(address == ispm ? 16 : 2),
+          .data = random_content(address),
+          .strobe = static_cast<std::uint8_t>(dice_.one_in(4) ? 1 + dice_.below(15) : 0xF)};
+}
+
+void LockStep::compare(const ApmuLogic::Outputs& rtl, const ApmuLogic::Outputs& twin) {
+  const bool same_request = rtl.manager == nullptr || twin.manager == nullptr
+                                ? rtl.manager == twin.manager
+                                : is_same_access(*rtl.manager, *twin.manager);
+  if (same_request && rtl.bus == twin.bus && rtl.interrupts == twin.interrupts) return;
+  fail(fmt::format("RTL and twin have the bus's word {:x} and {:x}, lines {:x} and {:x}, and {} request",
+                   rtl.bus.value_or(~0U), twin.bus.value_or(~0U), rtl.interrupts, twin.interrupts,
+                   same_request ? "the same" : "another"));
+}
+
+void LockStep::wake_twin() {
+  if (twin_now_ < now_) twin_.logic->advance(now_ - std::exchange(twin_now_, now_), {});
+}
+
+void LockStep::look() {
+  wake_twin();
+  const PeStatus rtl = rtl_.logic->pe_status();
+  const PeStatus twin = twin_.logic->pe_status();
+  if (rtl != twin) fail("\nRTL:  " + text_of(rtl) + "\ntwin: " + text_of(twin));
+  if (rtl_.logic->take_overwritten_counters() != twin_.logic->take_overwritten_counters())
+    fail("other counters were overwritten");
+}
+
+void LockStep::debug(const WordAccess& access) {
+  wake_twin();
+  const std::optional<std::uint32_t> rtl = rtl_.logic->debug(access);
+  const std::optional<std::uint32_t> twin = twin_.logic->debug(access);
+  if (rtl != twin) {
+    fail(fmt::format("{:x} holds {:x} in the RTL and {:x} in the twin", access.address, rtl.value_or(~0U),
+                     twin.value_or(~0U)));
+  }
+  if (access.write) twin_due_ = now_;
+}
+
+void LockStep::compare_commits() const {
+  const auto& expected = rtl_.commits.seen;
+  std::size_t index = 0;
+  for (const auto& entry : twin_.commits.seen) {
+    while (twin_.commits.lets_skip && index < expected.size() && expected[index].first < entry.first) ++index;
+    if (index == expected.size() || expected[index] != entry) {
+      throw std::runtime_error(
+          "the commits differ\nRTL:  " + (index == expected.size() ? "none" : text_of(expected[index])) +
+          "\ntwin: " + text_of(entry));
+    }
+    ++index;
+  }
+  if (index != expected.size()) throw std::runtime_error("the twin lacks " + text_of(expected[index]));
+}
+
+// A commit that differs is the likelier cause, so it is reported first.
+void LockStep::fail(const std::string& what) const {
+  twin_.logic->pe_status();
+  if (twin_now_ >= now_) compare_commits();
+  throw std::runtime_error(fmt::format("in cycle {}: {}", now_, what));
+}
+
+}  // namespace vp::test

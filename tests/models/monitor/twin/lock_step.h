@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "models/monitor/apmu_logic.h"
+#include "tests/models/monitor/twin/dice.h"
+
+namespace vp::test {
+
+/// How often things happen at the pins: once in so many cycles, or never for 0.
+struct Stimulus {
+  std::uint32_t packets = 0;
+  std::uint32_t bus = 0;
+  std::uint32_t looks = 1;
+  /// Once in so many of the bus's words, and of the looks, there is a hold or a debug write.
+  std::uint32_t holds = 0;
+  std::uint32_t pokes = 0;
+};
+
+/// The counters that random accesses and programs mostly use, so that they collide.
+inline constexpr unsigned kBusyCounters = 6;
+
+/// An address in the APMU's registers, at times in a mirror.
+std::uint32_t random_register(Dice& dice);
+
+/// Gives the RTL and the twin the same random inputs, and throws at the first difference. The RTL runs every cycle.
+/// The twin sleeps when it says that it may, and does not get the packets that it says it does not select.
+class LockStep {
+ public:
+  struct Commits final : PeObserver {
+    void on_commit(const PeCommit& commit, Cycle now) override { seen.emplace_back(now, commit); }
+    bool can_miss(const PeLoop& /*loop*/) const override { return lets_skip; }
+    bool lets_skip = false;
+    std::vector<std::pair<Cycle, PeCommit>> seen;
+  };
+
+  LockStep(const ApmuConfig& config, Dice& dice, bool lets_skip);
+
+  /// Loads the ISPM and releases the PE.
+  void start(const std::vector<std::uint16_t>& program);
+  /// Programs the counters at random, through the bus.
+  void configure();
+  void run(Cycle cycles, const Stimulus& stimulus);
+
+  const Commits& rtl_commits() const { return rtl_.commits; }
+  const Commits& twin_commits() const { return twin_.commits; }
+  std::uint64_t interrupt_changes() const { return interrupt_changes_; }
+
+ private:
+  struct Side {
+    Side(ApmuConfig config, Fidelity fidelity);
+    Commits commits;
+    PeTrace trace{ClockRatio(ClockRatio::kSame)};
+    std::unique_ptr<ApmuLogic> logic;
+  };
+
+  void step(const Stimulus& stimulus);
+  PortPackets random_packets();
+  WordAccess random_access(const Stimulus& stimulus);
+  std::uint32_t random_content(std::uint32_t address);
+  void compare(const ApmuLogic::Outputs& rtl, const ApmuLogic::Outputs& twin);
+  void wake_twin();
+  void look();
+  void debug(const WordAccess& access);
+  void compare_commits() const;
+  [[noreturn]] void fail(const std::string& what) const;
+
+  ApmuConfig config_;
+  Dice& dice_;
+  Side rtl_;
+  Side twin_;
+  Cycle now_ = 0;
+  Cycle twin_now_ = 0;
+  Cycle twin_due_ = 0;
+  InterruptLines lines_ = 0;
+  std::uint64_t interrupt_changes_ = 0;
+  std::vector<WordAccess> queued_;
+  bool bus_busy_ = false;
+  bool manager_busy_ = false;
+};
+
+}  // namespace vp::test
