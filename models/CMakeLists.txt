@@ -1,3 +1,6 @@
+# A cycle passes through many small functions of these libraries. The tests link the ordinary code, which is quicker.
+add_compile_options(-flto=auto -ffat-lto-objects)
+
 vp_library(vp_bus bus PkgConfig::SystemC)
 vp_library(vp_isa isa)
 vp_library(vp_devices devices vp_bus)

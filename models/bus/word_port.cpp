@@ -46,11 +46,10 @@ std::uint32_t WordAccess::merged(std::uint32_t old) const {
 WordPort::WordPort(const char* name, Block& owner, DebugHandler debug)
     : owner_(owner), debug_(std::move(debug)), port_(name, owner, [this](Payload& p) { return transport_debug(p); }) {}
 
-const WordAccess* WordPort::poll() {
+const WordAccess* WordPort::next_word() {
   if (current_ == nullptr) {
     const bool reads = port_.request(kRead) != nullptr;
     const bool writes = port_.request(kWrite) != nullptr;
-    if (!reads && !writes) return nullptr;
     last_served_ = reads && (!writes || last_served_ == kWrite) ? kRead : kWrite;
     current_ = &port_.accept(last_served_);
     bytes_done_ = 0;

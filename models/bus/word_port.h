@@ -32,13 +32,17 @@ class WordPort {
 
   /// Call it in each tick. Returns the word that waits to be served, the same one until complete() is called.
   /// The port wakes its owner whenever it has work.
-  const WordAccess* poll();
+  const WordAccess* poll() {
+    const bool idle = current_ == nullptr && port_.request(kRead) == nullptr && port_.request(kWrite) == nullptr;
+    return idle ? nullptr : next_word();
+  }
   /// Ends that word, with the data for a read. The response to a last word is sent in this cycle.
   void complete(std::uint32_t read_data = 0);
 
   TargetSocket& socket() { return port_.socket; }
 
  private:
+  const WordAccess* next_word();
   unsigned transport_debug(Payload& payload);
   void respond_if_possible();
 

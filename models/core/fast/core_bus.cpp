@@ -33,13 +33,9 @@ Payload& CoreBus::Arbiter::release() {
   return *requests[std::exchange(chosen, kNobody)];
 }
 
-bool CoreBus::begin(Beat& beat, bool held) {
-  now_ = {};
-  bool happens = false;
-  if (arbiters_[kRead].chosen != kNobody && port_.can_send(kRead)) {
-    now_.read_accepted = arbiters_[kRead].chosen;
-    happens = true;
-  }
+bool CoreBus::take_handshakes(Beat& beat, bool held) {
+  changed_ = true;
+  bool happens = now_.read_accepted != kNobody;
   happens |= take_read(held);
   happens |= take_write_response();
   if (collecting_ != nullptr) {
@@ -92,11 +88,12 @@ bool CoreBus::take_write_response() {
 
 Payload& CoreBus::request(Client client, Channel channel, Address address, unsigned bytes, std::uint16_t id) {
   ++open_;
+  changed_ = true;
   arbiters_[channel].waiting |= 1U << client;
   return *(arbiters_[channel].requests[client] = &pool_.make(channel, address, bytes, id));
 }
 
-void CoreBus::end(Beat& beat) {
+void CoreBus::arbitrate(Beat& beat) {
   Arbiter& reads = arbiters_[kRead];
   if (now_.read_accepted != kNobody) {
     reads.release();
@@ -118,6 +115,7 @@ void CoreBus::end(Beat& beat) {
   }
   open_ -= (now_.last ? 1 : 0) + (now_.written != kNobody ? 1 : 0);
   now_ = {};
+  changed_ = (reads.waiting != 0 && reads.chosen == kNobody) || writes.waiting != 0;
 }
 
 }  // namespace vp::cva6

@@ -27,16 +27,25 @@ class CoreBus {
 
   explicit CoreBus(ManagerPort& port) : port_(port) {}
 
-  bool idle() const { return open_ == 0; }
-  /// Starts a cycle unless the bus is idle, and says whether anything happens in it. R waits while `held`.
-  bool begin(Beat& beat, bool held);
+  /// Starts a cycle, and says whether anything happens in it. R waits while `held`.
+  bool begin(Beat& beat, bool held) {
+    if (open_ == 0) return false;
+    const bool accepted = arbiters_[kRead].chosen != kNobody && port_.can_send(kRead);
+    if (accepted) now_.read_accepted = arbiters_[kRead].chosen;
+    if (!accepted && collecting_ == nullptr && !atomic_result_ && port_.response(kRead) == nullptr &&
+        port_.response(kWrite) == nullptr)
+      return false;
+    return take_handshakes(beat, held);
+  }
   const Handshakes& now() const { return now_; }
   /// What the R burst of this cycle carries, in the byte lanes of its line.
   const L1Line& data() const { return data_; }
 
   /// The request is valid from this cycle. The caller fills in the rest.
   Payload& request(Client client, Channel channel, Address address, unsigned bytes, std::uint16_t id);
-  void end(Beat& beat);
+  void end(Beat& beat) {
+    if (changed_) arbitrate(beat);
+  }
 
   /// The line that has left the data cache and may not have reached the LLC yet, or null.
   const Payload* write_back() const { return write_back_; }
@@ -54,6 +63,8 @@ class CoreBus {
     unsigned turn = 0;
   };
 
+  bool take_handshakes(Beat& beat, bool held);
+  void arbitrate(Beat& beat);
   bool take_read(bool held);
   bool take_write_response();
 
@@ -62,6 +73,8 @@ class CoreBus {
   Handshakes now_;
   L1Line data_{};
   unsigned open_ = 0;
+  /// The arbiters have something to look at in this cycle.
+  bool changed_ = false;
   std::array<Arbiter, 2> arbiters_;
   unsigned next_beat_ = 0;
   /// An atomic is answered on B and then on R.

@@ -55,10 +55,11 @@ void DataCache::end_handlers(Beat& beat) {
   if (std::exchange(atomic_done_, false)) handler_.on_atomic_done();
   view_ = {.flushing = view_.flushing && !flushed};
 
-  attending_ =
-      !handler_.idle() || uncached_owner_ != kNoOwner || view_.flushing || snoops_.request() != nullptr ||
-      flush_next_ ||
-      std::ranges::any_of(ports_, [](const CachePort& port) { return port.wants_line() || port.wants_uncached(); });
+  handler_.show_miss(view_);
+
+  attending_ = !handler_.waits() || uncached_read_arrived_ || (view_.flushing && handler_.idle()) || flush_next_ ||
+               snoops_.request() != nullptr || can_serve(ports_[kWalkerPort]) || can_serve(ports_[kLoadPort]) ||
+               can_serve(ports_[kStorePort]);
 }
 
 void DataCache::start_uncached(Beat& beat, PortId port) {

@@ -18,7 +18,7 @@ class DataCache {
   DataCache(unsigned bytes, unsigned ways, CoreBus& bus, SnoopPort& snoops)
       : array_(bytes, ways), bus_(bus), snoops_(snoops) {}
 
-  /// Something other than a port has work for it.
+  /// The bus, a snoop or an atomic may have work for it in this cycle.
   void attend() { attending_ = true; }
   void begin(Beat& beat) {
     view_.memories_taken = false;
@@ -31,7 +31,7 @@ class DataCache {
     if (request.valid) beat.signal(VP_EVU_DCACHE_REQUEST);
     CachePort& port = ports_[Id];
     const PortReply reply = port.step<Id>(beat, request, array_, view_, cache_on);
-    attending_ |= port.wants_line() || port.wants_uncached();
+    attending_ |= can_serve(port);
     return reply;
   }
   bool port_idle(PortId id) const { return ports_[id].idle(); }
@@ -68,6 +68,9 @@ class DataCache {
   static constexpr unsigned kAtomicOwner = kPorts;
   static constexpr unsigned kNoOwner = kPorts + 1;
 
+  bool can_serve(const CachePort& port) const {
+    return (port.wants_line() && handler_.idle()) || (port.wants_uncached() && uncached_owner_ == kNoOwner);
+  }
   void begin_handlers(Beat& beat);
   void end_handlers(Beat& beat);
   void start_uncached(Beat& beat, PortId port);

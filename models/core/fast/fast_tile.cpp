@@ -30,7 +30,7 @@ class FastTile final : public Tile {
     }
 
     beat_.now = now;
-    const bool bus_moves = !core_bus_.idle() && core_bus_.begin(beat_, held_);
+    const bool bus_moves = begin_bus();
     bool awake = now >= due_ || bus_moves || interrupted || access != nullptr || !clock().sleeping_enabled();
     Cycle snoop_due = kNever;
     if (const Payload* snoop = snoops_.request()) {
@@ -52,7 +52,7 @@ class FastTile final : public Tile {
       beat_.busy >>= 1;
       if ((beat_.busy & 1) == 0 || !clock().advance_alone()) break;
       ++beat_.now;
-      if (!core_bus_.idle()) core_bus_.begin(beat_, held_);
+      begin_bus();
     }
     next_cycle_ = beat_.now + 1;
     const Cycle divided = issue_.divider_free();
@@ -70,6 +70,12 @@ class FastTile final : public Tile {
   }
 
  private:
+  bool begin_bus() {
+    if (!core_bus_.begin(beat_, held_)) return false;
+    data_cache_.attend();
+    return true;
+  }
+
   [[gnu::always_inline]] void run_cycle() {
     const bool scoreboard_full = window_.issued - window_.committed == Window::kScoreboardEntries;
     const Resolution* branch = issue_.take_resolution();
@@ -92,7 +98,7 @@ class FastTile final : public Tile {
       front_end_.step(beat_, branch);
     }
     if (mmu_.active() && mmu_.end(beat_, data_cache_, flush)) instruction_cache_.forget_line();
-    if (!core_bus_.idle()) core_bus_.end(beat_);
+    core_bus_.end(beat_);
 
     counts_.count_events(beat_.events);
     if (EventPacket packet = evu_.step(beat_); packet.id != 0) {

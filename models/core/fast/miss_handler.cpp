@@ -6,11 +6,14 @@
 
 namespace vp::cva6 {
 
-void MissHandler::show(HandlerView& view) const {
-  const CoreBus::Handshakes& bus = bus_.now();
+void MissHandler::show_miss(HandlerView& view) const {
   view.owner = owner_;
   view.line = owner_ == kNoPort ? kNever : miss_.address / kL1LineBytes;
   view.set = owner_ == kNoPort ? HandlerView::kNoSet : set_;
+}
+
+void MissHandler::show(HandlerView& view) const {
+  const CoreBus::Handshakes& bus = bus_.now();
   view.miss_granted = bus.read_accepted == CoreBus::kData && !granted_;
   view.word_valid = bus.reader == CoreBus::kData && bus.beat == miss_.address / kBeatBytes % 2;
   if (view.word_valid) view.word = word_at(bus_.data(), miss_.address);
@@ -137,7 +140,7 @@ void MissHandler::fill() {
   if (!arrived_) {
     arrived_ = bus_.now().reader == CoreBus::kData && bus_.now().last;
     arrived_shared_ = bus_.now().shared;
-    line_ = bus_.data();
+    if (arrived_) line_ = bus_.data();
     return;
   }
   arrived_ = false;

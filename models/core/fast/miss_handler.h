@@ -21,7 +21,14 @@ class MissHandler {
 
   MissHandler(CacheArray& array, CoreBus& bus) : array_(array), bus_(bus), set_(1) {}
 
-  bool idle() const { return state_ == State::kIdle && !writing_back_; }
+  bool idle() const { return state_ == State::kIdle; }
+  /// Only the bus can change its state.
+  bool waits() const {
+    return idle() || state_ == State::kAtomicWait || (state_ == State::kFill && !arrived_) || requested_ ||
+           (writing_back_ && (state_ == State::kRequest || state_ == State::kEvict));
+  }
+  /// Its miss register, which changes only in step(), and then what it does in this cycle.
+  void show_miss(HandlerView& view) const;
   void show(HandlerView& view) const;
   /// Returns true when a flush ends.
   bool step(Beat& beat, const Demands& demands);
