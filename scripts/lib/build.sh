@@ -41,6 +41,7 @@ show_progress() {
   while IFS= read -r line; do
     case $line in
       "ninja: Entering directory"* | "ninja: no work to do." | *"] Re-checking globbed directories...") continue ;;
+      "Not searching for unused variables"*) continue ;;
     esac
     if [[ -t 1 && $line =~ $step ]]; then
       erase=$'\r\e[K'
@@ -74,7 +75,7 @@ configure() {
   say "Configuring $build_dir. A first build takes several minutes."
   rm -f -- "$build_dir/build.ninja" # If CMake stops half way, the old rules must not pass for the new cache's.
   ((${#fresh[@]} == 0)) || rm -f -- "$build_dir/.ninja_deps" # It names files in a place that we may not be able to read.
-  cmake -G Ninja -S "$root" -B "$build_dir" "${fresh[@]}" "-DVP_DEPS:PATH=$deps" \
+  cmake -G Ninja --no-warn-unused-cli -S "$root" -B "$build_dir" "${fresh[@]}" "-DVP_DEPS:PATH=$deps" \
     "-DVP_VERILATOR_ROOT:PATH=$verilator_root" "$@" 2>&1 | show_progress >&2
 }
 

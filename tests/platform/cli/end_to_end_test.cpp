@@ -7,6 +7,7 @@
 
 #include "tests/common/scratch_folder.h"
 #include "tests/platform/cli/vp_process.h"
+#include "tests/support/has_rtl.h"
 
 namespace vp {
 namespace {
@@ -19,6 +20,8 @@ using testing::HasSubstr;
 using testing::MatchesRegex;
 using testing::Not;
 using testing::StartsWith;
+
+constexpr const char* kDefaultFidelity = test::kHasRtl ? "rtl" : "fast";
 
 constexpr const char* kHello = R"(#include <stdio.h>
 int main(void) {
@@ -110,7 +113,7 @@ TEST_F(Vp, BadInputExitsWithTwoAndWritesNothing) {
 }
 
 TEST_F(Vp, AProgramsBytesPassUnchanged) {
-  const Exited exited = vp({"--program", "hello.c", "--fidelity", "rtl", "--quiet"});
+  const Exited exited = vp({"--program", "hello.c", "--fidelity", kDefaultFidelity, "--quiet"});
   ASSERT_THAT(exited, ExitedWith(0));
   EXPECT_THAT(exited.out, StartsWith("hello\r\n\xFF\nmain: finished after "));
   EXPECT_EQ(exited.err, "");
@@ -126,7 +129,7 @@ TEST_F(Vp, ResultsKeepTheContract) {
   EXPECT_EQ(all.at("format"), 1);
   EXPECT_EQ("vp " + all.at("version").get<std::string>() + "\n", vp({"--version"}).out);
   EXPECT_EQ(all.at("scenario"), "hello");
-  EXPECT_EQ(all.at("fidelity"), "rtl");
+  EXPECT_EQ(all.at("fidelity"), kDefaultFidelity);
   EXPECT_EQ(all.at("config").at("dram.read_cycles"), 9);
   ASSERT_EQ(all.at("runs").size(), 1);
   const json& run = all.at("runs").at("main");

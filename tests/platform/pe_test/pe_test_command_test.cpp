@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "tests/common/scratch_folder.h"
 #include "tests/platform/cli/vp_process.h"
+#include "tests/support/has_rtl.h"
 
 namespace vp {
 namespace {
@@ -75,7 +76,8 @@ TEST_F(PeTestCommand, ThePagePrintsWhatItsExamplesDo) {
   std::vector<int> codes;
   for (const std::string_view line : split(page, '\n')) {
     if (!line.starts_with("$ vp ")) continue;
-    const std::vector<std::string_view> words = split(line.substr(5), ' ');
+    std::vector<std::string_view> words = split(line.substr(5), ' ');
+    if (!test::kHasRtl) words.insert(words.end(), {"--fidelity", "fast"});  // Or a notice would say so.
     const Exited exited = VpProcess({words.begin(), words.end()}).wait();
     const std::size_t verdict = exited.out.rfind('\n', exited.out.size() - 2) + 1;
     session.append(line).append("\n").append(exited.out, 0, verdict).append(exited.err).append(exited.out, verdict);
@@ -86,6 +88,13 @@ TEST_F(PeTestCommand, ThePagePrintsWhatItsExamplesDo) {
   const std::regex exact_cycle(R"((\[pe |\[debt\] |\[cycle |in cycle )\d+)");
   const auto coarse = [&](const std::string& text) { return std::regex_replace(text, exact_cycle, "$1N"); };
   EXPECT_EQ(coarse(session), coarse(page));
+}
+
+TEST_F(PeTestCommand, TheTwinPrintsWhatTheRtlDoes) {
+  const Exited fast = run({"policy.c", "burst.csv", "--fidelity", "fast"});
+  EXPECT_THAT(fast, ExitsWith(0, ""));
+  EXPECT_EQ(fast.out, run({"policy.c", "burst.csv", "--fidelity", "rtl"}).out);
+  EXPECT_THAT(run({"policy.c", "burst.csv", "--fidelity", "both"}), ExitsWith(2, "one of rtl, fast"));
 }
 
 TEST_F(PeTestCommand, WrongPoliciesFail) {
