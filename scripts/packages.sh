@@ -8,7 +8,7 @@ run_packages=(
   libboost-math-dev libeigen3-dev libglpk-dev libgmp-dev graphviz
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
-test_packages=(libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev)
+test_packages=(libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev qemu-user)
 lint_packages=(clang-format clang-tidy git shellcheck)
 fuzz_packages=(clang libclang-rt-14-dev)
 

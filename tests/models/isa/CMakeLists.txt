@@ -1,0 +1,1 @@
+vp_test(isa_test vp_run)
