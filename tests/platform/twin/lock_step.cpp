@@ -1,7 +1,5 @@
 #include "tests/platform/twin/lock_step.h"
 
-#include <deque>
-
 #include "tests/platform/run/guest_run.h"
 
 namespace vp::test {
@@ -11,7 +9,7 @@ struct Record {
   Cycle cycle = 0;
   /// Within a cycle, each source has an order of its own.
   unsigned source = 0;
-  const char* what = "";
+  std::string_view what;
   std::array<std::uint64_t, 5> values{};
 
   bool operator==(const Record&) const = default;
@@ -32,7 +30,7 @@ struct Recorder final : CoreObserver, LinkObserver, Receiver<EventPacket> {
   }
   void on_trap(const Trap& trap, Cycle now) override {
     trace.push_back({now, 0, "trap", {trap.pc, trap.cause, trap.tval}});
-    ++traps;
+    ++traps[trap.cause];
   }
   void on_trap_return(Cycle now) override { trace.push_back({now, 0, "return"}); }
   void on_wait(bool waiting, Cycle now) override { trace.push_back({now, 0, waiting ? "sleep" : "wake"}); }
@@ -54,13 +52,18 @@ struct Recorder final : CoreObserver, LinkObserver, Receiver<EventPacket> {
   }
 
   Trace trace;
-  std::size_t traps = 0;
+  std::map<std::uint64_t, std::size_t> traps;
 };
 
+// Up to the last store, which ends the run: whether another instruction commits beside it is a matter of timing.
+void keep_results(Trace& trace) {
+  std::erase_if(trace, [](const Record& record) { return record.source != 0; });
+  while (!trace.empty() && trace.back().what != "store") trace.pop_back();
+  for (Record& record : trace) record.cycle = 0;
+}
+
 struct Recording {
-  Recording(RunConfig config, Fidelity fidelity, std::uint32_t evu_codes) {
-    for (TileConfig& tile : config.soc.tiles) tile.fidelity = fidelity;
-    const RunPlan plan = *prepare_runs({config}).front().plan;
+  Recording(const RunPlan& plan, Compared compared, std::uint32_t evu_codes) {
     const FreshKernel kernel;
     const ScratchFolder folder;
     const auto attach = [this](Soc& soc) {
@@ -81,6 +84,7 @@ struct Recording {
       std::erase_if(core.trace, [this](const Record& record) { return record.cycle >= result.cycles; });
       std::ranges::stable_sort(core.trace, {},
                                [](const Record& record) { return std::pair(record.cycle, record.source); });
+      if (compared == Compared::kResults) keep_results(core.trace);
     }
   }
 
@@ -94,33 +98,65 @@ std::string excerpt(const char* heading, const Trace& trace, std::size_t first, 
   return text;
 }
 
+// Packets would crowd out all else, so only the last few are shown.
+std::string lead_up(const Trace& trace, std::size_t end) {
+  constexpr std::size_t kRecords = 24;
+  constexpr std::size_t kWithPackets = 4;
+  std::string text;
+  for (std::size_t index = end, shown = 0; index-- != 0 && shown < kRecords;) {
+    if (trace[index].what == "packet" && shown >= kWithPackets) continue;
+    text.insert(0, trace[index].text());
+    ++shown;
+  }
+  return text;
+}
+
 }  // namespace
 
-LockStep run_in_lock_step(RunConfig config, std::uint32_t evu_codes) {
-  constexpr std::size_t kBefore = 24;
+LockStep compare_socs(RunPlan plan, const SocConfig& expected, const SocConfig& found, Compared compared,
+                      std::uint32_t evu_codes) {
   constexpr std::size_t kAfter = 6;
-  const Recording rtl(config, Fidelity::kRtl, evu_codes);
-  config.max_cycles = rtl.result.cycles;
-  const Recording fast(config, Fidelity::kFast, evu_codes);
+  plan.config.soc = expected;
+  const Recording first(plan, compared, evu_codes);
+  plan.config.soc = found;
+  if (compared == Compared::kCycles) plan.config.max_cycles = first.result.cycles;
+  const Recording second(plan, compared, evu_codes);
 
-  LockStep outcome{.difference = "", .result = rtl.result};
+  LockStep outcome{.difference = "", .result = first.result};
+  if (first.result.status != RunStatus::kFinished) {
+    outcome.result.diagnosis.push_back(lead_up(first.cores[0].trace, first.cores[0].trace.size()));
+  }
   Cycle earliest = kNever;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    outcome.traps += rtl.cores[core].traps;
-    const Trace& expected = rtl.cores[core].trace;
-    const Trace& found = fast.cores[core].trace;
-    const auto [one, other] = std::ranges::mismatch(expected, found);
+    for (const auto& [cause, count] : first.cores[core].traps) outcome.traps[cause] += count;
+    const Trace& wanted = first.cores[core].trace;
+    const Trace& seen = second.cores[core].trace;
+    const auto [one, other] = std::ranges::mismatch(wanted, seen);
     const Cycle cycle =
-        std::min(one != expected.end() ? one->cycle : kNever, other != found.end() ? other->cycle : kNever);
+        std::min(one != wanted.end() ? one->cycle : kNever, other != seen.end() ? other->cycle : kNever);
     if (cycle >= earliest) continue;
     earliest = cycle;
-    const std::size_t index = one - expected.begin();
-    outcome.difference = fmt::format("core {} differs in cycle {}\n", core, cycle) +
-                         excerpt("both:\n", expected, index - std::min(index, kBefore), index) +
-                         excerpt("rtl:\n", expected, index, index + kAfter) +
-                         excerpt("fast:\n", found, index, index + kAfter);
+    const std::size_t index = one - wanted.begin();
+    outcome.difference = fmt::format("core {} differs in cycle {}\n", core, cycle) + "both:\n" +
+                         lead_up(wanted, index) + excerpt("expected:\n", wanted, index, index + kAfter) +
+                         excerpt("found:\n", seen, index, index + kAfter);
   }
   return outcome;
+}
+
+SocConfig with_tiles(SocConfig soc, Fidelity fidelity) {
+  for (TileConfig& tile : soc.tiles) tile.fidelity = fidelity;
+  return soc;
+}
+
+LockStep run_in_lock_step(const RunPlan& plan, std::uint32_t evu_codes) {
+  const SocConfig& soc = plan.config.soc;
+  return compare_socs(plan, with_tiles(soc, Fidelity::kRtl), with_tiles(soc, Fidelity::kFast), Compared::kCycles,
+                      evu_codes);
+}
+
+LockStep run_in_lock_step(const RunConfig& config, std::uint32_t evu_codes) {
+  return run_in_lock_step(*prepare_runs({config}).front().plan, evu_codes);
 }
 
 }  // namespace vp::test

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <map>
 #include <string>
 
-#include "platform/run/run_config.h"
+#include "platform/run/run_plan.h"
 #include "platform/run/run_result.h"
 
 namespace vp::test {
@@ -10,13 +11,33 @@ namespace vp::test {
 struct LockStep {
   /// Empty if there is none. Otherwise the first, with what led up to it.
   std::string difference;
-  /// Of the run on RTL.
+  /// Of the first run, which is the reference.
   RunResult result;
-  std::size_t traps = 0;
+  /// How often it took each exception and each interrupt, by mcause.
+  std::map<std::uint64_t, std::size_t> traps{};
+
+  /// As upstream can, where a load follows a fault: see Snippets::after_access().
+  bool deadlocked() const {
+    return result.status == RunStatus::kHung && result.diagnosis.front().starts_with("no hart has made progress");
+  }
 };
 
-/// Runs `config` with RTL tiles and with fast ones, and compares every commit, store, trap, sleep, bus phase and EVU
-/// packet of each core, with its cycle. `evu_codes` are put into the EVUs' slots unless they are 0, one to a byte.
-LockStep run_in_lock_step(RunConfig config, std::uint32_t evu_codes = 0);
+enum class Compared {
+  /// Every commit, store, trap, sleep, bus phase and EVU packet of each core, with its cycle.
+  kCycles,
+  /// Only the commits, stores and traps, whenever they happen.
+  kResults,
+};
+
+/// Runs `plan` on one SoC and then on the other. `evu_codes` are put into the EVUs' slots unless they are 0, one to a
+/// byte.
+LockStep compare_socs(RunPlan plan, const SocConfig& expected, const SocConfig& found, Compared compared,
+                      std::uint32_t evu_codes = 0);
+
+SocConfig with_tiles(SocConfig soc, Fidelity fidelity);
+
+/// Compares the cycles of RTL tiles and fast ones.
+LockStep run_in_lock_step(const RunPlan& plan, std::uint32_t evu_codes = 0);
+LockStep run_in_lock_step(const RunConfig& config, std::uint32_t evu_codes = 0);
 
 }  // namespace vp::test

@@ -1,0 +1,53 @@
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "tests/platform/twin/lock_step.h"
+#include "tests/platform/twin/random_stream.h"
+#include "tests/platform/twin/seeds.h"
+
+namespace vp::test {
+namespace {
+
+struct Totals {
+  unsigned streams = 0;
+  unsigned deadlocks = 0;
+  Cycle cycles = 0;
+  std::uint64_t instructions = 0;
+  std::map<std::uint64_t, std::size_t> traps;
+};
+
+Totals run_streams(StreamKind kind, unsigned count) {
+  Totals totals;
+  for (const unsigned seed : seeds(count)) {
+    const LockStep run = run_in_lock_step(random_stream(seed, kind));
+    ++totals.streams;
+    totals.deadlocks += run.deadlocked() ? 1 : 0;
+    EXPECT_TRUE(run.result.status == RunStatus::kFinished || (kind == StreamKind::kTimed && run.deadlocked()))
+        << "seed " << seed << ": " << fmt::to_string(fmt::join(run.result.diagnosis, "\n"));
+    EXPECT_TRUE(run.difference.empty()) << "seed " << seed << ": " << run.difference;
+    if (run.deadlocked()) fmt::print("seed {} deadlocks\n", seed);
+    totals.cycles += run.result.cycles;
+    for (const CoreResult& core : run.result.cores) totals.instructions += core.whole_run.instructions;
+    for (const auto& [cause, taken] : run.traps) totals.traps[cause] += taken;
+  }
+  fmt::print("{} streams, {} deadlocked, {} cycles, {} instructions\n", totals.streams, totals.deadlocks, totals.cycles,
+             totals.instructions);
+  for (const auto& [cause, taken] : totals.traps) fmt::print("mcause {:#x}: {} traps\n", cause, taken);
+  return totals;
+}
+
+TEST(RandomStreamTest, TimedStreamsAgreeWithTheRtlAndTakeEveryTrap) {
+  const Totals totals = run_streams(StreamKind::kTimed, 12);
+  EXPECT_LE(totals.deadlocks, totals.streams / 8);
+  for (const std::uint64_t exception : {1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 15}) {
+    EXPECT_TRUE(totals.traps.contains(exception)) << "exception " << exception;
+  }
+  for (const std::uint64_t interrupt : {1, 3, 5, 7, 9, 11}) {
+    EXPECT_TRUE(totals.traps.contains(1ULL << 63 | interrupt)) << "interrupt " << interrupt;
+  }
+}
+
+TEST(RandomStreamTest, TimelessStreamsAgreeWithTheRtl) { run_streams(StreamKind::kTimeless, 4); }
+
+}  // namespace
+}  // namespace vp::test
