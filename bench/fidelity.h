@@ -2,15 +2,13 @@
 
 #include "common/scratch_folder.h"
 #include "platform/run/run.h"
+#include "platform/scenario/fidelity.h"
 #include "tests/support/kernel.h"
 
 namespace vp::bench {
 
-template <typename Config>
-Config at_fidelity(Config config, Fidelity fidelity) {
-  for (TileConfig& tile : config.soc.tiles) tile.fidelity = fidelity;
-  config.soc.llc.fidelity = fidelity;
-  if constexpr (requires { config.soc.apmu.fidelity; }) config.soc.apmu.fidelity = fidelity;
+inline RunConfig at_fidelity(RunConfig config, Fidelity fidelity) {
+  set_every_block(config, fidelity);
   return config;
 }
 

@@ -13,6 +13,7 @@ namespace {
 
 bool run_mode(const std::string& mode, const std::string& filter) {
   if (mode == "study") return vp::bench::measure_study(filter);
+  if (mode == "accuracy") return vp::bench::measure_accuracy(filter);
   return vp::bench::measure_speed(mode == "sim" ? filter : mode);
 }
 

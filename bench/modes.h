@@ -11,6 +11,9 @@ bool measure_speed(const std::string& filter);
 /// The simulation time of memreg_25pct on `fast`, and against `rtl` unless `filter` is "fast".
 bool measure_study(const std::string& filter);
 
+/// The error of `fast` against `rtl`, on the programs with `filter` in their names.
+bool measure_accuracy(const std::string& filter);
+
 inline const char* verdict(bool met) { return met ? "met" : "MISSED"; }
 
 }  // namespace vp::bench
