@@ -10,6 +10,11 @@ target_include_directories(vp_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(vp_options INTERFACE -Wall -Wextra -Werror)
 target_link_libraries(vp_options INTERFACE fmt::fmt)
 
+# Most of a file's compile time goes into library headers. One unit for a whole folder takes a third of the time.
+function(vp_one_unit target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 # vp_library(NAME FOLDER [LIBRARIES...]): a static library of the .cpp files in FOLDER.
 function(vp_library name folder)
   get_filename_component(folder "${folder}" ABSOLUTE)
@@ -20,5 +25,6 @@ function(vp_library name folder)
     return()
   endif()
   add_library(${name} STATIC ${sources})
+  vp_one_unit(${name})
   target_link_libraries(${name} PUBLIC vp_options ${ARGN})
 endfunction()

@@ -27,7 +27,7 @@ constexpr const char* kSaveAsUtf8 = "save it as UTF-8 text";
 }
 
 // Reads in pieces, as a pipe has no size to check beforehand.
-std::string read_bytes(const std::filesystem::path& path) {
+std::string read_within_limit(const std::filesystem::path& path) {
   const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file.is_open()) fail_to_read(path);
   std::string bytes;
@@ -88,7 +88,7 @@ std::string with_line_feeds(std::string_view text) {
 
 std::string read_text_file(const std::filesystem::path& path) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string bytes = read_bytes(path);
+  std::string bytes = read_within_limit(path);
   if (const char* encoding = wide_encoding(bytes)) bytes = to_utf8(std::move(bytes), encoding, path);
   std::string_view text = bytes;
   while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());

@@ -22,6 +22,7 @@ file(WRITE "${PROJECT_BINARY_DIR}/tests-left-out.txt" "${left_out}")
 function(vp_test name)
   file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
   add_executable(${name} ${sources})
+  vp_one_unit(${name})
   target_link_libraries(${name} PRIVATE ${ARGN} vp_test_support)
   # Tests compile in half the time, and the models that they drive are optimised all the same.
   target_compile_options(${name} PRIVATE -O0)

@@ -81,13 +81,10 @@ Number parse_number(std::string_view text, char decimal_mark) {
 
   std::string_view group_mark;
   std::string_view decimals;
-  std::optional<std::string> digits;
-  if (!exponent || all_digits(text)) digits = ungrouped(text, group_mark);
-  if (digits && may_be_decimal(group_mark) && text.size() == digits->size() + 1) {
-    number.doubtful_mark = group_mark.front();
-    if (number.doubtful_mark == decimal_mark) digits.reset();
-  }
-  if (!digits) {
+  std::optional<std::string> digits = !exponent || all_digits(text) ? ungrouped(text, group_mark) : std::nullopt;
+  const bool doubtful = digits && may_be_decimal(group_mark) && text.size() == digits->size() + 1;
+  if (doubtful) number.doubtful_mark = group_mark.front();
+  if (!digits || (doubtful && number.doubtful_mark == decimal_mark)) {
     const std::size_t point = text.find_last_of(".,");
     if (point == std::string_view::npos) return {};
     decimals = text.substr(point + 1);

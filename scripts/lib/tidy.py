@@ -30,12 +30,19 @@ class Batch:
     flags: Flags
 
 
+def sources_in(unit: Path) -> list[Path]:
+    if unit.parent.name != "Unity":
+        return [unit]
+    return [Path(name).resolve() for name in re.findall(r'^#include "(.+)"$', unit.read_text(), re.MULTILINE)]
+
+
 def read_build_flags(build_dir: Path) -> dict[Path, Flags]:
     flags = {}
     for entry in json.loads((build_dir / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         # Warnings are GCC's job.
-        flags[Path(entry["file"])] = (*words[1 : words.index("-o")], "-w", "-ferror-limit=0")
+        for file in sources_in(Path(entry["file"])):
+            flags[file] = (*words[1 : words.index("-o")], "-w", "-ferror-limit=0")
     return flags
 
 
