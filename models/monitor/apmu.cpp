@@ -39,7 +39,7 @@ struct Apmu::Parts {
   Cycle tick_on_own_clock(Cycle now);
   /// Simulates the APMU's cycle `own_now`, and those that it slept before it.
   void step(Cycle own_now, const PortPackets* packets);
-  std::optional<ApmuLogic::Response> take_response();
+  const ApmuLogic::Response* take_response();
   void send_request(const WordAccess& access);
   /// Ends the idle cycles that have elapsed, and returns the logic for a look at its state.
   ApmuLogic& current_logic();
@@ -58,6 +58,7 @@ struct Apmu::Parts {
   bool serving_word = false;
   /// The PE's access that awaits its response.
   std::optional<WordAccess> request;
+  ApmuLogic::Response response;
   InterruptLines lines = 0;
   /// Empty on the SoC's clock.
   std::vector<CrossingFifo> fifos;
@@ -99,8 +100,7 @@ Cycle Apmu::Parts::tick_on_own_clock(Cycle now) {
 inline void Apmu::Parts::step(Cycle own_now, const PortPackets* packets) {
   ApmuLogic::Inputs inputs{.packets = packets};
   if (word != nullptr && !std::exchange(serving_word, true)) inputs.bus = word;
-  const std::optional<ApmuLogic::Response> response = request ? take_response() : std::nullopt;
-  if (response) inputs.manager = &*response;
+  if (request) inputs.manager = take_response();
   const Cycle cycles = own_now + 1 - std::exchange(evaluated, own_now + 1);
   const ApmuLogic::Outputs& outputs = logic->advance(cycles, inputs);
   if (outputs.bus) {
@@ -115,16 +115,16 @@ inline void Apmu::Parts::step(Cycle own_now, const PortPackets* packets) {
   logic_due = idle_cycles > kNever - evaluated ? kNever : own_now + idle_cycles;
 }
 
-std::optional<ApmuLogic::Response> Apmu::Parts::take_response() {
+const ApmuLogic::Response* Apmu::Parts::take_response() {
   const Channel channel = request->write ? kWrite : kRead;
   const Payload* payload = manager.response(channel);
-  if (payload == nullptr) return std::nullopt;
+  if (payload == nullptr) return nullptr;
   std::uint32_t data = 0;
   std::memcpy(&data, payload->get_data_ptr(), payload->get_data_length());
-  const ApmuLogic::Response response{data << 8 * std::countr_zero(request->strobe), payload->is_response_error()};
+  response = {data << 8 * std::countr_zero(request->strobe), payload->is_response_error()};
   manager.finish(channel);
   request.reset();
-  return response;
+  return &response;
 }
 
 void Apmu::Parts::send_request(const WordAccess& access) {

@@ -21,11 +21,11 @@ Spu::~Spu() = default;
 Cycle Spu::tick(Cycle now) {
   if (now == 0) return kNever;
   const auto [packet, busy] = logic_->end_cycle(now - 1);
-  if (packet.id != 0) {
+  if (packet != 0) {
     if (config_.drop_every != 0 && ++packets_ % config_.drop_every == 0) {
       ++counts_.lost;
     } else {
-      events.send(packet, now, 1 + config_.extra_delay);
+      events.send(EventPacket::unpack(packet), now, 1 + config_.extra_delay);
     }
   }
   return busy ? now + 1 : kNever;

@@ -14,8 +14,8 @@ class SpuLogic : public LinkObserver {
   static constexpr unsigned kIdLimit = 1U << 9;
 
   struct Outputs {
-    /// What is on the port two cycles after the one that has ended.
-    EventPacket packet;
+    /// What is on the port two cycles after the one that has ended, packed; 0 if nothing.
+    std::uint32_t packet = 0;
     /// The next cycle has work even if the link stands still.
     bool busy = false;
   };

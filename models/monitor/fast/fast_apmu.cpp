@@ -125,9 +125,9 @@ class FastApmu final : public ApmuLogic {
                                            .dspm_busy = scratchpad == &dspm_,
                                            .boot_address = boot_address_});
     const CounterMask replaced = reloads ? kAllCounters : effects.written;
-    std::optional<WordAccess> write;
+    bool writes = false;
     if (bus_ || pe_at_registers) {
-      write = serve(scratchpad, pe_at_registers, replaced | effects.cleared | (Current ? bank_.events() : 0));
+      writes = serve(scratchpad, pe_at_registers, replaced | effects.cleared | (Current ? bank_.events() : 0));
     }
 
     // The writers, in rising order of priority. A store is served only if its counter has no other.
@@ -137,7 +137,7 @@ class FastApmu final : public ApmuLogic {
     bank_.clear_pending(effects.cleared);
     overwritten_ |= replaced;
     timer_ = reloads ? 0 : timer_ + (period_ != 0 ? 1 : 0);
-    if (write) write_register(write->address, write->data);
+    if (writes) write_register(write_.address, write_.data);
 
     if (effects.trapped || (effects.retired && trace_.observed())) {
       trace_.report(pe_.commit(), cycle);
@@ -147,17 +147,17 @@ class FastApmu final : public ApmuLogic {
     return effects;
   }
 
-  /// Serves the bus, and the PE if the registers are free. Returns a register's new word, for the end of the cycle.
-  std::optional<WordAccess> serve(Scratchpad* scratchpad, bool pe_at_registers, CounterMask busy) {
+  /// Serves the bus, and the PE if the registers are free. True if `write_` is due at the end of the cycle.
+  bool serve(Scratchpad* scratchpad, bool pe_at_registers, CounterMask busy) {
     const auto must_wait = [&](const WordAccess& access) { return (value_written_by(access) & busy) != 0; };
     if (bus_ && !apmu_map::is_register(bus_->address)) {
       outputs_.bus = scratchpad != nullptr ? scratchpad->serve(*bus_) : 0;
       bus_.reset();
     }
     const bool serves_bus = bus_ && !must_wait(*bus_);
-    if (!serves_bus && (!pe_at_registers || must_wait(pe_.access()))) return std::nullopt;
+    if (!serves_bus && (!pe_at_registers || must_wait(pe_.access()))) return false;
 
-    WordAccess access = serves_bus ? *bus_ : pe_.access();
+    const WordAccess access = serves_bus ? *bus_ : pe_.access();
     const std::uint32_t old = read_register(access.address);
     if (serves_bus) {
       outputs_.bus = old;
@@ -165,10 +165,10 @@ class FastApmu final : public ApmuLogic {
     } else {
       pe_.answer(old, false);
     }
-    if (!access.write) return std::nullopt;
+    if (!access.write) return false;
     overwritten_ |= value_written_by(access);
-    access.data = access.merged(old);
-    return access;
+    write_ = {.address = access.address, .data = access.merged(old)};
+    return true;
   }
 
   static CounterMask value_written_by(const WordAccess& access) {
@@ -207,7 +207,7 @@ class FastApmu final : public ApmuLogic {
     if (name == VP_APMU_BOOT_ADDRESS) boot_address_ = word;
   }
 
-  void look_for_spin() {
+  [[gnu::noinline]] void look_for_spin() {
     const std::optional<Spin> spin = finder_.on_jump(pe_, now_, timer_, dspm_);
     if (!spin) return;
     const std::uint64_t turns = std::min(spin->turns, cycles_before_reload() / spin->stride.now);
@@ -269,6 +269,8 @@ class FastApmu final : public ApmuLogic {
   CounterMask overwritten_ = 0;
   /// The bus's word, from the cycle after its start until it is served.
   std::optional<WordAccess> bus_;
+  /// A register and the whole word that it gets.
+  WordAccess write_;
 
   /// With a spin: the PE's own `now_`, where its current turn began, and the first cycle that is not known.
   Cycle pe_now_ = 0;

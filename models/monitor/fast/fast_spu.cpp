@@ -37,7 +37,7 @@ class FastSpu final : public SpuLogic {
 
     winner_ = (winner_ + 1 + std::countr_zero((queued_ << kEvents | queued_) >> (winner_ + 1))) % kEvents;
     leaves_in_ = cycle + 1;
-    const EventPacket packet = fifos_[winner_].pop();
+    const std::uint32_t packet = fifos_[winner_].pop();
     if (fifos_[winner_].empty()) queued_ &= ~(1U << winner_);
     return {.packet = packet, .busy = queued_ != 0};
   }
@@ -53,7 +53,8 @@ class FastSpu final : public SpuLogic {
     Cycle cycle = 0;
     std::uint16_t id = 0;
     std::uint16_t info = 0;
-    bool in_dram = false;
+    /// A word, so that a copy has no padding to step around.
+    std::uint32_t in_dram = 0;
   };
 
   /// The open requests of one direction, oldest first.
@@ -72,7 +73,8 @@ class FastSpu final : public SpuLogic {
   void announce(unsigned event, const Payload& payload, Cycle cycle, std::uint16_t info) {
     const std::uint16_t id = axi(payload).id;
     check(id < kIdLimit, "an SPU tracks AXI IDs of up to 9 bits");
-    coming_[event].push({.cycle = cycle, .id = id, .info = info, .in_dram = is_in_dram(payload.get_address())});
+    coming_[event].push(
+        {.cycle = cycle, .id = id, .info = info, .in_dram = is_in_dram(payload.get_address()) ? 1U : 0U});
     owner_.wake(cycle + 1);
   }
 
@@ -113,13 +115,13 @@ class FastSpu final : public SpuLogic {
         .id = static_cast<std::uint8_t>(event + 1),
         .source = static_cast<std::uint8_t>(request.id >> config_.source_shift & config_.source_mask),
         .info = kValid | info};
-    fifos_[event].push(request.in_dram ? packet : EventPacket{});
+    fifos_[event].push(request.in_dram != 0 ? packet.pack() : 0);
     queued_ |= 1U << event;
     return true;
   }
 
   void count(const Trigger& trigger, bool accepted) {
-    if (!trigger.in_dram) return;
+    if (trigger.in_dram == 0) return;
     ++counts_.triggers;
     if (!accepted) ++counts_.lost;
   }
@@ -133,7 +135,7 @@ class FastSpu final : public SpuLogic {
   unsigned winner_ = 0;
   Cycle leaves_in_ = kNever;
   std::array<Fifo<Trigger, 4>, kEvents> coming_;
-  std::array<Fifo<EventPacket, kFifoDepth>, kEvents> fifos_;
+  std::array<Fifo<std::uint32_t, kFifoDepth>, kEvents> fifos_;
   std::array<Table, 2> tables_;
 };
 

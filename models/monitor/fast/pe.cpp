@@ -76,9 +76,9 @@ void Pe::flush() {
     last_ = current_;
     last_privilege_ = csrs_.privilege();
     redirect(csrs_.enter_trap(*trap_));
-  } else if (current_.instruction.op == Op::kMret) {
+  } else if (current_->instruction.op == Op::kMret) {
     redirect(csrs_.leave_trap());
-  } else if (current_.instruction.op == Op::kWfi) {
+  } else if (current_->instruction.op == Op::kWfi) {
     state_ = State::kSleep;
   }
 }
@@ -89,8 +89,9 @@ void Pe::take_instruction() {
   valid_ = true;
   age_ = 0;
   fault_after_ = fetched.fault_after;
-  current_.pc = fetched.pc;
-  current_.instruction = decoded_.at(fetched.pc, fault_after_ == PePrefetcher::kNoFault ? fetched.bits : 0);
+  if (current_ == last_) current_ = &steps_[current_ == steps_.data() ? 1 : 0];
+  current_->pc = fetched.pc;
+  current_->instruction = decoded_.at(fetched.pc, fault_after_ == PePrefetcher::kNoFault ? fetched.bits : 0);
 }
 
 void Pe::redirect(std::uint32_t pc) {
@@ -99,14 +100,14 @@ void Pe::redirect(std::uint32_t pc) {
 }
 
 void Pe::execute(bool dspm_busy) {
-  const PeInstruction& instruction = current_.instruction;
-  const std::uint32_t a = current_.a = x_[instruction.rs1];
-  const std::uint32_t b = current_.b = x_[instruction.rs2];
+  const PeInstruction& instruction = current_->instruction;
+  const std::uint32_t a = current_->a = x_[instruction.rs1];
+  const std::uint32_t b = current_->b = x_[instruction.rs2];
   ++age_;
   if (instruction.op == Op::kIllegal) return execute_illegal();
   switch (instruction.unit) {
     case Unit::kAlu:
-      return retire(isa::alu(instruction, current_.pc, a, b));
+      return retire(isa::alu(instruction, current_->pc, a, b));
     case Unit::kBranch:
       return execute_branch();
     case Unit::kMultiplier:
@@ -127,21 +128,21 @@ void Pe::execute(bool dspm_busy) {
 
 // The one adder decides a branch and then makes its target, but makes a jump's target and then its link.
 void Pe::execute_branch() {
-  const PeInstruction& instruction = current_.instruction;
-  const std::uint32_t target = isa::target_of(instruction, current_.pc, current_.a);
+  const PeInstruction& instruction = current_->instruction;
+  const std::uint32_t target = isa::target_of(instruction, current_->pc, current_->a);
   const bool conditional = instruction.is_conditional_branch();
   if (age_ == 1) {
     csrs_.count(conditional ? PeCsrs::kBranch : PeCsrs::kJump);
     if (!conditional) redirect(target);
-    if (!isa::is_taken(instruction.op, current_.a, current_.b)) retire(0);
+    if (!isa::is_taken(instruction.op, current_->a, current_->b)) retire(0);
     return;
   }
   if (conditional) {
     csrs_.count(PeCsrs::kTakenBranch);
     redirect(target);
   }
-  effects_.went_back = target <= current_.pc;
-  retire(conditional ? 1 : current_.pc + instruction.length());
+  effects_.went_back = target <= current_->pc;
+  retire(conditional ? 1 : current_->pc + instruction.length());
 }
 
 void Pe::execute_arithmetic(Cycle cycles, PeCsrs::Event wait, std::uint32_t result) {
@@ -150,33 +151,33 @@ void Pe::execute_arithmetic(Cycle cycles, PeCsrs::Event wait, std::uint32_t resu
 }
 
 CounterMask Pe::awaited_bits() const {
-  const PeInstruction& instruction = current_.instruction;
+  const PeInstruction& instruction = current_->instruction;
   return (instruction.op == Op::kWaitPending ? bank_.pending() : bank_.overflow()) &
          (x_[instruction.rs1] + x_[instruction.rs2]);
 }
 
 void Pe::execute_counter() {
-  if (std::exchange(acted_, false)) return retire(current_.result);
+  if (std::exchange(acted_, false)) return retire(current_->result);
   csrs_.count(PeCsrs::kDataWait);
-  const Op op = current_.instruction.op;
-  const std::uint32_t operand = current_.counter_operand();
-  current_.result = 0;
+  const Op op = current_->instruction.op;
+  const std::uint32_t operand = current_->counter_operand();
+  current_->result = 0;
   if (op == Op::kCounterRead) {
-    if (operand < VP_NUM_COUNTERS) current_.result = bank_.value(operand);
+    if (operand < VP_NUM_COUNTERS) current_->result = bank_.value(operand);
   } else if (op == Op::kCounterWrite) {
     effects_.written = counter_bit(operand);
   } else {
-    current_.result = awaited_bits();
-    blocked_ = current_.result == 0;
-    if (op == Op::kWaitPending) effects_.cleared = current_.result;
+    current_->result = awaited_bits();
+    blocked_ = current_->result == 0;
+    if (op == Op::kWaitPending) effects_.cleared = current_->result;
   }
   acted_ = !blocked_;
 }
 
 void Pe::execute_access(bool dspm_busy) {
-  const PeInstruction& instruction = current_.instruction;
+  const PeInstruction& instruction = current_->instruction;
   const bool stores = instruction.unit == Unit::kStore;
-  const unsigned lane = current_.address() % 4;
+  const unsigned lane = current_->address() % 4;
   if (age_ == 1) {
     csrs_.count(stores ? PeCsrs::kStore : PeCsrs::kLoad);
     words_ = lane + instruction.bytes > 4 ? 2 : 1;
@@ -195,15 +196,15 @@ void Pe::execute_access(bool dspm_busy) {
 }
 
 void Pe::request_word(bool dspm_busy) {
-  const unsigned lane = current_.address() % 4;
-  const std::uint32_t address = current_.address() - lane + 4 * requested_;
+  const unsigned lane = current_->address() % 4;
+  const std::uint32_t address = current_->address() - lane + 4 * requested_;
   const bool in_dspm = dspm_.contains(address);
   if (in_dspm && dspm_busy) return;
-  const bool stores = current_.instruction.unit == Unit::kStore;
-  const unsigned strobes = ((1U << current_.instruction.bytes) - 1) << lane;
+  const bool stores = current_->instruction.unit == Unit::kStore;
+  const unsigned strobes = ((1U << current_->instruction.bytes) - 1) << lane;
   access_ = {.address = address,
              .write = stores,
-             .data = std::rotl(current_.b, static_cast<int>(8 * lane)),
+             .data = std::rotl(current_->b, static_cast<int>(8 * lane)),
              .strobe = static_cast<std::uint8_t>(strobes >> 4 * requested_ & 0xF)};
   ++requested_;
   if (in_dspm) return answer(dspm_.serve(access_), false);
@@ -211,52 +212,52 @@ void Pe::request_word(bool dspm_busy) {
 }
 
 void Pe::answer(std::uint32_t data, bool error) {
-  if (error && !faulty_address_) faulty_address_ = answered_ == 0 ? current_.address() : access_.address;
+  if (error && !faulty_address_) faulty_address_ = answered_ == 0 ? current_->address() : access_.address;
   loaded_ |= std::uint64_t{data} << 32 * answered_++;
   target_ = Target::kNone;
 }
 
 void Pe::execute_system() {
-  const Op op = current_.instruction.op;
-  if (current_.instruction.is_csr_access()) return execute_csr();
+  const Op op = current_->instruction.op;
+  if (current_->instruction.is_csr_access()) return execute_csr();
   if (op == Op::kEcall) return raise(kUserCall + csrs_.privilege(), 0);
   if (op == Op::kEbreak) return raise(kBreakpoint, 0);
   if (op == Op::kMret || op == Op::kWfi) {
     // Ibex counts these as retired even if they then trap.
     retire_and_flush(0);
     const bool forbidden = op == Op::kWfi ? csrs_.forbids_wfi() : csrs_.privilege() != PeCsrs::kMachineMode;
-    if (forbidden) raise(kIllegalInstruction, current_.instruction.bits);
+    if (forbidden) raise(kIllegalInstruction, current_->instruction.bits);
   } else if (op == Op::kFenceI && age_ == 1) {
     csrs_.count(PeCsrs::kJump);
-    redirect(current_.pc + 4);
+    redirect(current_->pc + 4);
   } else {
     retire(0);
   }
 }
 
 void Pe::execute_csr() {
-  const PeInstruction& instruction = current_.instruction;
+  const PeInstruction& instruction = current_->instruction;
   const bool writes = instruction.op != Op::kCsrRead;
   const std::optional<std::uint32_t> old = csrs_.read(instruction.imm, writes);
   if (!old) return raise(kIllegalInstruction, instruction.bits);
   if (!writes) return retire(*old);
-  csrs_.write(instruction.imm, isa::csr_written(instruction.op, *old, isa::csr_operand(instruction, current_.a)));
+  csrs_.write(instruction.imm, isa::csr_written(instruction.op, *old, isa::csr_operand(instruction, current_->a)));
   if (instruction.op != Op::kCsrClear && PeCsrs::flushes(instruction.imm)) return retire_and_flush(*old);
   retire(*old);
 }
 
 void Pe::execute_illegal() {
   constexpr std::uint32_t kDret = 0x7B200073;
-  if (fault_after_ != PePrefetcher::kNoFault) return raise(kFetchFault, current_.pc + 2 * fault_after_);
-  if (current_.instruction.bits == kDret) retire_and_flush(0);  // As an `mret` in user mode.
-  raise(kIllegalInstruction, current_.instruction.bits);
+  if (fault_after_ != PePrefetcher::kNoFault) return raise(kFetchFault, current_->pc + 2 * fault_after_);
+  if (current_->instruction.bits == kDret) retire_and_flush(0);  // As an `mret` in user mode.
+  raise(kIllegalInstruction, current_->instruction.bits);
 }
 
 void Pe::retire(std::uint32_t result) {
-  x_[current_.instruction.rd] = current_.result = result;
+  x_[current_->instruction.rd] = current_->result = result;
   x_[0] = 0;
   csrs_.count(PeCsrs::kRetired);
-  csrs_.count(PeCsrs::kRetiredCompressed, current_.instruction.compressed() ? 1 : 0);
+  csrs_.count(PeCsrs::kRetiredCompressed, current_->instruction.compressed() ? 1 : 0);
   effects_.retired = true;
   last_ = current_;
   valid_ = false;
@@ -271,24 +272,24 @@ void Pe::retire_and_flush(std::uint32_t result) {
 
 void Pe::raise(std::uint32_t cause, std::uint32_t tval) {
   state_ = State::kFlush;
-  trap_ = {.pc = current_.pc, .cause = cause, .tval = tval};
+  trap_ = {.pc = current_->pc, .cause = cause, .tval = tval};
 }
 
 PeCommit Pe::commit() const {
-  const PeInstruction& instruction = last_.instruction;
-  PeCommit commit{.pc = last_.pc,
+  const PeInstruction& instruction = last_->instruction;
+  PeCommit commit{.pc = last_->pc,
                   .instruction = instruction.expanded,
                   .compressed = instruction.compressed(),
                   .privilege = csrs_.privilege()};
-  if (instruction.op == Op::kStore) commit.store_data = last_.b;
-  if (instruction.op >= Op::kLoad && instruction.op <= Op::kStore) commit.memory_address = last_.address();
+  if (instruction.op == Op::kStore) commit.store_data = last_->b;
+  if (instruction.op >= Op::kLoad && instruction.op <= Op::kStore) commit.memory_address = last_->address();
   if (effects_.trapped) {
     commit.trap = trap_;
     commit.privilege = last_privilege_;
     commit.compressed &= trap_->cause != kFetchFault;
   } else if (instruction.rd != 0) {
     commit.rd = instruction.rd;
-    commit.rd_value = last_.result;
+    commit.rd_value = last_->result;
   }
   return commit;
 }
@@ -306,9 +307,9 @@ void Pe::stand_still(Cycle cycles) {
 }
 
 void Pe::describe(bool hold, PeStatus& status) const {
-  const PeInstruction& instruction = current_.instruction;
+  const PeInstruction& instruction = current_->instruction;
   status.held = hold && is_booting();
-  status.pc = valid_ ? current_.pc : last_.pc;
+  status.pc = valid_ ? current_->pc : last_->pc;
   if (state_ == State::kSleep && prefetcher_.still(false)) status.wait = PeWait::kInterrupt;
   const bool waits = instruction.op == Op::kWaitPending || instruction.op == Op::kWaitOverflow;
   if (!valid_ || !waits || acted_ || awaited_bits() != 0) return;

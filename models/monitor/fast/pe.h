@@ -61,9 +61,9 @@ class Pe {
   Pe(const Scratchpad& ispm, Scratchpad& dspm, const CounterBank& bank) : dspm_(dspm), bank_(bank), prefetcher_(ispm) {}
 
   const Effects& step(const Inputs& inputs);
-  std::uint32_t written_value() const { return current_.b; }
+  std::uint32_t written_value() const { return current_->b; }
   /// What last retired or trapped. Ask for its commit in that cycle.
-  const PeStep& last() const { return last_; }
+  const PeStep& last() const { return *last_; }
   PeCommit commit() const;
 
   Target target() const { return target_; }
@@ -73,7 +73,7 @@ class Pe {
 
   /// Held, asleep or blocked, and only its inputs or the counters in waits_for() can change more than cycle counts.
   bool is_still(bool hold) const { return (state_ != State::kRun || blocked_) && has_settled(hold); }
-  CounterMask waits_for() const { return blocked_ ? current_.counter_operand() : 0; }
+  CounterMask waits_for() const { return blocked_ ? current_->counter_operand() : 0; }
   /// In place of steps while it is still.
   void stand_still(Cycle cycles);
   /// Sets the PE's state in `status`.
@@ -121,9 +121,11 @@ class Pe {
   bool redirected_ = false;
   Effects effects_;
 
+  /// The current and the last instruction take these in turns, which saves a copy.
+  std::array<PeStep, 2> steps_;
   /// The second stage, and how many cycles its instruction has had.
   bool valid_ = false;
-  PeStep current_;
+  PeStep* current_ = steps_.data();
   Cycle age_ = 0;
   unsigned fault_after_ = PePrefetcher::kNoFault;
   /// Its counter instruction has acted, or else could not in the last cycle.
@@ -131,7 +133,7 @@ class Pe {
   bool blocked_ = false;
   /// What the flush will do, and then what it did.
   std::optional<PeTrap> trap_;
-  PeStep last_;
+  const PeStep* last_ = steps_.data();
   std::uint8_t last_privilege_ = 0;
 
   /// A load or store, which is of two words if it straddles them.

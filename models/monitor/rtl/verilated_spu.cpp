@@ -28,7 +28,7 @@ class VerilatedSpu final : public SpuLogic {
     rtl_->cycles_i = static_cast<SData>(cycle + 1 - std::exchange(ended_, cycle + 1));
     rtl_.clock_edge();
     count_losses();
-    return {.packet = EventPacket::unpack(rtl_->next_packet_o), .busy = rtl_->idle_o == 0};
+    return {.packet = rtl_->next_packet_o, .busy = rtl_->idle_o == 0};
   }
 
  private:
