@@ -12,6 +12,8 @@ namespace {
 
 template <typename Change>
 void expect_unchanged(StreamKind kind, Compared compared, unsigned count, const Change& change) {
+  unsigned streams = 0;
+  unsigned deadlocks = 0;
   for (const unsigned seed : seeds(count)) {
     const RunPlan plan = random_stream(seed, kind);
     const SocConfig usual = with_tiles(plan.config.soc, Fidelity::kFast);
@@ -21,7 +23,10 @@ void expect_unchanged(StreamKind kind, Compared compared, unsigned count, const 
     EXPECT_TRUE(run.result.status == RunStatus::kFinished || (kind == StreamKind::kTimed && run.deadlocked()))
         << "seed " << seed;
     EXPECT_TRUE(run.difference.empty()) << "seed " << seed << ": " << run.difference;
+    ++streams;
+    deadlocks += run.deadlocked() ? 1 : 0;
   }
+  EXPECT_LE(deadlocks, streams / 8);
 }
 
 TEST(FastTileTest, SleepingChangesNoCycle) {
