@@ -4,11 +4,12 @@
 # Debian 12 packages. The test group includes the run group, and the lint and fuzz groups both.
 run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
-  libcli11-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
+  libcli11-dev libdw-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   libboost-math-dev libeigen3-dev libglpk-dev libgmp-dev graphviz
+  libjs-chart.js liblz4-dev zlib1g-dev
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
-test_packages=(libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev qemu-user)
+test_packages=(chromium gdb-multiarch gtkwave libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev qemu-user)
 lint_packages=(clang-format clang-tidy git shellcheck)
 fuzz_packages=(clang libclang-rt-14-dev)
 

@@ -25,6 +25,9 @@ std::string digest_of(const RunConfig& config, const PreparedRun& prepared) {
     if (name == kFidelityKey) continue;  // It counts through each block's own key.
     digest.add(name).add(to_toml(value));
   }
+  for (const auto& window : {config.debug.trace, config.debug.timeline, config.debug.wave}) {
+    digest.add(window ? window->from : 0).add(window ? window->to : 0);
+  }
   return digest.hex();
 }
 

@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "platform/cli/both_fidelities.h"
 #include "platform/cli/command.h"
+#include "platform/cli/debug_options.h"
 #include "platform/cli/declarations.h"
 #include "platform/cli/run_options.h"
 #include "platform/cli/simulate_runs.h"
@@ -125,11 +126,13 @@ ExitCode run_command(const Arguments& arguments, const Context& context) {
                                              : read_scenario(find_scenario(*options->scenario));
   Overrides overrides = options->overrides;
   overrides.has_rtl = context.simulator.has_rtl;
-  const Experiment experiment = resolve(scenario, overrides);
+  Experiment experiment = resolve(scenario, overrides);
+  apply_debug_options(*options, experiment);
   std::optional<Experiment> fast;
   if (options->both_fidelities) {
     overrides.fidelity = fidelity_option(Fidelity::kFast, "both");
     fast = resolve(scenario, overrides);
+    apply_debug_options(*options, *fast);
   }
   check_expectations(experiment);
   const std::filesystem::path out = options->out.value_or("out/" + experiment.scenario.name);

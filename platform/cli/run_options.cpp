@@ -9,6 +9,7 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/cli/debug_options.h"
 #include "platform/cli/dispatch.h"
 #include "platform/jobs/job_pool.h"
 #include "platform/report/version.h"
@@ -30,7 +31,7 @@ class HelpFormatter : public CLI::Formatter {
   }
 
   std::string make_option_opts(const CLI::Option* option) const override {
-    return option->get_type_size() == 0 || option->get_expected_min() == 0 ? "" : " " + option->get_type_name();
+    return option->get_items_expected_max() == 0 ? "" : " " + option->get_type_name();
   }
 };
 
@@ -53,6 +54,11 @@ struct Unchecked {
   std::optional<std::string> harts;
   std::optional<std::string> jobs;
   std::optional<std::string> fidelity;
+  std::optional<std::string> gdb;
+  std::optional<std::string> gdb_pe;
+  std::optional<std::string> trace;
+  std::optional<std::string> timeline;
+  std::optional<std::string> wave;
 };
 
 void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
@@ -79,6 +85,14 @@ void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
   single("--jobs", "N", unchecked.jobs, "Runs at once (default: the cores available)")->take_last();
   single("--fidelity", "rtl|fast|both", unchecked.fidelity, "The RTL (default), its C++ twins, or the two compared")
       ->take_last();
+  single("--gdb", "PORT", unchecked.gdb, "Wait for GDB on this loopback port, and serve the harts")->take_last();
+  single("--gdb-pe", "PORT", unchecked.gdb_pe, "The same for the PE")->take_last();
+  const auto windowed = [&single](const char* name, std::optional<std::string>& value, const char* help) {
+    single(name, "[FROM:TO]", value, help)->expected(0, 1)->default_str(":")->take_last();
+  };
+  windowed("--trace", unchecked.trace, "Write each instruction of the harts and the PE");
+  windowed("--timeline", unchecked.timeline, "Write timeline.json for Perfetto");
+  single("--wave", "FROM:TO", unchecked.wave, "Write these cycles to wave.fst for GTKWave")->take_last();
   app.add_flag("--no-cache", options.no_cache, "Simulate also the runs whose inputs have not changed");
   app.add_flag("--quiet", options.quiet, "Print no progress");
   app.set_version_flag("--version", fmt::format("vp {}", version()), "Print the version");
@@ -133,6 +147,16 @@ void parse_fidelity(const std::string& text, RunOptions& options) {
   options.overrides.fidelity = fidelity_option(options.both_fidelities ? Fidelity::kRtl : fidelity_named(name), name);
 }
 
+DebugConfig parse_debug(const Unchecked& unchecked) {
+  DebugConfig debug;
+  if (unchecked.gdb) debug.gdb_port = parse_port("--gdb", *unchecked.gdb);
+  if (unchecked.gdb_pe) debug.gdb_pe_port = parse_port("--gdb-pe", *unchecked.gdb_pe);
+  if (unchecked.trace) debug.trace = parse_window("--trace", *unchecked.trace);
+  if (unchecked.timeline) debug.timeline = parse_window("--timeline", *unchecked.timeline);
+  if (unchecked.wave) debug.wave = parse_window("--wave", *unchecked.wave);
+  return debug;
+}
+
 unsigned parse_count(std::string_view option, const std::string& text, std::int64_t max) {
   const Domain domain{.type = Type::kInteger, .min = 1, .max = max};
   return static_cast<unsigned>(std::get<std::int64_t>(domain.parse(option, text, {})));
@@ -164,6 +188,7 @@ std::optional<RunOptions> parse_run_options(const Arguments& arguments, std::ost
   check_what_to_run(options, unchecked);
   if (unchecked.fidelity) parse_fidelity(*unchecked.fidelity, options);
   if (unchecked.harts) options.harts = parse_count("--harts", *unchecked.harts, VP_NUM_CORES);
+  options.debug = parse_debug(unchecked);
   options.jobs = unchecked.jobs ? parse_count("--jobs", *unchecked.jobs, kMaxJobs) : available_cores();
   return options;
 }

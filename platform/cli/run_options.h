@@ -16,6 +16,7 @@ struct RunOptions {
   std::optional<std::string> program;
   unsigned harts = 1;
   Overrides overrides;
+  DebugConfig debug;
   std::optional<std::string> out;
   std::size_t jobs = 1;
   /// `overrides` then ask for the RTL, which is the reference.

@@ -106,7 +106,8 @@ RunOutcomes simulate_runs(const std::vector<ResolvedRun>& runs, const std::vecto
       reused.earlier[name] = earlier->result;
       reused.earlier_fidelity[name] = earlier->fidelity;
     }
-    if (earlier && earlier->digest == memory.digest && !options.no_cache && folder.stage_again(name)) {
+    const bool may_reuse = !options.no_cache && !runs[run].config.debug.has_debugger();
+    if (may_reuse && earlier && earlier->digest == memory.digest && folder.stage_again(name)) {
       (reused.results[name] = earlier->result).reused = true;
       replay_console(folder.staging_folder(name) / "console.txt", labelled ? name : "", context.out);
       continue;

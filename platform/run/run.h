@@ -46,8 +46,9 @@ struct RunListener {
 };
 
 /// The files that simulate() may write, beside one for each record of the firmware's.
-inline constexpr std::array<std::string_view, 5> kRunFiles = {"console.txt", "regulator.csv", "counters.csv",
-                                                              "functions.csv", "calls.csv"};
+inline constexpr std::array<std::string_view, 13> kRunFiles = {
+    "console.txt", "regulator.csv", "counters.csv", "functions.csv", "calls.csv",     "series.json", "hart0.trace",
+    "hart1.trace", "hart2.trace",   "hart3.trace",  "pe.trace",      "timeline.json", "wave.fst"};
 
 /// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process,
 /// so the further passes of a profiled run are child processes.

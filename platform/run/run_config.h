@@ -9,6 +9,7 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "platform/counters/counter_spec.h"
+#include "platform/debug/debug_config.h"
 #include "platform/profile/profile_config.h"
 #include "platform/regulation/regulator_config.h"
 #include "platform/soc/soc_config.h"
@@ -95,6 +96,8 @@ struct RunConfig {
   StressorConfig stressor;
   SampleConfig sample;
   ProfileConfig profile;
+  /// From the command line: no key sets it.
+  DebugConfig debug;
   /// 0 for no limit.
   Cycle max_cycles = 0;
   /// A run has hung when no hart commits an instruction for this long, and none waits for its timer.

@@ -40,6 +40,7 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
     profile_.emplace(soc_, *plan.profile, firmware_image_ ? &*firmware_image_ : nullptr, pass_,
                      spool_in(pass_ == 0 ? folder : pass.run_folder));
   }
+  if (pass_ == 0) instruments_ = make_instruments({soc_, plan, folder});
   if (listener_.attach) listener_.attach(soc_);
   soc_.clock.elaborate();
 
@@ -58,12 +59,10 @@ void Simulation::load(const Image& image) {
 
 RunResult Simulation::run() {
   const auto started = std::chrono::steady_clock::now();
-  const Cycle limit = plan_.config.max_cycles != 0 ? plan_.config.max_cycles : kNever;
+  for (const auto& instrument : instruments_) instrument->start();
   std::optional<Ending> ending;
   while (!exited_hart() && !(ending = check_for_trouble())) {
-    const Cycle now = soc_.clock.elapsed();
-    const Cycle stride = profile_ && profile_->arming() ? 1 : step_cycles();
-    step(std::min({now - now % stride + stride, limit, sampler_ ? sampler_->due() : kNever}) - now);
+    step(next_stop() - soc_.clock.elapsed());
     serve();
   }
 
@@ -80,6 +79,7 @@ RunResult Simulation::run() {
     if (ending->status != RunStatus::kFinished) result.diagnosis = {ending->headline};
   }
   result.status = ending->status;
+  for (const auto& instrument : instruments_) instrument->finish(result);
   result.host_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
 
   if (mid_line_ && !pe_lines_.empty()) pe_lines_.insert(pe_lines_.begin(), '\n');
@@ -90,6 +90,15 @@ RunResult Simulation::run() {
 
 // A faster PE fills its rings sooner.
 Cycle Simulation::step_cycles() const { return soc_.apmu.ratio().within(kStepCycles); }
+
+Cycle Simulation::next_stop() const {
+  const Cycle now = soc_.clock.elapsed();
+  const Cycle stride = profile_ && profile_->arming() ? 1 : step_cycles();
+  Cycle stop = std::min(now - now % stride + stride, sampler_ ? sampler_->due() : kNever);
+  if (plan_.config.max_cycles != 0) stop = std::min(stop, plan_.config.max_cycles);
+  for (const auto& instrument : instruments_) stop = std::min(stop, instrument->due());
+  return stop;
+}
 
 void Simulation::step(Cycle cycles) {
   soc_.clock.run(cycles);
@@ -109,6 +118,7 @@ void Simulation::serve() {
     pe_lines_ += firmware_->drain();
     if (!mid_line_ || pe_lines_.size() > kMostHeldBytes) print(pe_lines_);
   }
+  for (const auto& instrument : instruments_) instrument->serve();
   if (listener_.progress) listener_.progress(soc_.clock.elapsed());
 }
 

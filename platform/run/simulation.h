@@ -9,6 +9,7 @@
 #include "platform/regulation/regulation.h"
 #include "platform/run/counter_sampler.h"
 #include "platform/run/diagnosis.h"
+#include "platform/run/instruments.h"
 #include "platform/run/meter.h"
 #include "platform/run/profile_passes.h"
 #include "platform/run/run.h"
@@ -43,6 +44,7 @@ class Simulation {
   Ending conclude(unsigned hart, RunResult& result);
   void finish_stores();
   Cycle step_cycles() const;
+  Cycle next_stop() const;
   std::optional<std::string> wrong_result(unsigned hart);
   void add_reports(RunResult& result);
   void add_periods(RunResult& result) const;
@@ -68,6 +70,7 @@ class Simulation {
   std::optional<FirmwareWatch> firmware_;
   std::optional<ProfileWatch> profile_;
   std::optional<CounterSampler> sampler_;
+  std::vector<std::unique_ptr<Instrument>> instruments_;
 };
 
 }  // namespace vp

@@ -1,0 +1,3 @@
+foreach(tool gdb timeline trace wave)
+  add_subdirectory(${tool})
+endforeach()

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "models/bus/cycle.h"
+
+namespace vp {
+
+/// The cycles from `from` up to, and without, `to`.
+struct CycleWindow {
+  Cycle from = 0;
+  Cycle to = kNever;
+
+  bool contains(Cycle cycle) const { return cycle >= from && cycle < to; }
+};
+
+/// How a run is watched. None of it changes a cycle.
+struct DebugConfig {
+  /// 0 for any free port.
+  std::optional<std::uint16_t> gdb_port;
+  std::optional<std::uint16_t> gdb_pe_port;
+  std::optional<CycleWindow> trace;
+  std::optional<CycleWindow> timeline;
+  std::optional<CycleWindow> wave;
+
+  bool has_debugger() const { return gdb_port || gdb_pe_port; }
+};
+
+}  // namespace vp

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+
+#include "platform/run/run_plan.h"
+#include "platform/run/run_result.h"
+
+namespace vp {
+
+class Soc;
+
+struct WatchedRun {
+  Soc& soc;
+  const RunPlan& plan;
+  /// Where the run's files go.
+  std::filesystem::path folder;
+};
+
+/// Watches a run and changes none of its cycles. It is made before elaboration, so it can add observers.
+class Instrument {
+ public:
+  virtual ~Instrument() = default;
+
+  /// Everything is loaded, and cycle 0 is next.
+  virtual void start() {}
+  /// The clock is to stop once this many cycles have elapsed. It must be in the future.
+  virtual Cycle due() const { return kNever; }
+  /// Each time that the clock has stopped, for whatever reason: at least every few thousand cycles.
+  virtual void serve() {}
+  /// The run has ended, as `result` says. Its last stores are performed before this, in cycles that do not count.
+  virtual void finish(RunResult& /*result*/) {}
+};
+
+}  // namespace vp
