@@ -1,34 +1,32 @@
 #pragma once
 
-#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <string_view>
-#include <system_error>
 
 namespace vp {
 
-/// A file that a run streams into. Throws std::system_error when it cannot be written.
+/// A file that a run streams into. Throws std::system_error when it cannot be written, with the cause and the fix.
+/// If any exception ends it before close(), it is removed: that leaves no half file, and frees a full disk.
 class OutputFile {
  public:
-  explicit OutputFile(const std::filesystem::path& path) : path_(path), stream_(path, std::ios::binary) { check(); }
+  /// `to_shrink` is a literal that tells how to get a smaller file, if there is a way.
+  explicit OutputFile(const std::filesystem::path& path, std::string_view to_shrink = {});
+  OutputFile(OutputFile&&) = default;
+  ~OutputFile();
 
   void write(std::string_view text) {
-    stream_ << text;
-    check();
+    if (stream_.write(text.data(), static_cast<std::streamsize>(text.size())).fail()) fail();
   }
 
-  void close() {
-    stream_.close();
-    check();
-  }
+  void close();
 
  private:
-  void check() const {
-    if (stream_.fail()) throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
-  }
+  void discard();
+  [[noreturn]] void fail();
 
   std::filesystem::path path_;
+  std::string_view to_shrink_;
   std::ofstream stream_;
 };
 
