@@ -65,7 +65,9 @@ Cycle Plic::update(Cycle now) {
 
 void Plic::request(unsigned source) {
   check(source < kSources, "a line beyond the PLIC's last source is high");
-  pending_[source / kWordBits] |= bit_of(source) & ~claimed_[source / kWordBits];
+  if (((pending_[source / kWordBits] | claimed_[source / kWordBits]) & bit_of(source)) != 0) return;
+  pending_[source / kWordBits] |= bit_of(source);
+  for (PlicObserver* observer : observers_) observer->on_request(source, clock().now());
 }
 
 // The threshold masks a context's line, but has no say in a claim.
@@ -85,6 +87,7 @@ void Plic::claim(unsigned context) {
   if (source == kNoSource) return;
   pending_[source / kWordBits] &= ~bit_of(source);
   claimed_[source / kWordBits] |= bit_of(source);
+  for (PlicObserver* observer : observers_) observer->on_claim(source, context, clock().now());
 }
 
 // The specification ignores the completion of a source that the context has not enabled.

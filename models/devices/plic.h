@@ -3,11 +3,20 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <vector>
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/devices/peripheral.h"
 
 namespace vp {
+
+class PlicObserver {
+ public:
+  virtual ~PlicObserver() = default;
+  /// A source has become pending.
+  virtual void on_request(unsigned source, Cycle now) = 0;
+  virtual void on_claim(unsigned source, unsigned context, Cycle now) = 0;
+};
 
 /// The interrupt controller of the RISC-V PLIC specification 1.0, with level-sensitive gateways. A request stays
 /// pending until it is claimed, even if its line falls. A context's line follows a source's by one cycle.
@@ -20,6 +29,7 @@ class Plic final : public Peripheral {
   /// The input whose bit i is source `first_source` + i. Call it during elaboration. Inputs may overlap: a source is
   /// high while any of them holds it high.
   Input<InterruptLines>& sources(unsigned first_source);
+  void add_observer(PlicObserver& observer) { observers_.push_back(&observer); }
 
   /// Bit c is context c.
   InterruptOutput contexts{"contexts"};
@@ -45,6 +55,7 @@ class Plic final : public Peripheral {
   void claim(unsigned context);
   void complete(unsigned context, unsigned source);
 
+  std::vector<PlicObserver*> observers_;
   std::map<unsigned, SourceGroup> groups_;
   std::array<std::uint32_t, kSources> priority_{};
   SourceSet pending_{};

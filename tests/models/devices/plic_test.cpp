@@ -54,6 +54,24 @@ TEST_P(PlicTest, RaisesAContextOneCycleAfterItsSourceAndLowersItAfterTheClaim) {
   EXPECT_TRUE(clock.idle());
 }
 
+TEST_P(PlicTest, TellsObserversOfEachRequestAndClaimOnce) {
+  struct Observer : PlicObserver {
+    MOCK_METHOD(void, on_request, (unsigned, Cycle), (override));
+    MOCK_METHOD(void, on_claim, (unsigned, unsigned, Cycle), (override));
+  } observer;
+  plic.add_observer(observer);
+  EXPECT_CALL(observer, on_request(kFirst, 40));
+  EXPECT_CALL(observer, on_claim(kFirst, 3, 50));
+  EXPECT_CALL(observer, on_request(kFirst, 70));
+
+  route(kFirst, 3);
+  counters.deliver(1, 40);
+  post_for(50, test::read_of(claim_of(3), 4));
+  post_for(60, test::read_of(claim_of(3), 4));
+  post_for(70, test::write_of(claim_of(3), 4, kFirst));
+  run_through(80);
+}
+
 TEST_P(PlicTest, HoldsBackAHighLineFromTheClaimUntilTheCompletion) {
   route(kFirst, 0);
   set_counters(1);
