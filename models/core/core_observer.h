@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/bus/cycle.h"
+#include "models/bus/recent_instructions.h"
 
 namespace vp {
 
@@ -39,13 +40,6 @@ struct Trap {
   bool is_interrupt() const { return cause >> 63 != 0; }
 };
 
-/// What can be known of a core's commits without being told of each.
-struct CommitTally {
-  std::uint64_t instructions = 0;
-  Cycle last_cycle = 0;
-  Address last_pc = 0;
-};
-
 class CoreObservers;
 
 /// Told what a core does, in program order. An instruction's commit comes before its store or trap return.
@@ -64,7 +58,7 @@ class CoreObserver {
   /// others are then told too.
   void want_commits(bool wanted);
   /// Once it has been added to that core.
-  const CommitTally& commit_tally() const;
+  const RecentInstructions& recent_commits() const;
 
  private:
   friend class CoreObservers;
@@ -82,8 +76,8 @@ class CoreObservers {
   }
 
   /// For each commit. Returns whether to tell of it.
-  bool count_commit(Address pc, Cycle now) {
-    tally_ = {tally_.instructions + 1, now, pc};
+  bool count_commit(Address pc, Cycle now, std::uint32_t instruction = 0) {
+    recent_.add({pc, now, instruction});
     return wanting_commits_ != 0;
   }
 
@@ -94,7 +88,7 @@ class CoreObservers {
 
  private:
   friend class CoreObserver;
-  CommitTally tally_;
+  RecentInstructions recent_;
   int wanting_commits_ = 0;
   std::vector<CoreObserver*> all_;
 };
@@ -104,6 +98,6 @@ inline void CoreObserver::want_commits(bool wanted) {
   wants_commits_ = wanted;
 }
 
-inline const CommitTally& CoreObserver::commit_tally() const { return list_->tally_; }
+inline const RecentInstructions& CoreObserver::recent_commits() const { return list_->recent_; }
 
 }  // namespace vp

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <string>
 
 #include "platform/run/run_plan.h"
 #include "platform/run/run_result.h"
@@ -14,6 +16,12 @@ struct WatchedRun {
   const RunPlan& plan;
   /// Where the run's files go.
   std::filesystem::path folder;
+  /// Prints what the UART has sent so far. Like the next two, it may be called inside a cycle.
+  std::function<void()> show_console{};
+  /// Stops the clock, and ends the run as the cycle limit does, with this headline.
+  std::function<void(std::string)> end_run{};
+  /// The user wants the run to stop, so do not keep it waiting.
+  std::function<bool()> interrupted{};
 };
 
 /// Watches a run and changes none of its cycles. It is made before elaboration, so it can add observers.

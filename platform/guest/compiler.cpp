@@ -72,8 +72,14 @@ const Image& Compiler::build(const CompileJob& job) {
   if (!builds)
     throw InputError("the program does not build", {.where = job.name, .hint = "see the compiler's messages above"});
   // A source that was saved meanwhile must not be filed under its old content.
-  if (digest && !cached && digest == digests_.of(command, scratch.path())) cache_.store(*digest, folder);
-  return built_[command] = read_elf(folder / kProgramFile, job.name, job.processor);
+  const bool keeps = digest && !cached && digest == digests_.of(command, scratch.path());
+  if (keeps) cache_.store(*digest, folder);
+  Image image = read_elf(folder / kProgramFile, job.name, job.processor);
+  if (folder != cached) {
+    const std::optional<fs::path> kept = keeps ? cache_.find(*digest) : std::nullopt;
+    image.file = kept ? fs::absolute(*kept / kProgramFile) : fs::path();
+  }
+  return built_[command] = std::move(image);
 }
 
 }  // namespace vp

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <memory>
 
+#include "common/digest.h"
 #include "common/file_descriptor.h"
 #include "common/input_error.h"
 #include "platform/guest/compiler.h"
@@ -165,7 +166,10 @@ class ElfReader {
 }  // namespace
 
 Image read_elf(const std::filesystem::path& file, const std::string& name, Processor processor) {
-  return ElfReader(file, name, processor).read();
+  Image image = ElfReader(file, name, processor).read();
+  image.file = std::filesystem::absolute(file);
+  image.elf = std::make_shared<const std::string>(read_bytes(file));
+  return image;
 }
 
 }  // namespace vp

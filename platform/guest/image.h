@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -42,6 +44,11 @@ struct Image {
 
   /// The section .vp_meta, which is never loaded.
   std::string meta;
+
+  /// The ELF file, by its absolute path: the user's, or the build cache's. Empty for a build that was not kept.
+  std::filesystem::path file;
+  /// Its bytes, for the debug information.
+  std::shared_ptr<const std::string> elf;
 
   /// The symbols with this prefix, by the rest of their names.
   std::map<std::string, Symbol> named(std::string_view prefix) const;

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "platform/guest/source_lines.h"
+
 namespace vp {
 namespace {
 
@@ -32,18 +34,30 @@ constexpr std::array<Exception, 16> kExceptions = {{
     {"store page fault", "address"},
 }};
 
+std::string interrupt_text(unsigned number) {
+  constexpr std::array kKinds = {"software", "timer", "external"};
+  if (number % 2 == 0 || number / 4 >= kKinds.size()) return fmt::format("interrupt {}", number);
+  return fmt::format("{} {} interrupt {}", number % 4 == 3 ? "machine" : "supervisor", kKinds[number / 4], number);
+}
+
 }  // namespace
 
-std::string place_text(Address pc, const std::vector<const Image*>& images) {
-  std::optional<std::string> function;
+std::string code_text(Address pc, const std::vector<const Image*>& images) {
   for (const Image* image : images) {
-    if (!function) function = image->locate(pc);
+    const std::optional<std::string> function = image->locate(pc);
+    if (!function) continue;
+    const std::optional<std::string> line = source_line(*image, pc);
+    return line ? *function + ", " + *line : *function;
   }
-  return fmt::format("pc {:#x} ({})", pc, function.value_or("in no known function"));
+  return "in no known function";
+}
+
+std::string place_text(Address pc, const std::vector<const Image*>& images) {
+  return fmt::format("pc {:#x} ({})", pc, code_text(pc, images));
 }
 
 std::string cause_text(std::uint64_t cause, std::uint64_t tval) {
-  if (cause >> 63 != 0) return fmt::format("interrupt {}", cause & 0xFF);
+  if (cause >> 63 != 0) return interrupt_text(cause & 0xFF);
   const Exception exception = cause < kExceptions.size() ? kExceptions[cause] : Exception{"exception", nullptr};
   const std::string value = exception.value != nullptr ? fmt::format(", {} {:#x}", exception.value, tval) : "";
   return fmt::format("{} (cause {}{})", exception.name, cause, value);

@@ -8,7 +8,9 @@
 
 namespace vp {
 
-/// "pc 0x80000010 (main+0x10)", from the first image that has code there.
+/// "main+0x10, hello.c:7".
+std::string code_text(Address pc, const std::vector<const Image*>& images);
+/// "pc 0x80000010 (main+0x10, hello.c:7)", from the first image that has code there.
 std::string place_text(Address pc, const std::vector<const Image*>& images);
 /// A trap in words, from mcause and mtval.
 std::string cause_text(std::uint64_t cause, std::uint64_t tval);

@@ -25,9 +25,10 @@ class HartWatch final : public CoreObserver {
   void on_trap_return(Cycle /*now*/) override { traps_.on_trap_return(); }
   void on_wait(bool waiting, Cycle /*now*/) override { waiting_ = waiting; }
 
-  std::uint64_t instructions() const { return tally().instructions; }
-  Cycle last_commit() const { return tally().last_cycle; }
-  Address last_pc() const { return tally().last_pc; }
+  const RecentInstructions& commits() const { return frozen_ ? *frozen_ : recent_commits(); }
+  std::uint64_t instructions() const { return commits().count(); }
+  Cycle last_commit() const { return commits().last().cycle; }
+  Address last_pc() const { return commits().last().pc; }
   bool waiting() const { return waiting_; }
   std::optional<std::uint64_t> exit_code() const { return exit_code_; }
   /// Whether the measured region has just begun or ended.
@@ -38,12 +39,11 @@ class HartWatch final : public CoreObserver {
   const TrapWatch& traps() const { return traps_; }
 
   /// The run is over: what the hart does from now on does not count.
-  void freeze() { frozen_ = tally(); }
+  void freeze() { frozen_ = commits(); }
   /// The oldest store to `address` that may still be on its way.
   std::optional<Store> recent_store(Address address) const;
 
  private:
-  const CommitTally& tally() const { return frozen_ ? *frozen_ : commit_tally(); }
   void update_interest() {
     want_commits(landmarks_.begin || landmarks_.end || landmarks_.exit || traps_.needs_commits());
   }
@@ -63,7 +63,7 @@ class HartWatch final : public CoreObserver {
   std::optional<std::uint64_t> exit_code_;
   std::optional<std::uint64_t> ignored_tohost_;
   std::optional<bool> region_mark_;
-  std::optional<CommitTally> frozen_;
+  std::optional<RecentInstructions> frozen_;
 
   /// The store buffer's depth, and those on the bus.
   std::array<Store, 6> stores_{};

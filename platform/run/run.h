@@ -43,12 +43,14 @@ struct RunListener {
   std::function<void(Cycle)> progress;
   /// Before elaboration, to bind and watch what it likes.
   std::function<void(Soc&)> attach{};
+  /// Once this is true, the run throws a std::runtime_error that describes its state.
+  std::function<bool()> interrupted{};
 };
 
 /// The files that simulate() may write, beside one for each record of the firmware's.
-inline constexpr std::array<std::string_view, 13> kRunFiles = {
+inline constexpr std::array<std::string_view, 14> kRunFiles = {
     "console.txt", "regulator.csv", "counters.csv", "functions.csv", "calls.csv",     "series.json", "hart0.trace",
-    "hart1.trace", "hart2.trace",   "hart3.trace",  "pe.trace",      "timeline.json", "wave.fst"};
+    "hart1.trace", "hart2.trace",   "hart3.trace",  "pe.trace",      "timeline.json", "wave.fst",    "wave.gtkw"};
 
 /// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process,
 /// so the further passes of a profiled run are child processes.

@@ -40,13 +40,26 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
     profile_.emplace(soc_, *plan.profile, firmware_image_ ? &*firmware_image_ : nullptr, pass_,
                      spool_in(pass_ == 0 ? folder : pass.run_folder));
   }
-  if (pass_ == 0) instruments_ = make_instruments({soc_, plan, folder});
+  if (pass_ == 0) instruments_ = make_instruments(watched_run());
   if (listener_.attach) listener_.attach(soc_);
   soc_.clock.elaborate();
 
   for (const Image& image : plan.images) load(image);
   if (!plan.sampled.specs.empty()) sampler_.emplace(soc_, plan.sampled, plan.config.sample, folder / "counters.csv");
   if (plan.firmware) firmware_.emplace(soc_.apmu, plan.config.soc.apmu, *firmware_image_, folder, plan.loadables);
+}
+
+WatchedRun Simulation::watched_run() {
+  return {.soc = soc_,
+          .plan = plan_,
+          .folder = folder_,
+          .show_console = [this] { print(console_); },
+          .end_run =
+              [this](std::string reason) {
+                ended_early_ = std::move(reason);
+                soc_.clock.stop();
+              },
+          .interrupted = [this] { return listener_.interrupted && listener_.interrupted(); }};
 }
 
 // Every memory starts as zeros, so .bss needs nothing.
@@ -190,6 +203,7 @@ std::optional<Simulation::Ending> Simulation::check_for_fault() const {
 }
 
 std::optional<Simulation::Ending> Simulation::check_for_trouble() const {
+  if (ended_early_) return Ending{RunStatus::kLimit, *ended_early_};
   if (std::optional<Ending> fault = check_for_fault()) return fault;
   const auto inert = [this](const HartWatch& watch) {
     const auto hart = static_cast<unsigned>(&watch - harts_.data());

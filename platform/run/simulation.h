@@ -31,6 +31,7 @@ class Simulation {
     std::string headline{};
   };
 
+  WatchedRun watched_run();
   void load(const Image& image);
   void step(Cycle cycles);
   void serve();
@@ -60,6 +61,8 @@ class Simulation {
   std::string pe_lines_;
   bool mid_line_ = false;
   std::optional<UnmappedAccess> unmapped_;
+  /// Why an instrument has ended the run.
+  std::optional<std::string> ended_early_;
   Soc soc_;
   std::vector<HartWatch> harts_;
   RegulationWatch regulation_;

@@ -88,7 +88,7 @@ TEST(EndingsTest, AHandlerThatSkipsFromFaultToFault) {
 TEST(EndingsTest, AnInterruptThatIsNeverCleared) {
   expect_hang(run_body(R"c(*vp_reg32(VP_CLINT_BASE) = 1;
                            __asm__("csrw mtvec, %0; csrs mie, 8; csrs mstatus, 8; 1: j 1b" : : "r"(retry));)c"),
-              ContainsRegex("trap loop: interrupt 3 at .*culprit"));
+              ContainsRegex("trap loop: machine software interrupt 3 at .*culprit"));
 }
 
 TEST(EndingsTest, AHandlerThatSpinsOrSleeps) {
