@@ -15,6 +15,7 @@ constexpr double kPeriodNs = 50;  // The board's 20 MHz. Only models from outsid
 Clock::Clock(const sc_core::sc_module_name& name, const ClockConfig& config)
     : sc_module(name),
       config_(config),
+      sleep_(config.sleep),
       period_(sc_core::sc_time(kPeriodNs, sc_core::SC_NS).value()),
       shuffler_(config.shuffle_seed) {
   check(config.batch > 0, "a batch needs at least one cycle");
@@ -46,15 +47,19 @@ void Clock::run(Cycle cycles) {
 
 void Clock::run_batch() {
   const Cycle first = elapsed_;
-  batch_end_ = first + config_.batch;
+  const bool observed = first >= observed_from_;
+  batch_end_ = observed ? first + 1 : std::min(first + config_.batch, observed_from_);
+  sleep_ = config_.sleep && !observed;
   // The kernel would wrap an exception in a report of its own, so carry it across.
   try {
+    if (observed) observer_->before_cycle(first);
     while (elapsed_ < std::min(end_, batch_end_)) {
       now_ = elapsed_;
       tick_awake();
-      elapsed_ = config_.sleep ? std::min({next_due(), end_, batch_end_}) : now_ + 1;
+      elapsed_ = sleep_ ? std::min({next_due(), end_, batch_end_}) : now_ + 1;
     }
     now_ = elapsed_ - 1;
+    if (observed) observer_->after_cycle(first);
   } catch (...) {
     failure_ = std::current_exception();
   }
@@ -70,7 +75,7 @@ inline void Clock::tick_awake() {
   std::uint64_t awake = std::exchange(wheel_[slot], 0);
   busy_slots_ &= ~(std::uint64_t{1} << slot);
 
-  if (config_.sleep && config_.shuffle_seed == 0) [[likely]] {
+  if (sleep_ && config_.shuffle_seed == 0) [[likely]] {
     if (awake == 0) return;
     for (; (awake & (awake - 1)) != 0; awake &= awake - 1) tick(std::countr_zero(awake));
     alone_before_ = std::min({end_, batch_end_, first_distant_});
@@ -80,7 +85,7 @@ inline void Clock::tick_awake() {
   }
   if (config_.shuffle_seed != 0) std::shuffle(order_.begin(), order_.end(), shuffler_);
   for (const unsigned index : order_) {
-    if (!config_.sleep || (awake >> index & 1) != 0) tick(index);
+    if (!sleep_ || (awake >> index & 1) != 0) tick(index);
   }
 }
 

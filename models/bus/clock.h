@@ -15,6 +15,14 @@ namespace vp {
 
 class Block;
 
+/// Called between cycles, where it may use debug transport.
+class CycleObserver {
+ public:
+  virtual ~CycleObserver() = default;
+  virtual void before_cycle(Cycle now) = 0;
+  virtual void after_cycle(Cycle now) = 0;
+};
+
 /// Owns the one SystemC process and the cycle count. It ticks the blocks that are awake, a batch of cycles at a time,
 /// and then lets kernel time catch up: a kernel event costs more than a whole cycle of the SoC may.
 class Clock : public sc_core::sc_module {
@@ -26,7 +34,7 @@ class Clock : public sc_core::sc_module {
   Cycle now() const { return now_; }
   /// How many cycles are complete.
   Cycle elapsed() const { return elapsed_; }
-  bool sleeping_enabled() const { return config_.sleep; }
+  bool sleeping_enabled() const { return sleep_; }
   /// True if no block is due ever again.
   bool idle() const;
 
@@ -39,6 +47,14 @@ class Clock : public sc_core::sc_module {
     end_ = std::min(end_, now_ + 1);
     alone_before_ = 0;
   }
+
+  /// Shows each cycle from `from` on to the one observer. No block sleeps meanwhile, so that all their state is
+  /// current.
+  void observe(CycleObserver& observer, Cycle from) {
+    observer_ = &observer;
+    observed_from_ = from;
+  }
+  void stop_observing() { observed_from_ = kNever; }
 
   /// For a block inside its tick, which wants the next cycle too. If no other block has work before that ends, this
   /// begins it and returns true. No input can then have arrived. What the tick returns counts from the new now().
@@ -73,6 +89,7 @@ class Clock : public sc_core::sc_module {
   Cycle next_due() const;
 
   ClockConfig config_;
+  bool sleep_;
   std::uint64_t period_;
   Cycle now_ = 0;
   Cycle elapsed_ = 0;
@@ -88,6 +105,8 @@ class Clock : public sc_core::sc_module {
   std::vector<unsigned> order_;
   std::minstd_rand shuffler_;
   std::exception_ptr failure_;
+  CycleObserver* observer_ = nullptr;
+  Cycle observed_from_ = kNever;
 };
 
 /// A clocked model. What it sends in cycle t, others see from t + 1, so the order of ticks does not matter.

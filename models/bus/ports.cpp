@@ -36,6 +36,7 @@ tlm::tlm_sync_enum ManagerPort::nb_transport_bw(Payload& payload, tlm::tlm_phase
 
 Payload& SubordinatePort::accept(Channel channel) {
   Payload& payload = requests_[channel].take();
+  show(payload, tlm::END_REQ, owner_.clock().now());
   tlm::tlm_phase phase = tlm::END_REQ;
   sc_core::sc_time delay;
   socket->nb_transport_bw(payload, phase, delay);
@@ -45,6 +46,7 @@ Payload& SubordinatePort::accept(Channel channel) {
 void SubordinatePort::respond(Payload& payload) {
   responses_[channel_of(payload)].begin();
   if (payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  show(payload, tlm::BEGIN_RESP, owner_.clock().now());
   tlm::tlm_phase phase = tlm::BEGIN_RESP;
   sc_core::sc_time delay;
   if (socket->nb_transport_bw(payload, phase, delay) != tlm::TLM_ACCEPTED) {
@@ -59,10 +61,12 @@ tlm::tlm_sync_enum SubordinatePort::nb_transport_fw(Payload& payload, tlm::tlm_p
   if (phase == tlm::BEGIN_REQ) {
     check(payload.has_mm() && payload.get_extension<AxiExtension>() != nullptr, "payloads come from a PayloadPool");
     payload.acquire();
+    show(payload, tlm::BEGIN_REQ, visible - 1);
     requests_[channel].put(payload, visible);
     owner_.wake(visible);
     return tlm::TLM_ACCEPTED;
   }
+  show(payload, tlm::END_RESP, visible - 1);
   responses_[channel].end(owner_, visible);
   payload.release();
   return tlm::TLM_COMPLETED;

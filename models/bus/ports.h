@@ -20,6 +20,14 @@ namespace vp {
 using InitiatorSocket = tlm::tlm_initiator_socket<kBusBits>;
 using TargetSocket = tlm::tlm_target_socket<kBusBits>;
 
+/// Watches a link. Calls of one cycle come in any order.
+class LinkObserver {
+ public:
+  virtual ~LinkObserver() = default;
+  /// `sent` is the cycle of the phase: the current one, or for END_RESP up to a burst later.
+  virtual void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) = 0;
+};
+
 /// The sender's view of a handshake: busy from BEGIN until the END has arrived.
 class Handshake {
  public:
@@ -113,6 +121,9 @@ class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
   /// A payload whose status nobody has set is answered with OK.
   void respond(Payload& payload);
 
+  /// For a link that is watched in few runs, and so has no Tap.
+  void set_observer(LinkObserver& observer) { observer_ = &observer; }
+
   TargetSocket socket;
 
  private:
@@ -120,8 +131,14 @@ class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
   void b_transport(Payload& payload, sc_core::sc_time& delay) override;
   bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
   unsigned transport_dbg(Payload& payload) override { return debug_ ? debug_(payload) : 0; }
+  void show(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) const {
+    if (observer_ != nullptr) [[unlikely]] {
+      observer_->on_phase(payload, phase, sent);
+    }
+  }
 
   Block& owner_;
+  LinkObserver* observer_ = nullptr;
   DebugHandler debug_;
   std::array<Offer, 2> requests_;
   std::array<Handshake, 2> responses_;

@@ -6,14 +6,6 @@
 
 namespace vp {
 
-/// Watches a link. Calls of one cycle come in any order.
-class LinkObserver {
- public:
-  virtual ~LinkObserver() = default;
-  /// `sent` is the cycle of the phase: the current one, or for END_RESP up to a burst later.
-  virtual void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) = 0;
-};
-
 /// Sits in a link, adds no delay, and shows every phase to its observers.
 class Tap final : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, tlm::tlm_bw_transport_if<> {
  public:

@@ -2,13 +2,17 @@
 
 #include <verilated.h>
 
+#include <type_traits>
+
+#include "models/bus/verilated_tap.h"
+
 namespace vp {
 
 /// A Verilated design with `clk_i` and `rst_ni`, in a single-threaded context of its own. For wrappers' sources only.
 template <typename Design>
 class VerilatedDesign {
  public:
-  VerilatedDesign() : design_(single_threaded(context_)) {}
+  VerilatedDesign() : design_(single_threaded(context_)), tap_(context_) {}
 
   Design* operator->() { return &design_; }
   const Design* operator->() const { return &design_; }
@@ -28,11 +32,21 @@ class VerilatedDesign {
   void clock_edge() {
     design_.clk_i = 0;
     design_.eval();
+    settled();
     design_.clk_i = 1;
     design_.eval();
+    tap_.reach(DesignTap::Moment::kAfterEdge);
   }
 
+  /// For a wrapper that makes a cycle's edge itself: the cycle's inputs have been evaluated.
+  void settled() { tap_.reach(DesignTap::Moment::kBeforeEdge); }
+
  private:
+  struct NoTap {
+    explicit NoTap(VerilatedContext& /*context*/) {}
+    void reach(DesignTap::Moment /*moment*/) const {}
+  };
+
   static VerilatedContext* single_threaded(VerilatedContext& context) {
     context.threads(1);
     return &context;
@@ -40,6 +54,7 @@ class VerilatedDesign {
 
   VerilatedContext context_;
   Design design_;
+  std::conditional_t<Design::traceCapable, VerilatedTap, NoTap> tap_;
 };
 
 }  // namespace vp

@@ -143,6 +143,7 @@ Cycle VerilatedLlc::tick(Cycle now) {
   drive_bus();
   drive_memory();
   settle();
+  rtl_.settled();
 
   // A channel that is free by the end of this cycle and valid in the next has a new transfer.
   const bool r_free = rtl_->r_valid_o == 0 || (rtl_->r_ready_i != 0 && rtl_->r_last_o != 0);
