@@ -1,12 +1,9 @@
 #include "platform/cli/both_fidelities.h"
 
 #include "common/input_error.h"
-#include "platform/report/comparison.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp {
-
-std::string twin_name(const std::string& run) { return run + ".fast"; }
 
 std::vector<ResolvedRun> with_twins(const Experiment& rtl, const Experiment& fast) {
   std::vector<ResolvedRun> runs = rtl.runs;

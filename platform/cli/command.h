@@ -42,6 +42,7 @@ using Arguments = std::vector<std::string>;
 /// The one without a name: --scenario and --program.
 ExitCode run_command(const Arguments& arguments, const Context& context);
 ExitCode list_command(const Arguments& arguments, const Context& context);
+ExitCode report_command(const Arguments& arguments, const Context& context);
 ExitCode pe_test_command(const Arguments& arguments, const Context& context);
 ExitCode cone_command(const Arguments& arguments, const Context& context);
 

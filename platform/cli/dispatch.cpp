@@ -22,6 +22,7 @@ struct Command {
 
 constexpr std::array kCommands = {
     Command{"list", "Show the built-in scenarios, programs and firmware", list_command},
+    Command{"report", "Write a folder's report.html again", report_command},
     Command{"pe-test", "Test firmware on scripted or recorded events, with no cores", pe_test_command},
     Command{"cone", "Test counter data against a model of the hardware", cone_command},
 };

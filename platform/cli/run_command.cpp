@@ -4,14 +4,17 @@
 #include <set>
 
 #include "analysis/report/verdict_text.h"
+#include "common/format_error.h"
 #include "common/text.h"
 #include "platform/cli/both_fidelities.h"
 #include "platform/cli/command.h"
 #include "platform/cli/debug_options.h"
 #include "platform/cli/declarations.h"
+#include "platform/cli/reproduce.h"
 #include "platform/cli/run_options.h"
 #include "platform/cli/simulate_runs.h"
 #include "platform/report/expectations.h"
+#include "platform/report/page/report_page.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
 #include "platform/scenario/catalog.h"
@@ -54,9 +57,21 @@ std::vector<std::string> names_of(const Range& items, Name name) {
   return names;
 }
 
+// Whatever keeps the report from being made must not cost the results.
+ReportPage staged_report(const OutputFolder& folder, const std::string& results) {
+  try {
+    return report_page(folder.staging(), results);
+  } catch (const InputError& error) {
+    return page_without_report(format_error(error));
+  } catch (const std::exception& error) {
+    return page_without_report(error.what());
+  }
+}
+
 /// `fast` is there for --fidelity both.
 Report simulate_and_publish(const Experiment& experiment, const std::optional<Experiment>& fast,
-                            const std::filesystem::path& out, const RunOptions& options, const Context& context) {
+                            const std::filesystem::path& out, const std::string& command, const RunOptions& options,
+                            const Context& context) {
   Validator validator(experiment);
   const std::vector<ResolvedRun> runs = fast ? with_twins(experiment, *fast) : experiment.runs;
   const std::vector<PreparedRun> prepared = prepare(experiment, runs, options.quiet, context);
@@ -65,11 +80,15 @@ Report simulate_and_publish(const Experiment& experiment, const std::optional<Ex
   OutputFolder folder(out, names_of(runs, &ResolvedRun::name));
   const RunOutcomes outcomes = simulate_runs(runs, prepared, folder, options, context, signals);
   Report report = make_report(experiment, outcomes);
+  report.command = command;
   if (fast) add_comparisons(report, *fast, outcomes);
   report.validations =
       validator.check(report, [&folder](const std::string& run) { return folder.staging_folder(run); });
+  const std::string results = results_json(report);
+  const ReportPage page = staged_report(folder, results);
   signals.check();
-  folder.publish(names_of(outcomes.results, [](const auto& entry) { return entry.first; }), results_json(report));
+  folder.publish(names_of(outcomes.results, [](const auto& entry) { return entry.first; }), results, page.html);
+  print_notices(page.notices, context.err);
   return report;
 }
 
@@ -136,12 +155,16 @@ ExitCode run_command(const Arguments& arguments, const Context& context) {
   }
   check_expectations(experiment);
   const std::filesystem::path out = options->out.value_or("out/" + experiment.scenario.name);
-  const Report report = simulate_and_publish(experiment, fast, out, *options, context);
+  std::string command = reproducing_command(arguments);
+  // A build with the RTL has another default.
+  if (!overrides.has_rtl && !overrides.fidelity) command += " --fidelity fast";
+  const Report report = simulate_and_publish(experiment, fast, out, command, *options, context);
 
   context.out << summary(report) << std::flush;
   print_notices(skip_notices(report), context.err);
   print_problems(report, context.err);
-  if (!options->quiet) context.err << fmt::format("Results are in {}\n", out.string());
+  if (!options->quiet)
+    context.err << fmt::format("Results are in {}\nThe report is {}\n", out.string(), (out / kReportFile).string());
   return exit_code(report);
 }
 

@@ -13,6 +13,7 @@
 #include "analysis/model/draw.h"
 #include "common/input_error.h"
 #include "common/scratch_folder.h"
+#include "common/whole_file.h"
 #include "platform/cone/model_commands.h"
 #include "platform/cone/model_options.h"
 #include "platform/cone/name_lists.h"
@@ -30,18 +31,6 @@ constexpr const char* kDrawFooter =
     "\nExamples:\n"
     "  vp cone draw haswell -o haswell.svg\n"
     "  vp cone draw cache.fdl | dot -Tpdf -o cache.pdf";
-
-void write_whole_file(const fs::path& path, const std::string& content) {
-  const fs::path partial = fmt::format("{}.{}.partial", path.string(), getpid());
-  std::ofstream file(partial, std::ios::binary);
-  file << content;
-  file.close();
-  if (file && std::rename(partial.c_str(), path.c_str()) == 0) return;
-  const std::string reason = std::strerror(errno);
-  std::remove(partial.c_str());
-  throw InputError("cannot write the file: " + reason,
-                   {.where = path.string(), .hint = "check that its folder exists and can be written to"});
-}
 
 std::string render_svg(const Drawing& drawing) {
   if (drawing.nodes > kMaxSvgNodes) {

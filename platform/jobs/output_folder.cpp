@@ -119,6 +119,7 @@ OutputFolder::OutputFolder(fs::path path, const std::vector<std::string>& runs) 
   try {
     fs::create_directories(path_);
     check_replaceable(path_ / kResultsFile);
+    check_replaceable(path_ / kReportFile);
     for (const std::string& run : runs) check_run_folder(path_ / run);
     create_staging(runs);
   } catch (const fs::filesystem_error& error) {
@@ -160,11 +161,15 @@ bool OutputFolder::stage_again(const std::string& run) const {
   return !files.empty();
 }
 
-void OutputFolder::publish(const std::vector<std::string>& runs, std::string_view results_json) {
+void OutputFolder::publish(const std::vector<std::string>& runs, std::string_view results_json,
+                           std::string_view report_html) {
   // All writing comes first, so that a full disk leaves the earlier results as they are.
   for (const std::string& run : runs) seal(staging_folder(run));
-  write_file(staging_ / kResultsFile, results_json);
-  flush_to_disk(staging_ / kResultsFile);
+  const std::array summaries = {std::pair(kReportFile, report_html), std::pair(kResultsFile, results_json)};
+  for (const auto& [name, text] : summaries) {
+    write_file(staging_ / name, text);
+    flush_to_disk(staging_ / name);
+  }
 
   const FileDescriptor lock = lock_folder(path_, 0);
   for (const std::string& run : runs) fs::create_directory(path_ / run);
@@ -172,7 +177,7 @@ void OutputFolder::publish(const std::vector<std::string>& runs, std::string_vie
     remove_stale_files(path_ / run, staging_folder(run));
     for (const fs::path& file : entries_of(staging_folder(run))) fs::rename(file, path_ / run / file.filename());
   }
-  fs::rename(staging_ / kResultsFile, path_ / kResultsFile);
+  for (const auto& [name, text] : summaries) fs::rename(staging_ / name, path_ / name);
 }
 
 }  // namespace vp

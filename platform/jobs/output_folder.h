@@ -10,6 +10,7 @@
 namespace vp {
 
 inline constexpr std::string_view kResultsFile = "results.json";
+inline constexpr std::string_view kReportFile = "report.html";
 
 /// The folder of --out. Runs write into a hidden staging folder inside it, and nothing else changes before publish().
 class OutputFolder {
@@ -20,6 +21,8 @@ class OutputFolder {
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
+  /// Holds the staging folders of all runs.
+  const std::filesystem::path& staging() const { return staging_; }
   /// Where a run writes its files. It exists.
   std::filesystem::path staging_folder(const std::string& run) const;
 
@@ -27,10 +30,10 @@ class OutputFolder {
   /// Stages the files that vp last published for a run. False, with nothing staged, if one is missing or was changed.
   bool stage_again(const std::string& run) const;
 
-  /// Moves the files of `runs` into place, then results.json, while other invocations wait. Of the files in these
-  /// runs' folders, it deletes those that vp wrote earlier, that nobody has changed, and that were not written again.
-  /// Throws std::system_error.
-  void publish(const std::vector<std::string>& runs, std::string_view results_json);
+  /// Moves the files of `runs` into place, then the report and results.json, while other invocations wait. Of the files
+  /// in these runs' folders, it deletes those that vp wrote earlier, that nobody has changed, and that were not written
+  /// again. Throws std::system_error.
+  void publish(const std::vector<std::string>& runs, std::string_view results_json, std::string_view report_html);
 
  private:
   void create_staging(const std::vector<std::string>& runs);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/csv.h"
 #include "models/bus/check.h"
 #include "platform/profile/call_tracker.h"
 
@@ -139,7 +140,7 @@ class TrueCalls {
 
 std::string call_row(const std::string& function, const Call& call, const std::optional<Call>& truth) {
   constexpr std::array kStatusNames = {"measured", "short", "unfinished"};
-  std::string row = fmt::format("{},{},{},{},{}", function, call.number, call.depth,
+  std::string row = fmt::format("{},{},{},{},{}", csv_text(function), call.number, call.depth,
                                 kStatusNames.at(static_cast<std::size_t>(call.status)), call.start_cycle);
   for (const EventField& field : kEventFields) row += fmt::format(",{}", call.events.*field.member);
   for (const EventField& field : kEventFields) row += truth ? fmt::format(",{}", truth->events.*field.member) : ",";

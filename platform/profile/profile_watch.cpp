@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "common/csv.h"
 #include "common/text.h"
 #include "firmware/pe/profiler.h"
 #include "platform/profile/merge_passes.h"
@@ -30,7 +31,7 @@ void write_functions(const ProfilePlan& plan, const FunctionResults& results, co
   for (const EventField& field : kEventFields) csv.write(fmt::format(",true_{}", field.name));
   for (const ProfilePlan::Function& function : plan.functions) {
     const FunctionResult& result = results.at(function.shape.name);
-    csv.write(fmt::format("\n{},{}", function.shape.name, result.measured.calls));
+    csv.write(fmt::format("\n{},{}", csv_text(function.shape.name), result.measured.calls));
     for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", result.measured.events.*field.member));
     csv.write(fmt::format(",{},{},{}", result.short_calls, result.unfinished_calls, result.truth.calls));
     for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", result.truth.events.*field.member));

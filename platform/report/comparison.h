@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "platform/report/report.h"
@@ -8,6 +9,9 @@
 // What --fidelity both adds to a report.
 
 namespace vp {
+
+/// The name of a twin and of its folder. No run of a scenario has a dot in its name.
+inline std::string twin_name(const std::string& run) { return run + ".fast"; }
 
 /// For each run that has a result in both. `rtl` is the reference.
 std::vector<Comparison> compare_fidelities(const Report& rtl, const Report& fast);

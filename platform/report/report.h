@@ -102,6 +102,8 @@ struct Report {
   std::vector<ValidationReport> validations{};
   /// Only for --fidelity both. All the rest is then the RTL's.
   std::optional<std::vector<Comparison>> comparisons{};
+  /// The command line that gives these results, for a shell.
+  std::string command{};
 
   /// "rtl", "fast", "mixed" or "both".
   std::string_view fidelity() const { return comparisons ? "both" : experiment.fidelity(); }

@@ -113,6 +113,7 @@ Json run_json(const RunReport& run) {
 Json configured_run_json(const RunReport& run) {
   Json json = run_json(run);
   json["fidelity"] = fidelity_of(run.config);
+  json["victim"] = run.config.victim();
   json["config"] = config_json(run.config);
   return json;
 }
@@ -185,6 +186,7 @@ std::string results_json(const Report& report) {
                {"version", version()},
                {"scenario", scenario.name},
                {"description", scenario.description},
+               {"command", report.command},
                {"fidelity", report.fidelity()},
                {"harts", scenario.bare_harts == 0 ? Json() : Json(scenario.bare_harts)},
                {"baseline", scenario.baseline},

@@ -1,5 +1,6 @@
 #include "platform/run/meter.h"
 
+#include "platform/regulation/requests.h"
 #include "platform/regulation/tokens.h"
 
 namespace vp {
@@ -18,15 +19,13 @@ void Meter::mark_region(bool begins) {
 Meter::Reading Meter::read() const {
   Reading reading{.cycle = soc_.clock.elapsed()};
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    const TrafficTally::Counts& traffic = soc_.core(core).tally.counts();
-    reading.cores[core] = {{.instructions = harts_[core].instructions(),
-                            .halted_cycles = halts_[core].halted_cycles(reading.cycle),
-                            .llc_reads = traffic.requests[kRead],
-                            .llc_writes = traffic.requests[kWrite],
-                            .mem_reads = soc_.memory_tally.requests(core, kRead),
-                            .mem_writes = soc_.memory_tally.requests(core, kWrite)},
-                           traffic,
-                           soc_.latency.sums(core)};
+    CoreTally counts = requests_of(soc_, core);
+    counts.instructions = harts_[core].instructions();
+    counts.halted_cycles = halts_[core].halted_cycles(reading.cycle);
+    const TrafficTally& tally = soc_.core(core).tally;
+    const std::span<const std::uint64_t> reads = tally.latencies().counts();
+    reading.cores[core] = {
+        counts, tally.counts(), soc_.latency.sums(core), {tally.latencies().width(), {reads.begin(), reads.end()}}};
   }
   return reading;
 }
@@ -51,11 +50,13 @@ void Meter::finish(const RunConfig& config, RunResult& result) const {
   const Reading end = end_.value_or(last);
   result.cycles = last.cycle;
   result.measured_cycles = end.cycle - begin.cycle;
+  result.measured_from = begin.cycle;
   const double peak_tokens = peak_token_rate(config.regulator) * static_cast<double>(result.measured_cycles);
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
     CoreResult& core = result.cores[index];
     core.whole_run = between({}, last.cores[index], last.cores[index].traffic.worst_read_latency);
     core.measured = between(begin.cores[index], end.cores[index], end.cores[index].traffic.worst_in_window);
+    core.read_latencies = end.cores[index].read_latencies;
     core.bandwidth_percent = peak_tokens > 0 ? 100 * tokens_spent(config.regulator, core.measured) / peak_tokens : 0;
   }
 }

@@ -32,6 +32,7 @@ class Meter {
       CoreTally counts;
       TrafficTally::Counts traffic;
       LatencyParts<Cycle> latency;
+      ReadLatencies read_latencies;
     };
     Cycle cycle = 0;
     std::array<Core, VP_NUM_CORES> cores{};

@@ -44,6 +44,12 @@ struct CoreTally {
   LatencyParts<double> read_latency_parts{};
 };
 
+/// How many reads took how long, in bins from latency 0.
+struct ReadLatencies {
+  Cycle bin_cycles = 1;
+  std::vector<std::uint64_t> reads;
+};
+
 struct CoreResult {
   CoreTally whole_run;
   CoreTally measured;
@@ -52,6 +58,8 @@ struct CoreResult {
   std::optional<Regulation> regulation;
   /// Under a regulator: the polling periods of the measured region.
   std::optional<Periods> periods{};
+  /// Of the measured region. Only series.json has them.
+  ReadLatencies read_latencies{};
 };
 
 struct RunResult {
@@ -61,6 +69,8 @@ struct RunResult {
   Cycle cycles = 0;
   /// The region that the workload marked, or else the whole run.
   Cycle measured_cycles = 0;
+  /// Where that begins. Only series.json has it.
+  Cycle measured_from = 0;
   /// The time of the simulation itself.
   double host_seconds = 0;
   /// It was not simulated again: nothing that decides it had changed since the last time.

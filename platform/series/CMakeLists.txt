@@ -1,1 +1,1 @@
-vp_library(vp_series . vp_soc vp_guest vp_firmware vp_common)
+vp_library(vp_series . vp_regulation vp_soc vp_common)

@@ -15,6 +15,7 @@ void TrafficTally::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, C
     counts_.read_latency_sum += latency;
     counts_.worst_read_latency = std::max(counts_.worst_read_latency, latency);
     counts_.worst_in_window = std::max(counts_.worst_in_window, latency);
+    latencies_.add(latency);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/tap.h"
+#include "platform/soc/latency_histogram.h"
 
 namespace vp {
 
@@ -24,12 +25,18 @@ class TrafficTally final : public LinkObserver {
 
   void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override;
   const Counts& counts() const { return counts_; }
-  void start_window() { counts_.worst_in_window = 0; }
+  /// Since start_window().
+  const LatencyHistogram& latencies() const { return latencies_; }
+  void start_window() {
+    counts_.worst_in_window = 0;
+    latencies_ = {};
+  }
 
  private:
   Counts counts_;
   /// By ID. A core has one read at a time for each.
   std::array<Cycle, 16> read_sent_{};
+  LatencyHistogram latencies_;
 };
 
 /// The same for the LLC's memory port, by the core whose miss caused the request.

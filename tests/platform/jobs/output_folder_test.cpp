@@ -17,7 +17,7 @@ class OutputFolderTest : public InScratchFolder {
   static void publish(const std::string& text, const std::vector<std::string>& files) {
     OutputFolder folder("out", {"a"});
     for (const std::string& file : files) write(folder.staging_folder("a") / file, text);
-    folder.publish({"a"}, text);
+    folder.publish({"a"}, text, text);
   }
 };
 
@@ -31,6 +31,7 @@ TEST_F(OutputFolderTest, ChangesNothingUnlessItPublishes) {
   EXPECT_EQ(contents("out"), before);
   EXPECT_EQ(before.at("a/console.txt"), "old");
   EXPECT_EQ(before.at("results.json"), "old");
+  EXPECT_EQ(before.at("report.html"), "old");
 }
 
 TEST_F(OutputFolderTest, DeletesItsOwnStaleFileAndNoOther) {

@@ -1,0 +1,44 @@
+#include "platform/cli/reproduce.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/text.h"
+#include "platform/html/html.h"
+
+namespace vp {
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz0123456789_-+=.,:/@%";
+  if (!text.empty() && lower_case(text).find_first_not_of(kPlain) == std::string::npos) return std::string(text);
+  // Control characters and stray bytes would not survive JSON, a page and the clipboard.
+  const bool is_printable = html::as_utf8(text) == text && printable(text, text.size()) == text;
+  std::string word = is_printable ? "'" : "$'";
+  for (const char byte : text) {
+    if (is_printable) {
+      word += byte == '\'' ? std::string_view(R"('\'')") : std::string_view(&byte, 1);
+    } else if (byte >= ' ' && byte <= '~' && byte != '\'' && byte != '\\') {
+      word += byte;
+    } else {
+      word += fmt::format("\\{:03o}", static_cast<unsigned char>(byte));
+    }
+  }
+  return word + '\'';
+}
+
+std::string reproducing_command(const Arguments& arguments) {
+  constexpr std::array<std::string_view, 6> kIncidental = {"--out",      "--jobs", "--quiet",
+                                                           "--no-cache", "--gdb",  "--gdb-pe"};
+  std::string command = "./vp";
+  bool is_kept = true;
+  for (const std::string& argument : arguments) {
+    // No value begins like an option, so a value goes with the option before it.
+    if (argument.starts_with("--")) is_kept = std::ranges::count(kIncidental, split(argument, '=').front()) == 0;
+    if (is_kept) command += ' ' + shell_word(argument);
+  }
+  return command;
+}
+
+}  // namespace vp

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include "platform/regulation/regulator_config.h"
+#include "platform/report/page/figures.h"
+#include "platform/report/page/sections.h"
+
+namespace vp::page {
+namespace {
+
+constexpr Tone tone_of_regulation(bool regulated) { return regulated ? Tone::kGood : Tone::kPlain; }
+
+Html variation_cards(const ResultsFolder& folder) {
+  Html cards;
+  for (const Field& variation : folder.results["variations"].items()) {
+    std::string remark = fmt::format("{} over {}", variation["run"].text(), variation["over"].text());
+    if (const Figure published = variation["published_percent"].number()) remark += "\nPublished: " + gain(published);
+    const auto run = std::ranges::find(folder.runs, variation["run"].text(), &Run::name);
+    cards += html::card(variation["name"].text(), gain(variation["percent"].number()), remark,
+                        tone_of_regulation(run != folder.runs.end() && run->is_regulated()));
+  }
+  return cards;
+}
+
+/// For a scenario that names no variations.
+Html slowdown_card(const ResultsFolder& folder, bool regulated) {
+  const std::string baseline = folder.results["baseline"].text();
+  std::vector<std::pair<double, std::string>> slowdowns;
+  for (const Run& run : folder.runs) {
+    const Figure slowdown = run.result["slowdown"].number();
+    if (slowdown && !run.is_twin && run.name != baseline && run.is_regulated() == regulated) {
+      slowdowns.emplace_back(100 * (*slowdown - 1), run.name);
+    }
+  }
+  if (slowdowns.empty()) return {};
+  const auto [best, worst] = std::ranges::minmax(slowdowns);
+  const char* label = regulated ? "Regulated" : "Unregulated";
+  if (slowdowns.size() == 1) {
+    return html::card(label, gain(best.first), fmt::format("{} over {}", best.second, baseline),
+                      tone_of_regulation(regulated));
+  }
+  return html::card(
+      label, fmt::format("{} to {}", gain(best.first), gain(worst.first)),
+      fmt::format("{} runs over {}, from {} to {}", slowdowns.size(), baseline, best.second, worst.second),
+      tone_of_regulation(regulated));
+}
+
+/// 0 stands for no reads.
+Figure read_latency(const Run& run, const char* which) {
+  const Figure cycles = run.core(run.victim())["measured"][which].number();
+  return cycles != 0 ? cycles : std::nullopt;
+}
+
+Html single_run_cards(const Run& run) {
+  Figure instructions;
+  for (const Field& core : run.result["cores"].items()) {
+    if (const Figure count = core["instructions"].number()) instructions = instructions.value_or(0) + *count;
+  }
+  const Field measured = run.result["measured_cycles"];
+  const bool has_region = measured && measured.number() != run.result["cycles"].number();
+  return html::card("Cycles", amount(run.result["cycles"]), has_region ? amount(measured) + " measured" : "whole run") +
+         html::card("Instructions", amount(instructions), "all cores") +
+         html::card("Mean read latency", tenths(read_latency(run, "mean_read_latency")),
+                    fmt::format("cycles, on core {}", run.victim())) +
+         html::card("Worst read latency", amount(read_latency(run, "worst_read_latency")),
+                    fmt::format("cycles, on core {}", run.victim()));
+}
+
+Html slowdown_chart(const ResultsFolder& folder) {
+  Chart chart{.y = {"Measured cycles over those of " + folder.results["baseline"].text(), "×"},
+              .series = {{"Unregulated", Series::Style::kBars, Colour::kGrey},
+                         {"Regulated", Series::Style::kBars, Colour::kBlue}},
+              .stacked = true};
+  for (const Run& run : folder.runs) {
+    const Figure slowdown = run.result["slowdown"].number();
+    if (!slowdown || run.is_twin) continue;
+    chart.categories.push_back(run.name);
+    chart.series[0].values.push_back(run.is_regulated() ? NAN : *slowdown);
+    chart.series[1].values.push_back(run.is_regulated() ? *slowdown : NAN);
+  }
+  chart.title = "Slowdown of each run";
+  return chart.categories.size() > 1 ? html::figure(chart) : Html();
+}
+
+Html runs_table(const ResultsFolder& folder) {
+  Table table({Table::text("Run"),
+               Table::text("Status"),
+               Table::text("Firmware"),
+               {"Measured", "cycles"},
+               {"Slowdown"},
+               {"Victim's mean read", "cycles"},
+               {"Victim's worst read", "cycles"}});
+  for (const Run& run : folder.runs) {
+    const std::string status = run.result["status"].text();
+    const std::string firmware = std::filesystem::path(run.config["pe.firmware"].text()).filename();
+    table.add_row({run.name, html::badge(status, status == "finished" ? Tone::kGood : Tone::kBad),
+                   firmware == kNoFirmware ? "" : firmware, amount(run.result["measured_cycles"]),
+                   factor(run.result["slowdown"].number()), tenths(read_latency(run, "mean_read_latency")),
+                   amount(read_latency(run, "worst_read_latency"))});
+  }
+  return table.render();
+}
+
+}  // namespace
+
+Html answer(const ResultsFolder& folder) {
+  if (folder.runs.empty()) return {};
+  Html cards = variation_cards(folder);
+  if (cards.empty()) cards = slowdown_card(folder, false) + slowdown_card(folder, true);
+  const Html lead = cards.empty() ? "" : "How much longer the measured program, the victim, takes:";
+  const bool is_single = std::ranges::count(folder.runs, false, &Run::is_twin) == 1;
+  if (is_single) cards += single_run_cards(folder.runs.front());
+  return html::wrap("p", "lead", lead) + html::row(cards) + slowdown_chart(folder) + runs_table(folder);
+}
+
+}  // namespace vp::page

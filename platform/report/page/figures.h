@@ -1,0 +1,39 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include "platform/html/chart.h"
+#include "platform/html/widgets.h"
+#include "platform/report/cells.h"
+#include "platform/report/page/field.h"
+
+// How the page writes its figures. An absent one is empty.
+
+namespace vp::page {
+
+using html::Chart;
+using html::Colour;
+using html::Html;
+using html::Series;
+using html::Table;
+using html::Tone;
+using Figure = std::optional<double>;
+
+inline std::string amount(Figure value) { return !value ? "" : (*value < 0 ? "-" : "") + number(std::abs(*value)); }
+inline std::string amount(const Field& field) { return amount(field.number()); }
+inline std::string tenths(Figure value) { return value ? fmt::format("{:.1f}", *value) : ""; }
+inline std::string share(Figure percentage) { return percentage ? percent(*percentage) : ""; }
+inline std::string gain(Figure percentage) { return percentage ? change(percentage) : ""; }
+inline std::string factor(Figure value) { return value ? fmt::format("{:.3f}×", *value) : ""; }
+
+inline Figure ratio(Figure value, Figure over, double scale = 1) {
+  return value && over && *over != 0 ? Figure(scale * *value / *over) : std::nullopt;
+}
+/// For a chart, which leaves a gap.
+inline double plotted(Figure value) { return value.value_or(NAN); }
+
+}  // namespace vp::page
