@@ -44,16 +44,41 @@ endfunction()
 
 add_custom_target(lint_rtl)
 
+# vp_verilate_traced(PLAIN TOP ARGUMENT...): the objects PLAIN_traced, of the library PLAIN's design with tracing.
+# Unlike verilate(), it runs Verilator only when they are built.
+function(vp_verilate_traced plain top)
+  set(name ${plain}_traced)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  set(scope "${PROJECT_SOURCE_DIR}/rtl/tracing.vlt")
+  set(join "${PROJECT_SOURCE_DIR}/cmake/JoinVerilated.cmake")
+  get_target_property(inputs ${plain} SOURCES)
+  list(FILTER inputs INCLUDE REGEX "[.](sv|svh|vlt)$")
+  file(MAKE_DIRECTORY "${folder}")
+  add_custom_command(OUTPUT "${folder}/model.cpp" "${folder}/rest.cpp" "${folder}/generated/V${top}.h"
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}/generated"
+    COMMAND "${CMAKE_COMMAND}" -E env "VERILATOR_ROOT=${VERILATOR_ROOT}" "${VERILATOR_BIN}" --cc --prefix V${top}
+            --top ${top} --Mdir "${folder}/generated" --trace-vcd --trace-structs --no-trace-params --no-trace-top
+            "${scope}" ${ARGN}
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${join}"
+    DEPENDS ${inputs} "${scope}" "${join}" "${VERILATOR_BIN}" COMMENT "Verilating ${top} with tracing" VERBATIM)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL "${folder}/model.cpp" "${folder}/rest.cpp")
+  set_source_files_properties("${folder}/model.cpp" PROPERTIES COMPILE_OPTIONS -Og)
+  target_compile_options(${name} PRIVATE -w -O0)
+  target_include_directories(${name} SYSTEM PUBLIC "${folder}/generated" "${VERILATOR_ROOT}/include"
+                                                   "${VERILATOR_ROOT}/include/vltstd")
+endfunction()
+
 # vp_verilate(NAME TOP module SOURCES file... [ARGS flag...] [OPT flag...] [NO_LINT])
-# Makes the library NAME with the class V<module>, and adds the design to the lint_rtl target.
+# Makes the library NAME with the class V<module>, and NAME_traced. Adds the design to the lint_rtl target.
 function(vp_verilate name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_LINT" "TOP" "SOURCES;ARGS;OPT")
   set(sources "${PROJECT_SOURCE_DIR}/rtl/upstream.vlt" ${arg_SOURCES})
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  set(flags -O3 --unroll-count 256 --x-assign fast --x-initial fast --noassert --quiet ${arg_ARGS})
   add_library(${name} STATIC)
   verilate(${name} PREFIX V${arg_TOP} TOP_MODULE ${arg_TOP} DIRECTORY "${folder}" SOURCES ${sources}
-           OPT_FAST ${arg_OPT} OPT_SLOW -O0
-           VERILATOR_ARGS -O3 --unroll-count 256 --x-assign fast --x-initial fast --noassert --quiet ${arg_ARGS})
+           OPT_FAST ${arg_OPT} OPT_SLOW -O0 VERILATOR_ARGS ${flags})
+  vp_verilate_traced(${name} ${arg_TOP} ${flags} ${sources})
   target_compile_options(${name} PRIVATE -w)
   set_target_properties(${name} PROPERTIES SYSTEM ON)
   if(NOT arg_NO_LINT)

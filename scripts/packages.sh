@@ -1,15 +1,16 @@
 # Everything that scripts/setup installs. Editing a pin makes the next set-up replace that download.
 # shellcheck shell=bash disable=SC2034
 
-# Debian 12 packages. The test group includes the run group, and the lint and fuzz groups both.
+# Debian 12 packages. Each group includes the ones above it, but fuzz does not include lint.
 run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
   libcli11-dev libdw-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   libboost-math-dev libeigen3-dev libglpk-dev libgmp-dev graphviz
-  libjs-chart.js liblz4-dev zlib1g-dev
+  libjs-chart.js
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
-test_packages=(chromium gdb-multiarch gtkwave libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev qemu-user)
+wave_packages=(gtkwave)
+test_packages=(chromium gdb-multiarch libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev qemu-user)
 lint_packages=(clang-format clang-tidy git shellcheck)
 fuzz_packages=(clang libclang-rt-14-dev)
 

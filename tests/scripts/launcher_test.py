@@ -17,6 +17,7 @@ file(WRITE "${PROJECT_BINARY_DIR}/rtl" "${VP_RTL}")
 add_custom_command(OUTPUT built bin/vp DEPENDS "${source}" COMMENT "Generating bin/vp" VERBATIM
                    COMMAND bash -n "${source}" COMMAND cp "${source}" bin/vp COMMAND touch built)
 add_custom_target(vp DEPENDS built)
+add_custom_target(vp-wave COMMAND cp "${PROJECT_SOURCE_DIR}/wave" bin/vp-wave)
 """
 
 
@@ -98,6 +99,21 @@ class LauncherTest(CheckoutTest):
         self.assertIn("could not fetch", self.run_script("vp", "--fidelity", "rtl", MOCK_OFFLINE="cva6").stderr)
         self.run_script("scripts/setup")
         self.assertEqual((self.run_script("vp").stdout, built_with_rtl()), ("hello\n", "ON"))
+
+    def test_gtkwave_and_the_tracing_program_come_only_when_they_are_asked_for(self) -> None:
+        self.write_program('echo "$@"')
+        shutil.copy(self.root / "main.sh", self.root / "wave")
+        self.write_program('[[ $1 != rtl ]] || exec "$VP_WAVE_PROGRAM" traced "$@"')
+        self.remove_packages("gtkwave")
+        self.run_script("vp")
+        self.assertEqual(self.calls("apt-get"), [])
+
+        self.run_script("vp", "fast", "--wave=1:2")
+        self.assertIn("gtkwave", self.calls("apt-get")[-1])
+        self.assertFalse((self.root / "build/main/bin/vp-wave").exists())
+
+        result = self.run_script("vp", "rtl", "--wave", "1:2")
+        self.assertEqual((result.returncode, result.stdout), (0, "traced rtl --wave 1:2\n"))
 
     def test_a_relative_build_folder_is_in_the_checkout(self) -> None:
         self.write_program('echo "$0"')

@@ -31,11 +31,12 @@ class PackageTest(CheckoutTest):
     def test_each_group_installs_only_what_it_lacks(self) -> None:
         for group, expected in {
             "run": ["cmake"],
-            "test": ["cmake", "libgtest-dev"],
-            "lint": ["cmake", "libgtest-dev", "clang-tidy"],
+            "wave": ["cmake", "gtkwave"],
+            "test": ["cmake", "gtkwave", "libgtest-dev"],
+            "lint": ["cmake", "gtkwave", "libgtest-dev", "clang-tidy"],
         }.items():
             with self.subTest(group):
-                self.remove_packages("cmake", "libgtest-dev", "clang-tidy")
+                self.remove_packages("cmake", "gtkwave", "libgtest-dev", "clang-tidy")
                 self.run_script(SETUP, group)
                 self.assertEqual(self.installed(), ["update", "install", *expected])
                 self.assertEqual((self.root / "build/deps/linters").exists(), group == "lint")

@@ -5,6 +5,8 @@
 #include <iostream>
 
 #include "platform/cli/dispatch.h"
+#include "platform/debug/wave/fst_converter.h"
+#include "platform/debug/wave/variant.h"
 #include "platform/jobs/stop_signals.h"
 #include "platform/run/run.h"
 #include "platform/soc/forms.h"
@@ -12,6 +14,12 @@
 extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return 0; }  // The SystemC library refers to it.
 
 namespace {
+
+#ifdef VP_TRACES_RTL
+constexpr bool kTracesRtl = true;
+#else
+constexpr bool kTracesRtl = false;
+#endif
 
 std::size_t terminal_columns() {
   constexpr std::size_t kUsualColumns = 80;
@@ -24,7 +32,13 @@ std::size_t terminal_columns() {
 
 int main(int argc, char** argv) {
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
-  const vp::Context context{{vp::prepare_runs, vp::simulate, vp::has_rtl()}, std::cout, std::cerr, terminal_columns()};
+  // Only the resolved runs tell which blocks are RTL. Nothing has been printed or written by then.
+  const auto prepare = [argv](const std::vector<vp::RunConfig>& configs) {
+    if (vp::wants_waves(configs)) vp::require_fst_converter();
+    if (!kTracesRtl && vp::has_rtl() && vp::wants_rtl_waves(configs)) vp::hand_over_to_wave_program(argv);
+    return vp::prepare_runs(configs);
+  };
+  const vp::Context context{{prepare, vp::simulate, vp::has_rtl()}, std::cout, std::cerr, terminal_columns()};
   try {
     return static_cast<int>(vp::dispatch({argv + 1, argv + argc}, context));
   } catch (const vp::Interrupted& stop) {

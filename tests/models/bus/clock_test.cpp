@@ -49,6 +49,26 @@ TEST(ClockTest, TicksEveryCycleWithSleepingOff) {
   EXPECT_TRUE(clock.idle());
 }
 
+TEST(ClockTest, NoBlockSleepsWhileCyclesAreObserved) {
+  struct ThreeCycles : CycleObserver {
+    explicit ThreeCycles(Clock& clock) : clock(clock) { clock.observe(*this, 70); }
+    void before_cycle(Cycle /*now*/) override { elapsed.push_back(clock.elapsed()); }
+    void after_cycle(Cycle now) override {
+      elapsed.push_back(clock.elapsed());
+      if (now == 72) clock.stop_observing();
+    }
+    Clock& clock;
+    std::vector<Cycle> elapsed;
+  };
+  const test::FreshKernel kernel;
+  Clock clock("clock");
+  Metronome block("block", clock, 100);
+  ThreeCycles observer(clock);
+  clock.run(250);
+  EXPECT_THAT(observer.elapsed, ElementsAre(70, 71, 71, 72, 72, 73));
+  EXPECT_THAT(block.ticks, ElementsAre(0, 70, 71, 72, 100, 200));
+}
+
 TEST(ClockTest, StopsAfterTheCurrentCycleAndGoesOnFromThere) {
   const test::FreshKernel kernel;
   Clock clock("clock");

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string_view>
+
+#include "common/file_descriptor.h"
+
+namespace vp {
+
+/// Throws InputError unless GTKWave's vcd2fst can be run.
+void require_fst_converter();
+
+/// A vcd2fst process, which turns a stream of VCD into an FST file. Throws std::system_error if that cannot be written.
+class FstConverter {
+ public:
+  FstConverter(std::filesystem::path file, std::string_view header);
+  FstConverter(const FstConverter&) = delete;
+  FstConverter& operator=(const FstConverter&) = delete;
+  ~FstConverter();
+
+  void write(std::string_view text);
+  /// Waits until the file is whole.
+  void close();
+
+ private:
+  void wait_for_success();
+  void require_room() const;
+
+  std::filesystem::path file_;
+  std::size_t header_bytes_;
+  std::size_t unchecked_bytes_ = 0;
+  FileDescriptor stream_;
+  pid_t pid_ = 0;
+};
+
+}  // namespace vp
