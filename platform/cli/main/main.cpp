@@ -1,6 +1,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <iostream>
 
@@ -32,6 +33,7 @@ std::size_t terminal_columns() {
 
 int main(int argc, char** argv) {
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A write beyond `ulimit -f` then fails, and its file is named.
   // Only the resolved runs tell which blocks are RTL. Nothing has been printed or written by then.
   const auto prepare = [argv](const std::vector<vp::RunConfig>& configs) {
     if (vp::wants_waves(configs)) vp::require_fst_converter();
