@@ -76,7 +76,7 @@ class CoreObservers {
   }
 
   /// For each commit. Returns whether to tell of it.
-  bool count_commit(Address pc, Cycle now, std::uint32_t instruction = 0) {
+  bool count_commit(Address pc, Cycle now, std::uint32_t instruction) {
     recent_.add({pc, now, instruction});
     return wanting_commits_ != 0;
   }

@@ -10,6 +10,7 @@
 #include "models/core/cached_line.h"
 #include "models/core/core_observer.h"
 #include "models/core/interrupt_pins.h"
+#include "models/core/tile_debug.h"
 
 namespace vp {
 
@@ -44,6 +45,18 @@ class Tile : public Block {
   virtual std::uint64_t stores_committed() const = 0;
   /// How many of those are known to be in the data cache or at their device.
   virtual std::uint64_t stores_performed() const = 0;
+  /// For the trap CSRs of both modes, the delegations, satp and mcycle; perhaps none for any other.
+  virtual std::optional<std::uint64_t> read_csr(unsigned number) const = 0;
+  virtual std::uint8_t privilege() const = 0;
+
+  /// Before cycle 0.
+  virtual void set_gate(CommitGate& gate) = 0;
+  /// Null for the RTL.
+  virtual TileEditor* editor() { return nullptr; }
+  /// Changes a byte if it is cached, and no line's state. The RTL leaves its instruction cache alone.
+  virtual void patch_caches(Address address, std::uint8_t byte) = 0;
+  /// No line is on its way into the data cache or out of it.
+  virtual bool data_cache_idle() const = 0;
 
  protected:
   Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart) : Block(name, clock), hart_(hart) {}

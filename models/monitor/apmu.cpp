@@ -44,6 +44,7 @@ struct Apmu::Parts {
   /// Ends the idle cycles that have elapsed, and returns the logic for a look at its state.
   ApmuLogic& current_logic();
   std::optional<std::uint32_t> debug(const WordAccess& access);
+  void wake_after_change();
 
   Apmu& owner;
   PeTrace trace;
@@ -149,12 +150,14 @@ ApmuLogic& Apmu::Parts::current_logic() {
 
 std::optional<std::uint32_t> Apmu::Parts::debug(const WordAccess& access) {
   const std::optional<std::uint32_t> old = current_logic().debug(access);
-  if (old && access.write) {
-    logic_due = evaluated;
-    alert_until = evaluated + EventPorts::kHorizon;
-    owner.wake(owner.clock().now() + 1);
-  }
+  if (old && access.write) wake_after_change();
   return old;
+}
+
+void Apmu::Parts::wake_after_change() {
+  logic_due = evaluated;
+  alert_until = evaluated + EventPorts::kHorizon;
+  owner.wake(owner.clock().now() + 1);
 }
 
 Apmu::Apmu(const sc_core::sc_module_name& name, Clock& clock, const ApmuConfig& config)
@@ -199,5 +202,15 @@ PeStatus Apmu::pe_status() const { return parts_->current_logic().pe_status(); }
 std::uint32_t Apmu::take_overwritten_counters() { return parts_->current_logic().take_overwritten_counters(); }
 
 void Apmu::add_observer(PeObserver& observer) { parts_->trace.add_observer(observer); }
+
+std::optional<std::uint32_t> Apmu::read_pe_csr(unsigned number) const {
+  return parts_->current_logic().read_pe_csr(number);
+}
+
+PeEdit Apmu::edit_pe(unsigned number, std::uint32_t value) {
+  const PeEdit result = parts_->current_logic().edit_pe(number, value);
+  if (result == PeEdit::kDone) parts_->wake_after_change();
+  return result;
+}
 
 }  // namespace vp

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "models/bus/clock.h"
 #include "models/bus/ports.h"
 #include "models/bus/wires.h"
 #include "models/monitor/config.h"
 #include "models/monitor/link_counts.h"
+#include "models/monitor/pe_edit.h"
 #include "models/monitor/pe_status.h"
 
 namespace vp {
@@ -39,6 +41,10 @@ class Apmu : public Block {
   std::uint32_t take_overwritten_counters();
   /// Observers are told the SoC's cycle, in which a faster PE can commit several instructions.
   void add_observer(PeObserver& observer);
+  /// For mstatus, mtvec, mscratch, mepc, mcause, mtval and mcycle; perhaps none for any other.
+  std::optional<std::uint32_t> read_pe_csr(unsigned number) const;
+  /// Sets an integer register of the PE, or kPeProgramCounter.
+  PeEdit edit_pe(unsigned number, std::uint32_t value);
 
   /// Bit i is the line of counter i.
   Output<InterruptLines> interrupts{"interrupts"};

@@ -7,6 +7,7 @@
 #include "models/bus/wires.h"
 #include "models/bus/word_port.h"
 #include "models/monitor/config.h"
+#include "models/monitor/pe_edit.h"
 #include "models/monitor/pe_trace.h"
 
 namespace vp {
@@ -63,6 +64,9 @@ class ApmuLogic {
   /// Returns the word as it was, or nothing if the access is refused. After a write, no cycle is idle.
   virtual std::optional<std::uint32_t> debug(const WordAccess& access) = 0;
   virtual std::uint32_t take_overwritten_counters() = 0;
+  virtual std::optional<std::uint32_t> read_pe_csr(unsigned number) = 0;
+  /// As Apmu::edit_pe(). After it, no cycle is idle.
+  virtual PeEdit edit_pe(unsigned /*number*/, std::uint32_t /*value*/) { return PeEdit::kUnsupported; }
 };
 
 }  // namespace vp

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <system_error>
 
 #include "common/input_error.h"
+#include "common/loopback.h"
 #include "common/suggest.h"
 #include "common/text.h"
 
@@ -14,6 +16,16 @@ namespace {
 
 std::int64_t parse_up_to(std::int64_t max, std::string_view option, std::string_view text) {
   return std::get<std::int64_t>(integers(0, max).parse(option, text, {}));
+}
+
+// The run's own process opens it again.
+void check_port(std::string_view option, std::optional<std::uint16_t> port) {
+  try {
+    if (port) listen_on_loopback(*port);
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("{} {}", option, error.what()),
+                     {.hint = fmt::format("choose another port, or write {} 0 for any free one", option)});
+  }
 }
 
 void check_debugger(const RunOptions& options, const std::vector<std::string>& watched) {
@@ -29,6 +41,8 @@ void check_debugger(const RunOptions& options, const std::vector<std::string>& w
   if (debug.gdb_port == debug.gdb_pe_port && debug.gdb_port != 0) {
     throw InputError("--gdb and --gdb-pe have the same port", {.hint = "give each a port of its own"});
   }
+  check_port("--gdb", debug.gdb_port);
+  check_port("--gdb-pe", debug.gdb_pe_port);
 }
 
 }  // namespace

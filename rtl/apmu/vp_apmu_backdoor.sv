@@ -10,6 +10,7 @@ module vp_apmu_backdoor
   input counter_mask_t overwrite_i  // The counters whose value is replaced in this cycle.
 );
   export "DPI-C" function vp_apmu_peek;
+  export "DPI-C" function vp_apmu_peek_csr;
   export "DPI-C" function vp_apmu_poke;
   export "DPI-C" function vp_apmu_take_overwritten;
 
@@ -23,6 +24,35 @@ module vp_apmu_backdoor
     endcase
     return 1'b1;
   endfunction
+
+  `define VP_CSRS u_pe.u_ibex.cs_registers_i
+
+  function automatic bit vp_apmu_peek_csr(input int unsigned number, output int unsigned word);
+    word = '0;
+    if (number > 32'hFFF) return 1'b0;
+    case (12'(number))
+      ibex_pkg::CSR_MSTATUS: begin
+        word[ibex_pkg::CSR_MSTATUS_MIE_BIT]        = `VP_CSRS.mstatus_q.mie;
+        word[ibex_pkg::CSR_MSTATUS_MPIE_BIT]       = `VP_CSRS.mstatus_q.mpie;
+        word[ibex_pkg::CSR_MSTATUS_MPP_BIT_LOW+:2] = `VP_CSRS.mstatus_q.mpp;
+        word[ibex_pkg::CSR_MSTATUS_MPRV_BIT]       = `VP_CSRS.mstatus_q.mprv;
+        word[ibex_pkg::CSR_MSTATUS_TW_BIT]         = `VP_CSRS.mstatus_q.tw;
+      end
+      ibex_pkg::CSR_MCAUSE: begin
+        word = {`VP_CSRS.mcause_q.irq_ext, 26'b0, `VP_CSRS.mcause_q.lower_cause};
+        if (`VP_CSRS.mcause_q.irq_int) word[31:5] = '1;
+      end
+      ibex_pkg::CSR_MTVEC:    word = `VP_CSRS.mtvec_q;
+      ibex_pkg::CSR_MSCRATCH: word = `VP_CSRS.mscratch_q;
+      ibex_pkg::CSR_MEPC:     word = `VP_CSRS.mepc_q;
+      ibex_pkg::CSR_MTVAL:    word = `VP_CSRS.mtval_q;
+      ibex_pkg::CSR_MCYCLE:   word = `VP_CSRS.mhpmcounter[0][31:0];
+      default:                return 1'b0;
+    endcase
+    return 1'b1;
+  endfunction
+
+  `undef VP_CSRS
 
   // What a loader and a sampler need, and no more. Every write is made right here, since Verilator updates the logic
   // behind a variable only if an exported function writes it itself.

@@ -23,7 +23,12 @@ module sram #(
   /* verilator lint_on UNUSEDSIGNAL */
   localparam int unsigned NumBytes = (DATA_WIDTH + 7) / 8;
 
+  // A simulator's debugger also writes these, between clock edges.
+  /* verilator lint_off BLKANDNBLK */
+  /* verilator lint_off MULTIDRIVEN */
   logic [DATA_WIDTH-1:0] words[NUM_WORDS];
+  /* verilator lint_on MULTIDRIVEN */
+  /* verilator lint_on BLKANDNBLK */
   logic [$clog2(NUM_WORDS)-1:0] read_addr_q;
   logic written_q;
 

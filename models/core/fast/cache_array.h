@@ -86,6 +86,11 @@ class CacheArray {
   CacheSet& operator[](unsigned index) { return sets_[index]; }
   CacheSet& set_of(Address address) { return sets_[index_of(address)]; }
   const CacheSet& set_of(Address address) const { return sets_[index_of(address)]; }
+  /// For a debugger: changes a byte of DRAM if its line is here.
+  void patch(Address address, std::uint8_t byte) {
+    CacheSet& set = set_of(address);
+    if (const unsigned way = set.find(address); way != CacheSet::kAbsent) set.lines[way][address % kL1LineBytes] = byte;
+  }
 
  private:
   unsigned ways_;

@@ -4,6 +4,12 @@ namespace vp::cva6 {
 
 using isa::Op;
 
+namespace {
+
+bool is_fence(Op op) { return op >= Op::kFence && op <= Op::kSfenceVma; }
+
+}  // namespace
+
 void CommitStage::report_commit(const Beat& beat, const Slot& slot) {
   const Commit commit{.pc = slot.pc,
                       .instruction = slot.instruction.bits,
@@ -13,6 +19,35 @@ void CommitStage::report_commit(const Beat& beat, const Slot& slot) {
                       .is_load = slot.instruction.kind == Kind::kLoad,
                       .load_address = slot.address};
   parts_.observers.tell(&CoreObserver::on_commit, commit, beat.now);
+}
+
+CommitStage::Outcome CommitStage::step_gated(Beat& beat) {
+  if (std::exchange(roused_, false) && wait_ != Wait::kRunning) {
+    wait_ = wait_ == Wait::kEntering ? Wait::kRunning : Wait::kLeaving;
+  }
+  Outcome outcome = restart_ == kNever ? step_ports<true>(beat) : Outcome{};
+  unbuffered_store_ = false;
+  if (restart_ != kNever && outcome.special == nullptr) outcome.restart = std::exchange(restart_, kNever);
+  return outcome;
+}
+
+bool CommitStage::passes_gate(const Slot& slot) {
+  const bool is_interrupt = slot.traps() && (slot.cause & Slot::kInterrupt) != 0;
+  if (restart_ == kNever && !is_interrupt) gate_->before_commit(slot.pc);
+  return restart_ == kNever;
+}
+
+CommitStage::Outcome CommitStage::commit_special_gated(Beat& beat, Slot& slot) {
+  const bool is_atomic = slot.instruction.unit == isa::Unit::kAtomic;
+  const bool ends = slot.traps() || (is_atomic ? parts_.cache.atomic_done() : !fence_waits(slot.instruction.op));
+  if (ends && !passes_gate(slot)) return {};
+  const Outcome outcome = commit_special(beat, slot);
+  if (ends && outcome.special == nullptr) gate_->after_commit();
+  return outcome;
+}
+
+bool CommitStage::fence_waits(Op op) const {
+  return is_fence(op) && (parts_.lsu.stores().has_committed() || !parts_.cache.stores_done());
 }
 
 bool CommitStage::waits(Beat& beat) {
@@ -68,8 +103,8 @@ CommitStage::Outcome CommitStage::commit_system(Beat& beat, Slot& slot) {
   }
   parts_.issue.on_system_instruction_at_commit();
 
-  if (instruction.op >= Op::kFence && instruction.op <= Op::kSfenceVma) {
-    if (parts_.lsu.stores().has_committed() || !parts_.cache.stores_done()) return {};
+  if (is_fence(instruction.op)) {
+    if (fence_waits(instruction.op)) return {};
     outcome.restart = slot.pc + 4;
     if (instruction.op == Op::kSfenceVma) beat.signal(VP_EVU_TLB_FLUSH);
   }
@@ -92,6 +127,7 @@ void CommitStage::finish(const Slot& slot, Cycle now) {
   } else if (slot.instruction.is_csr_access()) {
     parts_.csrs.write(slot.instruction, csr_operand_, slot.result, parts_.counts.at(now + 1));
   }
+  if (gate_ != nullptr) gate_->after_commit();
 }
 
 }  // namespace vp::cva6

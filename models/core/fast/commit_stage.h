@@ -4,6 +4,7 @@
 #include "models/core/fast/event_counts.h"
 #include "models/core/fast/evu.h"
 #include "models/core/fast/issue_stage.h"
+#include "models/core/tile_debug.h"
 
 namespace vp::cva6 {
 
@@ -33,6 +34,29 @@ class CommitStage {
   explicit CommitStage(const Parts& parts) : parts_(parts) {}
 
   [[gnu::always_inline]] Outcome step(Beat& beat) {
+    if (gate_ != nullptr) [[unlikely]] {
+      return step_gated(beat);
+    }
+    return step_ports<false>(beat);
+  }
+
+  /// Changes the CSRs, which nothing may see before the next cycle.
+  void finish(const Slot& slot, Cycle now);
+  std::uint64_t stores_committed() const { return stores_committed_; }
+  /// Those that the data cache has yet to take.
+  unsigned stores_waiting() const { return parts_.lsu.stores().committed_left() + (unbuffered_store_ ? 1 : 0); }
+
+  /// The other two need a gate.
+  void set_gate(CommitGate& gate) { gate_ = &gate; }
+  void restart_at(Address pc) { restart_ = pc; }
+  void rouse() { roused_ = true; }
+
+ private:
+  /// `wfi` stops the commits from the cycle after its own until the one after an interrupt is pending.
+  enum class Wait : std::uint8_t { kRunning, kEntering, kWaiting, kLeaving };
+
+  template <bool Gated>
+  [[gnu::always_inline]] Outcome step_ports(Beat& beat) {
     Window& window = parts_.window;
     if (wait_ != Wait::kRunning && waits(beat)) [[unlikely]] {
       return {};
@@ -40,28 +64,26 @@ class CommitStage {
     Slot& first = window[window.committed];
     if (window.committed == window.issued || first.done > beat.now || parts_.cache.flushing()) return {};
     if (first.traps() || first.instruction.unit >= isa::Unit::kAtomic) [[unlikely]] {
-      return commit_special(beat, first);
+      return Gated ? commit_special_gated(beat, first) : commit_special(beat, first);
     }
     const bool stores = first.instruction.unit == isa::Unit::kStore;
     if (stores && !parts_.lsu.stores().can_commit()) return {};
+    if (Gated && !passes_gate(first)) return {};
     retire(beat, first);
     if (stores) report_store(beat, first, parts_.lsu.stores().next_to_commit());
+    if (Gated) {
+      unbuffered_store_ = stores;
+      gate_->after_commit();
+    }
 
     const Slot& second = window[window.committed];
     if (window.committed != window.issued && second.done <= beat.now && !second.traps() &&
-        second.instruction.unit <= isa::Unit::kLoad) {
+        second.instruction.unit <= isa::Unit::kLoad && (!Gated || passes_gate(second))) {
       retire(beat, second);
+      if (Gated) gate_->after_commit();
     }
     return {.store = stores};
   }
-
-  /// Changes the CSRs, which nothing may see before the next cycle.
-  void finish(const Slot& slot, Cycle now);
-  std::uint64_t stores_committed() const { return stores_committed_; }
-
- private:
-  /// `wfi` stops the commits from the cycle after its own until the one after an interrupt is pending.
-  enum class Wait : std::uint8_t { kRunning, kEntering, kWaiting, kLeaving };
 
   [[gnu::always_inline]] void retire(Beat& beat, const Slot& slot) {
     constexpr std::uint32_t kBranch = 1U << VP_EVU_BRANCH;
@@ -81,7 +103,7 @@ class CommitStage {
     beat.events |= kEvents[static_cast<unsigned>(instruction.kind)];
     parts_.counts.count_commit(instruction.kind);
     parts_.evu.on_commit(slot.pc);
-    if (parts_.observers.count_commit(slot.pc, beat.now)) [[unlikely]] {
+    if (parts_.observers.count_commit(slot.pc, beat.now, instruction.bits)) [[unlikely]] {
       report_commit(beat, slot);
     }
   }
@@ -93,6 +115,11 @@ class CommitStage {
     parts_.observers.tell(&CoreObserver::on_store, store, beat.now);
   }
 
+  [[gnu::noinline]] Outcome step_gated(Beat& beat);
+  /// False if the gate has asked for a restart.
+  bool passes_gate(const Slot& slot);
+  Outcome commit_special_gated(Beat& beat, Slot& slot);
+  bool fence_waits(isa::Op op) const;
   bool waits(Beat& beat);
   Outcome commit_special(Beat& beat, Slot& slot);
   Outcome commit_atomic(Beat& beat, Slot& slot);
@@ -103,6 +130,12 @@ class CommitStage {
   Wait wait_ = Wait::kRunning;
   std::uint64_t csr_operand_ = 0;
   std::uint64_t stores_committed_ = 0;
+
+  CommitGate* gate_ = nullptr;
+  Address restart_ = kNever;
+  bool roused_ = false;
+  /// At the gate: the store buffer has yet to hear of this cycle's commit.
+  bool unbuffered_store_ = false;
 };
 
 }  // namespace vp::cva6

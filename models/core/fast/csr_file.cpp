@@ -1,22 +1,16 @@
 #include "models/core/fast/csr_file.h"
 
+#include "models/isa/csr_numbers.h"
 #include "models/isa/execute.h"
 
 namespace vp::cva6 {
 namespace {
 
 using isa::Op;
+using enum isa::csr::Number;
 
 // clang-format off
-enum Number : unsigned {
-  kSstatus = 0x100, kSie = 0x104, kStvec = 0x105, kScounteren = 0x106, kSscratch = 0x140, kSepc = 0x141,
-  kScause = 0x142, kStval = 0x143, kSip = 0x144, kSatp = 0x180,
-  kMstatus = 0x300, kMisa = 0x301, kMedeleg = 0x302, kMideleg = 0x303, kMie = 0x304, kMtvec = 0x305,
-  kMcounteren = 0x306, kMscratch = 0x340, kMepc = 0x341, kMcause = 0x342, kMtval = 0x343, kMip = 0x344,
-  kPmpcfg0 = 0x3A0, kPmpcfg2 = 0x3A2, kPmpaddr0 = 0x3B0, kIcache = 0x700, kDcache = 0x701, kTselect = 0x7A0,
-  kMcycle = 0xB00, kMinstret = 0xB02, kCycle = 0xC00, kInstret = 0xC02,
-  kMvendorid = 0xF11, kMarchid = 0xF12, kMimpid = 0xF13, kMhartid = 0xF14,
-};
+enum CacheControl : unsigned { kIcache = 0x700, kDcache = 0x701 };
 
 enum Status : std::uint64_t {
   kStatusUie = 1 << 0, kStatusSie = 1 << 1, kStatusMie = 1 << 3, kStatusUpie = 1 << 4, kStatusSpie = 1 << 5,
@@ -87,13 +81,13 @@ bool CsrFile::accessible(unsigned number) const {
 std::optional<std::uint64_t> CsrFile::read(const isa::Instruction& instruction, const HardwareCounts& counts) const {
   const unsigned number = instruction.imm;
   if (!accessible(number) || (instruction.op != Op::kCsrRead && number >= kCycle)) return std::nullopt;
-  const std::uint64_t line = supervisor_line_ ? 1 << kExternalS : 0;
-  if (number == kMip) return pending_ | line;
-  if (number == kSip) return (pending_ | line) & interrupt_delegation_;
   return value_of(number, counts);
 }
 
 std::optional<std::uint64_t> CsrFile::value_of(unsigned number, const HardwareCounts& counts) const {
+  const std::uint64_t line = supervisor_line_ ? 1 << kExternalS : 0;
+  if (number == kMip) return pending_ | line;
+  if (number == kSip) return (pending_ | line) & interrupt_delegation_;
   if (number == kCycle || number == kInstret || (number - kMcycle < kCounters && number != kMcycle + 1)) {
     const unsigned index = number % kCounters;
     return index < counts.size() ? counts[index] + offsets_[index] : 0;
@@ -140,7 +134,6 @@ void CsrFile::write(const isa::Instruction& instruction, std::uint64_t operand, 
     offsets_[number - kMcycle] = value - counts[number - kMcycle];
   if (number - kPmpaddr0 < 16) pmp_.set_address(number - kPmpaddr0, value);
   set(number, value);
-  update_mode();
 }
 
 void CsrFile::set(unsigned number, std::uint64_t value) {
@@ -169,6 +162,7 @@ void CsrFile::set(unsigned number, std::uint64_t value) {
     default: break;
   }
   // clang-format on
+  update_mode();
 }
 
 std::uint64_t CsrFile::mcause_of(std::uint8_t cause) {

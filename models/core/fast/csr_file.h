@@ -56,6 +56,9 @@ class CsrFile {
   void write(const isa::Instruction& instruction, std::uint64_t operand, std::uint64_t old,
              const HardwareCounts& counts);
   static bool write_flushes(unsigned number);
+  /// These two ask for no privilege. The second sets no counter and no PMP address.
+  std::optional<std::uint64_t> value_of(unsigned number, const HardwareCounts& counts) const;
+  void set(unsigned number, std::uint64_t value);
 
   /// These two pairs say where the core goes, and then go there.
   Address trap_vector(std::uint8_t cause) const;
@@ -77,8 +80,6 @@ class CsrFile {
   };
 
   bool accessible(unsigned number) const;
-  std::optional<std::uint64_t> value_of(unsigned number, const HardwareCounts& counts) const;
-  void set(unsigned number, std::uint64_t value);
   bool delegates(std::uint8_t cause) const;
   std::uint8_t pending_interrupt() const;
   void update_mode();

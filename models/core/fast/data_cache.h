@@ -61,6 +61,8 @@ class DataCache {
   /// While nothing moves: the answer to a snoop would be "not here", in the least time.
   bool would_miss(Address line) const { return !comparing_ && !find(line) && !handler_.is_leaving(line); }
   std::optional<CachedLine> find(Address line) const;
+  void patch(Address address, std::uint8_t byte) { array_.patch(address, byte); }
+  bool handler_idle() const { return handler_.idle(); }
   /// Copies over a debug read the line that a snoop has just taken, which nobody else has yet.
   void overlay_surrendered(Payload& read, Cycle now) const;
 

@@ -6,7 +6,7 @@
 namespace vp::cva6 {
 namespace {
 
-class FastTile final : public Tile {
+class FastTile final : public Tile, private TileEditor {
  public:
   FastTile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart, const TileConfig& config)
       : Tile(name, clock, hart),
@@ -66,10 +66,40 @@ class FastTile final : public Tile {
   bool timer_interrupt_enabled() const override { return csrs_.timer_interrupt_enabled(); }
   std::uint64_t stores_committed() const override { return commit_.stores_committed(); }
   std::uint64_t stores_performed() const override {
-    return stores_committed() - lsu_.stores().committed_left() - data_cache_.stores_in_flight();
+    return stores_committed() - commit_.stores_waiting() - data_cache_.stores_in_flight();
   }
+  std::optional<std::uint64_t> read_csr(unsigned number) const override {
+    return csrs_.value_of(number, counts_.at(clock().now()));
+  }
+  std::uint8_t privilege() const override { return csrs_.mode().privilege; }
+
+  void set_gate(CommitGate& gate) override { commit_.set_gate(gate); }
+  TileEditor* editor() override { return this; }
+  void patch_caches(Address address, std::uint8_t byte) override {
+    if (!is_dram(address)) return;
+    data_cache_.patch(address, byte);
+    instruction_cache_.patch(address, byte);
+  }
+  bool data_cache_idle() const override { return !started_ || data_cache_.handler_idle(); }
 
  private:
+  void set_register(unsigned number, std::uint64_t value) override { registers_.committed.at(number) = value; }
+  void set_csr(unsigned number, std::uint64_t value) override {
+    csrs_.set(number, value);
+    instruction_cache_.forget_line();
+  }
+  void restart_at(Address pc) override {
+    commit_.restart_at(pc);
+    interrupt_sleep();
+  }
+  void rouse() override { commit_.rouse(); }
+
+  void interrupt_sleep() {
+    due_ = 0;
+    beat_.moved();  // Inside a tick, which sets `due_` anew.
+    wake(clock().now() + 1);
+  }
+
   bool begin_bus() {
     if (!core_bus_.begin(beat_, held_)) return false;
     data_cache_.attend();

@@ -41,6 +41,8 @@ class InstructionCache {
     plain_ = false;
   }
 
+  void patch(Address address, std::uint8_t byte) { array_.patch(address, byte); }
+
   /// Returns whether it takes the request.
   [[gnu::always_inline]] bool step(Beat& beat, const Request& request, FetchedWord& word) {
     if (state_ == State::kRead && (address_ / kL1LineBytes == open_line_ || open_plainly())) [[likely]] {

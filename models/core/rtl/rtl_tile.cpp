@@ -7,6 +7,7 @@
 
 #include "models/bus/verilated_design.h"
 #include "models/core/rtl/axi_pin_adapter.h"
+#include "models/isa/csr_numbers.h"
 
 namespace vp {
 namespace {
@@ -26,6 +27,11 @@ class RtlTile final : public Tile {
   bool timer_interrupt_enabled() const override { return rtl().timer_enabled_o != 0; }
   std::uint64_t stores_committed() const override { return stores_committed_; }
   std::uint64_t stores_performed() const override { return stores_performed_; }
+  std::optional<std::uint64_t> read_csr(unsigned number) const override;
+  std::uint8_t privilege() const override;
+  void set_gate(CommitGate& gate) override { gate_ = &gate; }
+  void patch_caches(Address address, std::uint8_t byte) override;
+  bool data_cache_idle() const override { return !started_ || (rtl().dcache_missing_o == 0 && !adapter_.writing()); }
 
  private:
   Vvp_tile& rtl() const { return *design_->operator->(); }
@@ -35,6 +41,7 @@ class RtlTile final : public Tile {
   void drive_bus();
   void sample_bus();
   void report(Cycle now);
+  void pass_gate(Address pc);
   void enter_scope() const;
   std::uint32_t debug_evu(const WordAccess& access) override;
   void overlay_in_flight(Payload& read) const override;
@@ -52,6 +59,9 @@ class RtlTile final : public Tile {
   std::uint64_t stores_committed_ = 0;
   std::uint64_t stores_taken_ = 0;
   std::uint64_t stores_performed_ = 0;
+  CommitGate* gate_ = nullptr;
+  /// Otherwise the CSRs are read as the next clock edge will leave them, since this cycle's commits have been reported.
+  bool before_commit_ = false;
 };
 
 RtlTile::RtlTile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart)
@@ -163,7 +173,8 @@ void RtlTile::report(Cycle now) {
     tell(&CoreObserver::on_wait, waiting_);
   }
   for (unsigned port = 0; (pins.commit_o >> port & 1) != 0; ++port) {
-    observers_.count_commit(pins.commit_pc_o[port], now);
+    if (gate_ != nullptr) pass_gate(pins.commit_pc_o[port]);
+    observers_.count_commit(pins.commit_pc_o[port], now, pins.commit_instr_o[port]);
     tell(&CoreObserver::on_commit, Commit{.pc = pins.commit_pc_o[port],
                                           .instruction = pins.commit_instr_o[port],
                                           .privilege = pins.privilege_o,
@@ -177,8 +188,14 @@ void RtlTile::report(Cycle now) {
       ++stores_committed_;
       tell(&CoreObserver::on_store, Store{pc(), pins.store_paddr_o, bytes, lanes & ~0ULL >> (kBusBits - 8 * bytes)});
     }
+    if (gate_ != nullptr) gate_->after_commit();
   }
-  if (pins.trap_o != 0) tell(&CoreObserver::on_trap, Trap{pc(), pins.trap_cause_o, pins.trap_tval_o});
+  if (pins.trap_o != 0) {
+    const Trap trap{pc(), pins.trap_cause_o, pins.trap_tval_o};
+    if (gate_ != nullptr && !trap.is_interrupt()) pass_gate(trap.pc);
+    tell(&CoreObserver::on_trap, trap);
+    if (gate_ != nullptr) gate_->after_commit();
+  }
   if (pins.trap_return_o != 0) tell(&CoreObserver::on_trap_return);
 
   // A store that hits is written at the end of the cycle in which it is taken, so count before adding this cycle's.
@@ -186,7 +203,32 @@ void RtlTile::report(Cycle now) {
   stores_taken_ += pins.store_taken_o;
 }
 
+void RtlTile::pass_gate(Address pc) {
+  before_commit_ = true;
+  gate_->before_commit(pc);
+  before_commit_ = false;
+}
+
 void RtlTile::enter_scope() const { svSetScope(scope_); }
+
+std::optional<std::uint64_t> RtlTile::read_csr(unsigned number) const {
+  enter_scope();
+  unsigned long long value = 0;
+  if (Vvp_tile::vp_tile_peek_csr(number, static_cast<svBit>(!before_commit_), &value) == 0) return std::nullopt;
+  // The RTL has yet to hear of the cycles that it is sleeping through.
+  return number == isa::csr::kMcycle ? value + clock().now() - next_cycle_ : value;
+}
+
+std::uint8_t RtlTile::privilege() const {
+  enter_scope();
+  return Vvp_tile::vp_tile_peek_privilege(static_cast<svBit>(!before_commit_));
+}
+
+void RtlTile::patch_caches(Address address, std::uint8_t byte) {
+  if (!started_) return;
+  enter_scope();
+  Vvp_tile::vp_tile_poke_dcache(address, byte);
+}
 
 std::uint32_t RtlTile::debug_evu(const WordAccess& access) {
   enter_scope();

@@ -65,6 +65,17 @@ class FastApmu final : public ApmuLogic {
     return std::exchange(overwritten_, 0);
   }
 
+  std::optional<std::uint32_t> read_pe_csr(unsigned number) override {
+    catch_up();
+    return pe_.csrs().value_of(number);
+  }
+
+  PeEdit edit_pe(unsigned number, std::uint32_t value) override {
+    end_spin();
+    finder_.disturb(now_);
+    return pe_.edit(number, value) ? PeEdit::kDone : PeEdit::kBusy;
+  }
+
  private:
   static constexpr CounterMask kAllCounters = ~CounterMask{0};
   /// A shorter spin would be stepped through all the same.

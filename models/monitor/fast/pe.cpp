@@ -59,6 +59,10 @@ PeInstruction::PeInstruction(std::uint32_t bits)
 void Pe::control(const Inputs& inputs, bool hold) {
   if (state_ == State::kSleep) return;
   if (state_ == State::kFlush) return flush();
+  if (state_ == State::kJump) {
+    redirect(jump_target_);
+    state_ = State::kRun;
+  }
   if (is_booting()) {
     const std::uint32_t address = inputs.boot_address & ~0xFFU;
     csrs_.boot(address);
@@ -315,6 +319,20 @@ void Pe::describe(bool hold, PeStatus& status) const {
   if (!valid_ || !waits || acted_ || awaited_bits() != 0) return;
   status.wait = instruction.op == Op::kWaitPending ? PeWait::kPending : PeWait::kOverflow;
   status.wait_mask = x_[instruction.rs1] + x_[instruction.rs2];
+}
+
+bool Pe::edit(unsigned number, std::uint32_t value) {
+  const Unit unit = current_->instruction.unit;
+  const bool accesses = valid_ && age_ != 0 && (unit == Unit::kLoad || unit == Unit::kStore);
+  if (is_booting() || state_ == State::kFlush || accesses || acted_) return false;
+  if (number == kPeProgramCounter) {
+    state_ = State::kJump;
+    jump_target_ = value & ~1U;
+    valid_ = blocked_ = false;
+  } else if (number != 0) {
+    x_.at(number) = value;
+  }
+  return true;
 }
 
 void Pe::repeat(const Registers& registers, const PeCsrs::Counters& counters, std::uint64_t turns) {

@@ -79,14 +79,18 @@ class Pe {
   /// Sets the PE's state in `status`.
   void describe(bool hold, PeStatus& status) const;
 
+  /// For a debugger: sets a register or kPeProgramCounter. False in the states of PeEdit::kBusy.
+  bool edit(unsigned number, std::uint32_t value);
+
   const Registers& registers() const { return x_; }
+  const PeCsrs& csrs() const { return csrs_; }
   const PeCsrs::Counters& counters() const { return csrs_.counters(); }
   /// In place of the steps of `turns` turns of a loop, each of which adds this much.
   void repeat(const Registers& registers, const PeCsrs::Counters& counters, std::uint64_t turns);
 
  private:
-  /// Ibex's controller, without the states that nothing here can tell apart.
-  enum class State : std::uint8_t { kRun, kReset, kBootSet, kFlush, kSleep };
+  /// Ibex's controller, without the states that nothing here can tell apart. kJump is a debugger's.
+  enum class State : std::uint8_t { kRun, kReset, kBootSet, kFlush, kSleep, kJump };
 
   bool is_booting() const { return state_ == State::kReset || state_ == State::kBootSet; }
   bool has_settled(bool hold) const;
@@ -119,6 +123,7 @@ class Pe {
   State state_ = State::kReset;
   bool hold_latched_ = false;
   bool redirected_ = false;
+  std::uint32_t jump_target_ = 0;
   Effects effects_;
 
   /// The current and the last instruction take these in turns, which saves a copy.

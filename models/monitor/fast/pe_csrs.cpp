@@ -1,34 +1,12 @@
 #include "models/monitor/fast/pe_csrs.h"
 
+#include "models/isa/csr_numbers.h"
+
 namespace vp {
 namespace {
 
-enum CsrNumber : unsigned {
-  kMstatus = 0x300,
-  kMisa = 0x301,
-  kMie = 0x304,
-  kMtvec = 0x305,
-  kMcounteren = 0x306,
-  kMenvcfg = 0x30A,
-  kMstatush = 0x310,
-  kMenvcfgh = 0x31A,
-  kMcountinhibit = 0x320,
-  kMscratch = 0x340,
-  kMepc = 0x341,
-  kMcause = 0x342,
-  kMtval = 0x343,
-  kMip = 0x344,
-  kCpuctrlsts = 0x7C0,
-  kSecureseed = 0x7C1,
-  kMcycle = 0xB00,
-  kMcycleh = 0xB80,
-  kFirstReadOnly = 0xC00,
-  kMvendorid = 0xF11,
-  kMarchid = 0xF12,
-  kMimpid = 0xF13,
-  kMhartid = 0xF14,
-  kMconfigptr = 0xF15,
-};
+using enum isa::csr::Number;
+enum IbexCsr : unsigned { kCpuctrlsts = 0x7C0, kSecureseed = 0x7C1, kFirstReadOnly = 0xC00 };
 
 constexpr std::uint32_t kStatusMie = 1U << 3;
 constexpr std::uint32_t kStatusMpie = 1U << 7;
@@ -57,6 +35,10 @@ std::uint32_t legal_cause(std::uint32_t value) {
 
 std::optional<std::uint32_t> PeCsrs::read(unsigned number, bool writes) const {
   if (privilege_ != kMachineMode || (writes && number >= kFirstReadOnly)) return std::nullopt;
+  return value_of(number);
+}
+
+std::optional<std::uint32_t> PeCsrs::value_of(unsigned number) const {
   const unsigned index = number % kCsrsPerGroup;
   const unsigned group = number - index;
   if ((group == kMcycle || group == kMcycleh) && index != 1) {

@@ -37,6 +37,8 @@ class PeCsrs {
 
   /// Nothing if the access is illegal.
   std::optional<std::uint32_t> read(unsigned number, bool writes) const;
+  /// In any privilege mode.
+  std::optional<std::uint32_t> value_of(unsigned number) const;
   /// Call it before counting the cycle and the instruction.
   void write(unsigned number, std::uint32_t value);
   /// Writing it may enable an interrupt, so Ibex flushes its pipeline.

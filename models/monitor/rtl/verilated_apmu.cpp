@@ -92,6 +92,12 @@ class VerilatedApmu final : public ApmuLogic {
     return vp_apmu_take_overwritten();
   }
 
+  std::optional<std::uint32_t> read_pe_csr(unsigned number) override {
+    enter_backdoor();
+    std::uint32_t word = 0;
+    return vp_apmu_peek_csr(number, &word) != 0 ? std::optional(word) : std::nullopt;
+  }
+
  private:
   void drive(const Inputs& inputs) {
     const std::uint32_t ports = inputs.packets != nullptr ? inputs.packets->ports : 0;
