@@ -1,1 +1,1 @@
-vp_library(vp_gdb . vp_soc vp_guest vp_firmware vp_common)
+vp_library(vp_gdb . vp_soc vp_counters vp_guest vp_isa vp_common)

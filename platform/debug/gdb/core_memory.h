@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+
+#include "platform/soc/soc.h"
+
+namespace vp::gdb {
+
+/// Physical memory as the cores' programs see it: with the dirty lines of every cache, and with the stores that have
+/// committed and still wait in a store buffer.
+class CoreMemory {
+ public:
+  explicit CoreMemory(Soc& soc) : soc_(soc) {}
+
+  /// Of each store that a hart commits.
+  void note_store(unsigned hart, const Store& store);
+  /// Both are false if part of the range is not mapped.
+  bool read(unsigned hart, Address address, std::span<std::uint8_t> bytes);
+  bool write(Address address, std::span<const std::uint8_t> bytes);
+
+  /// Older stores and lines in flight would undo a write, so it is repeated after each cycle until they have landed.
+  bool is_settling() const { return !settling_.empty(); }
+  void settle();
+
+ private:
+  struct StoreHistory {
+    /// More than a store buffer and a miss can hold.
+    std::array<Store, 16> last;
+    std::uint64_t count = 0;
+    /// While it may undo a write: how many of its stores are older than that.
+    std::optional<std::uint64_t> before_write;
+  };
+
+  Tile& tile(unsigned hart) { return soc_.core(hart).tile; }
+  /// Calls `visit` with each address and byte, oldest first.
+  template <typename Visit>
+  void visit_waiting_bytes(unsigned hart, const Visit& visit);
+  bool poke(Address address, std::span<const std::uint8_t> bytes);
+
+  Soc& soc_;
+  std::array<StoreHistory, VP_NUM_CORES> stores_;
+  std::map<Address, std::uint8_t> settling_;
+};
+
+/// Whether an address is memory in which a second read changes nothing.
+bool is_plain_memory(Address physical);
+
+}  // namespace vp::gdb
