@@ -59,6 +59,7 @@ function categoryChart(spec, plot) {
       labels: spec.categories,
       datasets: spec.series.map((series) => ({
         label: series.name, data: series.values, backgroundColor: series.colour, maxBarThickness: 22,
+        borderColor: '#fff', borderWidth: {right: spec.stacked ? 1 : 0},
       })),
     },
     options: {
@@ -215,17 +216,24 @@ function numericChart(spec) {
 
 // The page.
 
+function keyOf(dataset) {
+  if (dataset.source?.style === 'line') return {};
+  if (!dataset.borderDash && dataset.source?.style !== 'steps') return {pointStyle: 'rect', lineWidth: 0};
+  return {pointStyle: 'line', lineWidth: 2, lineDash: dataset.borderDash};
+}
+
 function legendOf(datasets) {
   return {
     display: datasets.length > 1,
     align: 'end',
     labels: {
-      boxWidth: 16,
-      boxHeight: 8,
+      usePointStyle: true,
+      boxHeight: 9,
+      pointStyleWidth: 18,
       filter: (item) => item.text,
       sort: (one, other) => one.datasetIndex - other.datasetIndex,
       generateLabels: (chart) => Chart.defaults.plugins.legend.labels.generateLabels(chart)
-          .map((item) => ({...item, text: shortened(item.text ?? '')})),
+          .map((item) => ({...item, text: shortened(item.text ?? ''), ...keyOf(datasets[item.datasetIndex])})),
     },
   };
 }

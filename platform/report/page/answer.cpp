@@ -21,19 +21,24 @@ Html variation_cards(const ResultsFolder& folder) {
   return cards;
 }
 
-/// For a scenario that names no variations.
+std::string victim_program(const Run& run) { return run.core_key(run.victim(), "program").text(); }
+
+/// For a scenario that names no variations. A run that measures another program is not slowed down, but different.
 Html slowdown_card(const ResultsFolder& folder, bool regulated) {
   const std::string baseline = folder.results["baseline"].text();
+  const auto over = std::ranges::find(folder.runs, baseline, &Run::name);
+  if (over == folder.runs.end()) return {};
   std::vector<std::pair<double, std::string>> slowdowns;
   for (const Run& run : folder.runs) {
     const Figure slowdown = run.result["slowdown"].number();
-    if (slowdown && !run.is_twin && run.name != baseline && run.is_regulated() == regulated) {
-      slowdowns.emplace_back(100 * (*slowdown - 1), run.name);
-    }
+    if (!slowdown || run.is_twin || run.name == baseline || victim_program(run) != victim_program(*over)) continue;
+    if (run.is_regulated() == regulated) slowdowns.emplace_back(100 * (*slowdown - 1), run.name);
   }
   if (slowdowns.empty()) return {};
   const auto [best, worst] = std::ranges::minmax(slowdowns);
-  const char* label = regulated ? "Regulated" : "Unregulated";
+  const char* label = regulated                                              ? "Regulated"
+                      : std::ranges::any_of(folder.runs, &Run::is_regulated) ? "Unregulated"
+                                                                             : "Slowdown";
   if (slowdowns.size() == 1) {
     return html::card(label, gain(best.first), fmt::format("{} over {}", best.second, baseline),
                       tone_of_regulation(regulated));
@@ -66,7 +71,8 @@ Html single_run_cards(const Run& run) {
 }
 
 Html slowdown_chart(const ResultsFolder& folder) {
-  Chart chart{.y = {"Measured cycles over those of " + folder.results["baseline"].text(), "×"},
+  Chart chart{.title = "Slowdown of each run",
+              .y = {"Measured cycles over those of " + folder.results["baseline"].text(), "×"},
               .series = {{"Unregulated", Series::Style::kBars, Colour::kGrey},
                          {"Regulated", Series::Style::kBars, Colour::kBlue}},
               .stacked = true};
@@ -77,7 +83,6 @@ Html slowdown_chart(const ResultsFolder& folder) {
     chart.series[0].values.push_back(run.is_regulated() ? NAN : *slowdown);
     chart.series[1].values.push_back(run.is_regulated() ? *slowdown : NAN);
   }
-  chart.title = "Slowdown of each run";
   return chart.categories.size() > 1 ? html::figure(chart) : Html();
 }
 

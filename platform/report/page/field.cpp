@@ -79,7 +79,7 @@ std::optional<double> Field::number() const {
 double Field::whole_number(double least) const {
   const std::optional<double> value = number();
   if (!value) refuse("is missing");
-  if (*value < least || *value != std::trunc(*value)) refuse(fmt::format("is not a whole number of {} or more", least));
+  if (*value < least || *value > 0x1p64 || *value != std::trunc(*value)) refuse("cannot be " + spelling());
   return *value;
 }
 

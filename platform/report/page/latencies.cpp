@@ -96,7 +96,7 @@ Html parts_chart(const std::vector<Latencies>& all) {
        {"ccu_wait", "Waiting in the coherence unit"}}};
   Chart chart{.title = "Where the mean read spends its time", .y = {"Read latency", "cycles"}, .stacked = true};
   for (const Latencies& one : all) chart.categories.push_back(one.run->name);
-  constexpr std::array kColours = {Colour::kSky, Colour::kGreen, Colour::kPurple, Colour::kVermilion};
+  constexpr std::array kColours = {Colour::kSky, Colour::kGreen, Colour::kYellow, Colour::kVermilion};
   for (std::size_t part = 0; part < kParts.size(); ++part) {
     Series& series = chart.series.emplace_back(Series{kParts[part].second, Series::Style::kBars, kColours[part]});
     for (const Latencies& one : all) {

@@ -131,7 +131,8 @@ Html bandwidth_of(const Run& run) {
                    amount(measured["llc_writes"]), amount(measured["mem_reads"]), amount(measured["mem_writes"])});
   }
   const Html figures = on_one_scale(std::move(charts));
-  if (figures.empty() || !run.series) return figures + table.render();
+  if (figures.empty() || !run.series || recorded_bins(run).end <= recorded_bins(run).width)
+    return figures + table.render();
   const std::string step = amount(run.series["bin_cycles"]);
   const std::string window = amount(run.series["window_cycles"]);
   return figures +

@@ -31,12 +31,26 @@ std::string bounds_of(const Field& expectation) {
   return max.empty() ? "at least " + min : fmt::format("{} to {}", min, max);
 }
 
+Html diagnosis_of(const Run& run) {
+  Html findings;
+  Html state;
+  for (const Field& item : run.result["diagnosis"].items()) {
+    const std::string line = item.text();
+    if (findings.empty() || line.starts_with("likely cause")) {
+      findings += html::wrap("p", "", line);
+    } else {
+      state += line + '\n';
+    }
+  }
+  return findings + html::folded("The state at the end", html::preformatted(state));
+}
+
 Html run_problems(const Run& run) {
   Html callouts;
   if (const std::string status = run.result["status"].text(); !status.empty() && status != "finished") {
     callouts +=
         html::callout(fmt::format("Run {} {}", run.name, status == "limit" ? "reached the cycle limit" : status),
-                      html::preformatted(joined(run.result["diagnosis"], "\n")), Tone::kBad);
+                      diagnosis_of(run), Tone::kBad);
   }
   Html warnings;
   for (const Field& warning : run.result["warnings"].items()) warnings += html::wrap("p", "", warning.text());
