@@ -19,6 +19,14 @@ double seconds(Progress::Time from, Progress::Time to) { return std::chrono::dur
 
 double kilohertz(Cycle cycles, double seconds) { return seconds > 0 ? static_cast<double>(cycles) / seconds / 1e3 : 0; }
 
+/// "r" for a core that runs a function, and else its word's initial.
+std::string initials(std::string_view activity) {
+  std::string letters;
+  for (const std::string_view word : split(activity, ','))
+    letters += word.ends_with("()") ? "r" : trim(word).substr(0, 1);
+  return letters;
+}
+
 }  // namespace
 
 Progress::Progress(std::ostream& stream, std::size_t terminal_columns, std::size_t run_count, Time now)
@@ -64,18 +72,22 @@ std::vector<Progress::Running>::iterator Progress::find(const std::string& run) 
 }
 
 std::string Progress::line(Time now) const {
-  const auto describe = [&](bool briefly) {
+  enum Detail { kFull, kShortCycle, kInitials };
+  const auto describe = [&](Detail detail) {
     std::string text = fmt::format("[{}/{}]", ended_count_, run_count_);
     for (const Running& run : running_) {
-      const std::string cycle =
-          briefly ? fmt::format(" {:.2f}M", static_cast<double>(run.cycle) / 1e6) : ": cycle " + with_commas(run.cycle);
-      text += fmt::format("{} {}{}, {:.0f} kHz", &run == &running_.front() ? "" : " |", run.name, cycle,
-                          kilohertz(run.cycle, seconds(run.start, now)));
+      text += (&run == &running_.front() ? " " : " | ") + run.name;
+      text += detail == kFull ? ": cycle " + with_commas(run.cycle)
+                              : fmt::format(" {:.2f}M", static_cast<double>(run.cycle) / 1e6);
+      if (!run.activity.empty()) text += detail == kInitials ? ' ' + initials(run.activity) : " [" + run.activity + ']';
+      text += fmt::format(", {:.0f} kHz", kilohertz(run.cycle, seconds(run.start, now)));
     }
-    return text;
+    return printable(text, text.size());
   };
-  const std::string full = describe(false);
-  return terminal_columns_ == 0 || full.size() < terminal_columns_ ? full : describe(true);
+  for (const Detail detail : {kFull, kShortCycle}) {
+    if (std::string text = describe(detail); terminal_columns_ == 0 || text.size() < terminal_columns_) return text;
+  }
+  return describe(kInitials);
 }
 
 void Progress::erase() {

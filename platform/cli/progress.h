@@ -10,8 +10,8 @@
 
 namespace vp {
 
-/// Shows each running run's cycle and speed: on a terminal in one line that is rewritten, otherwise in a plain line
-/// now and then.
+/// Shows each running run's cycle, speed and cores: on a terminal in one line that is rewritten, otherwise in a plain
+/// line now and then.
 class Progress {
  public:
   using Time = std::chrono::steady_clock::time_point;
@@ -24,6 +24,8 @@ class Progress {
 
   void started(const std::string& run, Time now);
   void advanced(const std::string& run, Cycle cycle, Time now);
+  /// `cores` has "function()" or a word for each, between commas.
+  void set_activity(const std::string& run, std::string_view cores) { find(run)->activity = cores; }
   /// Leaves a line that says how the run ended.
   void ended(const std::string& run, std::string_view status, Cycle cycles, Time now);
 
@@ -35,6 +37,7 @@ class Progress {
     std::string name;
     Time start;
     Cycle cycle = 0;
+    std::string activity{};
   };
 
   std::vector<Running>::iterator find(const std::string& run);

@@ -1,5 +1,7 @@
 #include "platform/cli/simulate_runs.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 #include <optional>
@@ -37,11 +39,16 @@ void replay_console(const std::filesystem::path& file, const std::string& label,
   out << relay.finish() << std::flush;
 }
 
+// A message may name a source line, and so is out of date when only a comment has changed.
+std::string with_sources(const std::string& digest, const RunResult& result, const PreparedRun& prepared) {
+  return result.diagnosis.empty() && result.warnings.empty() ? digest : digest + prepared.source_digest;
+}
+
 class RunWatcher : public JobObserver {
  public:
   /// `names` is in the order of the jobs.
   RunWatcher(std::vector<std::string> names, bool labelled, bool quiet, const Context& context)
-      : names_(std::move(names)), out_(context.out) {
+      : names_(std::move(names)), out_(context.out), err_(context.err) {
     for (const std::string& name : names_) consoles_.emplace_back(labelled ? name : "");
     if (!quiet) progress_.emplace(context.err, context.terminal_columns, names_.size(), now());
   }
@@ -56,7 +63,22 @@ class RunWatcher : public JobObserver {
 
   void progress(std::size_t job, Cycle cycle) override {
     reached_[job] = cycle;
+    if (!warnings_.empty() && now() >= start_ + kQuietStart) print_problem("");
     if (progress_) progress_->advanced(names_[job], cycle, now());
+  }
+
+  void activity(std::size_t job, std::string_view text) override {
+    if (progress_) progress_->set_activity(names_[job], text);
+  }
+
+  void warning(std::size_t job, std::string_view text) override {
+    warnings_ += fmt::format("vp: warning: run '{}': {}\n", names_[job], text);
+  }
+
+  void interrupted(std::size_t job, std::string_view state) override {
+    print(consoles_[job].finish());
+    // The terminal has echoed ^C.
+    print_problem(fmt::format("\nvp: run '{}': {}\n", names_[job], state));
   }
 
   void ended(std::size_t job, const JobOutcome& outcome) override {
@@ -72,6 +94,15 @@ class RunWatcher : public JobObserver {
   }
 
  private:
+  /// Warnings are listed after the summary, so a command that is over at once need not print them twice.
+  static constexpr std::chrono::milliseconds kQuietStart{500};
+
+  /// After the warnings that are still to be shown.
+  void print_problem(const std::string& text) {
+    if (progress_) progress_->make_way(false);
+    err_ << std::exchange(warnings_, {}) + text << std::flush;
+  }
+
   void print(const std::string& text) {
     if (text.empty()) return;
     if (progress_) progress_->make_way(text.back() != '\n');
@@ -80,6 +111,9 @@ class RunWatcher : public JobObserver {
 
   std::vector<std::string> names_;
   std::ostream& out_;
+  std::ostream& err_;
+  Progress::Time start_ = now();
+  std::string warnings_;
   std::vector<ConsoleRelay> consoles_;
   std::optional<Progress> progress_;
   std::map<std::size_t, Cycle> reached_;
@@ -107,7 +141,8 @@ RunOutcomes simulate_runs(const std::vector<ResolvedRun>& runs, const std::vecto
       reused.earlier_fidelity[name] = earlier->fidelity;
     }
     const bool may_reuse = !options.no_cache && !runs[run].config.debug.has_debugger();
-    if (may_reuse && earlier && earlier->digest == memory.digest && folder.stage_again(name)) {
+    if (may_reuse && earlier && earlier->digest == with_sources(memory.digest, earlier->result, prepared.at(run)) &&
+        folder.stage_again(name)) {
       (reused.results[name] = earlier->result).reused = true;
       replay_console(folder.staging_folder(name) / "console.txt", labelled ? name : "", context.out);
       continue;
@@ -115,16 +150,24 @@ RunOutcomes simulate_runs(const std::vector<ResolvedRun>& runs, const std::vecto
     names.push_back(name);
     jobs.emplace_back([&, run](const JobChannel& channel) {
       return encode_result(context.simulator.simulate(prepared.at(run), folder.staging_folder(runs[run].name),
-                                                      {.console = channel.console, .progress = channel.progress}));
+                                                      {.console = channel.console,
+                                                       .progress = channel.progress,
+                                                       .interrupted = channel.interrupted,
+                                                       .activity = channel.activity,
+                                                       .warning = channel.warning}));
     });
   }
   RunWatcher watcher(std::move(names), labelled, options.quiet, context);
   run_jobs(jobs, options.jobs, watcher, signals);
 
   RunOutcomes outcomes = watcher.outcomes();
-  for (const auto& [name, result] : outcomes.results) {
-    memories.at(name).result = result;
-    remember_run(folder, name, memories.at(name));
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    const auto result = outcomes.results.find(runs[run].name);
+    if (result == outcomes.results.end()) continue;
+    EarlierRun& memory = memories.at(result->first);
+    memory.result = result->second;
+    memory.digest = with_sources(memory.digest, memory.result, prepared.at(run));
+    remember_run(folder, result->first, memory);
   }
   outcomes.results.merge(reused.results);
   outcomes.earlier = std::move(reused.earlier);

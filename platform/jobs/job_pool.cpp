@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <list>
@@ -23,7 +24,7 @@ namespace vp {
 namespace {
 
 // A child writes frames into its pipe: a header, then `number` bytes unless the number is a cycle.
-enum class Frame : std::uint64_t { kConsole, kProgress, kResult, kFault };
+enum class Frame : std::uint64_t { kConsole, kProgress, kActivity, kWarning, kResult, kFault };
 struct Header {
   Frame frame;
   std::uint64_t number;
@@ -42,19 +43,23 @@ void send(int pipe, Header header, std::string_view bytes = {}) {
 }
 
 // Never returns or unwinds, since the destructors up the stack belong to the parent.
-[[noreturn]] void run_in_child(const Job& job, int pipe, pid_t parent) noexcept {
+[[noreturn]] void run_in_child(const Job& job, int pipe, pid_t parent, const StopSignals& signals) noexcept {
+  signals.keep_only_requests();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  const auto send_bytes = [pipe](Frame frame, std::string_view bytes) { send(pipe, {frame, bytes.size()}, bytes); };
+  const auto sender = [pipe](Frame frame) {
+    return [pipe, frame](std::string_view bytes) { send(pipe, {frame, bytes.size()}, bytes); };
+  };
+  const auto send_progress = [pipe](Cycle cycle) { send(pipe, {Frame::kProgress, cycle}); };
   try {
-    send_bytes(Frame::kResult, job({.console = [&](std::string_view bytes) { send_bytes(Frame::kConsole, bytes); },
-                                    .progress =
-                                        [pipe](Cycle cycle) {
-                                          send(pipe, {Frame::kProgress, cycle});
-                                        }}));
+    sender(Frame::kResult)(job({.console = sender(Frame::kConsole),
+                                .progress = send_progress,
+                                .activity = sender(Frame::kActivity),
+                                .warning = sender(Frame::kWarning),
+                                .interrupted = [&signals] { return signals.received(); }}));
   } catch (const std::exception& error) {
-    send_bytes(Frame::kFault, error.what());
+    sender(Frame::kFault)(error.what());
   }
   static_cast<void>(std::fflush(nullptr));
   _exit(EXIT_SUCCESS);
@@ -77,10 +82,7 @@ class Child {
     static_cast<void>(std::fflush(nullptr));  // Or the child would print the parent's buffers again.
     pid_ = fork();
     if (pid_ < 0) throw_errno("cannot start a process for a run");
-    if (pid_ == 0) {
-      signals.restore();
-      run_in_child(job, write_end.get(), parent);
-    }
+    if (pid_ == 0) run_in_child(job, write_end.get(), parent, signals);
   }
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -105,6 +107,21 @@ class Child {
     return true;
   }
 
+  void interrupt() const { kill(pid_, SIGINT); }
+
+  /// After interrupt(): takes what the process sends until it ends, or until `deadline`.
+  void hear_out(JobObserver& observer, std::chrono::steady_clock::time_point deadline) {
+    // To empty the pipe of one that has answered, after another has used up the time.
+    constexpr std::chrono::milliseconds kGrace(200);
+    for (pollfd waiting{pipe(), POLLIN, 0};;) {
+      const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+      const int ready = poll(&waiting, 1, std::max(static_cast<int>(left.count()), 0));
+      if (ready < 0 && errno == EINTR) continue;  // A signal to the group and one to the parent may both come.
+      if (ready <= 0 || !receive(observer) || left < -kGrace) break;
+    }
+    if (!outcome_.fault.empty()) observer.interrupted(index_, outcome_.fault);
+  }
+
   JobOutcome finish() {
     const int status = reap();
     if (!outcome_.result && outcome_.fault.empty()) outcome_.fault = describe_death(status);
@@ -124,6 +141,8 @@ class Child {
     const std::string_view body = bytes.substr(sizeof header, header.number);
     if (body.size() < header.number) return 0;
     if (header.frame == Frame::kConsole) observer.console(index_, body);
+    if (header.frame == Frame::kActivity) observer.activity(index_, body);
+    if (header.frame == Frame::kWarning) observer.warning(index_, body);
     if (header.frame == Frame::kResult) outcome_.result = body;
     if (header.frame == Frame::kFault) outcome_.fault = body;
     return sizeof header + body.size();
@@ -156,11 +175,18 @@ void serve(std::list<Child>& children, JobObserver& observer, const StopSignals&
   for (const pollfd& pipe : pipes) {
     const auto child = next++;
     if (pipe.revents == 0 || child->receive(observer)) continue;
-    const JobOutcome outcome = child->finish();
     signals.check();  // Ctrl-C reaches the children too, and that is no crash.
-    observer.ended(child->index(), outcome);
+    observer.ended(child->index(), child->finish());
     children.erase(child);
   }
+}
+
+void collect_states(std::list<Child>& children, JobObserver& observer) {
+  // A run answers within milliseconds, unless the machine is overloaded.
+  constexpr std::chrono::seconds kPatience(2);
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  for (const Child& child : children) child.interrupt();
+  for (Child& child : children) child.hear_out(observer, deadline);
 }
 
 }  // namespace
@@ -173,7 +199,12 @@ void run_jobs(const std::vector<Job>& jobs, std::size_t max_parallel, JobObserve
       children.emplace_back(next, jobs[next], signals);
       observer.started(next);
     }
-    serve(children, observer, signals);
+    try {
+      serve(children, observer, signals);
+    } catch (const Interrupted& stop) {
+      if (StopSignals::asks_for_state(stop.signal())) collect_states(children, observer);
+      throw;
+    }
   }
 }
 

@@ -16,6 +16,10 @@ namespace vp {
 struct JobChannel {
   std::function<void(std::string_view)> console;
   std::function<void(Cycle)> progress;
+  std::function<void(std::string_view)> activity;
+  std::function<void(std::string_view)> warning;
+  /// Once this is true, the job has a moment in which to throw an exception that describes its state.
+  std::function<bool()> interrupted;
 };
 
 /// Runs in a child process. What it returns reaches the parent; what it prints goes to standard error.
@@ -35,7 +39,11 @@ class JobObserver {
   virtual void started(std::size_t job) = 0;
   virtual void console(std::size_t job, std::string_view bytes) = 0;
   virtual void progress(std::size_t job, Cycle cycle) = 0;
+  virtual void activity(std::size_t job, std::string_view text) = 0;
+  virtual void warning(std::size_t job, std::string_view text) = 0;
   virtual void ended(std::size_t job, const JobOutcome& outcome) = 0;
+  /// In place of ended(), for a job that answered a stop signal in time.
+  virtual void interrupted(std::size_t job, std::string_view state) = 0;
 };
 
 /// Runs each job in a forked child, in the given order and at most `max_parallel` at once. A job that crashes fails

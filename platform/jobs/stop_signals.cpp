@@ -29,6 +29,12 @@ void StopSignals::check() const {
   if (received_ != 0) throw Interrupted(received_);
 }
 
+void StopSignals::keep_only_requests() const {
+  for (std::size_t i = 0; i < kSignals.size(); ++i) {
+    if (!asks_for_state(kSignals.at(i))) sigaction(kSignals.at(i), &earlier_.at(i), nullptr);
+  }
+}
+
 void StopSignals::restore() const {
   for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals.at(i), &earlier_.at(i), nullptr);
 }

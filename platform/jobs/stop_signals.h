@@ -25,10 +25,15 @@ class StopSignals {
 
   /// Throws Interrupted if such a signal has come.
   void check() const;
-  /// Gives the signals their earlier effect, as a forked child needs.
-  void restore() const;
+  bool received() const { return received_ != 0; }
+  /// For a forked child: gives the signals their earlier effect, but for those that ask for a run's state.
+  void keep_only_requests() const;
+  /// Somebody has lost patience, and is still there to read why the run took so long.
+  static bool asks_for_state(int signal) { return signal == SIGINT || signal == SIGTERM; }
 
  private:
+  void restore() const;
+
   static constexpr std::array kSignals = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
   std::array<struct sigaction, kSignals.size()> earlier_{};
   volatile std::sig_atomic_t& received_;

@@ -1,37 +1,42 @@
 #include "platform/run/diagnosis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "platform/firmware/pe_place.h"
+#include <bit>
+
+#include "models/isa/csr_numbers.h"
+#include "models/isa/disassemble.h"
+#include "platform/counters/counter_text.h"
 #include "platform/guest/trap_text.h"
+#include "platform/run/likely_causes.h"
 
 namespace vp {
 namespace {
 
 constexpr Address kResetTrapVector = VP_ROM_BASE + 0x40;
 
+template <typename Code>
+void add_last_instructions(const RecentInstructions& commits, isa::Isa isa, const Code& code,
+                           std::vector<std::string>& lines) {
+  for (const auto& [pc, cycle, instruction] : commits.oldest_first()) {
+    lines.push_back(fmt::format("    {:#x}  {:<26} {}", pc, isa::disassemble(instruction, pc, isa), code(pc)));
+  }
+}
+
+std::uint64_t buffered_stores(const Tile& tile) { return tile.stores_committed() - tile.stores_performed(); }
+
 }  // namespace
 
-std::string Diagnosis::place(Address pc) const {
-  std::vector<const Image*> images;
-  for (const Image& image : plan_.images) images.push_back(&image);
-  return place_text(pc, images);
-}
-
-std::string Diagnosis::place_on_pe(Address pc) const {
-  return plan_.firmware ? pe_place(soc_.apmu, pc, *plan_.firmware, plan_.loadables) : place(pc);
-}
-
 std::string Diagnosis::describe(const Trap& trap) const {
-  return fmt::format("{} at {}", cause_text(trap.cause, trap.tval), place(trap.pc));
+  return fmt::format("{} at {}", cause_text(trap.cause, trap.tval), run_.place(trap.pc));
 }
 
 std::string Diagnosis::trap_loop(unsigned hart) const {
-  const TrapWatch& traps = harts_[hart].traps();
+  const TrapWatch& traps = run_.harts[hart].traps();
   if (!traps.loop()) return fmt::format("hart {} spins in the handler of: {}", hart, describe(*traps.open_exception()));
   const auto& [first, latest] = *traps.loop();
   std::string sequel;
-  if (latest.pc == kResetTrapVector || place(latest.pc).find("(unhandled_trap") != std::string::npos) {
+  if (latest.pc == kResetTrapVector || run_.code(latest.pc).starts_with("unhandled_trap")) {
     sequel = ", and the program has set no handler in mtvec";
   } else if (latest.pc != first.pc || latest.cause != first.cause) {
     sequel = ", and after it nothing but traps, lastly " + describe(latest);
@@ -43,21 +48,50 @@ std::string Diagnosis::unmapped(const UnmappedAccess& access) const {
   const std::string what =
       fmt::format("{} the unmapped address {:#x}", access.write ? "stored to" : "loaded from", access.address);
   if (access.source == Crossbar::kApmuSource) {
-    return fmt::format("the PE {} at {}", what, place_on_pe(soc_.apmu.pe_status().pc));
+    return fmt::format("the PE {} at {}", what, run_.place_on_pe(run_.soc.apmu.pe_status().pc));
   }
   // A load or an atomic waits at the head of the pipeline, while a store has long committed.
-  const auto store = access.write ? harts_[access.source].recent_store(access.address) : std::nullopt;
+  const auto store = access.write ? run_.harts[access.source].recent_store(access.address) : std::nullopt;
   return fmt::format("hart {} {} at {}", access.source, what,
-                     place(store ? store->pc : soc_.core(access.source).tile.pc()));
+                     run_.place(store ? store->pc : run_.soc.core(access.source).tile.pc()));
+}
+
+std::string Diagnosis::deadlock(unsigned hart) const {
+  return fmt::format("the pipeline of hart {} is deadlocked at {}", hart, run_.place(run_.soc.core(hart).tile.pc()));
+}
+
+std::string Diagnosis::dead_selector(const CounterStores::DeadSelector& write) const {
+  return fmt::format("counter {} can never count: {} wrote the Event Sel {:#x} in cycle {} at {}, and {}",
+                     write.counter, write.hart ? fmt::format("hart {}", *write.hart) : "the PE", write.word,
+                     write.cycle, write.hart ? run_.place(write.pc) : run_.place_on_pe(write.pc),
+                     *why_never_matches(write.word, run_.plan.config.soc.apmu.evu_privilege));
+}
+
+std::string Diagnosis::activity() const {
+  std::vector<std::string> words(VP_NUM_CORES, "off");
+  for (const unsigned hart : run_.started_harts()) {
+    const HartWatch& watch = run_.harts[hart];
+    const Address pc = watch.instructions() != 0 ? watch.last_pc() : *run_.plan.starts[hart];
+    words[hart] = run_.function(pc).value_or(fmt::format("{:#x}", pc)) + "()";
+    if (watch.waiting()) words[hart] = is_halted(hart) ? "halted" : "wfi";
+  }
+  return fmt::to_string(fmt::join(words, ", "));
 }
 
 std::string Diagnosis::hart_state(unsigned hart) const {
-  const HartWatch& watch = harts_[hart];
+  const HartWatch& watch = run_.harts[hart];
   if (const auto& loop = watch.traps().loop()) return "trapped, " + describe(loop->first);
-  if (watch.instructions() == 0) return "has not yet committed an instruction, " + place(*plan_.starts[hart]);
-  std::string state = watch.waiting() ? fmt::format("asleep in wfi since cycle {}", watch.last_commit()) : "running";
-  state += ", " + place(watch.last_pc());
-  if (const std::optional<Trap> trap = watch.traps().open_exception())
+  if (watch.instructions() == 0) return "has not yet committed an instruction, " + run_.place(*run_.plan.starts[hart]);
+  constexpr Cycle kLongStall = 1000;
+  std::string state = "running";
+  if (run_.now() > watch.last_commit() + kLongStall) state = fmt::format("stalled since cycle {}", watch.last_commit());
+  if (watch.waiting()) state = fmt::format("asleep in wfi since cycle {}", watch.last_commit());
+  if (is_halted(hart)) {
+    return fmt::format("halted since cycle {}, {}", *run_.halts[hart].halted_since(),
+                       run_.place(run_.csr(hart, isa::csr::kMepc)));
+  }
+  state += ", " + run_.place(watch.last_pc());
+  if (const std::optional<Trap>& trap = watch.traps().open_trap())
     state += "; has not returned from " + describe(*trap);
   if (const std::optional<std::uint64_t> value = watch.ignored_tohost()) {
     state += fmt::format("; stored {:#x} to tohost, but only (code << 1) | 1 ends a run", *value);
@@ -65,23 +99,77 @@ std::string Diagnosis::hart_state(unsigned hart) const {
   return state;
 }
 
-std::string Diagnosis::pe_state() const {
-  const PeStatus pe = soc_.apmu.pe_status();
+std::optional<std::string> Diagnosis::awaited_by_hart(unsigned hart) const {
+  const HartWatch& watch = run_.harts[hart];
+  const Tile& tile = run_.soc.core(hart).tile;
+  if (is_halted(hart)) return "the PE to resume it";
+  if (watch.waiting()) {
+    const std::string names = interrupt_names(run_.csr(hart, isa::csr::kMie));
+    if (names.empty()) return "an interrupt, and mie enables none";
+    if (!tile.timer_interrupt_enabled()) return fmt::format("its {} interrupt", names);
+    const Cycle alarm = run_.soc.clint.timer_due(hart);
+    return fmt::format("its {} interrupt; the timer is {}", names,
+                       alarm == kNever ? "not set" : fmt::format("due in cycle {}", alarm));
+  }
+  if (const std::optional<LinkWatch::Request> request = watch.link().open_request()) {
+    return fmt::format("the response to its {} {:#x}, sent in cycle {}", request->write ? "write to" : "read of",
+                       request->address, request->sent);
+  }
+  if (run_.deadlocked(hart) && buffered_stores(tile) != 0) return "its data cache to take a buffered store";
+  return std::nullopt;
+}
+
+void Diagnosis::add_hart(unsigned hart, std::vector<std::string>& lines) const {
+  lines.push_back(fmt::format("hart {}: {}", hart, hart_state(hart)));
+  if (const std::optional<std::string> awaited = awaited_by_hart(hart)) lines.push_back("  waits for " + *awaited);
+  // The halt handler is always the same.
+  const HartWatch& watch = run_.harts[hart];
+  add_last_instructions(
+      is_halted(hart) ? watch.commits_before_interrupt() : watch.commits(), isa::Isa::kRv64Imac,
+      [this](Address pc) { return run_.code(pc); }, lines);
+}
+
+void Diagnosis::add_pe(std::vector<std::string>& lines) const {
+  const PeStatus pe = run_.soc.apmu.pe_status();
+  if (!run_.plan.firmware && pe.held) return;
   std::string state = pe.held ? "held" : "running";
   if (pe.wait == PeWait::kInterrupt) state = "asleep in wfi";
   if (pe.wait == PeWait::kPending || pe.wait == PeWait::kOverflow) {
     state = fmt::format("waiting in {} for the counters {:#x}", pe.wait == PeWait::kPending ? "cnt.wfp" : "cnt.wfo",
                         pe.wait_mask);
   }
-  return fmt::format("{}, {}", state, place_on_pe(pe.pc));
+  lines.push_back(fmt::format("PE: {}, {}", state, run_.place_on_pe(pe.pc)));
+  if (pe.wait == PeWait::kInterrupt) lines.emplace_back("  waits for an interrupt, and none reaches the PE");
+  for (std::uint32_t left = pe.wait_mask; left != 0; left &= left - 1) {
+    const unsigned counter = std::countr_zero(left);
+    lines.push_back(fmt::format("  waits for counter {}, which is at {} and counts {}", counter,
+                                run_.counter_register(counter, VP_COUNTER_VALUE) & VP_COUNTER_VALUE_MASK,
+                                event_sel_text(run_.counter_register(counter, VP_COUNTER_EVENT_SEL))));
+  }
+  add_last_instructions(
+      run_.pe.commits(), isa::Isa::kRv32ImcCounters, [this](Address pc) { return run_.code_on_pe(pc); }, lines);
+}
+
+std::vector<std::string> Diagnosis::likely_causes() const {
+  std::vector<std::string> causes;
+  for (const unsigned hart : run_.started_harts()) {
+    if (!run_.deadlocked(hart)) continue;
+    causes.push_back(fmt::format(
+        "hart {} has met a fault of upstream CVA6, which can deadlock when a load directly follows a faulting or "
+        "misaligned access while older stores are buffered; avoid that access, or put a fence before it",
+        hart));
+  }
+  std::ranges::move(forgotten_halts(run_), std::back_inserter(causes));
+  if (const std::optional<std::string> wait = endless_wait(run_)) causes.push_back(*wait);
+  std::ranges::move(blocked_interrupts(run_), std::back_inserter(causes));
+  return causes;
 }
 
 std::vector<std::string> Diagnosis::with_state(std::string headline) const {
   std::vector<std::string> lines = {std::move(headline)};
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-    if (plan_.starts[hart]) lines.push_back(fmt::format("hart {}: {}", hart, hart_state(hart)));
-  }
-  if (plan_.firmware || !soc_.apmu.pe_status().held) lines.push_back("PE: " + pe_state());
+  for (const unsigned hart : run_.started_harts()) add_hart(hart, lines);
+  add_pe(lines);
+  for (const std::string& cause : likely_causes()) lines.push_back("likely cause: " + cause);
   return lines;
 }
 

@@ -3,32 +3,35 @@
 #include <string>
 #include <vector>
 
-#include "platform/run/hart_watch.h"
-#include "platform/soc/soc.h"
+#include "platform/run/run_state.h"
 
 namespace vp {
 
-/// Puts the state of a run that went wrong into words.
+/// Puts the state of a run that is slow, or went wrong, into words.
 class Diagnosis {
  public:
-  Diagnosis(const RunPlan& plan, Soc& soc, const std::vector<HartWatch>& harts)
-      : plan_(plan), soc_(soc), harts_(harts) {}
+  explicit Diagnosis(const RunState& run) : run_(run) {}
 
   std::string trap_loop(unsigned hart) const;
   std::string unmapped(const UnmappedAccess& access) const;
-  /// `headline`, and then a line for each hart and the PE.
+  std::string deadlock(unsigned hart) const;
+  std::string dead_selector(const CounterStores::DeadSelector& write) const;
+
+  /// For each core "function()", "halted", "wfi" or "off", between commas.
+  std::string activity() const;
+  /// `headline`; for each hart and the PE its place, what it waits for and its last instructions; the likely causes.
   std::vector<std::string> with_state(std::string headline) const;
 
  private:
-  std::string place(Address pc) const;
-  std::string place_on_pe(Address pc) const;
+  bool is_halted(unsigned hart) const { return run_.plan.firmware && run_.halts[hart].halted_since(); }
   std::string describe(const Trap& trap) const;
   std::string hart_state(unsigned hart) const;
-  std::string pe_state() const;
+  std::optional<std::string> awaited_by_hart(unsigned hart) const;
+  void add_hart(unsigned hart, std::vector<std::string>& lines) const;
+  void add_pe(std::vector<std::string>& lines) const;
+  std::vector<std::string> likely_causes() const;
 
-  const RunPlan& plan_;
-  Soc& soc_;
-  const std::vector<HartWatch>& harts_;
+  const RunState& run_;
 };
 
 }  // namespace vp

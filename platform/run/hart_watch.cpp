@@ -37,9 +37,10 @@ void HartWatch::exit(std::uint64_t code) {
   clock_.stop();
 }
 
-void HartWatch::on_store(const Store& store, Cycle /*now*/) {
+void HartWatch::on_store(const Store& store, Cycle now) {
   if (frozen_) return;
   stores_[store_count_++ % stores_.size()] = store;
+  if (CounterStores::covers(store.address)) counters_.on_store(store, hart_, now);
   if (std::ranges::count(plan_.measure_addresses, store.address) != 0) mark_region(store.value != 0);
   if (std::ranges::count(plan_.tohost_addresses, store.address) == 0) return;
   if ((store.value & 1) == 0) {
@@ -49,11 +50,19 @@ void HartWatch::on_store(const Store& store, Cycle /*now*/) {
   }
 }
 
-void HartWatch::on_trap(const Trap& trap, Cycle /*now*/) {
+void HartWatch::on_trap(const Trap& trap, Cycle now) {
+  last_turn_ = now;
   if (frozen_) return;
+  if (trap.is_interrupt()) before_interrupt_ = commits();
   traps_.on_trap(trap);
   update_interest();
   if (traps_.loop()) clock_.stop();
+}
+
+void HartWatch::on_wait(bool waiting, Cycle now) {
+  if (!waiting) longest_wait_ = std::max(longest_wait_, now - last_turn_);
+  waiting_ = waiting;
+  last_turn_ = now;
 }
 
 std::optional<Store> HartWatch::recent_store(Address address) const {

@@ -6,6 +6,8 @@
 
 #include "models/bus/clock.h"
 #include "models/core/core_observer.h"
+#include "platform/run/counter_stores.h"
+#include "platform/run/link_watch.h"
 #include "platform/run/run_plan.h"
 #include "platform/run/trap_watch.h"
 
@@ -14,8 +16,8 @@ namespace vp {
 /// Watches one hart for what ends a run or marks its measured region, and stops the clock then.
 class HartWatch final : public CoreObserver {
  public:
-  HartWatch(Clock& clock, const RunPlan& plan, unsigned hart)
-      : clock_(clock), plan_(plan), landmarks_(plan.landmarks.at(hart)) {
+  HartWatch(Clock& clock, const RunPlan& plan, unsigned hart, CounterStores& counters)
+      : clock_(clock), plan_(plan), hart_(hart), landmarks_(plan.landmarks.at(hart)), counters_(counters) {
     update_interest();
   }
 
@@ -23,13 +25,21 @@ class HartWatch final : public CoreObserver {
   void on_store(const Store& store, Cycle now) override;
   void on_trap(const Trap& trap, Cycle now) override;
   void on_trap_return(Cycle /*now*/) override { traps_.on_trap_return(); }
-  void on_wait(bool waiting, Cycle /*now*/) override { waiting_ = waiting; }
+  void on_wait(bool waiting, Cycle now) override;
 
   const RecentInstructions& commits() const { return frozen_ ? *frozen_ : recent_commits(); }
+  const RecentInstructions& commits_before_interrupt() const { return before_interrupt_; }
   std::uint64_t instructions() const { return commits().count(); }
   Cycle last_commit() const { return commits().last().cycle; }
   Address last_pc() const { return commits().last().pc; }
   bool waiting() const { return waiting_; }
+  /// Of those that have ended.
+  Cycle longest_wait() const { return longest_wait_; }
+  /// Its last commit, trap, wake-up or bus transfer, even after freeze().
+  Cycle last_sign_of_life() const { return std::max({recent_commits().last().cycle, last_turn_, link_.last_phase()}); }
+  /// Add it to the core's link.
+  LinkWatch& link() { return link_; }
+  const LinkWatch& link() const { return link_; }
   std::optional<std::uint64_t> exit_code() const { return exit_code_; }
   /// Whether the measured region has just begun or ended.
   std::optional<bool> take_region_mark() { return std::exchange(region_mark_, std::nullopt); }
@@ -53,13 +63,18 @@ class HartWatch final : public CoreObserver {
 
   Clock& clock_;
   const RunPlan& plan_;
+  unsigned hart_;
   const Landmarks& landmarks_;
+  CounterStores& counters_;
   /// As the commits wrote them.
   std::array<std::uint64_t, 32> registers_{};
   /// The return address and stack pointer of the call that is the measured region.
   std::optional<std::pair<Address, Address>> measured_call_;
 
   bool waiting_ = false;
+  /// When it last trapped, fell asleep or woke.
+  Cycle last_turn_ = 0;
+  Cycle longest_wait_ = 0;
   std::optional<std::uint64_t> exit_code_;
   std::optional<std::uint64_t> ignored_tohost_;
   std::optional<bool> region_mark_;
@@ -70,6 +85,8 @@ class HartWatch final : public CoreObserver {
   std::uint64_t store_count_ = 0;
 
   TrapWatch traps_;
+  RecentInstructions before_interrupt_;
+  LinkWatch link_;
 };
 
 }  // namespace vp

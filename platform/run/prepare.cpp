@@ -38,6 +38,7 @@ class Planner {
       run_.notices.emplace_back("the LLC's RTL has only the default llc.* settings, so its C++ twin is simulated");
     }
     run_.digest = plan_.digest();
+    run_.source_digest = plan_.source_digest();
     run_.plan = std::make_shared<const RunPlan>(std::move(plan_));
     return std::move(run_);
   }

@@ -21,7 +21,12 @@ constexpr const char* kPassEndingFile = "ending.txt";
 [[noreturn]] void simulate_pass(const RunPlan& plan, const std::filesystem::path& folder, const ProfilePass& pass,
                                 const RunListener& listener) {
   try {
-    Simulation simulation(plan, folder, {.console = {}, .progress = listener.progress}, pass);
+    Simulation simulation(plan, folder,
+                          {.console = {},
+                           .progress = listener.progress,
+                           .interrupted = listener.interrupted,
+                           .activity = listener.activity},
+                          pass);
     const RunResult result = simulation.run();
     if (!result.diagnosis.empty()) std::ofstream(folder / kPassEndingFile) << result.diagnosis.front();
     _exit(static_cast<int>(result.status));
@@ -29,6 +34,14 @@ constexpr const char* kPassEndingFile = "ending.txt";
     std::ofstream(folder / kPassEndingFile) << error.what();
   }
   _exit(kPassBrokeOff);
+}
+
+int await_pass(pid_t child, const RunListener& listener) {
+  for (int status = 0;;) {
+    if (listener.interrupted && listener.interrupted()) kill(child, SIGINT);
+    if (waitpid(child, &status, 0) >= 0) return status;
+    if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "waiting for a pass of the profiler");
+  }
 }
 
 }  // namespace
@@ -47,10 +60,7 @@ std::optional<RunResult> simulate_other_passes(const RunPlan& plan, const std::f
       if (getppid() != parent) _exit(kPassBrokeOff);
       simulate_pass(plan, own_folder, {index, folder}, listener);
     }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0) {
-      if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "waiting for a pass of the profiler");
-    }
+    const int status = await_pass(child, listener);
     const std::string ending =
         fmt::format("in the profiler's pass {}: {}", index,
                     WIFEXITED(status) ? read_bytes(own_folder / kPassEndingFile) : strsignal(WTERMSIG(status)));

@@ -30,6 +30,8 @@ struct PreparedRun {
   std::map<std::string, std::size_t> metrics{};
   /// Of all that is loaded and sampled.
   std::string digest{};
+  /// Of the ELF files. It also changes when a source line has only moved.
+  std::string source_digest{};
 };
 
 /// Prepares all runs at once, so that a mistake in any of them shows before the first starts. Throws InputError.
@@ -45,6 +47,10 @@ struct RunListener {
   std::function<void(Soc&)> attach{};
   /// Once this is true, the run throws a std::runtime_error that describes its state.
   std::function<bool()> interrupted{};
+  /// What each core is doing, a few times a second.
+  std::function<void(std::string_view)> activity{};
+  /// What should not wait for the result.
+  std::function<void(std::string_view)> warning{};
 };
 
 /// The files that simulate() may write, beside one for each record of the firmware's.

@@ -22,4 +22,12 @@ std::string RunPlan::digest() const {
   return digest.hex();
 }
 
+std::string RunPlan::source_digest() const {
+  Digest digest;
+  for (const Image& image : images) digest.add(*image.elf);
+  for (const Image& image : loadables) digest.add(*image.elf);
+  if (firmware) digest.add(*firmware->elf);
+  return digest.hex();
+}
+
 }  // namespace vp

@@ -46,6 +46,7 @@ struct RunPlan {
 
   /// Of the images and the sampled counters. With the keys, they decide all the rest.
   std::string digest() const;
+  std::string source_digest() const;
 };
 
 }  // namespace vp

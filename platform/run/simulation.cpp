@@ -1,10 +1,11 @@
 #include "platform/run/simulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <fstream>
 
+#include "platform/run/likely_causes.h"
 #include "platform/run/workloads.h"
 
 namespace vp {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr Cycle kStepCycles = std::min(RegulatorLog::kDrainCycles, FirmwareWatch::kDrainCycles);
 constexpr std::size_t kMostHeldBytes = 1 << 16;
+constexpr std::chrono::milliseconds kActivityInterval(100);
 
 }  // namespace
 
@@ -32,9 +34,11 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
   harts_.reserve(VP_NUM_CORES);
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     Tile& tile = soc_.core(hart).tile;
-    tile.add_observer(harts_.emplace_back(soc_.clock, plan, hart));
+    tile.add_observer(harts_.emplace_back(soc_.clock, plan, hart, counter_stores_));
+    soc_.core(hart).spu.link.add_observer(harts_.back().link());
     if (plan.starts[hart]) tile.start_at(*plan.starts[hart]);
   }
+  soc_.apmu.add_observer(pe_);
   if (plan.profile) {
     if (plan.config.profile.on_pe()) plan.profile->set_milestones(*firmware_image_, pass_);
     profile_.emplace(soc_, *plan.profile, firmware_image_ ? &*firmware_image_ : nullptr, pass_,
@@ -77,6 +81,7 @@ RunResult Simulation::run() {
   while (!exited_hart() && !(ending = check_for_trouble())) {
     step(next_stop() - soc_.clock.elapsed());
     serve();
+    keep_user_informed();
   }
 
   for (HartWatch& hart : harts_) hart.freeze();
@@ -86,6 +91,7 @@ RunResult Simulation::run() {
     result.diagnosis = diagnosis_.with_state(ending->headline);
     finish_stores();  // So that the guest's last words are printed.
   } else {
+    std::ranges::move(forgotten_halts(state_), std::back_inserter(result.warnings));
     const unsigned hart = *exited_hart();
     result.exit_code = *harts_[hart].exit_code();
     ending = conclude(hart, result);
@@ -132,7 +138,32 @@ void Simulation::serve() {
     if (!mid_line_ || pe_lines_.size() > kMostHeldBytes) print(pe_lines_);
   }
   for (const auto& instrument : instruments_) instrument->serve();
+}
+
+void Simulation::keep_user_informed() {
+  if (listener_.interrupted && listener_.interrupted()) {
+    const std::string headline = fmt::format("interrupted at cycle {}", soc_.clock.elapsed());
+    throw std::runtime_error(fmt::to_string(fmt::join(diagnosis_.with_state(headline), "\n  ")));
+  }
+  // At fixed cycles, so that the order of the warnings does not depend on what else stops the clock.
+  if (soc_.clock.elapsed() % step_cycles() == 0) warn_of_dead_selectors(soc_.clock.elapsed());
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (!listener_.warning || warned_of_halt_[core] || !halted_for_good(core)) continue;
+    warned_of_halt_[core] = true;
+    if (!ends_when_halted(core)) listener_.warning(never_resumed(state_, core));
+  }
+  if (const auto now = std::chrono::steady_clock::now(); listener_.activity && now >= next_activity_) {
+    next_activity_ = now + kActivityInterval;
+    listener_.activity(diagnosis_.activity());
+  }
   if (listener_.progress) listener_.progress(soc_.clock.elapsed());
+}
+
+void Simulation::warn_of_dead_selectors(Cycle now) {
+  for (const CounterStores::DeadSelector& write : counter_stores_.take_dead_selectors(now)) {
+    warnings_.push_back(diagnosis_.dead_selector(write));
+    if (listener_.warning) listener_.warning(warnings_.back());
+  }
 }
 
 void Simulation::print(std::string& text) {
@@ -146,6 +177,8 @@ void Simulation::print(std::string& text) {
 void Simulation::add_reports(RunResult& result) {
   meter_.finish(plan_.config, result);
   if (sampler_) result.warnings = sampler_->finish();
+  warn_of_dead_selectors(kNever);
+  result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
   regulation_.finish(result);
   if (result.cores.front().regulation) add_periods(result);
   soc_.report_links(result.link, result.warnings);
@@ -205,6 +238,14 @@ std::optional<Simulation::Ending> Simulation::check_for_fault() const {
 std::optional<Simulation::Ending> Simulation::check_for_trouble() const {
   if (ended_early_) return Ending{RunStatus::kLimit, *ended_early_};
   if (std::optional<Ending> fault = check_for_fault()) return fault;
+  if (std::optional<Ending> hang = check_for_hang()) return hang;
+  if (plan_.config.max_cycles != 0 && soc_.clock.elapsed() >= plan_.config.max_cycles) {
+    return Ending{RunStatus::kLimit, fmt::format("the cycle limit of {} was reached", plan_.config.max_cycles)};
+  }
+  return std::nullopt;
+}
+
+std::optional<Simulation::Ending> Simulation::check_for_hang() const {
   const auto inert = [this](const HartWatch& watch) {
     const auto hart = static_cast<unsigned>(&watch - harts_.data());
     return !plan_.starts[hart] || watch.traps().parked() ||
@@ -214,19 +255,28 @@ std::optional<Simulation::Ending> Simulation::check_for_trouble() const {
     if (harts_[hart].traps().parked() && std::ranges::all_of(harts_, inert)) {
       return Ending{RunStatus::kHung, diagnosis_.trap_loop(hart)};
     }
+    if (state_.deadlocked(hart)) return Ending{RunStatus::kHung, diagnosis_.deadlock(hart)};
+    if (ends_when_halted(hart) && halted_for_good(hart)) {
+      return Ending{
+          RunStatus::kHung,
+          fmt::format(
+              "core {}, which is measured, has been halted for {} cycles; raise idle_cycles if that is meant to be",
+              hart, plan_.config.idle_cycles)};
+    }
   }
-  if (stuck()) {
-    const bool asleep =
-        std::ranges::all_of(harts_, [](const HartWatch& h) { return h.waiting() || h.instructions() == 0; });
-    if (asleep && soc_.clock.idle()) return Ending{RunStatus::kHung, "all harts are asleep, and nothing can wake them"};
-    return Ending{RunStatus::kHung, fmt::format("{} for {} cycles; raise idle_cycles if that is meant to be",
-                                                asleep ? "all harts have been asleep" : "no hart has made progress",
-                                                plan_.config.idle_cycles)};
-  }
-  if (plan_.config.max_cycles != 0 && soc_.clock.elapsed() >= plan_.config.max_cycles) {
-    return Ending{RunStatus::kLimit, fmt::format("the cycle limit of {} was reached", plan_.config.max_cycles)};
-  }
-  return std::nullopt;
+  const bool asleep =
+      std::ranges::all_of(harts_, [](const HartWatch& h) { return h.waiting() || h.instructions() == 0; });
+  // A deadlocked twin leaves the clock idle too. It is found in the same cycle as the RTL's deadlock, which does not.
+  if (asleep && soc_.clock.idle()) return Ending{RunStatus::kHung, "all harts are asleep, and nothing can wake them"};
+  if (!stuck()) return std::nullopt;
+  if (soc_.clock.idle()) return Ending{RunStatus::kHung, "a hart is stalled, and nothing in the SoC can move any more"};
+  return Ending{RunStatus::kHung, fmt::format("{} for {} cycles; raise idle_cycles if that is meant to be",
+                                              asleep ? "all harts have been asleep" : "no hart has made progress",
+                                              plan_.config.idle_cycles)};
+}
+
+bool Simulation::halted_for_good(unsigned core) const {
+  return plan_.firmware && state_.halted_for(core) >= plan_.config.idle_cycles && state_.resume_overdue(core);
 }
 
 Cycle Simulation::alive_until(unsigned hart) const {
@@ -237,7 +287,6 @@ Cycle Simulation::alive_until(unsigned hart) const {
 }
 
 bool Simulation::stuck() const {
-  if (soc_.clock.idle()) return true;
   const Cycle now = soc_.clock.elapsed();
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     if (plan_.starts[hart] && now - std::min(now, alive_until(hart)) < plan_.config.idle_cycles) return false;
@@ -279,11 +328,19 @@ Simulation::Ending Simulation::conclude(unsigned hart, RunResult& result) {
 // Committed stores, to the UART for one, are still in the store buffers. These cycles are not part of the run.
 void Simulation::finish_stores() {
   constexpr Cycle kPatience = 1'000'000;
-  const Cycle deadline = soc_.clock.elapsed() + kPatience;
+  // A deadlocked core takes no stores, and may keep the others' waiting for its snoops.
+  constexpr Cycle kPatienceInDeadlock = 1000;
+  const Cycle start = soc_.clock.elapsed();
+  const auto may_move = [&] {
+    const Cycle waited = soc_.clock.elapsed() - start;
+    const auto deadlocked = [this](unsigned hart) { return state_.deadlocked(hart); };
+    return !soc_.clock.idle() && waited < kPatience &&
+           (waited < kPatienceInDeadlock || std::ranges::none_of(state_.started_harts(), deadlocked));
+  };
   std::array<std::uint64_t, VP_NUM_CORES> committed{};
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) committed[hart] = soc_.core(hart).tile.stores_committed();
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-    while (soc_.core(hart).tile.stores_performed() < committed[hart] && soc_.clock.elapsed() < deadline) step(1);
+    while (soc_.core(hart).tile.stores_performed() < committed[hart] && may_move()) step(1);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,10 +36,17 @@ class Simulation {
   void load(const Image& image);
   void step(Cycle cycles);
   void serve();
+  void keep_user_informed();
+  void warn_of_dead_selectors(Cycle now);
   void print(std::string& text);
   std::optional<unsigned> exited_hart() const;
   std::optional<Ending> check_for_fault() const;
   std::optional<Ending> check_for_trouble() const;
+  std::optional<Ending> check_for_hang() const;
+  /// Long enough to call it a hang.
+  bool halted_for_good(unsigned core) const;
+  /// The run is there to measure this core, so the others' progress leads nowhere without it.
+  bool ends_when_halted(unsigned core) const { return plan_.config.bare_harts == 0 && core == plan_.config.victim(); }
   /// The cycle until which a hart is known to be busy, or to be waiting for something that will come.
   Cycle alive_until(unsigned hart) const;
   bool stuck() const;
@@ -63,11 +71,17 @@ class Simulation {
   std::optional<UnmappedAccess> unmapped_;
   /// Why an instrument has ended the run.
   std::optional<std::string> ended_early_;
+  std::vector<std::string> warnings_;
+  std::array<bool, VP_NUM_CORES> warned_of_halt_{};
+  std::chrono::steady_clock::time_point next_activity_;
+  CounterStores counter_stores_{plan_.config.soc.apmu.evu_privilege};
+  PeWatch pe_{counter_stores_};
   Soc soc_;
   std::vector<HartWatch> harts_;
   RegulationWatch regulation_;
   Meter meter_{soc_, harts_, regulation_.halts()};
-  Diagnosis diagnosis_{plan_, soc_, harts_};
+  RunState state_{plan_, soc_, harts_, regulation_.halts(), pe_, counter_stores_};
+  Diagnosis diagnosis_{state_};
   /// The plan's, with the milestones of this pass.
   std::optional<Image> firmware_image_ = plan_.firmware;
   std::optional<FirmwareWatch> firmware_;

@@ -23,7 +23,9 @@ class TrapWatch {
   bool needs_commits() const { return open_ || streak_ != 0; }
 
   const std::optional<Loop>& loop() const { return loop_; }
-  /// The exception whose handler has not returned.
+  /// The trap whose handler has not returned.
+  const std::optional<Trap>& open_trap() const { return open_; }
+  /// The same, unless it is an interrupt.
   std::optional<Trap> open_exception() const { return open_ && !open_->is_interrupt() ? open_ : std::nullopt; }
   /// That handler is an instruction that jumps to itself.
   bool parked() const;

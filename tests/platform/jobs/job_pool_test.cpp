@@ -23,11 +23,15 @@ struct Recorder : JobObserver {
     if (signal_on_progress != 0) kill(getpid(), signal_on_progress);
   }
   void ended(std::size_t job, const JobOutcome& outcome) override { outcomes[job] = outcome; }
+  void activity(std::size_t job, std::string_view text) override { consoles[job] += text; }
+  void warning(std::size_t job, std::string_view text) override { consoles[job] += text; }
+  void interrupted(std::size_t job, std::string_view state) override { states[job] = state; }
 
   int signal_on_progress = 0;
   std::vector<std::size_t> order;
   std::size_t most_at_once = 0;
   std::map<std::size_t, std::string> consoles;
+  std::map<std::size_t, std::string> states;
   std::vector<Cycle> cycles;
   std::map<std::size_t, JobOutcome> outcomes;
 };
@@ -36,7 +40,8 @@ std::string succeed(const JobChannel& /*channel*/) { return "done"; }
 
 std::string never_end(const JobChannel& channel) {
   channel.progress(1);
-  for (;;) pause();
+  while (!channel.interrupted()) usleep(1000);
+  throw std::runtime_error("where it was");
 }
 
 TEST(JobPool, CarriesAnyBytesOfAnyLength) {
@@ -84,7 +89,21 @@ TEST(JobPool, AStopSignalLeavesNoChild) {
                 testing::Throws<Interrupted>(testing::Property(&Interrupted::signal, signal)));
     EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
     EXPECT_THAT(recorder.order, ElementsAre(0, 1));
+    EXPECT_EQ(recorder.states.size(), signal == SIGPIPE ? 0 : 2);
+    EXPECT_THAT(recorder.outcomes, testing::IsEmpty());
   }
+}
+
+TEST(JobPool, AJobThatDoesNotAnswerAStopSignalIsKilled) {
+  const Job deaf = [](const JobChannel& channel) -> std::string {
+    channel.progress(1);
+    for (;;) pause();
+  };
+  Recorder recorder;
+  recorder.signal_on_progress = SIGINT;
+  EXPECT_THROW(run_jobs({deaf, never_end}, 2, recorder, StopSignals()), Interrupted);
+  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+  EXPECT_THAT(recorder.states, ElementsAre(testing::Pair(1, "where it was")));
 }
 
 TEST(JobPool, GoesOnUnderNohup) {

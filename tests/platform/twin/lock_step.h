@@ -18,7 +18,7 @@ struct LockStep {
 
   /// As upstream can, where a load follows a fault: see Snippets::after_access().
   bool deadlocked() const {
-    return result.status == RunStatus::kHung && result.diagnosis.front().starts_with("no hart has made progress");
+    return result.status == RunStatus::kHung && result.diagnosis.front().starts_with("the pipeline of hart");
   }
 };
 

@@ -61,6 +61,20 @@ TEST(Progress, RewritesOneLineOnATerminalAndSparesTheGuests) {
   EXPECT_EQ(stream.str(), "\r[0/1] a: cycle 9,000, 3 kHz");
 }
 
+TEST(Progress, ShowsTheCoresAsFullyAsTheTerminalAllows) {
+  const auto line_within = [](std::size_t columns) {
+    std::ostringstream stream;
+    Progress progress(stream, columns, 1, kStart);
+    progress.started("a", kStart);
+    progress.set_activity("a", "sort(), halted, wfi, off");
+    progress.advanced("a", 1'200'000, kStart + 4s);
+    return stream.str();
+  };
+  EXPECT_EQ(line_within(0), "[0/1] a: cycle 1,200,000 [sort(), halted, wfi, off], 300 kHz\n");
+  EXPECT_EQ(line_within(55), "\r[0/1] a 1.20M [sort(), halted, wfi, off], 300 kHz");
+  EXPECT_EQ(line_within(40), "\r[0/1] a 1.20M rhwo, 300 kHz");
+}
+
 TEST(Progress, NeverFillsTheTerminalsLine) {
   std::ostringstream stream;
   Progress progress(stream, 30, 2, kStart);

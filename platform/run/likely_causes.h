@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/run/run_state.h"
+
+// The known ways to get stuck. Each gives a sentence for each case that it finds.
+
+namespace vp {
+
+/// For a core that is halted.
+std::string never_resumed(const RunState& run, unsigned core);
+std::vector<std::string> forgotten_halts(const RunState& run);
+/// The PE is blocked on a mask that no counter can set.
+std::optional<std::string> endless_wait(const RunState& run);
+/// Interrupts that are raised, and stopped on their way to a hart.
+std::vector<std::string> blocked_interrupts(const RunState& run);
+
+/// "timer or external", for bits of mie.
+std::string interrupt_names(std::uint64_t bits);
+
+}  // namespace vp
