@@ -9,7 +9,7 @@
   .text
   .balign 256
   .globl vp_probe_vector
-  .type vp_probe_vector, @function
+  // Not typed @function, for the reason in host_start.S.
 vp_probe_vector:
   addi sp, sp, -256
   each_register sd

@@ -1,11 +1,11 @@
 // Start-up code of a program on the CVA6 cores. The loader has placed .data and zeroed .bss.
 // Several harts may run one image. Each gets a stack; the main hart runs the constructors, and its return ends the run.
+// No label is typed @function: gas 2.40 would tell GDB its size before relaxation, and so hide the next function.
 
 #define STACK_SHIFT 20
 
   .section .vp_start, "ax"
   .globl _start
-  .type _start, @function
 _start:
   .option push
   .option norelax
@@ -34,7 +34,6 @@ _start:
 
   .text
   .globl _exit
-  .type _exit, @function
 _exit:
   slli a0, a0, 32  // The code as an unsigned 32-bit number, shifted left by one.
   srli a0, a0, 31

@@ -1,9 +1,9 @@
 // Start-up code of the PE. The loader has placed .data; .bss is cleared here, since a release restarts the firmware.
+// No label is typed @function: gas 2.40 would tell GDB its size before relaxation, and so hide the next function.
 #include <vp/regs.h>
 
   .section .vp_start, "ax"
   .globl vp_pe_start
-  .type vp_pe_start, @function
 vp_pe_start:
   .option push
   .option norelax
