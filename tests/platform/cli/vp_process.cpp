@@ -65,6 +65,15 @@ bool VpProcess::await_output(const std::string& text) {
   return true;
 }
 
+std::string VpProcess::await_error_line(const std::string& text) {
+  do {
+    const std::size_t start = exited_.err.find(text);
+    const std::size_t end = start == std::string::npos ? start : exited_.err.find('\n', start + text.size());
+    if (end != std::string::npos) return exited_.err.substr(start + text.size(), end - start - text.size());
+  } while (read_some());
+  return "";
+}
+
 void VpProcess::signal_parent(int signal) const { kill(pid_, signal); }
 
 void VpProcess::signal_group(int signal) const { kill(-pid_, signal); }

@@ -32,6 +32,8 @@ class VpProcess {
 
   /// False if standard output closes, or stays silent for long, before it shows `text`.
   bool await_output(const std::string& text);
+  /// The first line of standard error that follows `text`, from where that ends. Empty if none comes.
+  std::string await_error_line(const std::string& text);
 
   void signal_parent(int signal) const;
   /// As a terminal does for Ctrl-C.
