@@ -60,29 +60,30 @@ void require_fst_converter() {
     if (access((std::filesystem::path(folder) / kConverter).c_str(), X_OK) == 0) return;
   }
   throw InputError(fmt::format("--wave needs GTKWave's {}, which is not on the PATH", kConverter),
-                   {.hint = "install gtkwave, as 'scripts/setup wave' does"});
+                   {.hint = "install gtkwave; 'vp doctor' checks all the tools"});
 }
 
-FstConverter::FstConverter(std::filesystem::path file, std::string_view header)
-    : file_(std::move(file)), header_bytes_(header.size()) {
+FstConverter::FstConverter(std::filesystem::path file, std::size_t header_bytes)
+    : file_(std::move(file)), header_bytes_(header_bytes) {
   require_room();
   // Unlike a pipe, a socket can be written without the risk of SIGPIPE.
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_write(file_, errno);
   stream_ = FileDescriptor(ends[0]);
-  {
-    const FileDescriptor input(ends[1]);
-    pid_ = fork();
-    if (pid_ < 0) fail_to_write(file_, errno);
-    if (pid_ == 0) become_converter(input.get(), file_);
-  }
-  write(header);
+  const FileDescriptor input(ends[1]);
+  pid_ = fork();
+  if (pid_ < 0) fail_to_write(file_, errno);
+  if (pid_ == 0) become_converter(input.get(), file_);
 }
 
 FstConverter::~FstConverter() {
-  if (pid_ <= 0) return;
-  kill(pid_, SIGKILL);
-  waitpid(pid_, nullptr, 0);
+  if (whole_) return;
+  if (pid_ != 0) {
+    kill(pid_, SIGKILL);
+    waitpid(pid_, nullptr, 0);
+  }
+  unlink(file_.c_str());
+  unlink((file_.string() + ".hier").c_str());
 }
 
 void FstConverter::write(std::string_view text) {
@@ -102,7 +103,10 @@ void FstConverter::write(std::string_view text) {
   require_room();
 }
 
-void FstConverter::close() { wait_for_success(); }
+void FstConverter::close() {
+  wait_for_success();
+  whole_ = true;
+}
 
 void FstConverter::wait_for_success() {
   stream_ = FileDescriptor();

@@ -15,9 +15,10 @@ void require_fst_converter();
 /// A vcd2fst process, which turns a stream of VCD into an FST file. Throws std::system_error if that cannot be written.
 class FstConverter {
  public:
-  FstConverter(std::filesystem::path file, std::string_view header);
+  FstConverter(std::filesystem::path file, std::size_t header_bytes);
   FstConverter(const FstConverter&) = delete;
   FstConverter& operator=(const FstConverter&) = delete;
+  /// Removes the file unless it was closed.
   ~FstConverter();
 
   void write(std::string_view text);
@@ -33,6 +34,7 @@ class FstConverter {
   std::size_t unchecked_bytes_ = 0;
   FileDescriptor stream_;
   pid_t pid_ = 0;
+  bool whole_ = false;
 };
 
 }  // namespace vp

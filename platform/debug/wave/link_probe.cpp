@@ -75,6 +75,12 @@ void LinkProbe::sample(Cycle now) {
   put_response(kWrite, now);
 }
 
+bool LinkProbe::at_rest() const {
+  return write_data_.empty() && std::ranges::all_of(kChannels, [this](Channel channel) {
+           return requests_[channel].empty() && responses_[channel].empty();
+         });
+}
+
 const LinkProbe::Burst& LinkProbe::put_valid(std::string_view prefix, Bursts& bursts, Cycle now) {
   drop_taken(bursts, now);
   const bool valid = !bursts.empty() && bursts.front().first <= now;

@@ -36,6 +36,7 @@ class LinkProbe final : public Probe, LinkObserver {
   void follow_with_data(Burst write, Cycle accepted);
 
   void sample(Cycle now) override;
+  bool at_rest() const override;
   /// Begins the channel's transfer, and returns what is on it.
   const Burst& put_valid(std::string_view prefix, Bursts& bursts, Cycle now);
   void put_request(Channel channel, Cycle now);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "common/text.h"
 
@@ -14,6 +15,7 @@ void Probe::declare(WaveFile& file) {
 }
 
 void Probe::record(Cycle now) {
+  if (std::exchange(rested_, at_rest()) && rested_) return;
   next_ = 0;
   time_ = time_of(now);
   sample(now);

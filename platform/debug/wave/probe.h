@@ -26,6 +26,8 @@ class Probe {
  protected:
   /// Calls put() for the same signals in the same order each time. The first call, before cycle 0, declares them.
   virtual void sample(Cycle now) = 0;
+  /// If this is true in two cycles in a row, the second has the values of the first.
+  virtual bool at_rest() const { return false; }
 
   /// A signal without a value floats.
   void put(std::string_view name, unsigned width, std::optional<std::uint64_t> value) { put({}, name, width, value); }
@@ -57,6 +59,7 @@ class Probe {
   WaveTime time_ = 0;
   std::string_view prefix_;
   bool valid_ = false;
+  bool rested_ = false;
 };
 
 }  // namespace vp

@@ -67,7 +67,7 @@ void WaveFile::write_before(WaveTime time) {
 }
 
 void WaveFile::send() {
-  if (!converter_) converter_.emplace(path_, header_);
+  if (!converter_) converter_.emplace(path_, header_.size()).write(header_);
   converter_->write(unsent_);
   unsent_.clear();
 }
