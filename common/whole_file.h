@@ -25,7 +25,7 @@ inline void write_whole_file(const std::filesystem::path& path, std::string_view
   const std::string reason = std::strerror(errno);
   std::remove(partial.c_str());
   throw InputError("cannot write the file: " + reason,
-                   {.where = path.string(), .hint = "check that its folder exists and can be written to"});
+                   {.where = path.string(), .hint = "check that its folder exists, can be written to and has room"});
 }
 
 }  // namespace vp

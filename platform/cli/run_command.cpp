@@ -60,7 +60,7 @@ std::vector<std::string> names_of(const Range& items, Name name) {
 // Whatever keeps the report from being made must not cost the results.
 ReportPage staged_report(const OutputFolder& folder, const std::string& results) {
   try {
-    return report_page(folder.staging(), results);
+    return {report_page(folder.staging(), results).html};
   } catch (const InputError& error) {
     return page_without_report(format_error(error));
   } catch (const std::exception& error) {

@@ -7,6 +7,7 @@
 
 #include "analysis/report/verdict_json.h"
 #include "platform/report/expectations.h"
+#include "platform/report/run_json.h"
 #include "platform/report/version.h"
 #include "platform/scenario/fidelity.h"
 
@@ -83,14 +84,6 @@ void read(const Json& json, T& value) {
   }
 }
 
-Json config_json(const RunConfig& config) {
-  Json json;
-  for (const auto& [name, value] : key_values(config)) {
-    json[name] = std::visit([](const auto& held) { return Json(held); }, value);
-  }
-  return json;
-}
-
 Json measured_total_json(const RunResult& result) {
   const auto sum = [&result](std::uint64_t CoreTally::*requests) {
     std::uint64_t total = 0;
@@ -107,14 +100,6 @@ Json run_json(const RunReport& run) {
   Json json = write(run.result);
   json["slowdown"] = write(run.slowdown);
   json["measured_total"] = measured_total_json(run.result);
-  return json;
-}
-
-Json configured_run_json(const RunReport& run) {
-  Json json = run_json(run);
-  json["fidelity"] = fidelity_of(run.config);
-  json["victim"] = run.config.victim();
-  json["config"] = config_json(run.config);
   return json;
 }
 
@@ -179,6 +164,22 @@ void collect_numbers(const Json& json, const std::string& path, std::map<std::st
 }
 
 }  // namespace
+
+Json config_json(const RunConfig& config) {
+  Json json;
+  for (const auto& [name, value] : key_values(config)) {
+    json[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return json;
+}
+
+Json configured_run_json(const RunReport& run) {
+  Json json = run_json(run);
+  json["fidelity"] = fidelity_of(run.config);
+  json["victim"] = run.config.victim();
+  json["config"] = config_json(run.config);
+  return json;
+}
 
 std::string results_json(const Report& report) {
   const Scenario& scenario = report.experiment.scenario;

@@ -70,6 +70,10 @@ std::vector<Field> Field::members() const {
   return fields;
 }
 
+bool Field::is_number() const { return value_ && value_->is_number(); }
+bool Field::is_list() const { return value_ && value_->is_array(); }
+bool Field::is_object() const { return value_ && value_->is_object(); }
+
 std::optional<double> Field::number() const {
   if (!value_) return std::nullopt;
   if (!value_->is_number()) refuse("is not a number");

@@ -30,6 +30,10 @@ class Field {
   /// Its name in the object that holds it.
   const std::string& key() const { return key_; }
 
+  bool is_number() const;
+  bool is_list() const;
+  bool is_object() const;
+
   std::optional<double> number() const;
   /// Must be present, whole, and at least `least`.
   double whole_number(double least) const;

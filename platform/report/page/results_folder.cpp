@@ -30,11 +30,12 @@ std::string read_console(const fs::path& path) {
                      with_commas(size - 2 * kKeptAtEachEnd), piece(size - kKeptAtEachEnd, kKeptAtEachEnd));
 }
 
-LoggedPolls::Settings log_settings(const Field& config) {
+LoggedPolls::Settings log_settings(const Run& run) {
+  const Field& config = run.config;
   LoggedPolls::Settings settings{.period = config["regulator.period"].number(), .costs = {}};
   const double peak_rate =
       config["regulator.peak_hit_rate"].number().value_or(0) * config["regulator.weight_llc_read"].number().value_or(0);
-  if (peak_rate <= 0) return settings;
+  if (run.series || peak_rate <= 0) return settings;  // The series has the bandwidth already.
   const auto cost = [&](const std::string& kind) {
     return config["regulator.weight_" + kind].number().value_or(0) / peak_rate;
   };
@@ -62,7 +63,7 @@ void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
     }
   }
   if (has("regulator.csv", run.is_regulated())) {
-    run.log = read_logged_polls(path / "regulator.csv", log_settings(run.config));
+    run.log = read_logged_polls(path / "regulator.csv", log_settings(run));
   }
   run.console = read_console(path / "console.txt");
   folder.runs.push_back(std::move(run));

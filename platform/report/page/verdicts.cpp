@@ -124,9 +124,10 @@ Html problems(const ResultsFolder& folder) {
   }
   for (const Field& validation : folder.results["validations"].items()) {
     if (validation["verdict"].text() != "refuted") continue;
-    callouts +=
-        html::callout(fmt::format("Run {} refutes the model {}", validation["run"].text(), validation["model"].text()),
-                      html::wrap("p", "", html::code(validation["violations"].at(0)["text"].text())), Tone::kBad);
+    callouts += html::callout(
+        fmt::format("Run {} refutes the model {}", validation["run"].text(), validation["model"].text()),
+        html::wrap("p", "", "Its counters violate " + html::code(validation["violations"].at(0)["text"].text())),
+        Tone::kBad);
   }
   for (const std::string& notice : folder.notices) callouts += html::callout(notice, {}, Tone::kDoubtful);
   return callouts;

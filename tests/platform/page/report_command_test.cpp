@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/csv.h"
+#include "platform/cli/dispatch.h"
 #include "platform/cli/reproduce.h"
 #include "platform/report/page/logged_polls.h"
 #include "tests/platform/page/with_results.h"
@@ -97,6 +98,31 @@ TEST_F(ReportCommand, NamesTheDamageAndKeepsTheOldPage) {
                                                                           {"5,0,-,1\n4,0,-,1", "at cycle 5 already"}}) {
     write_bare_folder("cycle,core,decision,token\n" + rows);
     EXPECT_THAT(refusal("o"), AllOf(HasSubstr("regulator.csv:3"), HasSubstr(complaint)));
+  }
+}
+
+TEST_F(ReportCommand, AWriteThatFailsHalfWayKeepsTheOldPage) {
+  write_bare_folder("decision,token\n");
+  write("o/report.html", "old");
+  const auto before = contents("o");
+  EXPECT_NE(std::system("trap '' XFSZ; ulimit -f 100; '" VP_PROGRAM "' report o 2>errors"), 0);
+  EXPECT_THAT(read("errors"), HasSubstr("o/report.html: error: cannot write the file"));
+  EXPECT_TRUE(contents("o") == before);
+}
+
+TEST_F(ReportCommand, AReportThatCannotBeMadeDoesNotCostTheResults) {
+  write("o/report.html", "old");
+  write("any.c", "");
+  const auto prepare = [](const std::vector<RunConfig>& configs) { return std::vector<PreparedRun>(configs.size()); };
+  const auto simulate = [](const PreparedRun&, const fs::path& folder, const RunListener&) {
+    write(folder / "series.json", "{");
+    return RunResult{};
+  };
+  std::ostringstream printed;
+  EXPECT_EQ(dispatch({"--program", "any.c", "--out", "o"}, {{prepare, simulate}, printed, printed}), ExitCode::kOk);
+  EXPECT_EQ(read_json("o/results.json")["runs"]["main"]["status"], "finished");
+  for (const std::string& text : {printed.str(), read("o/report.html")}) {
+    EXPECT_THAT(text, AllOf(HasSubstr("there is no report"), HasSubstr("series.json")));
   }
 }
 
