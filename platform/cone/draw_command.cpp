@@ -45,7 +45,7 @@ std::string render_svg(const Drawing& drawing) {
   pid_t child = 0;
   if (const int error = posix_spawnp(&child, command[0], nullptr, nullptr, command.data(), environ); error != 0) {
     throw InputError(fmt::format("cannot run dot: {}", std::strerror(error)),
-                     {.hint = "install graphviz, as scripts/setup does"});
+                     {.hint = "install graphviz; 'vp doctor' checks all the tools"});
   }
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {

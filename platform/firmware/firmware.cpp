@@ -34,8 +34,9 @@ void add_profiler(CompileJob& job, const RunConfig& config) {
 }
 
 [[noreturn]] void refuse_to_share(const std::string& name, const char* why) {
-  throw InputError(fmt::format("one image owns the PE, and this firmware cannot be linked with components: {}", why),
-                   {.where = name, .hint = "write it as a VP_COMPONENT in a .c file; docs/firmware.md shows how"});
+  throw InputError(
+      fmt::format("one image owns the PE, and this firmware cannot be linked with components: {}", why),
+      {.where = name, .hint = "write it as a VP_COMPONENT in a .c file; " + manual_page("firmware.md") + " shows how"});
 }
 
 void check_disjoint(const CounterOwner& one, const CounterOwner& other) {
@@ -48,7 +49,7 @@ void check_disjoint(const CounterOwner& one, const CounterOwner& other) {
                                              : fmt::format("slot {} of core {}'s EVU", slot % VP_EVU_NUM_SLOTS,
                                                            slot / VP_EVU_NUM_SLOTS),
                                one.name, other.name),
-                   {.hint = "move one of them; docs/firmware.md lists who has which counters"});
+                   {.hint = "move one of them; " + manual_page("firmware.md") + " lists who has which counters"});
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ bool tool_succeeds(ToolCommand command, const ToolCommand& more, const std::file
   if (error != 0) {
     throw InputError(
         fmt::format("cannot run {}: {}", command[0], std::strerror(error)),
-        {.hint = "install gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf, as scripts/setup does"});
+        {.hint = "install gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf; 'vp doctor' checks them"});
   }
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {

@@ -43,11 +43,14 @@ constexpr const char* kDocument = R"(<!DOCTYPE html>
 
 std::string read_part(const std::filesystem::path& path) {
   std::string text = read_bytes(path);
-  if (text.empty()) throw std::runtime_error(fmt::format("cannot read {}; run scripts/setup", path.string()));
+  if (text.empty()) throw std::runtime_error(fmt::format("cannot read {}; see 'vp doctor'", path.string()));
   return text;
 }
 
 std::string read_asset(const char* name) { return read_part(data_dir() / "platform/html/assets" / name); }
+
+// An installed vp has a copy, since the system may have another version or none.
+std::string read_chart_js() { return is_installed() ? read_asset("chart.min.js") : read_part(VP_CHART_JS); }
 
 }  // namespace
 
@@ -63,7 +66,7 @@ std::string Page::render() const {
   return fmt::format(kDocument, fmt::arg("title", Html(title_).markup()), fmt::arg("style", read_asset("page.css")),
                      fmt::arg("introduction", introduction_.markup()), fmt::arg("links", links_.markup()),
                      fmt::arg("sections", sections_.markup()), fmt::arg("licence", read_asset("chart_js_licence.txt")),
-                     fmt::arg("library", read_part(VP_CHART_JS)), fmt::arg("script", read_asset("page.js")));
+                     fmt::arg("library", read_chart_js()), fmt::arg("script", read_asset("page.js")));
 }
 
 }  // namespace vp::html

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "common/data_dir.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/cone/command_line.h"
@@ -19,13 +20,13 @@ constexpr const char* kFooter = R"(A script:
   8000,8600,,,,resume core1
   ,,,,,halts = 1
 
-Exit codes: 0 passed, 1 a check failed, 2 wrong input, 3 the PE faulted. docs/pe-test.md has the rest.)";
+Exit codes: 0 passed, 1 a check failed, 2 wrong input, 3 the PE faulted. )";
 
 std::optional<Options> parse_options(const Arguments& arguments, std::ostream& out) {
   Options options;
   cone::CommandLine line("pe-test", "FIRMWARE EVENTS.csv [OPTIONS]",
                          "Runs the APMU alone on scripted or recorded events, and checks the firmware's decisions.",
-                         kFooter, "vp");
+                         kFooter + manual_page("pe-test.md") + " has the rest.", "vp");
   line.argument("FIRMWARE", options.firmware, "A .c file, an ELF or a built-in name");
   line.argument("EVENTS", options.events, "A script, or a run's regulator.csv or counters.csv");
   line.repeated("--set", "KEY=VALUE", options.assignments, "Set params.*, regulator.*, apmu.* or a share; may repeat");

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "common/data_dir.h"
+
 namespace vp {
 namespace {
 
@@ -100,7 +102,7 @@ void check_tile_size(const Setting& setting, const std::string& run, const RunCo
 void refuse_rtl(const Setting& setting) {
   if (!chooses_fidelity(*setting.key) || setting.value != Value(std::string(to_string(Fidelity::kRtl)))) return;
   setting.origin.fail("this build has no RTL, because set-up could not fetch Verilator and the cores' sources",
-                      "run scripts/setup where conda-forge and PyPI can be reached, or use --fidelity fast");
+                      how_to_add_rtl() + ", or use --fidelity fast");
 }
 
 }  // namespace vp

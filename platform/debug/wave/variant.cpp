@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "common/data_dir.h"
 #include "common/input_error.h"
 
 namespace vp {
@@ -32,14 +33,15 @@ bool wants_rtl_waves(const std::vector<RunConfig>& configs) {
 
 void hand_over_to_wave_program(char** argv) {
   const char* named = std::getenv("VP_WAVE_PROGRAM");
-  std::string program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("vp-wave");
+  std::string program = program_file().replace_filename("vp-wave");
   if (named != nullptr && *named != '\0') program = named;
   argv[0] = program.data();
   execv(argv[0], argv);
   const int error = errno;
+  const std::string fix =
+      is_installed() ? "install vp again, and keep vp-wave beside it" : "use ./vp in the checkout, which builds it";
   throw InputError(fmt::format("--wave on the RTL needs {}, which cannot be run: {}", program, std::strerror(error)),
-                   {.hint = "use ./vp in the checkout, which builds it, or build the target vp-wave and put it beside "
-                            "vp; --fidelity fast needs neither"});
+                   {.hint = fix + "; --fidelity fast does not need it"});
 }
 
 }  // namespace vp
