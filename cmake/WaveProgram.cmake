@@ -1,4 +1,4 @@
-# vp-wave: vp with designs that were Verilated for tracing. It is built only on request.
+# vp-wave: vp with designs that were Verilated for tracing. ./vp builds it only when a run needs it.
 
 # The wrappers depend on the classes that Verilator makes, so they are compiled again.
 set(wrappers "")
@@ -18,7 +18,7 @@ add_library(vp_vcd_writer OBJECT EXCLUDE_FROM_ALL "${VERILATOR_ROOT}/include/ver
 target_compile_options(vp_vcd_writer PRIVATE -O1 -w)
 
 # Objects are linked before libraries, so of the plain designs and wrappers only Verilator's runtime is taken.
-add_executable(vp-wave EXCLUDE_FROM_ALL platform/cli/main/main.cpp)
+add_executable(vp-wave platform/cli/main/main.cpp)
 get_target_property(libraries vp LINK_LIBRARIES)
 target_link_libraries(vp-wave PRIVATE ${wrappers} vp_tile_rtl_traced vp_llc_rtl_traced vp_apmu_rtl_traced
                                       vp_spu_rtl_traced vp_vcd_writer ${libraries})
