@@ -100,7 +100,7 @@ class FastTile final : public Tile, private TileEditor {
     wake(clock().now() + 1);
   }
 
-  bool begin_bus() {
+  [[gnu::always_inline]] bool begin_bus() {
     if (!core_bus_.begin(beat_, held_)) return false;
     data_cache_.attend();
     return true;

@@ -67,7 +67,7 @@ class InstructionCache {
     word = {!request.kill_last, cause, bits >> 8 * (address_ & 2), address_};
   }
 
-  bool open_plainly() {
+  [[gnu::always_inline]] bool open_plainly() {
     if (!plain_ || !is_dram(address_)) return false;
     const CacheSet& set = array_.set_of(address_);
     const unsigned way = set.find(address_);
