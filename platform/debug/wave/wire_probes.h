@@ -9,7 +9,7 @@ namespace vp {
 
 /// Follows an output, as its receivers see it.
 template <typename T>
-class WireProbe : public Probe, Receiver<T> {
+class WireProbe : public Probe, public Receiver<T> {
  protected:
   WireProbe(std::string scope, Output<T>& output, const Clock& clock) : Probe(std::move(scope)), clock_(clock) {
     output.bind(static_cast<Receiver<T>&>(*this));
