@@ -36,6 +36,8 @@ class Simulation {
   void load(const Image& image);
   void step(Cycle cycles);
   void serve();
+  bool interrupted();
+  [[noreturn]] void break_off() const;
   void keep_user_informed();
   void warn_of_dead_selectors(Cycle now);
   void print(std::string& text);

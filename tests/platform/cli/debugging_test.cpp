@@ -52,7 +52,7 @@ class Debugging : public InScratchFolder {
     return shell(script + "\nwait; cat vp.txt");
   }
 
-  static void expect_same_with_all_tools(const std::string& fidelity, const std::string& more_options) {
+  static void expect_same_with_all_tools(const std::string& fidelity) {
     write("small.toml", R"(format = 1
         disparity = { width = 8, height = 8, levels = 2 }
         stressor.mm_bytes = 32768
@@ -65,7 +65,7 @@ class Debugging : public InScratchFolder {
     const std::string command = "./vp --scenario small.toml --fidelity " + fidelity;
     const std::string plain = shell(command + " --out off");
     const std::string watched =
-        with_gdb(command + " --out on --trace --timeline --gdb 0 --gdb-pe 0 " + more_options,
+        with_gdb(command + " --out on --trace --timeline --gdb 0 --gdb-pe 0 --wave 2000:3000",
                  {"tbreak vp_mark_region\ncontinue\nstepi 5\nx/4x $sp\nawatch vp_measure\ncontinue\ndelete\ncontinue",
                   "break poll_cores\nignore 1 3\ncontinue\nstepi 5\nmonitor counters\ndelete\ncontinue"});
     EXPECT_THAT(watched, AllOf(HasSubstr("atchpoint 2: vp_measure"), ContainsRegex("Breakpoint 1, .*poll_cores")));
@@ -80,16 +80,14 @@ class Debugging : public InScratchFolder {
     EXPECT_EQ(nlohmann::json::diff(figures("off"), figures("on")), nlohmann::json::array()) << watched;
     for (const std::string file : {"/main/regulator.csv", "/main/counters.csv", "/main/console.txt"})
       EXPECT_EQ(read("off" + file), read("on" + file)) << file;
-    for (const std::string file : {"hart0.trace", "pe.trace", "timeline.json"}) EXPECT_NE(read("on/main/" + file), "");
+    for (const std::string file : {"hart0.trace", "pe.trace", "timeline.json", "wave.fst"})
+      EXPECT_NE(read("on/main/" + file), "");
   }
 };
 
-TEST_F(Debugging, AllToolsTogetherChangeNoCycle) {
-  expect_same_with_all_tools("fast", "--wave 2000:6000");
-  EXPECT_NE(read("on/main/wave.fst"), "");
-}
+TEST_F(Debugging, AllToolsTogetherChangeNoCycle) { expect_same_with_all_tools("fast"); }
 
-TEST_F(Debugging, AllToolsTogetherChangeNoCycleOfTheRtl) { expect_same_with_all_tools("rtl", ""); }
+TEST_F(Debugging, AllToolsTogetherChangeNoCycleOfTheRtl) { expect_same_with_all_tools("rtl"); }
 
 TEST_F(Debugging, CtrlCShowsEachRunningRunAndLeavesNoFile) {
   write("two.toml", "format = 1\ncore0.program = 'spinner.c'\n[runs.a]\n[runs.b]\npe.firmware = 'token_bucket'");

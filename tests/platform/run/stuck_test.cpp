@@ -32,10 +32,8 @@ class Stuck : public testing::Test {
   }
 
   RunResult run(const std::string& program, const std::string& firmware = "") {
-    const SourceFile program_file(program);
-    const SourceFile firmware_file(firmware);
-    config.cores[0].program = program_file.path;
-    if (!firmware.empty()) config.pe_firmware = firmware_file.path;
+    config.cores[0].program = file_of(program);
+    if (!firmware.empty()) config.pe_firmware = file_of(firmware);
     RunPlan plan = *prepare_runs({config}).front().plan;
     RunResult fast = run_at(Fidelity::kFast, plan);
     if (kHasRtl) {
@@ -46,6 +44,9 @@ class Stuck : public testing::Test {
     }
     return fast;
   }
+
+  /// The same text keeps its path, and so is built once.
+  std::string file_of(const std::string& text) { return files.try_emplace(text, text).first->second.path; }
 
   RunResult run_at(Fidelity fidelity, RunPlan& plan) {
     SocConfig& soc = plan.config.soc;
@@ -60,6 +61,7 @@ class Stuck : public testing::Test {
 
   RunConfig config;
   std::string said;
+  std::map<std::string, SourceFile> files;
 };
 
 TEST_F(Stuck, ShowsTheLinesAndTheLastInstructions) {
@@ -74,8 +76,7 @@ TEST_F(Stuck, ShowsTheLinesAndTheLastInstructions) {
 }
 
 TEST_F(Stuck, AMeasuredCoreThatIsNeverResumedEndsTheRunWhileOthersRunOn) {
-  const SourceFile other(kSpins);
-  config.cores[1].program = other.path;
+  config.cores[1].program = file_of(kSpins);
   const RunResult result = run(kSpins, main_of("pe", "while (!vp_halt(0)) {} for (;;) {}"));
   EXPECT_EQ(result.status, RunStatus::kHung);
   EXPECT_THAT(said, AllOf(HasSubstr("core 0, which is measured, has been halted"), HasSubstr("hart 1: running"),
@@ -84,8 +85,7 @@ TEST_F(Stuck, AMeasuredCoreThatIsNeverResumedEndsTheRunWhileOthersRunOn) {
 }
 
 TEST_F(Stuck, ACoRunnerThatIsNeverResumedGetsAWarning) {
-  const SourceFile other(kSpins);
-  config.cores[1].program = other.path;
+  config.cores[1].program = file_of(kSpins);
   const std::string program = main_of("host", "while (vp_cycle() < 6000) {}");
   const RunResult result = run(program, main_of("pe", "while (!vp_halt(1)) {}"));
   EXPECT_EQ(result.status, RunStatus::kFinished);
