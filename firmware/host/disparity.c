@@ -2,6 +2,8 @@
 // The platform fills disparity_left and disparity_right, and checks disparity_map and disparity_best afterwards.
 #include <vp/host.h>
 
+#include "kernel.h"
+
 #ifndef DISPARITY_WIDTH
 #define DISPARITY_WIDTH 48
 #define DISPARITY_HEIGHT 36
@@ -12,13 +14,6 @@
 #define PIXELS (DISPARITY_HEIGHT * DISPARITY_WIDTH)
 #define PADDED_ROWS (DISPARITY_HEIGHT + DISPARITY_WINDOW)
 #define PADDED_COLUMNS (DISPARITY_WIDTH + DISPARITY_WINDOW)
-
-// Never inlined, cloned or specialised: a profiler must find each under its name.
-#if __has_attribute(noipa)
-#define KERNEL __attribute__((noipa))
-#else
-#define KERNEL __attribute__((noinline))
-#endif
 
 typedef struct {
   long rows;
@@ -33,8 +28,7 @@ uint32_t disparity_map[PIXELS];
 static uint32_t window_sums[PIXELS];
 static uint32_t padded[5][PADDED_ROWS * PADDED_COLUMNS];
 
-// Under -finstrument-functions, hooks around each cell would cost more than all the rest.
-__attribute__((no_instrument_function)) static inline uint32_t* at(const Matrix* matrix, long row, long column) {
+PER_CELL uint32_t* at(const Matrix* matrix, long row, long column) {
   return &matrix->cells[row * matrix->columns + column];
 }
 

@@ -13,12 +13,13 @@
 #include "platform/profile/profile_config.h"
 #include "platform/regulation/regulator_config.h"
 #include "platform/soc/soc_config.h"
+#include "platform/vision/vision_config.h"
 
 namespace vp {
 
 inline constexpr std::string_view kIdleProgram = "idle";
-inline constexpr std::array<std::string_view, 8> kBuiltInPrograms = {kIdleProgram, "disparity", "paging", "copy",
-                                                                     "llc_r",      "llc_rw",    "mm_r",   "mm_rw"};
+inline constexpr std::array<std::string_view, 11> kBuiltInPrograms = {
+    kIdleProgram, "disparity", "mser", "sift", "stitch", "paging", "copy", "llc_r", "llc_rw", "mm_r", "mm_rw"};
 
 struct CoreConfig {
   /// One of kBuiltInPrograms, or the path of an ELF or .c file as it can be opened from the working folder.
@@ -47,16 +48,6 @@ struct CoreConfig {
   }
   /// A stressor that never ends, and whose warm-up the other programs wait for.
   bool runs_in_background() const { return is_stressor() && accesses == 0; }
-};
-
-struct DisparityConfig {
-  std::uint32_t width = 48;
-  std::uint32_t height = 36;
-  std::uint32_t levels = 8;
-  /// Even.
-  std::uint32_t window = 4;
-  /// Of the generated pair of images.
-  std::uint32_t seed = 1;
 };
 
 struct StressorConfig {
@@ -93,6 +84,9 @@ struct RunConfig {
   std::map<std::string, std::vector<std::uint32_t>> parameters;
   RegulatorConfig regulator;
   DisparityConfig disparity;
+  ImageConfig mser{.width = 88, .height = 66};
+  ImageConfig sift{.width = 32, .height = 32};
+  ImageConfig stitch{.width = 128, .height = 96};
   StressorConfig stressor;
   SampleConfig sample;
   ProfileConfig profile;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "platform/profile/profile_plan.h"
 #include "platform/run/landmarks.h"
 #include "platform/run/run_config.h"
+#include "platform/vision/vision_job.h"
 
 namespace vp {
 
@@ -18,14 +20,6 @@ inline constexpr std::string_view kStubName = "the resident stub";
 
 /// A run's configuration, with all that is to be loaded.
 struct RunPlan {
-  /// An array that a workload must have computed when it ends the run.
-  struct ExpectedWords {
-    unsigned hart = 0;
-    std::string symbol;
-    Address address = 0;
-    std::vector<std::uint32_t> words;
-  };
-
   RunConfig config;
   /// For the cores, the resident stub included.
   std::vector<Image> images;
@@ -36,7 +30,8 @@ struct RunPlan {
   std::array<Landmarks, VP_NUM_CORES> landmarks;
   std::vector<Address> tohost_addresses;
   std::vector<Address> measure_addresses;
-  std::vector<ExpectedWords> expected;
+  /// For a hart whose workload is checked: computes what it must have left in memory when it ends the run.
+  std::array<std::function<std::vector<GuestArray>()>, VP_NUM_CORES> expected;
   std::optional<Image> firmware;
   std::optional<ProfilePlan> profile;
   /// The components that the programs carry, for naming functions.

@@ -8,7 +8,6 @@
 #include "common/data_dir.h"
 #include "models/bus/check.h"
 #include "models/memory/llc_directory.h"
-#include "platform/guest/disparity.h"
 #include "platform/guest/inputs.h"
 #include "platform/profile/probes.h"
 
@@ -23,16 +22,16 @@ CompileJob job_at(std::string name, unsigned main_hart, Address base) {
           .flags = {fmt::format("-DVP_MAIN_HART={}", main_hart), fmt::format("-Wl,--defsym=VP_LINK_BASE={:#x}", base)}};
 }
 
-Image build_ours(Compiler& compiler, CompileJob job, const std::vector<const char*>& files,
+Image build_ours(Compiler& compiler, CompileJob job, const std::vector<std::string>& files,
                  const std::vector<std::string>& flags) {
-  for (const char* file : files) job.sources.push_back(data_dir() / "firmware" / "host" / file);
+  for (const std::string& file : files) job.sources.push_back(data_dir() / "firmware" / "host" / file);
   // A loop that became a call of memset or memcpy would no longer make the accesses that it was written to make.
   job.flags.insert(job.flags.end(), {"-Wall", "-Wextra", "-fno-tree-loop-distribute-patterns"});
   job.flags.insert(job.flags.end(), flags.begin(), flags.end());
   return compiler.build(job);
 }
 
-void set(Image& image, const char* symbol, const std::vector<std::uint32_t>& words) {
+void set(Image& image, std::string_view symbol, const std::vector<std::uint32_t>& words) {
   check(image.set_words(symbol, words), "a built-in program lacks one of its symbols");
 }
 
@@ -42,18 +41,19 @@ std::uint32_t permitted_ways(const RunConfig& config, unsigned hart) {
   return ways != 0 ? ways : (1U << config.soc.llc.ways) - 1;
 }
 
-Image build_disparity(Compiler& compiler, RunPlan& plan, unsigned hart, const CompileJob& job) {
-  const DisparityConfig& size = plan.config.disparity;
-  Image image = build_ours(
-      compiler, job, {"disparity.c"},
-      {fmt::format("-DDISPARITY_WIDTH={}", size.width), fmt::format("-DDISPARITY_HEIGHT={}", size.height),
-       fmt::format("-DDISPARITY_LEVELS={}", size.levels), fmt::format("-DDISPARITY_WINDOW={}", size.window)});
-  const StereoPair images = make_stereo_pair(size);
-  set(image, "disparity_left", images.left);
-  set(image, "disparity_right", images.right);
-  DisparityResult result = compute_disparity(size, images);
-  plan.expected.push_back({hart, "disparity_map", image.symbols.at("disparity_map").address, std::move(result.map)});
-  plan.expected.push_back({hart, "disparity_best", image.symbols.at("disparity_best").address, std::move(result.best)});
+VisionJob vision_job(const RunConfig& config, const std::string& kernel) {
+  if (kernel == "mser") return mser_job(config.mser);
+  if (kernel == "sift") return sift_job(config.sift);
+  if (kernel == "stitch") return stitch_job(config.stitch);
+  return disparity_job(config.disparity);
+}
+
+Image build_vision(Compiler& compiler, RunPlan& plan, unsigned hart, const CompileJob& job) {
+  const std::string& kernel = plan.config.cores[hart].program;
+  VisionJob vision = vision_job(plan.config, kernel);
+  Image image = build_ours(compiler, job, {kernel + ".c"}, vision.flags);
+  for (const GuestArray& input : vision.inputs) set(image, input.symbol, input.words);
+  plan.expected[hart] = std::move(vision.compute_outputs);
   return image;
 }
 
@@ -115,7 +115,7 @@ Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address b
   if (program == "paging") return build_paging(compiler, plan.config.cores[hart], job);
   if (program == "copy") return build_copy(compiler, plan.config, hart, job);
   return plan.config.cores[hart].is_stressor() ? build_stressor(compiler, plan.config, hart, job)
-                                               : build_disparity(compiler, plan, hart, job);
+                                               : build_vision(compiler, plan, hart, job);
 }
 
 Image build_stub(Compiler& compiler, const RunPlan& plan) {

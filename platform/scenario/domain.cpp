@@ -189,6 +189,8 @@ std::optional<Value> convert(const Domain& domain, const Value& written, const O
     case Type::kProgram:
     case Type::kFirmware:
       return as_name_or_path(domain, written, origin);
+    case Type::kImage:
+      return written == Value(std::string()) ? written : as_name_or_path(domain, written, origin);
     case Type::kChoice:
       return as_choice(domain, written);
     case Type::kSymbol:
@@ -226,6 +228,8 @@ std::string Domain::describe() const {
     case Type::kProgram:
     case Type::kFirmware:
       return name_list(built_in_names()) + ", or the path of an ELF or .c file";
+    case Type::kImage:
+      return "the path of a PGM file";
     case Type::kChoice:
       return fmt::format("one of {}", fmt::join(choices, ", "));
     case Type::kSymbol:
@@ -260,8 +264,8 @@ Value Domain::check(std::string_view name, const Value& written, const Origin& o
 Value Domain::parse(std::string_view name, std::string_view text, const Origin& origin) const {
   const bool is_list = type == Type::kTexts || type == Type::kPaths || type == Type::kComponents;
   if (!is_list) text = without_quotes(trim(text));
-  const bool takes_text =
-      is_list || type == Type::kWays || type == Type::kProgram || type == Type::kFirmware || type == Type::kSymbol;
+  const bool takes_text = is_list || type == Type::kWays || type == Type::kProgram || type == Type::kFirmware ||
+                          type == Type::kImage || type == Type::kSymbol;
   return check(name, takes_text ? Value(std::string(text)) : parse_scalar(text), origin);
 }
 

@@ -25,6 +25,7 @@ enum class Type {
   kWays,
   kProgram,
   kFirmware,
+  kImage,
   kSymbol,
   kChoice,
   kTexts,

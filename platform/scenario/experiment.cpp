@@ -7,9 +7,11 @@
 #include <map>
 #include <set>
 
+#include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/scenario/vision_keys.h"
 
 namespace vp {
 namespace {
@@ -23,6 +25,11 @@ class Layers {
 
   void add(const Setting& setting) { settings_[setting.key->name] = &setting; }
   void add(const std::vector<Setting>& settings) {
+    // A named size replaces the width and height of earlier layers, but not those beside it.
+    for (const Setting& setting : settings) {
+      if (!names_image_size(setting)) continue;
+      for (const Setting& implied : implied_settings(setting)) settings_.erase(implied.key->name);
+    }
     for (const Setting& setting : settings) add(setting);
   }
 
@@ -39,6 +46,12 @@ class Layers {
     const auto whole = settings_.find(std::string(kFidelityKey));
     set_every_block(config, whole == settings_.end() ? default_fidelity_
                                                      : fidelity_named(std::get<std::string>(whole->second->value)));
+    for (const auto implies : {names_image_file, names_image_size}) {
+      for (const auto& [name, setting] : settings_) {
+        if (!implies(*setting)) continue;
+        for (const Setting& implied : implied_settings(*setting)) implied.key->set(config, implied.value);
+      }
+    }
     for (const auto& [name, setting] : settings_) setting->key->set(config, setting->value);
     return config;
   }
@@ -176,12 +189,11 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
     check_ways_exist(*setting, run);
     if (!has_rtl) refuse_rtl(*setting);
     check_tile_size(*setting, run.name, run.config);
+    if (const auto notice = scaling_notice(*setting, run.config)) experiment.notices.push_back(*notice);
     if (name.starts_with(kParameterPrefix)) experiment.parameters.push_back(*setting);
   }
   if (!has_rtl && !layers.settings().contains(std::string(kFidelityKey))) {
-    experiment.notices.emplace_back(
-        "this build has no RTL, so the fidelity is fast; scripts/setup adds it where conda-forge and PyPI can be "
-        "reached");
+    experiment.notices.emplace_back("this build has no RTL, so the fidelity is fast; to add it, " + how_to_add_rtl());
   }
   return run;
 }

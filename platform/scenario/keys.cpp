@@ -6,6 +6,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/scenario/fidelity.h"
@@ -66,18 +67,9 @@ std::vector<Key> firmware_keys() {
   };
 }
 
-std::vector<Key> workload_keys() {
+std::vector<Key> stressor_keys() {
   constexpr Domain kBufferBytes = multiples(64, std::int64_t{32} << 20U);
   return {
-      {"disparity.width", integers(8, 1024), [](RunConfig& c) { return &c.disparity.width; }, "Image width in pixels"},
-      {"disparity.height", integers(8, 1024), [](RunConfig& c) { return &c.disparity.height; },
-       "Image height in pixels"},
-      {"disparity.levels", integers(1, 64), [](RunConfig& c) { return &c.disparity.levels; },
-       "Disparity levels searched"},
-      {"disparity.window", multiples(2, 16), [](RunConfig& c) { return &c.disparity.window; },
-       "Side of the matching window"},
-      {"disparity.seed", integers(0, kMaxWord), [](RunConfig& c) { return &c.disparity.seed; },
-       "Seed of the generated pair of images"},
       {"stressor.llc_bytes", kBufferBytes, [](RunConfig& c) { return &c.stressor.llc_bytes; },
        "Buffer of `llc_r` and `llc_rw`"},
       {"stressor.mm_bytes", kBufferBytes, [](RunConfig& c) { return &c.stressor.mm_bytes; },
@@ -151,7 +143,7 @@ std::vector<Key> simulator_keys() {
       {"max_cycles", integers(0, kMaxCycles), [](RunConfig& c) { return &c.max_cycles; },
        "A run stops at this cycle; 0 for no limit"},
       {"idle_cycles", integers(1, kMaxCycles), [](RunConfig& c) { return &c.idle_cycles; },
-       "A run has hung when no hart commits an instruction for this long, and none waits for its timer"},
+       "A run has hung when no hart commits for this long and none waits for its timer, or the victim stays halted"},
       {"sim.batch", integers(1, 1'000'000), [](RunConfig& c) { return &c.soc.clock.batch; },
        "Cycles between returns to the SystemC kernel"},
       {"sim.sleep",
@@ -169,7 +161,8 @@ std::vector<Key> make_keys() {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) add(core_keys(core));
   add(firmware_keys());
   add(regulator_keys());
-  add(workload_keys());
+  add(vision_keys());
+  add(stressor_keys());
   add(apmu_keys());
   add(hardware_keys());
   add(fidelity_keys());
@@ -244,7 +237,7 @@ const Key& require_key(std::string_view name, const Origin& origin, const std::v
   }
   const std::vector<std::string> siblings = keys_in_group(group);
   origin.fail("unknown key " + in_quotes(name), hint,
-              {siblings.empty() ? "docs/scenarios.md lists the keys"
+              {siblings.empty() ? manual_page("scenarios.md") + " lists the keys"
                                 : fmt::format("the keys of {} are {}", group, name_list(siblings))});
 }
 

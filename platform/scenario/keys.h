@@ -32,6 +32,7 @@ inline constexpr std::string_view kParameterPrefix = "params.";
 
 // Parts of the table that have files of their own.
 std::vector<Key> regulator_keys();
+std::vector<Key> vision_keys();
 std::vector<Key> apmu_keys();
 std::vector<Key> fidelity_keys();
 

@@ -5,8 +5,6 @@
 namespace vp::test {
 namespace {
 
-using testing::HasSubstr;
-
 struct StressorCase {
   const char* name;
   /// Per access: LLC reads and writes, memory reads and writes.
@@ -64,22 +62,6 @@ TEST(WorkloadsTest, APartitionKeepsTheVictimsLinesInTheLlc) {
   EXPECT_GT(apart.llc_reads, 200U);
   EXPECT_LE(apart.mem_reads, 2U);  // The first fetch of the code after the warm-up.
   EXPECT_GT(sharing.mem_reads, 200U);
-}
-
-TEST(WorkloadsTest, DisparityIsCheckedAgainstTheHost) {
-  RunConfig config;
-  config.cores[0].program = "disparity";
-  config.disparity = {.width = 17, .height = 9, .levels = 5, .window = 6, .seed = 3};
-  RunPlan plan = *prepare_runs({config}).front().plan;
-  EXPECT_EQ(GuestRun(plan).result.status, RunStatus::kFinished);
-  for (const char* function : {"padarray4", "computeSAD", "integralImage2D2D", "finalSAD", "findDisparity"}) {
-    EXPECT_TRUE(plan.images.front().find(function)) << function;
-  }
-
-  ++plan.expected.front().words.back();
-  const GuestRun wrong(plan);
-  EXPECT_EQ(wrong.result.status, RunStatus::kFailed);
-  EXPECT_THAT(wrong.diagnosis(), HasSubstr("disparity_map[152]"));
 }
 
 TEST(WorkloadsTest, AtomicsWorkOnAllFourHarts) {

@@ -1,11 +1,12 @@
-#include "platform/guest/disparity.h"
+#include "platform/vision/disparity.h"
 
 #include <random>
+
+#include "platform/vision/plane.h"
 
 namespace vp {
 namespace {
 
-constexpr std::uint32_t kWhite = 255;
 constexpr std::uint32_t kNoise = 8;
 
 }  // namespace

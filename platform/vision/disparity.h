@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "platform/run/run_config.h"
+#include "platform/vision/vision_config.h"
 
 namespace vp {
 
