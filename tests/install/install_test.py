@@ -1,4 +1,4 @@
-"""An installed tree that was moved to a path with a space and made read-only, in the hands of a user who is not root."""
+"""An installed tree that was moved to a path with a space and made read-only, for a user who is not root."""
 
 import json
 import os

@@ -36,14 +36,18 @@ class DoctorTest(CheckoutTest):
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stdout, r"MISSING +RISC-V GCC, picolibc no picolibc.specs\n +fix: install it")
 
-    def test_a_built_program_has_its_say(self) -> None:
+    def test_a_built_program_has_its_say_until_the_checkout_moves(self) -> None:
         self.write_tool("vp", 'echo "asked: $*"; exit 1')
         (self.root / "build/main/bin").mkdir(parents=True)
         (self.tools / "vp").rename(self.root / "build/main/bin/vp")
+        (self.root / "build/main/CMakeCache.txt").write_text(f"CMAKE_HOME_DIRECTORY:INTERNAL={self.root}\n")
         result = self.run_script("vp", "doctor")
         self.assertEqual(result.returncode, 1)
         self.assertNotIn("MISSING", result.stdout)
         self.assertIn("asked: doctor\n", result.stdout)
+
+        self.root = self.root.rename(self.home / "moved")
+        self.assertIn("not built yet", self.run_script("vp", "doctor").stdout)
 
 
 if __name__ == "__main__":
