@@ -24,6 +24,7 @@ struct Simulator {
   std::function<decltype(vp::simulate)> simulate;
   /// False in a build that has only the C++ models.
   bool has_rtl = true;
+  std::function<decltype(vp::make_preparer)> make_preparer{};
 };
 
 /// What a command works with.
@@ -42,6 +43,8 @@ using Arguments = std::vector<std::string>;
 /// The one without a name: --scenario and --program.
 ExitCode run_command(const Arguments& arguments, const Context& context);
 ExitCode list_command(const Arguments& arguments, const Context& context);
+ExitCode compare_command(const Arguments& arguments, const Context& context);
+ExitCode sweep_command(const Arguments& arguments, const Context& context);
 ExitCode report_command(const Arguments& arguments, const Context& context);
 ExitCode pe_test_command(const Arguments& arguments, const Context& context);
 ExitCode cone_command(const Arguments& arguments, const Context& context);

@@ -6,6 +6,7 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/scenario/declared_parameters.h"
 
 namespace vp {
 namespace {
@@ -32,13 +33,8 @@ std::vector<std::string> check_declarations(const Experiment& experiment, const 
     if (expectation.divisor) check_metric(*expectation.divisor, expectation.origin, experiment, prepared);
   }
 
-  std::vector<std::string> declared;
-  for (const PreparedRun& run : prepared) {
-    for (const std::string& name : run.parameters) {
-      if (std::ranges::count(declared, std::string(kParameterPrefix) + name) == 0)
-        declared.push_back(std::string(kParameterPrefix) + name);
-    }
-  }
+  std::set<std::string> declared;
+  for (const PreparedRun& run : prepared) declared.insert(run.parameters.begin(), run.parameters.end());
   const bool scenario_changed = experiment.runs.size() < experiment.scenario.runs.size() ||
                                 std::ranges::any_of(experiment.runs, &ResolvedRun::firmware_replaced);
   std::vector<std::string> notices;
@@ -46,17 +42,7 @@ std::vector<std::string> check_declarations(const Experiment& experiment, const 
     const std::string& notice = prepared[index].replacement_notice;
     if (experiment.runs[index].firmware_replaced && !notice.empty()) notices.push_back(notice);
   }
-  for (const Setting& setting : experiment.parameters) {
-    const std::string& key = setting.key->name;
-    if (std::ranges::count(declared, key) != 0) continue;
-    if (setting.origin.file && scenario_changed) {
-      notices.push_back(fmt::format("nothing in these runs declares {}: skipped", key));
-      continue;
-    }
-    setting.origin.fail(fmt::format("no firmware or program declares {}", in_quotes(key)),
-                        declared.empty() ? "declare it with VP_PARAMETER" : did_you_mean(key, declared),
-                        {declared.empty() ? "they declare no parameter" : "they declare " + name_list(declared)});
-  }
+  std::ranges::move(check_parameters(experiment.parameters, declared, scenario_changed), std::back_inserter(notices));
   return notices;
 }
 

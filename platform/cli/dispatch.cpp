@@ -9,6 +9,7 @@
 #include "common/format_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/doctor/doctor_command.h"
 #include "platform/jobs/stop_signals.h"
 
 namespace vp {
@@ -21,10 +22,13 @@ struct Command {
 };
 
 constexpr std::array kCommands = {
-    Command{"list", "Show the built-in scenarios, programs and firmware", list_command},
+    Command{"list", "Show the built-in scenarios, sweeps, programs and firmware", list_command},
+    Command{"compare", "Show what moved between two results, and fail on a regression", compare_command},
+    Command{"sweep", "Cross the axes of a file, or search for a budget", sweep_command},
     Command{"report", "Write a folder's report.html again", report_command},
     Command{"pe-test", "Test firmware on scripted or recorded events, with no cores", pe_test_command},
     Command{"cone", "Test counter data against a model of the hardware", cone_command},
+    Command{"doctor", "Try the tools that vp needs, and name what is missing", doctor_command},
 };
 
 ExitCode run_named_command(const Arguments& arguments, const Context& context) {

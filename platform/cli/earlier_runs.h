@@ -10,9 +10,6 @@
 
 namespace vp {
 
-/// Names all that decides a run's result: the simulator, every key, and every program's bytes.
-std::string digest_of(const RunConfig& config, const PreparedRun& prepared);
-
 struct EarlierRun {
   std::string digest;
   std::string fidelity;

@@ -5,12 +5,13 @@
 #include "platform/cli/command.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/scenario.h"
+#include "platform/sweep/sweep.h"
 
 namespace vp {
 
 ExitCode list_command(const Arguments& arguments, const Context& context) {
   if (arguments == Arguments{"--help"} || arguments == Arguments{"-h"}) {
-    context.out << "Usage: vp list\n\nShows the built-in scenarios, programs and firmware.\n";
+    context.out << "Usage: vp list\n\nShows the built-in scenarios, sweeps, programs and firmware.\n";
     return ExitCode::kOk;
   }
   if (!arguments.empty()) {
@@ -22,6 +23,11 @@ ExitCode list_command(const Arguments& arguments, const Context& context) {
     const Scenario scenario = read_scenario(file);
     context.out << fmt::format("  {:<14}  {}\n  {:<14}  runs: {}\n", scenario.name, scenario.description, "",
                                name_list(scenario.run_names()));
+  }
+  context.out << "\nSweeps (vp sweep NAME)\n";
+  for (const std::filesystem::path& file : built_in_sweeps()) {
+    const sweep::Sweep sweep = sweep::read_sweep(file);
+    context.out << fmt::format("  {:<14}  {}\n", sweep.name, sweep.description);
   }
   context.out << fmt::format("\nPrograms (core0.program to core3.program)\n  {}\n", fmt::join(kBuiltInPrograms, ", "))
               << fmt::format("\nFirmware (pe.firmware, --pe)\n  {}\n", fmt::join(kBuiltInFirmware, ", "));

@@ -9,6 +9,8 @@
 #include "platform/cone/command_line.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"
+#include "platform/sweep/sweep_json.h"
+#include "platform/sweep/sweep_page.h"
 
 namespace vp {
 namespace {
@@ -53,7 +55,9 @@ ExitCode report_command(const Arguments& arguments, const Context& context) {
 
   const std::filesystem::path folder = given;
   check_results_folder(folder);
-  const ReportPage page = report_page(folder, read_text_file(folder / kResultsFile));
+  const std::optional<sweep::SweepTable> table = sweep::read_results(folder / kResultsFile);
+  const ReportPage page =
+      table ? ReportPage{sweep::sweep_page(*table), {}} : report_page(folder, read_text_file(folder / kResultsFile));
   for (const std::string& notice : page.notices) context.err << fmt::format("vp: notice: {}\n", notice);
   write_whole_file(folder / kReportFile, page.html);
   context.out << (folder / kReportFile).string() << '\n';

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "common/data_dir.h"
 #include "common/text.h"
 #include "platform/html/html.h"
 
@@ -29,9 +30,10 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string reproducing_command(const Arguments& arguments) {
-  constexpr std::array<std::string_view, 6> kIncidental = {"--out",      "--jobs", "--quiet",
-                                                           "--no-cache", "--gdb",  "--gdb-pe"};
-  std::string command = "./vp";
+  constexpr std::array<std::string_view, 11> kIncidental = {"--out",   "--jobs",       "--quiet",  "--no-cache",
+                                                            "--gdb",   "--gdb-pe",     "--cache",  "--executor",
+                                                            "--slurm", "--array-size", "--retries"};
+  std::string command = is_installed() ? "vp" : "./vp";
   bool is_kept = true;
   for (const std::string& argument : arguments) {
     // No value begins like an option, so a value goes with the option before it.

@@ -139,14 +139,6 @@ void check_values_present(const CLI::App& app) {
   }
 }
 
-void parse_fidelity(const std::string& text, RunOptions& options) {
-  static constexpr std::array<std::string_view, 3> kChoices = {"rtl", "fast", "both"};
-  const Domain domain{.type = Type::kChoice, .choices = kChoices};
-  const auto name = std::get<std::string>(domain.parse("--fidelity", text, {}));
-  options.both_fidelities = name == kChoices.back();
-  options.overrides.fidelity = fidelity_option(options.both_fidelities ? Fidelity::kRtl : fidelity_named(name), name);
-}
-
 DebugConfig parse_debug(const Unchecked& unchecked) {
   DebugConfig debug;
   if (unchecked.gdb) debug.gdb_port = parse_port("--gdb", *unchecked.gdb);
@@ -163,6 +155,15 @@ unsigned parse_count(std::string_view option, const std::string& text, std::int6
 }
 
 }  // namespace
+
+bool parse_fidelity_option(const std::string& text, Overrides& overrides) {
+  static constexpr std::array<std::string_view, 3> kChoices = {"rtl", "fast", "both"};
+  const Domain domain{.type = Type::kChoice, .choices = kChoices};
+  const auto name = std::get<std::string>(domain.parse("--fidelity", text, {}));
+  const bool is_both = name == kChoices.back();
+  overrides.fidelity = fidelity_option(is_both ? Fidelity::kRtl : fidelity_named(name), name);
+  return is_both;
+}
 
 std::optional<RunOptions> parse_run_options(const Arguments& arguments, std::ostream& out) {
   constexpr std::int64_t kMaxJobs = 100'000;
@@ -186,7 +187,7 @@ std::optional<RunOptions> parse_run_options(const Arguments& arguments, std::ost
   check_values_present(app);
   refuse_extras(app);
   check_what_to_run(options, unchecked);
-  if (unchecked.fidelity) parse_fidelity(*unchecked.fidelity, options);
+  if (unchecked.fidelity) options.both_fidelities = parse_fidelity_option(*unchecked.fidelity, options.overrides);
   if (unchecked.harts) options.harts = parse_count("--harts", *unchecked.harts, VP_NUM_CORES);
   options.debug = parse_debug(unchecked);
   options.jobs = unchecked.jobs ? parse_count("--jobs", *unchecked.jobs, kMaxJobs) : available_cores();

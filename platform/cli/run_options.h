@@ -25,6 +25,9 @@ struct RunOptions {
   bool no_cache = false;
 };
 
+/// Applies --fidelity. True for "both", where `overrides` ask for the RTL. Throws InputError.
+bool parse_fidelity_option(const std::string& text, Overrides& overrides);
+
 /// Empty if the arguments ask for --help or --version, which it prints. Throws InputError.
 std::optional<RunOptions> parse_run_options(const Arguments& arguments, std::ostream& out);
 

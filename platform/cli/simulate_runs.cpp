@@ -13,6 +13,7 @@
 #include "platform/jobs/job_pool.h"
 #include "platform/report/results_json.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/scenario/run_digest.h"
 
 namespace vp {
 namespace {

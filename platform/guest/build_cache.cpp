@@ -3,7 +3,8 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <cstdlib>
+
+#include "common/cache_dir.h"
 
 namespace vp {
 namespace {
@@ -13,17 +14,9 @@ namespace fs = std::filesystem;
 constexpr std::chrono::days kKeptFor(30);
 constexpr std::string_view kEntryPrefix = "guest-";
 
-fs::path from_environment(const char* variable, const char* below) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0' ? fs::path(value) / below : fs::path();
-}
-
 }  // namespace
 
-BuildCache::BuildCache() : root_(from_environment("VP_CACHE_DIR", "builds")) {
-  if (root_.empty()) root_ = from_environment("XDG_CACHE_HOME", "apmu-vp/builds");
-  if (root_.empty()) root_ = from_environment("HOME", ".cache/apmu-vp/builds");
-}
+BuildCache::BuildCache() : root_(cache_dir("builds")) {}
 
 std::optional<fs::path> BuildCache::find(const std::string& digest) const {
   const fs::path entry = root_ / (std::string(kEntryPrefix) + digest);

@@ -25,6 +25,9 @@ namespace {
 
 // A child writes frames into its pipe: a header, then `number` bytes unless the number is a cycle.
 enum class Frame : std::uint64_t { kConsole, kProgress, kActivity, kWarning, kResult, kFault };
+// A run answers an interrupt within milliseconds, unless the machine is overloaded.
+constexpr std::chrono::seconds kPatience(2);
+
 struct Header {
   Frame frame;
   std::uint64_t number;
@@ -109,6 +112,16 @@ class Child {
 
   void interrupt() const { kill(pid_, SIGINT); }
 
+  /// Past the timeout, it asks the process for its state, and a little later kills it.
+  void watch_time(double timeout_seconds) {
+    // A longer gap between two calls is time in which all were suspended, as by Ctrl-Z.
+    constexpr double kLongestGap = 1;
+    const auto now = std::chrono::steady_clock::now();
+    seconds_ += std::min(std::chrono::duration<double>(now - std::exchange(watched_, now)).count(), kLongestGap);
+    if (seconds_ > timeout_seconds + static_cast<double>(kPatience.count())) kill(pid_, SIGKILL);
+    if (seconds_ > timeout_seconds && !std::exchange(missed_timeout_, timeout_seconds)) interrupt();
+  }
+
   /// After interrupt(): takes what the process sends until it ends, or until `deadline`.
   void hear_out(JobObserver& observer, std::chrono::steady_clock::time_point deadline) {
     // To empty the pipe of one that has answered, after another has used up the time.
@@ -124,6 +137,11 @@ class Child {
 
   JobOutcome finish() {
     const int status = reap();
+    if (!outcome_.result && missed_timeout_) {
+      const std::string state = outcome_.fault.empty() ? "" : '\n' + outcome_.fault;
+      return {.fault = fmt::format("it was stopped after the timeout of {} s{}", *missed_timeout_, state),
+              .timed_out = true};
+    }
     if (!outcome_.result && outcome_.fault.empty()) outcome_.fault = describe_death(status);
     return outcome_;
   }
@@ -161,6 +179,9 @@ class Child {
   FileDescriptor pipe_;
   std::string unread_;
   JobOutcome outcome_;
+  std::chrono::steady_clock::time_point watched_ = std::chrono::steady_clock::now();
+  double seconds_ = 0;
+  std::optional<double> missed_timeout_;
 };
 
 void serve(std::list<Child>& children, JobObserver& observer, const StopSignals& signals) {
@@ -182,8 +203,6 @@ void serve(std::list<Child>& children, JobObserver& observer, const StopSignals&
 }
 
 void collect_states(std::list<Child>& children, JobObserver& observer) {
-  // A run answers within milliseconds, unless the machine is overloaded.
-  constexpr std::chrono::seconds kPatience(2);
   const auto deadline = std::chrono::steady_clock::now() + kPatience;
   for (const Child& child : children) child.interrupt();
   for (Child& child : children) child.hear_out(observer, deadline);
@@ -191,8 +210,8 @@ void collect_states(std::list<Child>& children, JobObserver& observer) {
 
 }  // namespace
 
-void run_jobs(const std::vector<Job>& jobs, std::size_t max_parallel, JobObserver& observer,
-              const StopSignals& signals) {
+void run_jobs(const std::vector<Job>& jobs, std::size_t max_parallel, JobObserver& observer, const StopSignals& signals,
+              double timeout_seconds) {
   std::list<Child> children;
   for (std::size_t next = 0; next < jobs.size() || !children.empty();) {
     for (; next < jobs.size() && children.size() < std::max<std::size_t>(max_parallel, 1); ++next) {
@@ -204,6 +223,9 @@ void run_jobs(const std::vector<Job>& jobs, std::size_t max_parallel, JobObserve
     } catch (const Interrupted& stop) {
       if (StopSignals::asks_for_state(stop.signal())) collect_states(children, observer);
       throw;
+    }
+    for (Child& child : children) {
+      if (timeout_seconds > 0) child.watch_time(timeout_seconds);
     }
   }
 }

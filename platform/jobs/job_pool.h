@@ -30,6 +30,7 @@ struct JobOutcome {
   std::optional<std::string> result{};
   /// Why there is no result.
   std::string fault{};
+  bool timed_out = false;
 };
 
 /// Called in the parent, with the job's index.
@@ -47,9 +48,10 @@ class JobObserver {
 };
 
 /// Runs each job in a forked child, in the given order and at most `max_parallel` at once. A job that crashes fails
-/// alone. Throws Interrupted on a stop signal. No child outlives the call, or the process.
-void run_jobs(const std::vector<Job>& jobs, std::size_t max_parallel, JobObserver& observer,
-              const StopSignals& signals);
+/// alone, as does one that outlasts `timeout_seconds`, unless that is 0. Throws Interrupted on a stop signal. No child
+/// outlives the call, or the process.
+void run_jobs(const std::vector<Job>& jobs, std::size_t max_parallel, JobObserver& observer, const StopSignals& signals,
+              double timeout_seconds = 0);
 
 /// The processor cores on which this process may run.
 std::size_t available_cores();

@@ -115,11 +115,14 @@ void remove_stale_files(const fs::path& folder, const fs::path& staged) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path path, const std::vector<std::string>& runs) : path_(std::move(path)) {
+OutputFolder::OutputFolder(fs::path path, const std::vector<std::string>& runs,
+                           const std::vector<std::string_view>& more_files)
+    : path_(std::move(path)) {
   try {
     fs::create_directories(path_);
     check_replaceable(path_ / kResultsFile);
     check_replaceable(path_ / kReportFile);
+    for (const std::string_view file : more_files) check_replaceable(path_ / file);
     for (const std::string& run : runs) check_run_folder(path_ / run);
     create_staging(runs);
   } catch (const fs::filesystem_error& error) {
@@ -178,6 +181,12 @@ void OutputFolder::publish(const std::vector<std::string>& runs, std::string_vie
     for (const fs::path& file : entries_of(staging_folder(run))) fs::rename(file, path_ / run / file.filename());
   }
   for (const auto& [name, text] : summaries) fs::rename(staging_ / name, path_ / name);
+}
+
+void OutputFolder::publish_staged(const std::vector<std::string_view>& files) {
+  for (const std::string_view file : files) flush_to_disk(staging_ / file);
+  const FileDescriptor lock = lock_folder(path_, 0);
+  for (const std::string_view file : files) fs::rename(staging_ / file, path_ / file);
 }
 
 }  // namespace vp

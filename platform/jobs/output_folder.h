@@ -15,8 +15,9 @@ inline constexpr std::string_view kReportFile = "report.html";
 /// The folder of --out. Runs write into a hidden staging folder inside it, and nothing else changes before publish().
 class OutputFolder {
  public:
-  /// Throws InputError if the results of these runs could not be put there.
-  OutputFolder(std::filesystem::path path, const std::vector<std::string>& runs);
+  /// Throws InputError if the results of these runs, or `more_files` beside them, could not be put there.
+  OutputFolder(std::filesystem::path path, const std::vector<std::string>& runs,
+               const std::vector<std::string_view>& more_files = {});
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
@@ -34,6 +35,8 @@ class OutputFolder {
   /// in these runs' folders, it deletes those that vp wrote earlier, that nobody has changed, and that were not written
   /// again. Throws std::system_error.
   void publish(const std::vector<std::string>& runs, std::string_view results_json, std::string_view report_html);
+  /// The same for results without folders of runs: moves these files of staging() into place, in this order.
+  void publish_staged(const std::vector<std::string_view>& files);
 
  private:
   void create_staging(const std::vector<std::string>& runs);

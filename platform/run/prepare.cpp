@@ -154,11 +154,15 @@ class Planner {
 
 }  // namespace
 
+Preparer make_preparer() {
+  return [compiler = std::make_shared<Compiler>()](const RunConfig& config) {
+    return Planner(*compiler, config).prepare();
+  };
+}
+
 std::vector<PreparedRun> prepare_runs(const std::vector<RunConfig>& configs) {
-  Compiler compiler;
   std::vector<PreparedRun> runs;
-  runs.reserve(configs.size());
-  for (const RunConfig& config : configs) runs.push_back(Planner(compiler, config).prepare());
+  std::ranges::transform(configs, std::back_inserter(runs), make_preparer());
   return runs;
 }
 

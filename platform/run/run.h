@@ -38,6 +38,10 @@ struct PreparedRun {
 /// Compiler messages go to standard error unchanged. Touches no SystemC, so the caller may fork afterwards.
 std::vector<PreparedRun> prepare_runs(const std::vector<RunConfig>& configs);
 
+/// The same for one run at a time. It builds each program once, and a forked child inherits those builds.
+using Preparer = std::function<PreparedRun(const RunConfig&)>;
+Preparer make_preparer();
+
 struct RunListener {
   /// Bytes from the guest's UART.
   std::function<void(std::string_view)> console;

@@ -10,12 +10,11 @@
 #include "common/text.h"
 #include "platform/counters/counter_words.h"
 #include "platform/scenario/scenario.h"
-#include "platform/scenario/toml_file.h"
+#include "platform/scenario/settings_file.h"
 
 namespace vp {
 namespace {
 
-constexpr std::int64_t kFormat = 1;
 constexpr std::size_t kLongestRunName = 64;
 
 const std::vector<std::string>& top_level_names() {
@@ -30,18 +29,18 @@ bool is_run_name(std::string_view name) {
          lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
 }
 
-class ScenarioReader : TomlFile {
+class ScenarioReader : SettingsFile {
  public:
   explicit ScenarioReader(const std::filesystem::path& path)
-      : TomlFile(path), scenario_{.name = path.stem().string()} {}
+      : SettingsFile(path, top_level_names()), scenario_{.name = path.stem().string()} {}
 
   Scenario read() {
     const toml::table root = parse();
-    check_format(root);
+    check_format(root, "scenario");
     for (const Entry& entry : in_file_order(root)) {
-      if (contains(top_level_names(), entry.key->str())) continue;
+      if (is_own(entry)) continue;
       check_table_name(entry);
-      read_settings("", entry, scenario_.base);
+      read_settings(entry, "", scenario_.base);
     }
     if (const toml::node* node = root.get("description")) scenario_.description = text(*node, "description");
     if (const toml::node* node = root.get("runs")) read_runs(*node);
@@ -66,18 +65,6 @@ class ScenarioReader : TomlFile {
   }
 
  private:
-  void check_format(const toml::table& root) const {
-    const toml::node* format = root.get("format");
-    if (format == nullptr) {
-      Origin{.file = file(), .line = 1}.fail("the scenario does not state its format",
-                                             fmt::format("begin the file with: format = {}", kFormat));
-    }
-    if (format->value_exact<std::int64_t>() != kFormat) {
-      at(*format).fail("this version cannot read format " + describe(*format),
-                       fmt::format("write format = {}", kFormat));
-    }
-  }
-
   std::string run_name(const toml::node& node, std::string_view name) const {
     std::string run = text(node, name);
     scenario_.require_run(run, at(node));
@@ -89,32 +76,13 @@ class ScenarioReader : TomlFile {
     const std::string_view name = entry.key->str();
     const std::vector<std::string> lists = {"runs", "expect", "variation", "breakdown", "counters", "validate"};
     if (!entry.node->is_table() && !entry.node->is_array_of_tables()) return;
+    if (name == "axis" || name == "search")
+      at(*entry.key).fail("this is a sweep, not a scenario", "run it with: vp sweep FILE");
     std::vector<std::string> names = lists;
     names.emplace_back("params");
     for (const Key& key : all_keys()) names.push_back(key.name.substr(0, key.name.find('.')));
     if (entry.node->is_array_of_tables() ? contains(names, name) : !contains(lists, nearest(name, names))) return;
     at(*entry.key).fail("unknown key " + in_quotes(name), did_you_mean(name, lists));
-  }
-
-  void read_settings(const std::string& prefix, const Entry& entry, std::vector<Setting>& settings) const {
-    const std::string name = prefix + std::string(entry.key->str());
-    const toml::table* table = entry.node->as_table();
-    if (table != nullptr && find_key(name) == nullptr && (!table->empty() || is_key_group(name))) {
-      for (const Entry& inner : in_file_order(*table)) read_settings(name + '.', inner, settings);
-      return;
-    }
-    const bool in_base = &settings == &scenario_.base;
-    if (!in_base && contains(top_level_names(), name)) {
-      at(*entry.key).fail(fmt::format("a run cannot set '{}'", name), "move it above the first [table] header");
-    }
-    const Key& key = require_key(name, at(*entry.key), in_base ? top_level_names() : std::vector<std::string>{});
-    if (std::any_of(settings.begin(), settings.end(), [&key](const Setting& other) { return other.key == &key; })) {
-      at(*entry.key).fail(name + " is set twice", "remove one of the two");
-    }
-    const Origin origin = at(*entry.node);
-    const std::optional<Value> written = value_of(*entry.node);
-    if (!written) key.domain.refuse(name, describe(*entry.node), origin);
-    settings.push_back({&key, key.domain.check(name, *written, origin), origin});
   }
 
   void read_runs(const toml::node& runs) {
@@ -133,7 +101,7 @@ class ScenarioReader : TomlFile {
                       {"on some file systems the two would share a folder"});
       }
       if (!node->is_table()) at(*node).fail(fmt::format("run '{}' must be a table", run.name), kHowToWrite);
-      for (const Entry& entry : in_file_order(*node->as_table())) read_settings("", entry, run.overrides);
+      for (const Entry& entry : in_file_order(*node->as_table())) read_settings(entry, "a run", run.overrides);
       scenario_.runs.push_back(std::move(run));
     }
   }

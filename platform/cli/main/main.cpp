@@ -41,7 +41,8 @@ int main(int argc, char** argv) {
     if (!kTracesRtl && vp::has_rtl() && vp::wants_rtl_waves(configs)) vp::hand_over_to_wave_program(argv);
     return vp::prepare_runs(configs);
   };
-  const vp::Context context{{prepare, vp::simulate, vp::has_rtl()}, std::cout, std::cerr, terminal_columns()};
+  const vp::Context context{
+      {prepare, vp::simulate, vp::has_rtl(), vp::make_preparer}, std::cout, std::cerr, terminal_columns()};
   try {
     return static_cast<int>(vp::dispatch({argv + 1, argv + argc}, context));
   } catch (const vp::Interrupted& stop) {

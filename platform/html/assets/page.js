@@ -64,6 +64,7 @@ function categoryChart(spec, plot) {
     },
     options: {
       indexAxis: 'y',
+      marks: spec.levels,
       layout: {padding: {right: 60}},
       interaction: {mode: 'index', axis: 'y', intersect: false},
       scales: {
@@ -82,7 +83,7 @@ function categoryChart(spec, plot) {
         },
       },
     },
-    plugins: [barLabels],
+    plugins: [backdrop, barLabels],
   };
 }
 
