@@ -63,7 +63,7 @@ WatchedRun Simulation::watched_run() {
                 ended_early_ = std::move(reason);
                 soc_.clock.stop();
               },
-          .interrupted = [this] { return listener_.interrupted && listener_.interrupted(); }};
+          .interrupted = [this] { return interrupted(); }};
 }
 
 // Every memory starts as zeros, so .bss needs nothing.
@@ -79,6 +79,7 @@ RunResult Simulation::run() {
   for (const auto& instrument : instruments_) instrument->start();
   std::optional<Ending> ending;
   while (!exited_hart() && !(ending = check_for_trouble())) {
+    if (interrupted()) break_off();
     step(next_stop() - soc_.clock.elapsed());
     serve();
     keep_user_informed();
@@ -140,11 +141,18 @@ void Simulation::serve() {
   for (const auto& instrument : instruments_) instrument->serve();
 }
 
+bool Simulation::interrupted() {
+  if (!listener_.interrupted || !listener_.interrupted()) return false;
+  soc_.clock.stop();  // A debugger asks inside a cycle, and the state to show is that of its stop.
+  return true;
+}
+
+void Simulation::break_off() const {
+  const std::string headline = fmt::format("interrupted at cycle {}", soc_.clock.elapsed());
+  throw std::runtime_error(fmt::to_string(fmt::join(diagnosis_.with_state(headline), "\n  ")));
+}
+
 void Simulation::keep_user_informed() {
-  if (listener_.interrupted && listener_.interrupted()) {
-    const std::string headline = fmt::format("interrupted at cycle {}", soc_.clock.elapsed());
-    throw std::runtime_error(fmt::to_string(fmt::join(diagnosis_.with_state(headline), "\n  ")));
-  }
   // At fixed cycles, so that the order of the warnings does not depend on what else stops the clock.
   if (soc_.clock.elapsed() % step_cycles() == 0) warn_of_dead_selectors(soc_.clock.elapsed());
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
@@ -345,11 +353,12 @@ void Simulation::finish_stores() {
 }
 
 std::optional<std::string> Simulation::wrong_result(unsigned hart) {
-  for (const RunPlan::ExpectedWords& expected : plan_.expected) {
-    if (expected.hart != hart) continue;
+  if (!plan_.expected[hart]) return std::nullopt;
+  for (const GuestArray& expected : plan_.expected[hart]()) {
+    const Address address = plan_.images[plan_.programs[hart]].symbols.at(expected.symbol).address;
     std::vector<std::uint32_t> words(expected.words.size());
     const std::span<std::uint8_t> bytes(reinterpret_cast<std::uint8_t*>(words.data()), sizeof words[0] * words.size());
-    check(soc_.core(hart).tile.peek(expected.address, bytes), "a workload's result is not in memory");
+    check(soc_.core(hart).tile.peek(address, bytes), "a workload's result is not in memory");
     const auto [found, wanted] = std::ranges::mismatch(words, expected.words);
     if (found != words.end()) {
       return fmt::format("the guest's result is wrong: {}[{}] is {} on hart {}, and {} on the host", expected.symbol,
