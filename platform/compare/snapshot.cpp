@@ -1,0 +1,152 @@
+#include "platform/compare/snapshot.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "common/digest.h"
+#include "common/input_error.h"
+#include "common/text_file.h"
+#include "platform/jobs/output_folder.h"
+#include "platform/report/page/field.h"
+
+namespace vp::compare {
+namespace {
+
+namespace fs = std::filesystem;
+using page::Field;
+
+fs::path file_in(const fs::path& given) {
+  std::error_code error;
+  if (fs::is_regular_file(given, error)) return given;
+  for (const fs::path& file : {given / kResultsFile, given / kBaselineFile}) {
+    if (fs::is_regular_file(file, error)) return file;
+  }
+  throw InputError(
+      fs::is_directory(given, error) ? fmt::format("the folder has no {} and no {}", kResultsFile, kBaselineFile)
+                                     : "cannot read the folder: " + error.message(),
+      {.where = given.string(),
+       .hint = "give a folder that a run wrote, such as out/memreg_25pct, or make a baseline with --refresh"});
+}
+
+// A sweep's results can be larger than anything that a person writes.
+std::string text_of(const fs::path& file) {
+  return fs::file_size(file) > kMaxTextFileMib << 20 ? read_bytes(file) : read_text_file(file);
+}
+
+void add_keys(const Field& config, Keys& keys) {
+  for (const Field& key : config.members()) keys[key.key()] = key.spelling();
+}
+
+void add_numbers(const Field& field, const std::string& path, std::map<std::string, double>& figures) {
+  if (field.is_number()) figures[path] = *field.number();
+  if (field.is_object()) {
+    for (const Field& member : field.members()) add_numbers(member, path + '.' + member.key(), figures);
+  }
+  if (field.is_list()) {
+    std::size_t index = 0;
+    for (const Field& item : field.items()) add_numbers(item, fmt::format("{}[{}]", path, index++), figures);
+  }
+}
+
+RunSnapshot read_run(const Field& result, const Snapshot& snapshot, const std::string& fidelity) {
+  RunSnapshot run{.name = result.key(),
+                  .status = result["status"].text(),
+                  .fidelity = result["fidelity"] ? result["fidelity"].text() : fidelity,
+                  .victim = result["victim"] ? static_cast<unsigned>(result["victim"].whole_number(0)) : 0,
+                  .config = snapshot.config};
+  if (run.status.empty()) result["status"].refuse("is missing");
+  add_keys(result["config"], run.config);
+  for (const Field& member : result.members()) {
+    const std::string& key = member.key();
+    if (key == "figures") {
+      for (const Field& figure : member.members()) {
+        if (figure) run.figures[figure.key()] = *figure.number();
+      }
+    } else if (key != "config" && key != "victim" && key != "host_seconds") {
+      add_numbers(member, key, run.figures);
+    }
+  }
+  return run;
+}
+
+RunSnapshot read_budget(const Field& budget, const Snapshot& snapshot, const std::string& fidelity) {
+  const std::string name = budget["name"].text();
+  return {.name = name.empty() ? "search" : name,
+          .status = budget["outcome"].text() == "unknown" ? "unknown" : "finished",
+          .fidelity = fidelity,
+          .config = snapshot.config,
+          .figures = {{"share", budget["share"].number().value_or(0)}}};
+}
+
+// As ratios, since a percentage of a percentage would make much of a small change.
+void add_variations(const Field& variations, Snapshot& snapshot) {
+  for (const Field& variation : variations.items()) {
+    const auto run = std::ranges::find(snapshot.runs, variation["run"].text(), &RunSnapshot::name);
+    if (run == snapshot.runs.end() || !variation["percent"]) continue;
+    run->figures["slowdown_over." + variation["over"].text()] = 1 + *variation["percent"].number() / 100;
+  }
+}
+
+void add_checks(const Field& root, Snapshot& snapshot) {
+  const auto add = [&snapshot](const std::string& name, const Field& outcome) {
+    std::string unique = name;
+    for (unsigned count = 2; snapshot.checks.contains(unique); ++count) unique = fmt::format("{} ({})", name, count);
+    snapshot.checks[unique] = outcome.text();
+  };
+  for (const Field& check : root["checks"].members()) add(check.key(), check);
+  for (const Field& expectation : (root["sweep"] ? root["sweep"] : root)["expectations"].items()) {
+    const std::string name = expectation["name"].text();
+    add("expectation " + (name.empty() ? expectation["formula"].text() : name), expectation["outcome"]);
+  }
+  for (const Field& validation : root["validations"].items()) {
+    add(fmt::format("model {} on {}", validation["model"].text(), validation["run"].text()), validation["verdict"]);
+  }
+}
+
+}  // namespace
+
+Snapshot read_snapshot(const fs::path& given) {
+  const fs::path file = file_in(given);
+  const Field root = Field::parse(text_of(file), file);
+  Snapshot snapshot{root["scenario"].text()};
+  add_keys(root["config"], snapshot.config);
+  if (!root["runs"]) root["runs"].refuse("is missing");
+  if (const Field search = root["sweep"]["search"]) {
+    // Which shares a search tries moves with its answer, so only the answers can be compared.
+    snapshot.config["search.max_slowdown"] = search["max_slowdown"].spelling();
+    for (const Field& budget : search["budgets"].items()) {
+      snapshot.runs.push_back(read_budget(budget, snapshot, root["fidelity"].text()));
+    }
+  } else {
+    for (const Field& run : root["runs"].members()) {
+      snapshot.runs.push_back(read_run(run, snapshot, root["fidelity"].text()));
+    }
+  }
+  for (const Field& fault : root["faults"].members()) snapshot.faults[fault.key()] = fault.text();
+  add_variations(root["variations"], snapshot);
+  add_checks(root, snapshot);
+  return snapshot;
+}
+
+std::string baseline_text(const Snapshot& snapshot) {
+  using Json = nlohmann::ordered_json;
+  Json root = {{"format", 1}, {"scenario", snapshot.scenario}, {"runs", Json::object()}};
+  for (const RunSnapshot& run : snapshot.runs) {
+    Keys own = run.config;
+    std::erase_if(own, [&snapshot](const auto& key) {
+      const auto shared = snapshot.config.find(key.first);
+      return shared != snapshot.config.end() && shared->second == key.second;
+    });
+    root["runs"][run.name] = {{"status", run.status},
+                              {"fidelity", run.fidelity},
+                              {"victim", run.victim},
+                              {"figures", run.figures},
+                              {"config", own}};
+  }
+  root["checks"] = snapshot.checks;
+  root["config"] = snapshot.config;
+  return root.dump(1) + '\n';
+}
+
+}  // namespace vp::compare
