@@ -1,9 +1,5 @@
 # What `cmake --install` puts under a prefix. The layout is fixed, because vp finds share/ relative to itself.
 
-# Whatever the umask of whoever installs, all users can run it.
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-
 # vp_archives(VARIABLE TARGET...): our static libraries among the targets and all that they link.
 function(vp_archives variable)
   set(open ${ARGN})

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS install package)
+foreach(name IN ITEMS install package stale)
   add_test(NAME install.${name} COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")
   set_tests_properties(install.${name} PROPERTIES TIMEOUT 400
                        ENVIRONMENT "VP_TEST_BUILD_DIR=${PROJECT_BINARY_DIR};VP_TEST_HAS_RTL=$<BOOL:${VP_RTL}>")

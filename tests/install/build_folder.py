@@ -10,5 +10,5 @@ HAS_RTL = os.environ["VP_TEST_HAS_RTL"] == "1"
 
 
 def run_between_builds(*command: str | Path) -> None:
-    """Takes the lock of the scripts, and has the strictest umask."""
-    subprocess.run(["flock", BUILD, *command], stdout=subprocess.DEVNULL, umask=0o077, check=True)
+    """Takes the lock of the scripts, and makes folders that all users can read."""
+    subprocess.run(["flock", BUILD, *command], stdout=subprocess.DEVNULL, umask=0o022, check=True)

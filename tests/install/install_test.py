@@ -86,11 +86,11 @@ class InstalledTest(unittest.TestCase):
 
     def test_runs_the_study(self) -> None:
         self.run_without_checkout("--scenario", "memreg_25pct", "--fidelity", "fast")
-        runs = json.loads((self.home / "out/memreg_25pct/results.json").read_text())["runs"]
+        results = json.loads((self.home / "out/memreg_25pct/results.json").read_text())
+        self.assertEqual(results["command"], "vp --scenario memreg_25pct --fidelity fast")
+        runs = results["runs"]
         self.assertLess(runs["contended_regulated"]["slowdown"], runs["contended"]["slowdown"])
-        report = (self.home / "out/memreg_25pct/report.html").read_text()
-        self.assertIn("Chart.js v3", report)
-        self.assertIn(">vp --scenario memreg_25pct", report)
+        self.assertTrue("Chart.js v3" in (self.home / "out/memreg_25pct/report.html").read_text())
 
     def test_compiles_and_traces_a_users_program(self) -> None:
         self.assertIn("sum 23", self.run_without_checkout("--program", "sum.c", "--wave", "0:50"))
@@ -99,7 +99,10 @@ class InstalledTest(unittest.TestCase):
         signals = self.run_as_user("fst2vcd", "out/sum/main/wave.fst").stdout
         self.assertEqual("i_frontend" in signals, HAS_RTL)
 
-    def test_knows_the_built_in_models(self) -> None:
+    def test_knows_the_built_in_scenarios_sweeps_and_models(self) -> None:
+        listing = self.run_without_checkout("list")
+        for file in (SOURCE / "scenarios").rglob("*.toml"):
+            self.assertIn(file.stem, listing)
         self.assertIn("fills", self.run_without_checkout("cone", "constraints", "tutorial_first"))
 
     def test_has_all_data_and_the_licences(self) -> None:
