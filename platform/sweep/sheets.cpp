@@ -13,6 +13,8 @@ namespace {
 std::string figure_text(Figure figure, std::string_view unit = {}) {
   if (!figure) return kNone;
   if (unit == "×" || unit == "budgets") return fmt::format("{:.3f}", *figure);
+  if (unit == "%") return fmt::format("{:.2f}", *figure);
+  if (unit == "cycles" && *figure != std::trunc(*figure)) return fmt::format("{:.1f}", *figure);
   return (*figure < 0 ? "-" : "") + number(std::abs(*figure));
 }
 

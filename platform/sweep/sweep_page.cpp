@@ -75,7 +75,9 @@ std::string sweep_page(const SweepTable& table) {
   }
   page.add_section("Plots", plots_of(table));
   page.add_section("Expectations", as_html(expectations_sheet(table)));
-  page.add_section("Points", as_html(points_sheet(table, table.columns, kMostPageRows)));
+  std::vector<std::string> columns = table.columns;
+  std::erase(columns, "cycles");  // For width: it is mostly the stressors' warm-up.
+  page.add_section("Points", as_html(points_sheet(table, columns, kMostPageRows)));
   page.add_section("Command", html::preformatted(table.command));
   return page.render();
 }

@@ -195,6 +195,8 @@ function numericChart(spec) {
     Object.assign(x, {min: positions[0], max: Math.max(spec.x.max ?? 0, positions.at(-1))});
     x.ticks.includeBounds = false;
   }
+  // Powers of ten would leave a short range with no tick.
+  if (spec.x.logarithmic) x.afterBuildTicks = (scale) => { scale.ticks = positions.map((value) => ({value})); };
   const y = valueScale(spec.y);
   if (spec.y.logarithmic) y.min = spec.y.min;
   const datasets = [
