@@ -1,7 +1,7 @@
 # Everything that scripts/setup installs. Editing a pin makes the next set-up replace that download.
 # shellcheck shell=bash disable=SC2034
 
-# Debian 12 packages. Each group includes the ones above it, but fuzz does not include lint.
+# Debian 12 packages. Each group includes the ones above it, but deb does not include wave, nor fuzz lint.
 run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
   libcli11-dev libdw-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
@@ -10,9 +10,13 @@ run_packages=(
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
 wave_packages=(gtkwave)
-test_packages=(chromium gdb-multiarch libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev qemu-user)
+deb_packages=(dpkg-dev file)
+test_packages=(chromium gdb-multiarch libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev qemu-user strace)
 lint_packages=(clang-format clang-tidy git shellcheck)
 fuzz_packages=(clang libclang-rt-14-dev)
+# Only for scripts/test-slurm, on top of test. The daemons are named so that set-up knows which of them it has brought.
+slurm_daemons=(slurmctld slurmd munge)
+slurm_packages=(iproute2 slurm-wlm "${slurm_daemons[@]}")
 
 # From conda-forge, as NAME=VERSION=SHA256. Verilator's declared dependencies would bring a second GCC and 1.3 GB.
 verilator_pins=(

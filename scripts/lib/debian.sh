@@ -53,3 +53,9 @@ install_packages() {
   apt_get install --yes --no-install-recommends "$@" ||
     die "$exit_fault" "apt-get could not install the packages; its reason is above. Fix that and try again."
 }
+
+# Debian starts a daemon when it is installed, and at each boot. Tests start their own.
+retire_daemon() {
+  "${as_root[@]}" update-rc.d "$1" disable
+  "${as_root[@]}" invoke-rc.d --quiet "$1" stop
+}

@@ -16,6 +16,8 @@ MOCKS = {
     "id": 'echo "${MOCK_UID:-0}"',
     "uname": 'echo "${MOCK_MACHINE:-Linux x86_64}"',
     "dpkg": "",
+    "invoke-rc.d": "",
+    "update-rc.d": "",
     "dpkg-query": """
         shift 2
         [[ $* != base-files ]] || { echo "${MOCK_RELEASE:-12.4+deb12u11}"; exit; }

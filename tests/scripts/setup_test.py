@@ -41,6 +41,16 @@ class PackageTest(CheckoutTest):
                 self.assertEqual(self.installed(), ["update", "install", *expected])
                 self.assertEqual((self.root / "build/deps/linters").exists(), group == "lint")
 
+    def test_slurm_is_optional_and_only_its_new_daemons_are_stopped(self) -> None:
+        self.remove_packages("slurmctld", "slurmd")
+        self.run_script(SETUP, "lint")
+        self.assertEqual(self.installed(), [])
+        self.assertEqual(self.run_script(SETUP, "slurm").returncode, 0)
+        self.assertEqual(self.calls("update-rc.d"), ["update-rc.d slurmctld disable", "update-rc.d slurmd disable"])
+        self.assertEqual(
+            [call.split()[-2:] for call in self.calls("invoke-rc.d")], [["slurmctld", "stop"], ["slurmd", "stop"]]
+        )
+
     def test_a_user_on_a_terminal_is_asked_before_sudo(self) -> None:
         status, shown = self.run_on_terminal(SETUP, "y\n", MOCK_UID="1000")
         self.assertEqual(status, 0)
