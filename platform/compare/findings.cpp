@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "common/suggest.h"
 #include "common/text.h"
@@ -49,6 +50,9 @@ class Finder {
     added.reserve(unmatched.size());
     for (const auto& [name, run] : unmatched) added.push_back(name);
     if (!added.empty()) note("new runs, with nothing to compare: {}", name_list(added));
+    // In one line each, since a later version of vp may add many.
+    if (!keys_added_.empty()) note("keys that are new: {}", name_list({keys_added_.begin(), keys_added_.end()}));
+    if (!keys_gone_.empty()) note("keys that are gone: {}", name_list({keys_gone_.begin(), keys_gone_.end()}));
     compare_checks(before, after);
     return std::move(findings_);
   }
@@ -82,9 +86,10 @@ class Finder {
     if (before.fidelity != after.fidelity) fidelity_changed("fidelity", before.fidelity, after.fidelity);
     for (const auto& [key, was] : before.config) {
       const auto is = after.config.find(key);
-      if (key == "fidelity" || (is != after.config.end() && is->second == was)) continue;
       if (is == after.config.end()) {
-        if (!scope_.across_fidelities) findings_.changed_keys[{key, was, "not set"}].push_back(after.name);
+        keys_gone_.insert(key);
+      } else if (key == "fidelity" || is->second == was) {
+        continue;
       } else if (!key.ends_with(".fidelity") || key.starts_with(kParameters)) {
         findings_.changed_keys[{key, was, is->second}].push_back(after.name);
       } else if (before.fidelity == after.fidelity) {
@@ -92,9 +97,7 @@ class Finder {
       }
     }
     for (const auto& [key, is] : after.config) {
-      if (!before.config.contains(key) && !scope_.across_fidelities) {
-        findings_.changed_keys[{key, "not set", is}].push_back(after.name);
-      }
+      if (!before.config.contains(key)) keys_added_.insert(key);
     }
   }
 
@@ -130,6 +133,8 @@ class Finder {
   const Tolerances& tolerances_;
   Scope scope_;
   Findings findings_;
+  std::set<std::string> keys_added_;
+  std::set<std::string> keys_gone_;
 };
 
 }  // namespace

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "common/data_dir.h"
 #include "common/digest.h"
 #include "common/input_error.h"
 #include "common/text_file.h"
@@ -34,8 +36,22 @@ std::string text_of(const fs::path& file) {
   return fs::file_size(file) > kMaxTextFileMib << 20 ? read_bytes(file) : read_text_file(file);
 }
 
+// A project that is checked out somewhere else has not changed.
+std::string without_roots(std::string value) {
+  const std::set<fs::path, std::greater<>> inner_first = {data_dir(), fs::current_path()};
+  for (const fs::path& root : inner_first) {
+    if (!root.has_relative_path()) continue;
+    const std::string prefix = root / "";
+    for (std::size_t at = 0; (at = value.find(prefix, at)) != std::string::npos;) value.erase(at, prefix.size());
+  }
+  return value;
+}
+
 void add_keys(const Field& config, Keys& keys) {
-  for (const Field& key : config.members()) keys[key.key()] = key.spelling();
+  for (const Field& key : config.members()) {
+    const std::string value = key.spelling();
+    keys[key.key()] = value.find('/') == std::string::npos ? value : without_roots(value);
+  }
 }
 
 void add_numbers(const Field& field, const std::string& path, std::map<std::string, double>& figures) {

@@ -155,7 +155,10 @@ TEST_F(CompareTest, AChangedFidelityFailsEvenOfOneBlock) {
 TEST_F(CompareTest, AChangedConfigurationIsNamed) {
   after["config"]["regulator.period"] = 1000;
   after["runs"]["busy"]["config"]["core1.program"] = "mm_r";
+  after["config"]["params.quota"] = 3;
+  after["config"]["core0.ways"] = std::filesystem::current_path() / "src/a.c";
   EXPECT_EQ(compare(), 0);
+  EXPECT_THAT(out, AllOf(HasSubstr("keys that are new: params.quota"), HasSubstr("and is src/a.c,")));
   EXPECT_THAT(out, AllOf(HasSubstr("regulator.period was 2000 and is 1000, in all runs"),
                          HasSubstr("core1.program was mm_rw and is mm_r, in busy")));
 }
