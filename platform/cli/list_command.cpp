@@ -27,7 +27,7 @@ ExitCode list_command(const Arguments& arguments, const Context& context) {
   context.out << "\nSweeps (vp sweep NAME)\n";
   for (const std::filesystem::path& file : built_in_sweeps()) {
     const sweep::Sweep sweep = sweep::read_sweep(file);
-    context.out << fmt::format("  {:<14}  {}\n", sweep.name, sweep.description);
+    context.out << fmt::format("  {:<21}  {}\n", sweep.name, sweep.description);
   }
   context.out << fmt::format("\nPrograms (core0.program to core3.program)\n  {}\n", fmt::join(kBuiltInPrograms, ", "))
               << fmt::format("\nFirmware (pe.firmware, --pe)\n  {}\n", fmt::join(kBuiltInFirmware, ", "));

@@ -72,6 +72,7 @@ Executor local_executor(const Engine& engine, const RunCache& cache, LocalOption
   return [&, options = std::move(options)](const std::vector<const Task*>& tasks, const TaskListener& listener) {
     TaskWatcher watcher(listener, options.scratch);
     std::vector<Job> jobs;
+    jobs.reserve(tasks.size());
     for (std::size_t index = 0; index < tasks.size(); ++index) {
       jobs.emplace_back([&, index](const JobChannel& channel) {
         return simulate_task(*tasks[index], engine, cache, watcher.folder(index), channel);

@@ -16,11 +16,11 @@ class RealSweep : public WithSweeps {
 
 TEST_F(RealSweep, GivesTheFiguresOfTheSameRunsInAScenario) {
   write("s.toml", kSmallSweep);
-  write("pair.toml", kSmallBase + "[runs.solo]\ncore1.program = 'idle'\n[runs.point]\ncore1.share = 12.5");
+  write("pair.toml", kSmallBase + "[runs.solo]\ncore1.program = 'idle'\n[runs.point]\ncore1.share = 37.5");
   ASSERT_EQ(sweep("a").code, 0);
   ASSERT_EQ(VpProcess({"--scenario", "pair.toml", "--out", "b"}).wait().code, 0);
   nlohmann::json swept =
-      nlohmann::json::parse(read("a/results.json"))["runs"]["regulator.period=2000,core1.share=12.5"];
+      nlohmann::json::parse(read("a/results.json"))["runs"]["regulator.period=2000,core1.share=37.5"];
   nlohmann::json single = nlohmann::json::parse(read("b/results.json"))["runs"]["point"];
   EXPECT_GT(swept["slowdown"], 1);
   swept["host_seconds"] = single["host_seconds"];

@@ -17,7 +17,7 @@ llc.sets = 32
 stressor.mm_bytes = 32768
 disparity = { width = 16, height = 12, levels = 2 }
 core0 = { program = "disparity", ways = "0-7" }
-core1 = { program = "mm_rw", share = 10, ways = "8-11" }
+core1 = { program = "mm_rw", share = 25, ways = "8-11" }
 pe.firmware = "token_bucket"
 )";
 
@@ -28,7 +28,7 @@ key = "regulator.period"
 values = [1000, 2000]
 [[axis]]
 key = "core1.share"
-values = [10, 12.5]
+values = [25, 37.5]
 )";
 
 /// Two points whose guests never end.

@@ -53,7 +53,7 @@ TEST_F(RealSlurm, SearchesAsTheLocalExecutorDoes) {
 
 TEST_F(RealSlurm, SubmitsAKilledJobAgain) {
   write("s.toml", kEndlessSweep);
-  const std::vector<std::string> limited = {"--max-cycles", "60000000", "--only", "dram.read_cycles=6"};
+  const std::vector<std::string> limited = {"--max-cycles", "30000000", "--only", "dram.read_cycles=6"};
   std::vector<std::string> on_slurm = arguments("slurm", limited);
   on_slurm.insert(on_slurm.end(), {"--executor", "slurm"});
   VpProcess process(on_slurm);
