@@ -5,12 +5,12 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.h"
-#include "common/text_file.h"
 #include "platform/report/expectations.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
 #include "platform/scenario/catalog.h"
 #include "tests/common/scratch_folder.h"
+#include "tests/support/manual.h"
 
 namespace vp {
 namespace {
@@ -29,7 +29,7 @@ RunResult finished_after(Cycle measured, bool regulated = false) {
     core = {{1, 2, 3, 4, 5, 6, 7.5, 8}, {11, regulated ? measured / 4 : 0, 13, 14, 15, 16, 41.5, 180}, 24.5, {}};
     core.whole_run.read_latency_parts = {0.5, 4, 2, 1};
     core.measured.read_latency_parts = {1.5, 23, 7, 10};
-    if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310, 250.5, 1.6, 420, 3};
+    if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310, 250.5, 1.6, 420, 3, 1.5};
   }
   return result;
 }
@@ -139,7 +139,8 @@ TEST(ResultsJson, PutsEachFigureUnderItsName) {
                  "mem_writes": 16, "mean_read_latency": 41.5, "worst_read_latency": 180,
                  "read_latency_parts": {"ccu_wait": 1.5, "path": 23, "llc": 7, "dram": 10}},
     "regulation": {"budget": 172000, "budget_used": 0.98, "halts": 9, "deepest_debt": 275480, "worst_halt_delay": 310,
-                   "mean_halt_delay": 250.5, "overshoot": 1.6, "loop_cycles": 420, "missed_periods": 3}
+                   "mean_halt_delay": 250.5, "overshoot": 1.6, "measured_overshoot": 1.5,
+                   "loop_cycles": 420, "missed_periods": 3}
   })"));
   EXPECT_EQ(run["cycles"], 13'200'500);
   EXPECT_EQ(run["slowdown"], 1.32);
@@ -182,8 +183,7 @@ void expect_documented(const json& object, const std::string& manual) {
 }
 
 TEST(ResultsJson, TheManualNamesEveryField) {
-  std::string manual;
-  for (const auto& page : std::filesystem::directory_iterator(VP_SOURCE_DIR "/docs")) manual += read_text_file(page);
+  const std::string manual = test::manual();
   Experiment experiment = case_study();
   experiment.scenario.breakdowns.push_back({"Delay", {"contended"}, "solo"});
   RunOutcomes outcomes = case_study_outcomes();

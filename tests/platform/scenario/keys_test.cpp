@@ -5,8 +5,8 @@
 
 #include <set>
 
-#include "common/text_file.h"
 #include "tests/common/scratch_folder.h"
+#include "tests/support/manual.h"
 
 namespace vp {
 namespace {
@@ -16,8 +16,7 @@ using testing::HasSubstr;
 Value parse(std::string_view name, std::string_view text) { return require_key(name, {}).domain.parse(name, text, {}); }
 
 TEST(Keys, TheManualHasARowForEach) {
-  std::string manual;
-  for (const auto& page : std::filesystem::directory_iterator(VP_SOURCE_DIR "/docs")) manual += read_text_file(page);
+  const std::string manual = test::manual();
   for (const auto& [name, value] : key_values({})) {
     const Key& key = *find_key(name);
     const std::string shown = name.starts_with("core") ? "coreN" + name.substr(name.find('.')) : name;
