@@ -9,6 +9,7 @@
 
 #include "common/scratch_folder.h"
 #include "platform/firmware/firmware_watch.h"
+#include "platform/firmware/pe_watch.h"
 #include "platform/guest/trap_text.h"
 #include "platform/jobs/stop_signals.h"
 
@@ -26,8 +27,11 @@ class Playback {
       : firmware_(firmware),
         test_(test),
         out_(out),
+        counter_stores_(config.apmu.evu_privilege),
         bench_(config, stand_ins, test),
-        watch_(bench_.apmu, config.apmu, firmware, records_.path()) {}
+        watch_(bench_.apmu, config.apmu, firmware, records_.path()) {
+    bench_.apmu.add_observer(pe_);
+  }
 
   Outcome run() && {
     std::set<Cycle> readings = {test_.last_cycle};
@@ -41,6 +45,7 @@ class Playback {
       }
     }
     collect_last_decisions();
+    warn_of_dead_selectors();
     print_records();
     for (const auto& [name, value] : outcome_.metrics[test_.last_cycle]) out_ << fmt::format("{} = {}\n", name, value);
     warn_of_crowded_ports();
@@ -92,6 +97,12 @@ class Playback {
     }
   }
 
+  void warn_of_dead_selectors() {
+    for (const CounterStores::DeadSelector& write : counter_stores_.take_dead_selectors(kNever)) {
+      outcome_.warnings.push_back(counter_stores_.warning_of(write, place_text(write.pc, {&firmware_})));
+    }
+  }
+
   void warn_of_crowded_ports() {
     if (const Cycle wait = bench_.player.longest_wait(); wait > kNoticeableWait) {
       outcome_.warnings.push_back(fmt::format("events came up to {} cycles late: a port carries one per cycle", wait));
@@ -115,6 +126,8 @@ class Playback {
   std::ostream& out_;
   StopSignals signals_;
   ScratchFolder records_;
+  CounterStores counter_stores_;
+  PeWatch pe_{counter_stores_};
   Bench bench_;
   FirmwareWatch watch_;
   Outcome outcome_;

@@ -60,13 +60,6 @@ std::string Diagnosis::deadlock(unsigned hart) const {
   return fmt::format("the pipeline of hart {} is deadlocked at {}", hart, run_.place(run_.soc.core(hart).tile.pc()));
 }
 
-std::string Diagnosis::dead_selector(const CounterStores::DeadSelector& write) const {
-  return fmt::format("counter {} can never count: {} wrote the Event Sel {:#x} in cycle {} at {}, and {}",
-                     write.counter, write.hart ? fmt::format("hart {}", *write.hart) : "the PE", write.word,
-                     write.cycle, write.hart ? run_.place(write.pc) : run_.place_on_pe(write.pc),
-                     *why_never_matches(write.word, run_.plan.config.soc.apmu.evu_privilege));
-}
-
 std::string Diagnosis::activity() const {
   std::vector<std::string> words(VP_NUM_CORES, "off");
   for (const unsigned hart : run_.started_harts()) {

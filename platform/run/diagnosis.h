@@ -15,7 +15,6 @@ class Diagnosis {
   std::string trap_loop(unsigned hart) const;
   std::string unmapped(const UnmappedAccess& access) const;
   std::string deadlock(unsigned hart) const;
-  std::string dead_selector(const CounterStores::DeadSelector& write) const;
 
   /// For each core "function()", "halted", "wfi" or "off", between commas.
   std::string activity() const;

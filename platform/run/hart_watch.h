@@ -6,7 +6,7 @@
 
 #include "models/bus/clock.h"
 #include "models/core/core_observer.h"
-#include "platform/run/counter_stores.h"
+#include "platform/firmware/counter_stores.h"
 #include "platform/run/link_watch.h"
 #include "platform/run/run_plan.h"
 #include "platform/run/trap_watch.h"

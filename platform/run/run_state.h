@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "platform/firmware/pe_watch.h"
 #include "platform/regulation/halt_watch.h"
 #include "platform/run/hart_watch.h"
-#include "platform/run/pe_watch.h"
 #include "platform/soc/soc.h"
 
 namespace vp {

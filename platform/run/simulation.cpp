@@ -131,7 +131,7 @@ void Simulation::serve() {
     const std::optional<bool> begins = harts_[hart].take_region_mark();
     if (begins && (plan_.config.bare_harts != 0 || hart == plan_.config.victim())) meter_.mark_region(*begins);
   }
-  regulation_.serve();
+  regulation_.serve(meter_.region_start());
   if (profile_) profile_->serve();
   // At fixed cycles, so that the console does not depend on what else stops the clock.
   if (firmware_ && soc_.clock.elapsed() % step_cycles() == 0) {
@@ -169,7 +169,8 @@ void Simulation::keep_user_informed() {
 
 void Simulation::warn_of_dead_selectors(Cycle now) {
   for (const CounterStores::DeadSelector& write : counter_stores_.take_dead_selectors(now)) {
-    warnings_.push_back(diagnosis_.dead_selector(write));
+    const std::string place = write.hart ? state_.place(write.pc) : state_.place_on_pe(write.pc);
+    warnings_.push_back(counter_stores_.warning_of(write, place));
     if (listener_.warning) listener_.warning(warnings_.back());
   }
 }

@@ -244,6 +244,21 @@ TEST_F(PeTestCommand, MistakesNameTheLineTheCauseAndTheFix) {
   EXPECT_THAT(run({"policy.c", "burst.csv", "--set", "llc.ways=4"}), ExitsWith(2, "not a setting of pe-test"));
 }
 
+TEST_F(PeTestCommand, AnEventSelThatCanNeverMatchGetsAWarning) {
+  write("dead.c", R"(#include <vp/pe.h>
+      int main(void) {
+        vp_counter_setup(4, vp_sel_port(12) | vp_sel_event(1), VP_INFO_COUNT);
+        vp_counter_setup(5, vp_sel_llc(0, VP_SPU_READ_REQUEST), VP_INFO_COUNT);
+        for (;;) {}
+      })");
+  for (const char* fidelity : {"fast", test::kHasRtl ? "rtl" : "fast"}) {
+    const Exited exited = run_script("dead.c", "to,expect\n1000,end\n", {"--fidelity", fidelity});
+    EXPECT_EQ(exited.code, 0);
+    EXPECT_THAT(exited.err, AllOf(ContainsRegex("warning: counter 4 can never count: the PE .*dead.c:3.*port 12"),
+                                  Not(HasSubstr("counter 5"))));
+  }
+}
+
 TEST_F(PeTestCommand, AFaultIsNoAnswerAndNamesItsFunction) {
   write("faulty.c", R"(#include <vp/pe.h>
       VP_PARAMETER(wild) = 0;

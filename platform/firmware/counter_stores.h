@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "firmware/sdk/include/vp/regs.h"
@@ -33,6 +34,8 @@ class CounterStores {
 
   /// The first of each counter, once it is clear that it was no step on the way to another word.
   std::vector<DeadSelector> take_dead_selectors(Cycle now);
+  /// `place` is that of the store.
+  std::string warning_of(const DeadSelector& write, const std::string& place) const;
   /// All the bits that cores have ever stored to a counter's value.
   std::uint32_t bits_from_cores(unsigned counter) const { return counters_.at(counter).bits_from_cores; }
 

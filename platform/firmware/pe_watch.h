@@ -2,7 +2,7 @@
 
 #include "models/bus/recent_instructions.h"
 #include "models/monitor/pe_status.h"
-#include "platform/run/counter_stores.h"
+#include "platform/firmware/counter_stores.h"
 
 namespace vp {
 

@@ -1,4 +1,6 @@
-#include "platform/run/counter_stores.h"
+#include "platform/firmware/counter_stores.h"
+
+#include <fmt/core.h>
 
 #include <cstring>
 
@@ -48,6 +50,12 @@ std::vector<CounterStores::DeadSelector> CounterStores::take_dead_selectors(Cycl
     found.push_back(*counter.dead);
   }
   return found;
+}
+
+std::string CounterStores::warning_of(const DeadSelector& write, const std::string& place) const {
+  return fmt::format("counter {} can never count: {} wrote the Event Sel {:#x} in cycle {} at {}, and {}",
+                     write.counter, write.hart ? fmt::format("hart {}", *write.hart) : "the PE", write.word,
+                     write.cycle, place, *why_never_matches(write.word, evu_privilege_));
 }
 
 }  // namespace vp
