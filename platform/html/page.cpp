@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "common/data_dir.h"
 #include "common/digest.h"
+#include "common/input_error.h"
 #include "common/text.h"
 
 namespace vp::html {
@@ -41,16 +41,23 @@ constexpr const char* kDocument = R"(<!DOCTYPE html>
 </html>
 )";
 
-std::string read_part(const std::filesystem::path& path) {
+std::string read_part(const std::filesystem::path& path, const std::string& remedy) {
   std::string text = read_bytes(path);
-  if (text.empty()) throw std::runtime_error(fmt::format("cannot read {}; see 'vp doctor'", path.string()));
-  return text;
+  if (!text.empty()) return text;
+  throw InputError(fmt::format("cannot read {}, which every report embeds", path.filename().string()),
+                   {.where = path.parent_path().string(),
+                    .hint = remedy + "; 'vp report DIR' then writes the report of a folder of results"});
 }
 
-std::string read_asset(const char* name) { return read_part(data_dir() / "platform/html/assets" / name); }
+std::string read_asset(const char* name) {
+  return read_part(data_dir() / "platform/html/assets" / name,
+                   is_installed() ? "install vp again" : "restore it with Git");
+}
 
 // An installed vp has a copy, since the system may have another version or none.
-std::string read_chart_js() { return is_installed() ? read_asset("chart.min.js") : read_part(VP_CHART_JS); }
+std::string read_chart_js() {
+  return is_installed() ? read_asset("chart.min.js") : read_part(VP_CHART_JS, "install libjs-chart.js");
+}
 
 }  // namespace
 

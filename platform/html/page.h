@@ -14,7 +14,7 @@ class Page {
   /// With a link at the top of the page. One without content is left out.
   void add_section(const std::string& heading, const Html& content);
 
-  /// Throws std::runtime_error if the style sheet or a script cannot be read.
+  /// Throws InputError if the style sheet or a script cannot be read.
   std::string render() const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "common/text.h"
 #include "platform/html/page.h"
 #include "platform/html/widgets.h"
 #include "platform/report/page/sections.h"
@@ -37,7 +38,7 @@ ReportPage report_page(const std::filesystem::path& folder, std::string_view res
 }
 
 ReportPage page_without_report(const std::string& reason) {
-  const std::string notice = "there is no report, but the other results are whole: " + reason;
+  const std::string notice = fmt::format("there is no report, but the other results are whole:\n{}", trim(reason));
   return {"<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>No report</title>\n" + html::preformatted(notice).markup(),
           {notice}};
 }

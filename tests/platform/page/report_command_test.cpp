@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sys/wait.h>
 
 #include "common/csv.h"
 #include "platform/cli/dispatch.h"
@@ -124,6 +125,28 @@ TEST_F(ReportCommand, AReportThatCannotBeMadeDoesNotCostTheResults) {
   for (const std::string& text : {printed.str(), read("o/report.html")}) {
     EXPECT_THAT(text, AllOf(HasSubstr("there is no report"), HasSubstr("series.json")));
   }
+}
+
+TEST_F(ReportCommand, AnInstallationWithoutChartJsSaysSoAndTheReportCanBeMadeLater) {
+  const fs::path data = "prefix/share/apmu-vp";
+  fs::create_directories(data / "platform");
+  for (const char* part : {"firmware", "platform/html"}) {
+    fs::create_directory_symlink(fs::path(VP_SOURCE_DIR) / part, data / part);
+  }
+  fs::create_directory("prefix/bin");
+  fs::copy_file(VP_PROGRAM, "prefix/bin/vp");
+  write("empty.c", "int main(void) { return 0; }");
+  const auto names_cause_and_fix = AllOf(HasSubstr("cannot read chart.min.js"), HasSubstr("hint: install vp again"));
+
+  EXPECT_EQ(std::system("prefix/bin/vp --program empty.c --fidelity fast --out o >printed 2>&1"), 0);
+  EXPECT_THAT(read("printed"), AllOf(HasSubstr("notice: there is no report"), names_cause_and_fix));
+  EXPECT_THAT(read("o/report.html"), names_cause_and_fix);
+  const int status = std::system("prefix/bin/vp report o 2>printed");
+  EXPECT_EQ(WEXITSTATUS(status), 2);
+  EXPECT_THAT(read("printed"), names_cause_and_fix);
+
+  ASSERT_EQ(vp({"report", "o"}).code, 0);
+  EXPECT_THAT(read("o/report.html"), HasSubstr("Chart.js v3"));
 }
 
 TEST_F(ReportCommand, ALogOfABillionCyclesGivesASmallPageThatKeepsItsOneSpike) {
