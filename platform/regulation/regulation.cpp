@@ -21,8 +21,8 @@ RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image*
   if (const auto idle = firmware->find("vp_idle")) soc.apmu.add_observer(loop_.emplace(*idle));
 }
 
-void RegulationWatch::serve() {
-  if (log_ && !log_->drain()) log_overrun_ = true;
+void RegulationWatch::serve(Cycle region_start) {
+  if (log_ && !log_->drain(region_start)) log_overrun_ = true;
 }
 
 std::optional<std::string> RegulationWatch::fault() const {
@@ -71,16 +71,19 @@ void RegulationWatch::finish(RunResult& result) {
     const std::int64_t budget = budget_of(config_, index);
     const double allowed =
         static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / config_.regulator.period;
-    core.regulation = {
-        .budget = budget,
-        .budget_used = allowed > 0 ? tokens_spent(config_.regulator, core.measured) / allowed : 0,
-        .halts = halts_[index].halts(),
-        .deepest_debt = log_->deepest_debt(index),
-        .worst_halt_delay = halts_[index].worst_delay(),
-        .mean_halt_delay = halts_[index].mean_delay(),
-        .overshoot = budget > 0 ? static_cast<double>(log_->deepest_debt(index)) / static_cast<double>(budget) : 0,
-        .loop_cycles = loop_cycles,
-        .missed_periods = log_->missed_periods()};
+    const auto in_budgets = [budget](std::int64_t tokens) {
+      return budget > 0 ? static_cast<double>(tokens) / static_cast<double>(budget) : 0;
+    };
+    core.regulation = {.budget = budget,
+                       .budget_used = allowed > 0 ? tokens_spent(config_.regulator, core.measured) / allowed : 0,
+                       .halts = halts_[index].halts(),
+                       .deepest_debt = log_->deepest_debt(index),
+                       .worst_halt_delay = halts_[index].worst_delay(),
+                       .mean_halt_delay = halts_[index].mean_delay(),
+                       .overshoot = in_budgets(log_->deepest_debt(index)),
+                       .loop_cycles = loop_cycles,
+                       .missed_periods = log_->missed_periods(),
+                       .measured_overshoot = in_budgets(log_->deepest_measured_debt(index))};
   }
 }
 

@@ -22,8 +22,9 @@ class RegulationWatch {
   /// Before elaboration. `firmware` may be null.
   RegulationWatch(Soc& soc, const RunConfig& config, const Image* firmware, const std::filesystem::path& folder);
 
-  /// Call whenever the clock has stopped, and at least every RegulatorLog::kDrainCycles.
-  void serve();
+  /// Call whenever the clock has stopped, and at least every RegulatorLog::kDrainCycles. `region_start` is 0 until
+  /// the measured region begins.
+  void serve(Cycle region_start);
   const std::deque<HaltWatch>& halts() const { return halts_; }
   /// Why the run cannot go on.
   std::optional<std::string> fault() const;

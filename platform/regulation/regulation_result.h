@@ -23,6 +23,8 @@ struct Regulation {
   /// The same for all cores: the PE's longest loop (0 without the runtime), and the periods that passed without a poll.
   Cycle loop_cycles = 0;
   std::uint64_t missed_periods = 0;
+  /// The overshoot from the start of the measured region on. At boot a core runs up a debt before it can be halted.
+  double measured_overshoot = 0;
 };
 
 template <typename Visit>
@@ -34,6 +36,7 @@ void visit_fields(Regulation& regulation, const Visit& visit) {
   visit("worst_halt_delay", regulation.worst_halt_delay);
   visit("mean_halt_delay", regulation.mean_halt_delay);
   visit("overshoot", regulation.overshoot);
+  visit("measured_overshoot", regulation.measured_overshoot);
   visit("loop_cycles", regulation.loop_cycles);
   visit("missed_periods", regulation.missed_periods);
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstddef>
+#include <utility>
 
 namespace vp {
 
@@ -25,7 +26,8 @@ T RegulatorLog::read(Address offset) {
   return value;
 }
 
-bool RegulatorLog::drain() {
+bool RegulatorLog::drain(Cycle region_start) {
+  if (std::exchange(region_start_, region_start) != region_start) measured_debts_ = {};
   // The firmware's counts have 32 bits, so take differences.
   std::uint32_t unread = read<std::uint32_t>(offsetof(VpRegulatorLog, written)) - static_cast<std::uint32_t>(polls_);
   if (unread >= VP_REGULATOR_LOG_RECORDS) return false;  // One record is always being written.
@@ -41,6 +43,7 @@ bool RegulatorLog::drain() {
       file_.write(fmt::format("{},{},{},{},{},{}\n", polls_, cycle_, core,
                               fmt::join(requests_between(last_.cores[core], row), ","), decision, row.level));
       deepest_debts_[core] = std::max(deepest_debts_[core], -std::int64_t{row.level});
+      if (cycle_ >= region_start) measured_debts_[core] = std::max(measured_debts_[core], -std::int64_t{row.level});
     }
     last_ = poll;
   }

@@ -19,7 +19,7 @@ class RegulatorLog {
   RegulatorLog(Soc& soc, Address ring, const std::filesystem::path& file);
 
   /// False if the firmware has overwritten records that were not yet drained.
-  bool drain();
+  bool drain(Cycle region_start);
   void close() { file_.close(); }
   /// As of the last poll.
   bool in_debt(unsigned core) const { return last_.cores[core].level < 0; }
@@ -27,6 +27,8 @@ class RegulatorLog {
   std::uint64_t polls() const { return polls_; }
   std::uint64_t missed_periods() const { return missed_periods_; }
   std::int64_t deepest_debt(unsigned core) const { return deepest_debts_.at(core); }
+  /// The same among the polls since the measured region began.
+  std::int64_t deepest_measured_debt(unsigned core) const { return measured_debts_.at(core); }
 
  private:
   template <typename T>
@@ -40,6 +42,8 @@ class RegulatorLog {
   Cycle cycle_ = 0;
   VpPoll last_{};
   std::array<std::int64_t, VP_NUM_CORES> deepest_debts_{};
+  Cycle region_start_ = 0;
+  std::array<std::int64_t, VP_NUM_CORES> measured_debts_{};
 };
 
 }  // namespace vp

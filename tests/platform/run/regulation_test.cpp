@@ -87,6 +87,22 @@ RunConfig endless_stressors(const std::string& firmware, std::uint32_t period, C
   return config;
 }
 
+TEST(RegulationTest, TheMeasuredOvershootLeavesOutTheDebtOfTheBoot) {
+  constexpr double kPeriod = 600;
+  RunConfig config = small_scenario("idle", true);
+  config.regulator.period = kPeriod;
+  config.cores[0].program = "llc_r";
+  config.cores[0].accesses = 200;
+  const GuestRun run(config);
+  ASSERT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
+  const auto& regulation = *run.result.cores[0].regulation;
+  // The token bucket's bound, for a core that spends at most four budgets in a period.
+  const double bound = std::max(3.0, 4 * (1 + static_cast<double>(regulation.worst_halt_delay) / kPeriod) - 2);
+  EXPECT_GT(regulation.overshoot, bound);
+  EXPECT_LE(regulation.measured_overshoot, bound);
+  EXPECT_GT(regulation.measured_overshoot, 1);
+}
+
 TEST(RegulationTest, TheTokenBucketHolds1200CyclesForFourCoresInAnIspmOf2KiB) {
   RunConfig config = endless_stressors("token_bucket", 1200, 60'000);
   config.soc.apmu.ispm_bytes = 2048;
