@@ -55,6 +55,7 @@ bool measure_edit_loop() {
   const std::string policy = guides_policy();
   const double first = seconds_to_table(folder.path(), policy);
   std::vector<double> seconds;
+  seconds.reserve(kEdits);
   for (int edit = 0; edit < kEdits; ++edit) {
     seconds.push_back(seconds_to_table(folder.path(), fmt::format("{}VP_PARAMETER(edit) = {};\n", policy, edit + 1)));
   }

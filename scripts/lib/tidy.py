@@ -1,7 +1,7 @@
 """Runs clang-tidy on C++ with the build's flags, and on guest C with the cross compiler's.
 
-Nearly all of clang-tidy's time goes into library headers. So the files of a folder that share their flags are checked
-as one translation unit, which costs little more than one file.
+Nearly all of clang-tidy's time goes into library headers. So the files of several folders are checked as one
+translation unit, which costs little more than one file.
 """
 
 import argparse
@@ -19,6 +19,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HOST_FLAGS = ("--target=riscv64-unknown-elf", "-march=rv64imac", "-mabi=lp64")
 PE_FLAGS = ("--target=riscv32-unknown-elf", "-march=rv32imc", "-mabi=ilp32")
+MOST_FOLDERS = 8
+# A type, function or constant at the start of a line. A name that this misses costs only time.
+DECLARATION = re.compile(
+    r"^(?!namespace|#|//|using \w+::)\w[^(={\n]*?[ &*](\w+)(?: final)?(?: : | ?[({=;])", re.MULTILINE
+)
+ANY_ERROR = re.compile(r"^(/.+?):\d+:\d+: error: ", re.MULTILINE)
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
 
 Flags = tuple[str, ...]
@@ -54,7 +60,7 @@ def guest_flags(file: Path) -> Flags:
         check=True,
     )
     picolibc = re.findall(r"^ (/\S*picolibc\S*/include)$", search.stderr, re.MULTILINE)
-    runs_on_pe = "pe" in re.split(r"[/_.]", str(file.relative_to(ROOT)))
+    runs_on_pe = "pe" in re.split(r"[/_.]", str(file.relative_to(ROOT))) or "<vp/loadable.h>" in file.read_text()
     return (
         *(PE_FLAGS if runs_on_pe else HOST_FLAGS),
         *(f"-isystem{folder}" for folder in picolibc),
@@ -81,23 +87,53 @@ def run_tidy(file: Path, flags: Flags) -> str:
     return result.stdout or result.stderr or f"{file}: clang-tidy ended with status {result.returncode}\n"
 
 
-def check(batch: Batch) -> str:
+def run_together(batch: Batch) -> str:
     if len(batch.files) == 1:
         return run_tidy(batch.files[0], batch.flags)
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
         unit.writelines(f'#include "{file}"\n' for file in batch.files)
         unit.flush()
-        findings = run_tidy(Path(unit.name), batch.flags)
-    broken = set(COMPILE_ERROR.findall(findings))
+        return run_tidy(Path(unit.name), batch.flags)
+
+
+def check(folders: list[Batch]) -> str:
+    """Checks the folders as one unit. One that does not compile beside the others is checked again alone."""
+    own_flags = [folder.flags for folder in folders]
+    findings = run_together(Batch([file for folder in folders for file in folder.files], sum(own_flags, ())))
+    broken = {Path(file) for file in COMPILE_ERROR.findall(findings)}
     if not broken:
         return findings
+    if len(folders) == 1:
+        files, flags = folders[0].files, folders[0].flags
+        return findings if len(files) == 1 else check([Batch(files[::2], flags)]) + check([Batch(files[1::2], flags)])
+    apart = [folder for folder in folders if broken.intersection(folder.files)] or folders
+    rest = [folder for folder in folders if folder not in apart]
+    faulted = {Path(file) for file in ANY_ERROR.findall(findings)}
+    rest_is_clean = faulted <= {file for folder in apart for file in folder.files}
+    return "".join(check([folder]) for folder in apart) + (check(rest) if rest and not rest_is_clean else "")
 
-    # Private names of two files may clash. Part them: an error that is real remains when its file is alone.
-    apart = [file for file in batch.files if str(file) in broken]
-    if len(apart) in (0, len(batch.files)):
-        apart = batch.files[::2]
-    rest = [file for file in batch.files if file not in apart]
-    return check(Batch(rest, batch.flags)) + check(Batch(apart, batch.flags))
+
+def declared_names(batch: Batch) -> set[str]:
+    return {name for file in batch.files for name in DECLARATION.findall(file.read_text())}
+
+
+def combine(batches: list[Batch]) -> list[list[Batch]]:
+    """Joins folders that declare no name in common, since library headers cost most of a unit's time."""
+    units: list[tuple[str, set[str], list[Batch]]] = []
+    for batch in batches:
+        first = batch.files[0]
+        if first.suffix == ".c":
+            units.append(("", set(), [batch]))
+            continue
+        kind, names = first.relative_to(ROOT).parts[0], declared_names(batch)
+        for unit_kind, taken, unit in units:
+            if unit_kind == kind and len(unit) < MOST_FOLDERS and not taken & names:
+                taken |= names
+                unit.append(batch)
+                break
+        else:
+            units.append((kind, names, [batch]))
+    return sorted((unit for _, _, unit in units), key=len, reverse=True)
 
 
 def main() -> int:
@@ -120,9 +156,8 @@ def main() -> int:
             clean = False
 
     batches = [Batch(files, flags) for (_, flags), files in groups.items()]
-    batches.sort(key=lambda batch: len(batch.files), reverse=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        for findings in pool.map(check, batches):
+        for findings in pool.map(check, combine(batches)):
             print(findings, end="", flush=True)
             clean = clean and not findings
     return 0 if clean else 1
