@@ -4,12 +4,14 @@
 
 #include "common/cache_dir.h"
 #include "common/data_dir.h"
+#include "common/format_error.h"
 #include "common/output_file.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/cli/reproduce.h"
 #include "platform/cli/sweep_options.h"
 #include "platform/jobs/output_folder.h"
+#include "platform/report/page/report_page.h"
 #include "platform/scenario/catalog.h"
 #include "platform/sweep/local_executor.h"
 #include "platform/sweep/sheets.h"
@@ -50,9 +52,20 @@ sweep::Executor executor_for(const SweepOptions& options, const sweep::Sweep& sw
   return sweep::slurm_executor(cache, slurm, signals);
 }
 
-void stage_sweep(const OutputFolder& folder, const sweep::Study& study, const sweep::SweepTable& table) {
-  for (const auto& [name, text] :
-       {std::pair(kSweepTableFile, sweep::table_csv(table)), {kReportFile, sweep::sweep_page(table)}}) {
+// The table is worth having without its plots.
+ReportPage page_of_sweep(const sweep::SweepTable& table) {
+  try {
+    return {sweep::sweep_page(table)};
+  } catch (const InputError& error) {
+    return page_without_report(format_error(error));
+  }
+}
+
+void stage_sweep(const OutputFolder& folder, const sweep::Study& study, const sweep::SweepTable& table,
+                 std::ostream& err) {
+  const ReportPage page = page_of_sweep(table);
+  for (const std::string& notice : page.notices) err << fmt::format("vp: notice: {}\n", notice);
+  for (const auto& [name, text] : {std::pair(kSweepTableFile, sweep::table_csv(table)), {kReportFile, page.html}}) {
     OutputFile file(folder.staging() / name);
     file.write(text);
     file.close();
@@ -103,7 +116,7 @@ ExitCode run_sweep(const SweepOptions& options, const std::string& command, cons
     study.simulate(executor_for(options, grid.sweep(), engine, cache, folder, signals));
     progress.erase();
     table = sweep::make_table(study, command);
-    stage_sweep(folder, study, table);
+    stage_sweep(folder, study, table, context.err);
     signals.check();
     folder.publish_staged({kSweepTableFile, kReportFile, kResultsFile});
   }
