@@ -143,7 +143,7 @@ TEST_P(GdbFastHarts, ThePrintedCommandHasEveryProgramWhateverItsPath) {
   start({"--scenario", "s.toml", "--gdb", "0"});
   setenv("VP_CACHE_DIR", cache.c_str(), 1);
   const std::string output = debug({"tbreak main", "continue", "break square", "continue", "kill"});
-  EXPECT_TRUE(shows(output, {"stub.c", "Thread 2 \"hart 1\" hit Breakpoint 1, square (n=1)"}));
+  EXPECT_TRUE(shows(output, {"stub.c", "Thread 2 \"hart 1\" hit Breakpoint 2, square (n=1)"}));
   EXPECT_THAT(output, Not(HasSubstr("No such file")));
 }
 
