@@ -52,6 +52,12 @@ Snapshot read_reference(const std::string& given, const Tolerances& tolerances) 
   return snapshot;
 }
 
+void write_with_folders(const std::filesystem::path& file, const std::string& text) {
+  std::error_code ignored;  // If this fails, so does the writing.
+  std::filesystem::create_directories(file.parent_path(), ignored);
+  write_whole_file(file, text);
+}
+
 void refresh_baseline(const Options& options, const Tolerances& tolerances, std::ostream& out) {
   Snapshot snapshot = read_reference(options.after, tolerances);
   if (!snapshot.faults.empty()) {
@@ -70,8 +76,7 @@ void refresh_baseline(const Options& options, const Tolerances& tolerances, std:
       return !options.scope.all_figures && !tolerances.is_main(run, figure.first);
     });
   }
-  std::filesystem::create_directories(folder, error);  // If that fails, so does the writing.
-  write_whole_file(folder / kBaselineFile, baseline_text(snapshot));
+  write_with_folders(folder / kBaselineFile, baseline_text(snapshot));
   out << (folder / kBaselineFile).string() << '\n';
 }
 
@@ -89,8 +94,8 @@ ExitCode compare_command(const Arguments& arguments, const Context& context) {
   const compare::Snapshot before = compare::read_reference(options->before, tolerances);
   const compare::Findings findings =
       find_changes(before, compare::read_snapshot(options->after), tolerances, options->scope);
-  context.out << summary_text(findings, tolerances.default_percent());
-  if (options->junit) write_whole_file(*options->junit, junit_xml(findings, before.scenario));
+  context.out << summary_text(findings, tolerances.default_percent(), options->scope.all_figures);
+  if (options->junit) compare::write_with_folders(*options->junit, junit_xml(findings, before.scenario));
   return findings.failed() ? ExitCode::kAnswerIsNo : ExitCode::kOk;
 }
 

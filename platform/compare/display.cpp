@@ -14,6 +14,8 @@ namespace vp::compare {
 namespace {
 
 constexpr std::size_t kLineWidth = 400;
+/// More would bury the regressions.
+constexpr std::size_t kMostSmallMoves = 30;
 
 std::string counted(std::size_t count, const char* noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
@@ -25,12 +27,17 @@ std::string change_cell(const Move& move) {
   return std::abs(*percent) < 0.01 ? fmt::format("{:+.1g}%", *percent) : fmt::format("{:+.2f}%", *percent);
 }
 
-std::string moves_table(const Findings& findings) {
+bool is_within_or_unguarded(const Move& move) {
+  return move.verdict == Verdict::kMoved || move.verdict == Verdict::kWithin;
+}
+
+std::string moves_table(const Findings& findings, bool only_beyond_tolerance = false) {
   constexpr std::array kVerdicts = {"", "within", "better", "REGRESSED"};
   Table table({{"Run", kLeft}, {"Figure", kLeft}, {"Old"}, {"New"}, {"Change"}, {"Tolerance"}, {"Verdict", kLeft}});
   for (const Case& run : findings.runs) {
     std::string label = run.name;
     for (const Move& move : run.moves) {
+      if (only_beyond_tolerance && is_within_or_unguarded(move)) continue;
       table.add_row({std::exchange(label, ""), move.figure, number(move.before),
                      move.after ? number(*move.after) : kNone, change_cell(move),
                      move.guard ? move.guard->text() : kNone, kVerdicts.at(static_cast<std::size_t>(move.verdict))});
@@ -71,8 +78,15 @@ std::string as_lines(const std::vector<std::string>& lines) {
 
 }  // namespace
 
-std::string summary_text(const Findings& findings, double default_percent) {
+std::string summary_text(const Findings& findings, double default_percent, bool all_figures) {
   std::vector<std::string> lines = remarks(findings);
+  std::size_t small_moves = 0;
+  for (const Case& run : findings.runs) small_moves += std::ranges::count_if(run.moves, is_within_or_unguarded);
+  const bool is_brief = !all_figures && small_moves > kMostSmallMoves;
+  if (is_brief) {
+    lines.push_back(fmt::format("note: {} moved within their tolerance, or have none; --all shows them",
+                                counted(small_moves, "figure")));
+  }
   std::size_t regressions = 0;
   for (const std::vector<Case>* cases : {&findings.runs, &findings.checks}) {
     for (const Case& one : *cases) {
@@ -80,12 +94,12 @@ std::string summary_text(const Findings& findings, double default_percent) {
       regressions += reasons_of(one).size();
     }
   }
-  const std::string table = moves_table(findings);
+  const std::string table = moves_table(findings, is_brief);
   lines.push_back(fmt::format("{} in {}, {} and {}, at a tolerance of {}%{}",
                               regressions == 0 ? "No regression" : counted(regressions, "regression"),
                               counted(findings.runs.size(), "run"), counted(findings.guarded_figures, "guarded figure"),
                               counted(findings.checks.size(), "check"), default_percent,
-                              table.empty() && regressions == 0 ? "; no main figure moved" : ""));
+                              table.empty() && !is_brief && regressions == 0 ? "; no main figure moved" : ""));
   return table + (table.empty() ? "" : "\n") + as_lines(lines);
 }
 

@@ -50,6 +50,9 @@ class Finder {
     added.reserve(unmatched.size());
     for (const auto& [name, run] : unmatched) added.push_back(name);
     if (!added.empty()) note("new runs, with nothing to compare: {}", name_list(added));
+    std::vector<std::string> lost;
+    for (const auto& [name, fault] : after.faults) lost.push_back(name);
+    if (!lost.empty()) note("runs that gave no result: {}", name_list(lost));
     // In one line each, since a later version of vp may add many.
     if (!keys_added_.empty()) note("keys that are new: {}", name_list({keys_added_.begin(), keys_added_.end()}));
     if (!keys_gone_.empty()) note("keys that are gone: {}", name_list({keys_gone_.begin(), keys_gone_.end()}));
@@ -125,6 +128,9 @@ class Finder {
       } else {
         note("{} was '{}' and is '{}'", name, was, is);
       }
+    }
+    for (const auto& [name, is] : after.checks) {
+      if (!before.checks.contains(name)) note("{} is new, and is '{}'", name, is);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "common/text_file.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/field.h"
+#include "platform/scenario/scenario.h"
 
 namespace vp::compare {
 namespace {
@@ -86,13 +88,46 @@ RunSnapshot read_run(const Field& result, const Snapshot& snapshot, const std::s
   return run;
 }
 
-RunSnapshot read_budget(const Field& budget, const Snapshot& snapshot, const std::string& fidelity) {
-  const std::string name = budget["name"].text();
-  return {.name = name.empty() ? "search" : name,
-          .status = budget["outcome"].text() == "unknown" ? "unknown" : "finished",
-          .fidelity = fidelity,
-          .config = snapshot.config,
-          .figures = {{"share", budget["share"].number().value_or(0)}}};
+/// By the name of its point, the trial with the largest share. A trial is called POINT,share=N.
+std::map<std::string, Field> last_trials(const Field& runs) {
+  std::map<std::string, Field> trials;
+  for (const Field& run : runs.members()) {
+    const std::size_t end = run.key().rfind(",share=");
+    trials[end == std::string::npos ? std::string(kMainRun) : run.key().substr(0, end)] = run;
+  }
+  return trials;
+}
+
+/// Without the shares that the search chose.
+void take_point_keys(const RunSnapshot& trial, const std::vector<double>& searched, RunSnapshot& budget) {
+  Keys keys = trial.config;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    const bool is_searched = searched.empty() ? core != trial.victim : std::ranges::count(searched, core) != 0;
+    const auto base = budget.config.find(fmt::format("core{}.share", core));
+    if (is_searched && base != budget.config.end()) keys[base->first] = base->second;
+  }
+  budget.config = std::move(keys);
+  budget.fidelity = trial.fidelity;
+}
+
+// Which shares a search tries moves with its answer, so only the answers can be compared.
+void add_budgets(const Field& root, Snapshot& snapshot) {
+  const Field search = root["sweep"]["search"];
+  const std::string fidelity = root["fidelity"].text();
+  const std::map<std::string, Field> trials = last_trials(root["runs"]);
+  snapshot.config["search.max_slowdown"] = search["max_slowdown"].spelling();
+  for (const Field& budget : search["budgets"].items()) {
+    RunSnapshot run{.name = budget["name"].text(),
+                    .status = budget["outcome"].text() == "unknown" ? "unknown" : "finished",
+                    .fidelity = fidelity,
+                    .config = snapshot.config,
+                    .figures = {{"share", budget["share"].number().value_or(0)}}};
+    if (const auto trial = trials.find(run.name); trial != trials.end()) {
+      take_point_keys(read_run(trial->second, snapshot, fidelity), root["sweep"]["settings"]["search.cores"].numbers(),
+                      run);
+    }
+    snapshot.runs.push_back(std::move(run));
+  }
 }
 
 // As ratios, since a percentage of a percentage would make much of a small change.
@@ -127,13 +162,10 @@ Snapshot read_snapshot(const fs::path& given) {
   const Field root = Field::parse(text_of(file), file);
   Snapshot snapshot{root["scenario"].text()};
   add_keys(root["config"], snapshot.config);
+  add_keys(root["sweep"]["settings"], snapshot.config);
   if (!root["runs"]) root["runs"].refuse("is missing");
-  if (const Field search = root["sweep"]["search"]) {
-    // Which shares a search tries moves with its answer, so only the answers can be compared.
-    snapshot.config["search.max_slowdown"] = search["max_slowdown"].spelling();
-    for (const Field& budget : search["budgets"].items()) {
-      snapshot.runs.push_back(read_budget(budget, snapshot, root["fidelity"].text()));
-    }
+  if (root["sweep"]["search"]) {
+    add_budgets(root, snapshot);
   } else {
     for (const Field& run : root["runs"].members()) {
       snapshot.runs.push_back(read_run(run, snapshot, root["fidelity"].text()));

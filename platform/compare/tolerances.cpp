@@ -38,6 +38,8 @@ const std::array kRules = {
     Rule{"cores[*].bandwidth_percent", Worse::kLower, Cores::kOthers},
     Rule{"cores[*].regulation.budget_used", Worse::kHigher, Cores::kAll, 1},
     Rule{"cores[*].regulation.overshoot"},
+    // The debt at boot can hide a later one that has grown.
+    Rule{"cores[*].regulation.measured_overshoot"},
     Rule{"cores[*].regulation.worst_halt_delay"},
     Rule{"cores[*].regulation.missed_periods", Worse::kHigher, Cores::kVictim},
 };

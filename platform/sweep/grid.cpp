@@ -182,6 +182,9 @@ std::vector<unsigned> Grid::searched_cores(std::size_t point, const RunConfig& c
     search.origin.fail(cause, fmt::format("{}, or leave such points out with --only AXIS=VALUE", fix));
   };
   if (!config.has_firmware()) refuse("a share means nothing without a regulator", "set pe.firmware");
+  if (std::ranges::count(search.cores, config.victim()) != 0) {
+    refuse(fmt::format("core {} is the victim, which keeps its own share", config.victim()), "remove it from cores");
+  }
   std::vector<unsigned> cores;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     const bool is_named = search.cores.empty() ? core != config.victim() : std::ranges::count(search.cores, core) != 0;

@@ -102,9 +102,11 @@ class SweepReader : SettingsFile {
     if (!bound) search.origin.fail("'max_slowdown' is missing", "add a line such as max_slowdown = 1.2");
     search.max_slowdown = *bound;
     const Domain& shares = find_key("core0.share")->domain;
-    read_number(table, "min", shares, search.min);
     read_number(table, "max", shares, search.max);
     read_number(table, "step", shares, search.step);
+    // So that a step of 5 gives 5, 10 and 100, not 1, 6 and 96.
+    search.min = std::max(search.min, std::min(search.step, search.max));
+    read_number(table, "min", shares, search.min);
     read_number(table, "scan", integers(1, kMaxRuns), search.scan);
     if (search.min > search.max) search.origin.fail("min is above max", "set both, with min the lower");
     if (step_count(search.min, search.max, search.step) > kMaxRuns) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "common/text.h"
 #include "platform/scenario/declared_parameters.h"
 #include "platform/sweep/columns.h"
 
@@ -54,6 +55,30 @@ Study::Study(const Grid& grid, RunBook& book, SweepProgress& progress) : grid_(g
   add(grid_.notices());
   add(declared.notices);
   add(check_parameters(parameters_, declared.parameters, grid_.is_altered()));
+  notice_axes_without_effect();
+}
+
+// A flat line would otherwise read as a finding.
+void Study::notice_axes_without_effect() {
+  const std::size_t trials_per_point = trials_.size() / grid_.size();
+  const auto runs_at = [&](std::size_t point) {
+    const Trial& trial = trials_[point * trials_per_point];
+    return std::pair(trial.run, trial.baseline);
+  };
+  const bool has_firmware =
+      std::ranges::any_of(trials_, [](const Trial& trial) { return trial.run->task.config.has_firmware(); });
+  std::size_t stride = grid_.size();
+  for (const Axis& axis : grid_.sweep().axes) {
+    const std::size_t values = axis.choices.size();
+    stride /= values;
+    bool matters = values == 1;
+    for (std::size_t point = 0; point < grid_.size() && !matters; ++point) {
+      matters = point / stride % values != 0 && runs_at(point) != runs_at(point - stride);
+    }
+    if (matters) continue;
+    notices_.push_back(fmt::format("the axis {} changes nothing, since all its values give the same runs{}",
+                                   in_quotes(axis.name), has_firmware ? "" : "; no point has pe.firmware"));
+  }
 }
 
 void Study::note(const Experiment& experiment) {

@@ -43,6 +43,7 @@ class Study {
  private:
   void plan_point(std::size_t point);
   void note(const Experiment& experiment);
+  void notice_axes_without_effect();
   RunConfig with_share(std::size_t point, RunConfig config, double share) const;
   void add_next_trials(std::size_t point, const RunConfig& config);
   void search(const Executor& executor);

@@ -53,8 +53,25 @@ class Members {
   bool is_first_ = true;
 };
 
-void write_table(OutputFile& file, const SweepTable& table) {
+/// What decides the figures, beside the keys of the runs.
+json settings_of(const Sweep& sweep) {
+  json settings = json::object();
+  if (sweep.baseline) {
+    for (const Setting& setting : *sweep.baseline) settings["baseline." + setting.key->name] = to_toml(setting.value);
+  }
+  if (const std::optional<Search>& search = sweep.search) {
+    settings.update(json{{"search.min", search->min},
+                         {"search.max", search->max},
+                         {"search.step", search->step},
+                         {"search.scan", search->scan},
+                         {"search.cores", search->cores}});
+  }
+  return settings;
+}
+
+void write_table(OutputFile& file, const Sweep& sweep, const SweepTable& table) {
   Members members(file, "{");
+  members.add_value("settings", settings_of(sweep));
   members.add_value("axes", table.axes);
   members.add_value("columns", table.columns);
   members.add_value("plots", table.plots);
@@ -107,7 +124,7 @@ void write_results(const std::filesystem::path& file, const Study& study, const 
   top.add_value("fidelity", table.fidelity);
   top.add("config", one_line(config_json(study.grid().resolve(0).base)));
   top.add("sweep", "");
-  write_table(output, table);
+  write_table(output, study.grid().sweep(), table);
 
   json faults = json::object();
   top.add("runs", "");

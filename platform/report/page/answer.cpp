@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "common/text.h"
 #include "platform/regulation/regulator_config.h"
 #include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
@@ -9,11 +10,21 @@ namespace {
 
 constexpr Tone tone_of_regulation(bool regulated) { return regulated ? Tone::kGood : Tone::kPlain; }
 
+bool changes_scenario(std::string_view command) {
+  return std::ranges::any_of(split(command, ' '), [](std::string_view word) {
+    const std::string_view option = word.substr(0, word.find('='));
+    return option == "--set" || option == "--pe";
+  });
+}
+
 Html variation_cards(const ResultsFolder& folder) {
+  const char* caution =
+      changes_scenario(folder.results["command"].text()) ? ", but these runs change the scenario" : "";
   Html cards;
   for (const Field& variation : folder.results["variations"].items()) {
     std::string remark = fmt::format("{} over {}", variation["run"].text(), variation["over"].text());
-    if (const Figure published = variation["published_percent"].number()) remark += "\nPublished: " + gain(published);
+    if (const Figure published = variation["published_percent"].number())
+      remark += "\nPublished: " + gain(published) + caution;
     const auto run = std::ranges::find(folder.runs, variation["run"].text(), &Run::name);
     cards += html::card(variation["name"].text(), gain(variation["percent"].number()), remark,
                         tone_of_regulation(run != folder.runs.end() && run->is_regulated()));

@@ -48,6 +48,7 @@ void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
     run.result.refuse("is not named as a run and its folder can be");
   }
   run.config = run.result["config"] ? run.result["config"] : folder.results["config"];
+  run.harts = static_cast<unsigned>(std::clamp<double>(folder.results["harts"].number().value_or(0), 0, VP_NUM_CORES));
   const fs::path path = root / run.name;
   const auto has = [&](const char* file, bool expected) {
     const bool found = fs::is_regular_file(path / file);
@@ -87,8 +88,7 @@ unsigned Run::victim() const {
 }
 
 std::string Run::core_title(unsigned index) const {
-  // The further harts of --program have no program of their own.
-  const std::string program = fs::path(core_key(index, "program").text()).filename();
+  const std::string program = fs::path(core_key(index < harts ? 0 : index, "program").text()).filename();
   return fmt::format("Core {}{}", index, program.empty() || program == kIdleProgram ? "" : ": " + program);
 }
 

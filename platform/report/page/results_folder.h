@@ -23,6 +23,8 @@ struct Run {
   std::string console{};
   /// The second run of --fidelity both.
   bool is_twin = false;
+  /// With --program, how many cores run core 0's.
+  unsigned harts = 0;
 
   Field core(unsigned index) const { return result["cores"].at(index); }
   Field core_key(unsigned index, std::string_view key) const;

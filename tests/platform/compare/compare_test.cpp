@@ -105,6 +105,34 @@ TEST_F(CompareTest, EachFigureHasItsOwnWayOfBeingWorse) {
   EXPECT_EQ(compare_with("/runs/busy/cores/1/regulation", nullptr), 1);
 }
 
+TEST_F(CompareTest, TheDebtAtBootDoesNotHideALaterOne) {
+  json& regulation = after["runs"]["busy"]["cores"][1]["regulation"];
+  regulation = {{"overshoot", 3}, {"measured_overshoot", 1}};
+  write("old", after);
+  regulation["measured_overshoot"] = 2;
+  EXPECT_EQ(compare(), 1);
+}
+
+TEST_F(CompareTest, ManySmallMovesDoNotBuryARegression) {
+  after["runs"]["solo"]["metrics"]["bins"] = std::vector<int>(31, 1);
+  write("old", after);
+  after["runs"]["solo"]["metrics"]["bins"] = std::vector<int>(31, 2);
+  EXPECT_EQ(compare(), 0);
+  EXPECT_THAT(out, AllOf(HasSubstr("31 figures moved"), Not(HasSubstr("no main figure moved"))));
+  after["runs"]["busy"]["slowdown"] = 3;
+  EXPECT_EQ(compare(), 1);
+  EXPECT_THAT(out, AllOf(HasSubstr("REGRESSED"), Not(HasSubstr("metrics.bins"))));
+  EXPECT_EQ(compare({"--all"}), 1);
+  EXPECT_THAT(out, HasSubstr("metrics.bins[30]"));
+}
+
+TEST_F(CompareTest, ANewCheckOrANewRunWithoutAResultIsNamed) {
+  after["expectations"].push_back({{"name", "Fair"}, {"outcome", "failed"}});
+  after["faults"]["third"] = "the simulator crashed";
+  EXPECT_EQ(compare(), 0);
+  EXPECT_THAT(out, AllOf(HasSubstr("expectation Fair is new, and is 'failed'"), HasSubstr("no result: third")));
+}
+
 TEST_F(CompareTest, AVariationCountsAsARatio) {
   EXPECT_EQ(compare_with("/variations/0/percent", 3), 0);
   EXPECT_EQ(compare_with("/variations/0/percent", 7), 1);
@@ -179,13 +207,13 @@ TEST_F(CompareTest, JunitXmlParsesAndKeepsNamesAsText) {
   json odd = before;
   odd["runs"]["<a&\"b\u0001>"] = odd["runs"]["solo"];
   write("old", odd);
-  EXPECT_EQ(compare({"--junit", path("junit.xml")}), 1);
+  EXPECT_EQ(compare({"--junit", path("reports/junit.xml")}), 1);
   const std::string script =
       "import sys, xml.etree.ElementTree as T; s = T.parse(sys.argv[1]).find('testsuite'); "
       "print(s.get('tests'), s.get('failures'), len(s.findall('testcase')), "
       "s.find('testcase[failure]').get('name')[:5])";
   std::ofstream(path("read.py")) << script;
-  ASSERT_EQ(std::system(fmt::format("cd '{}' && python3 read.py junit.xml >read.txt", path("")).c_str()), 0);
+  ASSERT_EQ(std::system(fmt::format("cd '{}' && python3 read.py reports/junit.xml >read.txt", path("")).c_str()), 0);
   EXPECT_EQ(read_bytes(path("read.txt")), "5 1 5 <a&\"b\n");
 }
 

@@ -68,6 +68,24 @@ TEST_F(ReportCommand, ShowsTheRtlBesideItsTwin) {
               AllOf(HasSubstr("<h2>Fast against RTL</h2>"), HasSubstr("<figcaption>main.fast</figcaption>")));
 }
 
+TEST_F(ReportCommand, EachHartOfAProgramHasItsName) {
+  write("empty.c", "int main(void) { return 0; }");
+  ASSERT_EQ(vp({"--program", "empty.c", "--harts", "2", "--fidelity", "fast", "--out", "o"}).code, 0);
+  EXPECT_THAT(read("o/report.html"), AllOf(HasSubstr("Core 1: empty.c"), Not(HasSubstr("Core 2: empty.c"))));
+}
+
+TEST_F(ReportCommand, APublishedFigureHasACautionIfTheScenarioWasChanged) {
+  nlohmann::json results = nlohmann::json::parse(R"({"format": 1, "runs": {"a": {}},
+      "variations": [{"name": "Gain", "run": "a", "over": "a", "percent": 1, "published_percent": 20.7}]})");
+  for (const auto& [options, is_changed] : std::map<std::string, bool>{
+           {"--fidelity fast", false}, {"--set core0.program=mser", true}, {"--pe=mine.c", true}}) {
+    results["command"] = "vp --scenario study " + options;
+    write("o/results.json", results.dump());
+    ASSERT_EQ(vp({"report", "o"}).code, 0);
+    EXPECT_THAT(read("o/report.html"), HasSubstr(is_changed ? "+20.7%, but these runs change" : "+20.7%<")) << options;
+  }
+}
+
 TEST_F(ReportCommand, PointsFromAWrongFolderToTheRightOne) {
   write_bare_folder("decision,token\n");
   EXPECT_THAT(refusal("nowhere"), AllOf(HasSubstr("nowhere"), HasSubstr("No such file")));

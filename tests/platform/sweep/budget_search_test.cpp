@@ -68,6 +68,28 @@ TEST_F(Searches, SaysSoIfNoShareIsLowEnough) {
   EXPECT_THAT(out.str(), testing::HasSubstr("none is low enough: 7.5% gives 1.075"));
 }
 
+TEST_F(Searches, AStepAloneGivesItsMultiples) {
+  ASSERT_EQ(sweep(regulated + "[search]\nmax_slowdown = 3\nstep = 5"), ExitCode::kOk);
+  EXPECT_EQ(column("share"), "25 50 75 100");
+}
+
+TEST_F(Searches, CompareNamesWhatChangedAtAPointButNotTheSharesThatWereTried) {
+  const auto search = [this](const std::string& keys, const char* range) {
+    return sweep(regulated + "[[axis]]\nname = 'load'\ncases.a = {}\ncases.b = { " + keys +
+                 " }\n[search]\nmax_slowdown = 1.4\n" + range);
+  };
+  ASSERT_EQ(search("core0.fidelity = 'fast'", ""), ExitCode::kOk) << err.str();
+  ASSERT_EQ(vp({"compare", "--refresh", "kept", "o"}), ExitCode::kOk);
+  ASSERT_EQ(search("core0.fidelity = 'fast', core2.program = 'mm_r'", "max = 60"), ExitCode::kOk);
+  EXPECT_EQ(vp({"compare", "kept", "o"}), ExitCode::kAnswerIsNo);
+  EXPECT_THAT(out.str(), testing::ContainsRegex("load=b +share +40 +20 "));
+  EXPECT_THAT(out.str(), testing::HasSubstr("\n\nchanged: core2.program was idle and is mm_r, in load=b\n"
+                                            "changed: search.max was 100 and is 60, in all runs\n1 regression"));
+  ASSERT_EQ(search("core1.fidelity = 'fast'", ""), ExitCode::kOk);
+  EXPECT_EQ(vp({"compare", "kept", "o"}), ExitCode::kAnswerIsNo);
+  EXPECT_THAT(out.str(), testing::HasSubstr("FAILED: load=b: core0.fidelity was fast and is rtl"));
+}
+
 TEST_F(Searches, KeepsBelowABumpAndSaysThatThereIsOne) {
   cycles = [](const RunConfig& config) {
     return config.cores[1].share >= 40 && config.cores[1].share < 60 ? 200 : 100;

@@ -48,6 +48,24 @@ TEST_F(Sweeps, PointsThatDifferInAKeyWithoutEffectAreOneRun) {
   EXPECT_EQ(results()["runs"]["regulator.period=200"]["config"]["regulator.period"], 200);
 }
 
+TEST_F(Sweeps, AnAxisWithoutEffectGetsANotice) {
+  const std::string periods = crossed + "[[axis]]\nkey = 'regulator.period'\nvalues = [100, 200]";
+  ASSERT_EQ(sweep(periods, {"--dry-run"}), ExitCode::kOk);
+  EXPECT_EQ(err.str(),
+            "vp: notice: the axis 'regulator.period' changes nothing, since all its values give the same runs; "
+            "no point has pe.firmware\n");
+  ASSERT_EQ(sweep(crossed, {"--dry-run", "--set", "pe.firmware=mempol", "--max-slowdown", "2"}), ExitCode::kOk);
+  EXPECT_EQ(err.str(), "");
+}
+
+TEST_F(Sweeps, CompareNamesAChangedBaseline) {
+  ASSERT_EQ(sweep(crossed + "[baseline]\ndram.read_cycles = 5"), ExitCode::kOk);
+  std::filesystem::rename("o", "old");
+  ASSERT_EQ(sweep(crossed + "[baseline]\ndram.read_cycles = 4"), ExitCode::kOk);
+  EXPECT_EQ(vp({"compare", "old", "o"}), ExitCode::kAnswerIsNo);
+  EXPECT_THAT(out.str(), HasSubstr("baseline.dram.read_cycles was 5 and is 4"));
+}
+
 TEST_F(Sweeps, TheBaselineTakesItsOwnKeysAndStaysAloneUnderSet) {
   ASSERT_EQ(sweep(crossed + "[baseline]\ndram.read_cycles = 5", {"--set", "core3.program=llc_r"}), ExitCode::kOk);
   EXPECT_EQ(column("baseline_cycles"), "500 500 500 500");
@@ -230,6 +248,7 @@ TEST_F(Sweeps, MistakesAreRefusedBeforeAnythingRuns) {
       {"pe.firmware = 'mempol'\n[[axis]]\nkey = 'core1.share'\nvalues = [5]",
        {"--max-slowdown", "2", "--set", "core1.program=mm_r"},
        "the search chooses core1.share"},
+      {"pe.firmware = 'mempol'\n[search]\nmax_slowdown = 2\ncores = [0]", {}, "core 0 is the victim"},
       {good, {"--retries", "1"}, "add --executor slurm"},
       {good, {"--executor", "slurm", "--slurm", "arr=1-2"}, "sbatch's --array"},
   };
