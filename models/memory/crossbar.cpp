@@ -34,6 +34,10 @@ void Crossbar::map(Address base, Address bytes) {
   ranges_.push_back({base, bytes, static_cast<unsigned>(subordinates_.size() - 1)});
 }
 
+void Crossbar::map_fetches(Address base, Address bytes) {
+  fetch_range_ = {base, bytes, static_cast<unsigned>(subordinates_.size() - 1)};
+}
+
 const Crossbar::Range* Crossbar::find_range(Address address) const {
   for (const Range& range : ranges_) {
     if (address - range.base < range.bytes) return &range;
@@ -89,7 +93,9 @@ void Crossbar::admit_request(unsigned manager, Channel channel, Cycle now) {
   const unsigned core = manager == 0 ? fields.id >> kCoreIdBits : 0;
   fields.id = manager << kPortShift | core << kSlotBits | slot;
 
-  const Range* range = find_range(payload.get_address());
+  const bool diverted = payload.get_address() - fetch_range_.base < fetch_range_.bytes && channel == kRead &&
+                        fields.coherence == Coherence::kNone;
+  const Range* range = diverted ? &fetch_range_ : find_range(payload.get_address());
   const bool mapped =
       range != nullptr && payload.get_address() + payload.get_data_length() <= range->base + range->bytes;
   lane.requests.push({&payload, mapped ? range->subordinate : kUnmapped}, now + config_.request_cycles - 2);

@@ -38,6 +38,8 @@ class Crossbar final : public Block {
   InitiatorSocket& add_subordinate();
   /// Routes a range to the subordinate that was added last.
   void map(Address base, Address bytes);
+  /// The same for the cores' instruction fetches alone, ahead of all other ranges. There is one such range.
+  void map_fetches(Address base, Address bytes);
 
   Cycle tick(Cycle now) override;
 
@@ -89,6 +91,7 @@ class Crossbar final : public Block {
   std::array<Manager, 2> managers_;
   std::vector<std::unique_ptr<Subordinate>> subordinates_;
   std::vector<Range> ranges_;
+  Range fetch_range_{};
   /// A bit for each subordinate that owes a response.
   std::uint32_t owing_ = 0;
 

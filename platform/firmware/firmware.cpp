@@ -9,8 +9,10 @@
 #include "common/data_dir.h"
 #include "common/input_error.h"
 #include "firmware/sdk/include/vp/component.h"
+#include "models/monitor/errata.h"
 #include "platform/guest/elf_reader.h"
 #include "platform/guest/placement.h"
+#include "platform/guest/raw_image.h"
 
 namespace vp {
 namespace {
@@ -65,6 +67,9 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
                 fmt::format("-DVP_PE_CLOCK_PERCENT={}", apmu.clock_percent),
                 fmt::format("-Wl,--defsym=VP_ISPM_BYTES={},--defsym=VP_DSPM_START={:#x},--defsym=VP_DSPM_BYTES={}",
                             apmu.ispm_bytes, apmu.dspm_base(), apmu.dspm_bytes)}};
+  if (apmu.errata) {
+    job.flags.insert(job.flags.end(), {"-DVP_ERRATA", fmt::format("-Wl,--defsym=VP_LINK_OFFSET=-{}", kBoardErrata.fetch_offset())});
+  }
   job.flags.insert(job.flags.end(), config.pe_flags.begin(), config.pe_flags.end());
   for (const std::string& component : config.pe_components) job.sources.push_back(source_of(component));
   if (config.profile.on_pe()) add_profiler(job, config);
@@ -72,7 +77,12 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
 
   const fs::path first = source_of(config.pe_firmware);
   const bool prebuilt = config.pe_firmware != kNoFirmware && first.extension() != ".c";
-  if (prebuilt && shares) refuse_to_share(job.name, "it is an ELF file");
+  if (prebuilt && shares) refuse_to_share(job.name, is_raw_image(first) ? "it is a raw image" : "it is an ELF file");
+  if (is_raw_image(first)) {
+    Image raw = read_raw_firmware(first, config.pe_data, config.pe_data_offset, apmu);
+    check_pe_image(raw, apmu);
+    return raw;
+  }
   if (config.pe_firmware != kNoFirmware) job.sources.insert(job.sources.begin(), first);
   if (shares) {
     std::vector<std::string> names;

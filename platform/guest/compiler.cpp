@@ -36,7 +36,9 @@ ToolCommand full_command(const CompileJob& job) {
     command.push_back(source.native().starts_with('-') || source.native().starts_with('@') ? "." / source : source);
   }
   command.insert(command.end(), job.flags.begin(), job.flags.end());
-  if (job.loadable) {
+  if (!job.own_script.empty()) {
+    command.insert(command.end(), {"-T", job.own_script});
+  } else if (job.loadable) {
     command.insert(command.end(), {"-T", sdk / "loadable.ld"});
   } else if (job.processor == Processor::kPe) {
     // Code that outgrows the ISPM is for the loader to report, with both sizes.

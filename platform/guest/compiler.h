@@ -23,6 +23,8 @@ struct CompileJob {
   std::vector<std::string> flags;
   /// For the PE: a component to install at run time, with no start-up code.
   bool loadable = false;
+  /// Not empty: a linker script in place of the SDK's, and of its start-up code.
+  std::filesystem::path own_script{};
 };
 
 /// Builds guest programs against the SDK with the stock cross compiler, and caches them by content, headers included.

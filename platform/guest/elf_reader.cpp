@@ -12,6 +12,7 @@
 #include "common/digest.h"
 #include "common/file_descriptor.h"
 #include "common/input_error.h"
+#include "models/monitor/errata.h"
 #include "platform/guest/compiler.h"
 
 namespace vp {
@@ -112,6 +113,14 @@ class ElfReader {
     return skip;
   }
 
+  /// Code for the board's PE is linked a word below the ISPM, and loaded at its base whether or not the file says so.
+  void place_pe_code(GElf_Phdr& segment, Address skip) {
+    constexpr Address kOffset = kBoardErrata.fetch_offset();
+    if (segment.p_vaddr + skip != VP_ISPM_BASE - kOffset) return;
+    segment.p_paddr = segment.p_vaddr + kOffset;
+    image_.code_offset = kOffset;
+  }
+
   void read_segment(int index) {
     GElf_Phdr segment;
     if (gelf_getphdr(elf_.get(), index, &segment) == nullptr) fail_truncated("its segment table");
@@ -125,6 +134,7 @@ class ElfReader {
     std::vector<std::uint8_t> bytes(segment.p_filesz - std::min(skip, segment.p_filesz));
     const ssize_t got = pread(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(segment.p_offset + skip));
     if (got != static_cast<ssize_t>(bytes.size())) fail_truncated(part);
+    if (processor_ == Processor::kPe && (segment.p_flags & PF_X) != 0) place_pe_code(segment, skip);
     image_.segments.push_back(
         {segment.p_paddr + skip, segment.p_memsz - skip, std::move(bytes), (segment.p_flags & PF_X) != 0});
   }

@@ -37,6 +37,8 @@ struct Image {
   /// For messages: the file as the user named it, or the built-in program.
   std::string name;
   Address entry = 0;
+  /// How far above its PC, and so its symbol, an instruction is stored: 4 if it is linked for the board's PE.
+  Address code_offset = 0;
   std::vector<Segment> segments;
   std::map<std::string, Symbol, std::less<>> symbols;
   /// Functions and assembly labels, by address.
@@ -47,7 +49,7 @@ struct Image {
 
   /// The ELF file, by its absolute path: the user's, or the build cache's. Empty for a build that was not kept.
   std::filesystem::path file;
-  /// Its bytes, for the debug information.
+  /// Its bytes, for the debug information. Null for a raw image.
   std::shared_ptr<const std::string> elf;
 
   /// The symbols with this prefix, by the rest of their names.

@@ -23,13 +23,13 @@ void refuse_keys_without_effect(const std::vector<std::string>& assignments) {
     const std::string_view key = trim(std::string_view(assignment).substr(0, assignment.find('=')));
     const auto begins = [key](const char* prefix) { return key.starts_with(prefix); };
     if (find_key(key) == nullptr || key.ends_with(".share") ||
-        std::ranges::any_of(std::array{"params.", "regulator.", "apmu.", "pe.components", "pe.flags", "sim."},
-                            begins)) {
+        std::ranges::any_of(
+            std::array{"params.", "regulator.", "apmu.", "pe.components", "pe.flags", "pe.data", "sim."}, begins)) {
       continue;
     }
     Origin{.option = "--set " + assignment}.fail(
         fmt::format("{} is not a setting of pe-test", key), "remove it",
-        {"it takes params.*, regulator.*, apmu.*, sim.*, coreN.share, pe.components and pe.flags"});
+        {"it takes params.*, regulator.*, apmu.*, sim.*, coreN.share, pe.components, pe.flags and pe.data*"});
   }
 }
 

@@ -29,7 +29,8 @@ std::int64_t global_budget(const RunConfig& config) {
   double shares = 0;
   std::int64_t budgets = 0;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    if (core >= config.bare_harts && config.cores[core].program == kIdleProgram) continue;
+    const bool is_idle = core >= config.bare_harts && config.cores[core].program == kIdleProgram;
+    if (is_idle && !config.boots_from_rom()) continue;
     shares += config.cores[core].share;
     budgets += budget_of(config, core);
   }

@@ -36,7 +36,7 @@ Table cores_table(const Report& report) {
   for (const RunReport& run : report.runs) {
     bool named = false;
     for (std::size_t core = 0; core < run.config.cores.size(); ++core) {
-      if (run.config.cores.at(core).program == kIdleProgram) continue;
+      if (run.config.cores.at(core).program == kIdleProgram && !run.config.boots_from_rom()) continue;
       std::vector<std::string> row = core_row(run, core);
       if (std::exchange(named, true)) row.front().clear();
       table.add_row(std::move(row));

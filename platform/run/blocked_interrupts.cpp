@@ -2,6 +2,7 @@
 
 #include "models/isa/csr_numbers.h"
 #include "platform/run/likely_causes.h"
+#include "platform/run/rom_boot.h"
 
 namespace vp {
 namespace {
@@ -17,10 +18,6 @@ constexpr std::array<HartLine, 6> kHartLines = {{{3, "software"},
                                                  {1, "supervisor software"},
                                                  {5, "supervisor timer"},
                                                  {9, "supervisor external"}}};
-
-bool plic_bit(const RunState& run, Address offset, unsigned source) {
-  return (run.soc.peek32(VP_PLIC_BASE + offset + source / 32 * sizeof(std::uint32_t)) >> source % 32 & 1) != 0;
-}
 
 /// The lowest threshold among the contexts of running harts that enable the source.
 std::optional<std::uint32_t> lowest_threshold(const RunState& run, unsigned source) {
@@ -52,6 +49,7 @@ std::optional<std::string> blocked_counter(const RunState& run, unsigned counter
   if (overflowed && !enabled && lowest_threshold(run, source)) {
     return fmt::format("counter {} has overflowed, but its interrupt is not enabled in its Event Info", counter);
   }
+  if (!overflowed && has_woken_a_hart(run, counter)) return std::nullopt;
   return blocked_in_plic(run, source, fmt::format("counter {}", counter));
 }
 
@@ -74,6 +72,10 @@ std::optional<std::string> blocked_in_hart(const RunState& run, unsigned hart) {
 }
 
 }  // namespace
+
+bool plic_bit(const RunState& run, Address offset, unsigned source) {
+  return (run.soc.peek32(VP_PLIC_BASE + offset + source / 32 * sizeof(std::uint32_t)) >> source % 32 & 1) != 0;
+}
 
 std::string interrupt_names(std::uint64_t bits) {
   std::vector<const char*> names;

@@ -7,8 +7,10 @@
 #include "models/isa/csr_numbers.h"
 #include "models/isa/disassemble.h"
 #include "platform/counters/counter_text.h"
+#include "platform/guest/floating_point.h"
 #include "platform/guest/trap_text.h"
 #include "platform/run/likely_causes.h"
+#include "platform/run/rom_boot.h"
 
 namespace vp {
 namespace {
@@ -28,7 +30,8 @@ std::uint64_t buffered_stores(const Tile& tile) { return tile.stores_committed()
 }  // namespace
 
 std::string Diagnosis::describe(const Trap& trap) const {
-  return fmt::format("{} at {}", cause_text(trap.cause, trap.tval), run_.place(trap.pc));
+  return fmt::format("{}{} at {}", needs_fpu(trap.cause, trap.tval) ? "floating point, which is an " : "",
+                     cause_text(trap.cause, trap.tval), run_.place(trap.pc));
 }
 
 std::string Diagnosis::trap_loop(unsigned hart) const {
@@ -60,6 +63,14 @@ std::string Diagnosis::deadlock(unsigned hart) const {
   return fmt::format("the pipeline of hart {} is deadlocked at {}", hart, run_.place(run_.soc.core(hart).tile.pc()));
 }
 
+std::string Diagnosis::floating_point(unsigned hart) const {
+  const Trap& trap = *run_.harts[hart].first_fpu_trap();
+  return fmt::format(
+      "hart {} met the floating-point instruction {:#x} at {}, and the cores have no FPU; build the program and its "
+      "libraries with {}",
+      hart, trap.tval, run_.place(trap.pc), compiler_command(Processor::kCore));
+}
+
 std::string Diagnosis::activity() const {
   std::vector<std::string> words(VP_NUM_CORES, "off");
   for (const unsigned hart : run_.started_harts()) {
@@ -67,6 +78,7 @@ std::string Diagnosis::activity() const {
     const Address pc = watch.instructions() != 0 ? watch.last_pc() : *run_.plan.starts[hart];
     words[hart] = run_.function(pc).value_or(fmt::format("{:#x}", pc)) + "()";
     if (watch.waiting()) words[hart] = is_halted(hart) ? "halted" : "wfi";
+    if (sleeps_in_rom(run_, hart)) words[hart] = "ROM";
   }
   return fmt::to_string(fmt::join(words, ", "));
 }
@@ -113,6 +125,11 @@ std::optional<std::string> Diagnosis::awaited_by_hart(unsigned hart) const {
 }
 
 void Diagnosis::add_hart(unsigned hart, std::vector<std::string>& lines) const {
+  if (sleeps_in_rom(run_, hart)) {
+    lines.push_back(fmt::format("hart {}: asleep in the boot ROM", hart));
+    lines.push_back("  waits for " + awaited_in_rom(run_, hart));
+    return;
+  }
   lines.push_back(fmt::format("hart {}: {}", hart, hart_state(hart)));
   if (const std::optional<std::string> awaited = awaited_by_hart(hart)) lines.push_back("  waits for " + *awaited);
   // The halt handler is always the same.
@@ -127,6 +144,7 @@ void Diagnosis::add_pe(std::vector<std::string>& lines) const {
   if (!run_.plan.firmware && pe.held) return;
   std::string state = pe.held ? "held" : "running";
   if (pe.wait == PeWait::kInterrupt) state = "asleep in wfi";
+  if (pe.wait == PeWait::kHung) state = fmt::format("hung on its access to {:#x}", pe.hung_at);
   if (pe.wait == PeWait::kPending || pe.wait == PeWait::kOverflow) {
     state = fmt::format("waiting in {} for the counters {:#x}", pe.wait == PeWait::kPending ? "cnt.wfp" : "cnt.wfo",
                         pe.wait_mask);
@@ -152,6 +170,7 @@ std::vector<std::string> Diagnosis::likely_causes() const {
         "misaligned access while older stores are buffered; avoid that access, or put a fence before it",
         hart));
   }
+  if (const std::optional<std::string> jump = lost_after_rom(run_)) causes.push_back(*jump);
   std::ranges::move(forgotten_halts(run_), std::back_inserter(causes));
   if (const std::optional<std::string> wait = endless_wait(run_)) causes.push_back(*wait);
   std::ranges::move(blocked_interrupts(run_), std::back_inserter(causes));

@@ -15,8 +15,10 @@ class Diagnosis {
   std::string trap_loop(unsigned hart) const;
   std::string unmapped(const UnmappedAccess& access) const;
   std::string deadlock(unsigned hart) const;
+  /// Of a hart that has trapped for want of an FPU.
+  std::string floating_point(unsigned hart) const;
 
-  /// For each core "function()", "halted", "wfi" or "off", between commas.
+  /// For each core "function()", "halted", "wfi", "ROM" or "off", between commas.
   std::string activity() const;
   /// `headline`; for each hart and the PE its place, what it waits for and its last instructions; the likely causes.
   std::vector<std::string> with_state(std::string headline) const;

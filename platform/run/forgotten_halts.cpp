@@ -8,7 +8,7 @@ namespace {
 
 bool pe_is_done(const RunState& run) {
   const PeStatus pe = run.soc.apmu.pe_status();
-  return pe.held || pe.wait == PeWait::kInterrupt || run.soc.clock.idle() || endless_wait(run);
+  return pe.held || pe.wait == PeWait::kInterrupt || pe.wait == PeWait::kHung || run.soc.clock.idle() || endless_wait(run);
 }
 
 }  // namespace
@@ -23,7 +23,7 @@ std::string never_resumed(const RunState& run, unsigned core) {
   }
   if (pe.held) reason = "the PE is held, as it is once main() has returned";
   if (pe.wait == PeWait::kInterrupt) reason = "the PE sleeps in wfi, which never ends";
-  if (endless_wait(run)) reason = "the PE is blocked for good";
+  if (pe.wait == PeWait::kHung || endless_wait(run)) reason = "the PE is blocked for good";
   return fmt::format("core {} was halted at cycle {} and never resumed: {}", core, *run.halts[core].halted_since(),
                      reason);
 }

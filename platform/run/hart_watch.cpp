@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/guest/floating_point.h"
+
 namespace vp {
 
 void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
@@ -54,6 +56,7 @@ void HartWatch::on_trap(const Trap& trap, Cycle now) {
   last_turn_ = now;
   if (frozen_) return;
   if (trap.is_interrupt()) before_interrupt_ = commits();
+  if (!first_fpu_trap_ && needs_fpu(trap.cause, trap.tval)) first_fpu_trap_ = trap;
   traps_.on_trap(trap);
   update_interest();
   if (traps_.loop()) clock_.stop();

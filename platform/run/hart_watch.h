@@ -47,6 +47,8 @@ class HartWatch final : public CoreObserver {
   /// The last value that was stored to tohost without ending the run.
   std::optional<std::uint64_t> ignored_tohost() const { return ignored_tohost_; }
   const TrapWatch& traps() const { return traps_; }
+  /// The first trap for want of an FPU.
+  const std::optional<Trap>& first_fpu_trap() const { return first_fpu_trap_; }
 
   /// The run is over: what the hart does from now on does not count.
   void freeze() { frozen_ = commits(); }
@@ -85,6 +87,7 @@ class HartWatch final : public CoreObserver {
   std::uint64_t store_count_ = 0;
 
   TrapWatch traps_;
+  std::optional<Trap> first_fpu_trap_;
   RecentInstructions before_interrupt_;
   LinkWatch link_;
 };

@@ -18,6 +18,8 @@ std::optional<std::string> endless_wait(const RunState& run);
 /// Interrupts that are raised, and stopped on their way to a hart.
 std::vector<std::string> blocked_interrupts(const RunState& run);
 
+/// A source's bit in the PLIC's array of words at `offset`.
+bool plic_bit(const RunState& run, Address offset, unsigned source);
 /// "timer or external", for bits of mie.
 std::string interrupt_names(std::uint64_t bits);
 

@@ -8,9 +8,11 @@
 #include "platform/firmware/firmware.h"
 #include "platform/firmware/log_format.h"
 #include "platform/guest/placement.h"
+#include "platform/guest/raw_image.h"
 #include "platform/profile/probes.h"
 #include "platform/regulation/regulation.h"
 #include "platform/run/place_programs.h"
+#include "platform/run/rom_boot.h"
 #include "platform/run/run.h"
 #include "platform/run/workloads.h"
 
@@ -22,13 +24,17 @@ class Planner {
   Planner(Compiler& compiler, const RunConfig& config) : compiler_(compiler) { plan_.config = config; }
 
   PreparedRun prepare() && {
+    if (config().boots_from_rom()) check_rom_boot(config());
     if (config().has_firmware() || config().profile.on_pe()) add_firmware();
+    if (!config().pe_data.empty() && !is_raw_image(config().pe_firmware))
+      run_.notices.emplace_back("pe.data is not loaded: it goes only with firmware that is a raw .bin image");
     place_programs(compiler_, plan_);
     if (!config().profile.functions.empty()) add_profile();
     for (auto image = plan_.images.begin(); image != plan_.images.end(); ++image) {
       std::for_each(image + 1, plan_.images.end(), [&](const Image& later) { check_apart(*image, later); });
       if (plan_.firmware) check_apart(*image, *plan_.firmware);
     }
+    if (config().boots_from_rom()) add_boot_rom(compiler_, plan_);
     // Not those of built-in programs: a user's parameter of the same name must not change a stressor.
     for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
       if (!is_built_in(config().cores[hart].program)) add_parameters(plan_.images[plan_.programs[hart]]);
@@ -97,11 +103,11 @@ class Planner {
     if (profile.names().empty()) {
       throw InputError("the list of functions to profile names none", {.hint = "write --profile F1,F2"});
     }
-    if (!plan_.starts[core]) {
+    if (!plan_.starts[core] && !config().boots_from_rom()) {
       throw InputError(fmt::format("core {} runs nothing, so it cannot be profiled", core),
                        {.hint = "set profile.core to one that has a program"});
     }
-    if (profile.on_core() && (config().has_firmware() || config().bare_harts > 1)) {
+    if (profile.on_core() && (config().has_firmware() || config().bare_harts > 1 || config().boots_from_rom())) {
       throw InputError(
           fmt::format("the method '{}' works neither beside PE firmware nor with several harts in one program",
                       profile.method),

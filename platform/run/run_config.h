@@ -21,6 +21,10 @@ inline constexpr std::string_view kIdleProgram = "idle";
 inline constexpr std::array<std::string_view, 11> kBuiltInPrograms = {
     kIdleProgram, "disparity", "mser", "sift", "stitch", "paging", "copy", "llc_r", "llc_rw", "mm_r", "mm_rw"};
 
+inline constexpr std::string_view kDirectBoot = "direct";
+inline constexpr std::string_view kRomBoot = "rom";
+inline constexpr std::array<std::string_view, 2> kBootModes = {kDirectBoot, kRomBoot};
+
 struct CoreConfig {
   /// One of kBuiltInPrograms, or the path of an ELF or .c file as it can be opened from the working folder.
   std::string program{kIdleProgram};
@@ -75,11 +79,16 @@ struct RunConfig {
   std::array<CoreConfig, VP_NUM_CORES> cores;
   /// Not 0, for --program: this many harts start at the entry point of cores[0].program, with no resident stub.
   unsigned bare_harts = 0;
+  /// One of kBootModes. With kRomBoot there is one bare hart, and the others start in the boot ROM.
+  std::string boot_mode{kDirectBoot};
   /// One of kBuiltInFirmware, or a path.
   std::string pe_firmware{kNoFirmware};
   /// Built-in names or .c files, to link with it.
   std::vector<std::string> pe_components;
   std::vector<std::string> pe_flags;
+  /// For firmware that is a raw image: the file of its data, if any, and where that goes in the DSPM.
+  std::string pe_data;
+  std::uint32_t pe_data_offset = 0x200;
   /// What firmware and programs declare with VP_PARAMETER, by name.
   std::map<std::string, std::vector<std::uint32_t>> parameters;
   RegulatorConfig regulator;
@@ -97,6 +106,7 @@ struct RunConfig {
   /// A run has hung when no hart commits an instruction for this long, and none waits for its timer.
   Cycle idle_cycles = 2'000'000;
 
+  bool boots_from_rom() const { return boot_mode == kRomBoot; }
   /// Other than the profiler.
   bool has_firmware() const { return pe_firmware != kNoFirmware || !pe_components.empty(); }
   /// The first core that runs anything but a stressor in the background.

@@ -26,7 +26,7 @@ std::string RunPlan::source_digest() const {
   Digest digest;
   for (const Image& image : images) digest.add(*image.elf);
   for (const Image& image : loadables) digest.add(*image.elf);
-  if (firmware) digest.add(*firmware->elf);
+  if (firmware && firmware->elf) digest.add(*firmware->elf);
   return digest.hex();
 }
 

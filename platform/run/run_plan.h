@@ -27,6 +27,8 @@ struct RunPlan {
   std::array<std::optional<Address>, VP_NUM_CORES> starts;
   /// For each hart that starts, the index of its program in `images`.
   std::array<std::size_t, VP_NUM_CORES> programs{};
+  /// The same for the boot ROM, if there is one.
+  std::optional<std::size_t> boot_rom;
   std::array<Landmarks, VP_NUM_CORES> landmarks;
   std::vector<Address> tohost_addresses;
   std::vector<Address> measure_addresses;

@@ -5,7 +5,9 @@
 #include <chrono>
 #include <fstream>
 
+#include "firmware/sdk/include/vp/boot_regs.h"
 #include "platform/run/likely_causes.h"
+#include "platform/run/rom_boot.h"
 #include "platform/run/workloads.h"
 
 namespace vp {
@@ -38,6 +40,7 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
     soc_.core(hart).spu.link.add_observer(harts_.back().link());
     if (plan.starts[hart]) tile.start_at(*plan.starts[hart]);
   }
+  if (plan.boot_rom) soc_.add_boot_rom(plan.images[*plan.boot_rom].segments.front().bytes);
   soc_.apmu.add_observer(pe_);
   if (plan.profile) {
     if (plan.config.profile.on_pe()) plan.profile->set_milestones(*firmware_image_, pass_);
@@ -48,7 +51,10 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
   if (listener_.attach) listener_.attach(soc_);
   soc_.clock.elaborate();
 
-  for (const Image& image : plan.images) load(image);
+  if (plan.boot_rom) soc_.poke32(VP_LLC_CACHED_END, VP_BOARD_CACHED_END);
+  for (std::size_t index = 0; index < plan.images.size(); ++index) {
+    if (index != plan.boot_rom) load(plan.images[index]);
+  }
   if (!plan.sampled.specs.empty()) sampler_.emplace(soc_, plan.sampled, plan.config.sample, folder / "counters.csv");
   if (plan.firmware) firmware_.emplace(soc_.apmu, plan.config.soc.apmu, *firmware_image_, folder, plan.loadables);
 }
@@ -89,7 +95,7 @@ RunResult Simulation::run() {
   RunResult result;
   add_reports(result);
   if (ending) {
-    result.diagnosis = diagnosis_.with_state(ending->headline);
+    result.diagnosis = diagnose(ending->headline);
     finish_stores();  // So that the guest's last words are printed.
   } else {
     std::ranges::move(forgotten_halts(state_), std::back_inserter(result.warnings));
@@ -149,12 +155,33 @@ bool Simulation::interrupted() {
 
 void Simulation::break_off() const {
   const std::string headline = fmt::format("interrupted at cycle {}", soc_.clock.elapsed());
-  throw std::runtime_error(fmt::to_string(fmt::join(diagnosis_.with_state(headline), "\n  ")));
+  throw std::runtime_error(fmt::to_string(fmt::join(diagnose(headline), "\n  ")));
+}
+
+std::vector<std::string> Simulation::diagnose(const std::string& headline) const {
+  std::vector<std::string> lines = diagnosis_.with_state(headline);
+  // A program may leave harts in the ROM for good, so they explain only what nothing else does.
+  const auto in_trouble = [this](unsigned hart) {
+    return harts_[hart].traps().open_exception() || state_.deadlocked(hart);
+  };
+  if (ended_early_ || check_for_fault() || std::ranges::any_of(state_.started_harts(), in_trouble)) return lines;
+  if (const std::optional<std::string> cause = left_in_rom(state_)) lines.push_back("likely cause: " + *cause);
+  return lines;
+}
+
+void Simulation::warn_of_floating_point() {
+  for (unsigned hart = 0; hart < VP_NUM_CORES && !warned_of_fpu_; ++hart) {
+    if (!harts_[hart].first_fpu_trap()) continue;
+    warned_of_fpu_ = true;
+    warnings_.push_back(diagnosis_.floating_point(hart));
+    if (listener_.warning) listener_.warning(warnings_.back());
+  }
 }
 
 void Simulation::keep_user_informed() {
   // At fixed cycles, so that the order of the warnings does not depend on what else stops the clock.
   if (soc_.clock.elapsed() % step_cycles() == 0) warn_of_dead_selectors(soc_.clock.elapsed());
+  if (soc_.clock.elapsed() % step_cycles() == 0) warn_of_floating_point();
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     if (!listener_.warning || warned_of_halt_[core] || !halted_for_good(core)) continue;
     warned_of_halt_[core] = true;
@@ -187,6 +214,7 @@ void Simulation::add_reports(RunResult& result) {
   meter_.finish(plan_.config, result);
   if (sampler_) result.warnings = sampler_->finish();
   warn_of_dead_selectors(kNever);
+  warn_of_floating_point();
   result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
   regulation_.finish(result);
   if (result.cores.front().regulation) add_periods(result);

@@ -38,7 +38,9 @@ class Simulation {
   void serve();
   bool interrupted();
   [[noreturn]] void break_off() const;
+  std::vector<std::string> diagnose(const std::string& headline) const;
   void keep_user_informed();
+  void warn_of_floating_point();
   void warn_of_dead_selectors(Cycle now);
   void print(std::string& text);
   std::optional<unsigned> exited_hart() const;
@@ -75,6 +77,7 @@ class Simulation {
   std::optional<std::string> ended_early_;
   std::vector<std::string> warnings_;
   std::array<bool, VP_NUM_CORES> warned_of_halt_{};
+  bool warned_of_fpu_ = false;
   std::chrono::steady_clock::time_point next_activity_;
   CounterStores counter_stores_{plan_.config.soc.apmu.evu_privilege};
   PeWatch pe_{counter_stores_};

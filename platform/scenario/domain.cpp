@@ -190,6 +190,7 @@ std::optional<Value> convert(const Domain& domain, const Value& written, const O
     case Type::kFirmware:
       return as_name_or_path(domain, written, origin);
     case Type::kImage:
+    case Type::kRawImage:
       return written == Value(std::string()) ? written : as_name_or_path(domain, written, origin);
     case Type::kChoice:
       return as_choice(domain, written);
@@ -230,6 +231,8 @@ std::string Domain::describe() const {
       return name_list(built_in_names()) + ", or the path of an ELF or .c file";
     case Type::kImage:
       return "the path of a PGM file";
+    case Type::kRawImage:
+      return "the path of a raw image";
     case Type::kChoice:
       return fmt::format("one of {}", fmt::join(choices, ", "));
     case Type::kSymbol:
@@ -265,7 +268,7 @@ Value Domain::parse(std::string_view name, std::string_view text, const Origin& 
   const bool is_list = type == Type::kTexts || type == Type::kPaths || type == Type::kComponents;
   if (!is_list) text = without_quotes(trim(text));
   const bool takes_text = is_list || type == Type::kWays || type == Type::kProgram || type == Type::kFirmware ||
-                          type == Type::kImage || type == Type::kSymbol;
+                          type == Type::kImage || type == Type::kRawImage || type == Type::kSymbol;
   return check(name, takes_text ? Value(std::string(text)) : parse_scalar(text), origin);
 }
 

@@ -26,6 +26,7 @@ enum class Type {
   kProgram,
   kFirmware,
   kImage,
+  kRawImage,
   kSymbol,
   kChoice,
   kTexts,

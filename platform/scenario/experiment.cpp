@@ -53,6 +53,7 @@ class Layers {
       }
     }
     for (const auto& [name, setting] : settings_) setting->key->set(config, setting->value);
+    if (config.boots_from_rom()) config.bare_harts = std::max(config.bare_harts, 1U);
     return config;
   }
 

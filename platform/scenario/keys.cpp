@@ -64,6 +64,12 @@ std::vector<Key> firmware_keys() {
        [](RunConfig& c) { return &c.pe_components; },
        "Components to link with it"},
       {"pe.flags", {Type::kTexts}, [](RunConfig& c) { return &c.pe_flags; }, "More flags for its compiler"},
+      {"pe.data",
+       {Type::kRawImage},
+       [](RunConfig& c) { return &c.pe_data; },
+       "The data of firmware that is a raw `.bin` image"},
+      {"pe.data_offset", integers(0, VP_DSPM_MAX_SIZE - 1), [](RunConfig& c) { return &c.pe_data_offset; },
+       "Where they go, from the DSPM's base"},
   };
 }
 
@@ -79,6 +85,10 @@ std::vector<Key> stressor_keys() {
 
 std::vector<Key> hardware_keys() {
   return {
+      {"boot.mode",
+       {.type = Type::kChoice, .choices = kBootModes},
+       [](RunConfig& c) { return &c.boot_mode; },
+       "`rom`: only hart 0 is started, and the others wait in the board's boot ROM"},
       {"ccu.reads", integers(1, 4), [](RunConfig& c) { return &c.soc.ccu.reads; },
        "How many requests the coherence unit overlaps"},
       {"ccu.snoop_cycles", integers(3, 1000), [](RunConfig& c) { return &c.soc.ccu.snoop_cycles; },

@@ -1,5 +1,6 @@
 #include "platform/soc/memory_system.h"
 
+#include "firmware/sdk/include/vp/boot_regs.h"
 #include "platform/soc/forms.h"
 
 namespace vp {
@@ -23,7 +24,7 @@ MemorySystem::MemorySystem(Clock& clock, const SocConfig& config,
   attach(llc_link.in, VP_DRAM_BASE, VP_DRAM_SIZE);
   crossbar.map(VP_LLC_SCRATCHPAD_BASE, VP_LLC_SCRATCHPAD_SIZE);
   attach(llc.registers(), VP_LLC_CONFIG_BASE, VP_LLC_CONFIG_SIZE);
-  crossbar.map(VP_SOC_CONTROL_BASE, VP_SOC_CONTROL_SIZE);
+  crossbar.map(VP_SOC_CONTROL_BASE + VP_LLC_COUNTERS_END, VP_SOC_CONTROL_SIZE - VP_LLC_COUNTERS_END);
   attach(sram.bus(), VP_SRAM_BASE, VP_SRAM_SIZE);
 }
 

@@ -31,7 +31,7 @@ Soc::Soc(const SocConfig& config, Hooks hooks)
           with_form({.source_shift = kSlotBits, .source_mask = 0xF, .drop_every = config.fault.memory_spu_drop_every},
                     config.spu_fidelity)),
       apmu("apmu", clock, with_form(config.apmu)),
-      plic("plic", clock),
+      plic("plic", clock, config.apmu.errata),
       clint("clint", clock),
       uart("uart", clock, std::move(hooks.on_console)) {
   memory.llc.memory().bind(memory_spu.link.in);
@@ -56,6 +56,8 @@ Soc::Soc(const SocConfig& config, Hooks hooks)
     cores_[index] = std::make_unique<Core>(clock, index, config);
     connect_core(index);
   }
+  // Last, since the crossbar searches its ranges in order.
+  board_.emplace(clock, memory, memory_spu.link, plic);
 }
 
 void Soc::connect_core(unsigned index) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "models/core/tile.h"
@@ -11,6 +12,7 @@
 #include "models/devices/uart.h"
 #include "models/monitor/apmu.h"
 #include "models/monitor/spu.h"
+#include "platform/soc/board_devices.h"
 #include "platform/soc/latency_split.h"
 #include "platform/soc/link_result.h"
 #include "platform/soc/memory_system.h"
@@ -39,6 +41,8 @@ class Soc {
 
   Core& core(unsigned index) { return *cores_.at(index); }
   const Core& core(unsigned index) const { return *cores_.at(index); }
+  /// Before elaboration.
+  void add_boot_rom(std::span<const std::uint8_t> code) { board_->add_rom(code); }
   /// Debug transport from behind the L1s. Throws if the range is not mapped.
   void transfer(Channel channel, Address address, std::span<std::uint8_t> data);
   std::uint32_t peek32(Address address);
@@ -60,6 +64,7 @@ class Soc {
   void connect_core(unsigned index);
 
   std::array<std::unique_ptr<Core>, VP_NUM_CORES> cores_;
+  std::optional<BoardDevices> board_;
 };
 
 }  // namespace vp

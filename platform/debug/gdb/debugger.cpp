@@ -28,7 +28,8 @@ class Debugger final : public Instrument {
     if (const auto port = plan.config.debug.gdb_pe_port) {
       std::vector<std::unique_ptr<Processor>> pe;
       pe.push_back(make_pe_processor(run.soc.apmu));
-      add_server(*port, "the PE", std::move(pe), plan.firmware ? std::vector{&*plan.firmware} : Images{});
+      const bool has_symbols = plan.firmware && plan.firmware->elf;
+      add_server(*port, "the PE", std::move(pe), has_symbols ? std::vector{&*plan.firmware} : Images{});
     }
   }
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "models/devices/boot_rom.h"
+#include "models/devices/llc_counters.h"
+#include "models/devices/mailbox.h"
+#include "models/devices/plic.h"
+#include "platform/soc/memory_system.h"
+
+namespace vp {
+
+/// The devices that only programs written for the board use.
+class BoardDevices {
+ public:
+  /// `memory_link` is the one between the LLC and DRAM.
+  BoardDevices(Clock& clock, MemorySystem& memory, Tap& memory_link, Plic& plic);
+
+  /// Before elaboration. Otherwise the ROM's range is unmapped.
+  void add_rom(std::span<const std::uint8_t> code);
+
+ private:
+  Clock& clock_;
+  MemorySystem& memory_;
+  Mailbox mailbox_;
+  LlcCounters llc_counters_;
+  /// Their registers keep what is written, and have no effect.
+  Ram pads_;
+  Ram iopmp_;
+  std::optional<BootRom> rom_;
+};
+
+}  // namespace vp
