@@ -4,7 +4,8 @@
 
 namespace vp {
 
-Plic::Plic(const sc_core::sc_module_name& name, Clock& clock) : Peripheral(name, clock, VP_PLIC_BASE, VP_PLIC_SIZE) {
+Plic::Plic(const sc_core::sc_module_name& name, Clock& clock, bool errata)
+    : Peripheral(name, clock, VP_PLIC_BASE, VP_PLIC_SIZE) {
   declare({
       {.offset = VP_PLIC_PRIORITY,
        .count = kSources,
@@ -37,8 +38,10 @@ Plic::Plic(const sc_core::sc_module_name& name, Clock& clock) : Peripheral(name,
               .count = kSources / kWordBits,
               .read = [&enabled](unsigned word) { return enabled[word]; },
               .write =
-                  [&enabled](unsigned word, const WordAccess& access) {
-                    enabled[word] = access.merged(enabled[word]);
+                  [&enabled, errata](unsigned word, const WordAccess& access) {
+                    const std::uint32_t written = access.merged(enabled[word]);
+                    if (errata) enabled = {};
+                    enabled[word] = written;
                     enabled[0] &= ~bit_of(kNoSource);
                   }}});
   }

@@ -24,7 +24,8 @@ class Plic final : public Peripheral {
  public:
   static constexpr unsigned kContexts = 2 * VP_NUM_CORES;
 
-  Plic(const sc_core::sc_module_name& name, Clock& clock);
+  /// With `errata`, as on the board, writing an enable word clears the context's others.
+  Plic(const sc_core::sc_module_name& name, Clock& clock, bool errata = false);
 
   /// The input whose bit i is source `first_source` + i. Call it during elaboration. Inputs may overlap: a source is
   /// high while any of them holds it high.

@@ -7,6 +7,7 @@
 
 #include "models/bus/word_port.h"
 #include "models/monitor/crossing_fifo.h"
+#include "models/monitor/errata.h"
 #include "models/monitor/event_ports.h"
 #include "models/monitor/forms.h"
 
@@ -25,6 +26,7 @@ bool is_size(std::uint32_t bytes, std::uint32_t least, std::uint32_t most) {
 struct Apmu::Parts {
   Parts(Apmu& owner, const ApmuConfig& config)
       : owner(owner),
+        errata(config.errata),
         trace(config.ratio()),
         logic(make_apmu_logic(config, trace)),
         bus("bus", owner, [this](const WordAccess& access) { return debug(access); }),
@@ -41,12 +43,16 @@ struct Apmu::Parts {
   void step(Cycle own_now, const PortPackets* packets);
   const ApmuLogic::Response* take_response();
   void send_request(const WordAccess& access);
+  void tell_of_read(const WordAccess& access) const;
+  void tell_of_fall(InterruptLines fallen) const;
   /// Ends the idle cycles that have elapsed, and returns the logic for a look at its state.
   ApmuLogic& current_logic();
   std::optional<std::uint32_t> debug(const WordAccess& access);
   void wake_after_change();
 
   Apmu& owner;
+  Errata errata;
+  ApmuObserver* observer = nullptr;
   PeTrace trace;
   std::unique_ptr<ApmuLogic> logic;
   /// How many of its cycles the logic has been through, and the next one that it needs.
@@ -60,6 +66,8 @@ struct Apmu::Parts {
   /// The PE's access that awaits its response.
   std::optional<WordAccess> request;
   ApmuLogic::Response response;
+  /// The address of one that will never get it.
+  std::optional<std::uint32_t> hung_at;
   InterruptLines lines = 0;
   /// Empty on the SoC's clock.
   std::vector<CrossingFifo> fifos;
@@ -105,15 +113,33 @@ inline void Apmu::Parts::step(Cycle own_now, const PortPackets* packets) {
   const Cycle cycles = own_now + 1 - std::exchange(evaluated, own_now + 1);
   const ApmuLogic::Outputs& outputs = logic->advance(cycles, inputs);
   if (outputs.bus) {
+    tell_of_read(*word);
     word = nullptr;
     serving_word = false;
     bus.complete(*outputs.bus);
   }
   if (outputs.manager != nullptr && !request) send_request(*outputs.manager);
   if (outputs.reselected) alert_until = own_now + EventPorts::kHorizon;
-  lines = outputs.interrupts;
+  const InterruptLines fallen = std::exchange(lines, outputs.interrupts) & ~outputs.interrupts;
   const Cycle idle_cycles = std::max<Cycle>(outputs.idle_cycles, 1);
   logic_due = idle_cycles > kNever - evaluated ? kNever : own_now + idle_cycles;
+  if (fallen != 0) [[unlikely]]
+    tell_of_fall(fallen);
+}
+
+void Apmu::Parts::tell_of_read(const WordAccess& access) const {
+  if (observer == nullptr || access.write || (access.strobe & 1) != 0) return;
+  observer->on_unaligned_read(access.address + std::countr_zero(access.strobe));
+}
+
+void Apmu::Parts::tell_of_fall(InterruptLines fallen) const {
+  for (; observer != nullptr && fallen != 0; fallen &= fallen - 1) {
+    const unsigned counter = std::countr_zero(fallen);
+    const Address page = VP_APMU_COUNTER0 + Address{VP_COUNTER_STRIDE} * counter;
+    const auto read = [&](unsigned offset) { return logic->debug({.address = page + offset}).value_or(0); };
+    const bool enabled = (read(VP_COUNTER_EVENT_INFO) >> VP_INFO_IRQ_ENABLE_SHIFT & 1) != 0;
+    if (!enabled && (read(VP_COUNTER_VALUE) & VP_COUNTER_OVERFLOW) != 0) observer->on_line_disabled(counter);
+  }
 }
 
 const ApmuLogic::Response* Apmu::Parts::take_response() {
@@ -130,9 +156,10 @@ const ApmuLogic::Response* Apmu::Parts::take_response() {
 
 void Apmu::Parts::send_request(const WordAccess& access) {
   const Channel channel = access.write ? kWrite : kRead;
-  if (!manager.can_send(channel)) return;
   // Ibex enables adjacent bytes only.
   const unsigned lane = std::countr_zero(access.strobe);
+  if (errata.hangs_at(access.address)) hung_at = access.address + lane;
+  if (hung_at || !manager.can_send(channel)) return;
   const unsigned bytes = std::popcount(access.strobe);
   const std::uint32_t data = access.data >> 8 * lane;
   Payload& payload = pool.make(channel, access.address + lane, bytes);
@@ -197,11 +224,20 @@ PortCounts Apmu::port_counts(unsigned number) const {
   return counts;
 }
 
-PeStatus Apmu::pe_status() const { return parts_->current_logic().pe_status(); }
+PeStatus Apmu::pe_status() const {
+  PeStatus status = parts_->current_logic().pe_status();
+  if (parts_->hung_at) {
+    status.wait = PeWait::kHung;
+    status.hung_at = *parts_->hung_at;
+  }
+  return status;
+}
 
 std::uint32_t Apmu::take_overwritten_counters() { return parts_->current_logic().take_overwritten_counters(); }
 
 void Apmu::add_observer(PeObserver& observer) { parts_->trace.add_observer(observer); }
+
+void Apmu::set_observer(ApmuObserver& observer) { parts_->observer = &observer; }
 
 std::optional<std::uint32_t> Apmu::read_pe_csr(unsigned number) const {
   return parts_->current_logic().read_pe_csr(number);

@@ -13,6 +13,16 @@
 
 namespace vp {
 
+/// Told of two things that only the APMU sees, and that the board does differently.
+class ApmuObserver {
+ public:
+  virtual ~ApmuObserver() = default;
+  /// A counter's interrupt line has fallen because it was disabled.
+  virtual void on_line_disabled(unsigned counter) = 0;
+  /// The bus has read from this address, which is no multiple of 4.
+  virtual void on_unaligned_read(Address address) = 0;
+};
+
 /// The central performance monitor: an ApmuLogic behind the SoC's ports, and the clock crossing between the two.
 /// docs/apmu.md is its reference.
 class Apmu : public Block {
@@ -41,6 +51,7 @@ class Apmu : public Block {
   std::uint32_t take_overwritten_counters();
   /// Observers are told the SoC's cycle, in which a faster PE can commit several instructions.
   void add_observer(PeObserver& observer);
+  void set_observer(ApmuObserver& observer);
   /// For mstatus, mtvec, mscratch, mepc, mcause, mtval and mcycle; perhaps none for any other.
   std::optional<std::uint32_t> read_pe_csr(unsigned number) const;
   /// Sets an integer register of the PE, or kPeProgramCounter.

@@ -36,6 +36,8 @@ struct ApmuConfig {
   std::uint32_t fifo_depth = 16;
   /// The EVUs put their core's privilege mode into the source ID.
   bool evu_privilege = false;
+  /// Have the board's bugs, those of its PLIC too.
+  bool errata = false;
   Fidelity fidelity = Fidelity::kRtl;
 
   bool has_own_clock() const { return clock_percent != ClockRatio::kSame; }

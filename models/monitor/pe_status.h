@@ -9,7 +9,8 @@
 namespace vp {
 
 /// What a blocked PE waits for. A hold ends none of these, and nothing ends a `wfi`: no interrupt reaches the PE.
-enum class PeWait : std::uint8_t { kNone, kPending, kOverflow, kInterrupt };
+/// kHung, an erratum, is a load or store that is never answered.
+enum class PeWait : std::uint8_t { kNone, kPending, kOverflow, kInterrupt, kHung };
 
 struct PeTrap {
   std::uint32_t pc = 0;
@@ -60,6 +61,8 @@ struct PeStatus {
   PeWait wait = PeWait::kNone;
   /// The counters that a blocked `cnt.wfp` or `cnt.wfo` watches.
   std::uint32_t wait_mask = 0;
+  /// The address of the access, with kHung.
+  std::uint32_t hung_at = 0;
   std::uint64_t instructions = 0;
   std::uint64_t traps = 0;
   /// Valid if `traps` is not 0.

@@ -16,7 +16,7 @@ Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, const Test
                clock.stop();
              }),
       apmu("apmu", clock, with_form(config.apmu)),
-      plic("plic", clock),
+      plic("plic", clock, config.apmu.errata),
       clint("clint", clock),
       uart("uart", clock, [this](char character) { console += character; }),
       evus("evus", clock),

@@ -18,6 +18,10 @@ std::vector<Key> apmu_keys() {
        {.type = Type::kBoolean},
        [](RunConfig& c) { return &c.soc.apmu.evu_privilege; },
        "`true`: an EVU's source ID is its core's privilege mode"},
+      {"apmu.errata",
+       {.type = Type::kBoolean},
+       [](RunConfig& c) { return &c.soc.apmu.errata; },
+       "`true`: the APMU and the PLIC have the board's bugs"},
   };
 }
 

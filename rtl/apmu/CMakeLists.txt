@@ -15,7 +15,8 @@ list(FILTER modules EXCLUDE REGEX "_pkg\\.sv$")
 vp_verilate(vp_apmu_rtl TOP vp_apmu
             SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/vp_apmu_backdoor.vlt" "${ibex}/rtl/ibex_pkg.sv"
                     "${ibex}/${primitives}/prim_cipher_pkg.sv" "${VP_PACKAGE}"
-                    "${CMAKE_CURRENT_SOURCE_DIR}/vp_apmu_pkg.sv" ${modules}
+                    "${CMAKE_CURRENT_SOURCE_DIR}/vp_apmu_pkg.sv" "${CMAKE_CURRENT_SOURCE_DIR}/vp_apmu_errata_pkg.sv"
+                    ${modules}
             OPT -O3
             ARGS -DSYNTHESIS -fno-dfg -fno-ico-change-detect
                  -y "${ibex}/rtl" "-I${ibex}/${primitives}" "-I${ibex}/${macros}")

@@ -14,6 +14,7 @@ module vp_apmu
   // Straps, sampled at each clock edge, in reset too: powers of two, up to VP_ISPM_MAX_SIZE and VP_DSPM_MAX_SIZE.
   input  word_t         ispm_bytes_i,
   input  word_t         dspm_bytes_i,
+  input  logic          errata_i,  // A strap too: have the bugs of vp_apmu_errata_pkg.
 
   input  event_packet_t packets_i[VP_NUM_PORTS],  // Element 0 is port 1.
   output counter_mask_t irq_o,
@@ -48,10 +49,12 @@ module vp_apmu
   output commit_t       pe_commit_o
 );
   word_t ispm_bytes_q, dspm_bytes_q;
+  logic errata_q;
 
   always_ff @(posedge clk_i) begin
     ispm_bytes_q <= ispm_bytes_i;
     dspm_bytes_q <= dspm_bytes_i;
+    errata_q     <= errata_i;
   end
 
   //////////////////////
@@ -61,6 +64,7 @@ module vp_apmu
   logic bus_req_q, bus_at_registers, bus_at_ispm, bus_at_dspm, bus_served_by_registers, bus_served;
   access_t bus_access_q;
   target_e bus_target_q;
+  vp_apmu_errata_pkg::bank_t bus_bank_q;
   word_t registers_rdata, ispm_rdata, dspm_rdata;
 
   assign bus_at_registers = bus_req_q && bus_target_q == TargetRegisters;
@@ -82,6 +86,7 @@ module vp_apmu
     if (bus_req_i) begin
       bus_access_q <= '{write: bus_write_i, strobe: bus_strobe_i, wdata: bus_wdata_i, addr: bus_addr_i};
       bus_target_q <= target_of(bus_addr_i, ispm_bytes_q, dspm_bytes_q);
+      bus_bank_q   <= vp_apmu_errata_pkg::bank_of(errata_q, bus_strobe_i);
     end
   end
 
@@ -163,6 +168,7 @@ module vp_apmu
   vp_apmu_counters u_counters (
     .clk_i,
     .rst_ni,
+    .errata_i       (errata_q),
     .pe_write_i     (pe_counter_write),
     .pe_value_i     (pe_counter_value),
     .reload_i       (reload),
@@ -196,6 +202,7 @@ module vp_apmu
     .clk_i,
     .rst_ni,
     .cycles_i,
+    .errata_i       (errata_q),
     .idle_o         (pe_idle),
     .hold_i         (hold),
     .boot_addr_i    (boot_addr),
@@ -255,6 +262,7 @@ module vp_apmu
     .base_i      (VP_ISPM_BASE),
     .bus_req_i   (bus_at_ispm),
     .bus_access_i(bus_access_q),
+    .bus_bank_i  (bus_bank_q),
     .pe_req_i    (fetch_req),
     .pe_access_i ('{addr: fetch_addr, default: '0}),
     .rdata_o     (ispm_rdata)
@@ -267,6 +275,7 @@ module vp_apmu
     .base_i      (dspm_base(ispm_bytes_q)),
     .bus_req_i   (bus_at_dspm),
     .bus_access_i(bus_access_q),
+    .bus_bank_i  (bus_bank_q),
     .pe_req_i    (pe_at_dspm),
     .pe_access_i (data_access),
     .rdata_o     (dspm_rdata)

@@ -2,9 +2,11 @@
 module vp_apmu_counters
   import vp_pkg::*;
   import vp_apmu_pkg::*;
+  import vp_apmu_errata_pkg::*;
 (
   input  logic          clk_i,
   input  logic          rst_ni,
+  input  logic          errata_i,
 
   // cnt.wr
   input  counter_mask_t pe_write_i,
@@ -36,11 +38,12 @@ module vp_apmu_counters
   localparam int unsigned OverflowBit = $clog2(VP_COUNTER_OVERFLOW);
   localparam int unsigned PendingBit = $clog2(VP_COUNTER_PENDING);
 
-  counter_mask_t written;
+  counter_mask_t written, irq_d;
 
   assign busy_o  = pe_write_i | {VP_NUM_COUNTERS{reload_i}} | plain_event_i | info_event_i | clear_pending_i;
   assign written = busy_o | bus_write_i;
-  assign idle_o  = irq_o == (overflow_o & irq_enable_i);
+  assign irq_d   = (overflow_o & irq_enable_i) | stuck_lines(errata_i, irq_o, irq_enable_i);
+  assign idle_o  = irq_o == irq_d;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -63,8 +66,9 @@ module vp_apmu_counters
             value   = value + value_t'(ports_matched_i[i]);
             pending = 1'b1;
           end else if (info_event_i[i]) begin
-            if (condition_holds(event_info_i[i], value, operand_i[i])) begin
-              value   = updated(event_info_i[i], value, operand_i[i]);
+            automatic word_t event_info = obeyed(errata_i, event_info_i[i]);
+            if (condition_holds(event_info, value, operand_i[i])) begin
+              value   = updated(event_info, value, operand_i[i]);
               pending = 1'b1;
             end
           end else if (bus_write_i[i]) begin
@@ -81,6 +85,6 @@ module vp_apmu_counters
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) irq_o <= '0;
-    else irq_o <= overflow_o & irq_enable_i;
+    else irq_o <= irq_d;
   end
 endmodule

@@ -2,10 +2,12 @@
 module vp_pe
   import vp_pkg::*;
   import vp_apmu_pkg::*;
+  import vp_apmu_errata_pkg::*;
 (
   input  logic          clk_i,
   input  logic          rst_ni,
   input  logic [63:0]   cycles_i,
+  input  logic          errata_i,
   output logic          idle_o,       // Only an input can change anything but the cycle counters.
 
   input  logic          hold_i,       // One cycle is enough to stop the PE and make it start again.
@@ -43,7 +45,7 @@ module vp_pe
   output logic          trapped_o,
   output commit_t       commit_o
 );
-  logic hold_q, hold, booting, fetch_rvalid_q, fetch_fault_q;
+  logic hold_q, hold, booting, fetching, has_fetched_q, fetch_rvalid_q, fetch_fault_q;
   ibex_pkg::ibex_mubi_t busy;
 
   assign hold = hold_i || hold_q;
@@ -51,11 +53,13 @@ module vp_pe
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       hold_q         <= 1'b0;
+      has_fetched_q  <= 1'b0;
       fetch_rvalid_q <= 1'b0;
       fetch_fault_q  <= 1'b0;
     end else begin
       hold_q         <= hold && !booting;
-      fetch_rvalid_q <= fetch_req_o && fetch_gnt_i;
+      has_fetched_q  <= has_fetched_q || (fetch_req_o && fetch_gnt_i);
+      fetch_rvalid_q <= fetch_req_o && fetch_gnt_i && !loses_fetch(errata_i, has_fetched_q);
       fetch_fault_q  <= fetch_fault_i;
     end
   end
@@ -186,9 +190,10 @@ module vp_pe
   assign counter_value_o = value_t'(store_data);
   assign held_o          = hold_i && booting;
   assign pc_o            = insn_valid ? crash_dump.current_pc : commit_o.pc;
-  assign wait_o          = busy == ibex_pkg::IbexMuBiOff ? WaitInterrupt : counter_wait;
+  assign fetching        = fetch_req_o || fetch_rvalid_q;
+  assign wait_o          = busy == ibex_pkg::IbexMuBiOff && !fetching ? WaitInterrupt : counter_wait;
   assign wait_mask_o     = counter_wait == WaitNone ? '0 : operand;
-  assign idle_o          = (held_o || wait_o != WaitNone) && !fetch_req_o && !fetch_rvalid_q;
+  assign idle_o          = (held_o || wait_o != WaitNone) && !fetching;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin

@@ -38,7 +38,7 @@ bool compares(unsigned opcode, std::uint32_t event_info, std::uint32_t x) {
 inline std::optional<std::uint32_t> CounterBank::updated(unsigned index) const {
   const Counter& counter = counters_[index];
   if ((info_enabled_ >> index & 1) == 0) return counter.value + counter.ports_matched;
-  const unsigned opcode = counter.event_info >> VP_INFO_OP_SHIFT & 0x1F;
+  const unsigned opcode = counter.opcode;
   const std::uint32_t x = counter.operand;
   if (opcode == VP_OP_ADD) return counter.value + x;
   if (opcode == VP_OP_KEEP_MAX) return x > counter.value ? std::optional(x) : std::nullopt;
@@ -133,6 +133,7 @@ void CounterBank::write(std::uint32_t address, std::uint32_t word) {
       break;
     case apmu_map::kEventInfo:
       counters_[index].event_info = word;
+      counters_[index].opcode = errata_.obeyed(word >> VP_INFO_OP_SHIFT & 0x1F);
       assign(info_enabled_, index, (word >> VP_INFO_ENABLE_SHIFT & 1) != 0);
       assign(irq_enabled_, index, (word >> VP_INFO_IRQ_ENABLE_SHIFT & 1) != 0);
       break;

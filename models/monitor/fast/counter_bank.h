@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "models/monitor/apmu_logic.h"
+#include "models/monitor/errata.h"
 
 namespace vp {
 
@@ -17,6 +18,8 @@ constexpr CounterMask counter_bit(std::uint32_t index) { return index < VP_NUM_C
 /// that a packet selects.
 class CounterBank {
  public:
+  explicit CounterBank(Errata errata) : errata_(errata) {}
+
   CounterMask selecting(unsigned port_index, const EventPacket& packet) const {
     return by_port_[port_index + 1] & by_id_[packet.id % kFieldValues] & by_source_[packet.source % kFieldValues];
   }
@@ -29,13 +32,13 @@ class CounterBank {
 
   /// Ends a cycle in which the events of `overruled` lose to another writer. Those writes follow the call.
   void step(const PortPackets* packets, CounterMask overruled) {
-    interrupts_ = overflow_ & irq_enabled_;
+    interrupts_ = next_interrupts();
     if (under_way() != 0) apply_events(overruled);
     if (packets != nullptr) match(*packets);
   }
 
   InterruptLines interrupts() const { return interrupts_; }
-  bool interrupts_settled() const { return interrupts_ == (overflow_ & irq_enabled_); }
+  bool interrupts_settled() const { return interrupts_ == next_interrupts(); }
   CounterMask irq_enabled() const { return irq_enabled_; }
   CounterMask pending() const { return pending_; }
   CounterMask overflow() const { return overflow_; }
@@ -62,6 +65,7 @@ class CounterBank {
     std::uint32_t event_sel = 0;
     std::uint32_t event_info = 0;
     std::uint32_t budget = 0;
+    unsigned opcode = VP_OP_ADD;
     /// Of the packets of the last cycle, and the slice of the one before.
     std::uint32_t ports_matched = 0;
     std::uint32_t info = 0;
@@ -72,12 +76,16 @@ class CounterBank {
     mask = (mask & ~(1U << index)) | static_cast<CounterMask>(set) << index;
   }
 
+  InterruptLines next_interrupts() const {
+    return (overflow_ & irq_enabled_) | errata_.stuck_lines(interrupts_, irq_enabled_);
+  }
   /// What a counter's event makes of its value; nothing if the condition fails.
   std::optional<std::uint32_t> updated(unsigned index) const;
   void apply_events(CounterMask overruled);
   void match(const PortPackets& packets);
   void select(unsigned index, std::uint32_t event_sel);
 
+  Errata errata_;
   CounterMask matched_ = 0;
   CounterMask sliced_ = 0;
   CounterMask info_enabled_ = 0;

@@ -15,7 +15,10 @@ namespace {
 class FastApmu final : public ApmuLogic {
  public:
   FastApmu(const ApmuConfig& config, PeTrace& trace)
-      : trace_(trace), ispm_(VP_ISPM_BASE, config.ispm_bytes), dspm_(config.dspm_base(), config.dspm_bytes) {}
+      : trace_(trace),
+        errata_(config.errata),
+        ispm_(VP_ISPM_BASE, config.ispm_bytes, errata_.banks()),
+        dspm_(config.dspm_base(), config.dspm_bytes, errata_.banks()) {}
 
   const Outputs& advance(Cycle cycles, const Inputs& inputs) override {
     if (cycles > 1) pass(cycles - 1);
@@ -162,7 +165,7 @@ class FastApmu final : public ApmuLogic {
   bool serve(Scratchpad* scratchpad, bool pe_at_registers, CounterMask busy) {
     const auto must_wait = [&](const WordAccess& access) { return (value_written_by(access) & busy) != 0; };
     if (bus_ && !apmu_map::is_register(bus_->address)) {
-      outputs_.bus = scratchpad != nullptr ? scratchpad->serve(*bus_) : 0;
+      outputs_.bus = scratchpad != nullptr ? scratchpad->serve(*bus_, errata_.bank_of(bus_->strobe)) : 0;
       bus_.reset();
     }
     const bool serves_bus = bus_ && !must_wait(*bus_);
@@ -270,6 +273,7 @@ class FastApmu final : public ApmuLogic {
   }
 
   PeTrace& trace_;
+  Errata errata_;
   Outputs outputs_;
   /// How many cycles are complete.
   Cycle now_ = 0;
@@ -291,9 +295,9 @@ class FastApmu final : public ApmuLogic {
 
   Scratchpad ispm_;
   Scratchpad dspm_;
-  CounterBank bank_;
+  CounterBank bank_{errata_};
   SpinFinder finder_;
-  Pe pe_{ispm_, dspm_, bank_};
+  Pe pe_{ispm_, dspm_, bank_, errata_};
 };
 
 }  // namespace

@@ -58,7 +58,8 @@ class Pe {
   /// Where a load or store waits for answer().
   enum class Target : std::uint8_t { kNone, kRegisters, kManager };
 
-  Pe(const Scratchpad& ispm, Scratchpad& dspm, const CounterBank& bank) : dspm_(dspm), bank_(bank), prefetcher_(ispm) {}
+  Pe(const Scratchpad& ispm, Scratchpad& dspm, const CounterBank& bank, Errata errata)
+      : dspm_(dspm), bank_(bank), prefetcher_(ispm, errata) {}
 
   const Effects& step(const Inputs& inputs);
   std::uint32_t written_value() const { return current_->b; }

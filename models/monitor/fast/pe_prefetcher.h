@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "models/isa/instruction.h"
+#include "models/monitor/errata.h"
 #include "models/monitor/fast/scratchpad.h"
 
 namespace vp {
@@ -20,13 +22,16 @@ class PePrefetcher {
   };
   static constexpr unsigned kNoFault = 2;
 
-  explicit PePrefetcher(const Scratchpad& ispm) : ispm_(ispm) {}
+  PePrefetcher(const Scratchpad& ispm, Errata errata) : ispm_(ispm), loses_reply_(errata.loses_first_fetch()) {}
 
   /// Nothing changes until an instruction is taken.
-  bool still(bool enabled) const { return !waiting_ && !arriving_ && (!enabled || count_ == kDepth); }
+  bool still(bool enabled) const { return !waiting_ && !arriving_ && (!enabled || count_ + unanswered_ == kDepth); }
 
   void begin_cycle() {
-    has_room_ = count_ + static_cast<unsigned>(arriving_) < kDepth;
+    has_room_ = count_ + unanswered_ + static_cast<unsigned>(arriving_) < kDepth;
+    // The word is credited to the oldest request, and its own takes that place.
+    if (unanswered_ != 0 && arriving_) [[unlikely]]
+      std::swap(stale_, unanswered_is_stale_);
     if (arriving_ && !stale_) words_[count_++] = arriving_word_;
     stale_ = stale_ && waiting_;
   }
@@ -61,10 +66,11 @@ class PePrefetcher {
     count_ = 0;
     has_room_ = true;
     stale_ = waiting_;  // A request cannot be withdrawn.
+    unanswered_is_stale_ = true;
   }
 
   void end_cycle(bool enabled, bool granted) {
-    if (!waiting_ && enabled && has_room_) {
+    if (!waiting_ && enabled && has_room_ && unanswered_ + static_cast<unsigned>(arriving_) < kMostRequests) {
       waiting_ = true;
       address_ = next_address_;
       next_address_ += 4;
@@ -73,11 +79,20 @@ class PePrefetcher {
     if (!arriving_) return;
     waiting_ = false;
     arriving_word_ = ispm_.contains(address_) ? ispm_.read(address_) : kFault;
+    if (loses_reply_) [[unlikely]]
+      lose_reply();
   }
 
  private:
   static constexpr unsigned kDepth = 3;
+  static constexpr unsigned kMostRequests = 2;
   static constexpr std::uint64_t kFault = std::uint64_t{1} << 32;
+
+  void lose_reply() {
+    loses_reply_ = arriving_ = false;
+    unanswered_ = 1;
+    unanswered_is_stale_ = std::exchange(stale_, false);
+  }
 
   const Scratchpad& ispm_;
   std::uint32_t pc_ = 0;
@@ -89,6 +104,10 @@ class PePrefetcher {
   bool waiting_ = false;
   bool arriving_ = false;
   bool stale_ = false;
+  /// After a lost reply, one older request is open for good.
+  bool loses_reply_;
+  bool unanswered_is_stale_ = false;
+  unsigned unanswered_ = 0;
   std::uint32_t address_ = 0;
   std::uint64_t arriving_word_ = 0;
   std::array<std::uint64_t, kDepth> words_{};

@@ -41,6 +41,7 @@ class VerilatedApmu final : public ApmuLogic {
   VerilatedApmu(const ApmuConfig& config, PeTrace& trace) : trace_(trace) {
     rtl_->ispm_bytes_i = config.ispm_bytes;
     rtl_->dspm_bytes_i = config.dspm_bytes;
+    rtl_->errata_i = static_cast<CData>(config.errata);
     rtl_.reset();
   }
 

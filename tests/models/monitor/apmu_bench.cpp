@@ -8,6 +8,7 @@
 namespace vp::test {
 
 Fidelity fidelity_under_test() {
+  if (errata_under_test()) return Fidelity::kFast;
   const char* name = std::getenv("VP_TEST_FIDELITY");
   return name != nullptr && std::string_view(name) == "fast" ? Fidelity::kFast : Fidelity::kRtl;
 }

@@ -7,6 +7,7 @@
 #include "tests/models/monitor/recorder.h"
 #include "tests/models/monitor/rv32.h"
 #include "tests/support/bus_driver.h"
+#include "tests/support/errata_under_test.h"
 #include "tests/support/kernel.h"
 
 namespace vp::test {
@@ -75,7 +76,7 @@ class OutsideMemory : public Block {
 
 /// An APMU with something on each of its ports.
 struct ApmuBench : PeObserver {
-  explicit ApmuBench(const ApmuConfig& config = {}, const ClockConfig& clock_config = {},
+  explicit ApmuBench(const ApmuConfig& config = {.errata = errata_under_test()}, const ClockConfig& clock_config = {},
                      Fidelity fidelity = fidelity_under_test());
 
   Cycle now() const { return clock.elapsed(); }

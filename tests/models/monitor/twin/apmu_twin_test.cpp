@@ -17,11 +17,16 @@ unsigned seeds(unsigned usual) {
   return effort == nullptr ? usual : usual * std::stoul(effort);
 }
 
-TEST(ApmuTwin, CountsRandomEventsAndServesTheBusAsTheRtlDoes) {
+/// The parameter is ApmuConfig::errata.
+struct RandomApmuTwin : testing::TestWithParam<bool> {};
+INSTANTIATE_TEST_SUITE_P(, RandomApmuTwin, testing::Bool(),
+                         [](const auto& test) { return test.param ? "Errata" : "Intended"; });
+
+TEST_P(RandomApmuTwin, CountsRandomEventsAndServesTheBusAsTheRtlDoes) {
   std::uint64_t interrupt_changes = 0;
   for (unsigned seed = 1; seed <= seeds(40); ++seed) {
     Dice dice(seed);
-    LockStep both({}, dice, false);
+    LockStep both({.errata = GetParam()}, dice, false);
     const Stimulus stimulus{.packets = dice.pick({1, 2, 9}), .bus = dice.pick({1, 4, 30}), .looks = 20, .pokes = 4};
     ASSERT_NO_THROW(both.configure(); both.run(4000, stimulus)) << "seed " << seed;
     interrupt_changes += both.interrupt_changes();
@@ -29,13 +34,15 @@ TEST(ApmuTwin, CountsRandomEventsAndServesTheBusAsTheRtlDoes) {
   EXPECT_GT(interrupt_changes, 1000U);
 }
 
-TEST(ApmuTwin, RunsRandomInstructionsInLockStepWithIbex) {
+TEST_P(RandomApmuTwin, RunsRandomInstructionsInLockStepWithIbex) {
   std::set<isa::Op> retired;
   std::set<std::uint32_t> causes;
   std::size_t commits = 0;
   for (unsigned seed = 1; seed <= seeds(250); ++seed) {
     Dice dice(seed);
-    const ApmuConfig config{.ispm_bytes = dice.pick({1024, 4096, 4096, 16384}), .dspm_bytes = dice.pick({1024, 4096})};
+    const ApmuConfig config{.ispm_bytes = dice.pick({1024, 4096, 4096, 16384}),
+                            .dspm_bytes = dice.pick({1024, 4096}),
+                            .errata = GetParam()};
     LockStep both(config, dice, seed % 4 == 0);
     const Stimulus stimulus{.packets = dice.pick({2, 6}),
                             .bus = dice.pick({2, 8, 40}),
@@ -56,12 +63,12 @@ TEST(ApmuTwin, RunsRandomInstructionsInLockStepWithIbex) {
   EXPECT_EQ(retired.size(), 43U);
 }
 
-TEST(ApmuTwin, SkipsTheTurnsOfWaitingLoopsExactly) {
+TEST_P(RandomApmuTwin, SkipsTheTurnsOfWaitingLoopsExactly) {
   std::size_t executed = 0;
   std::size_t stepped = 0;
   for (unsigned seed = 1; seed <= seeds(120); ++seed) {
     Dice dice(seed);
-    const ApmuConfig config;
+    const ApmuConfig config{.errata = GetParam()};
     LockStep both(config, dice, true);
     const Stimulus stimulus{.packets = dice.pick({0, 4, 60}),
                             .bus = dice.pick({150, 1500}),

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "models/monitor/errata.h"
 #include "models/monitor/forms.h"
 #include "tests/models/monitor/apmu_bench.h"
 
@@ -51,8 +52,9 @@ LockStep::LockStep(const ApmuConfig& config, Dice& dice, bool lets_skip)
 }
 
 void LockStep::start(const std::vector<std::uint16_t>& program) {
-  for (std::size_t index = 0; index + 1 < program.size(); index += 2)
-    debug(store_of(VP_ISPM_BASE + 2 * index, std::uint32_t{program[index + 1]} << 16 | program[index]));
+  const std::uint32_t offset = Errata(config_.errata).fetch_offset();
+  for (std::size_t index = 0; index + 1 < program.size() && offset + 2 * index < config_.ispm_bytes; index += 2)
+    debug(store_of(VP_ISPM_BASE + offset + 2 * index, std::uint32_t{program[index + 1]} << 16 | program[index]));
   debug(store_of(VP_APMU_STATUS, 0));
 }
 

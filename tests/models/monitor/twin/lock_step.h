@@ -38,7 +38,7 @@ class LockStep {
 
   LockStep(const ApmuConfig& config, Dice& dice, bool lets_skip);
 
-  /// Loads the ISPM and releases the PE.
+  /// Loads the ISPM, so that the program starts with the PC at its base, and releases the PE.
   void start(const std::vector<std::uint16_t>& program);
   /// Programs the counters at random, through the bus.
   void configure();

@@ -1,5 +1,6 @@
 #include "tests/models/monitor/twin/random_programs.h"
 
+#include "models/monitor/errata.h"
 #include "tests/models/monitor/apmu_bench.h"
 #include "tests/models/monitor/twin/lock_step.h"
 
@@ -44,8 +45,8 @@ class Writer {
       put_loop();
       while (halves_.size() % kPageHalfwords != 0) halves_.push_back(kCompressedNop);
     }
-    halves_.resize(halves_.size() - 2);
-    put(jump(4 - static_cast<int>(config_.ispm_bytes)));
+    halves_.resize(halves_.size() - 2 - Errata(config_.errata).fetch_offset() / 2);
+    put(jump(-2 * static_cast<int>(halves_.size())));
     return halves_;
   }
 
