@@ -31,6 +31,12 @@ function(vp_test name)
                        PROPERTIES TIMEOUT 400 ${test_environment})
 endfunction()
 
+# vp_test_with_errata(NAME FILTER): runs those tests of a program again, as tests/support/errata_under_test.h says.
+function(vp_test_with_errata name filter)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX WithErrata. TEST_FILTER "${filter}"
+                       PROPERTIES TIMEOUT 400 ENVIRONMENT VP_TEST_ERRATA=1)
+endfunction()
+
 include(GoogleTest)
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt")
 foreach(list IN LISTS lists)

@@ -93,8 +93,9 @@ static int32_t uninstall(struct Installed* place) {
     if ((counters & 1) == 0) continue;
     // Its next owner finds it as at reset. Only a bus write clears the pending bit.
     vp_counter_stop(counter);
-    *vp_counter_reg(counter, VP_COUNTER_EVENT_INFO) = 0;
     *vp_counter_reg(counter, VP_COUNTER_VALUE) = 0;
+    // Last, since on the board a line that is disabled while it is high stays high.
+    *vp_counter_reg(counter, VP_COUNTER_EVENT_INFO) = 0;
   }
   place->component.id = 0;
   place->component.claims.counters = 0;

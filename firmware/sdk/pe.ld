@@ -12,8 +12,8 @@ PHDRS {
 
 SECTIONS {
   __link_offset = DEFINED(VP_LINK_OFFSET) ? VP_LINK_OFFSET : 0;
-  . = 0x10427000 + __link_offset;
-  .text : AT(0x10427000) {
+  /* The address is explicit, or code with an alignment would move it. */
+  .text (0x10427000 + __link_offset) : AT(0x10427000) {
     KEEP(*(.vp_start))
     *(.text .text.*)
   } :ispm
@@ -31,10 +31,10 @@ SECTIONS {
     __global_pointer$ = . + 0x800;
     *(.sdata .sdata.*)
   } :dspm
-  .tdata : ALIGN(8) { *(.tdata .tdata.*) } :dspm :tls
-  .tbss : ALIGN(8) { *(.tbss .tbss.*) } :dspm :tls
+  .tdata : AT(ADDR(.tdata)) ALIGN(8) { *(.tdata .tdata.*) } :dspm :tls
+  .tbss : AT(ADDR(.tbss)) ALIGN(8) { *(.tbss .tbss.*) } :dspm :tls
   __tls_base = SIZEOF(.tdata) > 0 ? ADDR(.tdata) : ADDR(.tbss);
-  .bss : ALIGN(8) {
+  .bss : AT(ADDR(.bss)) ALIGN(8) {
     __bss_start = .;
     . += SIZEOF(.tbss);  /* The linker leaves it no room. */
     *(.sbss .sbss.* .bss .bss.* COMMON)

@@ -9,6 +9,9 @@ vp_pe_start:
   .option norelax
   .option norvc
   nop  // The board never runs the first word.
+#ifdef VP_ERRATA
+  nop  // Two mark a raw image as linked for that.
+#endif
   la gp, __global_pointer$
   .option pop
   la tp, __tls_base

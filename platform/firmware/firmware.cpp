@@ -68,7 +68,8 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
                 fmt::format("-Wl,--defsym=VP_ISPM_BYTES={},--defsym=VP_DSPM_START={:#x},--defsym=VP_DSPM_BYTES={}",
                             apmu.ispm_bytes, apmu.dspm_base(), apmu.dspm_bytes)}};
   if (apmu.errata) {
-    job.flags.insert(job.flags.end(), {"-DVP_ERRATA", fmt::format("-Wl,--defsym=VP_LINK_OFFSET=-{}", kBoardErrata.fetch_offset())});
+    job.flags.insert(job.flags.end(),
+                     {"-DVP_ERRATA", fmt::format("-Wl,--defsym=VP_LINK_OFFSET=-{}", kBoardErrata.fetch_offset())});
   }
   job.flags.insert(job.flags.end(), config.pe_flags.begin(), config.pe_flags.end());
   for (const std::string& component : config.pe_components) job.sources.push_back(source_of(component));

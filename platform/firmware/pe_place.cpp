@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/bus/ports.h"
+#include "models/monitor/errata.h"
 #include "platform/guest/trap_text.h"
 
 namespace vp {
@@ -12,8 +13,9 @@ std::optional<Address> linked_address(Apmu& apmu, Address pc, const Image& compo
   const Address linked = component.find("__code_start")->address;
   const std::vector<std::uint8_t> code = component.bytes_at(linked, component.find("__code_end")->address - linked);
   std::vector<std::uint8_t> found(code.size());
+  const Address stored = pc + Errata(apmu.config().errata).fetch_offset();
   for (Address offset = pc % 4; offset < code.size(); offset += 4) {
-    if (debug_transfer(apmu.bus().get_base_interface(), kRead, pc - offset, found) && found == code) {
+    if (debug_transfer(apmu.bus().get_base_interface(), kRead, stored - offset, found) && found == code) {
       return linked + offset;
     }
   }

@@ -12,8 +12,9 @@ std::optional<Image::Symbol> Image::find(std::string_view symbol) const {
 }
 
 std::optional<std::string> Image::locate(Address pc) const {
-  const bool inside = std::ranges::any_of(
-      segments, [&](const Segment& segment) { return segment.executable && pc + code_offset - segment.address < segment.size; });
+  const bool inside = std::ranges::any_of(segments, [&](const Segment& segment) {
+    return segment.executable && pc + code_offset - segment.address < segment.size;
+  });
   auto label = code_labels.upper_bound(pc);
   if (!inside || label == code_labels.begin()) return std::nullopt;
   --label;

@@ -137,7 +137,8 @@ void ProfileWatch::close() {
 }
 
 FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {
-  const auto shortest_call = static_cast<std::int64_t>(soc_.apmu.ratio().to_soc(VP_PROFILE_SHORTEST_CALL));
+  const Cycle reading = soc_.apmu.config().errata ? VP_PROFILE_SHORTEST_CALL_WITH_ERRATA : VP_PROFILE_SHORTEST_CALL;
+  const auto shortest_call = static_cast<std::int64_t>(soc_.apmu.ratio().to_soc(reading));
   FunctionResults results =
       log_ ? merge_passes(plan_, spool_, folder / "calls.csv", shortest_call) : read_probes(soc_, plan_);
   std::filesystem::remove_all(spool_);

@@ -8,7 +8,8 @@ namespace {
 
 bool pe_is_done(const RunState& run) {
   const PeStatus pe = run.soc.apmu.pe_status();
-  return pe.held || pe.wait == PeWait::kInterrupt || pe.wait == PeWait::kHung || run.soc.clock.idle() || endless_wait(run);
+  return pe.held || pe.wait == PeWait::kInterrupt || pe.wait == PeWait::kHung || run.soc.clock.idle() ||
+         endless_wait(run);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ namespace vp::test {
 RunConfig regulated_by(const std::string& firmware) {
   RunConfig config;
   config.pe_firmware = firmware;
+  config.soc.apmu.errata = errata_under_test();
   for (CoreConfig& core : config.cores) core = {.program = "mm_rw", .share = 25, .ways = {}};
   return config;
 }

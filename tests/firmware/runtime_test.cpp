@@ -15,6 +15,7 @@ constexpr std::uint32_t kOverflowMask = 1 << 6;
 struct RuntimeTest : testing::Test, ApmuBench {
   void start_with(std::uint32_t pending_mask, std::uint32_t overflow_mask, std::uint32_t timer) {
     RunConfig config;
+    config.soc.apmu = apmu.config();
     config.pe_firmware = VP_SOURCE_DIR "/tests/firmware/runtime_pe.c";
     config.parameters = {{"pending_mask", {pending_mask}}, {"overflow_mask", {overflow_mask}}, {"timer", {timer}}};
     Compiler compiler;

@@ -24,6 +24,7 @@ struct TokenBucketTest : testing::Test, ApmuBench {
     RunConfig config;
     config.cores[0] = {.program = "disparity", .share = 25, .ways = {}};
     config.pe_firmware = "token_bucket";
+    config.soc.apmu = apmu.config();
     const Image firmware = *prepare_runs({config}).front().plan->firmware;
     for (const Image::Segment& segment : firmware.segments) bus.poke(segment.address, segment.bytes);
     ring = firmware.symbols.at("vp_regulator_log").address;

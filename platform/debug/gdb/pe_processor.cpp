@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/isa/csr_numbers.h"
+#include "models/monitor/errata.h"
 
 namespace vp::gdb {
 namespace {
@@ -34,6 +35,7 @@ class PeProcessor final : public Processor, private PeObserver {
     if (status.held) return "held";
     if (status.wait == PeWait::kNone) return "running";
     if (status.wait == PeWait::kInterrupt) return "asleep in wfi";
+    if (status.wait == PeWait::kHung) return fmt::format("hung on its access to {:#x}", status.hung_at);
     return fmt::format("waits in cnt.{} for the counters {:#x}", status.wait == PeWait::kPending ? "wfp" : "wfo",
                        status.wait_mask);
   }
@@ -59,13 +61,19 @@ class PeProcessor final : public Processor, private PeObserver {
   }
 
  private:
+  // GDB knows code by its PC.
+  Address stored_at(Address address) const {
+    const Address fetched = address + Errata(apmu_.config().errata).fetch_offset();
+    return fetched - VP_ISPM_BASE < apmu_.config().ispm_bytes ? fetched : address;
+  }
+
   // Through its own port, which passes no core's cache.
   std::size_t transfer(Channel channel, Address address, std::span<std::uint8_t> bytes) {
     constexpr Address kWordBytes = 4;
     std::size_t done = 0;
     while (done < bytes.size()) {
       const auto word = bytes.subspan(done, std::min(bytes.size() - done, kWordBytes - (address + done) % kWordBytes));
-      if (!debug_transfer(*apmu_.manager().operator->(), channel, address + done, word)) break;
+      if (!debug_transfer(*apmu_.manager().operator->(), channel, stored_at(address + done), word)) break;
       done += word.size();
     }
     return done;

@@ -101,11 +101,11 @@ void PeTracks::draw(const Step& step) {
 }
 
 void PeTracks::draw_wait(PeWait wait, Cycle end) {
-  // After a jump, and with a fetch that the bus held up.
-  constexpr Cycle kLongestFallThrough = 5;
+  // After a jump, and with a fetch that the bus held up. The board's fetch is slower.
+  const Cycle longest_fall_through = apmu_.config().errata ? 9 : 5;
   if (wait == PeWait::kNone || !calls_.last()) return;
   const Cycle begin = calls_.last()->cycle;
-  if (end - begin <= apmu_.ratio().to_soc(kLongestFallThrough)) return;
+  if (end - begin <= apmu_.ratio().to_soc(longest_fall_through)) return;
   waits_.open({wait == PeWait::kPending ? "cnt.wfp" : wait == PeWait::kOverflow ? "cnt.wfo" : "wfi"}, begin);
   waits_.close(end);
 }

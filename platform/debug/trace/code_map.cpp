@@ -36,7 +36,8 @@ void CodeMap::add(const Image& image) {
       routine.end = std::max(routine.end, covered);
     } else {
       for (const Image::Segment& segment : image.segments) {
-        if (segment.executable && entry - segment.address < segment.size) routine.end = segment.end();
+        const Address first = segment.address - image.code_offset;
+        if (segment.executable && entry - first < segment.size) routine.end = first + segment.size;
       }
       if (const auto next = std::next(label); next != image.code_labels.end()) {
         routine.end = std::min(routine.end, next->first);
@@ -55,7 +56,7 @@ const Routine* CodeMap::search(Address pc) const {
 
 std::uint32_t word_at(const Image& image, Address address) {
   std::uint32_t word = 0;
-  std::memcpy(&word, image.bytes_at(address, sizeof word).data(), sizeof word);
+  std::memcpy(&word, image.bytes_at(address + image.code_offset, sizeof word).data(), sizeof word);
   return word;
 }
 

@@ -11,6 +11,7 @@
 #include "common/text.h"
 #include "platform/guest/compiler.h"
 #include "tests/platform/cli/vp_process.h"
+#include "tests/support/errata_under_test.h"
 
 namespace vp {
 namespace {
@@ -23,11 +24,12 @@ constexpr const char* kKnownCounts = VP_SOURCE_DIR "/tests/platform/profile/gues
 constexpr const char* kShapes = VP_SOURCE_DIR "/tests/platform/profile/guests/shapes.c";
 constexpr const char* kIndirect = VP_SOURCE_DIR "/tests/platform/profile/guests/indirect.c";
 /// The PE takes less for a reading, so it is never later than this for a function that leaves it time.
-constexpr int kReadingCycles = 100;
+const int kReadingCycles = test::errata_under_test() ? 150 : 100;
 
 struct Profiled {
   explicit Profiled(Words arguments) {
     arguments.insert(arguments.end(), {"--quiet", "--out", out.path()});
+    if (test::errata_under_test()) arguments.insert(arguments.end(), {"--set=apmu.errata=true", "--fidelity=fast"});
     exited = VpProcess(arguments).wait();
     if (exited.code != 2) runs = json::parse(read_bytes(out.path() / "results.json")).at("runs");
   }

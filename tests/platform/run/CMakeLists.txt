@@ -1,1 +1,2 @@
 vp_test(run_test vp_run)
+vp_test_with_errata(run_test "KitTest.*:QueueTest.*:*Regulat*-*Rtl*")

@@ -7,14 +7,24 @@
 
 #include "common/scratch_folder.h"
 #include "platform/run/simulation.h"
+#include "tests/support/errata_under_test.h"
 #include "tests/support/kernel.h"
 
 namespace vp::test {
 
 inline std::string guest(const std::string& file) { return VP_SOURCE_DIR "/tests/platform/run/guests/" + file; }
 
-inline RunConfig bare(const std::string& program, unsigned harts = 1) {
+inline RunConfig config_under_test() {
   RunConfig config;
+  if (!errata_under_test()) return config;
+  config.soc.apmu.errata = true;
+  config.soc.llc.fidelity = config.soc.apmu.fidelity = config.soc.spu_fidelity = Fidelity::kFast;
+  for (TileConfig& tile : config.soc.tiles) tile.fidelity = Fidelity::kFast;
+  return config;
+}
+
+inline RunConfig bare(const std::string& program, unsigned harts = 1) {
+  RunConfig config = config_under_test();
   config.cores[0].program = program;
   config.bare_harts = harts;
   config.max_cycles = 1'000'000;
@@ -23,7 +33,7 @@ inline RunConfig bare(const std::string& program, unsigned harts = 1) {
 
 /// The main scenario in small: an LLC of 32 KiB in four partitions, and a 12 x 8 image.
 inline RunConfig small_scenario(const std::string& stressor, bool regulated) {
-  RunConfig config;
+  RunConfig config = config_under_test();
   config.soc.llc.sets = 32;
   config.stressor = {.llc_bytes = 32 << 10, .mm_bytes = 64 << 10};
   config.disparity = {.width = 12, .height = 8, .levels = 2};

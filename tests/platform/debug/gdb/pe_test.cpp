@@ -47,6 +47,14 @@ TEST_P(GdbPe, FirmwareThatTrappedCanBeInspected) {
   EXPECT_EQ(vp->wait().code, 3);
 }
 
+TEST_P(GdbPe, CodeIsWhereItsSymbolsSayWithTheBoardsFetch) {
+  start(tallied({"--set", "apmu.errata=true", "--gdb-pe", "0"}));
+  EXPECT_TRUE(shows(debug_pe({"break note", "continue", "bt", "x/3i vp_pe_start", "finish", "delete", "continue"}),
+                    {"Breakpoint 1, note (reads=1)", "#1 ", "main ()", "<vp_pe_start+4>:\tnop",
+                     "<vp_pe_start+8>:\tauipc", "Value returned is $1 = 1", "exited normally"}));
+  EXPECT_EQ(vp->wait().code, 0);
+}
+
 TEST_P(GdbPe, BothServersWorkAtOnce) {
   start(tallied({"--gdb", "0", "--gdb-pe", "0"}));
   Gdb pe(command_for("the PE"), {"monitor cycle", "break note if wakes == 2", "continue", "delete", "continue"});
