@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/scratch_folder.h"
+#include "platform/errata/errata_watch.h"
 #include "platform/firmware/firmware_watch.h"
 #include "platform/firmware/pe_watch.h"
 #include "platform/guest/trap_text.h"
@@ -29,7 +30,8 @@ class Playback {
         out_(out),
         counter_stores_(config.apmu.evu_privilege),
         bench_(config, stand_ins, test),
-        watch_(bench_.apmu, config.apmu, firmware, records_.path()) {
+        watch_(bench_.apmu, config.apmu, firmware, records_.path()),
+        errata_(bench_.apmu, &firmware) {
     bench_.apmu.add_observer(pe_);
   }
 
@@ -49,6 +51,7 @@ class Playback {
     print_records();
     for (const auto& [name, value] : outcome_.metrics[test_.last_cycle]) out_ << fmt::format("{} = {}\n", name, value);
     warn_of_crowded_ports();
+    for (std::string& warning : errata_.finish()) outcome_.warnings.push_back(std::move(warning));
     return std::move(outcome_);
   }
 
@@ -115,6 +118,7 @@ class Playback {
   }
 
   std::optional<std::string> fault() const {
+    if (std::optional<std::string> hang = errata_.hang()) return hang;
     if (!bench_.unmapped) return watch_.fault();
     return fmt::format("the PE {} the unmapped address {:#x} at {}",
                        bench_.unmapped->write ? "stored to" : "loaded from", bench_.unmapped->address,
@@ -130,6 +134,7 @@ class Playback {
   PeWatch pe_{counter_stores_};
   Bench bench_;
   FirmwareWatch watch_;
+  ErrataWatch errata_;
   Outcome outcome_;
 };
 

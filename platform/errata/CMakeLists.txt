@@ -1,0 +1,1 @@
+vp_library(vp_errata . vp_firmware vp_soc)
