@@ -88,7 +88,8 @@ void PeTracks::draw(const Step& step) {
                           calls_.last_jumped_through_pointer();
   last_routine_ = place.routine;
   draw_wait(wait_of(step.instruction), step.cycle);
-  if (firmware_ && step.pc == firmware_->entry) calls_.clear(jumped);  // It was held, and is released anew.
+  // It was held, and is released anew.
+  if (firmware_ && step.pc == firmware_->entry + firmware_->code_offset) calls_.clear(jumped);
   calls_.follow(step, place);
 
   for (; !handler_depths_.empty() && handler_depths_.back() > calls_.depth(); handler_depths_.pop_back()) {

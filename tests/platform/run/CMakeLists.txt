@@ -1,2 +1,3 @@
 vp_test(run_test vp_run)
-vp_test_with_errata(run_test "KitTest.*:QueueTest.*:*Regulat*-*Rtl*")
+vp_test_with_errata(run_test
+                    "KitTest.*Record*:KitTest.AStack*:KitTest.*Trap*:KitTest.ARemoved*:QueueTest.*:*Regulat*-*Rtl*")
