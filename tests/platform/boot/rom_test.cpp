@@ -133,10 +133,11 @@ TEST(BootRomTest, RefusesWhatOnlyADirectStartCanDo) {
   config.cores[0].program = "disparity";
   EXPECT_THAT(error_for(config), HasSubstr("a program of your own"));
 
-  const SourceFile in_sram(R"(__attribute__((section(".top"), used, noipa)) void high(void) {}
-                              int main(void) { ((void (*volatile)(void))0x1C007F80)(); })");
-  EXPECT_THAT(error_for(on_board(in_sram.path, {"core0.flags=-Wl,--section-start=.top=0x1C007F80,--no-gc-sections"})),
-              HasSubstr("'high' reaches into the last 256 bytes of the SRAM"));
+  const SourceFile in_sram("long tohost; void _start(void) {}");
+  const std::string elf = in_sram.folder.path() / "in_sram.elf";
+  ASSERT_TRUE(tool_succeeds({"riscv64-unknown-elf-gcc", "-nostdlib", "-msmall-data-limit=0", in_sram.path, "-o", elf},
+                            {"-Wl,-Ttext=0x1C007F80,-Tbss=0x80000000"}, in_sram.folder.path() / "messages.txt"));
+  EXPECT_THAT(error_for(on_board(elf)), HasSubstr("reaches into the last 256 bytes of the SRAM"));
 }
 
 /// Four loads or stores to each of 64 lines. The third sweep lies beyond the cached window.
