@@ -1,11 +1,11 @@
 // The resident stub: what each hart of a scenario runs before its program. It sets the hart's way mask, waits until the
 // stressors are warm, installs the halt handler, and jumps to the program.
 #include <stdbool.h>
-#include <vp/halt.h>
 #include <vp/host.h>
 #include <vp/mmio.h>
 #include <vp/parameter.h>
 
+#include "halt_setup.h"
 #include "warm_up.h"
 
 VP_PARAMETER(entry[VP_NUM_CORES]) = {0};
@@ -14,13 +14,7 @@ VP_PARAMETER(forbidden_ways[VP_NUM_CORES]) = {0};
 VP_PARAMETER(background) = 0;
 VP_PARAMETER(regulated) = 0;
 
-// In halt_handler.S, a vector table for each hart.
-extern const char halt_vectors[VP_NUM_CORES][256];
-
 #define MIE_TIMER 0x80
-#define MIE_EXTERNAL 0x800
-#define MSTATUS_MIE 0x8
-#define MTVEC_VECTORED 1
 #define NAP_TICKS 2048
 
 static void partition_llc(unsigned hart) {
@@ -50,16 +44,8 @@ static void wait_until_warm(unsigned hart, uint32_t harts) {
 }
 
 static void install_halt_handler(unsigned hart) {
-  const unsigned channel = VP_HALT_CHANNEL0 + hart;
-  const unsigned source = VP_IRQ_COUNTER0 + channel;
-  const unsigned context = 2 * hart;
-  *vp_reg32(VP_PLIC_BASE + VP_PLIC_PRIORITY + 4 * source) = VP_PLIC_MAX_PRIORITY;
-  *vp_reg32(VP_PLIC_BASE + VP_PLIC_ENABLE + VP_PLIC_ENABLE_STRIDE * context + 4 * (source / 32)) = 1U << source % 32;
-  *vp_reg32(VP_PLIC_BASE + VP_PLIC_THRESHOLD + VP_PLIC_CONTEXT_STRIDE * context) = VP_PLIC_MAX_PRIORITY - 1;
-  *vp_counter_reg(channel, VP_COUNTER_EVENT_INFO) = 1U << VP_INFO_IRQ_ENABLE_SHIFT;
-  __asm__ volatile("csrw mtvec, %0" : : "r"((uintptr_t)halt_vectors[hart] | MTVEC_VECTORED));
-  __asm__ volatile("csrs mie, %0; csrs mstatus, %1" : : "r"(MIE_EXTERNAL), "r"(MSTATUS_MIE) : "memory");
-  *vp_counter_reg(channel, VP_COUNTER_VALUE) = VP_HALT_ACKNOWLEDGED;
+  route_halt_channel(hart);
+  accept_halts(hart);
 }
 
 int main(void) {

@@ -10,6 +10,15 @@
 #define VP_PROFILE_LOG_READINGS 256
 #endif
 
+// In an exported bundle nothing drains the log, so it keeps its first readings. The rest go into one more.
+#ifdef VP_PROFILE_KEPT_READINGS
+#undef VP_PROFILE_LOG_READINGS
+#define VP_PROFILE_LOG_READINGS (VP_PROFILE_KEPT_READINGS + 1)
+#define PLACE_OF(index) ((index) < VP_PROFILE_KEPT_READINGS ? (index) : VP_PROFILE_KEPT_READINGS)
+#else
+#define PLACE_OF(index) ((index) % VP_PROFILE_LOG_READINGS)
+#endif
+
 // The addresses to watch, or 0. All memory is below 4 GiB.
 volatile uint32_t vp_profile_milestones[VP_EVU_NUM_MILESTONES] __attribute__((section(".data.profile")));
 
@@ -44,7 +53,7 @@ __attribute__((always_inline)) static inline void take_reading(struct Counts* la
   if (now.all_hits == last->all_hits) return;  // The last reading was in time for this hit too.
 
   const uint32_t index = vp_profile_log.status.readings;
-  struct VpProfileReading* reading = &vp_profile_log.readings[index % VP_PROFILE_LOG_READINGS];
+  struct VpProfileReading* reading = &vp_profile_log.readings[PLACE_OF(index)];
   reading->woken_by = woken_by;
   reading->cycles = now.cycle - last->cycle;
 #pragma GCC unroll 5

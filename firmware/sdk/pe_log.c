@@ -2,6 +2,11 @@
 #include <vp/log.h>
 #include <vp/runtime.h>
 
+// In an exported bundle nothing drains the ring, so it keeps its first entries and only counts the rest.
+#ifdef VP_LOG_KEPT_WORDS
+#undef VP_LOG_RING_WORDS
+#define VP_LOG_RING_WORDS VP_LOG_KEPT_WORDS
+#endif
 #ifndef VP_LOG_RING_WORDS
 #define VP_LOG_RING_WORDS 2048
 #endif
@@ -14,6 +19,12 @@ struct {
 
 void vp_log_write(const char* descriptor, const uint32_t* words, unsigned count) {
   uint32_t next = vp_log_ring.counts.words;
+#ifdef VP_LOG_KEPT_WORDS
+  if (next + VP_LOG_HEADER_WORDS + VP_LOG_MAX_WORDS > VP_LOG_KEPT_WORDS) {
+    ++vp_log_ring.counts.entries;
+    return;
+  }
+#endif
   vp_log_ring.words[next++ % VP_LOG_RING_WORDS] = (uint32_t)descriptor << 8 | count;
   vp_log_ring.words[next++ % VP_LOG_RING_WORDS] = vp_now();
   for (unsigned index = 0; index < count; ++index) vp_log_ring.words[next++ % VP_LOG_RING_WORDS] = words[index];

@@ -47,6 +47,8 @@ ExitCode compare_command(const Arguments& arguments, const Context& context);
 ExitCode sweep_command(const Arguments& arguments, const Context& context);
 ExitCode report_command(const Arguments& arguments, const Context& context);
 ExitCode pe_test_command(const Arguments& arguments, const Context& context);
+ExitCode export_command(const Arguments& arguments, const Context& context);
+ExitCode decode_command(const Arguments& arguments, const Context& context);
 ExitCode cone_command(const Arguments& arguments, const Context& context);
 
 }  // namespace vp

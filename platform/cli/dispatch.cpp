@@ -27,6 +27,8 @@ constexpr std::array kCommands = {
     Command{"sweep", "Cross the axes of a file, or search for a budget", sweep_command},
     Command{"report", "Write a folder's report.html again", report_command},
     Command{"pe-test", "Test firmware on scripted or recorded events, with no cores", pe_test_command},
+    Command{"export", "Write a run's firmware, a loader and an example for the board", export_command},
+    Command{"decode", "Turn what the board printed into results and a report", decode_command},
     Command{"cone", "Test counter data against a model of the hardware", cone_command},
     Command{"doctor", "Try the tools that vp needs, and name what is missing", doctor_command},
 };

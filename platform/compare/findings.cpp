@@ -8,6 +8,7 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp::compare {
 namespace {
@@ -35,9 +36,15 @@ class Finder {
     if (before.scenario != after.scenario) {
       note("the scenario was {} and is {}", in_quotes(before.scenario), in_quotes(after.scenario));
     }
+    // A capture holds only the runs that somebody made, and so can answer only some checks.
+    from_board_ = scope_.across_fidelities && !after.runs.empty() && after.runs.front().fidelity == kBoardFidelity;
     std::map<std::string, const RunSnapshot*> unmatched;
     for (const RunSnapshot& run : after.runs) unmatched[run.name] = &run;
     for (const RunSnapshot& run : before.runs) {
+      if (from_board_ && !unmatched.contains(run.name)) {
+        note("{} was not run on the board", run.name);
+        continue;
+      }
       Case& result = findings_.runs.emplace_back(Case{run.name});
       if (const auto match = unmatched.extract(run.name)) {
         compare_run(run, *match.mapped(), result);
@@ -49,6 +56,7 @@ class Finder {
     std::vector<std::string> added;
     added.reserve(unmatched.size());
     for (const auto& [name, run] : unmatched) added.push_back(name);
+    if (findings_.runs.empty()) findings_.runs.push_back({"all runs", {"none of them was run on the board"}});
     if (!added.empty()) note("new runs, with nothing to compare: {}", name_list(added));
     std::vector<std::string> lost;
     for (const auto& [name, fault] : after.faults) lost.push_back(name);
@@ -121,6 +129,7 @@ class Finder {
       const auto found = after.checks.find(name);
       if (found == after.checks.end() && scope_.across_fidelities) continue;
       const std::string is = found == after.checks.end() ? "missing" : found->second;
+      if (from_board_ && is == "skipped") continue;
       Case& result = findings_.checks.emplace_back(Case{name});
       if (is == was) continue;
       if (was == "passed" || was == "consistent" || is == "failed" || is == "refuted") {
@@ -138,6 +147,7 @@ class Finder {
 
   const Tolerances& tolerances_;
   Scope scope_;
+  bool from_board_ = false;
   Findings findings_;
   std::set<std::string> keys_added_;
   std::set<std::string> keys_gone_;

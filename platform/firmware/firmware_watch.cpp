@@ -20,15 +20,12 @@ constexpr unsigned kWordBytes = sizeof(std::uint32_t);
 
 FirmwareWatch::FirmwareWatch(Apmu& apmu, const ApmuConfig& config, const Image& firmware,
                              const std::filesystem::path& folder, std::span<const Image> loadables)
-    : apmu_(apmu), firmware_(firmware), loadables_(loadables), descriptors_(log_descriptors(firmware)) {
+    : apmu_(apmu),
+      firmware_(firmware),
+      loadables_(loadables),
+      log_(firmware, folder, [this](Address address) { return read_string(address); }) {
   const FirmwareSize size = size_of(firmware, config);
   result_ = {.ispm_bytes = size.ispm_bytes, .dspm_bytes = size.dspm_bytes};
-  for (const auto& [offset, descriptor] : descriptors_) {
-    if (descriptor.record.empty() || files_.contains(descriptor.record)) continue;
-    std::string header = "cycle";
-    for (const LogDescriptor::Field& field : descriptor.fields) header += ',' + field.name;
-    files_.try_emplace(descriptor.record, folder / (descriptor.record + ".csv")).first->second.write(header + '\n');
-  }
   if (firmware.find("vp_pe_start") && firmware.find("__stack_limit") && firmware.find("__stack_top")) {
     start_up_ = *firmware.find("vp_pe_start");
     stack_top_ = firmware.find("__stack_top")->address;
@@ -107,9 +104,9 @@ std::string FirmwareWatch::drain() {
     const Cycle cycle = apmu_.ratio().soc_cycle_of(now - static_cast<std::uint32_t>(now - next()));
     std::vector<std::uint32_t> words(header & 0xFF);
     for (std::uint32_t& word : words) word = next();
-    const auto descriptor = descriptors_.find(header >> 8);
-    if (descriptor == descriptors_.end()) break;
-    text += render(descriptor->second, cycle, words);
+    const LogDescriptor* descriptor = log_.find(header);
+    if (descriptor == nullptr) break;
+    text += log_.write(*descriptor, cycle, words);
     ++entries_read_;
   }
   // The count of entries is raised second, so it may be one behind.
@@ -119,21 +116,6 @@ std::string FirmwareWatch::drain() {
   entries_read_ += lost;
   result_.lost_log_entries += lost;
   return text + fmt::format("[pe] {} log entries were lost\n", lost);
-}
-
-std::string FirmwareWatch::render(const LogDescriptor& descriptor, Cycle cycle, std::span<const std::uint32_t> words) {
-  if (descriptor.record.empty()) {
-    const std::string line =
-        format_log_text(descriptor.format, words, [this](Address address) { return read_string(address); });
-    return fmt::format("[pe {}] {}{}", cycle, line, line.ends_with('\n') ? "" : "\n");
-  }
-  std::string row = fmt::to_string(cycle);
-  for (std::size_t index = 0; index < words.size() && index < descriptor.fields.size(); ++index) {
-    row += fmt::format(",{}", descriptor.fields[index].is_signed ? std::int64_t{static_cast<std::int32_t>(words[index])}
-                                                                 : words[index]);
-  }
-  files_.at(descriptor.record).write(row + '\n');
-  return {};
 }
 
 FirmwareMetrics FirmwareWatch::metrics() {
@@ -146,7 +128,7 @@ FirmwareMetrics FirmwareWatch::metrics() {
 }
 
 FirmwareResult FirmwareWatch::finish() {
-  for (auto& [name, file] : files_) file.close();
+  log_.close();
   return result_;
 }
 

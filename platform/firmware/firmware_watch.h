@@ -6,10 +6,9 @@
 #include <optional>
 #include <string>
 
-#include "common/output_file.h"
 #include "models/monitor/apmu.h"
 #include "platform/firmware/firmware_result.h"
-#include "platform/firmware/log_format.h"
+#include "platform/firmware/log_writer.h"
 
 namespace vp {
 
@@ -37,14 +36,12 @@ class FirmwareWatch final : PeObserver {
   std::string place(Address pc) const;
   std::uint32_t peek(Address address);
   std::string read_string(Address address);
-  std::string render(const LogDescriptor& descriptor, Cycle cycle, std::span<const std::uint32_t> words);
 
   Apmu& apmu_;
   const Image& firmware_;
   std::span<const Image> loadables_;
   FirmwareResult result_;
-  std::map<std::uint32_t, LogDescriptor> descriptors_;
-  std::map<std::string, OutputFile> files_;
+  LogWriter log_;
   std::uint32_t words_read_ = 0;
   std::uint32_t entries_read_ = 0;
 

@@ -4,9 +4,9 @@
 
 #include <bit>
 
-#include "common/csv.h"
 #include "common/text.h"
 #include "firmware/pe/profiler.h"
+#include "platform/profile/functions_csv.h"
 #include "platform/profile/merge_passes.h"
 #include "platform/profile/probes.h"
 
@@ -21,23 +21,6 @@ std::vector<Address> entries_in(const ProfilePlan& plan) {
   entries.reserve(plan.functions.size());
   for (const ProfilePlan::Function& function : plan.functions) entries.push_back(function.shape.entry());
   return entries;
-}
-
-void write_functions(const ProfilePlan& plan, const FunctionResults& results, const std::filesystem::path& path) {
-  OutputFile csv(path);
-  csv.write("function,calls");
-  for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", field.name));
-  csv.write(",short_calls,unfinished_calls,true_calls");
-  for (const EventField& field : kEventFields) csv.write(fmt::format(",true_{}", field.name));
-  for (const ProfilePlan::Function& function : plan.functions) {
-    const FunctionResult& result = results.at(function.shape.name);
-    csv.write(fmt::format("\n{},{}", csv_text(function.shape.name), result.measured.calls));
-    for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", result.measured.events.*field.member));
-    csv.write(fmt::format(",{},{},{}", result.short_calls, result.unfinished_calls, result.truth.calls));
-    for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", result.truth.events.*field.member));
-  }
-  csv.write("\n");
-  csv.close();
 }
 
 }  // namespace
@@ -57,7 +40,7 @@ ProfileWatch::ProfileWatch(Soc& soc, const ProfilePlan& plan, const Image* firmw
 
   log_ = firmware->find("vp_profile_log");
   std::filesystem::create_directories(spool_);
-  readings_.emplace(readings_file(spool_, pass));
+  readings_.emplace(spool_, pass, soc.apmu.ratio());
   for (std::size_t index = 0; index < plan.functions.size(); ++index) {
     if (plan.functions[index].passes.front() == pass) true_calls_.try_emplace(index, true_calls_file(spool_, index));
   }
@@ -97,22 +80,8 @@ void ProfileWatch::drain() {
   for (; !overrun_ && drained_ != written; ++drained_) {
     std::array<std::uint8_t, sizeof(VpProfileReading)> bytes{};
     soc_.transfer(kRead, log_->address + sizeof(VpProfileStatus) + drained_ % capacity * bytes.size(), bytes);
-    const auto entry = std::bit_cast<VpProfileReading>(bytes);
-    pe_cycle_ += entry.cycles;
-    record({.at = {}, .first = entry.woken_by >> VP_PROFILE_HIT_COUNTER0}, entry.gains, entry.hits);
+    readings_->add(std::bit_cast<VpProfileReading>(bytes));
   }
-}
-
-void ProfileWatch::record(ProfileReading reading, std::span<const std::uint32_t> gains,
-                          std::span<const std::uint32_t> hits) {
-  counts_.cycles = static_cast<std::int64_t>(soc_.apmu.ratio().soc_cycle_of(pe_cycle_));
-  for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event)
-    counts_.*kEventFields.at(1 + event).member += gains[event] & VP_COUNTER_VALUE_MASK;
-  for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone)
-    reading.hits[milestone] =
-        (hits[milestone] - std::exchange(hits_[milestone], hits[milestone])) & VP_COUNTER_VALUE_MASK;
-  reading.at = counts_;
-  spool_record(*readings_, reading);
 }
 
 // No milestone marks the end of the run, so this one reading is taken from outside, as a sample is.
@@ -120,11 +89,11 @@ void ProfileWatch::take_closing_reading() {
   const auto counter = [this](unsigned index) { return soc_.peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index); };
   VpProfileReading entry{};
   for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event)
-    entry.gains[event] = counter(VP_PROFILE_EVENT_COUNTER0 + event) - counts_.*kEventFields.at(1 + event).member;
+    entry.gains[event] =
+        counter(VP_PROFILE_EVENT_COUNTER0 + event) - readings_->counts().*kEventFields.at(1 + event).member;
   for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone)
     entry.hits[milestone] = counter(VP_PROFILE_HIT_COUNTER0 + milestone);
-  pe_cycle_ = soc_.apmu.cycles();
-  record({.at = {}, .closing = true}, entry.gains, entry.hits);
+  readings_->close(entry, soc_.apmu.cycles() - readings_->pe_cycle());
 }
 
 void ProfileWatch::close() {
@@ -133,7 +102,6 @@ void ProfileWatch::close() {
   if (!log_) return;
   drain();
   take_closing_reading();
-  readings_->close();
 }
 
 FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "platform/profile/profile_plan.h"
+#include "platform/profile/reading_spool.h"
 #include "platform/profile/true_tally.h"
 #include "platform/soc/soc.h"
 
@@ -29,7 +30,6 @@ class ProfileWatch {
   void hold_cores(bool held);
   void drain();
   void take_closing_reading();
-  void record(ProfileReading reading, std::span<const std::uint32_t> gains, std::span<const std::uint32_t> hits);
   void on_true_call(std::size_t function, const Call& call);
 
   Soc& soc_;
@@ -41,15 +41,11 @@ class ProfileWatch {
   std::map<std::size_t, OutputFile> true_calls_;
 
   std::optional<Image::Symbol> log_;
-  std::optional<OutputFile> readings_;
+  std::optional<ReadingSpool> readings_;
   bool arming_ = false;
   bool overrun_ = false;
   Cycle armed_cycle_ = 0;
   std::uint32_t drained_ = 0;
-  /// At the last reading.
-  Cycle pe_cycle_ = 0;
-  Events counts_;
-  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> hits_{};
 };
 
 /// What makes the figures doubtful.

@@ -67,23 +67,13 @@ void RegulationWatch::finish(RunResult& result) {
                     config_.regulator.period, missed, missed + log_->polls(), loop_cycles));
   }
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    CoreResult& core = result.cores[index];
-    const std::int64_t budget = budget_of(config_, index);
-    const double allowed =
-        static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / config_.regulator.period;
-    const auto in_budgets = [budget](std::int64_t tokens) {
-      return budget > 0 ? static_cast<double>(tokens) / static_cast<double>(budget) : 0;
-    };
-    core.regulation = {.budget = budget,
-                       .budget_used = allowed > 0 ? tokens_spent(config_.regulator, core.measured) / allowed : 0,
-                       .halts = halts_[index].halts(),
-                       .deepest_debt = log_->deepest_debt(index),
-                       .worst_halt_delay = halts_[index].worst_delay(),
-                       .mean_halt_delay = halts_[index].mean_delay(),
-                       .overshoot = in_budgets(log_->deepest_debt(index)),
-                       .loop_cycles = loop_cycles,
-                       .missed_periods = log_->missed_periods(),
-                       .measured_overshoot = in_budgets(log_->deepest_measured_debt(index))};
+    Regulation& regulation = result.cores[index].regulation.emplace(
+        log_->table().regulation(index, config_.regulator, budget_of(config_, index), result));
+    regulation.halts = halts_[index].halts();
+    regulation.worst_halt_delay = halts_[index].worst_delay();
+    regulation.mean_halt_delay = halts_[index].mean_delay();
+    regulation.loop_cycles = loop_cycles;
+    regulation.missed_periods = log_->missed_periods();
   }
 }
 

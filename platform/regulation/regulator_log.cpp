@@ -1,9 +1,6 @@
 #include "platform/regulation/regulator_log.h"
 
-#include <fmt/format.h>
-
 #include <cstddef>
-#include <utility>
 
 namespace vp {
 
@@ -15,9 +12,7 @@ std::array<std::uint32_t, VP_NUM_COSTS> requests_between(const VpCorePoll& earli
 }
 
 RegulatorLog::RegulatorLog(Soc& soc, Address ring, const std::filesystem::path& file)
-    : soc_(soc), ring_(ring), file_(file) {
-  file_.write("iter,cycle,core,llc_rd,llc_wr,mem_rd,mem_wr,decision,token\n");
-}
+    : soc_(soc), ring_(ring), table_(file) {}
 
 template <typename T>
 T RegulatorLog::read(Address offset) {
@@ -27,7 +22,7 @@ T RegulatorLog::read(Address offset) {
 }
 
 bool RegulatorLog::drain(Cycle region_start) {
-  if (std::exchange(region_start_, region_start) != region_start) measured_debts_ = {};
+  table_.measure_from(region_start);
   // The firmware's counts have 32 bits, so take differences.
   std::uint32_t unread = read<std::uint32_t>(offsetof(VpRegulatorLog, written)) - static_cast<std::uint32_t>(polls_);
   if (unread >= VP_REGULATOR_LOG_RECORDS) return false;  // One record is always being written.
@@ -39,11 +34,7 @@ bool RegulatorLog::drain(Cycle region_start) {
     missed_periods_ += poll.missed_periods;
     for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
       const VpCorePoll& row = poll.cores[core];
-      const char decision = row.decision == VP_DECISION_HALT ? 'H' : row.decision == VP_DECISION_RESUME ? 'R' : '-';
-      file_.write(fmt::format("{},{},{},{},{},{}\n", polls_, cycle_, core,
-                              fmt::join(requests_between(last_.cores[core], row), ","), decision, row.level));
-      deepest_debts_[core] = std::max(deepest_debts_[core], -std::int64_t{row.level});
-      if (cycle_ >= region_start) measured_debts_[core] = std::max(measured_debts_[core], -std::int64_t{row.level});
+      table_.add(polls_, cycle_, core, {requests_between(last_.cores[core], row), row.level, row.decision});
     }
     last_ = poll;
   }

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "common/output_file.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/regulation/poll_table.h"
 #include "platform/soc/soc.h"
 
 namespace vp {
@@ -20,15 +20,13 @@ class RegulatorLog {
 
   /// False if the firmware has overwritten records that were not yet drained.
   bool drain(Cycle region_start);
-  void close() { file_.close(); }
+  void close() { table_.close(); }
   /// As of the last poll.
   bool in_debt(unsigned core) const { return last_.cores[core].level < 0; }
   Cycle last_poll() const { return cycle_; }
   std::uint64_t polls() const { return polls_; }
   std::uint64_t missed_periods() const { return missed_periods_; }
-  std::int64_t deepest_debt(unsigned core) const { return deepest_debts_.at(core); }
-  /// The same among the polls since the measured region began.
-  std::int64_t deepest_measured_debt(unsigned core) const { return measured_debts_.at(core); }
+  const PollTable& table() const { return table_; }
 
  private:
   template <typename T>
@@ -36,14 +34,11 @@ class RegulatorLog {
 
   Soc& soc_;
   Address ring_;
-  OutputFile file_;
+  PollTable table_;
   std::uint64_t polls_ = 0;
   std::uint64_t missed_periods_ = 0;
   Cycle cycle_ = 0;
   VpPoll last_{};
-  std::array<std::int64_t, VP_NUM_CORES> deepest_debts_{};
-  Cycle region_start_ = 0;
-  std::array<std::int64_t, VP_NUM_CORES> measured_debts_{};
 };
 
 }  // namespace vp

@@ -136,6 +136,10 @@ std::string program_summary(const Report& report) {
 
 }  // namespace
 
+std::vector<Table> judgement_tables(const Report& report) {
+  return {variations_table(report), references_table(report), expectations_table(report), validations_table(report)};
+}
+
 std::string summary(const Report& report) {
   const Scenario& scenario = report.experiment.scenario;
   std::vector<Table> tables = functions_tables(report);
@@ -151,8 +155,7 @@ std::string summary(const Report& report) {
     tables.insert(tables.begin(), runs_table(report));
     const std::vector<Table> latencies = latency_tables(report);
     tables.insert(tables.end(), latencies.begin(), latencies.end());
-    tables.insert(tables.end(), {variations_table(report), references_table(report), expectations_table(report),
-                                 validations_table(report)});
+    std::ranges::move(judgement_tables(report), std::back_inserter(tables));
   }
   tables.push_back(changes_table(report));
   std::ranges::move(comparison_tables(report), std::back_inserter(tables));

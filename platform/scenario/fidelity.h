@@ -14,6 +14,8 @@ namespace vp {
 /// In the order of the enumeration.
 inline constexpr std::array<std::string_view, 2> kFidelities = {"rtl", "fast"};
 inline constexpr std::string_view kMixedFidelity = "mixed";
+/// Of results that vp decode wrote.
+inline constexpr std::string_view kBoardFidelity = "board";
 /// The key for all blocks that have no value of their own.
 inline constexpr std::string_view kFidelityKey = "fidelity";
 

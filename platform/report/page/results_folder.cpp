@@ -9,6 +9,7 @@
 #include "common/text_file.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/comparison.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp::page {
 namespace {
@@ -57,7 +58,7 @@ void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
     }
     return found;
   };
-  if (has("series.json", static_cast<bool>(run.result["victim"]))) {
+  if (has("series.json", run.result["victim"] && !run.is_from_board())) {
     run.series = Field::parse(read_text_file(path / "series.json"), path / "series.json");
     if (run.series["cycles"].number() != run.result["cycles"].number()) {
       run.series["cycles"].refuse("is not as in results.json, so the file belongs to another run");
@@ -77,11 +78,13 @@ Field Run::core_key(unsigned index, std::string_view key) const { return config[
 std::vector<unsigned> Run::busy_cores() const {
   std::vector<unsigned> cores;
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    const std::optional<double> instructions = core(index)["instructions"].number();
-    if (instructions ? *instructions > 0 : log && log->cores[index].polls != 0) cores.push_back(index);
+    const Field work = core(index)["instructions"] ? core(index)["instructions"] : core(index)["llc_reads"];
+    if (work ? *work.number() > 0 : log && log->cores[index].polls != 0) cores.push_back(index);
   }
   return cores;
 }
+
+bool Run::is_from_board() const { return result["fidelity"].text() == kBoardFidelity; }
 
 unsigned Run::victim() const {
   return static_cast<unsigned>(std::clamp<double>(result["victim"].number().value_or(0), 0, VP_NUM_CORES - 1));

@@ -33,6 +33,8 @@ struct Run {
   unsigned victim() const;
   /// Such as "Core 1: mm_rw".
   std::string core_title(unsigned index) const;
+  /// No simulator has watched it.
+  bool is_from_board() const;
   bool is_regulated() const { return log || core(0)["regulation"]; }
 };
 

@@ -1,0 +1,246 @@
+#include "platform/board/published_log.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <regex>
+
+#include "common/input_error.h"
+#include "common/scratch_folder.h"
+#include "common/text.h"
+#include "platform/board/ranges.h"
+#include "platform/board/terminal_text.h"
+#include "platform/pe_test/sheet.h"
+#include "platform/regulation/tokens.h"
+
+namespace vp::board {
+namespace {
+
+using pe_test::Sheet;
+using PublishedPoll = PublishedLog::Poll;
+
+constexpr std::array kPublishedRequests = {"llc_rd", "llc_wr", "mem_rd", "mem_wr"};
+/// Where each field of the published records saturates.
+constexpr std::array<std::uint32_t, VP_NUM_COSTS> kSaturation = {511, 511, 127, 127};
+
+/// Such as "[12:00:01.250] " or "2026-01-05T12:00:01Z: ".
+std::string without_time_stamp(const std::string& line) {
+  constexpr std::size_t kLongestStamp = 48;
+  static const std::regex stamp(R"(^(\[[^\]]*\d[^\]]*\]:?|[-\w/ ]*\d:\d\d:\d\d([.,]\d+)?Z?( ?->|:| )) *)");
+  std::smatch found;
+  const std::string start = line.substr(0, kLongestStamp);
+  return std::regex_search(start, found, stamp) ? line.substr(found.length()) : line;
+}
+
+/// The part of a file from the table's header on.
+struct Table {
+  std::string console;
+  std::uint64_t header_line = 0;
+  std::uint64_t unended_line = 0;
+};
+
+Table copy_table(const std::string& file, const std::filesystem::path& copy) {
+  Table table;
+  OutputFile out(copy);
+  read_terminal_text(file, [&](const TerminalLine& line) {
+    const std::string words = pe_test::plain_word(line.text);
+    if (table.header_line == 0 && words.find("llc_rd") != std::string::npos &&
+        words.find("token") != std::string::npos) {
+      table.header_line = line.number;
+    }
+    if (table.header_line == 0) {
+      table.console += line.text + '\n';
+      return;
+    }
+    std::string text = without_time_stamp(line.text);
+    // A quote that noise has left open would swallow the next rows.
+    if (std::ranges::count(text, '"') % 2 != 0) std::ranges::replace(text, '"', '?');
+    out.write(text + '\n');
+    if (!line.is_ended) table.unended_line = line.number;
+  });
+  out.close();
+  return table;
+}
+
+/// Throws InputError.
+PublishedPoll poll_in(const Sheet& sheet) {
+  PublishedPoll poll{sheet.required_number("iter", UINT32_MAX)};
+  for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) {
+    poll.row.requests[cost] = sheet.required_number(kPublishedRequests[cost], VP_COUNTER_VALUE_MASK);
+  }
+  const std::string decision = lower_case(sheet.cell("decision"));
+  if (decision != "h" && decision != "r" && decision != "-" && !decision.empty())
+    sheet.fail({}, "unknown decision", "");
+  poll.row.decision = decision == "h" ? VP_DECISION_HALT : decision == "r" ? VP_DECISION_RESUME : VP_DECISION_NONE;
+  const std::string_view token = sheet.cell("token");
+  poll.row.level = token.starts_with('-')
+                       ? -static_cast<std::int64_t>(sheet.to_number(token.substr(1), "token", INT32_MAX))
+                       : static_cast<std::int64_t>(sheet.required_number("token", INT32_MAX));
+  return poll;
+}
+
+void check_columns(const Sheet& sheet, const std::string& where) {
+  if (sheet.has("core")) {
+    throw InputError("this is a regulator.csv, which vp has written, and needs no decoding",
+                     {.where = where, .hint = "'vp report DIR' charts it, and 'vp pe-test' replays it"});
+  }
+  for (const char* column : {"iter", "llc_rd", "llc_wr", "mem_rd", "mem_wr", "decision", "token"}) {
+    if (sheet.has(column)) continue;
+    throw InputError(fmt::format("the column '{}' is missing", column),
+                     {.where = where, .hint = "the header is iter,llc_rd,llc_wr,mem_rd,mem_wr,decision,token"});
+  }
+}
+
+PublishedLog read_rows(const std::string& file, const Table& table, const std::filesystem::path& copy) {
+  const std::string where = fmt::format("{}:{}", file, table.header_line);
+  std::optional<Sheet> sheet;
+  try {
+    sheet.emplace(copy, std::vector<std::string>{"iter", "llc_rd", "decision", "token"});
+  } catch (const InputError& error) {
+    throw InputError(error.what(),
+                     {.where = where, .hint = "the header is iter,llc_rd,llc_wr,mem_rd,mem_wr,decision,token"});
+  }
+  check_columns(*sheet, where);
+  const auto line = [&] { return table.header_line - 1 + std::stoull(std::string(split(sheet->where(), ':').back())); };
+  PublishedLog log;
+  for (bool more = true; more;) {
+    try {
+      more = sheet->next_row();
+      if (!more) break;
+      PublishedPoll poll = poll_in(*sheet);
+      poll.line = line();
+      poll.may_be_cut = poll.line == table.unended_line;
+      log.polls.push_back(poll);
+    } catch (const InputError&) {
+      log.damaged.push_back(line());
+    }
+  }
+  if (log.polls.empty()) {
+    throw InputError("the table has no whole row", {.where = where, .hint = "give all that the board printed"});
+  }
+  return log;
+}
+
+/// Noise in a poll's number shows between its neighbours. Otherwise a number that falls begins another run.
+std::vector<PublishedLog> split_into_runs(const PublishedLog& all) {
+  std::vector<PublishedLog> runs(1);
+  auto damaged = all.damaged.begin();
+  for (std::size_t index = 0; index < all.polls.size(); ++index) {
+    const PublishedPoll& poll = all.polls[index];
+    const std::vector<PublishedPoll>& kept = runs.back().polls;
+    const std::uint64_t next = index + 1 < all.polls.size() ? all.polls[index + 1].number : UINT64_MAX;
+    const bool falls = !kept.empty() && poll.number <= kept.back().number;
+    const bool is_stray =
+        !kept.empty() && kept.back().number + 1 < next && next != poll.number && (falls || poll.number > next);
+    const bool is_repeated = falls && poll.number == kept.back().number;
+    for (; damaged != all.damaged.end() && *damaged < poll.line; ++damaged) runs.back().damaged.push_back(*damaged);
+    if (is_stray || is_repeated) {
+      runs.back().damaged.push_back(poll.line);
+    } else {
+      (falls ? runs.emplace_back() : runs.back()).polls.push_back(poll);
+    }
+  }
+  runs.back().damaged.insert(runs.back().damaged.end(), damaged, all.damaged.end());
+  return runs;
+}
+
+/// The table has no checksum, but each level follows from the one before it.
+bool follows(const PublishedPoll& last, const PublishedPoll& poll, const Description& description) {
+  const std::int64_t budget = description.budgets.front();
+  std::int64_t level = last.row.level + budget;
+  for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) {
+    const std::int64_t weight = weights_of(description.regulator)[cost];
+    if (poll.row.requests[cost] == kSaturation[cost] && weight != 0) return true;
+    level -= poll.row.requests[cost] * weight;
+  }
+  return poll.row.level == std::min(level, budget * description.regulator.window);
+}
+
+}  // namespace
+
+std::vector<PublishedLog> read_published_logs(const std::string& file) {
+  const ScratchFolder scratch;
+  const std::filesystem::path copy = scratch.path() / "table.csv";
+  const Table table = copy_table(file, copy);
+  if (table.header_line == 0) return {};
+  std::vector<PublishedLog> runs = split_into_runs(read_rows(file, table, copy));
+  runs.front().console = table.console;
+  return runs;
+}
+
+Description describe_published(const std::string& scenario, const std::vector<std::string>& assignments) {
+  Overrides overrides{.assignments = {"core0.share=25"}};
+  const auto is_setting = [](std::string_view key) {
+    return key.starts_with("regulator.") || key.starts_with("core0.share");
+  };
+  for (const std::string& assignment : assignments) {
+    if (!is_setting(assignment)) {
+      throw InputError(in_quotes(assignment) + " says nothing about a published log",
+                       {.hint = "set only regulator.* and core0.share"});
+    }
+    overrides.assignments.push_back(assignment);
+  }
+  const Experiment experiment = resolve({.name = scenario, .runs = {{std::string(kMainRun)}}}, overrides);
+  Description description = describe(experiment.scenario, experiment.runs.front());
+  nlohmann::ordered_json known;
+  const auto all = nlohmann::ordered_json::parse(description.config);
+  for (const auto& key : all.items()) {
+    if (is_setting(key.key())) known[key.key()] = key.value();
+  }
+  description.config = known.dump();
+  description.scenario_description = "The log of the board's own regulator, for core 0";
+  description.counts_requests = true;
+  return description;
+}
+
+BoardRun decode_published(const std::string& name, const PublishedLog& log, const Description& description,
+                          const std::filesystem::path& folder) {
+  BoardRun run{.name = name, .description = description, .is_published_log = true};
+  PollTable polls(folder / "regulator.csv");
+  OutputFile counters(folder / "counters.csv");
+  counters.write("llc_read,llc_write,mem_read,mem_write\n");
+  Ranges missing;
+  Ranges doubtful;
+  std::array<std::uint64_t, VP_NUM_COSTS> totals{};
+  const PublishedPoll* last = nullptr;
+  for (const PublishedPoll& poll : log.polls) {
+    const bool is_next = last != nullptr && last->number + 1 == poll.number;
+    const bool is_confirmed = is_next && follows(*last, poll, description);
+    if (poll.may_be_cut && !is_confirmed) {
+      run.report_loss(fmt::format("the log is cut off in line {}, which is left out", poll.line));
+      break;
+    }
+    if (is_next && !is_confirmed) doubtful.add(poll.number);
+    missing.add(last != nullptr ? last->number + 1 : 0, poll.number);
+    polls.add(poll.number, (poll.number + 1) * description.regulator.period, 0, poll.row);
+    counters.write(fmt::format("{}\n", fmt::join(poll.row.requests, ",")));
+    for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) totals[cost] += poll.row.requests[cost];
+    run.result.cycles = (poll.number + 1) * description.regulator.period;
+    run.result.measured_cycles += description.regulator.period;
+    last = &poll;
+  }
+  polls.close();
+  counters.close();
+  OutputFile console(folder / "console.txt");
+  console.write(log.console);
+  console.close();
+
+  run.result.cores.front().whole_run = run.result.cores.front().measured = tally_of(totals);
+  add_bandwidth(run);
+  add_regulation(run, polls, 1);
+  if (missing.empty()) add_periods(run, folder, 1);
+  Ranges damaged;
+  for (const std::uint64_t line : log.damaged) damaged.add(line);
+  if (!damaged.empty()) run.report_loss("these lines are no whole rows, and are left out: " + damaged.text());
+  if (!missing.empty()) run.report_loss("regulator.csv lacks the polls " + missing.text());
+  if (!doubtful.empty()) {
+    run.report_loss(
+        fmt::format("the levels of the polls {} do not follow from their requests: they are damaged, or the regulator "
+                    "had other settings, which --set regulator.KEY=VALUE gives",
+                    doubtful.text()));
+  }
+  return run;
+}
+
+}  // namespace vp::board
