@@ -27,7 +27,8 @@ Json only(const Json& object, std::initializer_list<const char*> fields) {
 Json core_json(const Json& all, bool has_requests) {
   const std::initializer_list<const char*> requests = {"llc_reads", "llc_writes", "mem_reads", "mem_writes"};
   Json core = has_requests ? only(all, requests) : Json::object();
-  core["regulation"] = only(all["regulation"], {"budget", "halts", "deepest_debt", "overshoot", "missed_periods"});
+  core["regulation"] =
+      only(all["regulation"], {"budget", "halts", "deepest_debt", "overshoot", "measured_overshoot", "missed_periods"});
   core["periods"] = all["periods"];
   if (!has_requests) return core;
   core["measured"] = only(all["measured"], requests);

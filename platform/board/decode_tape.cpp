@@ -14,12 +14,12 @@ namespace {
 
 class TapeReader {
  public:
-  TapeReader(const Dump& dump, const std::filesystem::path& folder)
+  TapeReader(const Dump& dump, const std::filesystem::path& folder, Cycle measured_from)
       : description_(dump.description()),
         header_(dump.header()),
         is_whole_(dump.is_whole(VP_DUMP_TAPE)),
         timed_until_(header_.origin) {
-    if (description_.records_polls) polls_.emplace(folder / "regulator.csv");
+    if (description_.records_polls) polls_.emplace(folder / "regulator.csv").measure_from(measured_from);
     if (description_.sampled_counters.empty()) return;
     std::vector<std::string> names;
     std::ranges::transform(description_.sampled_counters, std::back_inserter(names), csv_text);
@@ -155,7 +155,7 @@ class TapeReader {
 }  // namespace
 
 void decode_tape(const Dump& dump, const std::filesystem::path& folder, BoardRun& run) {
-  TapeReader reader(dump, folder);
+  TapeReader reader(dump, folder, run.result.measured_from);
   for (const Stretch& stretch : dump.stretches(VP_DUMP_TAPE)) reader.read(stretch);
   reader.finish(folder, run);
 }
