@@ -166,7 +166,7 @@ void add_example(const RunPlan& plan, Files& files) {
     const std::string file = fmt::format("core{}.bin", hart);
     const std::string whole = raw_bytes(image, workload_base(hart), workload_base(hart) + kProgramBytes);
     files[file] = whole.substr(0, whole.find_last_not_of('\0') + 1);
-    programs += fmt::format("\n  .section .core{}, \"awx\"\n  .incbin \"{}\"\n  .zero {}\n", hart, file,
+    programs += fmt::format("\n  .section .core{}, \"ax\"\n  .incbin \"{}\"\n  .zero {}\n", hart, file,
                             whole.size() - files[file].size());
     run += results_array(plan, hart);
     workloads += fmt::format(

@@ -45,10 +45,8 @@ Table copy_table(const std::string& file, const std::filesystem::path& copy) {
   OutputFile out(copy);
   read_terminal_text(file, [&](const TerminalLine& line) {
     const std::string words = pe_test::plain_word(line.text);
-    if (table.header_line == 0 && words.find("llc_rd") != std::string::npos &&
-        words.find("token") != std::string::npos) {
-      table.header_line = line.number;
-    }
+    const auto has = [&words](const char* column) { return words.find(column) != std::string::npos; };
+    if (table.header_line == 0 && has("llc_rd") && (has("token") || has("decision"))) table.header_line = line.number;
     if (table.header_line == 0) {
       table.console += line.text + '\n';
       return;
@@ -104,6 +102,7 @@ PublishedLog read_rows(const std::string& file, const Table& table, const std::f
   check_columns(*sheet, where);
   const auto line = [&] { return table.header_line - 1 + std::stoull(std::string(split(sheet->where(), ':').back())); };
   PublishedLog log;
+  std::vector<std::string> causes;
   for (bool more = true; more;) {
     try {
       more = sheet->next_row();
@@ -112,12 +111,14 @@ PublishedLog read_rows(const std::string& file, const Table& table, const std::f
       poll.line = line();
       poll.may_be_cut = poll.line == table.unended_line;
       log.polls.push_back(poll);
-    } catch (const InputError&) {
+    } catch (const InputError& error) {
+      if (log.damaged.empty()) causes.push_back(fmt::format("in line {}, {}", line(), error.what()));
       log.damaged.push_back(line());
     }
   }
   if (log.polls.empty()) {
-    throw InputError("the table has no whole row", {.where = where, .hint = "give all that the board printed"});
+    throw InputError("the table has no whole row",
+                     {.where = where, .notes = causes, .hint = "give all that the board printed"});
   }
   return log;
 }

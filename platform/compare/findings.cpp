@@ -98,7 +98,7 @@ class Finder {
     for (const auto& [key, was] : before.config) {
       const auto is = after.config.find(key);
       if (is == after.config.end()) {
-        keys_gone_.insert(key);
+        if (!from_board_) keys_gone_.insert(key);
       } else if (key == "fidelity" || is->second == was) {
         continue;
       } else if (!key.ends_with(".fidelity") || key.starts_with(kParameters)) {

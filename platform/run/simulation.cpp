@@ -98,7 +98,10 @@ RunResult Simulation::run() {
     result.diagnosis = diagnose(ending->headline);
     finish_stores();  // So that the guest's last words are printed.
   } else {
-    std::ranges::move(forgotten_halts(state_), std::back_inserter(result.warnings));
+    // A program that has loaded the PE, and holds it again, may well leave cores halted.
+    if (plan_.firmware || !soc_.apmu.pe_status().held) {
+      std::ranges::move(forgotten_halts(state_), std::back_inserter(result.warnings));
+    }
     const unsigned hart = *exited_hart();
     result.exit_code = *harts_[hart].exit_code();
     ending = conclude(hart, result);
