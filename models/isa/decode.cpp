@@ -42,8 +42,7 @@ class Decoder {
         return load();
       case kOpcodeStore:
         result_.bytes = 1U << funct3() % 4;
-        return with(funct3() < (rv64_ ? 4 : 3) ? kStore : kIllegal, Unit::kStore, kRs1 | kRs2,
-                    s_immediate());
+        return with(funct3() < (rv64_ ? 4 : 3) ? kStore : kIllegal, Unit::kStore, kRs1 | kRs2, s_immediate());
       case kOpcodeOpImm:
         return with_immediate(kPlain, kAlternate, rv64_ ? 6 : 5);
       case kOpcodeOpImm32:
