@@ -109,6 +109,8 @@ _Noreturn void example_main(unsigned hart) {
   for (unsigned other = 0; other < VP_NUM_CORES && !workload->in_background; ++other) {
     while (example_workloads[other].in_background && *warm_flag(other) == 0) nap();
   }
+  // fence.i, which empties the L1s. They replace at random, so the loader's lines would cost the workload misses.
+  __asm__ volatile(".4byte 0x0000100F" : : : "memory");
   vp_board_join();
   ((void (*)(void))(uintptr_t)workload->entry)();
   park();

@@ -191,11 +191,13 @@ TEST_F(Bundle, KeepsTheBeginningOfAFullLogAndCountsTheRest) {
 
 TEST_F(Bundle, ProfilesInAsManyRunsAsThereArePasses) {
   const std::string functions = "computeSAD,finalSAD,padarray4";
-  export_and_make({"--run", "solo", "--profile", functions});
+  // Within the L1, whose random replacement would set two runs apart.
+  const std::string narrow = "disparity.width=12";
+  export_and_make({"--run", "solo", "--profile", functions, "--set", narrow});
   const std::string first = run_on_board("bundle/example.elf");
   EXPECT_THAT(succeed({"decode", first, "--out", "half"}).err, HasSubstr("without a dump of pass 1"));
   succeed({"decode", first, run_on_board("bundle/example-pass1.elf"), "--out", "board"});
-  simulate({"--run", "solo", "--profile", functions});
+  simulate({"--run", "solo", "--profile", functions, "--set", narrow});
   for (const std::string_view name : split(functions, ',')) {
     const nlohmann::json measured = run_in("board", "solo")["functions"].at(std::string(name));
     const nlohmann::json truth = run_in("sim", "solo")["functions"][std::string(name)]["truth"];
