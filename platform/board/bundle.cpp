@@ -254,6 +254,11 @@ class BundlePlanner {
     description.has_recorder = true;
     description.records_polls = records_polls_;
     give_orders(firmware);
+    if (symbol("vp_component_memguard")) {
+      notices_.emplace_back(
+          "the recorder delays MemGuard's preloads, so the cores overspend more than in the scenario; --no-recorder "
+          "leaves it out");
+    }
     const std::uint64_t room =
         VP_DSPM_SIZE - std::min<std::uint64_t>(size.dspm_bytes + VP_TAPE_STACK_BYTES, VP_DSPM_SIZE);
     bundle_.capacities.push_back(fmt::format("The tape of polls and samples has {} bytes, for {} cycles at most.",
