@@ -12,10 +12,11 @@ namespace {
 std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
   const CoreResult& core = run.result.cores.at(index);
   const CoreConfig& config = run.config.cores.at(index);
+  const std::string& program = run.config.boots_from_rom() ? run.config.cores.front().program : config.program;
   const auto cycles = static_cast<double>(run.result.measured_cycles);
   const std::optional<Regulation>& regulation = core.regulation;
   return {run.name,
-          fmt::format("{} {}", index, std::filesystem::path(config.program).filename().string()),
+          fmt::format("{} {}", index, std::filesystem::path(program).filename().string()),
           percent(core.bandwidth_percent),
           regulation ? percent(config.share) : kNone,
           regulation ? percent(100 * regulation->budget_used) : kNone,
