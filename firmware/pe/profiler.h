@@ -21,7 +21,7 @@ enum { VP_PROFILE_LOAD_SLOT, VP_PROFILE_MISS_SLOT, VP_PROFILE_MILESTONE_SLOT };
 // A reading and the way back into the wait take nearly this many of the PE's cycles. A call that seems shorter may
 // have had any length up to it.
 #define VP_PROFILE_SHORTEST_CALL 100
-#define VP_PROFILE_SHORTEST_CALL_WITH_ERRATA 150
+#define VP_PROFILE_SHORTEST_CALL_WITH_ERRATA 120
 
 // What happened since the reading before it.
 struct VpProfileReading {

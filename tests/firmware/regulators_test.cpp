@@ -49,8 +49,11 @@ TEST(MemGuardTest, StopsACoreAtItsQuotaAndCarriesNothingOver) {
   bench.cores[0].demand = RegulatedCores::Demand::kGreedy;
   bench.run_for(7 * config.regulator.period / 2);
   ASSERT_EQ(bench.polls.size(), 5U);
+  constexpr unsigned kQuota = 1'720'000 / 20'520;
+  // The reads during a preload go uncounted. With the errata that takes 23 cycles, in which a stand-in can make two.
+  const unsigned uncounted = errata_under_test() ? 2 : 1;
   for (unsigned poll = 2; poll < 5; ++poll) {
-    EXPECT_THAT(bench.logged_reads(poll, 0), testing::AnyOf(1'720'000 / 20'520, 1'720'000 / 20'520 + 1));
+    EXPECT_THAT(bench.logged_reads(poll, 0), AllOf(testing::Ge(kQuota), testing::Le(kQuota + uncounted)));
     EXPECT_EQ(bench.polls[poll].cores[0].decision, VP_DECISION_RESUME);
   }
 }

@@ -150,7 +150,7 @@ TEST_F(ErrataRun, TracesAndTrapsNameTheSameCodeInBothModes) {
   for (const char* mode : {"--set=apmu.errata=false", kErrata}) {
     EXPECT_THAT(run(kPause, {"--pe", "pe.c", mode, "--trace", "--out", "out"}).err,
                 ContainsRegex("trapped: breakpoint .*\\(stumble, pe.c:2\\)"));
-    EXPECT_THAT(read("out/main/pe.trace"), ContainsRegex("stumble[^+\n]*ebreak"));
+    EXPECT_THAT(read("out/main/pe.trace"), ContainsRegex("stumble +trap: breakpoint"));
   }
 }
 

@@ -24,7 +24,7 @@ constexpr const char* kKnownCounts = VP_SOURCE_DIR "/tests/platform/profile/gues
 constexpr const char* kShapes = VP_SOURCE_DIR "/tests/platform/profile/guests/shapes.c";
 constexpr const char* kIndirect = VP_SOURCE_DIR "/tests/platform/profile/guests/indirect.c";
 /// The PE takes less for a reading, so it is never later than this for a function that leaves it time.
-const int kReadingCycles = test::errata_under_test() ? 150 : 100;
+const int kReadingCycles = test::errata_under_test() ? 120 : 100;
 
 struct Profiled {
   explicit Profiled(Words arguments) {

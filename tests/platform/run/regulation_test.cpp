@@ -73,7 +73,7 @@ TEST_P(RegulationTest, HoldsEachCoreToItsShareAndLosesNothing) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Periods, RegulationTest, testing::Values(500, 2000));
+INSTANTIATE_TEST_SUITE_P(Periods, RegulationTest, testing::Values(errata_under_test() ? 600 : 500, 2000));
 
 /// Four stressors that never end, stopped after `cycles`.
 RunConfig endless_stressors(const std::string& firmware, std::uint32_t period, Cycle cycles) {
