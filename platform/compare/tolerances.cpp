@@ -115,8 +115,9 @@ bool Tolerances::Stated::covers(const RunSnapshot& run, const std::string& figur
 
 std::optional<Guard> Tolerances::guard(const RunSnapshot& run, const std::string& figure) const {
   const std::optional<Rule> rule = rule_for(run, figure);
-  for (auto one = stated_.rbegin(); one != stated_.rend(); ++one) {
-    if (!one->covers(run, figure)) continue;
+  const auto one =
+      std::find_if(stated_.rbegin(), stated_.rend(), [&](const Stated& stated) { return stated.covers(run, figure); });
+  if (one != stated_.rend()) {
     if (!one->percent) return std::nullopt;
     if (one->worse || !rule) return Guard{one->worse.value_or(Worse::kEither), *one->percent};
     return Guard{rule->worse, *one->percent, rule->harmless_up_to};
