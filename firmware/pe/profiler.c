@@ -108,3 +108,11 @@ VP_COMPONENT(profiler, 2) = {
     .on_start = start,
     .on_pending = on_milestone,
 };
+
+#ifdef VP_ERRATA
+// Comes before the runtime's main(). With the board's slower fetch, the way through that would keep the cores waiting.
+__attribute__((weak)) int main(void) {
+  if (__components_start + 1 == __components_end) start(&vp_component_profiler);
+  vp_run();
+}
+#endif
