@@ -81,7 +81,7 @@ class Debugger final : public Instrument {
 
   std::filesystem::path file_of(const Image& image) {
     if (!image.file.empty() || image.elf == nullptr) return image.file;
-    const std::filesystem::path path = uncached_.emplace_back().path() / "program.elf";
+    std::filesystem::path path = uncached_.emplace_back().path() / "program.elf";
     OutputFile file(path);
     file.write(*image.elf);
     file.close();

@@ -114,7 +114,7 @@ class Bundle : public BoardTest {
       if (row[2] != core) continue;
       if (last) {
         ASSERT_EQ(row[0], (*last)[0] + 1);
-        ASSERT_NEAR(row[1] - (*last)[1], period, period / 10) << "poll " << row[0];
+        ASSERT_NEAR(row[1] - (*last)[1], period, period / 10.0) << "poll " << row[0];
         const std::int64_t spend = 10000 * row[3] + 6120 * row[5] + 4400 * row[6];
         ASSERT_EQ(row[8], std::min(2 * budget, (*last)[8] + budget - spend)) << "poll " << row[0];
       }

@@ -35,7 +35,10 @@ class RawClient {
   std::string ask(const std::string& body) {
     write(framed(body));
     std::string reply;
-    for (char byte = next(); byte != '#' && byte != 0; byte = next()) reply = byte == '$' ? "" : reply + byte;
+    for (char byte = next(); byte != '#' && byte != 0; byte = next()) {
+      reply += byte;
+      if (byte == '$') reply.clear();
+    }
     next();
     next();
     return reply;
