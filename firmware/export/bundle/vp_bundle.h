@@ -39,6 +39,9 @@ struct VpBundle {
 extern const struct VpBundle vp_bundle;
 extern struct VpDumpHeader vp_dump_header;
 
+// For a hart whose interrupts are off: acknowledges the PE's command, if there is one, without obeying it.
+void vp_board_dismiss_command(void);
+
 // Lets every halted core go on.
 void vp_board_resume_all(void);
 

@@ -30,6 +30,12 @@ static void command(unsigned core, uint32_t word) {
   (void)*channel;
 }
 
+void vp_board_dismiss_command(void) {
+  const unsigned hart = vp_hart_id();
+  volatile uint32_t* const channel = vp_counter_reg(VP_HALT_CHANNEL0 + hart, VP_COUNTER_VALUE);
+  if (joined[hart] && (*channel & VP_COUNTER_OVERFLOW) != 0) *channel = VP_HALT_ACKNOWLEDGED;
+}
+
 void vp_board_resume_all(void) {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     if (joined[core]) command(core, VP_RESUME_COMMAND);

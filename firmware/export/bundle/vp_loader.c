@@ -117,7 +117,11 @@ void vp_board_end(void) {
 static void stop_recorder(void) {
   volatile struct VpRecorderStatus* const recorder = (volatile struct VpRecorderStatus*)(uintptr_t)vp_bundle.recorder;
   recorder->stop = 1;
-  if (!becomes_set((uintptr_t)&recorder->stopped)) vp_dump_header.problems |= VP_DUMP_PE_STUCK;
+  // Firmware may wait for this hart to answer a command, and the recorder does not run until it has.
+  for (const uint64_t start = own_cycle(); recorder->stopped == 0 && own_cycle() - start <= PATIENCE_CYCLES;) {
+    vp_board_dismiss_command();
+  }
+  if (recorder->stopped == 0) vp_dump_header.problems |= VP_DUMP_PE_STUCK;
   if (recorder->starts > 1) vp_dump_header.problems |= VP_DUMP_PE_RESTARTED;
 }
 

@@ -208,6 +208,18 @@ TEST_F(Bundle, ProfilesInAsManyRunsAsThereArePasses) {
   EXPECT_THAT(read("board/solo/functions.csv"), HasSubstr("\ncomputeSAD,6,"));
 }
 
+// The guide's policy blocks in vp_resume() until the core answers, and the recorder waits behind it.
+TEST_F(Bundle, StopsWhileTheFirmwareWaitsForTheStoppingCore) {
+  const std::string guide = read(VP_SOURCE_DIR "/docs/firmware.md");
+  for (const auto& [file, opening] : {std::pair("policy.c", "```c\n"), {"study.toml", "```toml\n"}}) {
+    const std::size_t start = guide.find(opening) + std::string_view(opening).size();
+    write(file, guide.substr(start, guide.find("```", start) - start));
+  }
+  export_and_make({"--run", "regulated", "--sample", "20000", "--set", "params.quota=14"});
+  succeed({"decode", run_on_board("bundle/example.elf"), "--out", "board"});
+  EXPECT_EQ(run_in("board", "regulated")["status"], "finished");
+}
+
 TEST_F(Bundle, RefusesWhatWouldGoWrong) {
   const auto refusal = [](std::vector<std::string> options) {
     options.insert(options.begin(), {"export", "--scenario", "study.toml"});
