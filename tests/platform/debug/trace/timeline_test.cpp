@@ -112,10 +112,10 @@ TEST(TimelineTest, HaltsInterruptsAndGraphsAgreeWithTheRunsOwnFigures) {
 
   const auto integral = [&](const std::string& name) {
     double sum = 0;
-    Cycle until = run.result.cycles;
     const std::map<Cycle, double>& points = events.counters.at("Core 1/" + name + " per 1000 cycles");
-    for (auto point = points.rbegin(); point != points.rend(); ++point) {
-      sum += point->second * static_cast<double>(std::exchange(until, point->first) - point->first) / 1000;
+    for (const auto& [from, rate] : points) {
+      const auto next = points.upper_bound(from);
+      sum += rate * static_cast<double>((next == points.end() ? run.result.cycles : next->first) - from) / 1000;
     }
     return sum;
   };
