@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/cache_dir.h"
+#include "common/counted.h"
 #include "common/data_dir.h"
 #include "common/format_error.h"
 #include "common/output_file.h"
@@ -74,8 +75,8 @@ void stage_sweep(const OutputFolder& folder, const sweep::Study& study, const sw
 }
 
 std::string work_line(const sweep::Grid& grid, const sweep::RunBook& book, const char* rest) {
-  return fmt::format("{}; {} with the baselines: {} in the cache, {} {}\n", sweep::counted(grid.size(), "point"),
-                     sweep::counted(book.size(), "distinct run"), with_commas(book.cached()),
+  return fmt::format("{}; {} with the baselines: {} in the cache, {} {}\n", counted(grid.size(), "point"),
+                     counted(book.size(), "distinct run"), with_commas(book.cached()),
                      with_commas(book.size() - book.cached()), rest);
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "common/counted.h"
 #include "common/suggest.h"
 #include "platform/html/html.h"
 #include "platform/report/cells.h"
@@ -16,10 +17,6 @@ namespace {
 constexpr std::size_t kLineWidth = 400;
 /// More would bury the regressions.
 constexpr std::size_t kMostSmallMoves = 30;
-
-std::string counted(std::size_t count, const char* noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
 
 std::string change_cell(const Move& move) {
   const std::optional<double> percent = move.percent();

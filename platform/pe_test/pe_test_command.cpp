@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "common/counted.h"
 #include "common/data_dir.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
@@ -77,9 +78,6 @@ ExitCode conclude(const TestCase& test, const Outcome& outcome, bool checks, con
   }
   const std::vector<std::string> failures = checks ? failures_of(test, outcome) : std::vector<std::string>();
   for (const std::string& failure : failures) context.err << failure << '\n';
-  const auto counted = [](std::size_t count, const char* noun) {
-    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-  };
   std::string verdict = "not checked";
   if (checks) {
     verdict = failures.empty() ? "passed " + counted(test.decisions.size() + test.metrics.size(), "check")

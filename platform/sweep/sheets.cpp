@@ -33,10 +33,6 @@ std::string remark_on(const Budget& budget) {
 
 }  // namespace
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 Sheet points_sheet(const SweepTable& table, const std::vector<std::string>& columns, std::size_t most_rows) {
   const auto any_row = [&table](const auto& test) { return std::ranges::any_of(table.rows, test); };
   const bool shows_status = any_row([](const Row& row) { return row.status != "finished"; });

@@ -30,7 +30,5 @@ Sheet expectations_sheet(const SweepTable& table);
 
 /// "slowdown is 1.31 at victim=mser", for each of the first failures.
 std::vector<std::string> failure_lines(const CheckedBounds& checked, std::size_t most);
-/// "1 point", "1,200 points".
-std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace vp::sweep

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "common/counted.h"
 #include "common/text.h"
 #include "platform/html/chart.h"
 #include "platform/html/widgets.h"

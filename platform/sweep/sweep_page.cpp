@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/counted.h"
 #include "platform/html/page.h"
 #include "platform/html/widgets.h"
 #include "platform/report/version.h"
