@@ -16,9 +16,10 @@ module vp_tile
   input  logic        software_irq_i,
   input  logic        timer_irq_i,
 
+  output logic        moving_o,  // An instruction enters or leaves a stage, so this cycle is no stall.
   output logic        wfi_o,
   output logic        quiet_o,  // In wfi with nothing moving. After a few such cycles the clock may stop.
-  input  logic [63:0] slept_i,  // For one cycle: how many edges were left out.
+  input  logic [63:0] slept_i,  // How many edges were left out before this one. It goes straight to the counters.
 
   // AXI4 manager. Bursts are incrementing, and the strobes follow from address and size.
   output logic        ar_valid_o,
@@ -129,7 +130,7 @@ module vp_tile
   vp_ace_pkg::from_cache_t ace;
   logic [1:0] hart_id_q, external_irq_q;
   logic software_irq_q, timer_irq_q;
-  logic [63:0] boot_addr_q, slept_q;
+  logic [63:0] boot_addr_q;
   logic [3:0] evu_word_q, evu_write_bytes_q;
   logic [31:0] evu_wdata_q;
 
@@ -139,7 +140,6 @@ module vp_tile
     external_irq_q    <= external_irq_i;
     software_irq_q    <= software_irq_i;
     timer_irq_q       <= timer_irq_i;
-    slept_q           <= slept_i;
     evu_word_q        <= evu_word_i;
     evu_write_bytes_q <= evu_write_bytes_i;
     evu_wdata_q       <= evu_wdata_i;
@@ -167,7 +167,7 @@ module vp_tile
     .ipi_i       (software_irq_q),
     .time_irq_i  (timer_irq_q),
     .debug_req_i (1'b0),
-    .slept_i     (slept_q),
+    .slept_i,
     .ace_i       (ace_q),
     .ace_o       (ace),
     .cvxif_req_o (cvxif_req),
@@ -205,13 +205,14 @@ module vp_tile
 
   localparam logic [2:0] IcacheIdle = 3'd1;
 
+  assign moving_o = (i_cva6.fetch_valid_if_id && i_cva6.fetch_ready_id_if) || i_cva6.issue_instr_issue_id
+      || i_cva6.wt_valid_ex_id != '0 || commit_o != '0;
   assign wfi_o = i_cva6.halt_csr_ctrl;
-  assign quiet_o = wfi_o
+  assign quiet_o = wfi_o && !moving_o
       && !events[VP_EVU_ICACHE_REQUEST] && !events[VP_EVU_DCACHE_REQUEST]
       && i_cva6.i_cache_subsystem.i_cva6_icache_axi_wrapper.i_cva6_icache.state_q == IcacheIdle
       && `VP_DCACHE.busy == '0 && !dcache_missing_o && !ace_q.snoop.valid && i_cva6.no_st_pending_ex
-      && !(i_cva6.fetch_valid_if_id && i_cva6.fetch_ready_id_if) && !i_cva6.issue_instr_issue_id
-      && i_cva6.wt_valid_ex_id == '0 && i_cva6.ex_stage_i.mult_ready;
+      && i_cva6.ex_stage_i.mult_ready;
   `undef VP_DCACHE
   `undef VP_LSU
 

@@ -41,6 +41,8 @@ struct AxiSubordinatePins {
   bool b_valid = false;
   bool b_exokay = false;
   std::uint8_t b_id = 0;
+
+  bool operator==(const AxiSubordinatePins&) const = default;
 };
 
 /// Turns a CVA6's AXI pins into TLM phases. In each cycle: drive(), evaluate the RTL, sample().

@@ -1,12 +1,15 @@
 #include "models/core/rtl/rtl_tile.h"
 
 #include <Vvp_tile.h>
+#include <Vvp_tile__Syms.h>
 #include <svdpi.h>
 
 #include <bit>
+#include <utility>
 
 #include "models/bus/verilated_design.h"
 #include "models/core/rtl/axi_pin_adapter.h"
+#include "models/core/rtl/state_watch.h"
 #include "models/isa/csr_numbers.h"
 
 namespace vp {
@@ -14,6 +17,15 @@ namespace {
 
 /// Long enough for a last event to leave the pipeline registers that vp_tile's quiet_o does not look at.
 constexpr unsigned kQuietCyclesBeforeSleep = 4;
+
+/// What the rest of the SoC gives a tile in one cycle, but for accesses to its EVU.
+struct TileInputs {
+  AxiSubordinatePins bus;
+  Address snooped = kNever;
+  bool snoop_invalidates = false;
+
+  bool operator==(const TileInputs&) const = default;
+};
 
 class RtlTile final : public Tile {
  public:
@@ -38,7 +50,10 @@ class RtlTile final : public Tile {
   bool asleep() const;
   /// Answers a snoop without the RTL if the cache is known to be idle and to lack the line. Returns when it is due.
   Cycle snoop_asleep(Cycle now);
-  void drive_bus();
+  TileInputs read_inputs();
+  void drive(const WordAccess* access);
+  /// `steady`: the inputs are those of the last cycle.
+  void clock_edge(Cycle now, bool steady);
   void sample_bus();
   void report(Cycle now);
   void pass_gate(Address pc);
@@ -52,7 +67,14 @@ class RtlTile final : public Tile {
   /// For calls into the RTL.
   void* scope_;
   AxiPinAdapter adapter_{bus_};
+  StateWatch state_;
 
+  TileInputs inputs_;
+  /// Since the last edge, something other than `inputs_` has changed what the next one does.
+  bool disturbed_ = true;
+  /// The last edge changed only the counters of rtl/tile/sleep.vlt. So does each further one with the same inputs.
+  bool stalled_ = false;
+  /// The cycle after the last edge.
   Cycle next_cycle_ = 0;
   unsigned quiet_cycles_ = 0;
   bool waiting_ = false;
@@ -67,7 +89,8 @@ class RtlTile final : public Tile {
 RtlTile::RtlTile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart)
     : Tile(name, clock, hart),
       design_(std::make_unique<VerilatedDesign<Vvp_tile>>()),
-      scope_(const_cast<VerilatedScope*>(rtl().contextp()->scopeFind("TOP.vp_tile"))) {
+      scope_(const_cast<VerilatedScope*>(rtl().contextp()->scopeFind("TOP.vp_tile"))),
+      state_(std::as_bytes(std::span(rtl().rootp->vlSymsp, 1)), *rtl().contextp()) {
   rtl().hart_id_i = hart;
   rtl().core_rst_ni = 0;
   design_->reset();
@@ -82,25 +105,20 @@ void RtlTile::start_at(Address entry) {
 }
 
 Cycle RtlTile::tick(Cycle now) {
-  Vvp_tile& pins = rtl();
+  const Vvp_tile& pins = rtl();
   const bool interrupted = take_interrupts(now);
   const WordAccess* access = evu_port_.poll();
   if (interrupted || access != nullptr) quiet_cycles_ = 0;
   const Cycle snoop_due = snoops_.request() != nullptr ? snoop_asleep(now) : kNever;
   if (asleep()) return snoop_due;
 
-  pins.external_irq_i = interrupts_.external;
-  pins.software_irq_i = interrupts_.software;
-  pins.timer_irq_i = interrupts_.timer;
-  pins.slept_i = now - next_cycle_;
-  next_cycle_ = now + 1;
-  pins.evu_write_bytes_i = access != nullptr && access->write ? access->strobe : 0;
-  if (access != nullptr) {
-    pins.evu_word_i = evu_word_of(*access);
-    pins.evu_wdata_i = access->data;
+  const TileInputs last = std::exchange(inputs_, read_inputs());
+  const bool steady = inputs_ == last && !interrupted && access == nullptr && !disturbed_ && clock().sleeping_enabled();
+  if (!steady || !stalled_) {
+    drive(access);
+    clock_edge(now, steady);
   }
-  drive_bus();
-  design_->clock_edge();
+  disturbed_ = access != nullptr;
   sample_bus();
   if (access != nullptr) evu_port_.complete(pins.evu_rdata_o);
   report(now);
@@ -124,14 +142,35 @@ Cycle RtlTile::snoop_asleep(Cycle now) {
   return kNever;
 }
 
-void RtlTile::drive_bus() {
+TileInputs RtlTile::read_inputs() {
+  TileInputs inputs{.bus = adapter_.drive()};
+  if (inputs.bus.r_valid && held_) {
+    inputs.bus.r_valid = false;
+    ++held_cycles_;
+  }
+  if (const Payload* snoop = snoops_.missing() ? nullptr : snoops_.request()) {
+    inputs.snooped = snoop->get_address();
+    inputs.snoop_invalidates = axi(*snoop).coherence != Coherence::kReadShared;
+  }
+  return inputs;
+}
+
+void RtlTile::drive(const WordAccess* access) {
   Vvp_tile& pins = rtl();
-  const AxiSubordinatePins& bus = adapter_.drive();
+  pins.external_irq_i = interrupts_.external;
+  pins.software_irq_i = interrupts_.software;
+  pins.timer_irq_i = interrupts_.timer;
+  pins.evu_write_bytes_i = access != nullptr && access->write ? access->strobe : 0;
+  if (access != nullptr) {
+    pins.evu_word_i = evu_word_of(*access);
+    pins.evu_wdata_i = access->data;
+  }
+
+  const AxiSubordinatePins& bus = inputs_.bus;
   pins.ar_ready_i = bus.ar_ready;
   pins.aw_ready_i = bus.aw_ready;
   pins.w_ready_i = bus.w_ready;
-  pins.r_valid_i = static_cast<CData>(bus.r_valid && !held_);
-  if (bus.r_valid && held_) ++held_cycles_;
+  pins.r_valid_i = bus.r_valid;
   pins.r_last_i = bus.r_last;
   pins.r_shared_i = bus.r_shared;
   pins.r_id_i = bus.r_id;
@@ -140,11 +179,18 @@ void RtlTile::drive_bus() {
   pins.b_exokay_i = bus.b_exokay;
   pins.b_id_i = bus.b_id;
 
-  const Payload* snoop = snoops_.missing() ? nullptr : snoops_.request();
-  pins.snoop_valid_i = static_cast<CData>(snoop != nullptr);
-  if (snoop == nullptr) return;
-  pins.snoop_line_i = snoop->get_address() / kL1LineBytes;
-  pins.snoop_invalidate_i = static_cast<CData>(axi(*snoop).coherence != Coherence::kReadShared);
+  pins.snoop_valid_i = static_cast<CData>(inputs_.snooped != kNever);
+  if (inputs_.snooped == kNever) return;
+  pins.snoop_line_i = inputs_.snooped / kL1LineBytes;
+  pins.snoop_invalidate_i = inputs_.snoop_invalidates;
+}
+
+void RtlTile::clock_edge(Cycle now, bool steady) {
+  rtl().slept_i = now - std::exchange(next_cycle_, now + 1);
+  const bool may_stall = steady && rtl().moving_o == 0;
+  if (may_stall) state_.remember();
+  design_->clock_edge();
+  stalled_ = may_stall && state_.unchanged();
 }
 
 void RtlTile::sample_bus() {
@@ -228,6 +274,7 @@ void RtlTile::patch_caches(Address address, std::uint8_t byte) {
   if (!started_) return;
   enter_scope();
   Vvp_tile::vp_tile_poke_dcache(address, byte);
+  disturbed_ = true;
 }
 
 std::uint32_t RtlTile::debug_evu(const WordAccess& access) {
@@ -235,6 +282,7 @@ std::uint32_t RtlTile::debug_evu(const WordAccess& access) {
   const std::uint32_t word = Vvp_tile::vp_tile_peek_evu(evu_word_of(access));
   if (access.write) {
     Vvp_tile::vp_tile_poke_evu(evu_word_of(access), access.merged(word));
+    disturbed_ = true;
     quiet_cycles_ = 0;  // The new event may be one that lasts through wfi.
     wake(clock().now() + 1);
   }

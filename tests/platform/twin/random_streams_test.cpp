@@ -47,6 +47,17 @@ TEST(RandomStreamTest, TimedStreamsAgreeWithTheRtlAndTakeEveryTrap) {
   }
 }
 
+TEST(RandomStreamTest, TheRtlDoesTheSameWhetherOrNotItSleeps) {
+  for (const unsigned seed : seeds(6)) {
+    const RunPlan plan = random_stream(seed, StreamKind::kTimed);
+    const SocConfig sleeping = with_tiles(plan.config.soc, Fidelity::kRtl);
+    SocConfig awake = sleeping;
+    awake.clock.sleep = false;
+    const LockStep run = compare_socs(plan, awake, sleeping, Compared::kCycles);
+    EXPECT_TRUE(run.difference.empty()) << "seed " << seed << ": " << run.difference;
+  }
+}
+
 TEST(RandomStreamTest, TimelessStreamsAgreeWithTheRtl) { run_streams(StreamKind::kTimeless, 4); }
 
 }  // namespace
