@@ -129,9 +129,7 @@ void CsrFile::write(const isa::Instruction& instruction, std::uint64_t operand, 
   const unsigned number = instruction.imm;
   // The supervisor's line shows in a read, but is not written back.
   const std::uint64_t value = isa::csr_written(instruction.op, number == kMip ? pending_ : old, operand);
-  // Upstream drops a write to minstret.
-  if (number - kMcycle < counts.size() && number != kMinstret)
-    offsets_[number - kMcycle] = value - counts[number - kMcycle];
+  if (number - kMcycle < counts.size()) offsets_[number - kMcycle] = value - counts[number - kMcycle];
   if (number - kPmpaddr0 < 16) pmp_.set_address(number - kPmpaddr0, value);
   set(number, value);
 }

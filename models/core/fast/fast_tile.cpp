@@ -136,6 +136,7 @@ class FastTile final : public Tile, private TileEditor {
       events.send(packet, beat_.now);
     }
     if (commits.special != nullptr) finish_special(*commits.special);
+    if (commits.special != nullptr && !flush) mmu_.protect_data(beat_);
     if (flush) flush_pipeline();
   }
 

@@ -80,8 +80,8 @@ bool InstructionCache::read(Beat& beat, const Request& request, FetchedWord& wor
 void InstructionCache::miss(Beat& beat, Address physical) {
   const bool cached = on_ && is_dram(physical);
   const unsigned bytes = cached ? kL1LineBytes : kBeatBytes;
-  missed_ = cached ? physical : kNever;
-  missed_lane_ = physical & kBeatBytes;
+  missed_ = physical;
+  fills_line_ = cached;
   axi(bus_.request(CoreBus::kFetch, kRead, physical & ~Address{bytes - 1}, bytes, kFetchId)).coherence =
       Coherence::kNone;
   if (cached) beat.signal(VP_EVU_ICACHE_MISS);
@@ -92,12 +92,14 @@ void InstructionCache::refill(const Request& request, FetchedWord& word) {
   if (request.kill_last || flush_wanted_) state_ = State::kKilledMiss;
   if (bus_.now().reader != CoreBus::kFetch || !bus_.now().last) return;
   last_refill_ = bus_.data();
-  if (missed_ == kNever) {
-    std::memmove(&last_refill_[kBeatBytes - missed_lane_], &last_refill_[missed_lane_], kBeatBytes);
+  if (!fills_line_) {
+    const unsigned lane = missed_ & kBeatBytes;
+    std::memmove(&last_refill_[kBeatBytes - lane], &last_refill_[lane], kBeatBytes);
   }
   if (std::exchange(state_, State::kIdle) == State::kKilledMiss) return;
-  deliver(request, bus_.data(), Slot::kNoTrap, word);
-  if (missed_ == kNever || !on_) return;
+  // A write to the PMP flushes nothing, so it may have come since the lookup.
+  deliver(request, bus_.data(), mmu_.may_fetch(missed_) ? Slot::kNoTrap : std::uint8_t{isa::kFetchAccessFault}, word);
+  if (!fills_line_ || !on_) return;
 
   CacheSet& set = array_.set_of(missed_);
   unsigned way = set.first_free(array_.ways());

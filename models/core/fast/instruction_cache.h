@@ -108,7 +108,7 @@ class InstructionCache {
   /// A core has left reset a cycle before cycle 0, and cleared one set.
   unsigned cleared_sets_ = 1;
   Address missed_ = 0;
-  unsigned missed_lane_ = 0;
+  bool fills_line_ = false;
   /// The wrapper's shift register, where a single beat fills both halves. It is the cache's output while that is off.
   L1Line last_refill_{};
   std::uint8_t lfsr_ = 0xFF;

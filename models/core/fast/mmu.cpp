@@ -22,7 +22,6 @@ Mmu::FetchTranslation Mmu::translate_protected_fetch(Address address) {
     result.address = page != nullptr ? page->translate(address) : address % (1U << Page::kSmallBits);
     if (!is_canonical(address)) result.cause = isa::kFetchAccessFault;
   }
-  const bool allowed = csrs_.pmp().allows(result.address, Pmp::kExecute, mode.privilege);
   if (mode.translates_fetches && page == nullptr) {
     missed_fetch_ = address;
     active_ = true;
@@ -30,7 +29,7 @@ Mmu::FetchTranslation Mmu::translate_protected_fetch(Address address) {
     result.cause = state_ == State::kPageFault ? isa::kFetchPageFault : isa::kFetchAccessFault;
   } else if (mode.translates_fetches && mode.privilege == (page->has(Page::kUser) ? isa::kSupervisor : isa::kUser)) {
     result.cause = isa::kFetchPageFault;
-  } else if (!allowed) {
+  } else if (!may_fetch(result.address)) {
     result.cause = isa::kFetchAccessFault;
   }
   if (!is_executable_memory(result.address) && state_ != State::kPageFault) result.cause = isa::kFetchAccessFault;
@@ -39,7 +38,7 @@ Mmu::FetchTranslation Mmu::translate_protected_fetch(Address address) {
 
 bool Mmu::all_words_executable(Address line) const {
   for (Address word = line; word < line + kL1LineBytes; word += sizeof(std::uint32_t)) {
-    if (!csrs_.pmp().allows(word, Pmp::kExecute, csrs_.mode().privilege)) return false;
+    if (!may_fetch(word)) return false;
   }
   return true;
 }
@@ -72,6 +71,7 @@ void Mmu::check_data(Beat& beat, unsigned bytes) {
     if (data_.hit) data_.address = page->translate(address);
   }
 
+  data_.reaches_pmp = false;
   const auto fail = [&](isa::Cause of_load, isa::Cause of_store, Address value) {
     data_.fault = {data_.is_store ? of_store : of_load, value};
     beat.moved();
@@ -81,9 +81,17 @@ void Mmu::check_data(Beat& beat, unsigned bytes) {
   if (address % bytes != 0) return fail(isa::kMisalignedLoad, isa::kMisalignedStore, address);
   if (!data_.hit) return;
   if (mode.translates_data && !page_allows(*page)) return fail(isa::kLoadPageFault, isa::kStorePageFault, address);
-  if (!csrs_.pmp().allows(data_.address, data_.is_store ? Pmp::kWrite : Pmp::kRead, mode.data_privilege)) {
-    fail(isa::kLoadAccessFault, isa::kStoreAccessFault, data_.address);
-  }
+  data_.reaches_pmp = true;
+  protect_data(beat);
+}
+
+void Mmu::protect_data(Beat& beat) {
+  if (!data_.requested || !data_.reaches_pmp) return;
+  const Address address = data_.address & kPhysicalMask;
+  data_.fault = {};
+  if (csrs_.pmp().allows(address, data_.is_store ? Pmp::kWrite : Pmp::kRead, csrs_.mode().data_privilege)) return;
+  data_.fault = {data_.is_store ? isa::kStoreAccessFault : isa::kLoadAccessFault, address};
+  beat.moved();
 }
 
 void Mmu::add_walker_fault(DataTranslation& last, Address current) const {

@@ -29,6 +29,8 @@ class Mmu {
     Address virtual_address = 0;
     Address address = 0;
     Fault fault;
+    /// Nothing but the PMP could refuse it.
+    bool reaches_pmp = true;
   };
 
   Mmu(unsigned tlb_entries, const CsrFile& csrs) : csrs_(csrs), instruction_tlb_(tlb_entries), data_tlb_(tlb_entries) {}
@@ -44,6 +46,7 @@ class Mmu {
     if (fetches_are_plain() && is_dram(address)) return {.address = address};
     return translate_protected_fetch(address);
   }
+  bool may_fetch(Address physical) const { return csrs_.pmp().allows(physical, Pmp::kExecute, csrs_.mode().privilege); }
   /// Every word of the line may be fetched.
   bool line_is_executable(Address line) const { return !csrs_.mode().protects_fetches || all_words_executable(line); }
 
@@ -58,6 +61,8 @@ class Mmu {
       check_data(beat, bytes);
     }
   }
+  /// The PMP judges an access in the cycle after its request. So call this again once a CSR has been written.
+  void protect_data(Beat& beat);
   /// Whether the load unit takes this cycle's translation, which hit, for a device's. `previous` is the address that
   /// the units showed in the last cycle, or 0.
   bool looks_like_device(Address previous) const {

@@ -27,6 +27,20 @@ TEST(TileTwinTest, TheEvusOwnTests) {
   expect_same_cycles(bare(guest("milestones.c")));
 }
 
+TEST(TileTwinTest, AWriteToThePmpThatRacesAFetchALoadOrAStore) {
+  for (const char* access : {"-DFETCH", "-DACCESS=ld", "-DACCESS=sd"}) {
+    RunConfig config = bare(guest("pmp_races.c"), VP_NUM_CORES);
+    config.cores[0].flags = {access};
+    const LockStep run = run_in_lock_step(config);
+    EXPECT_EQ(run.result.status, RunStatus::kFinished) << access;
+    EXPECT_FALSE(run.traps.empty()) << access;
+    EXPECT_TRUE(run.difference.empty()) << access << ": " << run.difference;
+  }
+}
+
+// The guest checks the values that the ISA asks for.
+TEST(TileTwinTest, WhereUpstreamDepartsFromTheIsa) { expect_same_cycles(bare(guest("isa_corners.c"))); }
+
 TEST(TileTwinTest, PagingWithEveryEvuCode) {
   RunConfig config;
   config.cores[0] = {.program = "paging", .ways = {}, .accesses = 300};

@@ -110,8 +110,7 @@ class HartProgram {
       entries[index] = {start + size / 2 - 1, protects_data ? config : 0};
     }
     entries[4] = {functions + Address{4} * dice_.below((functions_end - functions) / 4), 0};
-    // Upstream garbles the cause when PMP refuses a translated fetch, and executes what the cache happens to give.
-    entries[5] = {functions_end, !episode.translates_fetches() && dice_.one_in(4) ? kTopOfRange | 3 : 0};
+    entries[5] = {functions_end, dice_.one_in(4) ? kTopOfRange | 3 : 0};
     // When a walk is refused, upstream reports the address of whichever access is next.
     entries[6] = {kDataTable + kPageBytes / 2 - 1, stream_.timed && dice_.one_in(8) ? kPowerOfTwo : 0};
     entries[7] = {kNever, kPowerOfTwo | kAll};

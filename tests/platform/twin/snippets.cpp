@@ -232,7 +232,7 @@ void Snippets::atomic() {
 void Snippets::any_word() {
   for (;;) {
     auto bits = static_cast<std::uint32_t>(dice_.bits()) | 3;
-    if (dice_.one_in(2)) bits = bits % (1U << 25) | dice_.pick({0U, 1U, 0x20U, 8U, 9U, 0x18U}) << 25;
+    if (dice_.one_in(2)) bits = bits % (1U << 25) | dice_.pick({0U, 1U, 0x20U, 4U, 8U, 9U, 0x18U}) << 25;
     if (dice_.one_in(8)) bits = dice_.pick({kEcall, kEbreak, kMret, kWfi, kSfenceVma}) ^ 1U << dice_.between(7, 31);
     const isa::Instruction instruction = isa::decode(bits, isa::Isa::kRv64Imac);
     if (instruction.op == isa::Op::kIllegal || only_computes(instruction) ||
@@ -285,6 +285,11 @@ void Snippets::mode_csr() {
     return write_csr(op, number, dice_.below(1 << 12) & ~kTimer);
   }
   if (episode_.timed && machine && dice_.one_in(4)) return write_csr(op, dice_.pick({kIcacheOn, kDcacheOn}), 1);
+  if (episode_.timed && machine && episode_.borrows_privilege && dice_.one_in(2)) {
+    // The rights of the entries that guard data, with no fence before the next access.
+    write_csr(op, kPmpcfg0, dice_.bits() & 0x03030303);
+    return access(pointer(), dice_.one_in(2));
+  }
   std::uint64_t bits = kStatusSie | kStatusMie | kStatusTvm | kStatusTw | (episode_.data_faults ? kStatusSum : 0);
   // Upstream looks at MXR in the walk, and not on a hit in the TLB.
   if (episode_.timed) bits |= kStatusMxr;
@@ -432,6 +437,7 @@ void Snippets::change_translation() {
   if (dice_.one_in(4)) return write_csr(dice_.pick({kCsrSet, kCsrClear}), kSatp, 1ULL << 44);
   code_.constant(second, dice_.below(4));
   code_.address(first, code_.here());
+  if (dice_.one_in(3)) code_.csr(kCsrWrite, dice_.pick({first, second}), kSscratch, pointer());
   code_.emit(kSfenceVma | dice_.pick({0U, first, pointer()}) << 15 | dice_.pick({0U, second}) << 20);
 }
 
