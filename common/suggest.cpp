@@ -12,17 +12,35 @@
 namespace vp {
 namespace {
 
+/// Letters added, dropped, replaced, or swapped with their neighbour.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+  std::vector<std::size_t> above = row;
+  for (std::size_t f = 0; f < from.size(); ++f) {
+    const std::vector<std::size_t> two_above = std::exchange(above, row);
+    ++row[0];
+    for (std::size_t t = 0; t < to.size(); ++t) {
+      row[t + 1] = std::min({above[t] + (from[f] == to[t] ? 0 : 1), above[t + 1] + 1, row[t] + 1});
+      const bool swapped = f != 0 && t != 0 && from[f] == to[t - 1] && from[f - 1] == to[t];
+      if (swapped) row[t + 1] = std::min(row[t + 1], two_above[t - 1] + 1);
     }
   }
   return row.back();
+}
+
+// A third of the letters. The parts of a dotted name that are right do not count, or any two of a group would be near.
+std::size_t most_slips(std::string_view word, std::string_view candidate) {
+  const std::vector<std::string_view> known = split(candidate, '.');
+  std::size_t letters = 0;
+  for (const std::string_view part : split(word, '.'))
+    letters += std::ranges::count(known, part) == 0 ? part.size() : 0;
+  return (letters + 1) / 3;
+}
+
+bool is_part_of(std::string_view part, std::string_view whole) {
+  constexpr std::size_t kShortestPart = 3;
+  return part.size() >= kShortestPart && whole.find(part) != std::string_view::npos;
 }
 
 }  // namespace
@@ -31,7 +49,6 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   constexpr std::size_t kLongestCompared = 100;
   // A candidate that contains the word counts as no further away than a slip of two letters.
   constexpr std::size_t kDistanceOfPart = 2;
-  constexpr std::size_t kShortestPart = 3;
 
   const std::string wanted = lower_case(word.substr(0, kLongestCompared));
   std::string best;
@@ -39,7 +56,9 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   for (const std::string& candidate : candidates) {
     const std::string lower = lower_case(candidate);
     const std::size_t distance = edit_distance(wanted, lower);
-    const bool contains = wanted.size() >= kShortestPart && lower.find(wanted) != std::string::npos;
+    const bool contains = is_part_of(wanted, lower);
+    const bool is_most_of_word = is_part_of(lower, wanted) && 2 * lower.size() >= wanted.size();
+    if (!contains && !is_most_of_word && distance > most_slips(wanted, lower)) continue;
     const std::pair rank{contains ? std::min(distance, kDistanceOfPart) : distance, distance};
     if (rank < best_rank) {
       best_rank = rank;
@@ -50,8 +69,8 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
 }
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates) {
-  if (candidates.empty()) return {};
-  return fmt::format("did you mean '{}'?", nearest(word, candidates));
+  const std::string meant = nearest(word, candidates);
+  return meant.empty() ? "" : fmt::format("did you mean '{}'?", meant);
 }
 
 std::string name_list(const std::vector<std::string>& names) {

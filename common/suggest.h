@@ -6,10 +6,10 @@
 
 namespace vp {
 
-/// The candidate that `word` most likely stands for, as a misspelling or as a part of it; empty if there are none.
+/// The candidate that `word` most likely stands for, as a misspelling or as a part of it; empty if none is near.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 
-/// A hint that names the nearest candidate; empty if there are none.
+/// A hint that names the nearest candidate; empty if none is near.
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates);
 
 /// The names with commas between them. A long list is cut short.

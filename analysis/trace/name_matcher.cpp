@@ -195,7 +195,8 @@ std::vector<std::string> NameMatcher::review(const std::vector<std::string>& nam
 }
 
 std::string NameMatcher::suggest_map(std::size_t counter, const std::vector<std::string>& names) const {
-  return map_option(counters_[counter], nearest(wanted_[counter], names));
+  const std::string meant = nearest(wanted_[counter], names);
+  return map_option(counters_[counter], meant.empty() ? "EVENT" : meant);
 }
 
 void NameMatcher::fail_ambiguous(std::size_t counter, const std::string& one, const std::string& other) const {

@@ -34,6 +34,16 @@ TEST(Suggest, FindsMisspellingsAndParts) {
   EXPECT_EQ(did_you_mean("anything", {}), "");
 }
 
+TEST(Suggest, IsSilentWhenNothingIsNear) {
+  const std::vector<std::string> names = {"sim.batch", "llc.sets", "regulator.period", "core0.share", "--pe", "sift"};
+  for (const char* word : {"dram.banks", "llc.size", "regulator.budget", "core0.stack", "-q", "fft", "x"}) {
+    EXPECT_EQ(did_you_mean(word, names), "") << word;
+  }
+  EXPECT_EQ(nearest("llc.stes", names), "llc.sets");
+  EXPECT_EQ(nearest("core7.share", names), "core0.share");
+  EXPECT_EQ(nearest("sift.elf", names), "sift");
+}
+
 Origin origin_in(const std::string& text, std::size_t line, std::size_t column, std::size_t length) {
   return {std::make_shared<SourceFile>(SourceFile{"a.toml", text}), line, column, length};
 }
