@@ -9,6 +9,7 @@
 #include "platform/counters/counter_text.h"
 #include "platform/guest/floating_point.h"
 #include "platform/guest/trap_text.h"
+#include "platform/run/co_runners.h"
 #include "platform/run/likely_causes.h"
 #include "platform/run/rom_boot.h"
 
@@ -161,7 +162,7 @@ void Diagnosis::add_pe(std::vector<std::string>& lines) const {
       run_.pe.commits(), isa::Isa::kRv32ImcCounters, [this](Address pc) { return run_.code_on_pe(pc); }, lines);
 }
 
-std::vector<std::string> Diagnosis::likely_causes() const {
+std::vector<std::string> Diagnosis::likely_causes(bool is_fault) const {
   std::vector<std::string> causes;
   for (const unsigned hart : run_.started_harts()) {
     if (!run_.deadlocked(hart)) continue;
@@ -171,17 +172,31 @@ std::vector<std::string> Diagnosis::likely_causes() const {
         hart));
   }
   if (const std::optional<std::string> jump = lost_after_rom(run_)) causes.push_back(*jump);
-  std::ranges::move(forgotten_halts(run_), std::back_inserter(causes));
-  if (const std::optional<std::string> wait = endless_wait(run_)) causes.push_back(*wait);
+  if (is_fault || !causes.empty()) return causes;
+
+  causes = forgotten_halts(run_);
+  if (const std::optional<std::string> warm_up = unfinished_warm_up(run_)) causes.push_back(*warm_up);
+  std::ranges::move(interrupt_storms(run_), std::back_inserter(causes));
+  // Firmware may have done its work, and then holds up only a hart that waits.
+  const std::vector<unsigned> harts = run_.started_harts();
+  if (std::ranges::any_of(harts, [this](unsigned hart) { return run_.idles(hart) && !sleeps_in_rom(run_, hart); })) {
+    if (const std::optional<std::string> wait = endless_wait(run_)) causes.push_back(*wait);
+  }
   std::ranges::move(blocked_interrupts(run_), std::back_inserter(causes));
+  // A program may leave harts in the ROM for good, so they explain only what nothing else does.
+  const auto in_trouble = [this](unsigned hart) {
+    return run_.harts[hart].traps().open_exception() || run_.interrupts[hart].storm(run_.now());
+  };
+  const std::optional<std::string> in_rom = left_in_rom(run_);
+  if (in_rom && std::ranges::none_of(harts, in_trouble)) causes.push_back(*in_rom);
   return causes;
 }
 
-std::vector<std::string> Diagnosis::with_state(std::string headline) const {
+std::vector<std::string> Diagnosis::with_state(std::string headline, bool is_fault) const {
   std::vector<std::string> lines = {std::move(headline)};
   for (const unsigned hart : run_.started_harts()) add_hart(hart, lines);
   add_pe(lines);
-  for (const std::string& cause : likely_causes()) lines.push_back("likely cause: " + cause);
+  for (const std::string& cause : likely_causes(is_fault)) lines.push_back("likely cause: " + cause);
   return lines;
 }
 

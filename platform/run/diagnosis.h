@@ -21,7 +21,8 @@ class Diagnosis {
   /// For each core "function()", "halted", "wfi", "ROM" or "off", between commas.
   std::string activity() const;
   /// `headline`; for each hart and the PE its place, what it waits for and its last instructions; the likely causes.
-  std::vector<std::string> with_state(std::string headline) const;
+  /// `is_fault`: the headline is the cause of the end, so whatever else is amiss is not.
+  std::vector<std::string> with_state(std::string headline, bool is_fault) const;
 
  private:
   bool is_halted(unsigned hart) const { return run_.plan.firmware && run_.halts[hart].halted_since(); }
@@ -30,7 +31,7 @@ class Diagnosis {
   std::optional<std::string> awaited_by_hart(unsigned hart) const;
   void add_hart(unsigned hart, std::vector<std::string>& lines) const;
   void add_pe(std::vector<std::string>& lines) const;
-  std::vector<std::string> likely_causes() const;
+  std::vector<std::string> likely_causes(bool is_fault) const;
 
   const RunState& run_;
 };

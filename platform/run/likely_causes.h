@@ -15,7 +15,8 @@ std::string never_resumed(const RunState& run, unsigned core);
 std::vector<std::string> forgotten_halts(const RunState& run);
 /// The PE is blocked on a mask that no counter can set.
 std::optional<std::string> endless_wait(const RunState& run);
-/// Interrupts that are raised, and stopped on their way to a hart.
+std::vector<std::string> interrupt_storms(const RunState& run);
+/// Interrupts that are raised, and stopped on their way to a hart that seems to wait for them.
 std::vector<std::string> blocked_interrupts(const RunState& run);
 
 /// A source's bit in the PLIC's array of words at `offset`.

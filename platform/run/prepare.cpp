@@ -40,9 +40,6 @@ class Planner {
       if (!is_built_in(config().cores[hart].program)) add_parameters(plan_.images[plan_.programs[hart]]);
     }
     if (config().sample.cycles != 0) add_sampling();
-    if (const LlcConfig& llc = config().soc.llc; llc.fidelity == Fidelity::kRtl && !llc.fits_rtl()) {
-      run_.notices.emplace_back("the LLC's RTL has only the default llc.* settings, so its C++ twin is simulated");
-    }
     run_.digest = plan_.digest();
     run_.source_digest = plan_.source_digest();
     run_.plan = std::make_shared<const RunPlan>(std::move(plan_));

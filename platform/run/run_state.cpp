@@ -2,6 +2,7 @@
 
 #include "platform/firmware/pe_place.h"
 #include "platform/guest/trap_text.h"
+#include "platform/run/spin_loop.h"
 
 namespace vp {
 namespace {
@@ -30,6 +31,11 @@ bool RunState::deadlocked(unsigned hart) const {
   const HartWatch& watch = harts[hart];
   return plan.starts[hart] && !watch.waiting() && now() > watch.last_sign_of_life() + longest_silence &&
          !watch.link().open_request();
+}
+
+bool RunState::idles(unsigned hart) const {
+  if (!harts[hart].waiting()) return is_spin_loop(harts[hart].commits());
+  return !soc.core(hart).tile.timer_interrupt_enabled() || soc.clint.timer_due(hart) == kNever;
 }
 
 Cycle RunState::halted_for(unsigned core) const { return now() - halts[core].halted_since().value_or(now()); }

@@ -8,6 +8,7 @@
 #include "platform/firmware/pe_watch.h"
 #include "platform/regulation/halt_watch.h"
 #include "platform/run/hart_watch.h"
+#include "platform/run/interrupt_watch.h"
 #include "platform/soc/soc.h"
 
 namespace vp {
@@ -18,6 +19,7 @@ struct RunState {
   Soc& soc;
   const std::vector<HartWatch>& harts;
   const std::deque<HaltWatch>& halts;
+  const std::deque<InterruptWatch>& interrupts;
   const PeWatch& pe;
   const CounterStores& counter_stores;
 
@@ -31,6 +33,8 @@ struct RunState {
 
   /// The hart is awake, and will never commit again.
   bool deadlocked(unsigned hart) const;
+  /// It spins, or sleeps with no alarm ahead: only something else can make it go on.
+  bool idles(unsigned hart) const;
   /// For how long the core has been halted; 0 if it is not.
   Cycle halted_for(unsigned core) const;
   /// Its halt has lasted far longer than its earlier ones, and than any debt under its share could.

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "firmware/sdk/include/vp/boot_regs.h"
+#include "platform/run/co_runners.h"
 #include "platform/run/likely_causes.h"
 #include "platform/run/rom_boot.h"
 #include "platform/run/workloads.h"
@@ -38,6 +39,8 @@ Simulation::Simulation(const RunPlan& plan, const std::filesystem::path& folder,
     Tile& tile = soc_.core(hart).tile;
     tile.add_observer(harts_.emplace_back(soc_.clock, plan, hart, counter_stores_));
     soc_.core(hart).spu.link.add_observer(harts_.back().link());
+    tile.add_observer(interrupts_.emplace_back(hart));
+    soc_.plic.add_observer(interrupts_.back());
     if (plan.starts[hart]) tile.start_at(*plan.starts[hart]);
   }
   if (plan.boot_rom) soc_.add_boot_rom(plan.images[*plan.boot_rom].segments.front().bytes);
@@ -92,6 +95,7 @@ RunResult Simulation::run() {
   }
 
   for (HartWatch& hart : harts_) hart.freeze();
+  if (ending && region_is_ahead()) meter_.mark_region(true);
   RunResult result;
   add_reports(result);
   if (ending) {
@@ -102,6 +106,7 @@ RunResult Simulation::run() {
     if (plan_.firmware || !soc_.apmu.pe_status().held) {
       std::ranges::move(forgotten_halts(state_), std::back_inserter(result.warnings));
     }
+    std::ranges::move(parked_co_runners(state_, result), std::back_inserter(result.warnings));
     const unsigned hart = *exited_hart();
     result.exit_code = *harts_[hart].exit_code();
     ending = conclude(hart, result);
@@ -162,14 +167,23 @@ void Simulation::break_off() const {
 }
 
 std::vector<std::string> Simulation::diagnose(const std::string& headline) const {
-  std::vector<std::string> lines = diagnosis_.with_state(headline);
-  // A program may leave harts in the ROM for good, so they explain only what nothing else does.
-  const auto in_trouble = [this](unsigned hart) {
-    return harts_[hart].traps().open_exception() || state_.deadlocked(hart);
-  };
-  if (ended_early_ || check_for_fault() || std::ranges::any_of(state_.started_harts(), in_trouble)) return lines;
-  if (const std::optional<std::string> cause = left_in_rom(state_)) lines.push_back("likely cause: " + *cause);
-  return lines;
+  const bool parked = std::ranges::any_of(harts_, [](const HartWatch& hart) { return hart.traps().parked(); });
+  return diagnosis_.with_state(headline, ended_early_ || parked || check_for_fault());
+}
+
+bool Simulation::region_is_ahead() const {
+  if (meter_.region_open() || meter_.region_closed()) return false;
+  const unsigned victim = plan_.config.victim();
+  const CoreConfig& core = plan_.config.cores[victim];
+  return (is_built_in(core.program) && !core.runs_in_background()) || plan_.landmarks[victim].begin ||
+         unfinished_warm_up(state_);
+}
+
+void Simulation::warn_of_long_warm_up() {
+  // Several times that of stressors which fill the whole LLC.
+  constexpr Cycle kLongWarmUp = 20'000'000;
+  if (soc_.clock.elapsed() < kLongWarmUp || std::exchange(warned_of_warm_up_, true) || !listener_.warning) return;
+  if (const std::optional<std::string> warm_up = unfinished_warm_up(state_)) listener_.warning(*warm_up);
 }
 
 void Simulation::warn_of_floating_point() {
@@ -185,6 +199,7 @@ void Simulation::keep_user_informed() {
   // At fixed cycles, so that the order of the warnings does not depend on what else stops the clock.
   if (soc_.clock.elapsed() % step_cycles() == 0) warn_of_dead_selectors(soc_.clock.elapsed());
   if (soc_.clock.elapsed() % step_cycles() == 0) warn_of_floating_point();
+  warn_of_long_warm_up();
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     if (!listener_.warning || warned_of_halt_[core] || !halted_for_good(core)) continue;
     warned_of_halt_[core] = true;

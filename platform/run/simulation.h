@@ -40,6 +40,7 @@ class Simulation {
   [[noreturn]] void break_off() const;
   std::vector<std::string> diagnose(const std::string& headline) const;
   void keep_user_informed();
+  void warn_of_long_warm_up();
   void warn_of_floating_point();
   void warn_of_dead_selectors(Cycle now);
   void print(std::string& text);
@@ -54,6 +55,8 @@ class Simulation {
   /// The cycle until which a hart is known to be busy, or to be waiting for something that will come.
   Cycle alive_until(unsigned hart) const;
   bool stuck() const;
+  /// The measured core has yet to reach a region that is known to come.
+  bool region_is_ahead() const;
   Ending conclude(unsigned hart, RunResult& result);
   void finish_stores();
   Cycle step_cycles() const;
@@ -78,14 +81,16 @@ class Simulation {
   std::vector<std::string> warnings_;
   std::array<bool, VP_NUM_CORES> warned_of_halt_{};
   bool warned_of_fpu_ = false;
+  bool warned_of_warm_up_ = false;
   std::chrono::steady_clock::time_point next_activity_;
   CounterStores counter_stores_{plan_.config.soc.apmu.evu_privilege};
   PeWatch pe_{counter_stores_};
   Soc soc_;
   std::vector<HartWatch> harts_;
+  std::deque<InterruptWatch> interrupts_;
   RegulationWatch regulation_;
   Meter meter_{soc_, harts_, regulation_.halts()};
-  RunState state_{plan_, soc_, harts_, regulation_.halts(), pe_, counter_stores_};
+  RunState state_{plan_, soc_, harts_, regulation_.halts(), interrupts_, pe_, counter_stores_};
   Diagnosis diagnosis_{state_};
   /// The plan's, with the milestones of this pass.
   std::optional<Image> firmware_image_ = plan_.firmware;

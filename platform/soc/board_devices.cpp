@@ -18,11 +18,13 @@ BoardDevices::BoardDevices(Clock& clock, MemorySystem& memory, Tap& memory_link,
                       memory.llc_link.add_observer(in_front);
                       memory_link.add_observer(behind);
                     }),
+      fll_("fll", clock, VP_FLL_BASE, VP_FLL_SIZE, kRegisterTiming),
       pads_("pads", clock, VP_PADS_BASE, VP_PADS_SIZE, kRegisterTiming),
       iopmp_("iopmp", clock, VP_IOPMP_BASE, VP_IOPMP_SIZE, kRegisterTiming) {
   memory.attach(mailbox_.bus(), VP_MAILBOX_BASE, VP_MAILBOX_SIZE);
   mailbox_.interrupt.bind(plic.sources(VP_IRQ_MAILBOX));
   memory.attach(llc_counters_.bus(), VP_SOC_CONTROL_BASE, VP_LLC_COUNTERS_END);
+  memory.attach(fll_.bus(), VP_FLL_BASE, VP_FLL_SIZE);
   memory.attach(pads_.bus(), VP_PADS_BASE, VP_PADS_SIZE);
   memory.attach(iopmp_.bus(), VP_IOPMP_BASE, VP_IOPMP_SIZE);
 }

@@ -26,6 +26,7 @@ class BoardDevices {
   Mailbox mailbox_;
   LlcCounters llc_counters_;
   /// Their registers keep what is written, and have no effect.
+  Ram fll_;
   Ram pads_;
   Ram iopmp_;
   std::optional<BootRom> rom_;
