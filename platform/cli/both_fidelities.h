@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "platform/jobs/output_folder.h"
 #include "platform/report/comparison.h"
 
 // --fidelity both: each run gets a twin on the C++ models, and all are simulated in one batch.
@@ -12,6 +13,6 @@ namespace vp {
 std::vector<ResolvedRun> with_twins(const Experiment& rtl, const Experiment& fast);
 
 /// `outcomes` holds the twins too.
-void add_comparisons(Report& report, const Experiment& fast, const RunOutcomes& outcomes);
+void add_comparisons(Report& report, const Experiment& fast, const RunOutcomes& outcomes, const OutputFolder& folder);
 
 }  // namespace vp

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -35,10 +36,17 @@ Progress::Progress(std::ostream& stream, std::size_t terminal_columns, std::size
       run_count_(run_count),
       next_update_(now + (terminal_columns != 0 ? kTerminalInterval : kFirstPlainLine)) {}
 
+void Progress::advise_fast(Time now) { advice_due_ = now + kLongOnRtl; }
+
 void Progress::started(const std::string& run, Time now) { running_.push_back({run, now}); }
 
 void Progress::advanced(const std::string& run, Cycle cycle, Time now) {
   find(run)->cycle = cycle;
+  if (now >= advice_due_ && (terminal_columns_ == 0 || !line_open_)) {
+    advice_due_ = Time::max();
+    erase();
+    stream_ << fmt::format("vp: notice: {}\n", kFastAdvice) << std::flush;
+  }
   if (now < next_update_) return;
   if (terminal_columns_ == 0) {
     next_update_ = now + kPlainInterval;

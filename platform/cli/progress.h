@@ -22,6 +22,9 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { erase(); }
 
+  /// Says kFastAdvice if a run is still going on after kLongOnRtl.
+  void advise_fast(Time now);
+
   void started(const std::string& run, Time now);
   void advanced(const std::string& run, Cycle cycle, Time now);
   /// `cores` has "function()" or a word for each, between commas.
@@ -50,6 +53,7 @@ class Progress {
   std::size_t ended_count_ = 0;
   std::vector<Running> running_;
   Time next_update_;
+  Time advice_due_ = Time::max();
   std::size_t columns_drawn_ = 0;
   bool line_open_ = false;
 };

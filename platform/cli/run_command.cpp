@@ -81,7 +81,7 @@ Report simulate_and_publish(const Experiment& experiment, const std::optional<Ex
   const RunOutcomes outcomes = simulate_runs(runs, prepared, folder, options, context, signals);
   Report report = make_report(experiment, outcomes);
   report.command = command;
-  if (fast) add_comparisons(report, *fast, outcomes);
+  if (fast) add_comparisons(report, *fast, outcomes, folder);
   report.validations =
       validator.check(report, [&folder](const std::string& run) { return folder.staging_folder(run); });
   const std::string results = results_json(report);

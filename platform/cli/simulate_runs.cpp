@@ -55,6 +55,9 @@ class RunWatcher : public JobObserver {
   }
 
   const RunOutcomes& outcomes() const { return outcomes_; }
+  void advise_fast() {
+    if (progress_) progress_->advise_fast(now());
+  }
 
   void started(std::size_t job) override {
     if (progress_) progress_->started(names_[job], now());
@@ -159,6 +162,12 @@ RunOutcomes simulate_runs(const std::vector<ResolvedRun>& runs, const std::vecto
     });
   }
   RunWatcher watcher(std::move(names), labelled, options.quiet, context);
+  const auto only_wants_figures = [](const ResolvedRun& run) {
+    return !run.config.debug.has_debugger() && !run.config.debug.wave;
+  };
+  const auto has_rtl = [](const ResolvedRun& run) { return !blocks_of(run.config, Fidelity::kRtl).empty(); };
+  if (!options.both_fidelities && std::ranges::all_of(runs, only_wants_figures) && std::ranges::any_of(runs, has_rtl))
+    watcher.advise_fast();
   run_jobs(jobs, options.jobs, watcher, signals);
 
   RunOutcomes outcomes = watcher.outcomes();

@@ -65,6 +65,13 @@ void refresh_baseline(const Options& options, const Tolerances& tolerances, std:
                                  in_quotes(snapshot.faults.begin()->first)),
                      {.where = options.after, .hint = "run the scenario again"});
   }
+  for (const RunSnapshot& run : snapshot.runs) {
+    if (run.status == "finished") continue;
+    throw InputError(fmt::format("run {} did not finish, so its figures would guard nothing", in_quotes(run.name)),
+                     {.where = options.after,
+                      .notes = {"its status is " + in_quotes(run.status)},
+                      .hint = "mend that and run it again, or leave it out"});
+  }
   const std::filesystem::path folder = options.before;
   std::error_code error;
   if (std::filesystem::exists(folder / kResultsFile, error)) {

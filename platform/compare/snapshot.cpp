@@ -12,7 +12,7 @@
 #include "common/text_file.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/field.h"
-#include "platform/scenario/scenario.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp::compare {
 namespace {
@@ -67,6 +67,23 @@ void add_numbers(const Field& field, const std::string& path, std::map<std::stri
   }
 }
 
+// Release 0.1.0 stored the form that was asked for, also where the LLC's twin stood in.
+void name_the_form_that_ran(RunSnapshot& run) {
+  const LlcConfig rtl;
+  const auto differs = [&run](const char* key, std::uint64_t value) {
+    return run.config.contains(key) && run.config.at(key) != std::to_string(value);
+  };
+  const auto form = run.config.find("llc.fidelity");
+  if (form == run.config.end() || form->second != "rtl") return;
+  if (!differs("llc.ways", rtl.ways) && !differs("llc.sets", rtl.sets) &&
+      !differs("llc.lookup_cycles", rtl.lookup_cycles))
+    return;
+  form->second = "fast";
+  const bool any_rtl = std::ranges::any_of(
+      run.config, [](const auto& key) { return key.first.ends_with(".fidelity") && key.second == "rtl"; });
+  run.fidelity = any_rtl ? kMixedFidelity : "fast";
+}
+
 RunSnapshot read_run(const Field& result, const Snapshot& snapshot, const std::string& fidelity) {
   RunSnapshot run{.name = result.key(),
                   .status = result["status"].text(),
@@ -75,6 +92,7 @@ RunSnapshot read_run(const Field& result, const Snapshot& snapshot, const std::s
                   .config = snapshot.config};
   if (run.status.empty()) result["status"].refuse("is missing");
   add_keys(result["config"], run.config);
+  if (run.fidelity != kBoardFidelity) name_the_form_that_ran(run);
   for (const Field& member : result.members()) {
     const std::string& key = member.key();
     if (key == "figures") {

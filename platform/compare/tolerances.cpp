@@ -101,7 +101,10 @@ Tolerances::Tolerances(const std::vector<std::string>& stated) {
     Stated& one = stated_.emplace_back(Stated{std::string(trim(text.substr(0, equals)))});
     std::string_view value = trim(text.substr(equals + 1));
     if (value == "off") continue;
-    if (value.starts_with('+') || value.starts_with('-')) {
+    if (value.starts_with("+-")) {
+      one.worse = Worse::kEither;
+      value.remove_prefix(2);
+    } else if (value.starts_with('+') || value.starts_with('-')) {
       one.worse = value.front() == '+' ? Worse::kHigher : Worse::kLower;
       value.remove_prefix(1);
     }

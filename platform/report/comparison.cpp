@@ -72,6 +72,9 @@ void add_figures(Table& table, const RunReport& rtl, const Comparison& compariso
     table.add_row({std::exchange(label, ""), "status", std::string(to_string(rtl.result.status)),
                    std::string(to_string(status)), "differs"});
   }
+  if (const std::optional<std::size_t> line = comparison.console_differs_from_line) {
+    table.add_row({std::exchange(label, ""), fmt::format("console.txt, from line {}", *line), kNone, kNone, "differs"});
+  }
   std::vector<std::string> paths = main_paths(comparison);
   const std::size_t most = paths.size() + kMostFurtherRows;
   for (const auto& [path, figure] : differing_worst_first(comparison)) {
@@ -101,6 +104,7 @@ std::vector<Table> comparison_tables(const Report& report) {
               {"Figures", kRight, "compared"},
               {"Figures", kRight, "that differ"},
               {"Worst", kRight, "error"},
+              {"Console"},
               {"rtl", kRight, "seconds"},
               {"fast", kRight, "seconds"},
               {"Speed-up"}});
@@ -110,6 +114,7 @@ std::vector<Table> comparison_tables(const Report& report) {
     const std::vector<NamedFigure> differing = differing_worst_first(comparison);
     runs.add_row({rtl.name, with_commas(comparison.figures.size()), with_commas(differing.size()),
                   differing.empty() ? "0" : error_cell(differing.front().second),
+                  comparison.console_differs_from_line ? "differs" : "equal",
                   fmt::format("{:.3f}", rtl.result.host_seconds),
                   fmt::format("{:.3f}", comparison.fast.result.host_seconds),
                   comparison.speed_up ? fmt::format("{:.1f}x", *comparison.speed_up) : kNone});

@@ -88,6 +88,8 @@ struct Comparison {
   /// By the paths of numeric_results().
   std::map<std::string, ComparedFigure> figures{};
   std::optional<double> speed_up{};
+  /// Counted from 1. None if both printed the same.
+  std::optional<std::size_t> console_differs_from_line{};
 };
 
 /// All that results.json and the summary say.

@@ -111,8 +111,10 @@ Json comparisons_json(const std::vector<Comparison>& comparisons) {
       figures[path] = {
           {"rtl", write(figure.rtl)}, {"fast", write(figure.fast)}, {"error_percent", write(figure.error_percent())}};
     }
-    json[comparison.fast.name] = {
-        {"speed_up", write(comparison.speed_up)}, {"figures", figures}, {"fast", configured_run_json(comparison.fast)}};
+    json[comparison.fast.name] = {{"speed_up", write(comparison.speed_up)},
+                                  {"figures", figures},
+                                  {"console_differs_from_line", write(comparison.console_differs_from_line)},
+                                  {"fast", configured_run_json(comparison.fast)}};
   }
   return json;
 }
@@ -136,7 +138,8 @@ Json variation_json(const VariationReport& measured) {
           {"run", measured.variation.run},
           {"over", measured.variation.over},
           {"percent", write(measured.percent)},
-          {"published_percent", write(measured.variation.published_percent)}};
+          {"published_percent", write(measured.variation.published_percent)},
+          {"published_for", measured.variation.published_for}};
 }
 
 Json breakdown_json(const BreakdownReport& split) {

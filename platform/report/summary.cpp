@@ -48,10 +48,17 @@ Table runs_table(const Report& report) {
 }
 
 Table variations_table(const Report& report) {
-  Table table({{"Variation", kLeft}, {"Runs", kLeft}, {"Measured"}, {"Published"}});
+  const bool any_published = std::ranges::any_of(
+      report.variations, [](const VariationReport& one) { return one.variation.published_percent.has_value(); });
+  std::vector<Table::Column> columns = {{"Variation", kLeft}, {"Runs", kLeft}, {"Measured"}};
+  if (any_published) columns.push_back({"Published", kLeft});
+  Table table(columns);
   for (const auto& [variation, measured] : report.variations) {
-    table.add_row({variation.name, fmt::format("{} over {}", variation.run, variation.over), change(measured),
-                   change(variation.published_percent)});
+    std::vector<std::string> row = {variation.name, fmt::format("{} over {}", variation.run, variation.over),
+                                    change(measured)};
+    if (any_published) row.push_back(change(variation.published_percent));
+    if (variation.published_percent && !variation.published_for.empty()) row.back() += ", " + variation.published_for;
+    table.add_row(row);
   }
   return table;
 }

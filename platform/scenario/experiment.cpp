@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "common/data_dir.h"
 #include "common/suggest.h"
@@ -174,6 +175,11 @@ class CommandLine {
   std::optional<Setting> firmware_;
 };
 
+/// Returns whether it had to.
+bool let_twin_stand_in(LlcConfig& llc) {
+  return !llc.fits_rtl() && std::exchange(llc.fidelity, Fidelity::kFast) == Fidelity::kRtl;
+}
+
 ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const CommandLine& command_line, bool has_rtl,
                         Experiment& experiment) {
   Layers layers(has_rtl);
@@ -192,6 +198,9 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
     check_tile_size(*setting, run.name, run.config);
     if (const auto notice = scaling_notice(*setting, run.config)) experiment.notices.push_back(*notice);
     if (name.starts_with(kParameterPrefix)) experiment.parameters.push_back(*setting);
+  }
+  if (let_twin_stand_in(run.config.soc.llc)) {
+    experiment.notices.emplace_back("the LLC's RTL has only the default llc.* settings, so its C++ twin is simulated");
   }
   if (!has_rtl && !layers.settings().contains(std::string(kFidelityKey))) {
     experiment.notices.emplace_back("this build has no RTL, so the fidelity is fast; to add it, " + how_to_add_rtl());
@@ -247,6 +256,10 @@ const ResolvedRun* Experiment::find_run(std::string_view name) const {
 }
 
 Experiment resolve(Scenario scenario, const Overrides& overrides) {
+  // They belong to the experiment as it is written.
+  if (!overrides.assignments.empty() || overrides.firmware) {
+    for (Variation& variation : scenario.variations) variation.published_percent.reset();
+  }
   Experiment experiment{std::move(scenario)};
   const Scenario& written = experiment.scenario;
   const std::vector<std::string>& selected = overrides.selected_runs;
@@ -257,6 +270,7 @@ Experiment resolve(Scenario scenario, const Overrides& overrides) {
   base.add(written.base);
   command_line.apply("", base);
   experiment.base = base.config(written);
+  let_twin_stand_in(experiment.base.soc.llc);
 
   for (const RunSpec& spec : written.runs) {
     if (selected.empty() || spec.name == written.baseline ||

@@ -51,7 +51,8 @@ class ScenarioReader : SettingsFile {
          tables(root, "expect", {"name", "value", "min", "max", "reference", "tolerance_percent", "basis"})) {
       scenario_.expectations.push_back(read_expectation(*table));
     }
-    for (const toml::table* table : tables(root, "variation", {"name", "run", "over", "published_percent"})) {
+    for (const toml::table* table :
+         tables(root, "variation", {"name", "run", "over", "published_percent", "published_for"})) {
       scenario_.variations.push_back(read_variation(*table));
     }
     for (const toml::table* table : tables(root, "breakdown", {"name", "runs", "over"})) {
@@ -188,10 +189,12 @@ class ScenarioReader : SettingsFile {
     const std::string run = run_name(required(table, "run", scenario_.runs.back().name), "run");
     const toml::node* name = table.get("name");
     const toml::node* over = table.get("over");
+    const toml::node* published_for = table.get("published_for");
     return {.name = name != nullptr ? text(*name, "name") : run,
             .run = run,
             .over = over != nullptr ? run_name(*over, "over") : scenario_.baseline,
-            .published_percent = number(table, "published_percent")};
+            .published_percent = number(table, "published_percent"),
+            .published_for = published_for != nullptr ? text(*published_for, "published_for") : ""};
   }
 
   void read_counters(const toml::node& counters) {

@@ -59,6 +59,8 @@ struct Variation {
   std::string run;
   std::string over;
   std::optional<double> published_percent{};
+  /// What that is a figure of, if not of just these two runs.
+  std::string published_for{};
 };
 
 /// Where the victim's reads spend the cycles by which they take longer in some runs than in another.

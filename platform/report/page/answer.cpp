@@ -18,13 +18,14 @@ bool changes_scenario(std::string_view command) {
 }
 
 Html variation_cards(const ResultsFolder& folder) {
-  const char* caution =
-      changes_scenario(folder.results["command"].text()) ? ", but these runs change the scenario" : "";
+  const bool as_written = !changes_scenario(folder.results["command"].text());
   Html cards;
   for (const Field& variation : folder.results["variations"].items()) {
     std::string remark = fmt::format("{} over {}", variation["run"].text(), variation["over"].text());
-    if (const Figure published = variation["published_percent"].number())
-      remark += "\nPublished: " + gain(published) + caution;
+    if (const Figure published = variation["published_percent"].number(); published && as_written) {
+      const std::string scope = variation["published_for"].text();
+      remark += "\nPublished: " + gain(published) + (scope.empty() ? "" : ", " + scope);
+    }
     const auto run = std::ranges::find(folder.runs, variation["run"].text(), &Run::name);
     cards += html::card(variation["name"].text(), gain(variation["percent"].number()), remark,
                         tone_of_regulation(run != folder.runs.end() && run->is_regulated()));

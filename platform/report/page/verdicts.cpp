@@ -82,7 +82,9 @@ Html differences_table(const Field& comparison) {
   std::vector<Field> figures = comparison["figures"].members();
   const std::size_t compared = figures.size();
   std::erase_if(figures, [](const Field& figure) { return figure["rtl"].number() == figure["fast"].number(); });
-  const std::string count = fmt::format("{} of {} figures differ.", figures.size(), compared);
+  std::string count = fmt::format("{} of {} figures differ.", figures.size(), compared);
+  if (const Figure line = comparison["console_differs_from_line"].number())
+    count += fmt::format(" The consoles differ from line {}.", *line);
   std::ranges::stable_sort(figures, std::greater(), [](const Field& figure) {
     return std::abs(figure["error_percent"].number().value_or(INFINITY));
   });

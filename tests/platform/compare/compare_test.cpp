@@ -84,6 +84,33 @@ TEST_F(CompareTest, HostTimeIsNoFigure) {
             "No regression in 2 runs, 9 guarded figures and 2 checks, at a tolerance of 5%; no main figure moved\n");
 }
 
+TEST_F(CompareTest, NoDriftAtAllFailsOnAGainToo) {
+  EXPECT_EQ(compare_with("/runs/solo/measured_cycles", 999, {"--tolerance", "*=0"}), 0);
+  EXPECT_EQ(compare_with("/runs/solo/measured_cycles", 999, {"--tolerance", "*=+-0"}), 1);
+  EXPECT_EQ(compare_with("/runs/solo/measured_cycles", 1000, {"--tolerance", "*=+-0"}), 0);
+}
+
+TEST_F(CompareTest, RefreshRefusesARunThatDidNotFinish) {
+  after["runs"]["busy"]["status"] = "limit";
+  EXPECT_THAT(refusal({"--refresh"}, "baseline"), HasSubstr("run 'busy' did not finish"));
+  EXPECT_FALSE(std::filesystem::exists(path("baseline")));
+}
+
+TEST_F(CompareTest, ResultsThatCalledTheLlcsTwinRtlStillCompare) {
+  json stored = before;
+  stored["fidelity"] = "rtl";
+  stored["config"].update({{"core0.fidelity", "rtl"}, {"llc.fidelity", "rtl"}, {"llc.sets", 64}});
+  write("stored", stored);
+  after = stored;
+  after["fidelity"] = "mixed";
+  after["config"]["llc.fidelity"] = "fast";
+  EXPECT_EQ(compare({}, "stored"), 0) << out;
+
+  stored["config"]["llc.sets"] = after["config"]["llc.sets"] = 1024;
+  write("stored", stored);
+  EXPECT_EQ(compare({}, "stored"), 1) << out;
+}
+
 TEST_F(CompareTest, FivePercentPassesAndMoreFails) {
   EXPECT_EQ(compare_with("/runs/busy/slowdown", 2.1), 0);
   EXPECT_THAT(out, ContainsRegex(R"(busy +slowdown +2 +2.1 +\+5.00% +\+5% +within)"));

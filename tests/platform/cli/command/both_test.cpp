@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -26,7 +27,9 @@ struct BothFidelities : InScratchFolder {
   ExitCode vp(Arguments arguments = {}) {
     const auto prepare = [](const std::vector<RunConfig>& configs) { return std::vector<PreparedRun>(configs.size()); };
     const auto simulate = [this](const PreparedRun&, const std::filesystem::path& folder, const RunListener&) {
-      return folder.filename() == "main.fast" ? twin : reference;
+      const bool is_twin = folder.filename() == "main.fast";
+      std::ofstream(folder / "console.txt") << (is_twin ? twins_console : "one\ntwo\n");
+      return is_twin ? twin : reference;
     };
     arguments.insert(arguments.begin(), {"--scenario", "s.toml", "--fidelity", "both", "--no-cache"});
     return dispatch(arguments, {{prepare, simulate, has_rtl}, out, err});
@@ -34,10 +37,42 @@ struct BothFidelities : InScratchFolder {
 
   RunResult reference;
   RunResult twin;
+  std::string twins_console = "one\ntwo\n";
   bool has_rtl = true;
   std::ostringstream out;
   std::ostringstream err;
 };
+
+TEST_F(BothFidelities, CompareTheConsoles) {
+  twins_console = "one\ntoo\n";
+  ASSERT_EQ(vp(), ExitCode::kOk) << err.str();
+  EXPECT_THAT(out.str(), ContainsRegex("main +console.txt, from line 2 +- +- +differs\n"));
+  EXPECT_EQ(nlohmann::json::parse(read("out/s/results.json"))["comparison"]["main"]["console_differs_from_line"], 2);
+  EXPECT_THAT(read("out/s/report.html"), HasSubstr("The consoles differ from line 2."));
+}
+
+TEST_F(BothFidelities, NameTheFormThatRan) {
+  ASSERT_EQ(vp({"--set", "llc.sets=64"}), ExitCode::kOk) << err.str();
+  const auto run = nlohmann::json::parse(read("out/s/results.json"))["runs"]["main"];
+  EXPECT_EQ(run["fidelity"], "mixed");
+  EXPECT_EQ(run["config"]["llc.fidelity"], "fast");
+}
+
+TEST_F(BothFidelities, ShowAPublishedFigureOnlyForTheExperimentAsWritten) {
+  write("s.toml",
+        "format = 1\ncore0.program = 'disparity'\n[[variation]]\nrun = 'main'\n"
+        "published_percent = 138.9\npublished_for = 'largest of four'");
+  const auto shown = [this](const Arguments& arguments) {
+    out.str("");
+    EXPECT_EQ(vp(arguments), ExitCode::kOk) << err.str();
+    return std::vector{out.str(), read("out/s/report.html")};
+  };
+  EXPECT_THAT(shown({}), testing::Each(HasSubstr("+138.9%, largest of four")));
+  for (const Arguments& change : {Arguments{"--set", "dram.read_cycles=9"}, Arguments{"--pe", "mempol"}}) {
+    EXPECT_THAT(shown(change), testing::Each(testing::Not(HasSubstr("138.9"))));
+    EXPECT_THAT(read("out/s/results.json"), testing::Not(HasSubstr("138.9")));
+  }
+}
 
 TEST_F(BothFidelities, ReportEachErrorAndTheSpeedUpAndJudgeTheReference) {
   twin.cycles = 1015;
@@ -48,7 +83,7 @@ TEST_F(BothFidelities, ReportEachErrorAndTheSpeedUpAndJudgeTheReference) {
   EXPECT_THAT(out.str(), ContainsRegex("main +cycles +1,000 +1,015 +\\+1.50%\n"));
   EXPECT_THAT(out.str(), ContainsRegex("cores.3..mem_writes +200 +190 +-5.00%\n"));
   EXPECT_THAT(out.str(), ContainsRegex("cores.2..halted_cycles +0 +7 +differs\n"));
-  EXPECT_THAT(out.str(), ContainsRegex("main +[0-9]+ +3 +differs +6.000 +0.125 +48.0x\n"));
+  EXPECT_THAT(out.str(), ContainsRegex("main +[0-9]+ +3 +differs +equal +6.000 +0.125 +48.0x\n"));
 
   const auto results = nlohmann::json::parse(read("out/s/results.json"));
   EXPECT_EQ(results.at("fidelity"), "both");

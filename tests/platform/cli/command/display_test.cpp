@@ -42,6 +42,21 @@ TEST(Progress, PrintsPlainLinesSparingly) {
             "[1/2] solo: finished at cycle 4,000,000 (20.0 s, 200 kHz)\n");
 }
 
+TEST(Progress, AdvisesFastOnceAfterHalfAMinute) {
+  std::ostringstream stream;
+  Progress progress(stream, 0, 1, kStart);
+  progress.advise_fast(kStart);
+  progress.started("a", kStart);
+  const auto advises_at = [&](std::chrono::seconds time) {
+    stream.str("");
+    progress.advanced("a", 1, kStart + time);
+    return stream.str().find("--fidelity fast gives the same figures") != std::string::npos;
+  };
+  EXPECT_FALSE(advises_at(29s));
+  EXPECT_TRUE(advises_at(30s));
+  EXPECT_FALSE(advises_at(90s));
+}
+
 TEST(Progress, RewritesOneLineOnATerminalAndSparesTheGuests) {
   std::ostringstream stream;
   Progress progress(stream, 80, 1, kStart);
