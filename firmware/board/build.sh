@@ -11,8 +11,9 @@ out=$1
 shift
 mkdir -p -- "$out"
 
+# From DWARF 4 on, the assembler's ranges ignore relaxation, and the start-up code's would hide the next function.
 compile() {
-  riscv64-unknown-elf-gcc -misa-spec=2.2 -O2 -g -Wall -Wextra -ffreestanding -nostdlib -fno-jump-tables \
+  riscv64-unknown-elf-gcc -misa-spec=2.2 -O2 -gdwarf-3 -Wall -Wextra -ffreestanding -nostdlib -fno-jump-tables \
     -fno-tree-loop-distribute-patterns "$@"
 }
 

@@ -10,7 +10,8 @@ AR := $(CROSS)ar
 ZICSR := $(shell $(CC) -march=rv64imac_zicsr -mabi=lp64 -E -xc /dev/null >/dev/null 2>&1 && echo _zicsr)
 # For libvpboard.a, give those of the program that links it.
 ARCH ?= -march=rv64imac$(ZICSR) -mabi=lp64
-FLAGS := $(ARCH) -mcmodel=medany -O2 -g -Wall -Wextra -ffreestanding -fno-tree-loop-distribute-patterns -I.
+# From DWARF 4 on, the assembler's ranges ignore relaxation, and the start-up code's would hide the next function.
+FLAGS := $(ARCH) -mcmodel=medany -O2 -gdwarf-3 -Wall -Wextra -ffreestanding -fno-tree-loop-distribute-patterns -I.
 
 HEADERS := $(wildcard *.h */*.h)
 LIBRARY := vp_loader.o vp_halt.o vp_dump.o vp_bundle.o halt_handler.o
