@@ -1,4 +1,5 @@
-/* A program on the CVA6 cores, in 64 MiB of DRAM. Link with --defsym=VP_LINK_BASE=... before -T to move it. */
+/* A program on the CVA6 cores, in 64 MiB of DRAM.
+   Before -T, --defsym=VP_LINK_BASE=... moves it, and --defsym=VP_STACK_BYTES=... sets the size of each hart's stack. */
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
@@ -39,6 +40,8 @@ SECTIONS {
   .tdata : ALIGN(16) { *(.tdata .tdata.*) } :data :tls
   .tbss : ALIGN(16) { *(.tbss .tbss.*) } :data :tls
   __tls_base = SIZEOF(.tdata) > 0 ? ADDR(.tdata) : ADDR(.tbss);
+  __tls_data_end = __tls_base + SIZEOF(.tdata);
+  . = ALIGN(MAX(ALIGNOF(.tbss), 1));
   .bss : ALIGN(16) {
     . += SIZEOF(.tbss);  /* The linker leaves it no room. */
     *(.sbss .sbss.* .bss .bss.* COMMON)
@@ -47,7 +50,17 @@ SECTIONS {
     . += DEFINED(VP_INPUT_BYTES) ? VP_INPUT_BYTES : 32;
   } :data
 
-  __heap_start = ALIGN(16);
-  __heap_end = __stack_top - 4M;
-  ASSERT(__heap_start <= __heap_end, "the program, its input files and its four 1 MiB stacks do not fit in 64 MiB")
+  /* Harts that share the image each get a copy of the thread-local sections, in cache lines of its own. */
+  __shared = DEFINED(__harts) ? __harts > 1 : 0;
+  __tls_align = MAX(MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)), 64);
+  __tls_stride = ALIGN(ABSOLUTE(ADDR(.tbss) + SIZEOF(.tbss)) - ABSOLUTE(__tls_base) + 1, __tls_align);
+  __tls_blocks = ALIGN(__tls_align);
+  __heap_start = __shared ? __tls_blocks + 4 * __tls_stride : ALIGN(16);
+
+  /* Hart n's stack begins n strides below the top. */
+  __stack_bytes = DEFINED(VP_STACK_BYTES) ? ALIGN(VP_STACK_BYTES, 16) : 1M;
+  __stack_stride = __shared ? __stack_bytes : 1M;
+  __heap_end = __stack_top - 3 * __stack_stride - __stack_bytes;
+  ASSERT(__heap_start + 3 * __stack_stride + __stack_bytes <= __stack_top,
+         "the program, its input files and its stacks do not fit in 64 MiB")
 }

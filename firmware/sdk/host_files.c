@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <vp/inputs.h>
 
+#include "host_lock.h"
+
 #define FIRST_DESCRIPTOR 3
 #define MAX_OPEN 16
 
@@ -43,6 +45,7 @@ __attribute__((weak)) int open(const char* path, int flags, ...) {
   if ((flags & O_ACCMODE) != O_RDONLY) return fail(EROFS);
   const struct VpInputFile* const file = find_file(path);
   if (file == NULL) return fail(ENOENT);
+  LOCK_UNTIL_RETURN();
   for (int index = 0; index < MAX_OPEN; ++index) {
     if (open_files[index].file != NULL) continue;
     open_files[index] = (struct OpenFile){file, 0};
@@ -52,6 +55,7 @@ __attribute__((weak)) int open(const char* path, int flags, ...) {
 }
 
 __attribute__((weak)) int close(int descriptor) {
+  LOCK_UNTIL_RETURN();
   struct OpenFile* const opened = find_open(descriptor);
   if (opened == NULL) return fail(EBADF);
   opened->file = NULL;
@@ -59,6 +63,7 @@ __attribute__((weak)) int close(int descriptor) {
 }
 
 __attribute__((weak)) ssize_t read(int descriptor, void* buffer, size_t count) {
+  LOCK_UNTIL_RETURN();
   struct OpenFile* const opened = find_open(descriptor);
   if (opened == NULL) return descriptor == STDIN_FILENO ? 0 : fail(EBADF);
   const uint64_t left = opened->position < opened->file->size ? opened->file->size - opened->position : 0;
@@ -74,6 +79,7 @@ __attribute__((weak)) ssize_t write(int descriptor, const void* buffer, size_t c
 }
 
 __attribute__((weak)) off_t lseek(int descriptor, off_t offset, int whence) {
+  LOCK_UNTIL_RETURN();
   struct OpenFile* const opened = find_open(descriptor);
   if (opened == NULL) return fail(EBADF);
   const off_t origin = whence == SEEK_END   ? (off_t)opened->file->size

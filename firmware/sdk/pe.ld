@@ -34,6 +34,7 @@ SECTIONS {
   .tdata : AT(ADDR(.tdata)) ALIGN(8) { *(.tdata .tdata.*) } :dspm :tls
   .tbss : AT(ADDR(.tbss)) ALIGN(8) { *(.tbss .tbss.*) } :dspm :tls
   __tls_base = SIZEOF(.tdata) > 0 ? ADDR(.tdata) : ADDR(.tbss);
+  . = ALIGN(MAX(ALIGNOF(.tbss), 1));
   .bss : AT(ADDR(.bss)) ALIGN(8) {
     __bss_start = .;
     . += SIZEOF(.tbss);  /* The linker leaves it no room. */

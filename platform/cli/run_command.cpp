@@ -13,6 +13,7 @@
 #include "platform/cli/reproduce.h"
 #include "platform/cli/run_options.h"
 #include "platform/cli/simulate_runs.h"
+#include "platform/guest/build_cache.h"
 #include "platform/report/expectations.h"
 #include "platform/report/page/report_page.h"
 #include "platform/report/results_json.h"
@@ -74,6 +75,7 @@ Report simulate_and_publish(const Experiment& experiment, const std::optional<Ex
                             const Context& context) {
   Validator validator(experiment);
   const std::vector<ResolvedRun> runs = fast ? with_twins(experiment, *fast) : experiment.runs;
+  BuildCache::set_answers(!options.no_cache);
   const std::vector<PreparedRun> prepared = prepare(experiment, runs, options.quiet, context);
   print_notices(validator.notices(), context.err);
   const StopSignals signals;

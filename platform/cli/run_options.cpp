@@ -93,7 +93,7 @@ void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
   windowed("--trace", unchecked.trace, "Write each instruction of the harts and the PE");
   windowed("--timeline", unchecked.timeline, "Write timeline.json for Perfetto");
   single("--wave", "FROM:TO", unchecked.wave, "Write these cycles to wave.fst for GTKWave")->take_last();
-  app.add_flag("--no-cache", options.no_cache, "Simulate also the runs whose inputs have not changed");
+  app.add_flag("--no-cache", options.no_cache, "Build and simulate also what has not changed");
   app.add_flag("--quiet", options.quiet, "Print no progress");
   app.set_version_flag("--version", fmt::format("vp {}", version()), "Print the version");
 }

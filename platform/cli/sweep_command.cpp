@@ -11,6 +11,7 @@
 #include "platform/cli/command.h"
 #include "platform/cli/reproduce.h"
 #include "platform/cli/sweep_options.h"
+#include "platform/guest/build_cache.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"
 #include "platform/scenario/catalog.h"
@@ -141,6 +142,7 @@ ExitCode sweep_command(const Arguments& arguments, const Context& context) {
   }
   std::optional<SweepOptions> options = parse_sweep_options(arguments, context.out);
   if (!options) return ExitCode::kOk;
+  BuildCache::set_answers(!options->no_cache);
   Overrides& overrides = options->changes.overrides;
   overrides.has_rtl = context.simulator.has_rtl;
 

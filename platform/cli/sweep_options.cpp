@@ -42,7 +42,7 @@ void declare_sweep_options(cone::CommandLine& line, SweepOptions& options, Sweep
   line.option("--jobs", "N", words.jobs, "Runs at once (default: the cores available, or all that Slurm gives)");
   line.option("--timeout", "SECONDS", words.timeout, "Give up a run after this long (default 3600); 0 for never");
   line.option("--cache", "DIR", options.cache, "Folder of the cache (default ~/.cache/apmu-vp/runs)");
-  line.flag("--no-cache", options.no_cache, "Simulate also the runs that the cache has");
+  line.flag("--no-cache", options.no_cache, "Build and simulate also what the cache has");
   line.flag("--quiet", options.quiet, "Print no progress");
   line.option("--executor", "local|slurm", words.executor, "This machine (default), or Slurm job arrays");
   line.repeated("--slurm", "NAME=VALUE", words.sbatch, "An option for sbatch, such as partition=short; may repeat");

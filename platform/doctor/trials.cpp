@@ -123,14 +123,10 @@ std::string find_slurm() {
 }
 
 std::string try_cache() {
-  const Workbench bench;
-  const fs::path folder = fs::path(bench.write("file", "text")).parent_path();
-  const BuildCache cache;
-  cache.store(folder.filename(), folder);
-  const std::optional<fs::path> entry = cache.find(folder.filename());
-  if (!entry) throw std::runtime_error("nothing can be stored, so each run compiles its programs again");
-  fs::remove_all(*entry);
-  return entry->parent_path().parent_path();
+  const fs::path entry = BuildCache().store("trial", {.elf = "trial", .messages = ""}, std::nullopt);
+  if (entry.empty()) throw std::runtime_error("nothing can be stored, so each run compiles its programs again");
+  fs::remove(entry);
+  return entry.parent_path().parent_path();
 }
 
 std::string try_working_folder() {

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "common/data_dir.h"
-#include "common/digest.h"
 #include "common/input_error.h"
 #include "common/scratch_folder.h"
+#include "common/whole_file.h"
 #include "platform/guest/elf_reader.h"
 
 namespace vp {
@@ -23,31 +25,88 @@ ToolCommand target_command(Processor processor) {
   return {"riscv64-unknown-elf-gcc", "-misa-spec=2.2", "-march=rv64imac", "-mabi=lp64", "-mcmodel=medany"};
 }
 
-constexpr const char* kProgramFile = "program.elf";
-constexpr const char* kMessagesFile = "messages.txt";
+/// What host_whole_calls.c wraps.
+constexpr std::array kWholeCalls = {"vfprintf", "vfscanf", "puts",  "fputs",  "fputc", "putc",
+                                    "fwrite",   "fgets",   "fread", "perror", "sbrk",  "exit"};
 
-ToolCommand full_command(const CompileJob& job) {
-  const fs::path sdk = data_dir() / "firmware" / "sdk";
-  ToolCommand command = target_command(job.processor);
-  command.insert(command.end(), {"--specs=picolibc.specs", "-nostartfiles", "-O2", "-g", "-ffunction-sections", "-I",
-                                 sdk / "include"});
+/// Looked up once, since a sweep describes thousands of builds.
+const fs::path& firmware_folder() {
+  static const fs::path kFolder = data_dir() / "firmware" / "";
+  return kFolder;
+}
+
+fs::path sdk_file(const char* name) { return firmware_folder() / "sdk" / name; }
+
+bool is_ours(const fs::path& source) { return source.native().starts_with(firmware_folder().native()); }
+
+ToolCommand driver_for(Processor processor) {
+  ToolCommand driver = target_command(processor);
+  driver.insert(driver.end(), {"--specs=picolibc.specs", "--specs=" + sdk_file("assembly.specs").string(),
+                               "-nostartfiles", "-O2", "-g", "-ffunction-sections", "-I", sdk_file("include")});
+  return driver;
+}
+
+fs::path script_of(const CompileJob& job) {
+  if (!job.own_script.empty()) return job.own_script;
+  return sdk_file(job.loadable ? "loadable.ld" : job.processor == Processor::kPe ? "pe.ld" : "host.ld");
+}
+
+/// The SDK's sources that are linked with the job's.
+std::vector<fs::path> runtime_of(const CompileJob& job) {
+  if (!job.own_script.empty() || job.loadable) return {};
+  if (job.processor == Processor::kPe) return {sdk_file("pe_start.S"), sdk_file("pe_runtime.c"), sdk_file("pe_log.c")};
+  std::vector<fs::path> sources = {sdk_file("host_start.S"), sdk_file("host_console.c"), sdk_file("host_files.c"),
+                                   sdk_file("host_time.c")};
+  if (job.shared) sources.insert(sources.end(), {sdk_file("host_lock.c"), sdk_file("host_whole_calls.c")});
+  return sources;
+}
+
+/// The flags that choose how code is generated, and the SDK's own macros. The user's language, warnings, headers and
+/// macros are not meant for the SDK, and could break it.
+std::vector<std::string> flags_for_sdk(const std::vector<std::string>& flags) {
+  constexpr std::array kShared = {"-O", "-f", "-m", "-g", "-Wa,", "-DVP_", "-UVP_"};
+  std::vector<std::string> shared;
+  for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
+    // These take the next argument.
+    const bool is_pair = (*flag == "-D" || *flag == "-U" || flag->starts_with("-X")) && flag + 1 != flags.end();
+    const std::string whole = is_pair ? flag[0] + flag[1] : *flag;
+    if (is_pair) ++flag;
+    if (std::ranges::any_of(kShared, [&whole](const char* prefix) { return whole.starts_with(prefix); }))
+      shared.push_back(whole);
+  }
+  return shared;
+}
+
+BuildStep link_step(const CompileJob& job) {
+  const auto adds_headers = [](const std::string& flag) {
+    return flag.starts_with("-I") || flag.starts_with("-i") || flag.starts_with("--include");
+  };
+  BuildStep step{
+      .driver = driver_for(job.processor),
+      .arguments = {},
+      .flags = job.flags,
+      .is_users = !std::ranges::all_of(job.sources, is_ours) || std::ranges::any_of(job.flags, adds_headers)};
+  std::vector<std::string>& arguments = step.arguments;
   // A relative path could start with a dash, and would then be read as a flag.
   for (const fs::path& source : job.sources) {
-    command.push_back(source.native().starts_with('-') || source.native().starts_with('@') ? "." / source : source);
+    arguments.push_back(source.native().starts_with('-') || source.native().starts_with('@') ? "." / source : source);
+    if (is_ours(source) && source.extension() == ".S") step.objects.try_emplace(source);
   }
-  command.insert(command.end(), job.flags.begin(), job.flags.end());
-  if (!job.own_script.empty()) {
-    command.insert(command.end(), {"-T", job.own_script});
-  } else if (job.loadable) {
-    command.insert(command.end(), {"-T", sdk / "loadable.ld"});
-  } else if (job.processor == Processor::kPe) {
-    // Code that outgrows the ISPM is for the loader to report, with both sizes.
-    command.insert(command.end(), {"-Wl,--no-check-sections", "-T", sdk / "pe.ld", sdk / "pe_start.S",
-                                   sdk / "pe_runtime.c", sdk / "pe_log.c"});
-  } else {
-    command.insert(command.end(), {"-T", sdk / "host.ld", sdk / "host_start.S", sdk / "host_console.c",
-                                   sdk / "host_files.c", sdk / "host_time.c"});
+  arguments.insert(arguments.end(), job.flags.begin(), job.flags.end());
+  // Code that outgrows the ISPM is for the loader to report, with both sizes.
+  if (script_of(job) == sdk_file("pe.ld")) arguments.emplace_back("-Wl,--no-check-sections");
+  if (job.shared) arguments.push_back(fmt::format("-Wl,--wrap={}", fmt::join(kWholeCalls, ",--wrap=")));
+  arguments.insert(arguments.end(), {"-T", script_of(job)});
+  for (const fs::path& source : runtime_of(job)) {
+    arguments.insert(arguments.end(), {"-xnone", source});
+    step.objects.try_emplace(source);
   }
+  return step;
+}
+
+ToolCommand command_of(const BuildStep& step) {
+  ToolCommand command = step.driver;
+  command.insert(command.end(), step.arguments.begin(), step.arguments.end());
   return command;
 }
 
@@ -55,8 +114,23 @@ ToolCommand full_command(const CompileJob& job) {
 
 std::string compiler_command(Processor processor) { return fmt::to_string(fmt::join(target_command(processor), " ")); }
 
+Build Compiler::run(const BuildStep& step, const CompileJob& job) {
+  if (std::optional<Build> build = toolchain_.run(step)) return std::move(*build);
+  throw InputError("the program does not build", {.where = job.name, .hint = "see the compiler's messages above"});
+}
+
+const std::string& Compiler::object_of(const fs::path& source, const CompileJob& job) {
+  const std::vector<std::string> flags = flags_for_sdk(job.flags);
+  BuildStep step{.driver = driver_for(job.processor), .arguments = flags, .flags = flags};
+  step.arguments.insert(step.arguments.end(), {"-c", source});
+  std::string& object = objects_[command_of(step)];
+  if (object.empty()) object = run(step, job).elf;
+  return object;
+}
+
 const Image& Compiler::build(const CompileJob& job) {
-  const ToolCommand command = full_command(job);
+  BuildStep step = link_step(job);
+  const ToolCommand command = command_of(step);
   if (const auto found = built_.find(command); found != built_.end()) return found->second;
 
   for (const fs::path& source : job.sources) {
@@ -65,22 +139,14 @@ const Image& Compiler::build(const CompileJob& job) {
                        {.where = source, .hint = "check the path"});
     }
   }
+  for (auto& [source, object] : step.objects) object = object_of(source, job);
+  const Build build = run(step, job);
+  if (!build.file.empty()) return built_[command] = read_elf(build.file, job.name, job.processor);
+
   const ScratchFolder scratch;
-  const std::optional<std::string> digest = digests_.of(command, scratch.path());
-  const std::optional<fs::path> cached = digest ? cache_.find(*digest) : std::nullopt;
-  const fs::path folder = cached && fs::exists(*cached / kProgramFile) ? *cached : scratch.path();
-  const bool builds = folder == cached || tool_succeeds(command, {"-o", folder / kProgramFile}, folder / kMessagesFile);
-  std::fputs(read_bytes(folder / kMessagesFile).c_str(), stderr);
-  if (!builds)
-    throw InputError("the program does not build", {.where = job.name, .hint = "see the compiler's messages above"});
-  // A source that was saved meanwhile must not be filed under its old content.
-  const bool keeps = digest && !cached && digest == digests_.of(command, scratch.path());
-  if (keeps) cache_.store(*digest, folder);
-  Image image = read_elf(folder / kProgramFile, job.name, job.processor);
-  if (folder != cached) {
-    const std::optional<fs::path> kept = keeps ? cache_.find(*digest) : std::nullopt;
-    image.file = kept ? fs::absolute(*kept / kProgramFile) : fs::path();
-  }
+  write_whole_file(scratch.path() / "program.elf", build.elf);
+  Image image = read_elf(scratch.path() / "program.elf", job.name, job.processor);
+  image.file.clear();
   return built_[command] = std::move(image);
 }
 

@@ -6,9 +6,8 @@
 #include <vector>
 
 #include "common/data_dir.h"
-#include "platform/guest/build_cache.h"
 #include "platform/guest/image.h"
-#include "platform/guest/source_digest.h"
+#include "platform/guest/toolchain.h"
 
 namespace vp {
 
@@ -25,17 +24,23 @@ struct CompileJob {
   bool loadable = false;
   /// Not empty: a linker script in place of the SDK's, and of its start-up code.
   std::filesystem::path own_script{};
+  /// For the cores: several harts run it, so it needs the SDK's locks.
+  bool shared = false;
 };
 
-/// Builds guest programs against the SDK with the stock cross compiler, and caches them by content, headers included.
+/// Builds guest programs against the SDK with the stock cross compiler, each once.
 class Compiler {
  public:
   /// The compiler's messages go to standard error unchanged, also from the cache. Throws InputError if it fails.
   const Image& build(const CompileJob& job);
 
  private:
-  BuildCache cache_;
-  SourceDigest digests_{data_dir() / "firmware"};
+  Build run(const BuildStep& step, const CompileJob& job);
+  const std::string& object_of(const std::filesystem::path& source, const CompileJob& job);
+
+  Toolchain toolchain_;
+  /// Both by their command.
+  std::map<std::vector<std::string>, std::string> objects_;
   std::map<std::vector<std::string>, Image> built_;
 };
 

@@ -16,10 +16,14 @@ namespace {
 
 constexpr Address kStubBase = Address{VP_DRAM_BASE} + VP_DRAM_SIZE - kProgramBytes;
 
-CompileJob job_at(std::string name, unsigned main_hart, Address base) {
-  return {.name = std::move(name),
-          .sources = {},
-          .flags = {fmt::format("-DVP_MAIN_HART={}", main_hart), fmt::format("-Wl,--defsym=VP_LINK_BASE={:#x}", base)}};
+CompileJob job_at(std::string name, unsigned main_hart, Address base, bool shared) {
+  CompileJob job{
+      .name = std::move(name),
+      .sources = {},
+      .flags = {fmt::format("-DVP_MAIN_HART={}", main_hart), fmt::format("-Wl,--defsym=VP_LINK_BASE={:#x}", base)},
+      .shared = shared};
+  if (!shared) job.flags.emplace_back("-DVP_ONE_HART");
+  return job;
 }
 
 Image build_ours(Compiler& compiler, CompileJob job, const std::vector<std::string>& files,
@@ -108,7 +112,7 @@ bool is_c_file(const std::string& program) { return program.ends_with(".c"); }
 
 Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base) {
   const std::string& program = plan.config.cores[hart].program;
-  CompileJob job = job_at(program, hart, base);
+  CompileJob job = job_at(program, hart, base, plan.config.bare_harts > 1 || plan.config.boots_from_rom());
   if (plan.config.profile.on_core() && hart == plan.config.profiled_core()) add_probes(job, plan.config.profile);
   if (!is_built_in(program)) return build_users(compiler, plan.config.cores[hart], job);
   job.flags.insert(job.flags.end(), plan.config.cores[hart].flags.begin(), plan.config.cores[hart].flags.end());
@@ -119,7 +123,9 @@ Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address b
 }
 
 Image build_stub(Compiler& compiler, const RunPlan& plan) {
-  Image stub = build_ours(compiler, job_at(std::string(kStubName), 0, kStubBase), {"stub.c", "halt_handler.S"}, {});
+  // All harts run it, but it has no constructor or thread-local variable, and calls no library.
+  Image stub = build_ours(compiler, job_at(std::string(kStubName), 0, kStubBase, /*shared=*/false),
+                          {"stub.c", "halt_handler.S"}, {});
   std::vector<std::uint32_t> entries;
   std::vector<std::uint32_t> forbidden_ways;
   std::uint32_t background = 0;

@@ -1,4 +1,5 @@
 // Each hart writes to a buffer of its own, of a different length. Hart 0 ends the run when all have finished.
+#include <unistd.h>
 #include <vp/host.h>
 #include <vp/mmio.h>
 
@@ -12,5 +13,6 @@ int main(void) {
     while (*vp_reg32(VP_SRAM_BASE + 4 * other) == 0) {
     }
   }
+  if (hart == 0) _exit(0);  // exit() takes a lock, and an atomic is a read without a miss.
   return 0;
 }

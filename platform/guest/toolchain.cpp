@@ -1,0 +1,90 @@
+#include "platform/guest/toolchain.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "common/digest.h"
+#include "common/output_file.h"
+#include "common/scratch_folder.h"
+
+namespace vp {
+namespace {
+
+/// All that it prints, whether it succeeds or not.
+std::string answer_to(const ToolCommand& command, const ToolCommand& more) {
+  const ScratchFolder scratch;
+  tool_succeeds(command, more, scratch.path() / "answer");
+  return read_bytes(scratch.path() / "answer");
+}
+
+std::string state_of_tools(const ToolCommand& driver) {
+  constexpr std::string_view kSpecs = "--specs=";
+  ToolCommand questions = {"-print-prog-name=cc1", "-print-prog-name=as", "-print-prog-name=ld"};
+  std::set<std::string> files;
+  for (const std::string& option : driver) {
+    if (!option.starts_with(kSpecs)) continue;
+    const std::string file = option.substr(kSpecs.size());
+    if (file.starts_with('/')) {
+      files.insert(file);
+    } else {
+      questions.push_back("-print-file-name=" + file);
+    }
+  }
+  for (const std::string& question : questions) {
+    const std::string answer = answer_to({driver.front()}, {question});
+    files.insert(answer.substr(0, answer.find('\n')));
+  }
+  return state_of(files);
+}
+
+}  // namespace
+
+std::string Toolchain::key_of(const BuildStep& step) {
+  if (tools_.empty()) tools_ = state_of_tools(step.driver);
+  Digest key = Digest().add(tools_);
+  for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "SOURCE_DATE_EPOCH"}) {
+    const char* value = std::getenv(variable);
+    key.add(value != nullptr ? value : "");
+  }
+  ToolCommand command = step.driver;
+  for (const std::string& argument : step.arguments) {
+    if (!step.objects.contains(argument)) command.push_back(argument);
+  }
+  for (const std::string& argument : step.driver) key.add(argument);
+  for (const std::string& argument : step.arguments) key.add(argument);
+  for (const auto& [source, object] : step.objects) key.add(object);
+  // The headers of the last build say nothing of a new one that hides one of them, or that __has_include now finds.
+  if (step.is_users) key.add(std::filesystem::current_path().native()).add(answer_to(command, {"-M", "-MF", "-"}));
+  return key.hex();
+}
+
+std::optional<Build> Toolchain::run(const BuildStep& step) {
+  const std::string key = key_of(step);
+  if (std::optional<Build> cached = cache_.find(key)) {
+    std::fputs(cached->messages.c_str(), stderr);
+    return cached;
+  }
+
+  const ScratchFolder scratch;
+  ToolCommand command = step.driver;
+  for (const std::string& argument : step.arguments) {
+    const auto object = step.objects.find(argument);
+    command.push_back(argument);
+    if (object == step.objects.end()) continue;
+    command.back() = scratch.path() / (std::filesystem::path(argument).filename() += ".o");
+    OutputFile file(command.back());
+    file.write(object->second);
+    file.close();
+  }
+  const std::filesystem::path output = scratch.path() / "program.elf";
+  command.insert(command.end(), {"-o", output});
+  TracedBuild traced = trace_build(command, step.flags, scratch.path());
+  std::fputs(traced.messages.c_str(), stderr);
+  if (!traced.succeeded) return std::nullopt;
+  if (key != key_of(step)) traced.inputs.reset();
+  Build build{read_bytes(output), traced.messages};
+  build.file = cache_.store(key, build, traced.inputs);
+  return build;
+}
+
+}  // namespace vp
