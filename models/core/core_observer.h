@@ -55,7 +55,7 @@ class CoreObserver {
 
  protected:
   /// For an observer of one core. Commits are many, so a fast core tells of them only while somebody wants that. The
-  /// others are then told too.
+  /// others are then told too, and all are told of those that write sp.
   void want_commits(bool wanted);
   /// Once it has been added to that core.
   const RecentInstructions& recent_commits() const;

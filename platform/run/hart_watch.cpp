@@ -8,7 +8,9 @@ namespace vp {
 
 void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
   if (frozen_) return;
-  traps_.on_commit(commit);
+  if (stack_.overflows_at(commit)) clock_.stop();
+  // Otherwise a fast core tells only of some commits, and recursion would look like a jump to itself.
+  if (traps_.needs_commits()) traps_.on_commit(commit);
   update_interest();
   pass_landmarks(commit);
   registers_[commit.rd] = commit.rd_value;

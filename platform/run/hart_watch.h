@@ -9,6 +9,7 @@
 #include "platform/firmware/counter_stores.h"
 #include "platform/run/link_watch.h"
 #include "platform/run/run_plan.h"
+#include "platform/run/stack_watch.h"
 #include "platform/run/trap_watch.h"
 
 namespace vp {
@@ -17,7 +18,12 @@ namespace vp {
 class HartWatch final : public CoreObserver {
  public:
   HartWatch(Clock& clock, const RunPlan& plan, unsigned hart, CounterStores& counters)
-      : clock_(clock), plan_(plan), hart_(hart), landmarks_(plan.landmarks.at(hart)), counters_(counters) {
+      : clock_(clock),
+        plan_(plan),
+        hart_(hart),
+        landmarks_(plan.landmarks.at(hart)),
+        counters_(counters),
+        stack_(plan, hart) {
     update_interest();
   }
 
@@ -46,6 +52,7 @@ class HartWatch final : public CoreObserver {
 
   /// The last value that was stored to tohost without ending the run.
   std::optional<std::uint64_t> ignored_tohost() const { return ignored_tohost_; }
+  const StackWatch& stack() const { return stack_; }
   const TrapWatch& traps() const { return traps_; }
   /// The first trap for want of an FPU.
   const std::optional<Trap>& first_fpu_trap() const { return first_fpu_trap_; }
@@ -68,6 +75,7 @@ class HartWatch final : public CoreObserver {
   unsigned hart_;
   const Landmarks& landmarks_;
   CounterStores& counters_;
+  StackWatch stack_;
   /// As the commits wrote them.
   std::array<std::uint64_t, 32> registers_{};
   /// The return address and stack pointer of the call that is the measured region.

@@ -257,6 +257,7 @@ std::optional<unsigned> Simulation::exited_hart() const {
 }
 
 std::optional<Simulation::Ending> Simulation::check_for_fault() const {
+  if (const auto overflow = stack_overflow(state_)) return Ending{RunStatus::kHung, *overflow};
   if (unmapped_) return Ending{RunStatus::kHung, diagnosis_.unmapped(*unmapped_)};
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     if (harts_[hart].traps().loop()) return Ending{RunStatus::kHung, diagnosis_.trap_loop(hart)};

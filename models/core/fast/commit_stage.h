@@ -103,7 +103,8 @@ class CommitStage {
     beat.events |= kEvents[static_cast<unsigned>(instruction.kind)];
     parts_.counts.count_commit(instruction.kind);
     parts_.evu.on_commit(slot.pc);
-    if (parts_.observers.count_commit(slot.pc, beat.now, instruction.bits)) [[unlikely]] {
+    constexpr unsigned kSp = 2;  // Always told, so that a stack can be watched at little cost.
+    if (parts_.observers.count_commit(slot.pc, beat.now, instruction.bits) || instruction.rd == kSp) [[unlikely]] {
       report_commit(beat, slot);
     }
   }
