@@ -52,7 +52,7 @@ Json run_json(const BoardRun& run, const RunReport& report) {
   } else if (has_requests) {
     json["measured_total"] = all["measured_total"];
   }
-  json["firmware"] = only(all["firmware"], {"ispm_bytes", "dspm_bytes", "lost_log_entries"});
+  json["firmware"] = only(all["firmware"], {"ispm_bytes", "dspm_bytes", "lost_log_entries", "records"});
   json["profile"] = only(all["profile"], {"core", "passes"});
   json["functions"] = all["functions"];
   for (Json& function : json["functions"]) {
@@ -109,9 +109,9 @@ Table board_cores_table(const std::vector<BoardRun>& runs) {
       if (core.measured.llc_reads == 0) continue;
       const std::optional<Regulation>& regulation = core.regulation;
       table.add_row({std::exchange(name, {}), std::to_string(index), percent(core.bandwidth_percent),
-                     regulation ? percent(100 * regulation->budget_used) : kNone,
+                     regulation ? percent(100 * *regulation->budget_used) : kNone,
                      regulation ? with_commas(regulation->halts) : kNone,
-                     regulation ? with_commas(regulation->deepest_debt) : kNone});
+                     regulation ? with_commas(*regulation->deepest_debt) : kNone});
     }
   }
   return table;

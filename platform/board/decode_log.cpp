@@ -41,8 +41,8 @@ class LogReader {
   }
 
   std::uint32_t entries() const { return entries_; }
-  std::string finish() {
-    writer_.close();
+  std::string finish(FirmwareResult& firmware) {
+    firmware.records = writer_.close();
     return text_;
   }
 
@@ -107,7 +107,7 @@ std::string decode_log(const Dump& dump, const std::filesystem::path& folder, Bo
                                 with_commas(written - reader.entries()), with_commas(written),
                                 dump.is_whole(VP_DUMP_LOG) ? ", since it was full; log less" : ""));
   }
-  return reader.finish();
+  return reader.finish(*run.result.firmware);
 }
 
 }  // namespace vp::board

@@ -29,7 +29,7 @@ std::optional<ExportOptions> parse_export_options(const Arguments& arguments, st
   line.option("--scenario", "NAME|FILE", options.scenario, "A built-in scenario, or one from a TOML file");
   line.option("--run", "NAME", options.run, "Which of its runs, if it has several");
   line.option("--out", "DIR", options.out, "Folder for the bundle (default out/<scenario>-<run>-bundle)");
-  line.option("--pe", "FILE", options.overrides.firmware, "PE firmware, in place of the run's");
+  line.repeated("--pe", "FILE", options.overrides.firmware, "PE firmware, in place of the run's; may repeat");
   line.repeated("--set", "KEY=VALUE", options.overrides.assignments, "Set a key; may repeat");
   line.option("--sample", "CYCLES", options.overrides.sample_cycles, "Sample counters on the PE; 0 for none");
   line.option("--profile", "F1,F2", options.overrides.profile, "Attribute events to these functions");

@@ -73,8 +73,8 @@ void declare_options(CLI::App& app, RunOptions& options, Unchecked& unchecked) {
   single("--scenario", "NAME|FILE", options.scenario, "Run a built-in scenario, or one from a TOML file");
   single("--program", "FILE", options.program, "Run one ELF or .c file");
   single("--harts", "N", unchecked.harts, "With --program: how many harts start, 1 to 4 (default 1)")->take_last();
-  single("--pe", "FILE", overrides.firmware, "PE firmware (ELF, .c or .bin); in a scenario, for runs that have one")
-      ->take_last();
+  repeated("--pe", "FILE", overrides.firmware,
+           "PE firmware (ELF, .bin, or .c files); in a scenario, where there is one");
   repeated("--set", "KEY=VALUE", overrides.assignments, "Set a key in every run, or runs.NAME.KEY in one; may repeat");
   repeated("--run", "NAME", overrides.selected_runs, "Simulate only this run and the baseline; may repeat");
   single("--out", "DIR", options.out, "Folder for the results (default out/<scenario or program>)")->take_last();

@@ -33,7 +33,7 @@ void declare_sweep_options(cone::CommandLine& line, SweepOptions& options, Sweep
   line.argument("SWEEP", options.sweep, "A TOML file, or a name that 'vp list' shows");
   line.option("--fidelity", "rtl|fast|both", words.fidelity, "The RTL, its C++ twins, or each point on both");
   line.repeated("--set", "KEY=VALUE", overrides.assignments, "Set a key at every point; may repeat");
-  line.option("--pe", "FILE", overrides.firmware, "PE firmware for the points that have firmware");
+  line.repeated("--pe", "FILE", overrides.firmware, "PE firmware for the points that have firmware; may repeat");
   line.option("--max-cycles", "N", overrides.max_cycles, "Stop each run at this cycle; 0 for no limit");
   line.repeated("--only", "AXIS=V1,V2", options.changes.only, "Keep only these values of an axis; may repeat");
   line.option("--max-slowdown", "X", words.max_slowdown, "Search the largest share for the other cores within this");

@@ -42,8 +42,15 @@ const std::array kRules = {
     Rule{"cores[*].regulation.measured_overshoot"},
     Rule{"cores[*].regulation.worst_halt_delay"},
     Rule{"cores[*].regulation.missed_periods", Worse::kHigher, Cores::kVictim},
+    Rule{"cores[*].regulation.late_timers", Worse::kHigher, Cores::kVictim},
 };
-constexpr std::array kShownOnly = {"cycles", "metrics.*", "firmware.*_bytes", "measured_total.*"};
+constexpr std::array kShownOnly = {"cycles",
+                                   "metrics.*",
+                                   "firmware.*_bytes",
+                                   "measured_total.*",
+                                   "cores[*].regulation.halts",
+                                   "cores[*].regulation.mean_halt_delay",
+                                   "cores[0].regulation.loop_cycles"};
 
 // Only * is special, since paths have brackets.
 bool matches(std::string_view pattern, const std::string& text) {

@@ -78,14 +78,21 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
 
   const fs::path first = source_of(config.pe_firmware);
   const bool prebuilt = config.pe_firmware != kNoFirmware && first.extension() != ".c";
+  if (prebuilt && !config.pe_sources.empty()) {
+    throw InputError("only a .c file or a built-in name can be linked with more sources",
+                     {.where = job.name, .hint = "give the firmware's .c file first, or give this file alone"});
+  }
   if (prebuilt && shares) refuse_to_share(job.name, is_raw_image(first) ? "it is a raw image" : "it is an ELF file");
   if (is_raw_image(first)) {
     Image raw = read_raw_firmware(first, config.pe_data, config.pe_data_offset, apmu);
     check_pe_image(raw, apmu);
     return raw;
   }
+  if (config.has_firmware()) {
+    std::ranges::transform(config.pe_sources, std::inserter(job.sources, job.sources.begin()), source_of);
+  }
   if (config.pe_firmware != kNoFirmware) job.sources.insert(job.sources.begin(), first);
-  if (shares) {
+  if (shares || !config.pe_sources.empty()) {
     std::vector<std::string> names;
     for (const fs::path& source : job.sources) names.push_back(source.stem());
     job.name = fmt::to_string(fmt::join(names, " + "));

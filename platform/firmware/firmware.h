@@ -12,8 +12,8 @@
 
 namespace vp {
 
-/// Links `pe.firmware`, `pe.components`, the profiler and `more_components`, or reads the ELF file, and checks that
-/// it fits. With `apmu.errata`, it links for the board's PC + 4 fetch.
+/// Links `pe.firmware`, `pe.sources`, `pe.components`, the profiler and `more_components`, or reads the ELF file, and
+/// checks that it fits. With `apmu.errata`, it links for the board's PC + 4 fetch.
 Image build_firmware(Compiler& compiler, const RunConfig& config,
                      const std::vector<std::filesystem::path>& more_components = {});
 

@@ -14,6 +14,8 @@ struct FirmwareResult {
   /// The deepest that it went; 0 unless the firmware has our start-up code.
   std::uint64_t stack_bytes = 0;
   std::uint64_t lost_log_entries = 0;
+  /// The names of its VP_RECORDs, each of which has a CSV file.
+  std::vector<std::string> records{};
 };
 
 template <typename Visit>
@@ -22,6 +24,7 @@ void visit_fields(FirmwareResult& firmware, const Visit& visit) {
   visit("dspm_bytes", firmware.dspm_bytes);
   visit("stack_bytes", firmware.stack_bytes);
   visit("lost_log_entries", firmware.lost_log_entries);
+  visit("records", firmware.records);
 }
 
 /// A VP_METRIC: one number, or an array.

@@ -128,7 +128,7 @@ FirmwareMetrics FirmwareWatch::metrics() {
 }
 
 FirmwareResult FirmwareWatch::finish() {
-  log_.close();
+  result_.records = log_.close();
   return result_;
 }
 

@@ -34,8 +34,13 @@ std::string LogWriter::write(const LogDescriptor& descriptor, Cycle cycle, std::
   return {};
 }
 
-void LogWriter::close() {
-  for (auto& [name, file] : files_) file.close();
+std::vector<std::string> LogWriter::close() {
+  std::vector<std::string> records;
+  for (auto& [name, file] : files_) {
+    file.close();
+    records.push_back(name);
+  }
+  return records;
 }
 
 }  // namespace vp

@@ -18,7 +18,8 @@ class LogWriter {
   const LogDescriptor* find(std::uint32_t header) const;
   /// Returns the line, or nothing for a record.
   std::string write(const LogDescriptor& descriptor, Cycle cycle, std::span<const std::uint32_t> words);
-  void close();
+  /// Returns the names of the records.
+  std::vector<std::string> close();
 
  private:
   std::map<std::uint32_t, LogDescriptor> descriptors_;

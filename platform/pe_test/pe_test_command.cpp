@@ -2,6 +2,7 @@
 
 #include "common/counted.h"
 #include "common/data_dir.h"
+#include "common/input_error.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/cone/command_line.h"
@@ -14,6 +15,7 @@ namespace vp {
 namespace pe_test {
 namespace {
 
+constexpr const char* kUsage = "FIRMWARE... EVENTS.csv [OPTIONS]";
 constexpr const char* kFooter = R"(A script:
   from,to,port,event,count,expect
   2500,3500,spu1,read_request,25,
@@ -25,11 +27,11 @@ Exit codes: 0 passed, 1 a check failed, 2 wrong input, 3 the PE faulted. )";
 
 std::optional<Options> parse_options(const Arguments& arguments, std::ostream& out) {
   Options options;
-  cone::CommandLine line("pe-test", "FIRMWARE EVENTS.csv [OPTIONS]",
+  cone::CommandLine line("pe-test", kUsage,
                          "Runs the APMU alone on scripted or recorded events, and checks the firmware's decisions.",
                          kFooter + manual_page("pe-test.md") + " has the rest.", "vp");
-  line.argument("FIRMWARE", options.firmware, "A .c file, an ELF or a built-in name");
-  line.argument("EVENTS", options.events, "A script, or a run's regulator.csv or counters.csv");
+  line.arguments("FIRMWARE", options.firmware,
+                 ".c files, an ELF or a built-in name; then a script, or a run's regulator.csv or counters.csv");
   line.repeated("--set", "KEY=VALUE", options.assignments, "Set params.*, regulator.*, apmu.* or a share; may repeat");
   line.option("--expect", "FILE", options.expect, "A script to add to a recording, in place of its decisions");
   line.flag("--no-check", options.no_check, "Only print what the firmware does");
@@ -40,7 +42,12 @@ std::optional<Options> parse_options(const Arguments& arguments, std::ostream& o
   line.repeated("--idle", "CORE", options.idle_cores, "This core runs nothing, and never answers; may repeat");
   line.option("--reaction", "CYCLES", options.reaction_cycles,
               "How long a core takes to look at a command (default 50)");
-  return line.parse(arguments, out) ? std::optional(options) : std::nullopt;
+  if (!line.parse(arguments, out)) return std::nullopt;
+  if (options.firmware.size() < 2)
+    throw InputError("EVENTS is missing", {.hint = fmt::format("write vp pe-test {}", kUsage)});
+  options.events = options.firmware.back();
+  options.firmware.pop_back();
+  return options;
 }
 
 TestCase read_test(const Options& options, const Setup& setup) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "common/suggest.h"
 #include "common/text.h"
@@ -18,18 +17,21 @@
 namespace vp::pe_test {
 namespace {
 
+std::string_view key_of(std::string_view assignment) { return trim(assignment.substr(0, assignment.find('='))); }
+
 void refuse_keys_without_effect(const std::vector<std::string>& assignments) {
   for (const std::string& assignment : assignments) {
-    const std::string_view key = trim(std::string_view(assignment).substr(0, assignment.find('=')));
+    const std::string_view key = key_of(assignment);
     const auto begins = [key](const char* prefix) { return key.starts_with(prefix); };
     if (find_key(key) == nullptr || key.ends_with(".share") ||
         std::ranges::any_of(
-            std::array{"params.", "regulator.", "apmu.", "pe.components", "pe.flags", "pe.data", "sim."}, begins)) {
+            std::array{"params.", "regulator.", "apmu.", "pe.sources", "pe.components", "pe.flags", "pe.data", "sim."},
+            begins)) {
       continue;
     }
-    Origin{.option = "--set " + assignment}.fail(
-        fmt::format("{} is not a setting of pe-test", key), "remove it",
-        {"it takes params.*, regulator.*, apmu.*, sim.*, coreN.share, pe.components, pe.flags and pe.data*"});
+    Origin{.option = "--set " + assignment}.fail(fmt::format("{} is not a setting of pe-test", key), "remove it",
+                                                 {"it takes params.*, regulator.*, apmu.*, sim.*, coreN.share, "
+                                                  "pe.sources, pe.components, pe.flags and pe.data*"});
   }
 }
 
@@ -44,9 +46,10 @@ Experiment resolve_options(const Options& options, bool has_rtl) {
                      {.hint = "choose one with --run: " + name_list(scenario.run_names())});
   }
   const Key& key = *find_key("pe.firmware");
-  const Origin origin{.option = "pe-test " + options.firmware};
-  const Setting firmware = {&key, key.domain.parse("FIRMWARE", options.firmware, origin), origin};
-  for (RunSpec& run : scenario.runs) run.overrides.push_back(firmware);
+  const Origin origin{.option = "pe-test " + options.firmware.front()};
+  const Setting firmware = {&key, key.domain.parse("FIRMWARE", options.firmware.front(), origin), origin};
+  for (RunSpec& run : scenario.runs)
+    run.overrides.insert(run.overrides.end(), {firmware, {find_key("pe.sources"), Texts(), origin}});
   const std::string run = options.run.value_or(scenario.runs.front().name);
   scenario.baseline = run;  // Or else that would come along.
   Overrides overrides{.assignments = options.assignments,
@@ -73,16 +76,11 @@ void check_declared(const std::vector<Setting>& parameters, const Image& firmwar
   }
 }
 
-// As in a run, the key wins over the source even at its default, which would move every decision without a word.
-void notice_replaced_period(Setup& setup) {
-  const RunConfig& config = setup.config;
-  const std::optional<Image::Symbol> symbol = setup.firmware.find("vp_param_period");
-  if (!symbol || config.parameters.contains("period") || config.regulator.period != RegulatorConfig().period) return;
-  std::uint32_t declared = 0;
-  std::memcpy(&declared, setup.firmware.bytes_at(symbol->address, sizeof declared).data(), sizeof declared);
-  if (declared == 0 || declared == config.regulator.period) return;
-  setup.notices.push_back(fmt::format("{} declares period = {}, but gets regulator.period, which is {}; set that key",
-                                      setup.firmware.name, declared, config.regulator.period));
+/// Without a scenario, --set stands in for one.
+bool has_regulator_settings(const Options& options) {
+  return options.scenario || std::ranges::any_of(options.assignments, [](const std::string& assignment) {
+           return key_of(assignment).starts_with("regulator.") || key_of(assignment).ends_with(".share");
+         });
 }
 
 StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
@@ -105,6 +103,7 @@ StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
 Setup make_setup(const Options& options, bool has_rtl) {
   const Experiment experiment = resolve_options(options, has_rtl);
   RunConfig config = experiment.runs.front().config;
+  config.pe_sources.insert(config.pe_sources.end(), options.firmware.begin() + 1, options.firmware.end());
   config.profile = {};  // There is no program to profile.
   if (!config.has_firmware()) {
     throw InputError("there is no firmware to test", {.hint = "give a .c file, an ELF or a name from 'vp list'"});
@@ -114,8 +113,9 @@ Setup make_setup(const Options& options, bool has_rtl) {
   claims_of(setup.firmware, true);  // These two refuse what a run would.
   log_descriptors(setup.firmware);
   check_declared(experiment.parameters, setup.firmware);
-  notice_replaced_period(setup);
-  set_regulator_parameters(setup.firmware, config);
+  if (has_regulator_settings(options) || has_built_in_regulator(config)) {
+    std::ranges::copy(set_regulator_parameters(setup.firmware, config).notices, std::back_inserter(setup.notices));
+  }
   set_parameters(setup.firmware, config);
   return setup;
 }

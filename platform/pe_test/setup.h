@@ -12,7 +12,8 @@ namespace vp::pe_test {
 
 /// The command line, as it was typed.
 struct Options {
-  std::string firmware;
+  /// pe.firmware, and then pe.sources.
+  std::vector<std::string> firmware;
   std::string events;
   std::vector<std::string> assignments;
   std::vector<std::string> idle_cores;

@@ -1,8 +1,10 @@
 #include "platform/regulation/parameters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "common/input_error.h"
 #include "platform/regulation/pe_period.h"
@@ -34,27 +36,77 @@ void check_quotas(const RunConfig& config) {
   }
 }
 
+struct RegulatorSetting {
+  std::string parameter;
+  std::string keys;
+  std::vector<std::uint32_t> words;
+};
+
+std::vector<RegulatorSetting> regulator_settings(const RunConfig& config, std::uint32_t period) {
+  const std::array weights = weights_of(config.regulator);
+  std::vector<std::uint32_t> budgets(VP_NUM_CORES);
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) budgets[core] = budget_of(config, core);
+  return {{"period", "regulator.period", {period}},
+          {"window", "regulator.window", {config.regulator.window}},
+          {"weights", "regulator.weight_*", {weights.begin(), weights.end()}},
+          {"budgets", "the cores' shares", budgets}};
+}
+
+bool is_built_in_firmware(const std::string& name) { return std::ranges::count(kBuiltInFirmware, name) != 0; }
+
 }  // namespace
 
-std::vector<std::string> set_regulator_parameters(Image& firmware, const RunConfig& config) {
+std::vector<std::uint32_t> parameter_of(const Image& firmware, const std::string& name) {
+  const std::optional<Image::Symbol> symbol = firmware.find("vp_param_" + name);
+  std::vector<std::uint32_t> words(symbol ? symbol->size / sizeof(std::uint32_t) : 0);
+  const std::size_t bytes = std::span(words).size_bytes();
+  if (bytes != 0) std::memcpy(words.data(), firmware.bytes_at(symbol->address, bytes).data(), bytes);
+  return words;
+}
+
+bool has_built_in_regulator(const RunConfig& config) {
+  return std::ranges::any_of(config.pe_files(),
+                             [](const std::string& name) { return is_built_in_firmware(name) && name != "queue"; });
+}
+
+RegulatorParameters set_regulator_parameters(Image& firmware, const RunConfig& config) {
   const bool lends = config.regulator.lend && firmware.find("vp_param_global_budget");
   if (firmware.find("vp_param_budgets")) check_token_range(config, lends);
   if (firmware.find("vp_component_memguard")) check_quotas(config);
   check_history(firmware, config);
-  std::array<std::uint32_t, VP_NUM_CORES> budgets{};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) budgets[core] = budget_of(config, core);
 
-  std::vector<std::string> skipped;
-  const auto set = [&](const char* symbol, const char* keys, std::span<const std::uint32_t> words) {
-    if (!firmware.set_words(symbol, words)) skipped.emplace_back(keys);
+  RegulatorParameters outcome;
+  const bool is_users = !std::ranges::all_of(config.pe_files(), is_built_in_firmware);
+  const auto set = [&](const RegulatorSetting& setting) {
+    const std::vector<std::uint32_t> declared = parameter_of(firmware, setting.parameter);
+    if (!firmware.set_words("vp_param_" + setting.parameter, setting.words)) return false;
+    if (is_users && !config.parameters.contains(setting.parameter)) {
+      outcome.notices.push_back(fmt::format("{0} declares {1} = {2}, but gets {3}; set that, or params.{1}",
+                                            firmware.name, setting.parameter, fmt::join(declared, " "), setting.keys));
+    }
+    return true;
   };
-  set("vp_param_period", "regulator.period", std::array{firmware.find("vp_param_period") ? pe_period(config) : 0});
-  set("vp_param_window", "regulator.window", {&config.regulator.window, 1});
-  set("vp_param_weights", "regulator.weight_*", weights_of(config.regulator));
-  set("vp_param_budgets", "the cores' shares", budgets);
-  firmware.set_words("vp_param_global_budget",
-                     std::array{static_cast<std::uint32_t>(lends ? global_budget(config) : 0)});
-  return skipped;
+  for (const auto& setting : regulator_settings(config, firmware.find("vp_param_period") ? pe_period(config) : 0)) {
+    if (!set(setting)) outcome.skipped.push_back(setting.keys);
+  }
+  set({"global_budget", "regulator.global_share", {static_cast<std::uint32_t>(lends ? global_budget(config) : 0)}});
+  return outcome;
+}
+
+std::vector<std::string> unused_regulator_settings(const Image& firmware, const RunConfig& config) {
+  // With the same settings, budgets differ only if the shares do.
+  RunConfig shares;
+  shares.cores = config.cores;
+  std::vector<RegulatorSetting> given = regulator_settings(config, config.regulator.period);
+  given.back() = regulator_settings(shares, 0).back();
+  const std::vector<RegulatorSetting> defaults = regulator_settings({}, RegulatorConfig().period);
+  std::vector<std::string> notices;
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    const auto& [parameter, keys, words] = given[index];
+    if (words == defaults[index].words || parameter_of(firmware, parameter).size() != words.size()) continue;
+    notices.push_back(fmt::format("{} gets {} only in a scenario; set params.{}", firmware.name, keys, parameter));
+  }
+  return notices;
 }
 
 }  // namespace vp

@@ -31,12 +31,11 @@ void PollTable::add(std::uint64_t poll, Cycle cycle, unsigned core, const PollRo
 Regulation PollTable::regulation(unsigned core, const RegulatorConfig& regulator, std::int64_t budget,
                                  const RunResult& result) const {
   const Core& sums = cores_.at(core);
-  const double allowed = static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / regulator.period;
   const auto in_budgets = [budget](std::int64_t tokens) {
     return budget > 0 ? static_cast<double>(tokens) / static_cast<double>(budget) : 0;
   };
   return {.budget = budget,
-          .budget_used = allowed > 0 ? tokens_spent(regulator, result.cores.at(core).measured) / allowed : 0,
+          .budget_used = budget_used(regulator, budget, result, core),
           .halts = std::max(sums.halts, sums.resumes),  // MemGuard logs only the resumes.
           .deepest_debt = sums.deepest_debt,
           .overshoot = in_budgets(sums.deepest_debt),

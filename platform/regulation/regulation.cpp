@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/counted.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/regulation/tokens.h"
@@ -16,9 +17,10 @@ RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image*
     soc.apmu.interrupts.bind(halts_.back());
   }
   const auto ring = firmware != nullptr ? firmware->find("vp_regulator_log") : std::nullopt;
-  if (!ring || ring->size != sizeof(VpRegulatorLog)) return;
-  log_.emplace(soc, ring->address, folder / "regulator.csv");
-  if (const auto idle = firmware->find("vp_idle")) soc.apmu.add_observer(loop_.emplace(*idle));
+  if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc, ring->address, folder / "regulator.csv");
+  const auto idle = firmware != nullptr ? firmware->find("vp_idle") : std::nullopt;
+  if (idle) soc.apmu.add_observer(loop_.emplace(*idle));
+  soc.apmu.add_observer(timers_.emplace(idle));  // A program may load firmware of its own.
 }
 
 void RegulationWatch::serve(Cycle region_start) {
@@ -55,25 +57,61 @@ void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) con
   }
 }
 
+bool RegulationWatch::regulates() const {
+  // Firmware that can halt is a regulator also in a run that gives it no cause to.
+  if (log_ || (firmware_ != nullptr && config_.bare_harts == 0 && firmware_->find("vp_halted_cores"))) return true;
+  return std::ranges::any_of(halts_, [](const HaltWatch& core) { return core.halts() != 0; });
+}
+
+std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) const {
+  std::optional<std::uint32_t> own_cycles = timers.period;
+  if (firmware_ != nullptr && regulates()) {
+    const std::vector<std::uint32_t> declared = parameter_of(*firmware_, "period");
+    if (declared.size() == 1 && declared.front() != 0) own_cycles = declared.front();
+  }
+  return own_cycles ? std::optional(soc_.apmu.ratio().to_soc(*own_cycles)) : std::nullopt;
+}
+
+Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) const {
+  const std::int64_t budget = budget_of(config_, core);
+  if (log_) {
+    Regulation logged = log_->table().regulation(core, config_.regulator, budget, result);
+    logged.missed_periods = log_->missed_periods();
+    return logged;
+  }
+  const auto budgets = firmware_ != nullptr ? parameter_of(*firmware_, "budgets") : std::vector<std::uint32_t>();
+  if (budgets.size() != VP_NUM_CORES || budgets[core] != budget) return {};
+  return {.budget = budget, .budget_used = budget_used(config_.regulator, budget, result, core)};
+}
+
 void RegulationWatch::finish(RunResult& result) {
   if (firmware_ != nullptr && config_.bare_harts == 0) warn_of_lost_halts(result.warnings);
-  if (!log_) return;
-  log_->close();
-  const Cycle loop_cycles = loop_ ? loop_->longest() : 0;
-  if (const std::uint64_t missed = log_->missed_periods(); missed != 0) {
+  if (log_) log_->close();
+  soc_.apmu.pe_status();  // The twin reports what it has skipped.
+  const TimerWatch::Figures timers = timers_->figures();
+  const Cycle loop_cycles = loop_ ? loop_->longest() : timers.loop_cycles;
+  const std::optional<Cycle> period_cycles = period(timers);
+  if (const std::uint64_t missed = log_ ? log_->missed_periods() : 0; missed != 0) {
     result.warnings.push_back(
         fmt::format("the PE cannot hold regulator.period = {}: it missed {} of {} periods, and the cores lost that "
                     "budget; its loop takes up to {} cycles, so raise the period above that",
                     config_.regulator.period, missed, missed + log_->polls(), loop_cycles));
+  } else if (!log_ && period_cycles && loop_cycles > period_cycles && (regulates() || timers.late_timers != 0)) {
+    result.warnings.push_back(fmt::format(
+        "the PE cannot hold its period of {} cycles: its loop takes up to {} cycles{}; shorten the loop, or raise the "
+        "period above that",
+        *period_cycles, loop_cycles,
+        timers.late_timers != 0 ? ", and it was late for " + counted(timers.late_timers, "timer") : ""));
   }
+  if (!regulates()) return;
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    Regulation& regulation = result.cores[index].regulation.emplace(
-        log_->table().regulation(index, config_.regulator, budget_of(config_, index), result));
+    Regulation& regulation = result.cores[index].regulation.emplace(account_of(index, result));
     regulation.halts = halts_[index].halts();
     regulation.worst_halt_delay = halts_[index].worst_delay();
     regulation.mean_halt_delay = halts_[index].mean_delay();
     regulation.loop_cycles = loop_cycles;
-    regulation.missed_periods = log_->missed_periods();
+    regulation.late_timers = timers.late_timers;
+    regulation.period = period_cycles;
   }
 }
 

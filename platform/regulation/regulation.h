@@ -11,12 +11,13 @@
 #include "platform/regulation/loop_watch.h"
 #include "platform/regulation/parameters.h"
 #include "platform/regulation/regulator_log.h"
+#include "platform/regulation/timer_watch.h"
 #include "platform/run/run_config.h"
 #include "platform/run/run_result.h"
 
 namespace vp {
 
-/// Watches a run's regulator, if its firmware keeps the log of vp/regulator_log.h.
+/// Watches whatever firmware halts the cores from outside, and drains the log of vp/regulator_log.h if it keeps one.
 class RegulationWatch {
  public:
   /// Before elaboration. `firmware` may be null.
@@ -26,6 +27,7 @@ class RegulationWatch {
   /// the measured region begins.
   void serve(Cycle region_start);
   const std::deque<HaltWatch>& halts() const { return halts_; }
+  bool has_log() const { return log_.has_value(); }
   /// Why the run cannot go on.
   std::optional<std::string> fault() const;
   /// For a halted core that will be resumed: the cycle by which the regulator's next sign of life is due. Otherwise 0.
@@ -35,6 +37,11 @@ class RegulationWatch {
 
  private:
   void warn_of_lost_halts(std::vector<std::string>& warnings) const;
+  bool regulates() const;
+  /// The firmware's parameter `period`, or else what its timers were set for.
+  std::optional<Cycle> period(const TimerWatch::Figures& timers) const;
+  /// The figures that depend on the firmware's settings and log.
+  Regulation account_of(unsigned core, const RunResult& result) const;
 
   Soc& soc_;
   const RunConfig& config_;
@@ -42,6 +49,7 @@ class RegulationWatch {
   std::deque<HaltWatch> halts_;
   std::optional<RegulatorLog> log_;
   std::optional<LoopWatch> loop_;
+  std::optional<TimerWatch> timers_;
   bool log_overrun_ = false;
 };
 

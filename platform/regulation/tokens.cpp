@@ -56,6 +56,11 @@ double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally) {
   return static_cast<double>(std::inner_product(requests.begin(), requests.end(), weights.begin(), std::uint64_t{0}));
 }
 
+double budget_used(const RegulatorConfig& regulator, std::int64_t budget, const RunResult& result, unsigned core) {
+  const double allowed = static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / regulator.period;
+  return allowed > 0 ? tokens_spent(regulator, result.cores.at(core).measured) / allowed : 0;
+}
+
 void check_token_range(const RunConfig& config, bool with_global_budget) {
   std::int64_t most = dearest_read(config.regulator) * (config.regulator.period / kLeastRequestSpacing + 1);
   if (with_global_budget) most = std::max(most * VP_NUM_CORES, global_budget(config) * config.regulator.window);

@@ -27,6 +27,8 @@ std::int64_t global_budget(const RunConfig& config);
 /// A read that causes one request of every kind.
 std::int64_t dearest_read(const RegulatorConfig& regulator);
 double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally);
+/// What a core spent in the measured region, over its budget for that time.
+double budget_used(const RegulatorConfig& regulator, std::int64_t budget, const RunResult& result, unsigned core);
 
 /// Throws InputError if the firmware's 32-bit arithmetic could overflow, or a budget rounds to nothing.
 void check_token_range(const RunConfig& config, bool with_global_budget);

@@ -14,15 +14,15 @@ std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
   const CoreConfig& config = run.config.cores.at(index);
   const std::string& program = run.config.boots_from_rom() ? run.config.cores.front().program : config.program;
   const auto cycles = static_cast<double>(run.result.measured_cycles);
-  const std::optional<Regulation>& regulation = core.regulation;
+  const Regulation regulation = core.regulation.value_or(Regulation{});
   return {run.name,
           fmt::format("{} {}", index, std::filesystem::path(program).filename().string()),
           percent(core.bandwidth_percent),
-          regulation ? percent(config.share) : kNone,
-          regulation ? percent(100 * regulation->budget_used) : kNone,
+          regulation.budget ? percent(config.share) : kNone,
+          regulation.budget_used ? percent(100 * *regulation.budget_used) : kNone,
           cycles > 0 ? percent(100 * static_cast<double>(core.measured.halted_cycles) / cycles) : kNone,
-          regulation ? number(static_cast<double>(regulation->deepest_debt)) : kNone,
-          regulation && regulation->halts != 0 ? with_commas(regulation->worst_halt_delay) : kNone};
+          regulation.deepest_debt ? number(static_cast<double>(*regulation.deepest_debt)) : kNone,
+          regulation.halts != 0 ? with_commas(regulation.worst_halt_delay) : kNone};
 }
 
 Table cores_table(const Report& report) {
@@ -49,7 +49,7 @@ Table cores_table(const Report& report) {
 /// The sum of the cores' bandwidths, and the worst of their other figures.
 std::vector<std::string> regulator_row(const RunReport& run, const Regulation& any) {
   double bandwidth = 0;
-  double overshoot = 0;
+  std::optional<double> overshoot;
   double delays = 0;
   double halts = 0;
   Cycle worst_delay = 0;
@@ -62,31 +62,35 @@ std::vector<std::string> regulator_row(const RunReport& run, const Regulation& a
     worst_delay = std::max(worst_delay, regulation.worst_halt_delay);
   }
   return {run.name,
-          with_commas(run.config.regulator.period),
+          any.period ? with_commas(*any.period) : kNone,
           percent(bandwidth),
-          fmt::format("{:.2f}", overshoot),
+          overshoot ? fmt::format("{:.2f}", *overshoot) : kNone,
+          number(halts),
           halts > 0 ? number(std::round(delays / halts)) : kNone,
           halts > 0 ? with_commas(worst_delay) : kNone,
           any.loop_cycles != 0 ? with_commas(any.loop_cycles) : kNone,
-          with_commas(any.missed_periods)};
+          with_commas(any.late_timers),
+          any.missed_periods ? with_commas(*any.missed_periods) : kNone};
 }
+
+}  // namespace
 
 Table regulators_table(const Report& report) {
   Table table({{"Regulated run", kLeft},
                {"Period", kRight, "cycles"},
                {"Bandwidth", kRight, "all cores"},
                {"Overshoot", kRight, "budgets"},
-               {"Halt delay", kRight, "mean"},
-               {"Halt delay", kRight, "worst"},
+               {"Halts"},
+               {"Delay", kRight, "mean"},
+               {"Delay", kRight, "worst"},
                {"PE cycles", kRight, "per loop"},
+               {"Late", kRight, "timers"},
                {"Missed", kRight, "periods"}});
   for (const RunReport& run : report.runs) {
     if (const auto& regulation = run.result.cores.front().regulation) table.add_row(regulator_row(run, *regulation));
   }
   return table;
 }
-
-}  // namespace
 
 std::vector<Table> cores_tables(const Report& report) { return {cores_table(report), regulators_table(report)}; }
 

@@ -79,7 +79,8 @@ Reading read(const Metric& metric, const Report& report) {
   const std::map<std::string, double> numbers = numeric_results(*report.find_run(metric.run));
   if (const auto found = numbers.find(metric.path); found != numbers.end()) return {.value = found->second};
   if (is_regulation(metric) && report.experiment.find_run(metric.run)->firmware_replaced) {
-    return {.reason = fmt::format("the replacement firmware of run '{}' gives no regulation figures", metric.run)};
+    return {.reason =
+                fmt::format("the replacement firmware of run '{}' does not give all regulation figures", metric.run)};
   }
   if (is_declared(metric) && report.experiment.find_run(metric.run)->firmware_replaced) {
     return {.reason = fmt::format("the replacement firmware of run '{}' declares no {}", metric.run, metric.path)};
@@ -136,7 +137,7 @@ std::vector<std::string> metric_paths() {
   RunReport complete{.slowdown = 1};
   const PeriodMeans some = {1, 0, 0, 0, 0};
   for (CoreResult& core : complete.result.cores) {
-    core.regulation.emplace();
+    core.regulation = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     core.periods = {some, some, some, some};
   }
   complete.result.firmware.emplace();

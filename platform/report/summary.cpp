@@ -122,6 +122,11 @@ std::string fidelity_lines(const Report& report) {
   return lines;
 }
 
+bool has_halts(const RunReport& run) {
+  return std::ranges::any_of(run.result.cores,
+                             [](const CoreResult& core) { return core.regulation && core.regulation->halts != 0; });
+}
+
 std::string program_summary(const Report& report) {
   if (report.runs.empty()) return fmt::format("{}: no result\n", kMainRun);
   const RunReport& run = report.runs.front();
@@ -147,6 +152,7 @@ std::string summary(const Report& report) {
   std::string text;
   if (scenario.bare_harts != 0) {
     text = program_summary(report);
+    if (std::ranges::any_of(report.runs, has_halts)) tables.insert(tables.begin(), regulators_table(report));
   } else {
     text = printable(scenario.name + (scenario.description.empty() ? "" : ": " + scenario.description), kSummaryWidth) +
            '\n' + fidelity_lines(report);

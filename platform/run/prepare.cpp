@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "common/input_error.h"
 #include "firmware/pe/profiler.h"
@@ -58,11 +57,7 @@ class Planner {
     log_descriptors(firmware);  // Refuses a bad record now.
 
     notice_what_has_no_effect(firmware);
-    const std::vector<std::string> skipped = set_regulator_parameters(firmware, config());
-    if (!skipped.empty() && std::ranges::count(kBuiltInFirmware, config().pe_firmware) == 0) {
-      run_.replacement_notice =
-          fmt::format("{} declares no parameter for {}: skipped", firmware.name, fmt::join(skipped, ", "));
-    }
+    add_regulator_settings(firmware);
     add_parameters(firmware);
     for (const auto& [name, symbol] : firmware.named("vp_metric_"))
       run_.metrics[name] = symbol.size / sizeof(std::uint32_t);
@@ -84,16 +79,18 @@ class Planner {
           "--scenario memreg_25pct --set core0.program=FILE",
           firmware.name));
     }
-    for (const auto& [name, value] :
-         {std::pair("period", config().regulator.period), {"window", config().regulator.window}}) {
-      const std::optional<Image::Symbol> symbol = firmware.find(std::string("vp_param_") + name);
-      if (!symbol || config().parameters.contains(name)) continue;
-      std::uint32_t declared = 0;
-      std::memcpy(&declared, firmware.bytes_at(symbol->address, sizeof declared).data(), sizeof declared);
-      if (declared == 0 || declared == value || std::ranges::count(kBuiltInFirmware, config().pe_firmware) != 0)
-        continue;
-      run_.notices.push_back(fmt::format("{0} declares {1} = {2}, but gets regulator.{1}, which is {3}; set that key",
-                                         firmware.name, name, declared, value));
+  }
+
+  void add_regulator_settings(Image& firmware) {
+    if (!config().is_scenario() && !has_built_in_regulator(config())) {
+      std::ranges::move(unused_regulator_settings(firmware, config()), std::back_inserter(run_.notices));
+      return;
+    }
+    const auto [notices, skipped] = set_regulator_parameters(firmware, config());
+    run_.notices.insert(run_.notices.end(), notices.begin(), notices.end());
+    if (!skipped.empty() && std::ranges::count(kBuiltInFirmware, config().pe_firmware) == 0) {
+      run_.replacement_notice =
+          fmt::format("{} declares no parameter for {}: skipped", firmware.name, fmt::join(skipped, ", "));
     }
   }
 

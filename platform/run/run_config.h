@@ -79,10 +79,14 @@ struct RunConfig {
   std::array<CoreConfig, VP_NUM_CORES> cores;
   /// Not 0, for --program: this many harts start at the entry point of cores[0].program, with no resident stub.
   unsigned bare_harts = 0;
+  /// The hart is bare because a scenario boots from the ROM, and not for --program.
+  bool is_rom_scenario = false;
   /// One of kBootModes. With kRomBoot there is one bare hart, and the others start in the boot ROM.
   std::string boot_mode{kDirectBoot};
   /// One of kBuiltInFirmware, or a path.
   std::string pe_firmware{kNoFirmware};
+  /// More files of that firmware.
+  std::vector<std::string> pe_sources;
   /// Built-in names or .c files, to link with it.
   std::vector<std::string> pe_components;
   std::vector<std::string> pe_flags;
@@ -107,8 +111,17 @@ struct RunConfig {
   Cycle idle_cycles = 2'000'000;
 
   bool boots_from_rom() const { return boot_mode == kRomBoot; }
+  bool is_scenario() const { return bare_harts == 0 || is_rom_scenario; }
   /// Other than the profiler.
   bool has_firmware() const { return pe_firmware != kNoFirmware || !pe_components.empty(); }
+  /// Each built-in name and file that the firmware is made of.
+  std::vector<std::string> pe_files() const {
+    if (!has_firmware()) return {};
+    std::vector<std::string> files = pe_sources;
+    if (pe_firmware != kNoFirmware) files.insert(files.begin(), pe_firmware);
+    files.insert(files.end(), pe_components.begin(), pe_components.end());
+    return files;
+  }
   /// The first core that runs anything but a stressor in the background.
   unsigned victim() const {
     for (unsigned core = 0; core < cores.size(); ++core) {

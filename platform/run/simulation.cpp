@@ -220,7 +220,7 @@ void Simulation::add_reports(RunResult& result) {
   warn_of_floating_point();
   result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
   regulation_.finish(result);
-  if (result.cores.front().regulation) add_periods(result);
+  if (regulation_.has_log()) add_periods(result);
   soc_.report_links(result.link, result.warnings);
   if (profile_) add_functions(result);
   if (!firmware_) return;

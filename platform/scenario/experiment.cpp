@@ -17,6 +17,7 @@ namespace vp {
 namespace {
 
 constexpr std::string_view kFirmwareKey = "pe.firmware";
+constexpr std::string_view kSourcesKey = "pe.sources";
 
 /// The settings that are in force, by key: a later one replaces an earlier one.
 class Layers {
@@ -37,6 +38,12 @@ class Layers {
     std::erase_if(settings_, [](const auto& entry) { return chooses_fidelity(*entry.second->key); });
   }
 
+  /// A file's sources go with its firmware. Those of --set stay.
+  void replace_sources(const Texts& sources) {
+    std::erase_if(settings_, [](const auto& entry) { return entry.first == kSourcesKey && entry.second->origin.file; });
+    more_sources_ = sources;
+  }
+
   const std::map<std::string, const Setting*>& settings() const { return settings_; }
 
   RunConfig config(const Scenario& scenario) const {
@@ -53,6 +60,8 @@ class Layers {
       }
     }
     for (const auto& [name, setting] : settings_) setting->key->set(config, setting->value);
+    config.pe_sources.insert(config.pe_sources.end(), more_sources_.begin(), more_sources_.end());
+    config.is_rom_scenario = config.boots_from_rom() && scenario.bare_harts == 0;
     if (config.boots_from_rom()) config.bare_harts = std::max(config.bare_harts, 1U);
     return config;
   }
@@ -65,6 +74,7 @@ class Layers {
  private:
   Fidelity default_fidelity_;
   std::map<std::string, const Setting*> settings_;
+  Texts more_sources_;
 };
 
 void check_file_exists(const Setting& setting) {
@@ -113,10 +123,7 @@ class CommandLine {
       last_.push_back({find_key("sample.optional"), false, {}});
     }
     if (overrides.profile) last_.push_back(parse_option("--profile", "profile.functions", *overrides.profile));
-    if (overrides.firmware) {
-      firmware_ = parse_option("--pe", kFirmwareKey, *overrides.firmware);
-      check_file_exists(*firmware_);
-    }
+    for (const std::string& file : overrides.firmware) add_firmware(file);
   }
 
   const std::vector<Setting>& for_every_run() const { return every_run_; }
@@ -130,10 +137,25 @@ class CommandLine {
     layers.add(every_run_);
     if (const auto own = one_run_.find(run); own != one_run_.end()) layers.add(own->second);
     layers.add(last_);
-    if (firmware_ && (scenario_.bare_harts != 0 || layers.firmware() != kNoFirmware)) layers.add(*firmware_);
+    if (!firmware_ || (scenario_.bare_harts == 0 && layers.firmware() == kNoFirmware)) return;
+    layers.add(*firmware_);
+    layers.replace_sources(sources_);
   }
 
  private:
+  void add_firmware(const std::string& file) {
+    const Setting setting = parse_option("--pe", kFirmwareKey, file);
+    check_file_exists(setting);
+    if (!firmware_) firmware_ = setting;
+    if (setting.value == firmware_->value) return;
+    const Value none = std::string(kNoFirmware);
+    if (setting.value == none || firmware_->value == none) {
+      setting.origin.fail("the files of several --pe are linked together, and none is no file", "give --pe none alone");
+    }
+    const auto& source = std::get<std::string>(setting.value);
+    if (std::ranges::count(sources_, source) == 0) sources_.push_back(source);
+  }
+
   static Setting parse_option(std::string_view option, std::string_view key_name, const std::string& text) {
     const Key& key = *find_key(key_name);
     const Origin origin{.option = fmt::format("{} {}", option, text)};
@@ -172,6 +194,7 @@ class CommandLine {
   std::map<std::string, std::vector<Setting>> one_run_;
   std::vector<Setting> last_;
   std::optional<Setting> firmware_;
+  Texts sources_;
 };
 
 ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const CommandLine& command_line, bool has_rtl,
@@ -179,12 +202,13 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
   Layers layers(has_rtl);
   layers.add(scenario.base);
   layers.add(spec.overrides);
-  const std::string own_firmware = layers.firmware();
-  const std::vector<std::string> own_functions = layers.config(scenario).profile.functions;
+  const RunConfig own = layers.config(scenario);
   command_line.apply(spec.name, layers);
 
-  ResolvedRun run{spec.name, layers.config(scenario), layers.firmware() != own_firmware};
-  run.functions_replaced = run.config.profile.functions != own_functions;
+  ResolvedRun run{spec.name, layers.config(scenario)};
+  run.firmware_replaced = run.config.pe_firmware != own.pe_firmware ||
+                          (run.config.has_firmware() && run.config.pe_sources != own.pe_sources);
+  run.functions_replaced = run.config.profile.functions != own.profile.functions;
   for (const auto& [name, setting] : layers.settings()) {
     check_file_exists(*setting);
     check_ways_exist(*setting, run);
@@ -268,10 +292,14 @@ Experiment resolve(Scenario scenario, const Overrides& overrides) {
   for (const Setting& setting : command_line.for_every_run()) notice_levelled_runs(setting, experiment);
   if (overrides.fidelity) notice_replaced_forms(*overrides.fidelity, experiment);
   const auto has_firmware = [](const ResolvedRun& run) { return run.config.pe_firmware != kNoFirmware; };
-  if (overrides.firmware && lower_case(*overrides.firmware) != kNoFirmware &&
+  if (!overrides.firmware.empty() && lower_case(overrides.firmware.front()) != kNoFirmware &&
       std::none_of(experiment.runs.begin(), experiment.runs.end(), has_firmware)) {
     experiment.notices.emplace_back(
         "--pe changes nothing, because no selected run has firmware; --set pe.firmware=FILE gives it to every run");
+  }
+  if (!experiment.base.pe_sources.empty() && overrides.firmware.empty() &&
+      std::ranges::none_of(experiment.runs, &RunConfig::has_firmware, &ResolvedRun::config)) {
+    experiment.notices.emplace_back("--pe or pe.firmware must name the first file, or pe.sources are not linked");
   }
   return experiment;
 }

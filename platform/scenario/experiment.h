@@ -14,8 +14,8 @@ namespace vp {
 struct Overrides {
   /// KEY=VALUE or runs.NAME.KEY=VALUE.
   std::vector<std::string> assignments{};
-  /// For the runs that have firmware, or for the run of --program.
-  std::optional<std::string> firmware{};
+  /// For the runs that have firmware, or for the run of --program: pe.firmware, and then pe.sources.
+  std::vector<std::string> firmware{};
   /// These three are for every run.
   std::optional<std::string> max_cycles{};
   std::optional<std::string> sample_cycles{};

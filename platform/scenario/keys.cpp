@@ -59,6 +59,7 @@ std::vector<Key> core_keys(unsigned core) {
 std::vector<Key> firmware_keys() {
   return {
       {"pe.firmware", {Type::kFirmware}, [](RunConfig& c) { return &c.pe_firmware; }, "What the APMU's PE runs"},
+      {"pe.sources", {Type::kPaths}, [](RunConfig& c) { return &c.pe_sources; }, "More sources of that firmware"},
       {"pe.components",
        {Type::kComponents},
        [](RunConfig& c) { return &c.pe_components; },

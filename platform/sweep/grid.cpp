@@ -169,8 +169,9 @@ Experiment Grid::resolve_baseline(std::size_t point, unsigned victim) const {
     if (core != victim) config.cores[core].program = kIdleProgram;
   }
   for (const Setting& setting : *sweep_.baseline) {
+    const bool names_firmware = setting.key->name == "pe.firmware" || setting.key->name == "pe.sources";
     const bool replaced = chooses_fidelity(*setting.key) ||
-                          (setting.key->name == "pe.firmware" && changes_.overrides.firmware && config.has_firmware());
+                          (names_firmware && !changes_.overrides.firmware.empty() && config.has_firmware());
     if (!replaced) setting.key->set(config, setting.value);
   }
   return experiment;

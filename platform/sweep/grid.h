@@ -29,7 +29,7 @@ class Grid {
   std::size_t size() const { return sweep_.point_count(); }
   bool compares_fidelities() const { return changes_.both_fidelities; }
   /// Points were left out, or firmware replaced.
-  bool is_altered() const { return !changes_.only.empty() || changes_.overrides.firmware.has_value(); }
+  bool is_altered() const { return !changes_.only.empty() || !changes_.overrides.firmware.empty(); }
 
   /// One for each axis.
   std::vector<std::string> labels(std::size_t point) const;

@@ -112,7 +112,8 @@ function datasetsOf(series, index, positions) {
   const line = {...named, ...steps(series.values), borderWidth: 1.4, pointHoverRadius: 3};
   if (!series.low) return [line];
   const band = {borderWidth: 0, backgroundColor: faded(series.colour, 0.25), order: 1};
-  return [line, {...band, ...steps(series.high), label: 'Lowest to highest', fill: '+1'}, {...band, ...steps(series.low)}];
+  const label = index === 0 ? 'Lowest to highest' : undefined;
+  return [line, {...band, ...steps(series.high), label, fill: '+1'}, {...band, ...steps(series.low)}];
 }
 
 function levelDataset(level, positions) {

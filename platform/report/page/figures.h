@@ -10,6 +10,7 @@
 #include "platform/html/widgets.h"
 #include "platform/report/cells.h"
 #include "platform/report/page/field.h"
+#include "platform/series/binned_series.h"
 
 // How the page writes its figures. An absent one is empty.
 
@@ -35,5 +36,18 @@ inline Figure ratio(Figure value, Figure over, double scale = 1) {
 }
 /// For a chart, which leaves a gap.
 inline double plotted(Figure value) { return value.value_or(NAN); }
+
+inline Chart::Bins bins_of(const BinnedSeries& binned) {
+  return {static_cast<double>(binned.width()), static_cast<double>(binned.end())};
+}
+inline Series steps_of(const BinnedSeries& binned) {
+  Series series{.style = Series::Style::kSteps};
+  for (const BinnedSeries::Bin& bin : binned.bins()) {
+    series.values.push_back(bin.mean());
+    series.low.push_back(bin.low);
+    series.high.push_back(bin.high);
+  }
+  return series;
+}
 
 }  // namespace vp::page

@@ -4,12 +4,10 @@
 #include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
 
-// Bandwidth and bucket levels: a chart for each core of each run.
+// Bandwidth, bucket levels and halts: a chart for each core of each run.
 
 namespace vp::page {
 namespace {
-
-using Bin = BinnedSeries::Bin;
 
 constexpr const char* kHalted = "Halted";
 constexpr const char* kHaltCommanded = "Halt commanded";
@@ -20,15 +18,7 @@ struct Track {
   Series series;
 };
 
-Track track_of(const BinnedSeries& binned) {
-  Track track{{static_cast<double>(binned.width()), static_cast<double>(binned.end())}, {}};
-  for (const Bin& bin : binned.bins()) {
-    track.series.values.push_back(bin.mean());
-    track.series.low.push_back(bin.low);
-    track.series.high.push_back(bin.high);
-  }
-  return track;
-}
+Track track_of(const BinnedSeries& binned) { return {bins_of(binned), steps_of(binned)}; }
 
 Chart::Bins recorded_bins(const Run& run) {
   return {run.series["bin_cycles"].whole_number(1), run.series["cycles"].whole_number(0)};
@@ -106,7 +96,7 @@ Html on_one_scale(std::vector<Chart> charts) {
 }
 
 Figure budget_percent(const Run& run, unsigned core) {
-  return run.is_regulated() ? run.core_key(core, "share").number() : std::nullopt;
+  return run.log || run.core(core)["regulation"]["budget"] ? run.core_key(core, "share").number() : std::nullopt;
 }
 
 Html bandwidth_of(const Run& run) {
@@ -168,6 +158,20 @@ Chart close_up_chart(const Run& run, unsigned core) {
   return chart;
 }
 
+/// For firmware that logs no level to put the shade behind.
+Chart halts_chart(const Run& run, unsigned core) {
+  return time_chart(run, core, {kHalted, "% of the time", 0, 100}, halted_track(run, core));
+}
+
+Html pace_table(const Field& regulation) {
+  Table table({{"Period", "cycles"}, {"The PE's longest loop", "cycles"}, {"Late timers"}, {"Missed periods"}});
+  const Field loop = regulation["loop_cycles"];
+  if (!loop) return {};
+  table.add_row({amount(regulation["period"]), loop.number() != 0 ? amount(loop) : "",
+                 amount(regulation["late_timers"]), amount(regulation["missed_periods"])});
+  return table.render();
+}
+
 Html buckets_of(const Run& run) {
   Table table({Table::text("Core"),
                {"Budget", "tokens per period"},
@@ -179,6 +183,7 @@ Html buckets_of(const Run& run) {
                {"Worst halt delay", "cycles"}});
   std::vector<Chart> whole;
   std::vector<Chart> close_ups;
+  Html halts;
   for (const unsigned core : run.busy_cores()) {
     if (run.log) {
       whole.push_back(level_chart(run, core));
@@ -186,6 +191,7 @@ Html buckets_of(const Run& run) {
     }
     const Field regulation = run.core(core)["regulation"];
     if (!regulation) continue;
+    if (!run.log && run.series) halts += html::figure(halts_chart(run, core));
     const bool has_halts = regulation["halts"].number() != 0;
     const Figure halted = run.core(core)["measured"]["halted_cycles"].number();
     table.add_row({run.core_title(core), amount(regulation["budget"]),
@@ -194,9 +200,18 @@ Html buckets_of(const Run& run) {
                    has_halts ? tenths(regulation["mean_halt_delay"].number()) : "",
                    has_halts ? amount(regulation["worst_halt_delay"]) : ""});
   }
-  return on_one_scale(std::move(whole)) + table.render() +
+  const Html levels =
+      whole.empty()
+          ? Html()
+          : html::note(
+                "The level is what the regulator logged after each poll: below 0, a core is in debt. The darker "
+                "the shade, the more of that time the core was halted.") +
+                on_one_scale(std::move(whole));
+  return levels + html::grid(halts) + table.render() + pace_table(run.core(0)["regulation"]) +
          html::titled("Poll by poll, around each core's lowest level", on_one_scale(std::move(close_ups)));
 }
+
+}  // namespace
 
 Html for_each_run(const ResultsFolder& folder, const char* explanation, Html (*content_of)(const Run&)) {
   std::vector<html::Tab> tabs;
@@ -206,8 +221,6 @@ Html for_each_run(const ResultsFolder& folder, const char* explanation, Html (*c
   return content.empty() ? Html() : html::note(explanation) + content;
 }
 
-}  // namespace
-
 Html bandwidth(const ResultsFolder& folder) {
   return for_each_run(folder,
                       "Each core's requests to the LLC and DRAM, with the regulator's weights, in percent of the peak "
@@ -216,10 +229,7 @@ Html bandwidth(const ResultsFolder& folder) {
 }
 
 Html buckets(const ResultsFolder& folder) {
-  return for_each_run(folder,
-                      "The level that the regulator logged after each poll: below 0, a core is in debt. The darker the "
-                      "shade, the more of that time the core was halted.",
-                      buckets_of);
+  return for_each_run(folder, "When the firmware halted each core, and how long the core took to stop.", buckets_of);
 }
 
 }  // namespace vp::page

@@ -27,6 +27,7 @@ ReportPage report_page(const std::filesystem::path& folder, std::string_view res
   document.add_section("Result", page::answer(read));
   document.add_section("Bandwidth", page::bandwidth(read));
   document.add_section("Buckets and halts", page::buckets(read));
+  document.add_section("Firmware's records", page::records(read));
   document.add_section("Read latency", page::latencies(read));
   document.add_section("Functions", page::functions(read));
   document.add_section("Cone verdicts", page::model_verdicts(read));

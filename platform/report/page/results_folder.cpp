@@ -44,14 +44,21 @@ LoggedPolls::Settings log_settings(const Run& run) {
   return settings;
 }
 
+bool is_file_name(const std::string& name) {
+  return !name.empty() && !name.starts_with('.') && name.find('/') == std::string::npos;
+}
+
+Cycle pe_cycles_of(const Run& run) {
+  const double percent = run.config["apmu.clock_percent"].number().value_or(100);
+  return static_cast<Cycle>(std::clamp(run.result["cycles"].number().value_or(0) * percent / 100, 0.0, 0x1p53));
+}
+
 void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
-  if (run.name.empty() || run.name.starts_with('.') || run.name.find('/') != std::string::npos) {
-    run.result.refuse("is not named as a run and its folder can be");
-  }
+  if (!is_file_name(run.name)) run.result.refuse("is not named as a run and its folder can be");
   run.config = run.result["config"] ? run.result["config"] : folder.results["config"];
   run.harts = static_cast<unsigned>(std::clamp<double>(folder.results["harts"].number().value_or(0), 0, VP_NUM_CORES));
   const fs::path path = root / run.name;
-  const auto has = [&](const char* file, bool expected) {
+  const auto has = [&](const std::string& file, bool expected) {
     const bool found = fs::is_regular_file(path / file);
     if (expected && !found) {
       folder.notices.push_back(fmt::format("{}/{} is missing, so its charts are left out", run.name, file));
@@ -64,8 +71,14 @@ void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
       run.series["cycles"].refuse("is not as in results.json, so the file belongs to another run");
     }
   }
-  if (has("regulator.csv", run.is_regulated())) {
+  if (has("regulator.csv", run.core(0)["regulation"]["deepest_debt"].is_number())) {
     run.log = read_logged_polls(path / "regulator.csv", log_settings(run));
+  }
+  for (const Field& record : run.result["firmware"]["records"].items()) {
+    if (!is_file_name(record.text())) record.refuse("is not named as a record and its file can be");
+    const std::string file = record.text() + ".csv";
+    if (has(file, true))
+      std::ranges::move(read_record(path / file, pe_cycles_of(run)), std::back_inserter(run.records));
   }
   run.console = read_console(path / "console.txt");
   folder.runs.push_back(std::move(run));

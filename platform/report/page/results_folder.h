@@ -8,6 +8,7 @@
 
 #include "platform/report/page/field.h"
 #include "platform/report/page/logged_polls.h"
+#include "platform/report/page/records.h"
 
 namespace vp::page {
 
@@ -19,6 +20,7 @@ struct Run {
   Field config{};
   Field series{};
   std::optional<LoggedPolls> log{};
+  std::vector<RecordField> records{};
   /// A long one lacks its middle.
   std::string console{};
   /// The second run of --fidelity both.

@@ -107,10 +107,11 @@ TEST_F(PeTestCommand, WrongPoliciesFail) {
   EXPECT_THAT(run({"miscounts.c", "burst.csv"}), ExitsWith(1, "burst.csv:6: failed: expected halts = 1, but it is 2"));
 }
 
-TEST_F(PeTestCommand, ThePeriodIsTheKeys) {
+TEST_F(PeTestCommand, TheKeysReplaceThePeriodOnlyIfOneIsSet) {
   write("slow.c", replaced(read("policy.c"), "= 2000", "= 3000"));
-  EXPECT_THAT(run({"slow.c", "burst.csv"}), ExitsWith(0, "declares period = 3000, but gets regulator.period"));
-  EXPECT_THAT(run({"slow.c", "burst.csv", "--set", "regulator.period=3000"}), ExitsWith(1, "per 3000 cycles"));
+  EXPECT_THAT(run({"slow.c", "burst.csv"}), ExitsWith(1, "per 3000 cycles"));
+  EXPECT_THAT(run({"slow.c", "burst.csv", "--set", "regulator.period=2000"}),
+              ExitsWith(0, "declares period = 3000, but gets regulator.period"));
 }
 
 TEST_F(PeTestCommand, SpansHoldToTheCycleAndTakeOneDecisionEach) {

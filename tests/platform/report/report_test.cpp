@@ -29,7 +29,7 @@ RunResult finished_after(Cycle measured, bool regulated = false) {
     core = {{1, 2, 3, 4, 5, 6, 7.5, 8}, {11, regulated ? measured / 4 : 0, 13, 14, 15, 16, 41.5, 180}, 24.5, {}};
     core.whole_run.read_latency_parts = {0.5, 4, 2, 1};
     core.measured.read_latency_parts = {1.5, 23, 7, 10};
-    if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310, 250.5, 1.6, 420, 3, 1.5};
+    if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310, 250.5, 1.6, 420, 3, 1.5, 4, 2000};
   }
   return result;
 }
@@ -94,7 +94,7 @@ TEST(Report, ARunThatWasCutShortGivesNoRatio) {
 TEST(Report, MissingRegulationIsExcusedOnlyByReplacedFirmware) {
   RunOutcomes outcomes = case_study_outcomes();
   outcomes.results["contended_regulated"] = finished_after(13'200'000);
-  const Experiment replaced = case_study({.firmware = "none"});
+  const Experiment replaced = case_study({.firmware = {"none"}});
   check_expectations(replaced);
   EXPECT_THAT(verdicts(make_report(replaced, outcomes)), ElementsAre(kPassed, kSkipped, kSkipped, kSkipped, kPassed));
   EXPECT_THAT(verdicts(make_report(case_study(), outcomes)), ElementsAre(kPassed, kFailed, kFailed, kFailed, kPassed));
@@ -140,7 +140,7 @@ TEST(ResultsJson, PutsEachFigureUnderItsName) {
                  "read_latency_parts": {"ccu_wait": 1.5, "path": 23, "llc": 7, "dram": 10}},
     "regulation": {"budget": 172000, "budget_used": 0.98, "halts": 9, "deepest_debt": 275480, "worst_halt_delay": 310,
                    "mean_halt_delay": 250.5, "overshoot": 1.6, "measured_overshoot": 1.5,
-                   "loop_cycles": 420, "missed_periods": 3}
+                   "loop_cycles": 420, "missed_periods": 3, "late_timers": 4, "period": 2000}
   })"));
   EXPECT_EQ(run["cycles"], 13'200'500);
   EXPECT_EQ(run["slowdown"], 1.32);

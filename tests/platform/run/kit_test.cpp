@@ -140,8 +140,6 @@ TEST_F(KitTest, SaysWhatWillHaveNoEffect) {
     config.pe_firmware = regulator;
     EXPECT_THAT(prepare_runs({config}).front().notices, ElementsAre(HasSubstr("no halt handler")));
   }
-  EXPECT_THAT(notices("VP_PARAMETER(period) = 5000; int main(void) { return vp_param_period; }"),
-              ElementsAre(HasSubstr("declares period = 5000, but gets regulator.period, which is 2000")));
 }
 
 TEST_F(KitTest, ParametersLeaveBuiltInProgramsAlone) {

@@ -69,7 +69,7 @@ TEST_P(RegulationTest, HoldsEachCoreToItsShareAndLosesNothing) {
     EXPECT_EQ(result.regulation->deepest_debt, -lowest);
     EXPECT_GT(result.regulation->worst_halt_delay, 0U);
     EXPECT_GT(result.measured.halted_cycles, 0U);
-    EXPECT_NEAR(result.regulation->budget_used, 1, 0.1);
+    EXPECT_NEAR(result.regulation->budget_used.value(), 1, 0.1);
   }
 }
 
@@ -99,7 +99,7 @@ TEST(RegulationTest, TheMeasuredOvershootLeavesOutTheDebtOfTheBoot) {
   // The token bucket's bound, for a core that spends at most four budgets in a period.
   const double bound = std::max(3.0, 4 * (1 + static_cast<double>(regulation.worst_halt_delay) / kPeriod) - 2);
   EXPECT_GT(regulation.overshoot, bound);
-  EXPECT_LE(regulation.measured_overshoot, bound);
+  EXPECT_LE(regulation.measured_overshoot.value(), bound);
   EXPECT_GT(regulation.measured_overshoot, 1);
 }
 
@@ -122,7 +122,7 @@ TEST(RegulationTest, WarnsOfAPeriodThatThePeCannotHold) {
   EXPECT_THAT(run.result.warnings, testing::ElementsAre(testing::HasSubstr("cannot hold regulator.period = 100")));
   const Regulation& regulation = *run.result.cores[0].regulation;
   const std::vector<Row> rows = rows_of(run, 0);
-  EXPECT_NEAR(static_cast<double>(rows.size() + regulation.missed_periods), 200, 12);
+  EXPECT_NEAR(static_cast<double>(rows.size() + regulation.missed_periods.value()), 200, 12);
   // The PE never waits, so its polls are one loop apart.
   Cycle longest_gap = 0;
   for (std::size_t row = 1; row < rows.size(); ++row)
@@ -155,7 +155,7 @@ TEST_P(RegulatorSoak, NoWakeUpIsLostAndNoCoreStaysHalted) {
                 static_cast<double>(std::ranges::count(rows, 'R', &Row::decision)), 1);
 
     // A core reads again once its debt is paid and the handler has run twice.
-    const double longest_pause = (regulation.overshoot + 3) * kPeriod + 2.0 * regulation.worst_halt_delay;
+    const double longest_pause = (regulation.overshoot.value() + 3) * kPeriod + 2.0 * regulation.worst_halt_delay;
     Cycle last_read = rows.front().cycle;
     for (const Row& row : rows) {
       ASSERT_LE(static_cast<double>(row.cycle - last_read), longest_pause) << "in cycle " << row.cycle;

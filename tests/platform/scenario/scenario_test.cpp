@@ -66,15 +66,15 @@ TEST_F(ScenarioFile, SetWinsInEveryRunAndSaysSo) {
 
 TEST_F(ScenarioFile, PeReplacesOnlyFirmwareThatIsThere) {
   write("mine.c", "");
-  const Experiment experiment = load(kThreeRuns, {.firmware = "mine.c"});
+  const Experiment experiment = load(kThreeRuns, {.firmware = {"mine.c"}});
   EXPECT_EQ(experiment.find_run("zeta")->config.pe_firmware, "none");
   EXPECT_FALSE(experiment.find_run("zeta")->firmware_replaced);
   EXPECT_EQ(experiment.find_run("mid")->config.pe_firmware, "mine.c");
   EXPECT_TRUE(experiment.find_run("mid")->firmware_replaced);
   EXPECT_THAT(experiment.notices, ElementsAre());
 
-  EXPECT_THAT(load("", {.firmware = "mine.c"}).notices, ElementsAre(HasSubstr("--pe changes nothing")));
-  EXPECT_THAT(error_in("", {.firmware = "gone.c"}), HasSubstr("'gone.c' does not exist"));
+  EXPECT_THAT(load("", {.firmware = {"mine.c"}}).notices, ElementsAre(HasSubstr("--pe changes nothing")));
+  EXPECT_THAT(error_in("", {.firmware = {"gone.c"}}), HasSubstr("'gone.c' does not exist"));
 }
 
 TEST_F(ScenarioFile, SelectedRunsComeOnceAndInTheFilesOrder) {
@@ -199,7 +199,7 @@ TEST_F(ScenarioFile, StringsCommentsAndSiblingsAreNotNesting) {
 TEST_F(ScenarioFile, AProgramIsOneBareRunThatTakesFirmware) {
   write("dir/app.elf", "");
   write("pe.c", "");
-  const Experiment experiment = resolve(program_scenario("dir/app.elf", 3), {.firmware = "pe.c"});
+  const Experiment experiment = resolve(program_scenario("dir/app.elf", 3), {.firmware = {"pe.c"}});
   EXPECT_EQ(experiment.scenario.name, "app");
   const RunConfig& config = experiment.find_run("main")->config;
   EXPECT_EQ(config.bare_harts, 3);

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "models/monitor/pe_status.h"
+
+namespace vp {
+
+/// An instruction that compares the time with a deadline. All are in the units of the firmware's clock.
+struct TimeCheck {
+  std::uint32_t now = 0;
+  std::uint32_t deadline = 0;
+  /// The earlier reading that the deadline was computed from, if any.
+  std::optional<std::uint32_t> base{};
+
+  bool is_due() const { return static_cast<std::int32_t>(now - deadline) >= 0; }
+};
+
+/// Follows the PE's readings of `mcycle` and of the APMU's timer through sums, differences and memory, and so finds
+/// the deadlines of firmware that has no symbols and keeps no log.
+class ClockFlow {
+ public:
+  /// Call for each instruction that retires.
+  std::optional<TimeCheck> follow(const PeCommit& commit);
+
+ private:
+  /// How a word depends on the clock.
+  struct Source {
+    /// 1 if it rises with `reading`, -1 if it falls, and 0 if it is no time.
+    int sign = 0;
+    std::uint32_t reading = 0;
+    std::optional<std::uint32_t> base{};
+  };
+  struct Word {
+    std::uint32_t value = 0;
+    Source source{};
+  };
+  struct Stored {
+    std::uint32_t address = 0;
+    Source source{};
+  };
+
+  bool is_current(const Source& source) const { return source.sign != 0 && source.reading == latest_; }
+  Source read_clock(std::uint32_t reading);
+  Source sum(Source a, Source b, int sign_of_b) const;
+  std::optional<TimeCheck> compare(const Word& a, const Word& b) const;
+
+  std::uint32_t latest_ = 0;
+  std::array<Word, 32> registers_{};
+  /// Direct-mapped: firmware keeps few times.
+  std::array<Stored, 256> memory_{};
+};
+
+}  // namespace vp
