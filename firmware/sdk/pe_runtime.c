@@ -30,7 +30,10 @@ void vp_remove_component(struct VpComponent* component) {
   if (component->on_stop != NULL) component->on_stop(component);
 }
 
-static inline bool reached(uint32_t deadline) { return (int32_t)(vp_now() - deadline) >= 0; }
+// Even without optimisation, since the platform looks for late timers in vp_idle.
+__attribute__((always_inline)) static inline bool reached(uint32_t deadline) {
+  return (int32_t)(vp_now() - deadline) >= 0;
+}
 
 // As two words in one value, because GCC passes a struct to vp_idle through the stack.
 typedef uint64_t Events;

@@ -1,15 +1,26 @@
 #include "platform/regulation/clock_flow.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/isa/encoding.h"
+#include "models/isa/instruction.h"
 
 namespace vp {
 
-ClockFlow::Source ClockFlow::read_clock(std::uint32_t reading) {
-  latest_ = reading;
-  return {1, reading};
+ClockFlow::Source ClockFlow::read_clock(const PeCommit& commit) {
+  latest_ = commit.rd_value;
+  reading_pcs_.front() = commit.pc;
+  return {1, latest_};
+}
+
+bool ClockFlow::branches_to_reading(const PeCommit& branch) const {
+  constexpr std::uint32_t kMostBytesBefore = 8;
+  const auto target =
+      static_cast<std::uint32_t>(branch.pc + isa::decode(branch.instruction, isa::Isa::kRv32ImcCounters).imm);
+  return std::ranges::any_of(reading_pcs_,
+                             [&](std::uint32_t pc) { return pc < branch.pc && pc - target <= kMostBytesBefore; });
 }
 
 ClockFlow::Source ClockFlow::sum(Source a, Source b, int sign_of_b) const {
@@ -46,17 +57,21 @@ std::optional<TimeCheck> ClockFlow::follow(const PeCommit& commit) {
   std::optional<TimeCheck> check;
   switch (opcode) {
     case isa::kOpcodeSystem:
-      if (isa::field(bits, 31, 20) == kMcycle && commit.rd != 0) result = read_clock(commit.rd_value);
+      if (isa::field(bits, 31, 20) == kMcycle && commit.rd != 0) result = read_clock(commit);
       break;
     case isa::kOpcodeLoad:
       if (stored.address == commit.memory_address) result = stored.source;
-      if (commit.memory_address == VP_APMU_TIMER) result = read_clock(commit.rd_value);
+      if (commit.memory_address == VP_APMU_TIMER) result = read_clock(commit);
       break;
     case isa::kOpcodeStore:
       if (b.source.sign != 0 || stored.address == commit.memory_address) stored = {commit.memory_address, b.source};
       break;
     case isa::kOpcodeBranch:
       if (funct3 >= kBlt) check = compare(a, b);
+      if (check) check->closes_spin = branches_to_reading(commit);
+      break;
+    case isa::kOpcodeJal:
+      if (commit.rd != 0) reading_pcs_.back() = commit.pc;
       break;
     case isa::kOpcodeOp:
     case isa::kOpcodeOpImm:

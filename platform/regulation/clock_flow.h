@@ -14,6 +14,8 @@ struct TimeCheck {
   std::uint32_t deadline = 0;
   /// The earlier reading that the deadline was computed from, if any.
   std::optional<std::uint32_t> base{};
+  /// It is a branch back to the reading of the clock.
+  bool closes_spin = false;
 
   bool is_due() const { return static_cast<std::int32_t>(now - deadline) >= 0; }
 };
@@ -43,11 +45,14 @@ class ClockFlow {
   };
 
   bool is_current(const Source& source) const { return source.sign != 0 && source.reading == latest_; }
-  Source read_clock(std::uint32_t reading);
+  Source read_clock(const PeCommit& commit);
+  bool branches_to_reading(const PeCommit& branch) const;
   Source sum(Source a, Source b, int sign_of_b) const;
   std::optional<TimeCheck> compare(const Word& a, const Word& b) const;
 
   std::uint32_t latest_ = 0;
+  /// Of that reading, and of the last call, which may have made it.
+  std::array<std::uint32_t, 2> reading_pcs_{};
   std::array<Word, 32> registers_{};
   /// Direct-mapped: firmware keeps few times.
   std::array<Stored, 256> memory_{};

@@ -32,13 +32,21 @@ bool HaltWatch::ignores_command() const { return unanswered_commits_ > kMostComm
 
 void HaltWatch::on_trap(const Trap& trap, Cycle now) {
   in_handler_ = trap.cause == kMachineExternalInterrupt;
+  interrupted_pc_ = trap.pc;
+  returned_after_.reset();
   const Cycle rise = rises_[1] <= now ? rises_[1] : rises_[0];
   commanded_at_ = in_handler_ && rise != kNever ? std::optional(rise) : std::nullopt;
 }
 
+void HaltWatch::on_trap_return(Cycle /*now*/) {
+  if (std::exchange(in_handler_, false)) returned_after_ = recent_commits().count();
+}
+
 void HaltWatch::on_wait(bool waiting, Cycle now) {
   if (asleep_since_) halted_cycles_ += now - *std::exchange(asleep_since_, std::nullopt);
-  if (!waiting || !in_handler_) return;
+  const RecentInstructions& commits = recent_commits();
+  const bool parked = returned_after_ == commits.count() - 1 && commits.last().pc != interrupted_pc_;
+  if (!waiting || !(in_handler_ || parked)) return;
   asleep_since_ = now;
   if (commanded_at_) {
     ++halts_;

@@ -8,8 +8,8 @@
 
 namespace vp {
 
-/// Times the halts of one core from outside: it is halted while it sleeps in the handler of an external interrupt.
-/// Bind the APMU's interrupt lines to it.
+/// Times the halts of one core from outside: it is halted while it sleeps in the handler of an external interrupt,
+/// or at a `wfi` to which that handler has sent it, as the board's does. Bind the APMU's interrupt lines to it.
 class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
  public:
   explicit HaltWatch(unsigned core) : core_(core) { want_commits(false); }
@@ -17,7 +17,7 @@ class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
   void deliver(const InterruptLines& lines, Cycle visible) override;
   void on_commit(const Commit& commit, Cycle now) override;
   void on_trap(const Trap& trap, Cycle now) override;
-  void on_trap_return(Cycle /*now*/) override { in_handler_ = false; }
+  void on_trap_return(Cycle /*now*/) override;
   void on_wait(bool waiting, Cycle now) override;
 
   /// In the first `elapsed` cycles, which are all that have been simulated.
@@ -41,6 +41,9 @@ class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
   std::uint64_t unanswered_commits_ = 0;
   std::uint64_t most_unanswered_commits_ = 0;
   bool in_handler_ = false;
+  /// Where the last trap came from, and the number of commits at the return from an external interrupt.
+  Address interrupted_pc_ = 0;
+  std::optional<std::uint64_t> returned_after_;
   std::optional<Cycle> commanded_at_;
   std::optional<Cycle> asleep_since_;
   Cycle halted_cycles_ = 0;

@@ -62,7 +62,7 @@ void TimerWatch::on_check(Site& site, const TimeCheck& check, Cycle now) {
       const std::uint32_t span = check.deadline - check.base.value_or(last->deadline);
       const std::uint32_t period = std::min(check.deadline - last->deadline, span);
       if (static_cast<std::int32_t>(period) > 0) site.figures.period = std::max(site.figures.period, {period});
-      if (check.is_due() && (site.has_waited || site.visited > waited_)) ++site.figures.late_timers;
+      if (check.is_due() && !site.is_delay && (site.has_waited || site.visited > waited_)) ++site.figures.late_timers;
     }
   }
   site.was_early |= !check.is_due();
@@ -79,12 +79,18 @@ void TimerWatch::visit(Site& site, Cycle arrival, Cycle departure) {
   site.is_in_turn = true;
 }
 
+int TimerWatch::Site::rank() const {
+  if (has_waited || last->closes_spin) return is_delay ? 2 : 3;
+  // A wait that is always late, or else a check that only measures.
+  return !was_early && figures.late_timers != 0 ? 1 : 0;
+}
+
 TimerWatch::Figures TimerWatch::figures() const {
-  const bool only_delays =
-      std::ranges::none_of(sites_, [](const Site& site) { return site.is_wait() && !site.is_delay; });
+  int best = 1;
+  for (const Site& site : sites_) best = std::max(best, site.rank());
   Figures all;
   for (const Site& site : sites_) {
-    if (!site.is_wait() || site.is_delay != only_delays) continue;
+    if (site.rank() != best) continue;
     all.loop_cycles = std::max(all.loop_cycles, site.figures.loop_cycles);
     all.late_timers += site.figures.late_timers;
     all.period = std::max(all.period, site.figures.period);

@@ -43,8 +43,8 @@ class TimerWatch final : public PeObserver {
     bool was_early = false;
     Figures figures{};
 
-    /// One that is always late never waits. Others that do not only measure, or look for a time-out.
-    bool is_wait() const { return has_waited || (!was_early && figures.late_timers != 0); }
+    /// How surely this is where the loop waits; 0 if it is not.
+    int rank() const;
   };
 
   Site& site_at(std::uint32_t pc);

@@ -125,6 +125,14 @@ TEST(BoardRegulationTest, HoldsCore0ToItsBudgetAndLogsWhatItDid) {
   // Only the stage beyond the LLC's window writes to DRAM.
   EXPECT_NEAR(tally.mem_writes, tally.llc_writes / 3.0, tally.llc_writes / 30.0);
   EXPECT_NEAR(run.result.cores[0].bandwidth_percent, 25, 1.5);
+
+  // Its handler returns to a wfi, and the program loads the firmware itself.
+  const Regulation& regulation = run.result.cores[0].regulation.value();
+  const auto logged_halts = std::ranges::count_if(rows, [](const Row& row) { return row[5] == "H"; });
+  EXPECT_NEAR(static_cast<double>(regulation.halts), static_cast<double>(logged_halts), 1);
+  EXPECT_EQ(regulation.period, 2000U);
+  const double own_longest = std::stod(console.substr(console.find("longest poll ") + 13));
+  EXPECT_NEAR(static_cast<double>(regulation.loop_cycles), own_longest, 30);
 }
 
 TEST(BoardRegulationTest, AlsoHaltsTheHartsThatCameFromTheRom) {

@@ -19,7 +19,8 @@ using Words = std::vector<std::string>;
 
 class OwnFirmware : public WithResults {
  protected:
-  OwnFirmware() {
+  void SetUp() override {
+    WithResults::SetUp();
     write("study.toml", R"(format = 1
         llc.sets = 32
         stressor.mm_bytes = 16384

@@ -67,7 +67,7 @@ TEST_P(OwnRegulatorWaits, OnlyTheTimerAfterALongPollIsLate) {
 
 INSTANTIATE_TEST_SUITE_P(Styles, OwnRegulatorWaits,
                          testing::Values("-DRUNTIME -DDECLARED", "-DRUNTIME", "-DDEADLINE", "-DDEADLINE -O0",
-                                         "-DELAPSED", "-DELAPSED -DCOUNTS -s"));
+                                         "-DELAPSED", "-DELAPSED -DCOUNTS", "-DELAPSED -O0"));
 
 TEST(OwnRegulator, ADelayOrAWaitForEventsIsNoPartOfTheLoop) {
   for (const char* flags : {"-DSLEEPS -DCOUNTS", "-DEVENTS"}) {
