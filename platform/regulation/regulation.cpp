@@ -8,6 +8,15 @@
 #include "platform/regulation/tokens.h"
 
 namespace vp {
+namespace {
+
+/// In the PE's cycles.
+std::optional<std::uint32_t> declared_period(const Image* firmware) {
+  const auto words = firmware != nullptr ? parameter_of(*firmware, "period") : std::vector<std::uint32_t>();
+  return words.size() == 1 && words.front() != 0 ? std::optional(words.front()) : std::nullopt;
+}
+
+}  // namespace
 
 RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image* firmware,
                                  const std::filesystem::path& folder)
@@ -20,7 +29,8 @@ RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image*
   if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc, ring->address, folder / "regulator.csv");
   const auto idle = firmware != nullptr ? firmware->find("vp_idle") : std::nullopt;
   if (idle) soc.apmu.add_observer(loop_.emplace(*idle));
-  soc.apmu.add_observer(timers_.emplace(idle));  // A program may load firmware of its own.
+  // Also without an image, since a program may load firmware of its own.
+  soc.apmu.add_observer(timers_.emplace(idle, declared_period(firmware)));
 }
 
 void RegulationWatch::serve(Cycle region_start) {
@@ -64,12 +74,9 @@ bool RegulationWatch::regulates() const {
 }
 
 std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) const {
-  std::optional<std::uint32_t> own_cycles = timers.period;
-  if (firmware_ != nullptr && regulates()) {
-    const std::vector<std::uint32_t> declared = parameter_of(*firmware_, "period");
-    if (declared.size() == 1 && declared.front() != 0) own_cycles = declared.front();
-  }
-  return own_cycles ? std::optional(soc_.apmu.ratio().to_soc(*own_cycles)) : std::nullopt;
+  if (const auto declared = declared_period(firmware_)) return soc_.apmu.ratio().to_soc(*declared);
+  if (timers.period && regulates()) return soc_.apmu.ratio().to_soc(*timers.period);
+  return std::nullopt;
 }
 
 Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) const {

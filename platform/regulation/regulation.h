@@ -38,7 +38,7 @@ class RegulationWatch {
  private:
   void warn_of_lost_halts(std::vector<std::string>& warnings) const;
   bool regulates() const;
-  /// The firmware's parameter `period`, or else what its timers were set for.
+  /// The firmware's parameter `period`, or else what a regulator's timers were set for.
   std::optional<Cycle> period(const TimerWatch::Figures& timers) const;
   /// The figures that depend on the firmware's settings and log.
   Regulation account_of(unsigned core, const RunResult& result) const;

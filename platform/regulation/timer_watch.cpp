@@ -56,7 +56,8 @@ void TimerWatch::on_check(Site& site, const TimeCheck& check, Cycle now) {
     site.has_waited |= !last->is_due();
     if (!last->is_due() && !site.is_delay) waited_ = now;
   } else {
-    site.is_delay &= check.base && check.now - *check.base <= kLongestDelaySetUp;
+    site.is_delay &=
+        check.base && check.now - *check.base <= kLongestDelaySetUp && check.deadline - *check.base != declared_period_;
     if (last) {
       // A timer is set either from its last deadline or from a reading of the clock, whichever is nearer.
       const std::uint32_t span = check.deadline - check.base.value_or(last->deadline);

@@ -10,7 +10,7 @@ namespace vp {
 
 /// Finds from outside where any firmware waits, and whether it comes there in time. It waits in `cnt.wfp` and
 /// `cnt.wfo`, and where it spins until a deadline. A spin that counts from just before it is a delay, and part of the
-/// work, unless the firmware has no other wait.
+/// work, unless it lasts the period that the firmware declares, or the firmware has no other wait.
 class TimerWatch final : public PeObserver {
  public:
   struct Figures {
@@ -18,12 +18,13 @@ class TimerWatch final : public PeObserver {
     Cycle loop_cycles = 0;
     /// Deadlines that had passed when the firmware came to wait for them.
     std::uint64_t late_timers = 0;
-    /// The longest time for which a timer was set, in the PE's cycles.
+    /// The longest step from one deadline to the next, in the PE's cycles.
     std::optional<std::uint32_t> period{};
   };
 
   /// With the runtime, `idle` is the function in which it waits. Its loop is then for a LoopWatch to time.
-  explicit TimerWatch(std::optional<Image::Symbol> idle) : idle_(idle) {}
+  TimerWatch(std::optional<Image::Symbol> idle, std::optional<std::uint32_t> declared_period)
+      : idle_(idle), declared_period_(declared_period) {}
 
   void on_commit(const PeCommit& commit, Cycle now) override;
   bool can_miss(const PeLoop& loop) const override;
@@ -52,6 +53,7 @@ class TimerWatch final : public PeObserver {
   void visit(Site& site, Cycle arrival, Cycle departure);
 
   std::optional<Image::Symbol> idle_;
+  std::optional<std::uint32_t> declared_period_;
   ClockFlow flow_;
   std::vector<Site> sites_;
   std::uint32_t last_pc_ = 0;

@@ -141,8 +141,8 @@ TEST_F(OwnFirmware, SeveralFilesAreLinkedInPlaceOfTheScenarios) {
 }
 
 TEST_F(OwnFirmware, EveryCommandTakesSeveralFiles) {
-  write("events.csv", "from,expect\n1000,\n");
-  EXPECT_THAT(vp({"pe-test", "policy.c", "other_step.c", "events.csv", "--no-check", "--fidelity", "fast"}).out,
+  write("events.csv", "from,to,expect\n3000,4000,halt core1\n");
+  EXPECT_THAT(vp({"pe-test", "policy.c", "other_step.c", "events.csv", "--fidelity", "fast"}).out,
               HasSubstr("period 3000, weight 4, step -9"));
 
   const Words files = {"--pe", "policy.c", "--pe", "other_step.c"};

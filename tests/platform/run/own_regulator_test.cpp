@@ -70,7 +70,7 @@ INSTANTIATE_TEST_SUITE_P(Styles, OwnRegulatorWaits,
                                          "-DELAPSED", "-DELAPSED -DCOUNTS", "-DELAPSED -O0"));
 
 TEST(OwnRegulator, ADelayOrAWaitForEventsIsNoPartOfTheLoop) {
-  for (const char* flags : {"-DSLEEPS -DCOUNTS", "-DEVENTS"}) {
+  for (const char* flags : {"-DSLEEPS -DCOUNTS", "-DSLEEPS -DDECLARED", "-DEVENTS"}) {
     SCOPED_TRACE(flags);
     const GuestRun run(own_regulator(flags, 600));
     EXPECT_EQ(checked_regulation(run).late_timers, 0U);
