@@ -19,8 +19,10 @@
 #define PLACE_OF(index) ((index) % VP_PROFILE_LOG_READINGS)
 #endif
 
-// The addresses to watch, or 0. All memory is below 4 GiB.
+// The addresses to watch, or 0. Only a virtual one has an upper half, and `vp_profile_is_high` is 0 unless one has.
 volatile uint32_t vp_profile_milestones[VP_EVU_NUM_MILESTONES] __attribute__((section(".data.profile")));
+volatile uint32_t vp_profile_upper_halves[VP_EVU_NUM_MILESTONES] __attribute__((section(".data.profile")));
+volatile uint32_t vp_profile_is_high __attribute__((section(".data.profile")));
 
 // Neither is in .bss, whose clearing would keep the cores waiting.
 struct {
@@ -33,6 +35,12 @@ static struct Counts {
   uint32_t events[VP_PROFILE_EVENTS];
   uint32_t all_hits;
 } last_counts __attribute__((section(".data.profile_counts")));
+
+static inline uint32_t clock_laps(void) {
+  uint32_t laps;
+  __asm__ volatile("csrr %0, mcycleh" : "=r"(laps) : : "memory");
+  return laps;
+}
 
 __attribute__((always_inline)) static inline void take_reading(struct Counts* last, uint32_t woken_by) {
   struct Counts now;
@@ -54,6 +62,12 @@ __attribute__((always_inline)) static inline void take_reading(struct Counts* la
 
   const uint32_t index = vp_profile_log.status.readings;
   struct VpProfileReading* reading = &vp_profile_log.readings[PLACE_OF(index)];
+#ifdef VP_PROFILE_KEPT_READINGS
+  // On the board nothing else follows the clock, which may have wrapped since `now`.
+  uint32_t laps = clock_laps();
+  if (__builtin_expect(vp_now() < now.cycle, 0)) laps = clock_laps() - 1;
+  woken_by |= laps;
+#endif
   reading->woken_by = woken_by;
   reading->cycles = now.cycle - last->cycle;
 #pragma GCC unroll 5
@@ -74,18 +88,23 @@ static void on_milestone(struct VpComponent* self, uint32_t counters) {
   take_reading(&last_counts, counters);
 }
 
+// Both halves are 0 from reset.
+__attribute__((always_inline)) static inline void set_milestones(unsigned half, const volatile uint32_t* words) {
+#pragma GCC unroll 4
+  for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone) {
+    vp_reg32(VP_EVU_BASE + VP_EVU_STRIDE * VP_PROFILE_CORE + VP_EVU_MILESTONE0 + 8 * milestone)[half] =
+        words[milestone];
+  }
+}
+
 // From pe.ld.
 extern struct VpComponent __components_start[], __components_end[];
 
 static void start(struct VpComponent* self) {
   (void)self;
   // The EVU comes first, so that these stores have left the crossbar before the cores' first fetch enters it.
-#pragma GCC unroll 4
-  for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone) {
-    // The upper half is 0 from reset.
-    *vp_reg32(VP_EVU_BASE + VP_EVU_STRIDE * VP_PROFILE_CORE + VP_EVU_MILESTONE0 + 8 * milestone) =
-        vp_profile_milestones[milestone];
-  }
+  set_milestones(0, vp_profile_milestones);
+  if (__builtin_expect(vp_profile_is_high != 0, 0)) set_milestones(1, vp_profile_upper_halves);
   vp_evu_select(VP_PROFILE_CORE, VP_PROFILE_MILESTONE_SLOT, VP_EVU_MILESTONE);
   vp_profile_count_events(VP_PROFILE_CORE);
 #pragma GCC unroll 4

@@ -26,6 +26,7 @@ enum { VP_PROFILE_LOAD_SLOT, VP_PROFILE_MISS_SLOT, VP_PROFILE_MILESTONE_SLOT };
 // What happened since the reading before it.
 struct VpProfileReading {
   // The counters that woke the PE. Their milestones came before any other of this reading.
+  // In an exported bundle, the bits below the profiler's counters hold the upper half of mcycle.
   uint32_t woken_by;
   uint32_t cycles;
   // Bit 31 means nothing, since a counter wraps below it.

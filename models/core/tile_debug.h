@@ -13,7 +13,7 @@ class CommitGate {
  public:
   virtual ~CommitGate() = default;
   /// Observers have heard of all older instructions and nothing of this one. Not for interrupts.
-  virtual void before_commit(Address pc) = 0;
+  virtual void before_commit(Address pc, bool is_ebreak) = 0;
   /// Observers have heard of the commit or trap, and the CSRs show it.
   virtual void after_commit() = 0;
 };

@@ -27,7 +27,17 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegulatorConfig, period, window, peak_hit_rat
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FirmwareResult, ispm_bytes, dspm_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionShape::Routine, loops_to_entry, shares_code, reaches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionShape::Point, pc, role, routine, target)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionShape, name, routines, points, clones)
+
+void to_json(nlohmann::json& json, const FunctionShape& shape) {
+  json = {{"name", shape.name}, {"routines", shape.routines}, {"points", shape.points}, {"clones", shape.clones}};
+  if (!shape.inlined_at.empty()) json["inlined_at"] = shape.inlined_at;
+}
+
+void from_json(const nlohmann::json& json, FunctionShape& shape) {
+  shape = {json.at("name"), json.at("routines"), json.at("points"), json.at("clones"),
+           json.value("inlined_at", std::vector<std::string>())};
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfilePlan::Function, shape, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfilePlan, core, method, functions, passes)
 

@@ -9,6 +9,7 @@
 #include "common/counted.h"
 #include "common/suggest.h"
 #include "platform/html/html.h"
+#include "platform/profile/partial.h"
 #include "platform/report/cells.h"
 
 namespace vp::compare {
@@ -35,7 +36,7 @@ std::string moves_table(const Findings& findings, bool only_beyond_tolerance = f
     std::string label = run.name;
     for (const Move& move : run.moves) {
       if (only_beyond_tolerance && is_within_or_unguarded(move)) continue;
-      table.add_row({std::exchange(label, ""), move.figure, number(move.before),
+      table.add_row({std::exchange(label, ""), move.figure + partial_note(move.partial), number(move.before),
                      move.after ? number(*move.after) : kNone, change_cell(move),
                      move.guard ? move.guard->text() : kNone, kVerdicts.at(static_cast<std::size_t>(move.verdict))});
     }

@@ -113,15 +113,19 @@ class Finder {
   }
 
   void compare_figures(const RunSnapshot& before, const RunSnapshot& after, Case& result) {
+    std::vector<std::string> partial;
     for (const auto& [figure, was] : before.figures) {
       Move move{.figure = figure, .before = was, .guard = tolerances_.guard(before, figure)};
       if (const auto is = after.figures.find(figure); is != after.figures.end()) move.after = is->second;
       if (!move.after && scope_.across_fidelities) continue;
       if (move.guard) ++findings_.guarded_figures;
+      move.partial = before.partial.contains(figure) || after.partial.contains(figure);
+      if (move.partial && move.guard) partial.push_back(figure);
       if (move.after == was || !(scope_.all_figures || tolerances_.is_main(before, figure))) continue;
       move.verdict = judge(move);
       result.moves.push_back(move);
     }
+    if (!partial.empty()) note("{} has guarded figures that are partial: {}", after.name, name_list(partial));
   }
 
   void compare_checks(const Snapshot& before, const Snapshot& after) {

@@ -21,6 +21,8 @@ struct Move {
   std::optional<double> after{};
   std::optional<Guard> guard{};
   Verdict verdict = Verdict::kMoved;
+  /// On either side.
+  bool partial = false;
 
   /// None if there is no such percentage.
   std::optional<double> percent() const;

@@ -12,6 +12,7 @@
 #include "common/text_file.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/field.h"
+#include "platform/report/page/partial_causes.h"
 #include "platform/scenario/scenario.h"
 
 namespace vp::compare {
@@ -83,6 +84,13 @@ RunSnapshot read_run(const Field& result, const Snapshot& snapshot, const std::s
       }
     } else if (key != "config" && key != "victim" && key != "host_seconds") {
       add_numbers(member, key, run.figures);
+    }
+  }
+  for (const Field& figure : result["partial"].items()) run.partial.insert(figure.text());
+  for (const Field& function : result["functions"].members()) {
+    const PartialCauses causes = page::partial_causes(function);
+    for (const auto& [path, value] : run.figures) {
+      if (is_partial(function.key(), causes, path)) run.partial.insert(path);
     }
   }
   return run;
@@ -191,6 +199,9 @@ std::string baseline_text(const Snapshot& snapshot) {
                               {"victim", run.victim},
                               {"figures", run.figures},
                               {"config", own}};
+    for (const std::string& figure : run.partial) {
+      if (run.figures.contains(figure)) root["runs"][run.name]["partial"].push_back(figure);
+    }
   }
   root["checks"] = snapshot.checks;
   root["config"] = snapshot.config;

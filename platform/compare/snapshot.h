@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct RunSnapshot {
   Keys config{};
   /// By their paths in results.json.
   std::map<std::string, double> figures{};
+  /// Those of them that are partial.
+  std::set<std::string> partial{};
 };
 
 struct Snapshot {

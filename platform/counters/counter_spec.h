@@ -35,6 +35,10 @@ struct CounterSpec {
     return operation && (operation->opcode == VP_OP_KEEP_MAX || operation->opcode == VP_OP_KEEP_MIN);
   }
 
+  bool takes_latency() const {
+    return operation && !is_evu() && (event == VP_SPU_READ_RESPONSE || event == VP_SPU_WRITE_RESPONSE);
+  }
+
   /// The registers' values. `slot` matters for an EVU only.
   std::uint32_t event_sel(unsigned slot) const;
   std::uint32_t event_info() const;

@@ -12,8 +12,9 @@
 #include "common/digest.h"
 #include "common/file_descriptor.h"
 #include "common/input_error.h"
-#include "models/monitor/errata.h"
+#include "firmware/sdk/include/vp/regs.h"
 #include "platform/guest/compiler.h"
+#include "platform/guest/segment_layout.h"
 
 namespace vp {
 namespace {
@@ -58,13 +59,14 @@ class ElfReader {
     for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
       if (gelf_getshdr(section, &sections_.emplace_back()) == nullptr) fail_truncated("its section table");
     }
-    for (int index = 0; index < header_.e_phnum; ++index) read_segment(index);
-    if (image_.segments.empty()) fail("the ELF file has nothing to load", "check the linker script");
     for (std::size_t index = 0; index < sections_.size(); ++index) {
       if (sections_[index].sh_type == SHT_SYMTAB) read_symbols(index);
       const char* name = elf_strptr(elf_.get(), header_.e_shstrndx, sections_[index].sh_name);
       if (name != nullptr && std::strcmp(name, ".vp_meta") == 0) read_meta(sections_[index]);
     }
+    for (int index = 0; index < header_.e_phnum; ++index) read_segment(index);
+    if (image_.segments.empty()) fail("the ELF file has nothing to load", "check the linker script");
+    lay_out_segments(image_, processor_);
     return std::move(image_);
   }
 
@@ -113,12 +115,35 @@ class ElfReader {
     return skip;
   }
 
-  /// Code for the board's PE is linked a word below the ISPM, and loaded at its base whether or not the file says so.
-  void place_pe_code(GElf_Phdr& segment, Address skip) {
-    constexpr Address kOffset = kBoardErrata.fetch_offset();
-    if (segment.p_vaddr + skip != VP_ISPM_BASE - kOffset) return;
-    segment.p_paddr = segment.p_vaddr + kOffset;
-    image_.code_offset = kOffset;
+  static bool is_code(const GElf_Shdr& section) { return (section.sh_flags & SHF_EXECINSTR) != 0; }
+
+  std::vector<GElf_Shdr> sections_in(const Image::Segment& segment) const {
+    std::vector<GElf_Shdr> found;
+    std::ranges::copy_if(sections_, std::back_inserter(found), [&](const GElf_Shdr& section) {
+      return (section.sh_flags & SHF_ALLOC) != 0 && section.sh_size != 0 && segment.runs_at(section.sh_addr);
+    });
+    std::ranges::sort(found, {}, &GElf_Shdr::sh_addr);
+    return found;
+  }
+
+  /// The scratchpads are so close that a linker may join them in one segment.
+  std::optional<Image::Segment> split_off_dspm(Image::Segment& segment) const {
+    const std::vector<GElf_Shdr> sections = sections_in(segment);
+    for (auto data = sections.begin(); data != sections.end() && segment.run_address() < VP_DSPM_BASE; ++data) {
+      if (data == sections.begin() || data->sh_addr < VP_DSPM_BASE || std::any_of(data, sections.end(), is_code))
+        continue;
+      const Address code_end = std::min(std::prev(data)->sh_addr + std::prev(data)->sh_size, data->sh_addr);
+      // Constants that follow the code are in a larger ISPM.
+      if (data->sh_addr != VP_DSPM_BASE && data->sh_addr - code_end < std::max<Address>(data->sh_addralign, 1))
+        continue;
+      const Address offset = data->sh_addr - segment.run_address();
+      Image::Segment rest{segment.address + offset, segment.size - offset, {}, false, segment.run_offset};
+      if (offset < segment.bytes.size()) rest.bytes.assign(segment.bytes.begin() + offset, segment.bytes.end());
+      segment.size = code_end - segment.run_address();
+      segment.bytes.resize(std::min<Address>(segment.bytes.size(), segment.size));
+      return rest;
+    }
+    return std::nullopt;
   }
 
   void read_segment(int index) {
@@ -134,9 +159,15 @@ class ElfReader {
     std::vector<std::uint8_t> bytes(segment.p_filesz - std::min(skip, segment.p_filesz));
     const ssize_t got = pread(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(segment.p_offset + skip));
     if (got != static_cast<ssize_t>(bytes.size())) fail_truncated(part);
-    if (processor_ == Processor::kPe && (segment.p_flags & PF_X) != 0) place_pe_code(segment, skip);
-    image_.segments.push_back(
-        {segment.p_paddr + skip, segment.p_memsz - skip, std::move(bytes), (segment.p_flags & PF_X) != 0});
+    Image::Segment loaded{.address = segment.p_paddr + skip,
+                          .size = segment.p_memsz - skip,
+                          .bytes = std::move(bytes),
+                          .run_offset = segment.p_vaddr - segment.p_paddr};
+    loaded.executable = (segment.p_flags & PF_X) != 0 || loaded.runs_at(header_.e_entry) ||
+                        std::ranges::any_of(sections_in(loaded), is_code);
+    std::optional<Image::Segment> data = processor_ == Processor::kPe ? split_off_dspm(loaded) : std::nullopt;
+    image_.segments.push_back(std::move(loaded));
+    if (data) image_.segments.push_back(std::move(*data));
   }
 
   void read_meta(const GElf_Shdr& section) {
@@ -150,6 +181,7 @@ class ElfReader {
     const GElf_Shdr& table = sections_[index];
     require_bytes(table.sh_offset, table.sh_size, "its symbol table");
     Elf_Data* data = elf_getdata(elf_getscn(elf_.get(), index + 1), nullptr);
+    std::vector<std::pair<const char*, GElf_Sym>> labels;
     GElf_Sym symbol;
     for (int entry = 1; data != nullptr && gelf_getsym(data, entry, &symbol) != nullptr; ++entry) {
       const char* name = elf_strptr(elf_.get(), table.sh_link, symbol.st_name);
@@ -157,9 +189,14 @@ class ElfReader {
       // Names with a dollar are the assembler's marks of code and data.
       if (name == nullptr || *name == '\0' || *name == '$' || symbol.st_shndx == SHN_UNDEF || type > STT_FUNC) continue;
       image_.symbols[name] = {symbol.st_value, symbol.st_size};  // Globals come last, and win.
-      const bool in_code = symbol.st_shndx <= sections_.size() && type != STT_OBJECT &&
-                           (sections_[symbol.st_shndx - 1].sh_flags & SHF_EXECINSTR) != 0;
-      if (in_code) image_.code_labels[symbol.st_value] = name;
+      if (symbol.st_shndx > sections_.size() || type == STT_OBJECT) continue;
+      labels.emplace_back(name, symbol);
+      // Nothing here heeds the execute flag, so code that lacks it runs all the same.
+      if (type == STT_FUNC || symbol.st_value == header_.e_entry)
+        sections_[symbol.st_shndx - 1].sh_flags |= SHF_EXECINSTR;
+    }
+    for (const auto& [name, label] : labels) {
+      if (is_code(sections_[label.st_shndx - 1])) image_.code_labels[label.st_value] = name;
     }
   }
 

@@ -26,8 +26,14 @@ struct Image {
     Address size = 0;
     std::vector<std::uint8_t> bytes;
     bool executable = false;
+    /// Its run address, which its symbols have, less `address`.
+    Address run_offset = 0;
+    /// Start-up code copies it to its run address. Otherwise it is used where it lies, through page tables if need be.
+    bool copied = false;
 
     Address end() const { return address + size; }
+    Address run_address() const { return address + run_offset; }
+    bool runs_at(Address linked) const { return linked - run_address() < size; }
   };
   struct Symbol {
     Address address = 0;
@@ -36,8 +42,9 @@ struct Image {
 
   /// For messages: the file as the user named it, or the built-in program.
   std::string name;
+  /// The first PC.
   Address entry = 0;
-  /// How far above its PC, and so its symbol, an instruction is stored: 4 if it is linked for the board's PE.
+  /// How far above its PC an instruction is stored: 4 if it is linked for the board's PE.
   Address code_offset = 0;
   std::vector<Segment> segments;
   std::map<std::string, Symbol, std::less<>> symbols;
@@ -55,12 +62,21 @@ struct Image {
   /// The symbols with this prefix, by the rest of their names.
   std::map<std::string, Symbol> named(std::string_view prefix) const;
   std::optional<Symbol> find(std::string_view symbol) const;
+  /// The run address of the instruction at `pc`, if that is in this program's code. Code may also run where it is
+  /// loaded, as a kernel's does before it turns paging on.
+  std::optional<Address> linked_pc(Address pc) const;
+  /// The PC that the instruction with this run address has there.
+  Address loaded_pc(Address linked) const;
   /// "function+0x1c", if the address is in this program's code.
   std::optional<std::string> locate(Address pc) const;
-  /// What memory holds after loading; zeros outside the segments.
+  /// The 32 bits at `pc`; 0, which is no instruction, outside the code.
+  std::uint32_t code_word(Address pc) const;
+  /// Where the stores to a variable may arrive.
+  std::vector<Address> physical_addresses(Address linked) const;
+  /// What physical memory holds after loading; zeros outside the segments.
   std::vector<std::uint8_t> bytes_at(Address address, std::size_t count) const;
-  /// False unless they lie within one segment.
-  bool set_bytes(Address address, std::span<const std::uint8_t> bytes);
+  /// Sets the initial value at a run address. False unless the bytes lie within one segment.
+  bool set_bytes(Address linked, std::span<const std::uint8_t> bytes);
   /// Sets the initial value of an array of words. False if there is no such symbol of that size.
   bool set_words(std::string_view symbol, std::span<const std::uint32_t> words);
 };

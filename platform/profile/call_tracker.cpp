@@ -29,7 +29,7 @@ void CallTracker::take_reading(const Events& at) {
     const Point& point = shape_.points[index];
     const bool shared =
         shape_.routines[point.routine].shares_code || (point.routine != 0 && !merged_ && stack_.empty());
-    if (point.role == Role::kLanding || (point.role != Role::kEntry && shared)) hits_[index] = 0;
+    if (point.role == Role::kLanding ? !trusts_landings_ : point.role != Role::kEntry && shared) hits_[index] = 0;
     first_[index] = false;
   }
 }
@@ -113,7 +113,7 @@ void CallTracker::pass(std::size_t index) {
 
   if (point.role == Role::kTailCall || point.role == Role::kSelfCall) {
     jump_ = point;
-  } else if (Frame& top = stack_.back(); point.role == Role::kEscape && top.call && shape_.has(Role::kLanding)) {
+  } else if (Frame& top = stack_.back(); point.role == Role::kEscape && top.call) {
     top.escaped = true;
     if (unlanded_.contains(top.call->number)) leave(Call::Status::kUnfinished);
   } else {

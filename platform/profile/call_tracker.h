@@ -24,11 +24,12 @@ class CallTracker {
   /// The run has ended.
   void finish();
 
-  /// After finish(): the numbers of the calls that jumped through a pointer and came to no landing, as one that was
-  /// itself called through a pointer does.
+  /// After finish(): the numbers of the calls that jumped through a pointer and came to no landing.
   const std::set<std::uint64_t>& unlanded() const { return unlanded_; }
   /// These calls end at that jump, as unfinished. Left open, they would take in all later calls.
   void end_at_their_jumps(std::set<std::uint64_t> calls) { unlanded_ = std::move(calls); }
+  /// Every hit of a landing ends a call, so one that another pass reports early has to wait.
+  void trust_landings() { trusts_landings_ = true; }
 
  private:
   using Point = FunctionShape::Point;
@@ -55,6 +56,7 @@ class CallTracker {
 
   const FunctionShape& shape_;
   bool merged_;
+  bool trusts_landings_ = false;
   std::function<void(const Call&)> on_call_;
   std::vector<std::uint64_t> hits_;
   std::vector<bool> first_;

@@ -10,6 +10,7 @@
 #include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/guest/source_lines.h"
 #include "platform/profile/instruction.h"
 
 namespace vp {
@@ -95,23 +96,22 @@ class CodeReader {
     return found;
   }
 
- private:
-  /// 0, which is no instruction, outside the code.
-  std::uint32_t word_at(Address pc) const {
-    std::uint32_t word = 0;
-    for (const Image::Segment& segment : program_.segments) {
-      const Address offset = pc - segment.address;
-      if (segment.executable && offset < segment.bytes.size())
-        std::memcpy(&word, &segment.bytes[offset], std::min<Address>(sizeof word, segment.bytes.size() - offset));
-    }
-    return word;
+  /// Whether any routine but `caller` calls this one, or jumps to it.
+  bool has_other_callers(Address entry, Address caller) {
+    return std::ranges::any_of(sizes_, [&](const auto& routine) {
+      const Body& other = body(routine.first);
+      const auto leads_there = [entry](const Body::Transfer& call) { return call.target == entry; };
+      return routine.first != caller && routine.first != entry &&
+             (std::ranges::any_of(other.calls, leads_there) || std::ranges::any_of(other.tail_calls, leads_there));
+    });
   }
 
+ private:
   /// Whether the data has a table of addresses inside this routine, as for `goto *labels[i]`.
   bool has_label_table(Address entry, Address size) const {
     for (const Image::Segment& segment : program_.segments) {
       bool after_label = false;
-      for (Address offset = -segment.address % sizeof(Address); offset + sizeof(Address) <= segment.bytes.size();
+      for (Address offset = -segment.run_address() % sizeof(Address); offset + sizeof(Address) <= segment.bytes.size();
            offset += sizeof(Address)) {
         Address word = 0;
         std::memcpy(&word, &segment.bytes[offset], sizeof word);
@@ -131,9 +131,9 @@ class CodeReader {
     std::array<Kind, 32> made_by{};
     Instruction previous;
 
-    for (Address pc = start; whole ? pc < entry + size : (word_at(pc) & 0xFFFF) != 0;) {
+    for (Address pc = start; whole ? pc < entry + size : (program_.code_word(pc) & 0xFFFF) != 0;) {
       if (!seen.insert(pc).second) return;
-      const Instruction instruction = decode_instruction(word_at(pc));
+      const Instruction instruction = decode_instruction(program_.code_word(pc));
       const Address next = pc + instruction.bytes;
       std::optional<Address> target;
       if (instruction.kind == Kind::kJal || instruction.kind == Kind::kBranch) target = pc + instruction.immediate;
@@ -166,6 +166,7 @@ class CodeReader {
       }
 
       if (!whole && (instruction.kind == Kind::kTrapReturn || (instruction.jumps() && !instruction.calls()))) return;
+      if (instruction.jumps() && !instruction.calls()) made_by = {};  // What follows is reached from elsewhere.
       made_by.at(instruction.rd) = instruction.kind;
       previous = instruction;
       pc = next;
@@ -221,11 +222,13 @@ Address find_entry(const Image& program, const std::string& name) {
 }
 
 /// What the compiler has specialised or split off, and calls in its place. Only the function itself enters a cold part.
-std::vector<std::string> find_clones(const Image& program, const std::string& name) {
+std::vector<std::string> find_clones(const Image& program, CodeReader& code, const std::string& name, Address entry) {
   std::vector<std::string> clones;
-  for (const auto& [suffix, symbol] : program.named(name + '.')) {
-    const bool is_clone = suffix.starts_with("constprop") || suffix.starts_with("isra") || suffix.starts_with("part");
-    if (is_clone && suffix.find("cold") == std::string::npos) clones.push_back(fmt::format("{}.{}", name, suffix));
+  const std::string prefix = name.substr(0, name.find('@')) + '.';
+  for (const auto& [suffix, symbol] : program.named(prefix)) {
+    const bool is_clone = suffix.starts_with("constprop") || suffix.starts_with("isra") ||
+                          (suffix.starts_with("part") && code.has_other_callers(symbol.address, entry));
+    if (is_clone && suffix.find("cold") == std::string::npos) clones.push_back(prefix + suffix);
   }
   return clones;
 }
@@ -239,7 +242,9 @@ FunctionShape find_function(const Image& program, const std::string& name) {
   std::vector<Address> entries = {find_entry(program, name)};
   CodeReader code(program);
   FunctionShape shape{name};
-  shape.clones = find_clones(program, name);
+  shape.clones = find_clones(program, code, name, entries.front());
+  // To DWARF a clone is the function itself, whose inlined calls were never the clone's.
+  if (name.find('.') == std::string::npos) shape.inlined_at = inlined_calls(program, entries.front());
   for (unsigned routine = 0; routine < entries.size(); ++routine) {
     const Address entry = entries[routine];
     const Body& body = code.body(entry);

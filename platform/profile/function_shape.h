@@ -30,7 +30,7 @@ struct FunctionShape {
       kTailCall,
       /// A jump through a pointer. The call then ends at a landing.
       kEscape,
-      /// The instruction after a call of the function.
+      /// The instruction after a call of the function, and perhaps of others.
       kLanding,
       /// Of a routine that loops to its entry: tells a recursive call from one more turn.
       kSelfCall,
@@ -48,6 +48,10 @@ struct FunctionShape {
   std::vector<Point> points{};
   /// The compiler's copies, such as NAME.constprop.0. Their calls do not pass the entry.
   std::vector<std::string> clones{};
+  /// Nor do the calls that it has inlined, at these lines.
+  std::vector<std::string> inlined_at{};
+  /// Nor do those that run it at its load address, if others do not.
+  bool has_second_address = false;
 
   Address entry() const { return points.front().pc; }
   bool has(Point::Role role) const;

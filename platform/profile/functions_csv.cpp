@@ -1,6 +1,6 @@
 #include "platform/profile/functions_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/csv.h"
 #include "common/output_file.h"
@@ -14,6 +14,7 @@ void write_functions(const ProfilePlan& plan, const FunctionResults& results, co
   for (const EventField& field : kEventFields) csv.write(fmt::format(",{}", field.name));
   csv.write(",short_calls,unfinished_calls,true_calls");
   for (const EventField& field : kEventFields) csv.write(fmt::format(",true_{}", field.name));
+  csv.write(",partial");
   for (const ProfilePlan::Function& function : plan.functions) {
     const FunctionResult& result = results.at(function.shape.name);
     csv.write(fmt::format("\n{},{}", csv_text(function.shape.name), result.measured.calls));
@@ -22,6 +23,7 @@ void write_functions(const ProfilePlan& plan, const FunctionResults& results, co
     csv.write(fmt::format(",{},{}", result.short_calls, result.unfinished_calls));
     write_true(result.truth.calls);
     for (const EventField& field : kEventFields) write_true(result.truth.events.*field.member);
+    csv.write(fmt::format(",{}", fmt::join(result.partial, " ")));
   }
   csv.write("\n");
   csv.close();

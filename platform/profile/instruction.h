@@ -5,6 +5,7 @@
 namespace vp {
 
 inline constexpr unsigned kReturnRegister = 1;
+inline constexpr unsigned kStackRegister = 2;
 
 /// As much of an RV64IMAC instruction as it takes to follow control flow.
 struct Instruction {

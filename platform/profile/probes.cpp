@@ -4,11 +4,13 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "common/data_dir.h"
 #include "common/input_error.h"
 #include "firmware/host/probes.h"
 #include "platform/profile/instruction.h"
+#include "platform/profile/unwrap.h"
 #include "platform/soc/soc.h"
 
 namespace vp {
@@ -18,8 +20,7 @@ using ProbeBytes = std::array<std::uint8_t, sizeof(VpProbe)>;
 constexpr std::uint16_t kCompressedBreakpoint = 0x9002;
 
 void displace_entry(Image& program, const FunctionShape& shape, VpProbe& probe) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, program.bytes_at(probe.entry, sizeof word).data(), sizeof word);
+  const std::uint32_t word = program.code_word(probe.entry);
   const Instruction first = decode_instruction(word);
   if (first.jumps() || first.kind == Instruction::Kind::kBranch || first.kind == Instruction::Kind::kAuipc ||
       shape.routines.front().loops_to_entry) {
@@ -70,18 +71,35 @@ void place_probes(Image& program, ProfilePlan& plan) {
   }
 }
 
-FunctionResults read_probes(Soc& soc, const ProfilePlan& plan) {
-  FunctionResults results;
-  for (std::size_t index = 0; index < plan.functions.size(); ++index) {
+void ProbeWatch::serve(const Events& gains) {
+  for (std::size_t index = 0; index < probes_.size(); ++index) {
     ProbeBytes bytes{};
-    check(soc.core(plan.core).tile.peek(plan.probes + index * bytes.size(), bytes), "the probes are not in memory");
-    const auto probe = std::bit_cast<VpProbe>(bytes);
-    FunctionResult& result = results[plan.functions[index].shape.name];
+    check(soc_.core(plan_.core).tile.peek(plan_.probes + index * bytes.size(), bytes), "the probes are not in memory");
+    const auto now = std::bit_cast<VpProbe>(bytes);
+    Probe& probe = probes_[index];
+    const auto cycles = static_cast<std::int64_t>(now.cycles);
+    if (probe.depth != 0 && now.depth != 0 && cycles == probe.seen.events.cycles) probe.open = probe.open + gains;
+    probe.depth = now.depth;
+    probe.seen.calls = now.calls;
+    probe.seen.events.cycles = cycles;
+    for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event) {
+      const auto member = kEventFields.at(1 + event).member;
+      const std::int64_t added = static_cast<std::int64_t>(now.events[event]) - probe.seen.events.*member;
+      if (added == 0) continue;
+      probe.seen.events.*member += added;
+      probe.laps.*member += unwrapped(added, std::exchange(probe.open.*member, 0), kEventCounterBits) - added;
+    }
+  }
+}
+
+FunctionResults ProbeWatch::results() const {
+  FunctionResults results;
+  for (std::size_t index = 0; index < probes_.size(); ++index) {
+    const Probe& probe = probes_[index];
+    FunctionResult& result = results[plan_.functions[index].shape.name];
+    result.measured = {probe.seen.calls, probe.seen.events + probe.laps};
     result.unfinished_calls = probe.depth;
-    result.measured.calls = probe.calls;
-    result.measured.events.cycles = static_cast<std::int64_t>(probe.cycles);
-    for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event)
-      result.measured.events.*kEventFields.at(1 + event).member = static_cast<std::int64_t>(probe.events[event]);
+    if (probe.depth != 0) result.partial.insert(kUnseenReturns);
   }
   return results;
 }

@@ -25,7 +25,7 @@ unsigned add_to_a_pass(std::vector<std::vector<Address>>& passes, const std::vec
   }
 }
 
-void allot_milestones(ProfilePlan& plan, ProfilePlan::Function& function) {
+void add_to_passes(ProfilePlan& plan, ProfilePlan::Function& function) {
   // Such an entry would keep the PE too busy to be punctual for another function.
   const bool floods = std::ranges::any_of(function.shape.routines, &FunctionShape::Routine::loops_to_entry);
   std::vector<Address> addresses = {function.shape.entry()};
@@ -46,17 +46,29 @@ void allot_milestones(ProfilePlan& plan, ProfilePlan::Function& function) {
 
 }  // namespace
 
+void ProfilePlan::allot_milestones() {
+  for (Function& function : functions) add_to_passes(*this, function);
+}
+
 void ProfilePlan::set_milestones(Image& firmware, unsigned pass) const {
-  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> words{};
-  std::ranges::copy(passes.at(pass), words.begin());
-  check(firmware.set_words("vp_profile_milestones", words), "the firmware has no profiler");
+  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> lower{};
+  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> upper{};
+  std::ranges::copy(passes.at(pass), lower.begin());
+  std::ranges::transform(passes.at(pass), upper.begin(), [](Address pc) { return pc >> 32; });
+  check(firmware.set_words("vp_profile_milestones", lower) && firmware.set_words("vp_profile_upper_halves", upper) &&
+            firmware.set_words("vp_profile_is_high", std::array{std::ranges::max(upper)}),
+        "the firmware has no profiler");
 }
 
 ProfilePlan plan_profile(const Image& program, const ProfileConfig& config, unsigned core) {
   ProfilePlan plan{core, config.method};
   for (const std::string& name : config.names()) plan.functions.push_back({find_function(program, name)});
   if (!config.on_pe()) return plan;
-  for (ProfilePlan::Function& function : plan.functions) allot_milestones(plan, function);
+  plan.allot_milestones();
+  plan.needs_scout = std::ranges::any_of(plan.functions, [&program](const ProfilePlan::Function& function) {
+    const FunctionShape& shape = function.shape;
+    return shape.has(FunctionShape::Point::Role::kEscape) || program.loaded_pc(shape.entry()) != shape.entry();
+  });
   if (plan.passes.size() > kMaxProfilePasses) {
     throw InputError(fmt::format("these functions would take {} passes over the run, and the limit is {}",
                                  plan.passes.size(), kMaxProfilePasses),

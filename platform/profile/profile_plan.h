@@ -25,7 +25,11 @@ struct ProfilePlan {
   std::vector<std::vector<Address>> passes{};
   /// Of the table of probes on the core.
   Address probes = 0;
+  /// Whether the addresses have to be found by a pass of their own; see scout.h.
+  bool needs_scout = false;
 
+  /// Fills in the passes.
+  void allot_milestones();
   /// Gives the profiler in `firmware` its orders.
   void set_milestones(Image& firmware, unsigned pass) const;
 };

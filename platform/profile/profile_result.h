@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "platform/profile/partial.h"
+
 namespace vp {
 
 /// What is attributed: counts since the start, over a call, or a difference of two.
@@ -67,10 +69,19 @@ struct FunctionResult {
   Events error;
   /// The largest error of any one call, without its sign. Probes on the core keep no calls.
   std::optional<Events> worst_call_error;
-  /// The compiler's copies that are not profiled themselves. Only a warning reports them.
+  PartialCauses partial;
+  /// The compiler's copies that are not profiled themselves, and the lines of those that it has inlined. Only warnings
+  /// name them.
   std::vector<std::string> unwatched_clones;
+  std::vector<std::string> inlined_at;
 };
 using FunctionResults = std::map<std::string, FunctionResult>;
+
+/// Of a path in a run's object in results.json.
+inline bool is_partial(const FunctionResults& functions, std::string_view path) {
+  return std::ranges::any_of(functions,
+                             [path](const auto& named) { return is_partial(named.first, named.second.partial, path); });
+}
 
 struct ProfileResult {
   unsigned core = 0;
@@ -95,6 +106,7 @@ void visit_fields(FunctionTotals& totals, const Visit& visit) {
 template <typename Visit>
 void visit_fields(FunctionResult& function, const Visit& visit) {
   visit_fields(function.measured, visit);
+  visit("partial", function.partial);
   visit("short_calls", function.short_calls);
   visit("unfinished_calls", function.unfinished_calls);
   visit("truth", function.truth);

@@ -1,14 +1,11 @@
 #include "platform/profile/profile_watch.h"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <bit>
 
-#include "common/text.h"
 #include "firmware/pe/profiler.h"
 #include "platform/profile/functions_csv.h"
 #include "platform/profile/merge_passes.h"
-#include "platform/profile/probes.h"
 
 namespace vp {
 namespace {
@@ -32,17 +29,23 @@ ProfileWatch::ProfileWatch(Soc& soc, const ProfilePlan& plan, const Image* firmw
       spool_(std::move(spool)),
       tally_(plan.core, entries_in(plan), plan.method == kProfileByTraps,
              [this](std::size_t function, const Call& call) { on_true_call(function, call); }),
-      true_totals_(plan.functions.size()) {
+      true_results_(plan.functions.size()) {
   soc.core(plan.core).tile.add_observer(tally_);
   soc.core(plan.core).spu.link.add_observer(tally_.core_link());
   soc.memory_spu.link.add_observer(tally_.memory_link());
-  if (plan.method != kProfileOnPe) return;
+  if (plan.method != kProfileOnPe) {
+    probes_.emplace(soc, plan);
+    return;
+  }
 
   log_ = firmware->find("vp_profile_log");
   std::filesystem::create_directories(spool_);
   readings_.emplace(spool_, pass, soc.apmu.ratio());
   for (std::size_t index = 0; index < plan.functions.size(); ++index) {
-    if (plan.functions[index].passes.front() == pass) true_calls_.try_emplace(index, true_calls_file(spool_, index));
+    const auto& [shape, passes] = plan.functions[index];
+    if (passes.front() == pass) true_calls_.try_emplace(index, true_calls_file(spool_, index));
+    if (shape.has(FunctionShape::Point::Role::kEscape) && std::ranges::count(passes, pass) != 0)
+      soc.core(plan.core).tile.add_observer(tail_calls_.emplace_back(plan, index, pass, spool_));
   }
   hold_cores(true);
 }
@@ -53,11 +56,28 @@ void ProfileWatch::hold_cores(bool held) {
 }
 
 void ProfileWatch::on_true_call(std::size_t function, const Call& call) {
-  add_call(true_totals_[function], call);
+  add_call(true_results_[function].truth, call);
+  if (call.has_wrapped_latency) true_results_[function].partial.insert(kWrappedLatency);
   if (const auto file = true_calls_.find(function); file != true_calls_.end()) spool_record(file->second, call);
 }
 
+std::uint32_t ProfileWatch::read_counter(unsigned index) {
+  return soc_.peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index);
+}
+
+void ProfileWatch::follow_counters() {
+  Events gains;
+  for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event) {
+    const auto member = kEventFields.at(1 + event).member;
+    gains.*member = (read_counter(VP_PROFILE_EVENT_COUNTER0 + event) - followed_.*member) & VP_COUNTER_VALUE_MASK;
+  }
+  followed_ = followed_ + gains;
+  followed_.cycles = static_cast<std::int64_t>(soc_.apmu.cycles());
+  if (probes_) probes_->serve(gains);
+}
+
 void ProfileWatch::serve() {
+  follow_counters();
   if (!log_) return;
   if (arming_ && soc_.peek32(log_->address + offsetof(VpProfileStatus, armed)) != 0) {
     armed_cycle_ = soc_.clock.elapsed();
@@ -80,25 +100,27 @@ void ProfileWatch::drain() {
   for (; !overrun_ && drained_ != written; ++drained_) {
     std::array<std::uint8_t, sizeof(VpProfileReading)> bytes{};
     soc_.transfer(kRead, log_->address + sizeof(VpProfileStatus) + drained_ % capacity * bytes.size(), bytes);
-    readings_->add(std::bit_cast<VpProfileReading>(bytes));
+    readings_->add(std::bit_cast<VpProfileReading>(bytes), followed_);
   }
 }
 
 // No milestone marks the end of the run, so this one reading is taken from outside, as a sample is.
 void ProfileWatch::take_closing_reading() {
-  const auto counter = [this](unsigned index) { return soc_.peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index); };
+  const Events gains = followed_ - readings_->counts();
   VpProfileReading entry{};
+  entry.cycles = gains.cycles;
   for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event)
-    entry.gains[event] =
-        counter(VP_PROFILE_EVENT_COUNTER0 + event) - readings_->counts().*kEventFields.at(1 + event).member;
+    entry.gains[event] = gains.*kEventFields.at(1 + event).member;
   for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone)
-    entry.hits[milestone] = counter(VP_PROFILE_HIT_COUNTER0 + milestone);
-  readings_->close(entry, soc_.apmu.cycles() - readings_->pe_cycle());
+    entry.hits[milestone] = read_counter(VP_PROFILE_HIT_COUNTER0 + milestone);
+  readings_->close(entry, followed_);
 }
 
 void ProfileWatch::close() {
   tally_.finish(soc_.clock.elapsed());
   for (auto& [function, file] : true_calls_) file.close();
+  for (TailCallWatch& watch : tail_calls_) watch.close();
+  follow_counters();
   if (!log_) return;
   drain();
   take_closing_reading();
@@ -108,15 +130,16 @@ FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {
   const Cycle reading = soc_.apmu.config().errata ? VP_PROFILE_SHORTEST_CALL_WITH_ERRATA : VP_PROFILE_SHORTEST_CALL;
   const auto shortest_call = static_cast<std::int64_t>(soc_.apmu.ratio().to_soc(reading));
   FunctionResults results =
-      log_ ? merge_passes(plan_, spool_, folder / "calls.csv", shortest_call) : read_probes(soc_, plan_);
+      log_ ? merge_passes(plan_, spool_, folder / "calls.csv", shortest_call) : probes_->results();
   std::filesystem::remove_all(spool_);
   for (std::size_t index = 0; index < plan_.functions.size(); ++index) {
     FunctionResult& result = results.at(plan_.functions[index].shape.name);
-    if (!log_) result.truth = true_totals_[index];
-    result.error = result.measured.events - result.truth.events;
-    for (const std::string& clone : plan_.functions[index].shape.clones) {
-      if (!results.contains(clone)) result.unwatched_clones.push_back(clone);
+    if (probes_) {
+      result.truth = true_results_[index].truth;
+      result.partial.merge(true_results_[index].partial);
+      note_unseen_copies(plan_, plan_.functions[index].shape, result);
     }
+    result.error = result.measured.events - result.truth.events;
   }
   write_functions(plan_, results, folder / "functions.csv");
   return results;
@@ -125,36 +148,7 @@ FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {
 ProfileResult ProfileWatch::summary() const {
   Cycle held = 0;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) held = std::max(held, soc_.core(core).tile.held_cycles());
-  return {plan_.core, std::max<unsigned>(plan_.passes.size(), 1), armed_cycle_, held};
-}
-
-std::vector<std::string> profile_warnings(const FunctionResults& functions) {
-  std::vector<std::string> warnings;
-  for (const auto& [name, function] : functions) {
-    const std::string calls = with_commas(function.measured.calls);
-    if (function.measured.calls != function.truth.calls) {
-      warnings.push_back(fmt::format("the profiler counted {} calls of {}, and the simulator {}", calls, name,
-                                     with_commas(function.truth.calls)));
-    } else if (function.measured.calls == 0) {
-      warnings.push_back(fmt::format("{} was never called on the profiled core; it may have been inlined", name));
-    }
-    for (const std::string& clone : function.unwatched_clones) {
-      warnings.push_back(fmt::format(
-          "the figures of {} leave out the calls that go straight to {}, a copy that the compiler made: profile it too",
-          name, clone));
-    }
-    if (function.short_calls != 0) {
-      warnings.push_back(
-          fmt::format("{} of {} calls of {} were too short for the PE to follow: they are counted, but their events "
-                      "are missing or inexact",
-                      with_commas(function.short_calls), calls, name));
-    }
-    if (function.unfinished_calls != 0) {
-      warnings.push_back(fmt::format("{} of {} calls of {} were not seen to return",
-                                     with_commas(function.unfinished_calls), calls, name));
-    }
-  }
-  return warnings;
+  return {plan_.core, std::max<unsigned>(plan_.passes.size(), 1) + (plan_.needs_scout ? 1 : 0), armed_cycle_, held};
 }
 
 }  // namespace vp

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <optional>
 
+#include "platform/profile/doubts.h"
+#include "platform/profile/probes.h"
 #include "platform/profile/profile_plan.h"
 #include "platform/profile/reading_spool.h"
+#include "platform/profile/tail_call_watch.h"
 #include "platform/profile/true_tally.h"
 #include "platform/soc/soc.h"
 
@@ -28,6 +32,8 @@ class ProfileWatch {
 
  private:
   void hold_cores(bool held);
+  std::uint32_t read_counter(unsigned index);
+  void follow_counters();
   void drain();
   void take_closing_reading();
   void on_true_call(std::size_t function, const Call& call);
@@ -36,10 +42,15 @@ class ProfileWatch {
   const ProfilePlan& plan_;
   std::filesystem::path spool_;
   TrueTally tally_;
-  std::vector<FunctionTotals> true_totals_;
+  /// By function. Only the truth is filled in, and what it tells of the probes' figures.
+  std::vector<FunctionResult> true_results_;
   /// By function, for those that this pass leads.
   std::map<std::size_t, OutputFile> true_calls_;
+  std::list<TailCallWatch> tail_calls_;
 
+  /// The PE's cycles and the profiler's counters at the last stop. Stops are too close for a counter to make a lap.
+  Events followed_;
+  std::optional<ProbeWatch> probes_;
   std::optional<Image::Symbol> log_;
   std::optional<ReadingSpool> readings_;
   bool arming_ = false;
@@ -47,8 +58,5 @@ class ProfileWatch {
   Cycle armed_cycle_ = 0;
   std::uint32_t drained_ = 0;
 };
-
-/// What makes the figures doubtful.
-std::vector<std::string> profile_warnings(const FunctionResults& functions);
 
 }  // namespace vp

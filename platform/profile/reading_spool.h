@@ -12,20 +12,20 @@ class ReadingSpool {
   ReadingSpool(const std::filesystem::path& spool, unsigned pass, ClockRatio pe_clock)
       : file_(readings_file(spool, pass)), pe_clock_(pe_clock) {}
 
-  void add(const VpProfileReading& entry) { add(entry, false); }
-  /// With what happened in the `pe_cycles` between the last reading and the end of the run.
-  void close(const VpProfileReading& entry, Cycle pe_cycles);
+  /// A reading tells a gain only up to whole laps of its counter. `estimate` is what the counters, and the PE's clock,
+  /// have gained since the start; too low a one adds no lap.
+  void add(const VpProfileReading& entry, const Events& estimate) { add(entry, estimate, false); }
+  /// With what happened between the last reading and the end of the run.
+  void close(const VpProfileReading& entry, const Events& estimate);
 
-  /// As of the last reading.
-  Cycle pe_cycle() const { return pe_cycle_; }
+  /// As of the last reading, and with the PE's cycles.
   const Events& counts() const { return counts_; }
 
  private:
-  void add(const VpProfileReading& entry, bool closing);
+  void add(const VpProfileReading& entry, const Events& estimate, bool closing);
 
   OutputFile file_;
   ClockRatio pe_clock_;
-  Cycle pe_cycle_ = 0;
   Events counts_;
   std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> hits_{};
 };

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "common/output_file.h"
@@ -36,6 +37,8 @@ struct Call {
   std::int64_t start_cycle = 0;
   Events events;
   Status status = Status::kMeasured;
+  /// One of its reads took longer than an SPU can tell. Only the simulator knows.
+  bool has_wrapped_latency = false;
 };
 
 inline std::filesystem::path readings_file(const std::filesystem::path& spool, unsigned pass) {
@@ -44,6 +47,17 @@ inline std::filesystem::path readings_file(const std::filesystem::path& spool, u
 
 inline std::filesystem::path true_calls_file(const std::filesystem::path& spool, std::size_t function) {
   return spool / ("calls" + std::to_string(function));
+}
+
+/// Where the function's calls that left through a pointer have returned to.
+inline std::filesystem::path landings_file(const std::filesystem::path& spool, unsigned pass, std::size_t function) {
+  return spool / ("landings" + std::to_string(pass) + '.' + std::to_string(function));
+}
+
+/// The numbers, from 1, of the hits of a point that neither begin nor end anything.
+inline std::filesystem::path idle_hits_file(const std::filesystem::path& spool, unsigned pass, std::size_t function,
+                                            std::size_t point) {
+  return landings_file(spool, pass, function) += '.' + std::to_string(point);
 }
 
 template <typename Record>
@@ -55,6 +69,13 @@ template <typename Record>
 std::optional<Record> next_record(std::ifstream& file) {
   Record record;
   return file.read(reinterpret_cast<char*>(&record), sizeof record) ? std::optional(record) : std::nullopt;
+}
+
+inline std::set<std::uint64_t> read_landings(const std::filesystem::path& spool, unsigned pass, std::size_t function) {
+  std::set<std::uint64_t> landings;
+  std::ifstream file(landings_file(spool, pass, function), std::ios::binary);
+  while (const auto pc = next_record<std::uint64_t>(file)) landings.insert(*pc);
+  return landings;
 }
 
 }  // namespace vp

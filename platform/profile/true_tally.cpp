@@ -5,7 +5,6 @@
 namespace vp {
 namespace {
 
-constexpr unsigned kStackRegister = 2;
 constexpr std::uint64_t kBreakpointCause = 3;
 
 }  // namespace
@@ -20,6 +19,7 @@ void TrueTally::Link::on_phase(const Payload& payload, tlm::tlm_phase_enum phase
   tally.read(sent);
   if (to_memory) return tally.memory_.on_phase(payload, phase, sent);
   tally.traffic_.on_phase(payload, phase, sent);
+  if (payload.is_read()) tally.wraps_.on_phase(payload, phase, sent);
   if (phase == tlm::BEGIN_REQ && is_fill(axi(payload).coherence)) ++tally.refills_;
 }
 
@@ -33,6 +33,12 @@ Events TrueTally::read(Cycle now) {
   }
   settled_.loads = loads_;
   return settled_;
+}
+
+void TrueTally::note_wrapped_latency() {
+  for (Function& function : functions_) {
+    for (Frame& frame : function.frames) frame.call.has_wrapped_latency = true;
+  }
 }
 
 void TrueTally::on_commit(const Commit& commit, Cycle now) {

@@ -6,6 +6,7 @@
 #include "models/bus/tap.h"
 #include "models/core/core_observer.h"
 #include "platform/profile/spool.h"
+#include "platform/soc/latency_wraps.h"
 #include "platform/soc/traffic_tally.h"
 
 namespace vp {
@@ -49,6 +50,7 @@ class TrueTally final : public CoreObserver {
   };
 
   Events read(Cycle now);
+  void note_wrapped_latency();
   void enter(Address pc, Cycle now);
   void leave_while(const std::function<bool(const Frame&)>& ends, Cycle now, Call::Status status);
 
@@ -61,6 +63,7 @@ class TrueTally final : public CoreObserver {
 
   TrafficTally traffic_;
   MemoryTally memory_;
+  LatencyWraps wraps_{[this](const Payload& /*read*/, Cycle /*last_beat*/) { note_wrapped_latency(); }};
   std::int64_t refills_ = 0;
   std::int64_t loads_ = 0;
   /// The links' counts before this cycle. What it has added so far depends on the order of ticks.

@@ -38,7 +38,8 @@ Table changes_table(const Report& report) {
       if (was == before.end() || !is_main_figure(path, run.config.victim())) continue;
       if (std::abs(now - was->second) <= (path == "measured_cycles" ? 0 : kLeastChange * was->second)) continue;
       rows.insert(path == "measured_cycles" ? rows.begin() : rows.end(),
-                  {"", path, number(was->second), number(now),
+                  {"", path, number(was->second) + partial_note(is_partial(run.earlier->functions, path)),
+                   number(now) + partial_note(is_partial(run.result.functions, path)),
                    was->second != 0 ? change(100 * (now / was->second - 1)) : kNone});
     }
     if (rows.empty()) rows.push_back({"", "nothing moved"});

@@ -79,8 +79,9 @@ void add_figures(Table& table, const RunReport& rtl, const Comparison& compariso
   }
   for (const std::string& path : paths) {
     const ComparedFigure& figure = comparison.figures.at(path);
-    table.add_row({std::exchange(label, ""), path, figure.rtl ? number(*figure.rtl) : kNone,
-                   figure.fast ? number(*figure.fast) : kNone, error_cell(figure)});
+    table.add_row({std::exchange(label, ""), path + partial_note(is_partial(rtl.result.functions, path)),
+                   figure.rtl ? number(*figure.rtl) : kNone, figure.fast ? number(*figure.fast) : kNone,
+                   error_cell(figure)});
   }
 }
 

@@ -100,7 +100,11 @@ ExpectationReport judge(const Expectation& expectation, const Report& report) {
 
   const double value = *dividend.value / *divisor.value;
   const bool holds = value >= expectation.min.value_or(value) && value <= expectation.max.value_or(value);
-  return {expectation, holds ? Verdict::kPassed : Verdict::kFailed, value};
+  const auto is_whole = [&report](const Metric& metric) {
+    return !is_partial(report.find_run(metric.run)->result.functions, metric.path);
+  };
+  const bool whole = is_whole(expectation.value) && is_whole(expectation.divisor.value_or(expectation.value));
+  return {expectation, holds ? Verdict::kPassed : Verdict::kFailed, value, std::string(whole ? "" : kPartialValue)};
 }
 
 }  // namespace

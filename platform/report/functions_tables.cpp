@@ -1,5 +1,7 @@
 #include "platform/report/functions_tables.h"
 
+#include <fmt/format.h>
+
 #include "platform/report/cells.h"
 
 namespace vp {
@@ -20,13 +22,19 @@ std::string growth(Number value, Number reference) {
   return reference == 0 ? kNone : change(100 * (static_cast<double>(value) / static_cast<double>(reference) - 1));
 }
 
+bool has_partial_figures(const RunReport& run) {
+  return std::ranges::any_of(run.result.functions, [](const auto& named) { return !named.second.partial.empty(); });
+}
+
 }  // namespace
 
 std::vector<Table> functions_tables(const Report& report) {
   const bool names_runs = report.experiment.runs.size() > 1;
-  const auto table = [names_runs](const char* subject, std::vector<Table::Column> columns) {
+  const bool marks = std::ranges::any_of(report.runs, has_partial_figures);
+  const auto table = [names_runs, marks](const char* subject, std::vector<Table::Column> columns) {
     columns.insert(columns.begin(), {"Function", kLeft, subject});
     if (names_runs) columns.insert(columns.begin(), {"Run", kLeft});
+    if (marks) columns.push_back({"* partial", kLeft});
     return Table(std::move(columns));
   };
   Table figures = table("", {{"Calls"},
@@ -52,26 +60,43 @@ std::vector<Table> functions_tables(const Report& report) {
     for (const std::string& name : run.config.profile.names()) {
       const auto found = run.result.functions.find(name);
       if (found == run.result.functions.end()) continue;
-      const auto add = [&](Table& to, std::vector<std::string> cells) {
-        cells.insert(cells.begin(), name);
-        if (names_runs) cells.insert(cells.begin(), run.name);
-        to.add_row(std::move(cells));
-      };
       const FunctionResult& function = found->second;
+      PartialCauses causes = function.partial;
+      // Each cell comes with the figure that it rests on.
+      const auto add = [&](Table& to, const std::vector<std::pair<std::string, std::string>>& cells) {
+        std::vector<std::string> row = {name};
+        if (names_runs) row.insert(row.begin(), run.name);
+        bool is_marked = false;
+        for (const auto& [figure, text] : cells) {
+          is_marked |= is_partial(causes, figure);
+          row.push_back(text + partial_mark(causes, figure));
+        }
+        if (is_marked) row.push_back(fmt::to_string(fmt::join(causes, " ")));
+        to.add_row(std::move(row));
+      };
       const Events& events = function.measured.events;
-      add(figures, {with_commas(function.measured.calls), event_count(events.cycles), event_count(events.loads),
-                    event_count(events.l1d_misses), event_count(events.llc_reads),
-                    events.llc_reads == 0 ? kNone : fmt::format("{:.1f}", latency_per_read(events)),
-                    event_count(events.dram_reads)});
-      std::vector<std::string> error_cells = {with_commas(function.short_calls)};
-      for (const EventField& field : kEventFields) error_cells.push_back(signed_count(function.error.*field.member));
-      add(errors, std::move(error_cells));
+      add(figures, {{"calls", with_commas(function.measured.calls)},
+                    {"cycles", event_count(events.cycles)},
+                    {"loads", event_count(events.loads)},
+                    {"l1d_misses", event_count(events.l1d_misses)},
+                    {"llc_reads", event_count(events.llc_reads)},
+                    {"read_latency", events.llc_reads == 0 ? kNone : fmt::format("{:.1f}", latency_per_read(events))},
+                    {"dram_reads", event_count(events.dram_reads)}});
+      std::vector<std::pair<std::string, std::string>> error_cells = {{"calls", with_commas(function.short_calls)}};
+      for (const EventField& field : kEventFields)
+        error_cells.emplace_back("error", signed_count(function.error.*field.member));
+      add(errors, error_cells);
 
       if (baseline == nullptr || baseline == &run || !baseline->result.functions.contains(name)) continue;
-      const Events& before = baseline->result.functions.at(name).truth.events;
-      add(changes, {growth(events.cycles, before.cycles), growth(events.loads, before.loads),
-                    growth(events.l1d_misses, before.l1d_misses), growth(events.llc_reads, before.llc_reads),
-                    growth(latency_per_read(events), latency_per_read(before))});
+      const FunctionResult& reference = baseline->result.functions.at(name);
+      std::ranges::copy_if(reference.partial, std::inserter(causes, causes.end()),
+                           [](const std::string& cause) { return is_partial(PartialCauses{cause}, "truth"); });
+      const Events& before = reference.truth.events;
+      add(changes, {{"cycles", growth(events.cycles, before.cycles)},
+                    {"loads", growth(events.loads, before.loads)},
+                    {"l1d_misses", growth(events.l1d_misses, before.l1d_misses)},
+                    {"llc_reads", growth(events.llc_reads, before.llc_reads)},
+                    {"read_latency", growth(latency_per_read(events), latency_per_read(before))}});
     }
   }
   return {figures, errors, changes};

@@ -39,11 +39,13 @@ struct RunReport {
 /// kReported is for a reference without a tolerance.
 enum class Verdict { kPassed, kFailed, kSkipped, kReported };
 
+inline constexpr std::string_view kPartialValue = "the value is partial";
+
 struct ExpectationReport {
   Expectation expectation;
   Verdict verdict = Verdict::kSkipped;
   std::optional<double> value{};
-  /// Why there is no value.
+  /// Why there is no value, or kPartialValue.
   std::string reason{};
 
   /// By how much the value exceeds the reference, if there are both.

@@ -74,7 +74,8 @@ Table references_table(const Report& report) {
   for (const ExpectationReport& checked : report.expectations) {
     const Expectation& expectation = checked.expectation;
     if (expectation.basis.empty()) continue;
-    table.add_row({expectation.name, checked.value ? two_places(*checked.value) : kNone,
+    table.add_row({expectation.name,
+                   checked.value ? two_places(*checked.value) + partial_note(checked.reason == kPartialValue) : kNone,
                    expectation.reference ? number(*expectation.reference) : bounds(expectation), expectation.basis,
                    change(checked.error_percent()),
                    expectation.tolerance_percent ? number(*expectation.tolerance_percent) + '%' : kNone,
@@ -87,7 +88,8 @@ Table expectations_table(const Report& report) {
   Table table({{"Expectation", kLeft}, {"Value"}, {"Bounds"}, {"Outcome"}});
   for (const ExpectationReport& checked : report.expectations) {
     if (!checked.expectation.basis.empty()) continue;
-    table.add_row({checked.expectation.name, checked.value ? number(*checked.value) : kNone,
+    table.add_row({checked.expectation.name,
+                   checked.value ? number(*checked.value) + partial_note(checked.reason == kPartialValue) : kNone,
                    bounds(checked.expectation), outcome(checked.verdict)});
   }
   return table;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace vp {
@@ -26,7 +27,9 @@ CounterSampler::CounterSampler(Soc& soc, const Allotment& allotment, const Sampl
       allotment_(allotment),
       config_(config),
       guard_cycles_(turn_guard_cycles(soc.apmu.config())),
+      path_(file),
       file_(file),
+      wrapped_(soc, allotment.specs),
       columns_(allotment.specs.size()) {
   std::vector<std::string> names;
   for (const CounterSpec& spec : allotment.specs) names.push_back(spec.name);
@@ -56,6 +59,8 @@ std::vector<std::string> CounterSampler::finish() {
   // A short last row keeps the totals exact. Estimates have no exact totals, and some would have had no turn.
   if (!multiplexed() && soc_.clock.elapsed() > row_start_) write_row();
   file_.close();
+  wrapped_.mark(path_);
+  std::ranges::move(wrapped_.warnings(), std::back_inserter(warnings_));
   return warnings_;
 }
 
@@ -127,6 +132,9 @@ void CounterSampler::notice_overwrites() {
 
 void CounterSampler::collect() {
   const Cycle cycles = soc_.clock.elapsed() - std::exchange(collected_until_, soc_.clock.elapsed());
+  wrapped_.collect(row_start_ / config_.cycles, [this](std::size_t spec) {
+    return counting_ && !columns_[spec].lost && std::ranges::count(turn(), spec, &Place::spec) != 0;
+  });
   for (const Place& place : turn()) {
     Column& column = columns_[place.spec];
     if (column.lost) continue;

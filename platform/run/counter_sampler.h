@@ -9,6 +9,7 @@
 #include "common/output_file.h"
 #include "platform/counters/allotment.h"
 #include "platform/run/run_config.h"
+#include "platform/run/wrapped_samples.h"
 #include "platform/soc/soc.h"
 
 namespace vp {
@@ -25,6 +26,7 @@ class CounterSampler {
   void serve();
   /// Writes the last row, and returns the warnings.
   std::vector<std::string> finish();
+  std::map<std::string, std::uint64_t> wrapped_latencies() const { return wrapped_.totals(); }
 
  private:
   using Place = Allotment::Place;
@@ -53,7 +55,9 @@ class CounterSampler {
   const Allotment& allotment_;
   const SampleConfig& config_;
   Cycle guard_cycles_;
+  std::filesystem::path path_;
   OutputFile file_;
+  WrappedSamples wrapped_;
 
   std::vector<Column> columns_;
   std::array<std::uint32_t, VP_NUM_COUNTERS> last_values_{};

@@ -9,9 +9,10 @@
 namespace vp {
 namespace {
 
-std::optional<Address> find_code(const Image& program, const std::string& name, const char* key) {
+std::optional<Landmark> find_code(const Image& program, const std::string& name, const char* key) {
   if (name.empty()) return std::nullopt;
-  if (const auto symbol = program.find(name); symbol && program.locate(symbol->address)) return symbol->address;
+  if (const auto symbol = program.find(name); symbol && program.locate(symbol->address))
+    return Landmark{symbol->address, program.loaded_pc(symbol->address)};
   std::vector<std::string> labels;
   for (const auto& [address, label] : program.code_labels) labels.push_back(label);
   throw InputError(fmt::format("the program has no function or label {}, which '{}' names", in_quotes(name), key),

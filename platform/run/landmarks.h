@@ -7,13 +7,21 @@
 
 namespace vp {
 
+/// An instruction, at its run address or where it is loaded.
+struct Landmark {
+  Address linked = 0;
+  Address loaded = 0;
+
+  bool operator==(Address pc) const { return pc == linked || pc == loaded; }
+};
+
 /// The instructions at which a program that knows nothing of the platform begins and ends its measured region, and
 /// exits.
 struct Landmarks {
-  std::optional<Address> begin;
+  std::optional<Landmark> begin;
   /// Without one, the region ends when the function at `begin` returns.
-  std::optional<Address> end;
-  std::optional<Address> exit;
+  std::optional<Landmark> end;
+  std::optional<Landmark> exit;
   /// `exit` is the C library's function, whose argument is the code.
   bool exit_has_code = false;
 };

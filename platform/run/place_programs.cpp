@@ -17,10 +17,14 @@ namespace {
 bool may_use(const Image& image, Address base, Address bytes) {
   Address lowest = kNever;
   Address highest = 0;
-  for (const auto& [name, symbol] : image.symbols) {
-    if (symbol.address - VP_DRAM_BASE > VP_DRAM_SIZE) continue;
-    lowest = std::min(lowest, symbol.address);
-    highest = std::max(highest, symbol.address);
+  for (const Image::Segment& segment : image.segments) {
+    if (segment.copied) continue;
+    for (const auto& [name, symbol] : image.symbols) {
+      const Address physical = symbol.address - segment.run_offset;
+      if (physical - VP_DRAM_BASE > VP_DRAM_SIZE) continue;
+      lowest = std::min(lowest, physical);
+      highest = std::max(highest, physical);
+    }
   }
   return overlaps(image, base, bytes) || (lowest < base + bytes && base < highest);
 }
@@ -74,9 +78,9 @@ class Placer {
                                        plan_.firmware ? &*plan_.firmware : nullptr, config_.pe_flags),
                       std::back_inserter(plan_.loadables));
     if (const auto tohost = image.find("tohost"); tohost && !core.runs_in_background())
-      plan_.tohost_addresses.push_back(tohost->address);
+      std::ranges::copy(image.physical_addresses(tohost->address), std::back_inserter(plan_.tohost_addresses));
     if (const auto measure = image.find("vp_measure"); measure && core.begin_symbol.empty())
-      plan_.measure_addresses.push_back(measure->address);
+      std::ranges::copy(image.physical_addresses(measure->address), std::back_inserter(plan_.measure_addresses));
     plan_.images.push_back(std::move(image));
     return plan_.images.size() - 1;
   }

@@ -118,6 +118,9 @@ class Planner {
     if (profile.on_core()) {
       place_probes(program, planned);
       owners_.push_back({"the probes", VP_PROFILE_EVENT_COUNTERS, VP_PROFILE_SLOTS << VP_EVU_NUM_SLOTS * core});
+    } else if (planned.needs_scout) {
+      run_.notices.emplace_back(
+          "the code does not show where to put every milestone, so a run takes a pass to find out");
     } else if (planned.passes.size() > 1) {
       run_.notices.push_back(
           fmt::format("the functions need more than four milestones, so a run takes {} passes", planned.passes.size()));

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "common/digest.h"
+#include "platform/profile/scout.h"
 #include "platform/run/simulation.h"
 
 namespace vp {
@@ -45,6 +46,17 @@ int await_pass(pid_t child, const RunListener& listener) {
 }
 
 }  // namespace
+
+std::shared_ptr<const RunPlan> scout_profile(std::shared_ptr<const RunPlan> plan, const std::filesystem::path& folder,
+                                             const RunListener& listener) {
+  if (!plan->profile || !plan->profile->needs_scout) return plan;
+  const auto scouted = std::make_shared<RunPlan>(*plan);
+  scouted->profile = plan_scout(*plan->profile, plan->images[plan->programs[plan->profile->core]]);
+  simulate_other_passes(*scouted, folder, listener);  // If it does not finish, nor will the others.
+  scouted->profile = plan_after_scout(*scouted->profile, spool_in(folder));
+  std::filesystem::remove_all(spool_in(folder));
+  return scouted;
+}
 
 std::optional<RunResult> simulate_other_passes(const RunPlan& plan, const std::filesystem::path& folder,
                                                const RunListener& listener) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include "platform/run/run.h"
@@ -13,6 +14,10 @@ struct ProfilePass {
   /// The run's own folder; empty in pass 0.
   std::filesystem::path run_folder{};
 };
+
+/// The plan itself, unless its profile needs a scout. That pass is then simulated, and the milestones are planned anew.
+std::shared_ptr<const RunPlan> scout_profile(std::shared_ptr<const RunPlan> plan, const std::filesystem::path& folder,
+                                             const RunListener& listener);
 
 /// Simulates all passes but pass 0, one after the other, each in a child process. Returns the status and the diagnosis
 /// of the first that did not finish.

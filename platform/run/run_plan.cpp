@@ -7,7 +7,8 @@ namespace {
 
 void add_image(Digest& digest, const Image& image) {
   digest.add(image.name).add(image.entry).add(image.meta);
-  for (const Image::Segment& segment : image.segments) digest.add(segment.address).add(segment.size).add(segment.bytes);
+  for (const Image::Segment& segment : image.segments)
+    digest.add(segment.address).add(segment.run_offset).add(segment.size).add(segment.bytes);
   for (const auto& [name, symbol] : image.symbols) digest.add(name).add(symbol.address).add(symbol.size);
 }
 

@@ -222,6 +222,7 @@ void Simulation::add_reports(RunResult& result) {
   regulation_.finish(result);
   if (result.cores.front().regulation) add_periods(result);
   soc_.report_links(result.link, result.warnings);
+  if (sampler_) result.link.wrapped_latencies = sampler_->wrapped_latencies();
   if (profile_) add_functions(result);
   if (!firmware_) return;
   pe_lines_ += firmware_->drain();
@@ -402,9 +403,10 @@ std::optional<std::string> Simulation::wrong_result(unsigned hart) {
 
 RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener) {
   const auto started = std::chrono::steady_clock::now();
-  const std::optional<RunResult> unfinished_pass = simulate_other_passes(*run.plan, folder, listener);
+  const std::shared_ptr<const RunPlan> plan = scout_profile(run.plan, folder, listener);
+  const std::optional<RunResult> unfinished_pass = simulate_other_passes(*plan, folder, listener);
   const std::chrono::duration<double> other_passes = std::chrono::steady_clock::now() - started;
-  RunResult result = Simulation(*run.plan, folder, listener).run();
+  RunResult result = Simulation(*plan, folder, listener).run();
   result.host_seconds += other_passes.count();
   if (unfinished_pass && result.status == RunStatus::kFinished) {
     result.status = unfinished_pass->status;

@@ -27,6 +27,8 @@ struct LinkResult {
   std::uint64_t lost_events = 0;
   /// By the names that a scenario's counters use.
   std::map<std::string, PortResult> ports;
+  /// By sampled counter, for those that took any: the latencies of 2^16 cycles or more, of which a packet has the rest.
+  std::map<std::string, std::uint64_t> wrapped_latencies{};
 };
 
 /// One for each kind of loss that occurred.
@@ -48,6 +50,7 @@ void visit_fields(LinkResult& link, const Visit& visit) {
   visit("apmu_cycles", link.apmu_cycles);
   visit("lost_events", link.lost_events);
   visit("event_ports", link.ports);
+  visit("wrapped_latencies", link.wrapped_latencies);
 }
 
 }  // namespace vp

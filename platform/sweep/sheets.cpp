@@ -51,7 +51,8 @@ Sheet points_sheet(const SweepTable& table, const std::vector<std::string>& colu
     std::vector<std::string>& cells = sheet.rows.emplace_back();
     for (const TableAxis& axis : table.axes) cells.push_back(row.point.at(axis.name));
     if (shows_status) cells.push_back(row.status);
-    for (const auto& [column, unit] : shown) cells.push_back(figure_text(row.figures.at(column), unit));
+    for (const auto& [column, unit] : shown)
+      cells.push_back(figure_text(row.figures.at(column), unit) + partial_note(row.partial.contains(column)));
   }
   return sheet;
 }

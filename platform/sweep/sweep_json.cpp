@@ -79,7 +79,11 @@ void write_table(OutputFile& file, const Sweep& sweep, const SweepTable& table) 
   members.add_value("search", table.search ? json(*table.search) : json());
   members.add("rows", "");
   Members rows(file, "[");
-  for (const Row& row : table.rows) rows.add(one_line(json(row)));
+  for (const Row& row : table.rows) {
+    json fields = row;
+    if (!row.partial.empty()) fields["partial"] = row.partial;
+    rows.add(one_line(fields));
+  }
   file.write("\n]}");
 }
 
@@ -107,6 +111,8 @@ SweepTable table_from(const json& results) {
                    results.at("fidelity"), sweep.at("axes"),          sweep.at("columns"),
                    sweep.at("rows"),       sweep.at("plots"),         sweep.at("expectations")};
   if (!sweep.at("search").is_null()) table.search = sweep.at("search").get<SearchResult>();
+  for (std::size_t index = 0; index < table.rows.size(); ++index)
+    table.rows[index].partial = sweep.at("rows").at(index).value("partial", std::set<std::string>());
   check_whole(table);
   return table;
 }

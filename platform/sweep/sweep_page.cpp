@@ -61,7 +61,9 @@ Html plots_of(const SweepTable& table) {
   Html plots;
   for (const Plot& plot : table.plots) {
     const std::string title = fmt::format("{} by {}", title_of(plot.y).quantity, plot.x);
-    plots += html::titled(plot.title.empty() ? title : plot.title, plot_charts(table, plot));
+    const bool partial =
+        std::ranges::any_of(table.rows, [&plot](const Row& row) { return row.partial.contains(plot.y); });
+    plots += html::titled((plot.title.empty() ? title : plot.title) + partial_note(partial), plot_charts(table, plot));
   }
   return plots;
 }

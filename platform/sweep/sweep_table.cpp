@@ -40,6 +40,9 @@ Row row_of(const Study& study, const Trial& trial, const std::vector<std::string
   if (trial.run->result) row.warnings = trial.run->result->warnings;
   const std::vector<Figure> figures = figures_of(trial, columns);
   for (std::size_t column = 0; column < columns.size(); ++column) row.figures[columns[column]] = figures[column];
+  for (const std::string& column : columns) {
+    if (trial.run->result && is_partial(trial.run->result->functions, column)) row.partial.insert(column);
+  }
   return row;
 }
 
@@ -145,7 +148,8 @@ std::string table_csv(const SweepTable& table) {
   for (const TableAxis& axis : table.axes) csv += csv_text(axis.name) + ',';
   csv += adds_fidelity ? "fidelity,status" : "status";
   for (const std::string& column : table.columns) csv += ',' + csv_text(column);
-  csv += '\n';
+  const bool marks = std::ranges::any_of(table.rows, [](const Row& row) { return !row.partial.empty(); });
+  csv += marks ? ",partial\n" : "\n";
   for (const Row& row : table.rows) {
     for (const TableAxis& axis : table.axes) {
       const std::string& label = row.point.at(axis.name);
@@ -153,6 +157,7 @@ std::string table_csv(const SweepTable& table) {
     }
     csv += (adds_fidelity ? row.fidelity + ',' : "") + row.status;
     for (const std::string& column : table.columns) csv += ',' + figure_cell(row.figures.at(column));
+    if (marks) csv += ',' + csv_text(fmt::to_string(fmt::join(row.partial, " ")));
     csv += '\n';
   }
   return csv;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Row {
   std::vector<std::string> problem{};
   std::vector<std::string> warnings{};
   std::map<std::string, Figure> figures{};
+  /// The columns whose figures are partial.
+  std::set<std::string> partial{};
 };
 
 /// What the search found for one point.

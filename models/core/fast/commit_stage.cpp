@@ -33,7 +33,7 @@ CommitStage::Outcome CommitStage::step_gated(Beat& beat) {
 
 bool CommitStage::passes_gate(const Slot& slot) {
   const bool is_interrupt = slot.traps() && (slot.cause & Slot::kInterrupt) != 0;
-  if (restart_ == kNever && !is_interrupt) gate_->before_commit(slot.pc);
+  if (restart_ == kNever && !is_interrupt) gate_->before_commit(slot.pc, slot.cause == isa::kBreakpoint);
   return restart_ == kNever;
 }
 

@@ -8,6 +8,7 @@
 #include "models/bus/verilated_design.h"
 #include "models/core/rtl/axi_pin_adapter.h"
 #include "models/isa/csr_numbers.h"
+#include "models/isa/encoding.h"
 
 namespace vp {
 namespace {
@@ -41,7 +42,7 @@ class RtlTile final : public Tile {
   void drive_bus();
   void sample_bus();
   void report(Cycle now);
-  void pass_gate(Address pc);
+  void pass_gate(Address pc, bool is_ebreak = false);
   void enter_scope() const;
   std::uint32_t debug_evu(const WordAccess& access) override;
   void overlay_in_flight(Payload& read) const override;
@@ -192,7 +193,7 @@ void RtlTile::report(Cycle now) {
   }
   if (pins.trap_o != 0) {
     const Trap trap{pc(), pins.trap_cause_o, pins.trap_tval_o};
-    if (gate_ != nullptr && !trap.is_interrupt()) pass_gate(trap.pc);
+    if (gate_ != nullptr && !trap.is_interrupt()) pass_gate(trap.pc, trap.cause == isa::kBreakpoint);
     tell(&CoreObserver::on_trap, trap);
     if (gate_ != nullptr) gate_->after_commit();
   }
@@ -203,9 +204,9 @@ void RtlTile::report(Cycle now) {
   stores_taken_ += pins.store_taken_o;
 }
 
-void RtlTile::pass_gate(Address pc) {
+void RtlTile::pass_gate(Address pc, bool is_ebreak) {
   before_commit_ = true;
-  gate_->before_commit(pc);
+  gate_->before_commit(pc, is_ebreak);
   before_commit_ = false;
 }
 

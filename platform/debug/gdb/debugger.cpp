@@ -23,7 +23,7 @@ class Debugger final : public Instrument {
   explicit Debugger(const WatchedRun& run) : run_(run), memory_(run.soc) {
     const RunPlan& plan = run.plan;
     if (const auto port = plan.config.debug.gdb_port) {
-      add_server(*port, "the harts", make_harts(run.soc, memory_, plan.starts), core_images());
+      add_server(*port, "the harts", make_harts(run.soc, memory_, plan), core_images());
     }
     if (const auto port = plan.config.debug.gdb_pe_port) {
       std::vector<std::unique_ptr<Processor>> pe;

@@ -28,14 +28,16 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
  public:
   using All = std::array<Hart*, VP_NUM_CORES>;
 
-  Hart(unsigned index, Tile& tile, std::optional<Address> start, CoreMemory& memory, std::shared_ptr<const All> all)
+  Hart(unsigned index, Tile& tile, const RunPlan& plan, CoreMemory& memory, std::shared_ptr<const All> all)
       : Processor(fmt::format("hart {}", index), isa::Isa::kRv64Imac),
         index_(index),
-        started_(start.has_value()),
+        started_(plan.starts.at(index).has_value()),
+        program_(plan.images.at(plan.programs.at(index))),
+        probed_(plan.profile && plan.profile->method == kProfileByTraps && plan.profile->core == index),
         tile_(tile),
         memory_(memory),
         all_(std::move(all)) {
-    state_.pc = start.value_or(0);
+    state_.pc = plan.starts.at(index).value_or(0);
     tile.add_observer(*this);
     tile.set_gate(*this);
   }
@@ -44,6 +46,12 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
   bool has_privilege_register() const override { return true; }
   bool can_run() const override { return started_; }
   std::string activity() const override { return !started_ ? "idle" : asleep_ ? "asleep in wfi" : "running"; }
+
+  bool handles_ebreak() const override {
+    const bool delegated =
+        tile_.privilege() != isa::kMachine && (csr_value(csr::kMedeleg) >> isa::kBreakpoint & 1) != 0;
+    return program_.linked_pc(csr_value(delegated ? csr::kStvec : csr::kMtvec) & ~Address{3}).has_value();
+  }
 
   Refusal write_register(unsigned number, std::uint64_t value) override {
     TileEditor* editor = tile_.editor();
@@ -154,9 +162,12 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
                     name(), commit.pc, commit.load_address));
   }
 
-  void before_commit(Address pc) override {
+  void before_commit(Address pc, bool is_ebreak) override {
     state_.pc = pc;
     listener_->before_instruction(*this);
+    // GDB may have moved the pc, or written over the instruction.
+    if (is_ebreak && !probed_ && state_.pc == pc && next_instruction().op == isa::Op::kEbreak)
+      listener_->before_ebreak(*this);
   }
 
   void on_commit(const Commit& commit, Cycle /*now*/) override {
@@ -193,6 +204,9 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
 
   unsigned index_;
   bool started_;
+  const Image& program_;
+  /// Its ebreaks are the profiler's.
+  bool probed_;
   Tile& tile_;
   CoreMemory& memory_;
   std::shared_ptr<const All> all_;
@@ -207,11 +221,11 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
 
 }  // namespace
 
-std::vector<std::unique_ptr<Processor>> make_harts(Soc& soc, CoreMemory& memory, const Starts& starts) {
+std::vector<std::unique_ptr<Processor>> make_harts(Soc& soc, CoreMemory& memory, const RunPlan& plan) {
   const auto all = std::make_shared<Hart::All>();
   std::vector<std::unique_ptr<Processor>> harts;
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    auto hart = std::make_unique<Hart>(index, soc.core(index).tile, starts.at(index), memory, all);
+    auto hart = std::make_unique<Hart>(index, soc.core(index).tile, plan, memory, all);
     all->at(index) = hart.get();
     harts.push_back(std::move(hart));
   }

@@ -94,7 +94,9 @@ class PeProcessor final : public Processor, private PeObserver {
       fault_.reset();
     }
     listener_->after_instruction(*this, false);
-    listener_->before_instruction(*this);
+    do {
+      listener_->before_instruction(*this);
+    } while (next_instruction().op == isa::Op::kEbreak && listener_->before_ebreak(*this));
   }
 
   Apmu& apmu_;

@@ -36,10 +36,16 @@ void Processor::enter_trap(Address pc, bool is_interrupt) {
   ++trap_depth_;
 }
 
-Access Processor::next_access() {
+isa::Instruction Processor::next_instruction() {
   std::array<std::uint8_t, 4> bytes{};
   read_memory(pc(), bytes);
-  return access_of(isa::decode(std::bit_cast<std::uint32_t>(bytes), isa_));
+  return isa::decode(std::bit_cast<std::uint32_t>(bytes), isa_);
+}
+
+Access Processor::next_access() { return access_of(next_instruction()); }
+
+Processor::Refusal Processor::skip_instruction() {
+  return write_register(kPcRegister, pc() + next_instruction().length());
 }
 
 Access Processor::access_of(const isa::Instruction& instruction) const {

@@ -39,6 +39,8 @@ class ProcessorListener {
   virtual ~ProcessorListener() = default;
   /// The instruction at its pc() is about to commit or trap.
   virtual void before_instruction(Processor& processor) = 0;
+  /// After that, if it is an `ebreak`. Returns whether the processor was moved to another instruction.
+  virtual bool before_ebreak(Processor& processor) = 0;
   /// It has, or an interrupt was taken.
   virtual void after_instruction(Processor& processor, bool interrupted) = 0;
   /// Something that the user must know.
@@ -76,6 +78,10 @@ class Processor {
   virtual std::size_t write_memory(Address address, std::span<const std::uint8_t> bytes) = 0;
   /// Of the instruction at pc(). It has no bytes if that is no load, store or atomic.
   Access next_access();
+  /// Whether the program has a trap handler of its own for an `ebreak` at pc().
+  virtual bool handles_ebreak() const { return false; }
+  /// Moves pc() past the instruction there.
+  Refusal skip_instruction();
 
  protected:
   struct State {
@@ -88,6 +94,7 @@ class Processor {
   /// Moves `state_` past an instruction. A trap return's pc is the caller's to set.
   isa::Instruction retire(Address pc, std::uint32_t bits, unsigned length, unsigned rd, std::uint64_t value);
   void enter_trap(Address pc, bool is_interrupt);
+  isa::Instruction next_instruction();
   Access access_of(const isa::Instruction& instruction) const;
   /// A CSR or kPrivilegeRegister, by GDB's number.
   virtual std::optional<std::uint64_t> read_system_register(unsigned number) const = 0;

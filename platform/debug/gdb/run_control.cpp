@@ -17,6 +17,7 @@ RunControl::RunControl(std::span<const std::unique_ptr<Processor>> processors, H
 void RunControl::resume(std::span<const Action> actions) {
   holds_some_ = std::ranges::count(actions, Action::kHold, &Action::kind) != 0;
   told_of_pass_ = false;
+  is_attached_ = true;
   for (std::size_t index = 0; index < actions.size(); ++index) {
     Thread& thread = threads_.at(processors_[index].get());
     thread.action = actions[index];
@@ -29,6 +30,7 @@ void RunControl::clear() {
   breakpoints.clear();
   watchpoints.clear();
   resume(std::vector<Action>(processors_.size()));
+  is_attached_ = false;
 }
 
 bool RunControl::step_has_ended(const Thread& thread, Address pc) {
@@ -54,6 +56,23 @@ void RunControl::before_instruction(Processor& processor) {
     thread.watch_reported = true;
     stop(processor, hit);
   }
+}
+
+// GDB resumes at the ebreak itself, and leaves it to us to get past.
+bool RunControl::before_ebreak(Processor& processor) {
+  if (!is_attached_) return false;
+  const Address pc = processor.pc();
+  tell_user(fmt::format("{} is at an ebreak{}", processor.name(),
+                        processor.handles_ebreak() ? ", and will go on in the program's own trap handler" : ""));
+  stop(processor, std::nullopt);
+  if (processor.pc() != pc) return true;
+  if (processor.handles_ebreak()) return false;
+  if (const Processor::Refusal refusal = processor.skip_instruction()) {
+    tell_user("the ebreak cannot be skipped, so it traps: " + *refusal);
+    return false;
+  }
+  after_instruction(processor, false);
+  return true;
 }
 
 // To get past a breakpoint, GDB removes it and steps one thread alone. Ending that step right after the commit takes

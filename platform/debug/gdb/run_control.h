@@ -63,6 +63,7 @@ class RunControl final : private ProcessorListener {
   };
 
   void before_instruction(Processor& processor) override;
+  bool before_ebreak(Processor& processor) override;
   void after_instruction(Processor& processor, bool interrupted) override;
   void tell_user(const std::string& line) override { hooks_.tell_user(line); }
 
@@ -73,6 +74,7 @@ class RunControl final : private ProcessorListener {
   std::span<const std::unique_ptr<Processor>> processors_;
   Hooks hooks_;
   std::map<const Processor*, Thread> threads_;
+  bool is_attached_ = false;
   bool holds_some_ = false;
   bool told_of_pass_ = false;
 };

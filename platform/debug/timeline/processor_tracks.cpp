@@ -73,7 +73,7 @@ PeTracks::PeTracks(Canvas& canvas, EventFile::Group group, Apmu& apmu, const Run
 bool PeTracks::can_miss(const PeLoop& loop) const {
   const Routine* routine = code_.firmware().find(loop.pcs.front());
   return routine != nullptr && std::ranges::all_of(loop.pcs, [&](Address pc) { return routine->contains(pc); }) &&
-         wait_of(word_at(*firmware_, loop.pcs.front())) == PeWait::kNone;
+         wait_of(firmware_->code_word(loop.pcs.front())) == PeWait::kNone;
 }
 
 void PeTracks::draw_until(Cycle cycle) {

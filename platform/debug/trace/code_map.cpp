@@ -1,7 +1,6 @@
 #include "platform/debug/trace/code_map.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "models/isa/instruction.h"
 #include "platform/firmware/pe_place.h"
@@ -36,8 +35,7 @@ void CodeMap::add(const Image& image) {
       routine.end = std::max(routine.end, covered);
     } else {
       for (const Image::Segment& segment : image.segments) {
-        const Address first = segment.address - image.code_offset;
-        if (segment.executable && entry - first < segment.size) routine.end = first + segment.size;
+        if (segment.executable && segment.runs_at(entry)) routine.end = segment.run_address() + segment.size;
       }
       if (const auto next = std::next(label); next != image.code_labels.end()) {
         routine.end = std::min(routine.end, next->first);
@@ -46,18 +44,20 @@ void CodeMap::add(const Image& image) {
     covered = routine.end;
     if (routine.contains(entry)) routines_.emplace(entry, std::move(routine));
   }
+
+  // Code may also run where it is loaded.
+  for (const auto& [entry, label] : image.code_labels) {
+    const auto linked = routines_.find(entry);
+    const Address loaded = image.loaded_pc(entry);
+    if (linked == routines_.end() || loaded == entry || image.linked_pc(loaded) != entry) continue;
+    routines_.emplace(loaded, Routine{linked->second.name, loaded, loaded + (linked->second.end - entry)});
+  }
 }
 
 const Routine* CodeMap::search(Address pc) const {
   const auto next = routines_.upper_bound(pc);
   if (next == routines_.begin() || !std::prev(next)->second.contains(pc)) return nullptr;
   return last_ = &std::prev(next)->second;
-}
-
-std::uint32_t word_at(const Image& image, Address address) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, image.bytes_at(address + image.code_offset, sizeof word).data(), sizeof word);
-  return word;
 }
 
 PeCodeMap::PeCodeMap(Apmu& apmu, const std::optional<Image>& firmware, std::span<const Image> loadables)
@@ -70,7 +70,7 @@ PeCodeMap::PeCodeMap(Apmu& apmu, const std::optional<Image>& firmware, std::span
 
 bool PeCodeMap::Component::has(Address pc, std::uint32_t instruction) const {
   if (map.find(pc - shift) == nullptr) return false;
-  const std::uint32_t word = word_at(image, pc - shift);
+  const std::uint32_t word = image.code_word(pc - shift);
   return instruction == ((word & 3) == 3 ? word : isa::expand(word, isa::Isa::kRv32ImcCounters));
 }
 

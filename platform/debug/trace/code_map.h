@@ -50,9 +50,6 @@ struct CodePlace {
   bool operator==(const CodePlace&) const = default;
 };
 
-/// The 32 bits at an address of a program, as it is loaded.
-std::uint32_t word_at(const Image& image, Address address);
-
 /// The PE's code: its firmware, and the components that cores install while it runs.
 class PeCodeMap {
  public:

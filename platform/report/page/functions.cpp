@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
 #include "platform/report/page/figures.h"
+#include "platform/report/page/partial_causes.h"
 #include "platform/report/page/sections.h"
 
 namespace vp::page {
@@ -27,7 +30,13 @@ Figure latency_in(const Field& function) {
   return ratio(function["read_latency"].number(), function["llc_reads"].number());
 }
 
-Html by_function(const ResultsFolder& folder, Chart chart, Figure (*figure_of)(const Field&)) {
+/// In any run.
+bool is_ever_partial(const ResultsFolder& folder, const std::string& name, const char* figure) {
+  return std::ranges::any_of(
+      folder.runs, [&](const Run& run) { return is_partial(partial_causes(run.result["functions"][name]), figure); });
+}
+
+Html by_function(const ResultsFolder& folder, Chart chart, Figure (*figure_of)(const Field&), const char* figure) {
   for (const Run& run : folder.runs) {
     if (run.result["functions"].members().empty()) continue;
     Series series{run.name, Series::Style::kBars, html::nth_colour(chart.series.size())};
@@ -36,33 +45,55 @@ Html by_function(const ResultsFolder& folder, Chart chart, Figure (*figure_of)(c
     }
     chart.series.push_back(std::move(series));
   }
+  for (std::string& name : chart.categories) name += partial_note(is_ever_partial(folder, name, figure));
   return html::figure(std::move(chart));
 }
 
 Html functions_table(const ResultsFolder& folder, const std::vector<std::string>& names) {
   const std::string baseline = folder.results["baseline"].text();
-  Table table({Table::text("Function"),
-               Table::text("Run"),
-               {"Calls"},
-               {"Cycles"},
-               {"Cycles", "over " + baseline},
-               {"Loads"},
-               {"L1D misses"},
-               {"LLC reads"},
-               {"Latency", "cycles per read"},
-               {"DRAM reads"},
-               {"Profiler's error", "cycles"}});
+  std::vector<Table::Column> columns = {Table::text("Function"),
+                                        Table::text("Run"),
+                                        {"Calls"},
+                                        {"Cycles"},
+                                        {"Cycles", "over " + baseline},
+                                        {"Loads"},
+                                        {"L1D misses"},
+                                        {"LLC reads"},
+                                        {"Latency", "cycles per read"},
+                                        {"DRAM reads"},
+                                        {"Profiler's error", "cycles"}};
+  // Every cause touches the latency.
+  const bool marks = std::ranges::any_of(
+      names, [&](const std::string& name) { return is_ever_partial(folder, name, "read_latency"); });
+  if (marks) columns.push_back(Table::text("* partial"));
+  Table table(columns);
   for (const std::string& name : names) {
     Html label = html::code(name);
-    const Figure before = cycles_in(folder.results["runs"][baseline]["functions"][name]);
+    const Field before = folder.results["runs"][baseline]["functions"][name];
     for (const Run& run : folder.runs) {
       const Field function = run.result["functions"][name];
       if (!function) continue;
-      table.add_row({std::exchange(label, {}), folder.runs.size() > 1 ? run.name : "", amount(function["calls"]),
-                     amount(function["cycles"]), run.name == baseline ? "" : factor(ratio(cycles_in(function), before)),
-                     amount(function["loads"]), amount(function["l1d_misses"]), amount(function["llc_reads"]),
-                     tenths(latency_in(function)), amount(function["dram_reads"]),
-                     amount(function["error"]["cycles"])});
+      const PartialCauses causes = partial_causes(function);
+      PartialCauses of_both = partial_causes(before);
+      of_both.insert(causes.begin(), causes.end());
+      const auto marked = [](const std::string& text, const PartialCauses& by, const char* figure) {
+        return text.empty() ? text : text + partial_mark(by, figure);
+      };
+      const auto cell = [&](const char* figure) { return marked(amount(function[figure]), causes, figure); };
+      std::vector<Html> row = {
+          std::exchange(label, {}),
+          folder.runs.size() > 1 ? run.name : "",
+          cell("calls"),
+          cell("cycles"),
+          run.name == baseline ? "" : marked(factor(ratio(cycles_in(function), cycles_in(before))), of_both, "cycles"),
+          cell("loads"),
+          cell("l1d_misses"),
+          cell("llc_reads"),
+          marked(tenths(latency_in(function)), causes, "read_latency"),
+          cell("dram_reads"),
+          marked(amount(function["error"]["cycles"]), causes, "error")};
+      if (marks) row.emplace_back(fmt::to_string(fmt::join(causes, " ")));
+      table.add_row(row);
     }
   }
   return table.render();
@@ -78,7 +109,8 @@ Html functions(const ResultsFolder& folder) {
   return html::note(
              "The profiler's totals over all calls, callees included. Its error is against the simulator's own "
              "count.") +
-         html::grid(by_function(folder, time, cycles_in) + by_function(folder, latency, latency_in)) +
+         html::grid(by_function(folder, time, cycles_in, "cycles") +
+                    by_function(folder, latency, latency_in, "read_latency")) +
          functions_table(folder, names);
 }
 

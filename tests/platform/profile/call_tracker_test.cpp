@@ -56,6 +56,20 @@ TEST(CallTracker, WaitsForAReturnThatAnotherPassReportsLate) {
   EXPECT_THAT(f.calls, ElementsAre(std::tuple(1, 210, Status::kMeasured), std::tuple(2, 290, Status::kMeasured)));
 }
 
+TEST(CallTracker, ACallThatNeverLandsDoesNotTakeInTheLaterOnes) {
+  const FunctionShape shape{
+      "f", {{.reaches = {Reach::kNever}}}, {{0x100, Role::kEntry}, {0x180, Role::kEscape}, {0x200, Role::kLanding}}};
+  std::vector<std::tuple<int, int, Status>> calls;
+  CallTracker tracker(shape, false,
+                      [&](const Call& call) { calls.emplace_back(call.depth, call.events.cycles, call.status); });
+  tracker.end_at_their_jumps({1});
+  for (const auto& [cycle, point] : {std::pair(100, 0), {300, 1}, {600, 0}, {700, 1}, {1100, 2}}) {
+    tracker.add_hits(point, 1, true);
+    tracker.take_reading({.cycles = cycle});
+  }
+  EXPECT_THAT(calls, ElementsAre(std::tuple(0, 200, Status::kUnfinished), std::tuple(0, 500, Status::kMeasured)));
+}
+
 TEST(CallTracker, FlagsCallsThatNeverReturn) {
   Tracked f(Reach::kNever);
   f.read(100, 1, 0);

@@ -3,70 +3,17 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <regex>
 
-#include "common/digest.h"
-#include "common/scratch_folder.h"
-#include "common/text.h"
 #include "platform/guest/compiler.h"
-#include "tests/platform/cli/vp_process.h"
-#include "tests/support/errata_under_test.h"
+#include "tests/platform/profile/profiled.h"
 
 namespace vp {
 namespace {
 
-using nlohmann::json;
-using testing::HasSubstr;
-using Words = std::vector<std::string>;
-
 constexpr const char* kKnownCounts = VP_SOURCE_DIR "/tests/platform/profile/guests/known_counts.c";
 constexpr const char* kShapes = VP_SOURCE_DIR "/tests/platform/profile/guests/shapes.c";
 constexpr const char* kIndirect = VP_SOURCE_DIR "/tests/platform/profile/guests/indirect.c";
-/// The PE takes less for a reading, so it is never later than this for a function that leaves it time.
-const int kReadingCycles = test::errata_under_test() ? 120 : 100;
-
-struct Profiled {
-  explicit Profiled(Words arguments) {
-    arguments.insert(arguments.end(), {"--quiet", "--out", out.path()});
-    if (test::errata_under_test()) arguments.insert(arguments.end(), {"--set=apmu.errata=true", "--fidelity=fast"});
-    exited = VpProcess(arguments).wait();
-    if (exited.code != 2) runs = json::parse(read_bytes(out.path() / "results.json")).at("runs");
-  }
-
-  const json& function(const std::string& name, const char* run = "main") const {
-    return runs.at(run).at("functions").at(name);
-  }
-
-  /// One column of calls.csv.
-  std::vector<int> per_call(const std::string& function, const std::string& column) const {
-    const std::string text = read_bytes(out.path() / "main" / "calls.csv");
-    const std::vector<std::string_view> rows = split(text, '\n');
-    const std::vector<std::string_view> header = split(rows.front(), ',');
-    std::vector<int> values;
-    for (const std::string_view row : rows) {
-      if (row.starts_with(function + ','))
-        values.push_back(
-            std::stoi(std::string(split(row, ',').at(std::ranges::find(header, column) - header.begin()))));
-    }
-    return values;
-  }
-
-  void expect_followed(const std::string& name, int calls) const {
-    SCOPED_TRACE(name);
-    const json& found = function(name);
-    EXPECT_EQ(found["calls"], calls);
-    EXPECT_EQ(found["truth"]["calls"], calls);
-    EXPECT_EQ(found["short_calls"], 0);
-    EXPECT_EQ(found["unfinished_calls"], 0);
-    EXPECT_GT(found["cycles"], calls * kReadingCycles);
-    EXPECT_LT(found["worst_call_error"]["cycles"], kReadingCycles);
-  }
-
-  ScratchFolder out;
-  Exited exited;
-  json runs;
-};
 
 void expect_within_one(const std::vector<int>& found, const std::vector<int>& wanted) {
   ASSERT_EQ(found.size(), wanted.size());
@@ -146,19 +93,16 @@ TEST(Profile, AComputedGotoIsNoWayOut) {
   run.expect_followed("interpret", 3);
 }
 
-TEST(Profile, ACallThatNeverLandsDoesNotTakeInTheLaterOnes) {
+TEST(Profile, FollowsATailCallThroughAPointerHoweverItsCallerWasCalled) {
   const Profiled run({"--program", kIndirect, "--profile", "forward"});
-  const json& forward = run.function("forward");
-  EXPECT_EQ(forward["calls"], 4);
-  EXPECT_EQ(forward["unfinished_calls"], 2);
+  run.expect_followed("forward", 4);
   EXPECT_THAT(run.per_call("forward", "depth"), testing::Each(0));
-  EXPECT_LT(forward["cycles"], forward["truth"]["cycles"]);
-  EXPECT_NEAR(run.per_call("forward", "cycles").at(3), run.per_call("forward", "true_cycles").at(3), kReadingCycles);
 }
 
 TEST(Profile, WarnsOfACloneThatIsNotProfiled) {
   const Profiled run({"--program", kIndirect, "--profile", "scale"});
   EXPECT_THAT(run.exited.err, HasSubstr("straight to scale.constprop.0"));
+  EXPECT_EQ(run.function("scale")["partial"], json({"cloned"}));
   const Profiled both({"--program", kIndirect, "--profile", "scale,scale.constprop.0"});
   EXPECT_EQ(both.function("scale.constprop.0")["calls"], 1);
   EXPECT_THAT(both.exited.err, testing::Not(HasSubstr("straight to")));
@@ -192,6 +136,9 @@ TEST(Profile, FlagsShortAndUnfinishedCalls) {
   EXPECT_EQ(run.function("tiny")["calls"], 50);
   EXPECT_EQ(run.function("tiny")["short_calls"], 50);
   EXPECT_THAT(run.exited.err, HasSubstr("of 50 calls of tiny were too short"));
+  EXPECT_EQ(run.function("tiny")["partial"], json({"short_calls"}));
+  EXPECT_THAT(run.exited.out, testing::ContainsRegex("\ntiny +50 +[0-9,]+\\* "));
+  EXPECT_EQ(run.function("never_returns")["partial"], json::array());
   EXPECT_EQ(run.function("never_returns")["unfinished_calls"], 1);
   EXPECT_LT(run.function("never_returns")["worst_call_error"]["cycles"], kReadingCycles);
 }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/profile/profile_plan.h"
+#include "platform/profile/spool.h"
+
+// Finds what makes a profile partial, and says how to avoid it.
+
+namespace vp {
+
+/// Marks the result of a function that has calls which do not pass its entry.
+void note_unseen_copies(const ProfilePlan& plan, const FunctionShape& shape, FunctionResult& result);
+
+/// Of one call that the PE has measured.
+PartialCauses doubts_about(const Call& call, const std::optional<Call>& truth);
+
+std::vector<std::string> profile_warnings(const FunctionResults& functions);
+
+}  // namespace vp

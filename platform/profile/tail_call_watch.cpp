@@ -1,0 +1,60 @@
+#include "platform/profile/tail_call_watch.h"
+
+#include <algorithm>
+
+#include "platform/profile/instruction.h"
+
+namespace vp {
+
+TailCallWatch::TailCallWatch(const ProfilePlan& plan, std::size_t function, unsigned pass,
+                             const std::filesystem::path& spool)
+    : shape_(plan.functions[function].shape), landings_file_(landings_file(spool, pass, function)) {
+  for (std::size_t point = 0; point < shape_.points.size(); ++point) {
+    points_.emplace(shape_.points[point].pc, point);
+    if (std::ranges::count(plan.passes[pass], shape_.points[point].pc) != 0)
+      milestones_.emplace(point, Milestone{OutputFile(idle_hits_file(spool, pass, function, point))});
+  }
+}
+
+void TailCallWatch::on_commit(const Commit& commit, Cycle /*now*/) {
+  if (closed_) return;
+  const bool landed = land(commit.pc);
+  for (auto [found, end] = points_.equal_range(commit.pc); found != end; ++found) {
+    const std::size_t point = found->second;
+    const bool matters = shape_.points[point].role == FunctionShape::Point::Role::kLanding ? landed : pass(point);
+    const auto milestone = milestones_.find(point);
+    if (milestone == milestones_.end()) continue;
+    ++milestone->second.hits;
+    if (!matters) spool_record(milestone->second.idle_hits, milestone->second.hits);
+  }
+  after_call_ = decode_instruction(commit.instruction).calls();
+  if (commit.rd != 0) registers_.at(commit.rd) = commit.rd_value;
+}
+
+bool TailCallWatch::land(Address pc) {
+  const auto frame = frames_.find(registers_[kStackRegister]);
+  if (frame == frames_.end() || frame->second.return_address != pc) return false;
+  const bool escaped = frames_.extract(frame).mapped().escaped;
+  if (escaped && landings_.insert(pc).second) spool_record(landings_file_, pc);
+  return escaped;
+}
+
+bool TailCallWatch::pass(std::size_t point) {
+  const auto frame = frames_.find(registers_[kStackRegister]);
+  if (point == 0 && (after_call_ || frame == frames_.end())) {
+    frames_[registers_[kStackRegister]] = {registers_[kReturnRegister]};
+    return true;
+  }
+  if (frame == frames_.end()) return true;
+  if (frame->second.escaped) return false;
+  frame->second.escaped = shape_.points[point].role == FunctionShape::Point::Role::kEscape;
+  return true;
+}
+
+void TailCallWatch::close() {
+  closed_ = true;
+  landings_file_.close();
+  for (auto& [point, milestone] : milestones_) milestone.idle_hits.close();
+}
+
+}  // namespace vp

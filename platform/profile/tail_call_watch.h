@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <set>
+
+#include "models/core/core_observer.h"
+#include "platform/profile/profile_plan.h"
+#include "platform/profile/spool.h"
+
+namespace vp {
+
+/// Follows the calls of a function that leaves through a pointer. Its landings may serve other functions too, and the
+/// pointer may lead back into it. A milestone counts those hits like any other, so this notes which they are.
+class TailCallWatch final : public CoreObserver {
+ public:
+  TailCallWatch(const ProfilePlan& plan, std::size_t function, unsigned pass, const std::filesystem::path& spool);
+
+  void on_commit(const Commit& commit, Cycle now) override;
+  /// Ignores all that follows.
+  void close();
+
+ private:
+  struct Frame {
+    Address return_address = 0;
+    bool escaped = false;
+  };
+  struct Milestone {
+    OutputFile idle_hits;
+    std::uint64_t hits = 0;
+  };
+
+  bool land(Address pc);
+  /// For any point but a landing. Returns whether the hit matters.
+  bool pass(std::size_t point);
+
+  const FunctionShape& shape_;
+  /// By their PCs.
+  std::multimap<Address, std::size_t> points_;
+  /// By point, for those that this pass watches.
+  std::map<std::size_t, Milestone> milestones_;
+  OutputFile landings_file_;
+  std::set<Address> landings_;
+
+  /// The open calls, by their stack pointer, which is the same at the entry, at each way out, and at the landing.
+  std::map<Address, Frame> frames_;
+  std::array<std::uint64_t, 32> registers_{};
+  bool after_call_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace vp
