@@ -19,10 +19,8 @@
 #define PLACE_OF(index) ((index) % VP_PROFILE_LOG_READINGS)
 #endif
 
-// The addresses to watch, or 0. Only a virtual one has an upper half, and `vp_profile_is_high` is 0 unless one has.
+// The lower halves of the addresses to watch, or 0.
 volatile uint32_t vp_profile_milestones[VP_EVU_NUM_MILESTONES] __attribute__((section(".data.profile")));
-volatile uint32_t vp_profile_upper_halves[VP_EVU_NUM_MILESTONES] __attribute__((section(".data.profile")));
-volatile uint32_t vp_profile_is_high __attribute__((section(".data.profile")));
 
 // Neither is in .bss, whose clearing would keep the cores waiting.
 struct {
@@ -88,23 +86,18 @@ static void on_milestone(struct VpComponent* self, uint32_t counters) {
   take_reading(&last_counts, counters);
 }
 
-// Both halves are 0 from reset.
-__attribute__((always_inline)) static inline void set_milestones(unsigned half, const volatile uint32_t* words) {
-#pragma GCC unroll 4
-  for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone) {
-    vp_reg32(VP_EVU_BASE + VP_EVU_STRIDE * VP_PROFILE_CORE + VP_EVU_MILESTONE0 + 8 * milestone)[half] =
-        words[milestone];
-  }
-}
-
 // From pe.ld.
 extern struct VpComponent __components_start[], __components_end[];
 
 static void start(struct VpComponent* self) {
   (void)self;
   // The EVU comes first, so that these stores have left the crossbar before the cores' first fetch enters it.
-  set_milestones(0, vp_profile_milestones);
-  if (__builtin_expect(vp_profile_is_high != 0, 0)) set_milestones(1, vp_profile_upper_halves);
+#pragma GCC unroll 4
+  for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone) {
+    // The upper half is 0 from reset. Only a virtual address has another, which the platform sets.
+    *vp_reg32(VP_EVU_BASE + VP_EVU_STRIDE * VP_PROFILE_CORE + VP_EVU_MILESTONE0 + 8 * milestone) =
+        vp_profile_milestones[milestone];
+  }
   vp_evu_select(VP_PROFILE_CORE, VP_PROFILE_MILESTONE_SLOT, VP_EVU_MILESTONE);
   vp_profile_count_events(VP_PROFILE_CORE);
 #pragma GCC unroll 4

@@ -226,9 +226,9 @@ std::vector<std::string> find_clones(const Image& program, CodeReader& code, con
   std::vector<std::string> clones;
   const std::string prefix = name.substr(0, name.find('@')) + '.';
   for (const auto& [suffix, symbol] : program.named(prefix)) {
-    const bool is_clone = suffix.starts_with("constprop") || suffix.starts_with("isra") ||
-                          (suffix.starts_with("part") && code.has_other_callers(symbol.address, entry));
-    if (is_clone && suffix.find("cold") == std::string::npos) clones.push_back(prefix + suffix);
+    const bool is_clone = suffix.starts_with("constprop") || suffix.starts_with("isra") || suffix.starts_with("part");
+    if (is_clone && suffix.find("cold") == std::string::npos && code.has_other_callers(symbol.address, entry))
+      clones.push_back(prefix + suffix);
   }
   return clones;
 }

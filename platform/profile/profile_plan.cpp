@@ -51,13 +51,9 @@ void ProfilePlan::allot_milestones() {
 }
 
 void ProfilePlan::set_milestones(Image& firmware, unsigned pass) const {
-  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> lower{};
-  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> upper{};
-  std::ranges::copy(passes.at(pass), lower.begin());
-  std::ranges::transform(passes.at(pass), upper.begin(), [](Address pc) { return pc >> 32; });
-  check(firmware.set_words("vp_profile_milestones", lower) && firmware.set_words("vp_profile_upper_halves", upper) &&
-            firmware.set_words("vp_profile_is_high", std::array{std::ranges::max(upper)}),
-        "the firmware has no profiler");
+  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> words{};
+  std::ranges::copy(passes.at(pass), words.begin());
+  check(firmware.set_words("vp_profile_milestones", words), "the firmware has no profiler");
 }
 
 ProfilePlan plan_profile(const Image& program, const ProfileConfig& config, unsigned core) {

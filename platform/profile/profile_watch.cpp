@@ -26,6 +26,7 @@ ProfileWatch::ProfileWatch(Soc& soc, const ProfilePlan& plan, const Image* firmw
                            std::filesystem::path spool)
     : soc_(soc),
       plan_(plan),
+      pass_(pass),
       spool_(std::move(spool)),
       tally_(plan.core, entries_in(plan), plan.method == kProfileByTraps,
              [this](std::size_t function, const Call& call) { on_true_call(function, call); }),
@@ -55,6 +56,15 @@ void ProfileWatch::hold_cores(bool held) {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tile.hold_start(held);
 }
 
+// The profiler has no cycle to spare for these before the cores start.
+void ProfileWatch::set_upper_halves() {
+  Address milestone = VP_EVU_BASE + VP_EVU_STRIDE * plan_.core + VP_EVU_MILESTONE0;
+  for (const Address pc : plan_.passes[pass_]) {
+    if (pc >> 32 != 0) soc_.poke32(milestone + sizeof(std::uint32_t), pc >> 32);
+    milestone += sizeof pc;
+  }
+}
+
 void ProfileWatch::on_true_call(std::size_t function, const Call& call) {
   add_call(true_results_[function].truth, call);
   if (call.has_wrapped_latency) true_results_[function].partial.insert(kWrappedLatency);
@@ -81,6 +91,7 @@ void ProfileWatch::serve() {
   if (!log_) return;
   if (arming_ && soc_.peek32(log_->address + offsetof(VpProfileStatus, armed)) != 0) {
     armed_cycle_ = soc_.clock.elapsed();
+    set_upper_halves();
     hold_cores(false);
   }
   drain();

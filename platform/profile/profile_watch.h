@@ -32,6 +32,7 @@ class ProfileWatch {
 
  private:
   void hold_cores(bool held);
+  void set_upper_halves();
   std::uint32_t read_counter(unsigned index);
   void follow_counters();
   void drain();
@@ -40,6 +41,7 @@ class ProfileWatch {
 
   Soc& soc_;
   const ProfilePlan& plan_;
+  unsigned pass_;
   std::filesystem::path spool_;
   TrueTally tally_;
   /// By function. Only the truth is filled in, and what it tells of the probes' figures.

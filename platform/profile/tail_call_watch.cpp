@@ -18,7 +18,8 @@ TailCallWatch::TailCallWatch(const ProfilePlan& plan, std::size_t function, unsi
 
 void TailCallWatch::on_commit(const Commit& commit, Cycle /*now*/) {
   if (closed_) return;
-  const bool landed = land(commit.pc);
+  const Instruction instruction = decode_instruction(commit.instruction);
+  const bool landed = land(commit.pc, instruction.kind == Instruction::Kind::kTrapReturn && trap_depth_ != 0);
   for (auto [found, end] = points_.equal_range(commit.pc); found != end; ++found) {
     const std::size_t point = found->second;
     const bool matters = shape_.points[point].role == FunctionShape::Point::Role::kLanding ? landed : pass(point);
@@ -27,13 +28,14 @@ void TailCallWatch::on_commit(const Commit& commit, Cycle /*now*/) {
     ++milestone->second.hits;
     if (!matters) spool_record(milestone->second.idle_hits, milestone->second.hits);
   }
-  after_call_ = decode_instruction(commit.instruction).calls();
+  after_call_ = instruction.calls();
   if (commit.rd != 0) registers_.at(commit.rd) = commit.rd_value;
 }
 
-bool TailCallWatch::land(Address pc) {
+bool TailCallWatch::land(Address pc, bool returns_from_trap) {
   const auto frame = frames_.find(registers_[kStackRegister]);
-  if (frame == frames_.end() || frame->second.return_address != pc) return false;
+  if (frame == frames_.end()) return false;
+  if (returns_from_trap ? frame->second.trap_depth != trap_depth_ : frame->second.return_address != pc) return false;
   const bool escaped = frames_.extract(frame).mapped().escaped;
   if (escaped && landings_.insert(pc).second) spool_record(landings_file_, pc);
   return escaped;
@@ -42,7 +44,7 @@ bool TailCallWatch::land(Address pc) {
 bool TailCallWatch::pass(std::size_t point) {
   const auto frame = frames_.find(registers_[kStackRegister]);
   if (point == 0 && (after_call_ || frame == frames_.end())) {
-    frames_[registers_[kStackRegister]] = {registers_[kReturnRegister]};
+    frames_[registers_[kStackRegister]] = {registers_[kReturnRegister], trap_depth_};
     return true;
   }
   if (frame == frames_.end()) return true;

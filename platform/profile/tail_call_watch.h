@@ -17,12 +17,15 @@ class TailCallWatch final : public CoreObserver {
   TailCallWatch(const ProfilePlan& plan, std::size_t function, unsigned pass, const std::filesystem::path& spool);
 
   void on_commit(const Commit& commit, Cycle now) override;
+  void on_trap(const Trap& /*trap*/, Cycle /*now*/) override { ++trap_depth_; }
+  void on_trap_return(Cycle /*now*/) override { trap_depth_ -= trap_depth_ != 0 ? 1 : 0; }
   /// Ignores all that follows.
   void close();
 
  private:
   struct Frame {
     Address return_address = 0;
+    unsigned trap_depth = 0;
     bool escaped = false;
   };
   struct Milestone {
@@ -30,7 +33,8 @@ class TailCallWatch final : public CoreObserver {
     std::uint64_t hits = 0;
   };
 
-  bool land(Address pc);
+  /// Returns whether a call that had escaped ends here. That of a trap handler ends at its trap return.
+  bool land(Address pc, bool returns_from_trap);
   /// For any point but a landing. Returns whether the hit matters.
   bool pass(std::size_t point);
 
@@ -45,6 +49,7 @@ class TailCallWatch final : public CoreObserver {
   /// The open calls, by their stack pointer, which is the same at the entry, at each way out, and at the landing.
   std::map<Address, Frame> frames_;
   std::array<std::uint64_t, 32> registers_{};
+  unsigned trap_depth_ = 0;
   bool after_call_ = false;
   bool closed_ = false;
 };

@@ -10,12 +10,13 @@ constexpr const char* kTailCalls = VP_SOURCE_DIR "/tests/platform/profile/guests
 constexpr const char* kLaps = VP_SOURCE_DIR "/tests/platform/profile/guests/laps.c";
 
 TEST(Profile, ATailCallThroughAPointerEndsAtItsOwnReturnToASharedCallSite) {
-  const Profiled run({"--program", kTailCalls, "--profile", "wrapper,around_dispatch,ping,nests"});
+  const Profiled run({"--program", kTailCalls, "--profile", "wrapper,around_dispatch,ping,nests,vector"});
   ASSERT_EQ(run.exited.code, 0) << run.exited.err;
   run.expect_followed("wrapper", 6);
   run.expect_followed("around_dispatch", 3);
   run.expect_followed("ping", 3);
   run.expect_followed("nests", 9);
+  run.expect_followed("vector", 3);
   // One load is of the pointer.
   EXPECT_EQ(run.function("wrapper")["truth"]["loads"], 3 * (201 + 301));
   EXPECT_NEAR(run.function("wrapper")["loads"], 3 * (201 + 301), 100);

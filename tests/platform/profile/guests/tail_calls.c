@@ -49,6 +49,20 @@ KEPT void goes_deeper(int levels) {
 static volatile Function to_goes_deeper = goes_deeper;
 KEPT void nests(int levels) { to_goes_deeper(levels); }
 
+// A trap handler, which ends with the mret of the routine that it jumps to.
+void vector(void);
+__asm__(
+    ".text\n.balign 256\n.type vector, @function\nvector:\n  csrr t1, mscratch\n  jr t1\n.size vector, . - vector\n"
+    "serve:\n  li t1, 200\n1:\n  addi t1, t1, -1\n  bnez t1, 1b\n  csrr t1, mepc\n  addi t1, t1, 4\n  csrw mepc, t1\n  "
+    "mret\n");
+
+KEPT void take_trap(void) {
+  __asm__ volatile("lla t1, serve\ncsrw mscratch, t1\ncsrrw t2, mtvec, %0\necall\ncsrw mtvec, t2"
+                   :
+                   : "r"(vector)
+                   : "t1", "t2");
+}
+
 int main(void) {
   for (int round = 0; round < 3; ++round) {
     dispatch(leaf, 50);
@@ -57,6 +71,7 @@ int main(void) {
     dispatch(around_dispatch, 50);
     dispatch(ping, 3);
     dispatch(nests, 2);
+    take_trap();
   }
   return 0;
 }
