@@ -17,8 +17,8 @@ WrappedSamples::WrappedSamples(Soc& soc, const std::vector<CounterSpec>& specs) 
 }
 
 void WrappedSamples::watch(std::size_t index) {
-  // To the pins, through the SPU, and into the counter.
-  constexpr Cycle kPacketCycles = 5;
+  // To the pins, through the SPU, and through the counter's ALU. With a clock of its own the APMU may take longer.
+  constexpr Cycle kPacketCycles = 6;
   const CounterSpec& spec = specs_[index];
   const bool of_memory = spec.port == VP_PORT_MEMORY_SPU;
   const ApmuConfig& apmu = soc_.apmu.config();

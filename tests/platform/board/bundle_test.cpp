@@ -209,7 +209,8 @@ TEST_F(Bundle, ProfilesInAsManyRunsAsThereArePasses) {
 }
 
 TEST_F(Bundle, AProfileKeepsTheLapsOfTheClockAndItsMarks) {
-  write("long.c", R"(#include <vp/host.h>
+  write("long.c", R"(#include <vp/mmio.h>
+#include <vp/regs.h>
 __attribute__((noipa)) void long_call(void) { while (*vp_counter_reg(21, VP_COUNTER_VALUE) == 0) {} }
 long sum(int n) { long s = 0; for (volatile int i = 0; i < n; ++i) s += i; return s; }
 long (*volatile pointer)(int) = sum;

@@ -120,6 +120,12 @@ struct ElfLayouts : InScratchFolder {
     EXPECT_EQ(std::system(command.c_str()), 0);
     return source + ".elf";
   }
+  /// A region lasts until the instruction after the return, which may have to be fetched.
+  static void expect_region_of_one_call(const Profiled& run, const json& function) {
+    const int longer = run.runs["main"]["measured_cycles"].get<int>() - function["truth"]["cycles"].get<int>();
+    EXPECT_GE(longer, 0);
+    EXPECT_LE(longer, run.runs["main"]["cores"][0]["worst_read_latency"].get<int>() + 10);
+  }
   static std::string trace_of(const Profiled& run, const char* file) { return read(run.out.path() / "main" / file); }
 };
 
@@ -128,7 +134,7 @@ TEST_F(ElfLayouts, CodeAndDataThatAreCopiedHaveTheirSymbols) {
   const Profiled run({"--program", elf, "--set=params.code=0", "--profile=work", "--set=core0.begin=work", "--trace"});
   ASSERT_EQ(run.exited.code, 0) << run.exited.err;
   run.expect_followed("work", 1);
-  EXPECT_NEAR(run.runs["main"]["measured_cycles"], run.function("work")["truth"]["cycles"], 20);
+  expect_region_of_one_call(run, run.function("work"));
   EXPECT_THAT(trace_of(run, "hart0.trace"), ContainsRegex("80000000 +work "));
 
   EXPECT_EQ(Profiled({"--program", elf, "--set=params.code=7"}).runs["main"]["exit_code"], 7);
@@ -161,7 +167,7 @@ TEST_F(ElfLayouts, AKernelHasItsSymbolsBeforeAndAfterItTurnsPagingOn) {
 
   for (const std::string name : {"early", "late"}) {
     const Profiled marked({"--program", elf, "--set=core0.begin=" + name, "--set=core0.exit=done"});
-    EXPECT_NEAR(marked.runs["main"]["measured_cycles"], run.function(name)["truth"]["cycles"], 60) << name;
+    expect_region_of_one_call(marked, run.function(name));
   }
   EXPECT_THAT(Profiled({"--program", elf, "--max-cycles=600"}).exited.err, ContainsRegex("early\\+0x.*, kernel.S:"));
 }

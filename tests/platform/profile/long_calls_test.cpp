@@ -28,8 +28,9 @@ TEST(LongCalls, EveryMethodFollowsATailCallThroughAPointer) {
                         R"(core0.flags=["-fpatchable-function-entry=1"])"});
     ASSERT_EQ(run.exited.code, 0) << run.exited.err;
     EXPECT_EQ(run.function("wrapper")["calls"], 6) << method;
-    EXPECT_GE(run.function("wrapper")["truth"]["loads"], 3 * (201 + 301)) << method;
-    EXPECT_NEAR(run.function("wrapper")["loads"], 3 * (201 + 301), 400) << method;
+    // The probes' own loads come on top, and the truth has all of those.
+    EXPECT_GE(run.function("wrapper")["loads"], 3 * (201 + 301)) << method;
+    EXPECT_LE(run.function("wrapper")["loads"], run.function("wrapper")["truth"]["loads"]) << method;
   }
 }
 

@@ -41,9 +41,10 @@ struct Partial : InScratchFolder {
     return exited;
   }
   static json run_in(const std::string& folder) { return json::parse(read(folder + "/results.json"))["runs"]["main"]; }
-  static Exited profile_sum(const std::string& out, const std::string& kind, const std::string& method = "pe") {
+  static Exited profile_sum(const std::string& out, const std::string& kind, Words more = {}) {
     write("sum.c", "#define KIND " + kind + '\n' + kInlinesSum);
-    return vp({"--program", "sum.c", "--profile", "sum", "--set", "profile.method=" + method, "--out", out});
+    more.insert(more.end(), {"--program", "sum.c", "--profile", "sum", "--out", out});
+    return vp(more);
   }
 };
 
@@ -71,10 +72,10 @@ TEST_F(Partial, TheAdviceMakesItWholeAndCompareNamesTheOldFigure) {
 }
 
 TEST_F(Partial, HooksAreInlinedWithTheirFunctionButTrapsAreNot) {
-  profile_sum("hooks", "", "instrument");
+  profile_sum("hooks", "", {"--set=profile.method=instrument"});
   EXPECT_EQ(run_in("hooks")["functions"]["sum"]["calls"], 10);
   EXPECT_EQ(run_in("hooks")["functions"]["sum"]["partial"], json::array());
-  profile_sum("traps", "__attribute__((patchable_function_entry(1)))", "trap");
+  profile_sum("traps", "", {"--set=profile.method=trap", R"(--set=core0.flags=["-fpatchable-function-entry=1"])"});
   EXPECT_EQ(run_in("traps")["functions"]["sum"]["partial"], json({"inlined"}));
 }
 

@@ -11,12 +11,13 @@ INSTANTIATE_TEST_SUITE_P(On, GdbEbreak, kFidelities, name_of_fidelity);
 TEST_P(GdbEbreak, IsASigtrapAndTheProgramGoesOn) {
   start_guest("ebreaks.c");
   if (GetParam() == "rtl") {
-    EXPECT_TRUE(shows(debug({"continue", "continue"}), {"SIGTRAP", "ebreaks.c:6", "run with --fidelity fast"}));
+    EXPECT_TRUE(
+        shows(debug({"continue", "x/i $pc", "continue"}), {"SIGTRAP", ":\tebreak", "run with --fidelity fast"}));
     return;
   }
-  EXPECT_TRUE(shows(
-      debug({"continue", "x/i $pc", "stepi", "continue", "print passed", "continue"}),
-      {"SIGTRAP", "ebreaks.c:6", "ebreak\n", "passed = 1;", "SIGTRAP", "ebreaks.c:8", "$1 = 1", "exited normally"}));
+  EXPECT_TRUE(shows(debug({"continue", "x/i $pc", "set $at = $pc", "stepi", "print $pc - $at", "continue", "x/i $pc",
+                           "print passed", "continue"}),
+                    {"SIGTRAP", ":\tebreak", "$1 = 4", "SIGTRAP", ":\tebreak", "$2 = 1", "exited normally"}));
   EXPECT_EQ(vp->wait().code, 0);
 }
 
