@@ -129,10 +129,12 @@ class ElfReader {
   /// The scratchpads are so close that a linker may join them in one segment.
   std::optional<Image::Segment> split_off_dspm(Image::Segment& segment) const {
     const std::vector<GElf_Shdr> sections = sections_in(segment);
-    for (auto data = sections.begin(); data != sections.end() && segment.run_address() < VP_DSPM_BASE; ++data) {
-      if (data == sections.begin() || data->sh_addr < VP_DSPM_BASE || std::any_of(data, sections.end(), is_code))
+    Address code_end = 0;
+    for (auto data = sections.begin(); data != sections.end() && segment.run_address() < VP_DSPM_BASE;
+         code_end = std::max(code_end, data->sh_addr + data->sh_size), ++data) {
+      if (code_end == 0 || data->sh_addr < std::max<Address>(VP_DSPM_BASE, code_end) ||
+          std::any_of(data, sections.end(), is_code))
         continue;
-      const Address code_end = std::min(std::prev(data)->sh_addr + std::prev(data)->sh_size, data->sh_addr);
       // Constants that follow the code are in a larger ISPM.
       if (data->sh_addr != VP_DSPM_BASE && data->sh_addr - code_end < std::max<Address>(data->sh_addralign, 1))
         continue;

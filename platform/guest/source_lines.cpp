@@ -141,7 +141,11 @@ std::vector<std::string> inlined_calls(const Image& image, Address entry) {
   if (!image.elf) return {};
   const DebugInfo& info = debug_info_of(image);
   std::vector<Dwarf_Die> functions = info.all(DW_TAG_subprogram);
-  const auto function = std::ranges::find_if(functions, [entry](Dwarf_Die& die) { return first_pc(die) == entry; });
+  // To DWARF, a function begins after its patchable no-ops.
+  const auto next_label = image.code_labels.upper_bound(entry);
+  const Address end = next_label != image.code_labels.end() ? next_label->first : kNever;
+  const auto function =
+      std::ranges::find_if(functions, [&](Dwarf_Die& die) { return first_pc(die) >= entry && first_pc(die) < end; });
   if (function == functions.end()) return {};
 
   const auto identity = identity_of(*function);

@@ -211,23 +211,28 @@ TEST_F(Bundle, ProfilesInAsManyRunsAsThereArePasses) {
 TEST_F(Bundle, AProfileKeepsTheLapsOfTheClockAndItsMarks) {
   write("long.c", R"(#include <vp/mmio.h>
 #include <vp/regs.h>
-__attribute__((noipa)) void long_call(void) { while (*vp_counter_reg(21, VP_COUNTER_VALUE) == 0) {} }
+__attribute__((noipa)) void long_call(void) {
+  *vp_counter_reg(21, VP_COUNTER_VALUE) = 1;
+  while (*vp_counter_reg(21, VP_COUNTER_VALUE) != 0) {}
+}
 long sum(int n) { long s = 0; for (volatile int i = 0; i < n; ++i) s += i; return s; }
 long (*volatile pointer)(int) = sum;
-int main(void) { sum(50); pointer(50); long_call(); }
+int main(void) { for (int i = 0; i < 9; ++i) sum(50); pointer(50); long_call(); }
 )");
   // It moves the PE's clock three laps on while that call waits for it.
   write("leap.c", R"(#include <vp/pe.h>
 static void poll(struct VpComponent* self) {
-  if (vp_counter_read(27) + vp_counter_read(29) < 2) return vp_timer_at(self, vp_now() + 2000);
-  if (self->state == 0) return self->state = self, vp_timer_at(self, vp_now() + 2000);
-  __asm__ volatile("csrwi mcycleh, 3");
-  vp_counter_write(21, 1);
+  if (self->state != 0) {
+    __asm__ volatile("csrwi mcycleh, 3");
+    return vp_counter_write(21, 0);
+  }
+  if (vp_counter_read(21) != 0) self->state = self;
+  vp_timer_at(self, vp_now() + 2000);
 }
 VP_COMPONENT(leap, 5) = {.claims = {.counters = 1 << 21}, .on_start = poll, .on_timer = poll};
 )");
-  export_and_make({"--run", "solo", "--set", "core0.program=long.c", "--pe", "leap.c", "--profile", "long_call,sum"});
-  succeed({"decode", run_on_board("bundle/example.elf"), "--out", "board"});
+  export_and_make({"--run=solo", "--set=core0.program=long.c", "--set=pe.firmware=leap.c", "--profile=long_call,sum"});
+  succeed({"decode", run_on_board("bundle/example.elf"), run_on_board("bundle/example-pass1.elf"), "--out", "board"});
   const nlohmann::json functions = run_in("board", "solo")["functions"];
   EXPECT_NEAR(functions["long_call"]["cycles"].get<double>(), 3 * 0x1p32, 10'000);
   EXPECT_EQ(functions["long_call"]["partial"], nlohmann::json({"long_calls"}));

@@ -187,13 +187,14 @@ TEST_F(ElfLayouts, FirmwareForTheBoardRunsHoweverItsSegmentsAreCut) {
   write("host.c", "int main(void) { return 0; }");
   const std::string sections = ".text : { *(.text) } :a .more : { *(.more) } ";
   const std::string data = " . = 0x10428200; .data : { *(.data) } ";
-  for (const std::string& script : {
-           "PHDRS { a PT_LOAD; } SECTIONS { . = 0x10426ffc; " + sections + ":a" + data + ":a }",
-           "PHDRS { a PT_LOAD FLAGS(4); b PT_LOAD; c PT_LOAD; } SECTIONS { . = 0x10426ffc; " + sections + ":b" + data +
-               ":c }",
-           "PHDRS { a PT_LOAD; b PT_LOAD; } SECTIONS { . = 0x10425ffc; " + sections + ":a" + data + ":b }",
-           "SECTIONS { . = 0x10426ffc; .text : AT(0x10427000) { *(.text .more) }" + data + "}",
-       }) {
+  const Words scripts = {
+      "PHDRS { a PT_LOAD; } SECTIONS { . = 0x10426ffc; " + sections + ":a" + data + ":a }",
+      "PHDRS { a PT_LOAD FLAGS(4); b PT_LOAD; c PT_LOAD; } SECTIONS { . = 0x10426ffc; " + sections + ":b" + data +
+          ":c }",
+      "PHDRS { a PT_LOAD; b PT_LOAD; } SECTIONS { . = 0x10425ffc; " + sections + ":a" + data + ":b }",
+      "SECTIONS { . = 0x10426ffc; .text : AT(0x10427000) { *(.text .more) }" + data + "}",
+  };
+  for (const std::string& script : scripts) {
     SCOPED_TRACE(script);
     const Profiled run({"--program=host.c", "--pe",
                         link("pe.S", kBoardFirmware, "ENTRY(_start) " + script, Processor::kPe),
