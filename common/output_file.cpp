@@ -25,7 +25,7 @@ void OutputFile::close() {
 void OutputFile::discard() {
   stream_.close();
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(path_, ignored)) std::filesystem::remove(path_, ignored);
+  if (is_regular_file(std::filesystem::symlink_status(path_, ignored))) std::filesystem::remove(path_, ignored);
 }
 
 void OutputFile::fail() {

@@ -7,7 +7,7 @@
 namespace vp {
 
 /// A file that a run streams into. Throws std::system_error when it cannot be written, with the cause and the fix.
-/// If any exception ends it before close(), it is removed: that leaves no half file, and frees a full disk.
+/// If any exception ends it before close(), a plain file is removed: that leaves no half file, and frees a full disk.
 class OutputFile {
  public:
   /// `to_shrink` is a literal that tells how to get a smaller file, if there is a way.

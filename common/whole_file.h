@@ -1,31 +1,22 @@
 #pragma once
 
-#include <fmt/core.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
-#include <string>
 #include <string_view>
 
 #include "common/input_error.h"
 
+// How output reaches a path of the user's. Links are followed, dangling ones too, and stay links. A plain file is
+// replaced in one step, and keeps its mode. Anything else, such as a FIFO or a device, is written to as it is.
+
 namespace vp {
 
-/// Replaces the file in one step, or throws InputError and leaves it as it was.
-inline void write_whole_file(const std::filesystem::path& path, std::string_view content) {
-  const std::filesystem::path partial = fmt::format("{}.{}.partial", path.string(), getpid());
-  std::ofstream file(partial, std::ios::binary);
-  file << content;
-  file.close();
-  if (file && std::rename(partial.c_str(), path.c_str()) == 0) return;
-  const std::string reason = std::strerror(errno);
-  std::remove(partial.c_str());
-  throw InputError("cannot write the file: " + reason,
-                   {.where = path.string(), .hint = "check that its folder exists, can be written to and has room"});
-}
+/// Throws InputError, and then leaves a plain file as it was.
+void write_whole_file(const std::filesystem::path& path, std::string_view content);
+
+/// The same with the content of a finished file, which is renamed if it can be. Throws filesystem_error.
+void move_whole_file(const std::filesystem::path& from, const std::filesystem::path& path);
+
+/// `path` with each dangling link in it replaced by its target, so that it can be created.
+std::filesystem::path behind_dangling_links(const std::filesystem::path& path);
 
 }  // namespace vp

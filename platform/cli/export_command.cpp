@@ -57,11 +57,14 @@ void write_bundle(const std::filesystem::path& folder, const std::map<std::strin
                      {.where = folder.string(), .hint = "give --out a new folder"});
   }
   const auto write = [&](const std::string& name) {
-    std::filesystem::create_directories((folder / name).parent_path(), error);  // If that fails, so does the writing.
+    // If this fails, so does the writing.
+    std::filesystem::create_directories(behind_dangling_links(folder / name).parent_path(), error);
     write_whole_file(folder / name, files.at(name));
   };
   write(std::string(board::kBundleSource));  // First, so that a folder that was left half written can be used again.
-  for (const auto& [name, content] : files) write(name);
+  for (const auto& [name, content] : files) {
+    if (name != board::kBundleSource) write(name);
+  }
 }
 
 }  // namespace

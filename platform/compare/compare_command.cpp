@@ -54,7 +54,7 @@ Snapshot read_reference(const std::string& given, const Tolerances& tolerances) 
 
 void write_with_folders(const std::filesystem::path& file, const std::string& text) {
   std::error_code ignored;  // If this fails, so does the writing.
-  std::filesystem::create_directories(file.parent_path(), ignored);
+  std::filesystem::create_directories(behind_dangling_links(file).parent_path(), ignored);
   write_whole_file(file, text);
 }
 

@@ -60,6 +60,8 @@ bool names_svg_file(const fs::path& path, bool asked_for_svg) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".svg") return true;
   if (!asked_for_svg && (extension == ".dot" || extension == ".gv")) return false;
+  // The name of a FIFO or a device says nothing about the format.
+  if (std::error_code absent; fs::is_other(path, absent)) return asked_for_svg;
   throw InputError("cannot draw into " + in_quotes(path.string()),
                    {.hint = asked_for_svg ? "with --svg, end the name in .svg"
                                           : "end the name in .svg, or in .dot or .gv for Graphviz"});

@@ -16,6 +16,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
+#include "common/whole_file.h"
 #include "platform/run/run.h"
 
 namespace vp {
@@ -55,11 +56,19 @@ void remove_abandoned_staging(const fs::path& folder) {
 }
 
 void check_replaceable(const fs::path& file) {
-  if (fs::is_directory(fs::symlink_status(file))) fail_at(file, EISDIR);
+  const fs::file_status status = fs::status(file);
+  if (fs::is_directory(status)) fail_at(file, EISDIR);
+  if (fs::is_other(status)) {
+    if (access(file.c_str(), W_OK) != 0) fail_at(file);
+  } else if (fs::is_symlink(file)) {
+    const fs::path target = fs::weakly_canonical(fs::absolute(behind_dangling_links(file)));
+    if (access(target.parent_path().c_str(), W_OK | X_OK) != 0) fail_at(file);
+  }
 }
 
 void check_run_folder(const fs::path& folder) {
-  if (!fs::exists(fs::symlink_status(folder))) return;
+  if (fs::is_symlink(folder)) fs::create_directories(behind_dangling_links(folder));
+  if (!fs::exists(folder)) return;
   if (!fs::is_directory(folder)) fail_at(folder, ENOTDIR);
   if (access(folder.c_str(), W_OK | X_OK) != 0) fail_at(folder);
   for (const std::string_view name : kRunFiles) check_replaceable(folder / name);
@@ -119,7 +128,7 @@ OutputFolder::OutputFolder(fs::path path, const std::vector<std::string>& runs,
                            const std::vector<std::string_view>& more_files)
     : path_(std::move(path)) {
   try {
-    fs::create_directories(path_);
+    fs::create_directories(behind_dangling_links(path_));
     check_replaceable(path_ / kResultsFile);
     check_replaceable(path_ / kReportFile);
     for (const std::string_view file : more_files) check_replaceable(path_ / file);
@@ -178,15 +187,15 @@ void OutputFolder::publish(const std::vector<std::string>& runs, std::string_vie
   for (const std::string& run : runs) fs::create_directory(path_ / run);
   for (const std::string& run : runs) {
     remove_stale_files(path_ / run, staging_folder(run));
-    for (const fs::path& file : entries_of(staging_folder(run))) fs::rename(file, path_ / run / file.filename());
+    for (const fs::path& file : entries_of(staging_folder(run))) move_whole_file(file, path_ / run / file.filename());
   }
-  for (const auto& [name, text] : summaries) fs::rename(staging_ / name, path_ / name);
+  for (const auto& [name, text] : summaries) move_whole_file(staging_ / name, path_ / name);
 }
 
 void OutputFolder::publish_staged(const std::vector<std::string_view>& files) {
   for (const std::string_view file : files) flush_to_disk(staging_ / file);
   const FileDescriptor lock = lock_folder(path_, 0);
-  for (const std::string_view file : files) fs::rename(staging_ / file, path_ / file);
+  for (const std::string_view file : files) move_whole_file(staging_ / file, path_ / file);
 }
 
 }  // namespace vp

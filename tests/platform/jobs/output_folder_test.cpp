@@ -72,6 +72,27 @@ TEST_F(OutputFolderTest, NamesWhatIsInTheWay) {
   }
 }
 
+TEST_F(OutputFolderTest, PublishesThroughDanglingLinksToFolders) {
+  fs::create_symlink("far/away", "out");
+  publish("one", {"console.txt"});
+  EXPECT_EQ(read("far/away/results.json"), "one");
+
+  fs::remove_all("out/a");
+  fs::create_symlink("../run", "out/a");
+  publish("two", {"console.txt"});
+  EXPECT_EQ(read("far/run/console.txt"), "two");
+  EXPECT_TRUE(fs::is_symlink("out") && fs::is_symlink("out/a"));
+}
+
+TEST_F(OutputFolderTest, RefusesALinkThatLeadsNowhereBeforeAnyRun) {
+  fs::create_directory("out");
+  for (const char* target : {"absent/results.json", "results.json", ".."}) {
+    fs::create_symlink(target, "out/results.json");
+    EXPECT_THAT(error_of([] { OutputFolder("out", {"a"}); }), HasSubstr("cannot write results to 'out/results.json'"));
+    fs::remove("out/results.json");
+  }
+}
+
 TEST_F(OutputFolderTest, ClearsAbandonedStagingButNotOneInUse) {
   const OutputFolder in_use("out", {"a"});
   write("out/.vp-staging-abc123/a/console.txt", "left by a killed vp");
