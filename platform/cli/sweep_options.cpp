@@ -63,7 +63,9 @@ std::optional<sweep::SlurmOptions> parse_executor(const SweepWords& words) {
     throw InputError("--slurm, --array-size and --retries are for Slurm", {.hint = "add --executor slurm"});
   }
   sweep::SlurmOptions slurm;
-  for (const std::string& option : words.sbatch) slurm.sbatch.push_back(sweep::sbatch_option(option));
+  for (const std::string& given : words.sbatch) {
+    if (const std::optional<std::string> option = sweep::sbatch_option(given)) slurm.sbatch.push_back(*option);
+  }
   slurm.array_size = parsed<std::int64_t>("--array-size", words.array_size, integers(1, sweep::kMaxRuns));
   slurm.retries = parsed<std::int64_t>("--retries", words.retries, integers(0, 100)).value_or(slurm.retries);
   return slurm;

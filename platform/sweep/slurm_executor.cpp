@@ -3,16 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <deque>
 #include <set>
 #include <thread>
 
 #include "common/digest.h"
+#include "common/input_error.h"
 #include "common/text.h"
-#include "common/whole_file.h"
 #include "platform/sweep/slurm_client.h"
+#include "platform/sweep/slurm_messages.h"
+#include "platform/sweep/slurm_submitter.h"
 #include "platform/sweep/slurm_task.h"
 #include "platform/sweep/sweep.h"
 
@@ -26,18 +27,10 @@ using Time = std::chrono::steady_clock::time_point;
 constexpr auto kFolderInterval = 100ms;
 /// The controller serves everybody, so it is asked less and less often.
 constexpr auto kLongestQueueInterval = 10'000ms;
-constexpr auto kLongestSilence = 15min;
 /// A network file system may show a file this long after another host wrote it.
 constexpr auto kFileSystemLag = 90s;
-
-constexpr std::array<std::string_view, 8> kDeadStates = {"BOOT_FAIL", "CANCELLED", "DEADLINE", "FAILED",
-                                                         "NODE_FAIL", "PREEMPTED", "TIMEOUT",  "OUT_OF_MEMORY"};
-
-// No text of the user's is in the script: paths come as its arguments.
-constexpr const char* kJobScript = R"sh(#!/bin/sh
-task="$2/$(($3 + SLURM_ARRAY_TASK_ID))"
-exec "$1" sweep --task "$task" >"$task.log" 2>&1
-)sh";
+/// A new job may show InvalidAccount until the backfill scheduler has seen it, by default within 30 s.
+constexpr auto kAccountLag = 40s;
 
 Time time_now() { return std::chrono::steady_clock::now(); }
 
@@ -45,27 +38,28 @@ Time time_now() { return std::chrono::steady_clock::now(); }
 class Campaign {
  public:
   Campaign(const std::vector<const Task*>& tasks, const TaskListener& listener, const RunCache& cache,
-           const SlurmOptions& options, fs::path folder)
+           const SlurmOptions& options, const SlurmClient& slurm, SlurmQuota& quota, fs::path folder)
       : tasks_(tasks),
         listener_(listener),
         cache_(cache),
         options_(options),
+        slurm_(slurm),
+        quota_(quota),
         folder_(std::move(folder)),
-        slurm_(folder_),
+        submitter_(slurm, quota, options, folder_, listener.notice),
         attempts_(tasks.size()) {
     fs::create_directories(folder_ / kOutcomesFolder);
-    write_whole_file(folder_ / "job.sh", kJobScript);
-    limits_ = slurm_.limits();
     for (std::size_t task = 0; task < tasks.size(); ++task) waiting_.push_back(task);
   }
   Campaign(const Campaign&) = delete;
   Campaign& operator=(const Campaign&) = delete;
   ~Campaign() {
-    const std::vector<std::string> left = arrays();
-    if (left.empty()) return;
-    const std::string ids = fmt::to_string(fmt::join(left, " "));
-    listener_.notice(slurm_.cancel(left) ? "cancelled the Slurm jobs " + ids
-                                         : "Slurm did not cancel; run: scancel " + ids);
+    std::set<SlurmClient::Array> left = arrays();
+    left.merge(submitter_.strays());
+    if (left.empty() || !cancel(left)) return;
+    std::string ids;
+    for (const SlurmClient::Array& array : left) ids += ' ' + array.id;
+    listener_.notice("cancelled the Slurm jobs" + ids);
   }
 
   void run(const StopSignals& signals) {
@@ -74,9 +68,10 @@ class Campaign {
       if (submit_array()) continue;
       std::this_thread::sleep_for(kFolderInterval);
       // The queue is read first: a job that it shows as ended has written its outcome by then, or never will.
-      const std::optional<SlurmClient::States> states = time_now() >= next_query_ ? query() : std::nullopt;
+      const bool asks = !submitted_.empty() && time_now() >= next_query_;
+      const std::optional<SlurmClient::Statuses> statuses = asks ? query() : std::nullopt;
       collect_outcomes();
-      if (states) find_lost(*states);
+      if (statuses) review(*statuses);
       listener_.running(std::ranges::count_if(submitted_, [](const auto& entry) { return entry.second.is_running; }));
     }
   }
@@ -84,85 +79,62 @@ class Campaign {
  private:
   struct Submitted {
     std::size_t task = 0;
-    std::string array{};
+    SlurmClient::Array array{};
     std::size_t index = 0;
+    Time since = time_now();
     bool is_running = false;
     bool was_absent = false;
     std::optional<Time> completed{};
+
+    std::string id() const { return fmt::format("{}_{}", array.id, index); }
   };
 
-  std::vector<std::string> arrays() const {
-    std::set<std::string> ids;
-    for (const auto& [number, job] : submitted_) ids.insert(job.array);
-    return {ids.begin(), ids.end()};
+  /// Why a job will give no outcome.
+  struct Loss {
+    std::string how{};
+    bool is_still_queued = false;
+    bool may_retry = true;
+  };
+
+  std::set<SlurmClient::Array> arrays() const {
+    std::set<SlurmClient::Array> all;
+    for (const auto& [number, job] : submitted_) all.insert(job.array);
+    return all;
   }
 
-  fs::path task_file(std::size_t number) const { return folder_ / std::to_string(number); }
-
-  /// 0 if the next array has to wait.
-  std::size_t next_array_size() const {
-    const std::size_t our_part = std::max<std::size_t>(limits_.queued_jobs / 2, 1);
-    const std::size_t size =
-        std::min({waiting_.size(), limits_.array_size, options_.array_size.value_or(our_part), our_part});
-    if (size == 0 || submitted_.empty()) return size;
-    // Slurm throttles each array by itself, so under --jobs there is only one.
-    const bool has_room = !options_.jobs && submitted_.size() + size <= our_part;
-    return has_room && (!refused_at_ || arrays().size() < *refused_at_) ? size : 0;
+  bool cancel(const std::set<SlurmClient::Array>& jobs) const {
+    const std::vector<std::string> failed = slurm_.cancel(jobs);
+    for (const std::string& command : failed) listener_.notice("Slurm did not cancel; run: " + command);
+    return failed.empty();
   }
 
   bool submit_array() {
-    const std::size_t size = next_array_size();
-    if (size == 0) return false;
-    const std::size_t first = next_number_;
-    next_number_ += size;
-    for (std::size_t index = 0; index < size; ++index) {
-      write_task(task_file(first + index), *tasks_[waiting_[index]], cache_, options_.timeout_seconds);
-    }
-    std::vector<std::string> arguments = {"--parsable", "--job-name=" + options_.job_name, "--output=/dev/null"};
-    arguments.push_back(
-        fmt::format("--array=0-{}{}", size - 1, options_.jobs ? fmt::format("%{}", *options_.jobs) : ""));
-    arguments.insert(arguments.end(), options_.sbatch.begin(), options_.sbatch.end());
-    arguments.insert(arguments.end(), {folder_ / "job.sh", options_.program, folder_, std::to_string(first)});
-    const SlurmClient::Reply reply = slurm_.submit(arguments);
-    if (!reply.succeeded) {
-      note_refusal(reply.err);
-      return false;
-    }
-    for (std::size_t index = 0; index < size; ++index) {
-      submitted_[first + index] = {waiting_.front(), reply.out, index};
+    const std::optional<SlurmSubmitter::Accepted> accepted = submitter_.advance(
+        waiting_.size(), {submitted_.size(), arrays().size()}, [this](std::size_t index, const fs::path& file) {
+          write_task(file, *tasks_[waiting_[index]], cache_, options_.timeout_seconds);
+        });
+    if (!accepted) return false;
+    for (std::size_t index = 0; index < accepted->size; ++index) {
+      submitted_[accepted->first + index] = {waiting_.front(), accepted->array, index};
       waiting_.pop_front();
     }
     queue_interval_ = kFolderInterval;
     next_query_ = time_now();
+    silent_since_.reset();
     return true;
   }
 
-  // While others of ours are queued, the likely cause is a limit on one user's jobs.
-  void note_refusal(const std::string& reason) {
-    if (submitted_.empty()) {
-      throw InputError(
-          "Slurm refuses the jobs",
-          {.notes = {reason},
-           .hint = "--slurm NAME=VALUE passes an option to sbatch, and --array-size N submits fewer at once"});
-    }
-    if (!refused_at_) listener_.notice("Slurm takes no more jobs for now, so the rest will wait: " + reason);
-    refused_at_ = arrays().size();
-  }
-
-  std::optional<SlurmClient::States> query() {
-    std::optional<SlurmClient::States> states = slurm_.states(arrays());
+  std::optional<SlurmClient::Statuses> query() {
+    std::optional<SlurmClient::Statuses> statuses = slurm_.statuses(arrays());
     queue_interval_ = std::min(queue_interval_ * 3 / 2, kLongestQueueInterval);
     next_query_ = time_now() + queue_interval_;
-    if (states) silent_since_.reset();
-    if (!states && !silent_since_) {
+    if (statuses) silent_since_.reset();
+    if (!statuses && !silent_since_) {
       silent_since_ = time_now();
       listener_.notice("squeue fails; the jobs may still be running, so the sweep goes on");
     }
-    if (!states && time_now() - *silent_since_ > kLongestSilence) {
-      throw std::system_error(ETIMEDOUT, std::generic_category(),
-                              "Slurm has stopped answering; repeat the sweep later");
-    }
-    return states;
+    if (!statuses && time_now() - *silent_since_ > kLongestSlurmOutage) fail_for_slurm_outage();
+    return statuses;
   }
 
   void collect_outcomes() {
@@ -175,34 +147,62 @@ class Campaign {
     }
   }
 
-  void find_lost(const SlurmClient::States& states) {
-    std::map<std::size_t, std::string> lost;
+  void review(const SlurmClient::Statuses& statuses) {
+    std::map<std::size_t, Loss> lost;
+    std::set<SlurmClient::Array> held;
     for (auto& [number, job] : submitted_) {
-      const auto found = states.find({job.array, job.index});
-      const std::string state = found == states.end() ? "" : found->second;
-      job.is_running = state == "RUNNING";
-      if (state == "COMPLETED" && !job.completed) job.completed = time_now();
-      const bool is_gone = std::exchange(job.was_absent, state.empty()) && state.empty();
-      if (job.completed ? time_now() - *job.completed > kFileSystemLag : is_gone) lost[number] = "left no outcome";
-      if (std::ranges::count(kDeadStates, state) != 0) lost[number] = "ended as " + state;
+      const auto found = statuses.find({job.array, job.index});
+      const std::optional<Loss> loss = loss_of(job, found == statuses.end() ? SlurmClient::Status() : found->second);
+      if (!loss) continue;
+      lost[number] = *loss;
+      if (loss->is_still_queued) held.insert({job.array.cluster, job.id()});
     }
-    for (const auto& [number, how] : lost) {
+    cancel(held);
+    for (const auto& [number, loss] : lost) {
       constexpr std::size_t kLongestLog = 300;
-      const Submitted& job = submitted_.at(number);
-      const std::string log(trim(printable(read_bytes(task_file(number) += ".log"), kLongestLog)));
-      settle(number, {.fault = fmt::format("its Slurm job {}_{} {}{}", job.array, job.index, how,
-                                           log.empty() ? "" : ": " + log)});
+      const std::string log(trim(printable(read_bytes(submitter_.task_file(number) += ".log"), kLongestLog)));
+      const std::string fault =
+          fmt::format("its Slurm job {} {}{}", submitted_.at(number).id(), loss.how, log.empty() ? "" : ": " + log);
+      settle(number, {.fault = fault}, loss.may_retry);
     }
   }
 
-  void settle(std::size_t number, const JobOutcome& outcome) {
+  /// Takes note of the job's status, which is empty if Slurm does not know the job.
+  std::optional<Loss> loss_of(Submitted& job, const SlurmClient::Status& status) {
+    const auto& [state, reason] = status;
+    job.is_running = state == "RUNNING";
+    if (state == "COMPLETED" && !job.completed) job.completed = time_now();
+    const bool is_gone = std::exchange(job.was_absent, state.empty()) && state.empty();
+    if (job.completed ? time_now() - *job.completed > kFileSystemLag : is_gone) return Loss{"left no outcome"};
+
+    const JobOutlook outlook = outlook_of(state, reason);
+    if (outlook == JobOutlook::kUnderWay) return std::nullopt;
+    if (outlook == JobOutlook::kDead) return Loss{"ended as " + state};
+    if (outlook == JobOutlook::kNeverStarts) {
+      if (reason == "InvalidAccount" && time_now() - job.since < kAccountLag) return std::nullopt;
+      throw InputError(fmt::format("Slurm will never start the job {}: {}", job.id(), reason),
+                       {.notes = {"'man squeue' explains the reason"},
+                        .hint = "change what the jobs ask for with --slurm NAME=VALUE, and repeat the sweep"});
+    }
+    const bool is_as_asked = outlook == JobOutlook::kHeldByUser && std::ranges::count(options_.sbatch, "--hold") != 0;
+    if (outlook == JobOutlook::kDelayed || is_as_asked) {
+      if (delays_.insert(reason).second) listener_.notice("jobs are waiting, and Slurm's reason is: " + reason);
+      return std::nullopt;
+    }
+    // A new job would get round a hold that a person has put on this one.
+    return Loss{fmt::format("was held ({})", state == "PENDING" ? reason : state), true,
+                outlook == JobOutlook::kHeldAfterFailure};
+  }
+
+  void settle(std::size_t number, const JobOutcome& outcome, bool may_retry = true) {
     const std::size_t task = submitted_.extract(number).mapped().task;
+    quota_.note_job_ended();
     std::error_code ignored;
-    fs::remove(task_file(number), ignored);
-    fs::remove(task_file(number) += ".log", ignored);
+    fs::remove(submitter_.task_file(number), ignored);
+    fs::remove(submitter_.task_file(number) += ".log", ignored);
     if (outcome.result) cache_.store(*tasks_[task], *outcome.result);  // The node may not reach the cache.
     // A crash may be the node's fault.
-    if (outcome.result || outcome.timed_out || ++attempts_[task] > options_.retries)
+    if (outcome.result || outcome.timed_out || !may_retry || ++attempts_[task] > options_.retries)
       return listener_.ended(task, outcome);
     constexpr std::size_t kMostNotices = 5;
     if (++retried_ <= kMostNotices) listener_.notice("a run is submitted again, since " + outcome.fault);
@@ -213,17 +213,17 @@ class Campaign {
   const TaskListener& listener_;
   const RunCache& cache_;
   const SlurmOptions& options_;
+  const SlurmClient& slurm_;
+  SlurmQuota& quota_;
   fs::path folder_;
-  SlurmClient slurm_;
-  SlurmClient::Limits limits_;
+  SlurmSubmitter submitter_;
   std::deque<std::size_t> waiting_;
   /// By the number of the task's file, which is new for each attempt.
   std::map<std::size_t, Submitted> submitted_;
-  std::size_t next_number_ = 0;
   std::vector<std::size_t> attempts_;
   std::size_t retried_ = 0;
-  /// How many arrays were queued when sbatch last refused another.
-  std::optional<std::size_t> refused_at_;
+  /// The reasons for waiting that the user has been told.
+  std::set<std::string> delays_;
   std::chrono::milliseconds queue_interval_ = kFolderInterval;
   Time next_query_;
   std::optional<Time> silent_since_;
@@ -232,9 +232,13 @@ class Campaign {
 }  // namespace
 
 Executor slurm_executor(const RunCache& cache, SlurmOptions options, const StopSignals& signals) {
-  return [&, options = std::move(options), round = 0](const std::vector<const Task*>& tasks,
-                                                      const TaskListener& listener) mutable {
-    Campaign(tasks, listener, cache, options, options.folder / fmt::format("slurm-{}", round++)).run(signals);
+  // The quota outlasts a round of a search, as the records of its jobs do.
+  return [&, options = std::move(options), quota = std::optional<SlurmQuota>(), round = 0](
+             const std::vector<const Task*>& tasks, const TaskListener& listener) mutable {
+    const SlurmClient slurm(options.folder, options.sbatch);
+    if (!quota) quota.emplace(slurm.limits(), options);
+    const fs::path folder = options.folder / fmt::format("slurm-{}", round++);
+    Campaign(tasks, listener, cache, options, slurm, *quota, folder).run(signals);
   };
 }
 

@@ -26,7 +26,7 @@ struct SlurmOptions {
 };
 
 /// Submits the tasks as job arrays, and cancels what is left of them if it ends early. The references must outlive it.
-/// It throws InputError if Slurm is not there, or refuses the jobs.
+/// It throws InputError if Slurm is not there, refuses the jobs, or will never start them.
 Executor slurm_executor(const RunCache& cache, SlurmOptions options, const StopSignals& signals);
 
 }  // namespace vp::sweep
