@@ -33,11 +33,33 @@ std::string without_time_stamp(const std::string& line) {
   return std::regex_search(start, found, stamp) ? line.substr(found.length()) : line;
 }
 
+/// The count in a footer. `words` is the line as plain_word() gives it.
+std::optional<std::uint64_t> entries_in(const std::string& words) {
+  static const std::regex footer(R"(end_log_\((\d{1,10})_entr)");
+  std::smatch found;
+  if (words.find("end_log") == std::string::npos || !std::regex_search(words, found, footer)) return std::nullopt;
+  return std::stoull(found[1]);
+}
+
+struct Footer {
+  std::uint64_t line = 0;
+  std::uint64_t entries = 0;
+  /// What follows it, up to the next header.
+  std::string console{};
+  std::uint64_t next_header_line = UINT64_MAX;
+};
+
 /// The part of a file from the table's header on.
 struct Table {
   std::string console;
   std::uint64_t header_line = 0;
   std::uint64_t unended_line = 0;
+  std::vector<Footer> footers;
+
+  bool follows_a_footer(std::uint64_t line) const {
+    const auto next = std::ranges::upper_bound(footers, line, {}, &Footer::line);
+    return next != footers.begin() && line < std::prev(next)->next_header_line;
+  }
 };
 
 Table copy_table(const std::string& file, const std::filesystem::path& copy) {
@@ -46,11 +68,20 @@ Table copy_table(const std::string& file, const std::filesystem::path& copy) {
   read_terminal_text(file, [&](const TerminalLine& line) {
     const std::string words = pe_test::plain_word(line.text);
     const auto has = [&words](const char* column) { return words.find(column) != std::string::npos; };
-    if (table.header_line == 0 && has("llc_rd") && (has("token") || has("decision"))) table.header_line = line.number;
+    const bool is_header = has("llc_rd") && (has("token") || has("decision"));
+    if (table.header_line == 0 && is_header) table.header_line = line.number;
     if (table.header_line == 0) {
       table.console += line.text + '\n';
       return;
     }
+    if (const std::optional<std::uint64_t> entries = entries_in(words)) {
+      table.footers.push_back({line.number, *entries});
+    } else if (table.follows_a_footer(line.number) && is_header) {
+      table.footers.back().next_header_line = line.number;
+    } else if (table.follows_a_footer(line.number)) {
+      table.footers.back().console += line.text + '\n';
+    }
+    // Lines after a footer are copied too: they may be the rows of a log that has lost its header.
     std::string text = without_time_stamp(line.text);
     // A quote that noise has left open would swallow the next rows.
     if (std::ranges::count(text, '"') % 2 != 0) std::ranges::replace(text, '"', '?');
@@ -112,6 +143,7 @@ PublishedLog read_rows(const std::string& file, const Table& table, const std::f
       poll.may_be_cut = poll.line == table.unended_line;
       log.polls.push_back(poll);
     } catch (const InputError& error) {
+      if (table.follows_a_footer(line())) continue;
       if (log.damaged.empty()) causes.push_back(fmt::format("in line {}, {}", line(), error.what()));
       log.damaged.push_back(line());
     }
@@ -123,6 +155,35 @@ PublishedLog read_rows(const std::string& file, const Table& table, const std::f
   return log;
 }
 
+/// A part for each footer, and one for the rows after the last. None is without a poll.
+std::vector<PublishedLog> split_at_footers(const PublishedLog& all, const std::vector<Footer>& footers) {
+  std::vector<PublishedLog> parts(1);
+  auto poll = all.polls.begin();
+  auto damaged = all.damaged.begin();
+  const auto take_up_to = [&](std::uint64_t line) {
+    for (; poll != all.polls.end() && poll->line < line; ++poll) parts.back().polls.push_back(*poll);
+    for (; damaged != all.damaged.end() && *damaged < line; ++damaged) parts.back().damaged.push_back(*damaged);
+  };
+  for (const Footer& footer : footers) {
+    take_up_to(footer.line);
+    parts.back().console += footer.console;
+    if (!parts.back().polls.empty()) {
+      parts.back().entries = footer.entries;
+      parts.emplace_back();
+    } else if (footer.entries != 0) {
+      parts.back().damaged.push_back(footer.line);  // All that is left of a log.
+    }
+  }
+  take_up_to(UINT64_MAX);
+  if (parts.back().polls.empty()) {
+    const PublishedLog rest = std::move(parts.back());
+    parts.pop_back();
+    parts.back().console += rest.console;
+    std::ranges::copy(rest.damaged, std::back_inserter(parts.back().damaged));
+  }
+  return parts;
+}
+
 /// Noise in a poll's number shows between its neighbours. Otherwise a number that falls begins another run.
 std::vector<PublishedLog> split_into_runs(const PublishedLog& all) {
   std::vector<PublishedLog> runs(1);
@@ -130,7 +191,8 @@ std::vector<PublishedLog> split_into_runs(const PublishedLog& all) {
   for (std::size_t index = 0; index < all.polls.size(); ++index) {
     const PublishedPoll& poll = all.polls[index];
     const std::vector<PublishedPoll>& kept = runs.back().polls;
-    const std::uint64_t next = index + 1 < all.polls.size() ? all.polls[index + 1].number : UINT64_MAX;
+    const std::uint64_t next =
+        index + 1 < all.polls.size() ? all.polls[index + 1].number : all.entries.value_or(UINT64_MAX);
     const bool falls = !kept.empty() && poll.number <= kept.back().number;
     const bool is_stray =
         !kept.empty() && kept.back().number + 1 < next && next != poll.number && (falls || poll.number > next);
@@ -143,6 +205,8 @@ std::vector<PublishedLog> split_into_runs(const PublishedLog& all) {
     }
   }
   runs.back().damaged.insert(runs.back().damaged.end(), damaged, all.damaged.end());
+  runs.back().entries = all.entries;
+  runs.back().console = all.console;
   return runs;
 }
 
@@ -165,8 +229,12 @@ std::vector<PublishedLog> read_published_logs(const std::string& file) {
   const std::filesystem::path copy = scratch.path() / "table.csv";
   const Table table = copy_table(file, copy);
   if (table.header_line == 0) return {};
-  std::vector<PublishedLog> runs = split_into_runs(read_rows(file, table, copy));
-  runs.front().console = table.console;
+  std::vector<PublishedLog> runs;
+  for (const PublishedLog& part : split_at_footers(read_rows(file, table, copy), table.footers)) {
+    std::ranges::move(split_into_runs(part), std::back_inserter(runs));
+  }
+  for (PublishedLog& run : runs) run.lacks_footer = !run.entries && !table.footers.empty();
+  runs.front().console.insert(0, table.console);
   return runs;
 }
 
@@ -231,6 +299,12 @@ BoardRun decode_published(const std::string& name, const PublishedLog& log, cons
   add_bandwidth(run);
   add_regulation(run, polls, 1);
   if (missing.empty()) add_periods(run, folder, 1);
+  const std::uint64_t end = last != nullptr ? last->number + 1 : 0;
+  missing.add(end, log.entries.value_or(end));
+  if (log.entries.value_or(end) < end) {
+    run.report_loss(fmt::format("the footer counts {} entries, but the polls go up to {}", *log.entries, end - 1));
+  }
+  if (log.lacks_footer) run.report_loss("the log is cut off: unlike others in the file, it has no footer");
   Ranges damaged;
   for (const std::uint64_t line : log.damaged) damaged.add(line);
   if (!damaged.empty()) run.report_loss("these lines are no whole rows, and are left out: " + damaged.text());

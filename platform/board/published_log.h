@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "platform/board/board_run.h"
 
 // The table that the board's own regulator prints: iter,llc_rd,llc_wr,mem_rd,mem_wr,decision,token, for core 0.
+// Its footer is "--- end log (N entries) ---".
 
 namespace vp::board {
 
@@ -22,7 +24,11 @@ struct PublishedLog {
   std::vector<Poll> polls{};
   /// The lines that are no whole rows.
   std::vector<std::uint64_t> damaged{};
-  /// What came before the table.
+  /// How many polls the footer says there were.
+  std::optional<std::uint64_t> entries{};
+  /// Other logs in the file have a footer, and this one has none.
+  bool lacks_footer = false;
+  /// What came before the table, and after its footer.
   std::string console{};
 };
 

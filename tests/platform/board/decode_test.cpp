@@ -147,6 +147,35 @@ TEST_F(PublishedLog, TellsACutOffNumberFromAMissingLineEnd) {
   EXPECT_EQ(lines_of(read("o/main/regulator.csv")).size(), 5);
 }
 
+TEST_F(PublishedLog, EndsAtItsFooter) {
+  for (const std::string end :
+       {"--- end log (5 entries) ---\r\n", "--- end log (5 entries) ---",
+        "[12:00:01] --- end log (5 entries) ---\nDone, 1 of 2\n", "\"--- end log (5 entries) ---\",,,,,,\n"}) {
+    EXPECT_THAT(decode(joined(rows_, "", "\r\n") + end).err, Not(HasSubstr("warning"))) << end;
+    EXPECT_EQ(run_in("o", "main")["complete"], true);
+    EXPECT_EQ(run_in("o", "main")["cores"][0]["llc_reads"], 91);
+    EXPECT_EQ(read("o/main/console.txt"), end.ends_with("2\n") ? "Done, 1 of 2\n" : "");
+  }
+}
+
+TEST_F(PublishedLog, IsHeldToItsFootersCount) {
+  const std::string footer = "--- end log (5 entries) ---\n";
+  const std::string whole = joined(rows_) + footer;
+  const std::string start = joined({rows_.begin(), rows_.begin() + 4});
+  for (const auto& [text, loss] : std::map<std::string, std::string>{
+           {start + footer, "'main': regulator.csv lacks the polls 3-4\n"},
+           {joined(rows_) + "--- end log (3 entries) ---\n", "counts 3 entries, but the polls go up to 4"},
+           {joined(rows_) + "--- end log (5", "are left out: 7\n"},
+           {start + whole, "'main': the log is cut off"},
+           {whole + start, "'main-2': the log is cut off"},
+           {whole + joined({rows_.begin() + 3, rows_.end()}) + footer, "'main-2': regulator.csv lacks the polls 0-1\n"},
+           {whole + rows_[0] + '\n' + footer, "are left out: 9\n"}}) {
+    EXPECT_THAT(decode(text).err, HasSubstr(loss));
+  }
+  EXPECT_THAT(decode(whole + "Again\n" + whole).err, Not(HasSubstr("warning")));
+  EXPECT_EQ(run_in("o", "main-2")["complete"], true);
+}
+
 TEST_F(PublishedLog, NamesDamagedRowsAndSeparatesRuns) {
   Lines damaged = rows_;
   damaged[2] = "1,6#,2,5,0,H,-114600";
