@@ -3,7 +3,8 @@
 #include "sliding_window.h"
 
 SHARED VP_PARAMETER(window) = 2;
-// Tokens per period for all cores together. With 0, nothing is lent.
+// 1 for each core that lends and borrows, and their tokens per period together. With 0 tokens, nothing is lent.
+VP_PARAMETER(mempol_pool[VP_NUM_CORES]) = {1, 1, 1, 1};
 VP_PARAMETER(global_budget) = 0;
 
 // The platform refuses a longer one.
@@ -28,14 +29,14 @@ static void poll_cores(struct VpComponent* self) {
 #pragma GCC unroll 4
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     spends[core] = take_spend(core, &weights, &poll->cores[core]);
-    sum += spends[core];
+    sum += spends[core] & -vp_param_mempol_pool[core];
   }
   const bool lends = global.budget != 0 && sliding_window_poll(&global, length, slot, sum) >= 0;
 
 #pragma GCC unroll 4
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     int32_t level = sliding_window_poll(&windows[core], length, slot, spends[core]);
-    if (level < 0 && lends) {
+    if (level < 0 && lends && vp_param_mempol_pool[core] != 0) {
       sliding_window_forgive(&windows[core], length, slot);
       level = 0;
     }

@@ -256,7 +256,7 @@ class BundlePlanner {
     give_orders(firmware);
     if (symbol("vp_component_memguard")) {
       notices_.emplace_back(
-          "the recorder delays MemGuard's preloads, so the cores overspend more than in the scenario; --no-recorder "
+          "the recorder delays MemGuard's preloads, so the cores overshoot more than in the scenario; --no-recorder "
           "leaves it out");
     }
     const std::uint64_t room =

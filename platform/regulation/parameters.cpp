@@ -54,6 +54,7 @@ std::vector<std::string> set_regulator_parameters(Image& firmware, const RunConf
   set("vp_param_budgets", "the cores' shares", budgets);
   firmware.set_words("vp_param_global_budget",
                      std::array{static_cast<std::uint32_t>(lends ? global_budget(config) : 0)});
+  firmware.set_words("vp_param_mempol_pool", pooled_cores(config));
   return skipped;
 }
 

@@ -25,14 +25,22 @@ std::int64_t budget_of(const RunConfig& config, unsigned core) {
   return tokens_per_period(config.regulator, config.cores.at(core).share);
 }
 
+std::array<std::uint32_t, VP_NUM_CORES> pooled_cores(const RunConfig& config) {
+  std::array<std::uint32_t, VP_NUM_CORES> pooled{};
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) pooled[core] = config.cores[core].share < 100 ? 1 : 0;
+  return pooled;
+}
+
 std::int64_t global_budget(const RunConfig& config) {
   double shares = 0;
   std::int64_t budgets = 0;
+  std::int64_t set_aside = 0;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     const bool is_idle = core >= config.bare_harts && config.cores[core].program == kIdleProgram;
     if (is_idle && !config.boots_from_rom()) continue;
     shares += config.cores[core].share;
     budgets += budget_of(config, core);
+    if (pooled_cores(config)[core] == 0) set_aside += budget_of(config, core);
   }
   const std::uint32_t share = config.regulator.global_share;
   constexpr double kRounding = 1e-9;
@@ -42,7 +50,7 @@ std::int64_t global_budget(const RunConfig& config) {
                     shares),
         {.hint = "raise it, or set it to 0 for that sum; a core within its own budget is never halted"});
   }
-  return std::max(budgets, tokens_per_period(config.regulator, share));
+  return std::max(budgets, tokens_per_period(config.regulator, share)) - set_aside;
 }
 
 std::int64_t dearest_read(const RegulatorConfig& regulator) {

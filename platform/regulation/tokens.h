@@ -22,7 +22,9 @@ inline double peak_token_rate(const RegulatorConfig& regulator) {
 
 /// Tokens per period.
 std::int64_t budget_of(const RunConfig& config, unsigned core);
-/// For all cores together. Throws InputError if `regulator.global_share` is less than the running cores have.
+/// 1 for each core that lends and borrows under MemPol. A share of 100 means "not limited", and is not for lending.
+std::array<std::uint32_t, VP_NUM_CORES> pooled_cores(const RunConfig& config);
+/// For those cores together. Throws InputError if `regulator.global_share` is less than the running cores have.
 std::int64_t global_budget(const RunConfig& config);
 /// A read that causes one request of every kind.
 std::int64_t dearest_read(const RegulatorConfig& regulator);

@@ -153,7 +153,11 @@ TEST_P(RegulatorProperty, MemGuardKeepsItsBound) {
       logged += bench.logged_reads(poll, core);
     }
     EXPECT_LE(std::ssize(bench.cores[core].reads) - logged, 2 * most);
-    EXPECT_LE(bench.cores[core].longest_halt, trial.period() + trial.reaction());
+    const std::int64_t budget = budget_of(trial.config, core);
+    const std::int64_t debt = most * dearest_read(trial.config.regulator);
+    EXPECT_LE(logged_debt(bench, core), debt);
+    EXPECT_LE(worst_excess(bench, {&bench.cores[core], 1}, budget), debt + trial.peak(kLoop));
+    EXPECT_LE(bench.cores[core].longest_halt, (debt / budget + 1) * trial.period() + trial.reaction());
     if (core == 0) {
       EXPECT_GE(logged, (kPeriods - 2) * quota);
     }

@@ -40,7 +40,7 @@ TEST(SlidingWindowTest, TheDebtOfACoreThatNeverHaltsDoesNotWrap) {
   EXPECT_THAT(window_levels(std::vector<std::uint32_t>(9, VP_TOKEN_LIMIT)), testing::Each(testing::Lt(0)));
 }
 
-TEST(MemGuardTest, StopsACoreAtItsQuotaAndCarriesNothingOver) {
+TEST(MemGuardTest, StopsACoreAtItsQuotaAndSavesNothingUp) {
   RunConfig config = regulated_by("memguard");
   config.regulator.period = 20'000;
   RegulatedCores bench(config, 1, 0);
@@ -112,6 +112,14 @@ TEST(RegulatorsTest, AnIdleCoreHasNoShareToLend) {
   config.cores[3] = {};
   EXPECT_EQ(global_budget(config), 3 * 172'000);
   config.regulator.global_share = 100;
+  EXPECT_EQ(global_budget(config), 4 * 172'000);
+}
+
+TEST(RegulatorsTest, AShareOf100IsSetAsideFromTheGlobalBudget) {
+  RunConfig config = regulated_by("mempol");
+  config.cores[0].share = 100;
+  EXPECT_EQ(global_budget(config), 3 * 172'000);
+  config.regulator.global_share = 200;
   EXPECT_EQ(global_budget(config), 4 * 172'000);
 }
 
