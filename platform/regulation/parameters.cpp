@@ -90,6 +90,7 @@ RegulatorParameters set_regulator_parameters(Image& firmware, const RunConfig& c
     if (!set(setting)) outcome.skipped.push_back(setting.keys);
   }
   set({"global_budget", "regulator.global_share", {static_cast<std::uint32_t>(lends ? global_budget(config) : 0)}});
+  firmware.set_words("vp_param_mempol_pool", pooled_cores(config));
   return outcome;
 }
 
