@@ -1,30 +1,26 @@
 #pragma once
 
-#include <cerrno>
-#include <cstdlib>
 #include <filesystem>
-#include <string>
-#include <system_error>
+#include <string_view>
 
 namespace vp {
 
 /// A new temporary folder, which goes with all that is in it.
 class ScratchFolder {
  public:
-  ScratchFolder() : path_(std::filesystem::temp_directory_path() / "vp-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
-  }
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
+  /// Throws InputError if the system's temporary folder is missing, closed or full.
+  ScratchFolder();
+  ~ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
 
   std::filesystem::path path() const { return path_; }
 
+  /// For a tool that has failed here with these messages. Throws InputError if that was for lack of room.
+  void blame_if_full(std::string_view messages) const;
+
  private:
-  std::string path_;
+  std::filesystem::path path_;
 };
 
 }  // namespace vp

@@ -15,6 +15,7 @@
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"
 #include "platform/scenario/catalog.h"
+#include "platform/scenario/fidelity.h"
 #include "platform/sweep/local_executor.h"
 #include "platform/sweep/sheets.h"
 #include "platform/sweep/slurm_task.h"
@@ -115,6 +116,7 @@ ExitCode run_sweep(const SweepOptions& options, const std::string& command, cons
     const StopSignals signals;
     OutputFolder folder(out, {}, {kSweepTableFile});
     if (!options.quiet) context.err << work_line(grid, book, to_do) << std::flush;
+    if (grid.resolve(0).fidelity() != to_string(Fidelity::kFast)) progress.advise_fast();
     study.simulate(executor_for(options, grid.sweep(), engine, cache, folder, signals));
     progress.erase();
     table = sweep::make_table(study, command);

@@ -80,7 +80,10 @@ std::optional<Build> Toolchain::run(const BuildStep& step) {
   command.insert(command.end(), {"-o", output});
   TracedBuild traced = trace_build(command, step.flags, scratch.path());
   std::fputs(traced.messages.c_str(), stderr);
-  if (!traced.succeeded) return std::nullopt;
+  if (!traced.succeeded) {
+    scratch.blame_if_full(traced.messages);
+    return std::nullopt;
+  }
   if (key != key_of(step)) traced.inputs.reset();
   Build build{read_bytes(output), traced.messages};
   build.file = cache_.store(key, build, traced.inputs);

@@ -48,7 +48,7 @@ void HartWatch::on_store(const Store& store, Cycle now) {
   if (std::ranges::count(plan_.measure_addresses, store.address) != 0) mark_region(store.value != 0);
   if (std::ranges::count(plan_.tohost_addresses, store.address) == 0) return;
   if ((store.value & 1) == 0) {
-    ignored_tohost_ = store.value;
+    if (store.value != 0) ignored_tohost_ = store.value;  // Start-up code clears it.
   } else {
     exit(store.value >> 1);
   }

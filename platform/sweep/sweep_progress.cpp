@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/text.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp::sweep {
 namespace {
@@ -39,6 +40,10 @@ void SweepProgress::expect(std::size_t runs, Clock::time_point now) {
 
 void SweepProgress::running(std::size_t runs, Clock::time_point now) {
   if (!is_due(now)) return;
+  if (now >= advice_due_) {
+    advice_due_ = Clock::time_point::max();
+    notice(std::string(kFastAdvice));
+  }
   std::string line = fmt::format("[{}/{}] {} running", done_, total_, runs);
   if (unfinished_ != 0) line += fmt::format(", {} did not finish", unfinished_);
   if (done_ != 0) {
@@ -50,6 +55,8 @@ void SweepProgress::running(std::size_t runs, Clock::time_point now) {
   }
   show(line);
 }
+
+void SweepProgress::advise_fast(Clock::time_point now) { advice_due_ = now + kLongOnRtl; }
 
 void SweepProgress::ended(bool finished) {
   ++done_;

@@ -22,6 +22,8 @@ class SweepProgress {
   /// So many runs are still to be simulated.
   void expect(std::size_t runs, Clock::time_point now = Clock::now());
   void running(std::size_t runs, Clock::time_point now = Clock::now());
+  /// Says kFastAdvice if runs are still going on after kLongOnRtl.
+  void advise_fast(Clock::time_point now = Clock::now());
   void ended(bool finished);
   void notice(const std::string& text);
   void erase();
@@ -35,6 +37,7 @@ class SweepProgress {
   bool quiet_;
   Clock::time_point start_;
   Clock::time_point next_update_;
+  Clock::time_point advice_due_ = Clock::time_point::max();
   std::size_t done_ = 0;
   std::size_t unfinished_ = 0;
   std::size_t total_ = 0;
