@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "common/origin.h"
+#include "common/scratch_folder.h"
 #include "common/suggest.h"
 #include "common/text.h"
 #include "common/text_file.h"
@@ -42,6 +43,25 @@ TEST(Suggest, IsSilentWhenNothingIsNear) {
   EXPECT_EQ(nearest("llc.stes", names), "llc.sets");
   EXPECT_EQ(nearest("core7.share", names), "core0.share");
   EXPECT_EQ(nearest("sift.elf", names), "sift");
+}
+
+std::string refusal_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return std::string(error.what()) + "; " + error.details().hint;
+  }
+  return "";
+}
+
+TEST(TemporaryFolder, IsBlamedOnlyWhenItIsAtFault) {
+  const ScratchFolder folder;
+  EXPECT_EQ(refusal_of([&] { folder.blame_if_full("a.c:1:1: error: expected ';'"); }), "");
+  EXPECT_THAT(refusal_of([&] { folder.blame_if_full("ld: final link failed: No space left on device"); }),
+              HasSubstr("is full; free some space there, or set TMPDIR"));
+  setenv("TMPDIR", (folder.path() / "absent").c_str(), 1);
+  EXPECT_THAT(refusal_of([] { const ScratchFolder other; }), HasSubstr("absent cannot be used: No such file"));
+  setenv("TMPDIR", folder.path().parent_path().c_str(), 1);
 }
 
 Origin origin_in(const std::string& text, std::size_t line, std::size_t column, std::size_t length) {
