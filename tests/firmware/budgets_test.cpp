@@ -100,7 +100,7 @@ double neighbours_budget_used(const std::string& firmware, double victims_share,
   config.cores[1].share = share;
   const GuestRun run(config);
   EXPECT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
-  return run.result.cores[1].regulation->budget_used;
+  return run.result.cores[1].regulation->budget_used.value();
 }
 
 TEST(BudgetTest, MemGuardHoldsAShareThatOneHaltsDelayWouldExceed) {

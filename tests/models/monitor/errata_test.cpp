@@ -1,4 +1,4 @@
-// The board's bugs, against the figures of its datasheet.
+// The board's bugs, against the figures that follow from its public sources.
 #include <gmock/gmock.h>
 
 #include "tests/models/monitor/apmu_bench.h"

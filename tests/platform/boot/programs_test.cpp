@@ -82,7 +82,7 @@ struct ProfiledRun {
 /// The PE sees a milestone up to one turn of its polling loop late.
 constexpr double kPollCycles = 20;
 
-/// Replays the datasheet's arithmetic on the log, and returns the sums of its four counts.
+/// Replays the board's arithmetic on the log, and returns the sums of its four counts.
 std::array<double, 4> check_log(const std::vector<Row>& rows) {
   constexpr std::array<std::int64_t, 4> kWeights = {10000, 0, 6120, 4400};
   std::array<double, 4> sums{};
