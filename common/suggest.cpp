@@ -29,13 +29,17 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-// A third of the letters. The parts of a dotted name that are right do not count, or any two of a group would be near.
-std::size_t most_slips(std::string_view word, std::string_view candidate) {
-  const std::vector<std::string_view> known = split(candidate, '.');
+// The parts that two dotted names share do not count, or any two of a group would be near.
+std::size_t own_letters(std::string_view name, std::string_view other) {
+  const std::vector<std::string_view> shared = split(other, '.');
   std::size_t letters = 0;
-  for (const std::string_view part : split(word, '.'))
-    letters += std::ranges::count(known, part) == 0 ? part.size() : 0;
-  return (letters + 1) / 3;
+  for (const std::string_view part : split(name, '.'))
+    letters += std::ranges::count(shared, part) == 0 ? part.size() : 0;
+  return letters;
+}
+
+std::size_t most_slips(std::string_view word, std::string_view candidate) {
+  return (std::max(own_letters(word, candidate), own_letters(candidate, word)) + 1) / 3;
 }
 
 bool is_part_of(std::string_view part, std::string_view whole) {
@@ -57,8 +61,9 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
     const std::string lower = lower_case(candidate);
     const std::size_t distance = edit_distance(wanted, lower);
     const bool contains = is_part_of(wanted, lower);
-    const bool is_most_of_word = is_part_of(lower, wanted) && 2 * lower.size() >= wanted.size();
-    if (!contains && !is_most_of_word && distance > most_slips(wanted, lower)) continue;
+    const bool is_contained =
+        is_part_of(lower, wanted) && (wanted.starts_with(lower) || 2 * lower.size() >= wanted.size());
+    if (!contains && !is_contained && distance > most_slips(wanted, lower)) continue;
     const std::pair rank{contains ? std::min(distance, kDistanceOfPart) : distance, distance};
     if (rank < best_rank) {
       best_rank = rank;

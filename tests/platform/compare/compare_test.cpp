@@ -246,7 +246,7 @@ TEST_F(CompareTest, JunitXmlParsesAndKeepsNamesAsText) {
 
 TEST_F(CompareTest, WhatCouldGuardNothingIsRefused) {
   EXPECT_THAT(refusal({"--tolerance", "slowdwn=1"}), HasSubstr("'slowdown'"));
-  for (const char* text : {"5,5", "nan", "slowdown=", "slowdown=+-1"}) {
+  for (const char* text : {"5,5", "nan", "slowdown=", "slowdown=-+1"}) {
     EXPECT_THAT(refusal({"--tolerance", text}), HasSubstr("is no tolerance")) << text;
   }
   EXPECT_THAT(refusal({}, "nowhere"), HasSubstr("cannot read the folder"));

@@ -74,7 +74,7 @@ TEST_F(ReportCommand, EachHartOfAProgramHasItsName) {
   EXPECT_THAT(read("o/report.html"), AllOf(HasSubstr("Core 1: empty.c"), Not(HasSubstr("Core 2: empty.c"))));
 }
 
-TEST_F(ReportCommand, APublishedFigureHasACautionIfTheScenarioWasChanged) {
+TEST_F(ReportCommand, APublishedFigureIsLeftOutIfTheScenarioWasChanged) {
   nlohmann::json results = nlohmann::json::parse(R"({"format": 1, "runs": {"a": {}},
       "variations": [{"name": "Gain", "run": "a", "over": "a", "percent": 1, "published_percent": 20.7}]})");
   for (const auto& [options, is_changed] : std::map<std::string, bool>{
@@ -82,7 +82,7 @@ TEST_F(ReportCommand, APublishedFigureHasACautionIfTheScenarioWasChanged) {
     results["command"] = "vp --scenario study " + options;
     write("o/results.json", results.dump());
     ASSERT_EQ(vp({"report", "o"}).code, 0);
-    EXPECT_THAT(read("o/report.html"), HasSubstr(is_changed ? "+20.7%, but these runs change" : "+20.7%<")) << options;
+    EXPECT_EQ(read("o/report.html").find("+20.7%") == std::string::npos, is_changed) << options;
   }
 }
 

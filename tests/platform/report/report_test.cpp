@@ -204,8 +204,8 @@ TEST(Summary, ShowsTheCaseStudy) {
   EXPECT_THAT(text, ContainsRegex("\ncontended_regulated +0 disparity +24.5% +25.0% +98.0% +25.0% +275,480 +310\n"));
   EXPECT_THAT(text, ContainsRegex("\nsolo +0 disparity +24.5% +- +- +0.0% +- +-\ncontended "));
   EXPECT_THAT(text, ContainsRegex("\nsolo_regulated +2,000 +98.0% +1.60 +36 +251 +310 +420 +4 +3\n"));
-  EXPECT_THAT(text, ContainsRegex("contended over solo +\\+150.0% +\\+138.9%\n"));
-  EXPECT_THAT(text, ContainsRegex("over solo_regulated +\\+10.0% +\\+20.7%\n"));
+  EXPECT_THAT(text, ContainsRegex("contended over solo +\\+150.0% +\\+138.9%, largest of four benchmarks\n"));
+  EXPECT_THAT(text, ContainsRegex("over solo_regulated +\\+10.0% +\\+20.7%, largest of four benchmarks\n"));
   EXPECT_THAT(text, ContainsRegex(" 0.98 +0.95 to 1.05 +passed\n"));
 }
 

@@ -156,8 +156,10 @@ TEST_F(ScenarioFile, EachMistakeIsNamedOnItsLine) {
       {"[[variation]]\nrun = 'main'\nover = 'other'", 4, "unknown run 'other'"},
   };
   for (const Mistake& mistake : mistakes) {
-    EXPECT_THAT(error_in(mistake.body), AllOf(StartsWith("s.toml:" + std::to_string(mistake.line) + ":"),
-                                              HasSubstr(mistake.words), HasSubstr("hint: ")));
+    // Where no name is near, a note lists the right ones.
+    EXPECT_THAT(error_in(mistake.body),
+                AllOf(StartsWith("s.toml:" + std::to_string(mistake.line) + ":"), HasSubstr(mistake.words),
+                      testing::ContainsRegex("hint: |note: .*(lists the keys|the runs are)")));
   }
 }
 

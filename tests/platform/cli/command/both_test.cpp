@@ -62,6 +62,7 @@ TEST_F(BothFidelities, ShowAPublishedFigureOnlyForTheExperimentAsWritten) {
   write("s.toml",
         "format = 1\ncore0.program = 'disparity'\n[[variation]]\nrun = 'main'\n"
         "published_percent = 138.9\npublished_for = 'largest of four'");
+  reference.measured_cycles = twin.measured_cycles = 1000;
   const auto shown = [this](const Arguments& arguments) {
     out.str("");
     EXPECT_EQ(vp(arguments), ExitCode::kOk) << err.str();

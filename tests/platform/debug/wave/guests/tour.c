@@ -1,5 +1,5 @@
 // Touches each kind of signal: known stores, a counter that overflows, a trap, and a nap on the timer.
-#include <stdio.h>
+#include <unistd.h>
 
 #include "../../../run/guests/monitor.h"
 
@@ -23,7 +23,8 @@ int main(void) {
   *alarm = *time + 200;
   (void)*alarm;
   __asm__ volatile("csrs mie, %0; wfi" : : "r"(0x80));
-  putchar('o');
-  putchar('k');
-  return 0;
+  // Not through the C library, whose lock is an atomic: the R beat of one is on a tile's pins, but not on its link.
+  *vp_reg32(VP_UART_BASE) = 'o';
+  *vp_reg32(VP_UART_BASE) = 'k';
+  _exit(0);
 }
