@@ -76,13 +76,14 @@ RegulatorParameters set_regulator_parameters(Image& firmware, const RunConfig& c
   check_history(firmware, config);
 
   RegulatorParameters outcome;
-  const bool is_users = !std::ranges::all_of(config.pe_files(), is_built_in_firmware);
+  const bool is_users = !has_built_in_regulator(config);
   const auto set = [&](const RegulatorSetting& setting) {
     const std::vector<std::uint32_t> declared = parameter_of(firmware, setting.parameter);
     if (!firmware.set_words("vp_param_" + setting.parameter, setting.words)) return false;
     if (is_users && !config.parameters.contains(setting.parameter)) {
-      outcome.notices.push_back(fmt::format("{0} declares {1} = {2}, but gets {3}; set that, or params.{1}",
-                                            firmware.name, setting.parameter, fmt::join(declared, " "), setting.keys));
+      outcome.notices.push_back(fmt::format("{0} declares {1} = {2}, but gets {3}: {4}; set that, or params.{1}",
+                                            firmware.name, setting.parameter, fmt::join(declared, " "), setting.keys,
+                                            fmt::join(setting.words, " ")));
     }
     return true;
   };

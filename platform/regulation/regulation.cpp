@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "common/counted.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
@@ -16,11 +18,23 @@ std::optional<std::uint32_t> declared_period(const Image* firmware) {
   return words.size() == 1 && words.front() != 0 ? std::optional(words.front()) : std::nullopt;
 }
 
+/// The run's settings, unless the firmware holds others: its own, or those of `params.*`.
+RegulatorConfig settings_of(const Image* firmware, const RunConfig& config) {
+  RegulatorConfig settings = config.regulator;
+  if (const auto period = declared_period(firmware)) settings.period = config.soc.apmu.ratio().to_soc(*period);
+  const auto weights = firmware != nullptr ? parameter_of(*firmware, "weights") : std::vector<std::uint32_t>();
+  if (weights.size() == VP_NUM_COSTS) {
+    std::tie(settings.weight_llc_read, settings.weight_llc_write, settings.weight_mem_read, settings.weight_mem_write) =
+        std::tie(weights[0], weights[1], weights[2], weights[3]);
+  }
+  return settings;
+}
+
 }  // namespace
 
 RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image* firmware,
                                  const std::filesystem::path& folder)
-    : soc_(soc), config_(config), firmware_(firmware) {
+    : soc_(soc), config_(config), firmware_(firmware), settings_(settings_of(firmware, config)) {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     soc.core(core).tile.add_observer(halts_.emplace_back(core));
     soc.apmu.interrupts.bind(halts_.back());
@@ -42,11 +56,18 @@ std::optional<std::string> RegulationWatch::fault() const {
   return std::nullopt;
 }
 
+Cycle RegulationWatch::polling_cycles() const {
+  return std::max<Cycle>(settings_.period, soc_.apmu.ratio().to_soc(timers_->latest_wait()));
+}
+
 Cycle RegulationWatch::expected_until(unsigned core) const {
+  constexpr Cycle kPollsToResume = 32;
   const std::optional<Cycle> since = halts_[core].halted_since();
+  if (since && !log_ && firmware_ != nullptr)
+    return *since + kPollsToResume * soc_.apmu.ratio().to_soc(timers_->latest_wait());
   // An overflow halts a core between polls, with no debt in the log.
   if (!log_ || !since || (!log_->in_debt(core) && *since < log_->last_poll())) return 0;
-  return log_->last_poll() + config_.regulator.period + RegulatorLog::kDrainCycles;
+  return log_->last_poll() + settings_.period + RegulatorLog::kDrainCycles;
 }
 
 void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) const {
@@ -80,15 +101,17 @@ std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) 
 }
 
 Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) const {
-  const std::int64_t budget = budget_of(config_, core);
+  const auto budgets = firmware_ != nullptr ? parameter_of(*firmware_, "budgets") : std::vector<std::uint32_t>();
+  const bool has_budgets = budgets.size() == VP_NUM_CORES;
+  const std::int64_t budget = has_budgets ? budgets[core] : budget_of(config_, core);
   if (log_) {
-    Regulation logged = log_->table().regulation(core, config_.regulator, budget, result);
+    Regulation logged = log_->table().regulation(core, settings_, budget, result);
     logged.missed_periods = log_->missed_periods();
     return logged;
   }
-  const auto budgets = firmware_ != nullptr ? parameter_of(*firmware_, "budgets") : std::vector<std::uint32_t>();
-  if (budgets.size() != VP_NUM_CORES || budgets[core] != budget) return {};
-  return {.budget = budget, .budget_used = budget_used(config_.regulator, budget, result, core)};
+  // Other budgets than the shares' need not be in tokens.
+  if (!has_budgets || budget != budget_of(config_, core)) return {};
+  return {.budget = budget, .budget_used = budget_used(settings_, budget, result, core)};
 }
 
 void RegulationWatch::finish(RunResult& result) {
@@ -102,7 +125,7 @@ void RegulationWatch::finish(RunResult& result) {
     result.warnings.push_back(
         fmt::format("the PE cannot hold regulator.period = {}: it missed {} of {} periods, and the cores lost that "
                     "budget; its loop takes up to {} cycles, so raise the period above that",
-                    config_.regulator.period, missed, missed + log_->polls(), loop_cycles));
+                    settings_.period, missed, missed + log_->polls(), loop_cycles));
   } else if (!log_ && period_cycles && loop_cycles > period_cycles && (regulates() || timers.late_timers != 0)) {
     result.warnings.push_back(fmt::format(
         "the PE cannot hold its period of {} cycles: its loop takes up to {} cycles{}; shorten the loop, or raise the "

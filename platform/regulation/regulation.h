@@ -30,6 +30,8 @@ class RegulationWatch {
   bool has_log() const { return log_.has_value(); }
   /// Why the run cannot go on.
   std::optional<std::string> fault() const;
+  /// How long the firmware is known to take from one decision to the next.
+  Cycle polling_cycles() const;
   /// For a halted core that will be resumed: the cycle by which the regulator's next sign of life is due. Otherwise 0.
   Cycle expected_until(unsigned core) const;
   /// After the cores' tallies are in `result`. Warns if the PE did not hold the period, or halts came to nothing.
@@ -46,6 +48,7 @@ class RegulationWatch {
   Soc& soc_;
   const RunConfig& config_;
   const Image* firmware_;
+  RegulatorConfig settings_;
   std::deque<HaltWatch> halts_;
   std::optional<RegulatorLog> log_;
   std::optional<LoopWatch> loop_;

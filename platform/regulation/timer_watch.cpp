@@ -56,6 +56,7 @@ void TimerWatch::on_check(Site& site, const TimeCheck& check, Cycle now) {
     site.has_waited |= !last->is_due();
     if (!last->is_due() && !site.is_delay) waited_ = now;
   } else {
+    if (!check.is_due()) latest_wait_ = check.deadline - check.now;
     site.is_delay &=
         check.base && check.now - *check.base <= kLongestDelaySetUp && check.deadline - *check.base != declared_period_;
     if (last) {

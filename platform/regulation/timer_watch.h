@@ -30,6 +30,8 @@ class TimerWatch final : public PeObserver {
   bool can_miss(const PeLoop& loop) const override;
 
   Figures figures() const;
+  /// How far ahead the last deadline was when the firmware began to wait for it, in the PE's cycles.
+  std::uint32_t latest_wait() const { return latest_wait_; }
 
  private:
   /// An instruction that waits, or checks the time.
@@ -57,6 +59,7 @@ class TimerWatch final : public PeObserver {
   ClockFlow flow_;
   std::vector<Site> sites_;
   std::uint32_t last_pc_ = 0;
+  std::uint32_t latest_wait_ = 0;
   Cycle last_commit_ = 0;
   /// When the PE last spun, other than in a delay.
   Cycle waited_ = 0;

@@ -4,10 +4,17 @@
 #include <filesystem>
 #include <utility>
 
+#include "platform/regulation/tokens.h"
 #include "platform/report/cells.h"
 
 namespace vp {
 namespace {
+
+// The firmware may hold another budget or period than the core's share and `regulator.period` give.
+double budget_percent(const RunConfig& config, std::size_t core, const Regulation& regulation) {
+  const double peak = peak_token_rate(config.regulator) * static_cast<double>(regulation.period.value_or(0));
+  return peak > 0 ? 100 * static_cast<double>(regulation.budget.value_or(0)) / peak : config.cores.at(core).share;
+}
 
 std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
   const CoreResult& core = run.result.cores.at(index);
@@ -18,7 +25,7 @@ std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
   return {run.name,
           fmt::format("{} {}", index, std::filesystem::path(program).filename().string()),
           percent(core.bandwidth_percent),
-          regulation.budget ? percent(config.share) : kNone,
+          regulation.budget ? percent(budget_percent(run.config, index, regulation)) : kNone,
           regulation.budget_used ? percent(100 * *regulation.budget_used) : kNone,
           cycles > 0 ? percent(100 * static_cast<double>(core.measured.halted_cycles) / cycles) : kNone,
           regulation.deepest_debt ? number(static_cast<double>(*regulation.deepest_debt)) : kNone,

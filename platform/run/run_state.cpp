@@ -44,11 +44,12 @@ bool RunState::resume_overdue(unsigned core) const {
   if (halted_for(core) == 0) return false;
   // A period at the peak rate takes 100 / share periods to pay off. A short period overshoots by the halt's delay.
   constexpr double kMargin = 8;
-  constexpr std::uint32_t kShortestPeriod = 2000;
+  constexpr Cycle kShortestPeriod = 2000;
   constexpr double kLargestShare = 25;
   const RegulatorConfig& regulator = plan.config.regulator;
   const double periods = kMargin * 100 / std::min(plan.config.cores[core].share, kLargestShare) + regulator.window;
-  return static_cast<double>(halted_for(core)) > periods * std::max(regulator.period, kShortestPeriod) &&
+  return static_cast<double>(halted_for(core)) >
+             periods * static_cast<double>(std::max(regulation.polling_cycles(), kShortestPeriod)) &&
          halted_for(core) > 2 * harts[core].longest_wait();
 }
 

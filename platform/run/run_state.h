@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "platform/firmware/pe_watch.h"
-#include "platform/regulation/halt_watch.h"
+#include "platform/regulation/regulation.h"
 #include "platform/run/hart_watch.h"
 #include "platform/run/interrupt_watch.h"
 #include "platform/soc/soc.h"
@@ -18,10 +18,11 @@ struct RunState {
   const RunPlan& plan;
   Soc& soc;
   const std::vector<HartWatch>& harts;
-  const std::deque<HaltWatch>& halts;
+  const RegulationWatch& regulation;
   const std::deque<InterruptWatch>& interrupts;
   const PeWatch& pe;
   const CounterStores& counter_stores;
+  const std::deque<HaltWatch>& halts = regulation.halts();
 
   Cycle now() const { return soc.clock.elapsed(); }
   std::vector<unsigned> started_harts() const;

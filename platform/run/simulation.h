@@ -90,7 +90,7 @@ class Simulation {
   std::deque<InterruptWatch> interrupts_;
   RegulationWatch regulation_;
   Meter meter_{soc_, harts_, regulation_.halts()};
-  RunState state_{plan_, soc_, harts_, regulation_.halts(), interrupts_, pe_, counter_stores_};
+  RunState state_{plan_, soc_, harts_, regulation_, interrupts_, pe_, counter_stores_};
   Diagnosis diagnosis_{state_};
   /// The plan's, with the milestones of this pass.
   std::optional<Image> firmware_image_ = plan_.firmware;

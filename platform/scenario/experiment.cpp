@@ -280,8 +280,7 @@ const ResolvedRun* Experiment::find_run(std::string_view name) const {
 }
 
 Experiment resolve(Scenario scenario, const Overrides& overrides) {
-  // They belong to the experiment as it is written.
-  if (!overrides.assignments.empty() || !overrides.firmware.empty()) {
+  if (overrides.changes_experiment()) {
     for (Variation& variation : scenario.variations) variation.published_percent.reset();
   }
   Experiment experiment{std::move(scenario)};

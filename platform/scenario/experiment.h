@@ -26,6 +26,9 @@ struct Overrides {
   std::optional<Setting> fidelity{};
   /// False in a build without RTL: `fast` is then the default, and a request for `rtl` is an error.
   bool has_rtl = true;
+
+  /// Published figures then no longer apply.
+  bool changes_experiment() const { return !assignments.empty() || !firmware.empty(); }
 };
 
 struct ResolvedRun {

@@ -45,7 +45,7 @@ struct StandardColumn {
   Figure (*read)(const Trial&);
 };
 
-constexpr std::array<StandardColumn, 12> kStandardColumns = {{
+constexpr std::array<StandardColumn, 13> kStandardColumns = {{
     {"slowdown", "Slowdown", "×", [](const Trial& trial) { return trial.slowdown(); }},
     {"measured_cycles", "Measured", "cycles",
      [](const Trial& trial) { return Figure(trial.run->result->measured_cycles); }},
@@ -62,6 +62,7 @@ constexpr std::array<StandardColumn, 12> kStandardColumns = {{
     {"overshoot", "Overshoot", "budgets", worst_regulated<&Regulation::overshoot>},
     {"worst_halt_delay", "Worst halt delay", "cycles", worst_regulated<&Regulation::worst_halt_delay>},
     {"missed_periods", "Missed periods", "", worst_regulated<&Regulation::missed_periods>},
+    {"late_timers", "Late timers", "", worst_regulated<&Regulation::late_timers>},
 }};
 
 const StandardColumn* standard_column(std::string_view name) {

@@ -29,6 +29,8 @@ Grid::Grid(Sweep sweep, Changes changes) : sweep_(std::move(sweep)), changes_(st
   apply_fidelity();
   apply_selection();
   apply_search();
+  if (changes_.overrides.changes_experiment()) return;
+  for (Plot& plot : sweep_.plots) plot.lines.merge(plot.published);
 }
 
 // An axis whose key is set from outside would go on showing values that no run had.

@@ -31,7 +31,8 @@ class SweepReader : SettingsFile {
     sweep_.axes = read_axes(*this, root);
     if (const toml::node* node = root.get("baseline")) read_baseline(*node);
     if (const toml::node* node = root.get("search")) read_search(*node);
-    for (const toml::table* table : tables(root, "plot", {"title", "x", "series", "y", "where", "log_x", "lines"})) {
+    for (const toml::table* table :
+         tables(root, "plot", {"title", "x", "series", "y", "where", "log_x", "lines", "published"})) {
       sweep_.plots.push_back(read_plot(*table));
     }
     for (const toml::table* table : tables(root, "expect", {"name", "value", "min", "max", "where"})) {
@@ -166,10 +167,13 @@ class SweepReader : SettingsFile {
     if (const toml::node* node = table.get("log_x")) {
       plot.log_x = std::get<bool>(setting({"log_x", {.type = Type::kBoolean}, {}, {}}, *node).value);
     }
-    if (const toml::node* node = table.get("lines")) {
-      if (!node->is_table()) at(*node).fail("'lines' must be a table", "write lines = { Published = 1.207 }");
+    for (const auto& [key, lines] : {std::pair("lines", &plot.lines), {"published", &plot.published}}) {
+      const toml::node* node = table.get(key);
+      if (node == nullptr) continue;
+      if (!node->is_table())
+        at(*node).fail(fmt::format("'{}' must be a table", key), fmt::format("write {} = {{ Largest = 1.207 }}", key));
       for (const auto& [name, value] : *node->as_table()) {
-        plot.lines[std::string(name.str())] = *number(*node->as_table(), name.str());
+        (*lines)[std::string(name.str())] = *number(*node->as_table(), name.str());
       }
     }
     return plot;

@@ -23,9 +23,8 @@ bool never_starts(std::string_view reason) {
   // A limit on one job, such as QOSMaxWallDurationPerJobLimit. Those on a user or a group pass as other jobs end.
   const bool is_maximum = reason.starts_with("QOSMax") || reason.starts_with("AssocMax");
   return (is_maximum && mentions(reason, {"perjob", "pernode"})) || reason.starts_with("QOSMin") ||
-         is_among(reason,
-                  {"AccountNotAllowed", "BadConstraints", "DependencyNeverSatisfied", "InvalidAccount", "InvalidQOS",
-                   "MaxMemPerLimit", "PartitionConfig", "PartitionNodeLimit", "PartitionTimeLimit", "QOSNotAllowed"});
+         is_among(reason, {"AccountNotAllowed", "BadConstraints", "DependencyNeverSatisfied", "InvalidAccount",
+                           "InvalidQOS", "MaxMemPerLimit", "PartitionConfig", "PartitionTimeLimit", "QOSNotAllowed"});
 }
 
 }  // namespace

@@ -47,6 +47,8 @@ struct Plot {
   Selection where{};
   bool log_x = false;
   std::map<std::string, double> lines{};
+  /// More lines, if the sweep runs as it is written.
+  std::map<std::string, double> published{};
 };
 
 /// Inclusive bounds on a column, at each point that matches.

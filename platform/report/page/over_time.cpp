@@ -96,7 +96,12 @@ Html on_one_scale(std::vector<Chart> charts) {
 }
 
 Figure budget_percent(const Run& run, unsigned core) {
-  return run.log || run.core(core)["regulation"]["budget"] ? run.core_key(core, "share").number() : std::nullopt;
+  const Field regulation = run.core(core)["regulation"];
+  const auto key = [&run](const char* name) { return run.config[name].number().value_or(0); };
+  const double peak =
+      key("regulator.peak_hit_rate") * key("regulator.weight_llc_read") * regulation["period"].number().value_or(0);
+  if (regulation["budget"] && peak > 0) return 100 * *regulation["budget"].number() / peak;
+  return run.log || regulation["budget"] ? run.core_key(core, "share").number() : std::nullopt;
 }
 
 Html bandwidth_of(const Run& run) {

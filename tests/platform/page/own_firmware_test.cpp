@@ -165,9 +165,11 @@ TEST_F(OwnFirmware, EveryCommandTakesSeveralFiles) {
 TEST_F(OwnFirmware, GetsTheRegulatorsSettingsOnlyInAScenarioWhichSaysSo) {
   const Exited in_scenario = study();
   EXPECT_THAT(read("o/mine/console.txt"), HasSubstr("period 2000, weight 4400"));
-  EXPECT_THAT(in_scenario.err, AllOf(HasSubstr("declares period = 3000, but gets regulator.period"),
+  EXPECT_THAT(in_scenario.err, AllOf(HasSubstr("declares period = 3000, but gets regulator.period: 2000"),
                                      HasSubstr("declares weights = 1 2 3 4, but gets regulator.weight_*")));
   EXPECT_THAT(study({"--set", "params.period=2500"}).err, Not(HasSubstr("declares period")));
+
+  EXPECT_THAT(vp({"export", "--scenario", "memreg_25pct", "--run", "solo_regulated"}).err, Not(HasSubstr(" gets ")));
 
   const Words program = {"--program", "spin.c", "--pe", "policy.c", "--pe", "step.c"};
   const Exited alone = simulate(program);

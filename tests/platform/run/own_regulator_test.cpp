@@ -96,6 +96,32 @@ TEST(OwnRegulator, HasABudgetIfItTakesTheShares) {
   EXPECT_NEAR(core.regulation->budget_used.value(), core.bandwidth_percent / 25, 1e-6);
 }
 
+TEST(OwnRegulator, ABudgetLastsForThePeriodThatTheFirmwareHolds) {
+  RunConfig config = small_scenario("idle", true);
+  config.parameters["period"] = {4 * config.regulator.period};
+  config.max_cycles = 0;
+  const CoreResult core = GuestRun(config).result.cores[0];
+  EXPECT_NEAR(core.regulation.value().budget_used.value(), core.bandwidth_percent / (25.0 / 4), 1e-6);
+}
+
+TEST(OwnRegulator, AHaltThatLastsOneLongPeriodIsNoHang) {
+  const SourceFile firmware(R"(#include <vp/pe.h>
+      static unsigned polls;
+      static void start(struct VpComponent* self) { vp_timer_at(self, 5000); }
+      static void poll(struct VpComponent* self) {
+        vp_set_halted(0, ++polls == 1);
+        vp_timer_at(self, self->deadline + 200000);
+      }
+      VP_COMPONENT(policy, 1) = {.on_start = start, .on_timer = poll};)");
+  RunConfig config = small_scenario("idle", false);
+  for (TileConfig& tile : config.soc.tiles) tile.fidelity = Fidelity::kFast;
+  config.pe_firmware = firmware.path;
+  config.idle_cycles = 20'000;
+  const GuestRun run(config);
+  EXPECT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
+  EXPECT_GT(run.result.cores[0].whole_run.halted_cycles, 190'000U);
+}
+
 TEST(OwnRegulator, FirmwareThatCannotHaltIsNone) {
   const SourceFile firmware("int main(void) { return 0; }");
   RunConfig config = own_regulator("-O2", 0);

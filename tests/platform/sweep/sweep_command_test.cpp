@@ -30,6 +30,14 @@ two = { core1.program = "mm_r", core2 = { program = "mm_r", ways = [1] } }
   }
 };
 
+TEST_F(Sweeps, APublishedLineIsDrawnOnlyForTheSweepAsWritten) {
+  const std::string plotted = crossed + "[[plot]]\nx = 'load'\npublished = { 'In the paper' = 2.4 }\n";
+  ASSERT_EQ(sweep(plotted), ExitCode::kOk) << err.str();
+  EXPECT_THAT(results().dump(), HasSubstr("In the paper"));
+  ASSERT_EQ(sweep(plotted, {"--set", "dram.write_cycles=9"}), ExitCode::kOk) << err.str();
+  EXPECT_THAT(results().dump(), testing::Not(HasSubstr("In the paper")));
+}
+
 TEST_F(Sweeps, CrossesTheAxesAndSharesEachBaseline) {
   ASSERT_EQ(sweep(crossed), ExitCode::kOk) << err.str();
   EXPECT_EQ(column("dram.read_cycles"), "10 10 20 20");
