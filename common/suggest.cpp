@@ -51,8 +51,8 @@ bool is_part_of(std::string_view part, std::string_view whole) {
 
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
   constexpr std::size_t kLongestCompared = 100;
-  // A candidate that contains the word counts as no further away than a slip of two letters.
-  constexpr std::size_t kDistanceOfPart = 2;
+  // In half slips: a candidate that contains the word comes after one that is a letter off, and before two.
+  constexpr std::size_t kRankOfPart = 3;
 
   const std::string wanted = lower_case(word.substr(0, kLongestCompared));
   std::string best;
@@ -60,11 +60,13 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   for (const std::string& candidate : candidates) {
     const std::string lower = lower_case(candidate);
     const std::size_t distance = edit_distance(wanted, lower);
-    const bool contains = is_part_of(wanted, lower);
+    const std::size_t group = wanted.rfind('.') + 1;
+    const bool in_group = lower.starts_with(wanted.substr(0, group));
+    const bool contains = in_group ? is_part_of(wanted.substr(group), lower.substr(group)) : is_part_of(wanted, lower);
     const bool is_contained =
         is_part_of(lower, wanted) && (wanted.starts_with(lower) || 2 * lower.size() >= wanted.size());
     if (!contains && !is_contained && distance > most_slips(wanted, lower)) continue;
-    const std::pair rank{contains ? std::min(distance, kDistanceOfPart) : distance, distance};
+    const std::pair rank{contains ? std::min(2 * distance, kRankOfPart) : 2 * distance, distance};
     if (rank < best_rank) {
       best_rank = rank;
       best = candidate;

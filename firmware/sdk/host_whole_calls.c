@@ -12,7 +12,9 @@
 #define WRAPPER __attribute__((weak, used))
 
 // The streams behind sprintf() and sscanf() belong to one call.
-static bool is_shared(const FILE* stream) { return stream == stdout || (stream->flags & __SBUF) != 0; }
+int __file_str_put(char character, FILE* stream);
+int __file_str_get(FILE* stream);
+static bool is_shared(const FILE* stream) { return stream->put != __file_str_put && stream->get != __file_str_get; }
 
 #define WRAP(type, name, parameters, arguments, locks) \
   type __real_##name parameters;                       \

@@ -26,28 +26,6 @@ std::chrono::nanoseconds since_epoch(const timespec& time) {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
-/// The prerequisites of rules for Make. A name has `$$` for `$`, and a backslash before a blank or `#`.
-Files prerequisites(std::string_view rules) {
-  Files files;
-  std::string word;
-  bool in_targets = true;
-  for (std::size_t at = 0; at < rules.size(); ++at) {
-    const std::string_view rest = rules.substr(at);
-    const bool continues = rest.starts_with("\\\n");
-    if (!continues && rest.front() != ' ' && rest.front() != '\n') {
-      if (rest.starts_with("$$") || rest.starts_with("\\ ") || rest.starts_with("\\\t") || rest.starts_with("\\#"))
-        ++at;
-      word += rules[at];
-      continue;
-    }
-    if (!in_targets && !word.empty()) files.insert(word);
-    in_targets = rest.front() == '\n' || (in_targets && !word.ends_with(':'));
-    word.clear();
-    if (continues) ++at;
-  }
-  return files;
-}
-
 /// The linker escapes nothing, and gives each name an indented line.
 Files linked_files(std::string_view rule) {
   Files files;
@@ -99,8 +77,16 @@ Files with_rivals(const Files& read, const std::vector<std::string_view>& option
   }
   Files files = read;
   for (const fs::path file : read) {
-    if (file.extension() == ".h") continue;  // Compiler asks the preprocessor, which knows its own search.
-    for (const fs::path& folder : folders) files.insert(folder / file.filename());
+    // The toolchain's own headers are many, and Toolchain asks the preprocessor about them.
+    std::set<fs::path> names;
+    if (file.extension() != ".h") names.insert(file.filename());
+    for (const fs::path& folder : folders) {
+      const fs::path name = file.lexically_normal().lexically_relative((folder / ".").lexically_normal());
+      if (!name.empty() && *name.begin() != "..") names.insert(name);
+    }
+    for (const fs::path& name : names) {
+      for (const fs::path& folder : folders) files.insert(folder / name);
+    }
   }
   return files;
 }
@@ -134,6 +120,28 @@ std::optional<BuildInputs> settle(const Files& read, const std::vector<std::stri
 }
 
 }  // namespace
+
+// A name has `$$` for `$`, and a backslash before a blank or `#`.
+Files prerequisites(std::string_view rules) {
+  Files files;
+  std::string word;
+  bool in_targets = true;
+  for (std::size_t at = 0; at < rules.size(); ++at) {
+    const std::string_view rest = rules.substr(at);
+    const bool continues = rest.starts_with("\\\n");
+    if (!continues && rest.front() != ' ' && rest.front() != '\n') {
+      if (rest.starts_with("$$") || rest.starts_with("\\ ") || rest.starts_with("\\\t") || rest.starts_with("\\#"))
+        ++at;
+      word += rules[at];
+      continue;
+    }
+    if (!in_targets && !word.empty()) files.insert(word);
+    in_targets = rest.front() == '\n' || (in_targets && !word.ends_with(':'));
+    word.clear();
+    if (continues) ++at;
+  }
+  return files;
+}
 
 std::string state_of(const Files& files) {
   // Reading the C library would take longer than all the rest of a cached build.
@@ -181,6 +189,10 @@ TracedBuild trace_build(const ToolCommand& command, const ToolCommand& flags, co
 
   Files read = prerequisites(rules.get());
   read.merge(linked_files(read_bytes(linked)));
+  // No tool lists a source that is preprocessed already.
+  for (const std::string& argument : command) {
+    if (std::error_code no_file; fs::is_regular_file(argument, no_file)) read.insert(argument);
+  }
   std::erase_if(read, [&scratch](const std::string& file) { return file.starts_with(scratch.native()); });
   if (build.succeeded && std::ranges::none_of(options_in(flags), reads_unlisted_files))
     build.inputs = settle(read, options_in(flags), since_epoch(created.st_ctim));

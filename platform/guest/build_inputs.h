@@ -4,12 +4,16 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "platform/guest/tool.h"
 
 // What a build has read, as the preprocessor, the assembler and the linker tell it in their dependency files.
 
 namespace vp {
+
+/// Of rules for Make.
+std::set<std::string> prerequisites(std::string_view rules);
 
 /// Changes whenever one of the files changes, appears or goes.
 std::string state_of(const std::set<std::string>& files);

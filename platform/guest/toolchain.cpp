@@ -53,9 +53,13 @@ std::string Toolchain::key_of(const BuildStep& step) {
   for (const std::string& argument : step.driver) key.add(argument);
   for (const std::string& argument : step.arguments) key.add(argument);
   for (const auto& [source, object] : step.objects) key.add(object);
+  if (!step.is_users) return key.hex();
   // The headers of the last build say nothing of a new one that hides one of them, or that __has_include now finds.
-  if (step.is_users) key.add(std::filesystem::current_path().native()).add(answer_to(command, {"-M", "-MF", "-"}));
-  return key.hex();
+  const std::string rules = answer_to(command, {"-M", "-MF", "-"});
+  // The compiler lists neither a precompiled header nor the one that it stands for.
+  std::set<std::string> precompiled;
+  for (const std::string& header : prerequisites(rules)) precompiled.insert(header + ".gch");
+  return key.add(std::filesystem::current_path().native()).add(rules).add(state_of(precompiled)).hex();
 }
 
 std::optional<Build> Toolchain::run(const BuildStep& step) {

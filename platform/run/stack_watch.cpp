@@ -5,6 +5,7 @@
 #include "common/text.h"
 #include "models/isa/instruction.h"
 #include "platform/run/run_state.h"
+#include "platform/run/workloads.h"
 
 namespace vp {
 
@@ -25,7 +26,8 @@ bool StackWatch::follow(const Commit& commit) {
   constexpr std::uint32_t kUpperImmediateMask = 0x5F;
   constexpr std::uint32_t kUpperImmediate = 0x17;
   on_stack_ = commit.rd_value - limit_ <= bytes() && (commit.instruction & kUpperImmediateMask) != kUpperImmediate;
-  if (!was_on_stack || commit.rd_value >= limit_ || overflow_) return false;
+  // A frame of 2 GiB or more takes sp below 0.
+  if (!was_on_stack || static_cast<std::int64_t>(commit.rd_value - limit_) >= 0 || overflow_) return false;
 
   // A frame is made by arithmetic on sp, and a switch of stacks by a move, a load or a swap.
   const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
@@ -40,11 +42,13 @@ std::optional<std::string> stack_overflow(const RunState& run) {
     if (!stack.overflow()) continue;
     constexpr unsigned kMebibyteShift = 20;
     const Address needed = stack.overflow()->needed_bytes;
-    return fmt::format(
-        "the stack of hart {} overflowed at {}: it needs {} bytes or more, and has {}; unless a recursion has no end, "
-        "add -Wl,--defsym=VP_STACK_BYTES={}M to core{}.flags",
-        hart, run.place(stack.overflow()->pc), with_commas(needed), with_commas(stack.bytes()),
-        (needed >> kMebibyteShift) + 1, run.plan.config.bare_harts != 0 ? 0 : hart);
+    const std::string advice =
+        needed >= kProgramBytes - stack.bytes()
+            ? "no stack can be that large, so check the sizes of its arrays, and switch stacks with mv"
+            : fmt::format("unless a recursion has no end, add -Wl,--defsym=VP_STACK_BYTES={}M to core{}.flags",
+                          (needed >> kMebibyteShift) + 1, run.plan.config.bare_harts != 0 ? 0 : hart);
+    return fmt::format("the stack of hart {} overflowed at {}: it needs {} bytes or more, and has {}; {}", hart,
+                       run.place(stack.overflow()->pc), with_commas(needed), with_commas(stack.bytes()), advice);
   }
   return std::nullopt;
 }

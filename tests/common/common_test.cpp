@@ -40,6 +40,7 @@ TEST(Suggest, IsSilentWhenNothingIsNear) {
   for (const char* word : {"dram.banks", "llc.size", "regulator.budget", "core0.stack", "-q", "fft", "x"}) {
     EXPECT_EQ(did_you_mean(word, names), "") << word;
   }
+  EXPECT_EQ(nearest("sim.seed", {"sim.sleep", "sim.shuffle_seed"}), "sim.shuffle_seed");
   EXPECT_EQ(nearest("llc.stes", names), "llc.sets");
   EXPECT_EQ(nearest("core7.share", names), "core0.share");
   EXPECT_EQ(nearest("sift.elf", names), "sift");

@@ -54,6 +54,31 @@ struct StaleBuilds : InScratchFolder {
   CompileJob job{.name = "main.c", .sources = {"main.c"}, .flags = {"-DVP_MAIN_HART=0"}};
 };
 
+TEST_F(StaleBuilds, APreprocessedSourceCounts) {
+  write("made.c", "");
+  job.sources.emplace_back("made.i");
+  expect_to_follow("made.i", std::string("# 1 \"made.c\"\n") + kInC);
+}
+
+TEST_F(StaleBuilds, APrecompiledHeaderCounts) {
+  write("main.c", "#include \"big.h\"\nint main(void) { return 0; }");
+  write("big.h", "");
+  expect_to_follow("source.h", kInC,
+                   compiler_command(Processor::kCore) + " --specs=picolibc.specs -O2 -g -c source.h -o big.h.gch");
+}
+
+TEST_F(StaleBuilds, AFileThatHidesAnAssemblersIncludeCountsWhateverItsName) {
+  job.sources.emplace_back("a.s");
+  job.flags.insert(job.flags.end(), {"-Iearly", "-Ilate"});
+  for (const std::string name : {"sub/j.inc", "k.h"}) {
+    write("a.s", ".include \"" + name + "\"\n");
+    edit("late/" + name, kInAssembly, 1);
+    EXPECT_EQ(answer(), 1) << name;
+    edit("early/" + name, kInAssembly, 2);
+    EXPECT_EQ(answer(), 2) << name;
+  }
+}
+
 TEST_F(StaleBuilds, EachToolsFilesCountWhateverTheirNames) {
   write("main.c", "#include \"a $b#/c d.h\"\nint main(void) { return 0; }");
   write("e $f.s", ".include \"a $b#/g$ #.inc\"\n");

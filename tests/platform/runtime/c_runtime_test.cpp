@@ -57,6 +57,10 @@ TEST(CRuntime, EachCallPrintsWholeAndEachHartGetsItsTurn) {
   }
 }
 
+TEST(CRuntime, AStreamOfTheProgramsOwnIsLockedToo) {
+  EXPECT_EQ(console_of(on_harts("own_stream.c", 4)), "whole\nwhole\nwhole\nwhole\n");
+}
+
 TEST(CRuntime, ATrapHandlerMayPrint) {
   const std::string console = console_of(on_harts("printing_handler.c", 4));
   EXPECT_EQ(std::ranges::count(console, '!'), 4 * 5);
@@ -78,6 +82,7 @@ TEST(Stack, AnOverflowEndsTheRunByName) {
               AllOf(ContainsRegex("stack of hart 0 overflowed at .*recurse.*stacks.c"), HasSubstr("has 1,048,576")));
   EXPECT_THAT(overflow_of(calling("variable", 1, 4)), ContainsRegex("hart 1 overflowed at .*variable.* needs 1,57"));
   EXPECT_THAT(overflow_of(calling("switch_and_leap", 3, 4)), ContainsRegex("hart 3 overflowed at .*leap"));
+  EXPECT_THAT(overflow_of(calling("endless", 0, 1)), ContainsRegex("overflowed at .*endless.*no stack can be"));
 }
 
 TEST(Stack, TheAdviceGivesEnoughInAScenarioAndOnSeveralHarts) {

@@ -18,6 +18,7 @@
 
 FRAME(nearly_all, (1 << 20) - 256)
 FRAME(leap, 5 << 20)
+FRAME(endless, 3UL << 30)
 
 __attribute__((noipa)) int variable(void) {
   volatile int bytes = 3 << 19;
