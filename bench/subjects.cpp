@@ -126,7 +126,7 @@ std::vector<Subject> make_subjects() {
   return {
       {"one stock CVA6 (baseline)", [=] { return measure_baseline(stock, stock_ipc); }},
       {"rtl, PE on: 4 compute loops", soc(monitored(four_loops), kRtl, kRtlCycles), 0.30},
-      {"rtl, PE on: disparity + 3 mm_rw", soc(study, kRtl, kRtlCycles), 0.30},
+      {"rtl, PE on: disparity + 3 mm_rw", soc(study, kRtl, kRtlCycles), 0.54},
       {"fast: 1 compute loop", soc(one_loop, kFast, 4 * kFastCycles), 75, &Speed::instructions},
       {"fast: 1 disparity", soc(disparity, kFast, kFastCycles)},
       {"fast: 4 compute loops", soc(four_loops, kFast, kFastCycles)},
