@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "analysis/model/model.h"
@@ -21,6 +22,8 @@ class Observation {
 
   /// `sample` has an entry for each counter.
   void add(Sample sample);
+  void set_noise(Noise noise) { noise_ = std::move(noise); }
+  const Noise& noise() const { return noise_; }
 
   std::size_t counters() const { return measured_.size(); }
   std::uint64_t samples() const { return samples_; }
@@ -50,6 +53,7 @@ class Observation {
 
   void merge_neighbours();
 
+  Noise noise_;
   std::vector<std::uint8_t> measured_;
   std::vector<Spread> spreads_;
   std::vector<Sum> sums_;

@@ -20,6 +20,7 @@ struct TraceInfo {
   std::vector<std::string> events;
   /// What was skipped, rounded or assumed, for the user to see.
   std::vector<std::string> warnings;
+  Noise noise{};
 };
 
 /// Streams a table or the output of `perf stat`, told apart by content, into `sink`, with values in the order of

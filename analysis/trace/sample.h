@@ -4,11 +4,32 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace vp::cone {
 
 /// One sample's increments, in the order of a model's counters. No value: not measured in this sample, which is not 0.
 using Sample = std::span<const std::optional<std::uint64_t>>;
 using SampleSink = std::function<void(Sample)>;
+
+/// What the source of some samples says about their noise.
+struct Noise {
+  enum class Kind {
+    /// Consecutive intervals, or rows of which nothing is known: they may drift together.
+    kTimeSeries,
+    /// Each sample is a run of its own.
+    kSeparateRuns,
+    /// A simulator counted every event.
+    kNone,
+  };
+
+  Kind kind = Kind::kTimeSeries;
+  /// For a single sample that is the mean of several runs: each counter's standard error, in counts. Otherwise empty.
+  std::vector<double> standard_errors{};
+  /// How many runs those were; 0 if the source does not say.
+  std::uint64_t repeats = 0;
+  /// The most requests under way as counting starts or ends, if the source knows.
+  std::optional<std::uint64_t> in_flight{};
+};
 
 }  // namespace vp::cone

@@ -85,6 +85,7 @@ std::vector<ObservedTrace> DataOptions::read(const std::vector<std::string>& cou
       Observation observation(counters.size());
       TraceInfo info = read_trace(file, counters, events, [&](Sample sample) { observation.add(sample); });
       for (const std::string& warning : info.warnings) err << fmt::format("{}: warning: {}\n", file.string(), warning);
+      observation.set_noise(info.noise);
       traces.push_back({file.string(), std::move(info), std::move(observation)});
     }
   }
