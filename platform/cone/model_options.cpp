@@ -9,6 +9,25 @@
 #include "common/text.h"
 
 namespace vp::cone {
+namespace {
+
+std::vector<std::filesystem::path> built_in_files() {
+  std::vector<std::filesystem::path> files;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(data_dir() / "analysis" / "models", error)) {
+    if (entry.path().extension() == ".fdl" || entry.path().extension() == ".fdlm4") files.push_back(entry.path());
+  }
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> built_in_models() {
+  std::vector<std::string> names;
+  for (const std::filesystem::path& file : built_in_files()) names.push_back(file.stem());
+  std::sort(names.begin(), names.end());
+  return names;
+}
 
 std::filesystem::path find_model(const std::string& name) {
   std::error_code error;
@@ -16,14 +35,10 @@ std::filesystem::path find_model(const std::string& name) {
   // Any fault but absence is for the reader to report.
   if (status.type() != std::filesystem::file_type::not_found && !is_directory(status)) return name;
 
-  std::vector<std::string> built_in;
-  for (const auto& entry : std::filesystem::directory_iterator(data_dir() / "analysis" / "models", error)) {
-    const std::filesystem::path& file = entry.path();
-    if (file.extension() != ".fdl" && file.extension() != ".fdlm4") continue;
+  for (const std::filesystem::path& file : built_in_files()) {
     if (file.stem() == name || file.filename() == name) return file;
-    built_in.push_back(file.stem());
   }
-  std::sort(built_in.begin(), built_in.end());
+  const std::vector<std::string> built_in = built_in_models();
   const bool is_path = name.find_first_of("/.") != std::string::npos;
   throw InputError(
       "there is no model file or built-in model " + in_quotes(name),

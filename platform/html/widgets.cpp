@@ -6,9 +6,9 @@
 namespace vp::html {
 namespace {
 
-Html toned(const char* tag, const std::string& style, Tone tone, const Html& content) {
+Html toned(const char* tag, const std::string& style, Tone tone, const Html& content, std::string_view title = {}) {
   constexpr std::array kToneStyles = {"", " good", " doubtful", " bad"};
-  return element(tag, content, {{"class", style + kToneStyles.at(static_cast<std::size_t>(tone))}});
+  return element(tag, content, {{"class", style + kToneStyles.at(static_cast<std::size_t>(tone))}, {"title", title}});
 }
 
 }  // namespace
@@ -37,6 +37,22 @@ Html titled(const Html& heading, const Html& content) {
 
 Html folded(const Html& heading, const Html& content) {
   return content.empty() ? Html() : element("details", element("summary", heading) + content);
+}
+
+Html diagram(const Html& svg) { return wrap("div", "diagram", svg); }
+
+Html Matrix::render() const {
+  Html head = element("th", name_heading, {{"class", "text"}}) + element("th", figure_heading);
+  for (const std::string& column : columns) {
+    head += element("th", element("span", column), {{"class", "upright"}, {"title", column}});
+  }
+  Html body;
+  for (const Row& line : rows) {
+    Html cells = element("td", line.name, {{"class", "text"}}) + element("td", line.figure);
+    for (const Cell& cell : line.cells) cells += toned("td", "sign", cell.tone, {}, cell.title);
+    body += element("tr", cells) + "\n";
+  }
+  return wrap("div", "table matrix", element("table", element("thead", element("tr", head)) + element("tbody", body)));
 }
 
 Html tabs(std::vector<Tab> tabs, std::string_view selected) {

@@ -28,6 +28,30 @@ Html titled(const Html& heading, const Html& content);
 /// Closed until it is clicked.
 Html folded(const Html& heading, const Html& content);
 
+/// A picture with the markup of an <svg>, which scrolls if it is large.
+Html diagram(const Html& svg);
+
+/// Signs in a narrow grid, with its columns' names upright.
+struct Matrix {
+  struct Cell {
+    Tone tone = Tone::kPlain;
+    /// Shown on hover.
+    std::string title;
+  };
+  struct Row {
+    Html name;
+    std::string figure;
+    std::vector<Cell> cells;
+  };
+
+  std::string name_heading;
+  std::string figure_heading;
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+
+  Html render() const;
+};
+
 struct Tab {
   std::string name;
   Html content;
