@@ -66,6 +66,10 @@ struct Verdict {
   std::vector<std::string> unmeasured;
   /// The worst first; empty unless refuted. If no facet fails alone, it holds a combination of facets that does.
   std::vector<Violation> violations;
+  /// The texts of the model's constraints that no sample has the counters for.
+  std::vector<std::string> untested;
+  /// The texts of the constraints that the data seem to break, but not beyond doubt.
+  std::vector<std::string> in_doubt;
   /// The proof of a refutation: the first violation's constraint.
   std::vector<NamedTerm> certificate;
   /// If consistent and asked for: flows that give the totals, or the nearest point that the model allows. The largest
