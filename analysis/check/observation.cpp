@@ -32,6 +32,22 @@ void Observation::add(Sample sample) {
   }
 }
 
+Observation Observation::select(const std::vector<std::size_t>& columns) const {
+  // Each of these vectors has whole rows, of an entry for each counter.
+  const auto pick = [&](auto& rows) {
+    const auto all = std::exchange(rows, {});
+    for (std::size_t row = 0; row < all.size(); row += counters()) {
+      for (const std::size_t column : columns) rows.push_back(all[row + column]);
+    }
+  };
+  Observation part = *this;
+  pick(part.noise_.standard_errors);
+  pick(part.measured_);
+  pick(part.spreads_);
+  pick(part.sums_);
+  return part;
+}
+
 void Observation::merge_neighbours() {
   for (std::size_t block = 0; block < kMaxBlocks / 2; ++block) {
     for (std::size_t counter = 0; counter < counters(); ++counter) {

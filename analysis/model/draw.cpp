@@ -78,7 +78,12 @@ MarkedPaths find_marked_paths(Flow flow, const std::vector<bool>& features, cons
 class Draftsman {
  public:
   Draftsman(const Family& family, std::optional<std::vector<bool>> features, Vector constraint = {})
-      : family_(family), flow_(*family.flow), features_(std::move(features)), constraint_(std::move(constraint)), reached_(flow_.steps.size()), marked_steps_(flow_.steps.size()) {
+      : family_(family),
+        flow_(*family.flow),
+        features_(std::move(features)),
+        constraint_(std::move(constraint)),
+        reached_(flow_.steps.size()),
+        marked_steps_(flow_.steps.size()) {
     if (features_ && !constraint_.empty()) marked_ = find_marked_paths(flow_, *features_, constraint_);
   }
 

@@ -54,7 +54,11 @@ bool was_tested(const Violation& constraint, const Verdict& verdict) {
   const auto is_unmeasured = [&](const NamedTerm& term) {
     return std::ranges::count(verdict.unmeasured, term.counter) != 0;
   };
-  return verdict.outcome != Outcome::kInconclusive && std::ranges::none_of(constraint.constraint, is_unmeasured);
+  const bool is_open = std::ranges::count(verdict.untested, constraint.text) != 0 ||
+                       std::ranges::count(verdict.in_doubt, constraint.text) != 0;
+  // Inconclusive with nothing in doubt: no test could be made.
+  const bool has_no_test = verdict.outcome == Outcome::kInconclusive && verdict.in_doubt.empty();
+  return !is_open && !has_no_test && std::ranges::none_of(constraint.constraint, is_unmeasured);
 }
 
 VerdictMatrix::Row constraint_row(const BrokenConstraint& broken, const std::vector<Verdict>& verdicts) {
@@ -74,11 +78,10 @@ Outcome Study::outcome() const { return gravest(outcomes_of_models(*this)); }
 std::string outcome_counts(const Study& study) {
   const bool one = study.models.size() == 1;
   const std::vector<Outcome> outcomes = one ? outcomes_of(study.verdicts.front()) : outcomes_of_models(study);
-  return fmt::format("{}{}: {} refuted, {} inconclusive, {} consistent",
-                     one ? "" : counted(study.models.size(), "model") + " on ",
-                     counted(study.observations.size(), "observation"), std::ranges::count(outcomes, Outcome::kRefuted),
-                     std::ranges::count(outcomes, Outcome::kInconclusive),
-                     std::ranges::count(outcomes, Outcome::kConsistent));
+  return fmt::format(
+      "{}{}: {} refuted, {} inconclusive, {} consistent", one ? "" : counted(study.models.size(), "model") + " on ",
+      counted(study.observations.size(), "observation"), std::ranges::count(outcomes, Outcome::kRefuted),
+      std::ranges::count(outcomes, Outcome::kInconclusive), std::ranges::count(outcomes, Outcome::kConsistent));
 }
 
 std::vector<std::string> short_names(const std::vector<std::string>& paths) {

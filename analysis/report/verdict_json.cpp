@@ -12,12 +12,6 @@ std::string list_json(const std::vector<Item>& items, std::string (*convert)(con
   return json_array(values);
 }
 
-std::string terms_json(const std::vector<NamedTerm>& terms) {
-  JsonMembers members;
-  for (const NamedTerm& term : terms) members.emplace_back(term.counter, term.value.get_str());
-  return json_object(members);
-}
-
 std::string window_json(const Window& window) {
   return json_object({{"first", std::to_string(window.first)}, {"last", std::to_string(window.last)}});
 }
@@ -40,6 +34,12 @@ std::string flow_json(const PathFlow& flow) {
 }
 
 }  // namespace
+
+std::string terms_json(const std::vector<NamedTerm>& terms) {
+  JsonMembers members;
+  for (const NamedTerm& term : terms) members.emplace_back(term.counter, term.value.get_str());
+  return json_object(members);
+}
 
 std::string verdict_json(std::string_view source, const Verdict& verdict, const JsonMembers& extra) {
   JsonMembers members = {{"source", json_string(source)},

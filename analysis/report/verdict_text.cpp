@@ -30,14 +30,7 @@ std::string samples_text(const Verdict& verdict) {
 }
 
 std::string violation_text(const Violation& violation) {
-  std::string size = "by " + grouped(mpz_class(abs(violation.excess)).get_str());
-  if (violation.window) {
-    size +=
-        fmt::format(" in samples {} to {}", with_commas(violation.window->first), with_commas(violation.window->last));
-  }
-  if (violation.standard_errors) size += fmt::format(" ({} standard errors)", amount_text(*violation.standard_errors));
-  if (!violation.evidence.empty()) size += "; " + violation.evidence;
-  std::string text = fmt::format("  violated: {}\n            {}\n", violation.text, size);
+  std::string text = fmt::format("  violated: {}\n            {}\n", violation.text, excess_text(violation));
   if (!violation.repair.empty()) text += fmt::format("            the model needs {}\n", violation.repair);
   return text;
 }
@@ -55,6 +48,17 @@ std::string flow_text(const PathFlow& flow) {
 }
 
 }  // namespace
+
+std::string excess_text(const Violation& violation) {
+  std::string size = "by " + grouped(mpz_class(abs(violation.excess)).get_str());
+  if (violation.window) {
+    size +=
+        fmt::format(" in samples {} to {}", with_commas(violation.window->first), with_commas(violation.window->last));
+  }
+  if (violation.standard_errors) size += fmt::format(" ({} standard errors)", amount_text(*violation.standard_errors));
+  if (!violation.evidence.empty()) size += "; " + violation.evidence;
+  return size;
+}
 
 std::string verdict_text(std::string_view subject, const Verdict& verdict, std::size_t most_violations) {
   std::string text = fmt::format("{}: {} ({})\n", subject, to_string(verdict.outcome), samples_text(verdict));

@@ -1,35 +1,42 @@
-#include <fmt/core.h>
+#include <filesystem>
+#include <system_error>
 
-#include <algorithm>
-
-#include "analysis/check/checker.h"
+#include "analysis/report/study_json.h"
+#include "analysis/report/study_text.h"
 #include "analysis/report/verdict_json.h"
-#include "analysis/report/verdict_text.h"
+#include "common/input_error.h"
+#include "common/text.h"
+#include "common/whole_file.h"
 #include "platform/cone/data_options.h"
-#include "platform/cone/model_options.h"
+#include "platform/cone/model_set.h"
+#include "platform/cone/study_page.h"
 #include "platform/cone/subcommands.h"
 
 namespace vp::cone {
 namespace {
 
 constexpr const char* kCheckFooter =
-    "Exit codes:\n"
-    "  0  every observation is consistent with the model\n"
-    "  1  one refutes it\n"
+    "Each further argument that is an .fdl or .fdlm4 file, or a built-in model, is one more model.\n"
+    "\nExit codes:\n"
+    "  0  every observation is consistent with every model\n"
+    "  1  one refutes a model\n"
     "  2  the input or the command is wrong\n"
-    "  3  none refutes it, but one is inconclusive\n"
+    "  3  none refutes any, but one is inconclusive\n"
     "\nExamples:\n"
     "  vp cone check cache.fdl out/my_scenario\n"
-    "  vp cone check tlb.fdl perf.txt --map loads=dTLB-loads --map misses=dTLB-load-misses";
+    "  vp cone check tlb.fdl perf.txt --map loads=dTLB-loads --map misses=dTLB-load-misses\n"
+    "  vp cone check models/*.fdl data/*.csv --report study.html";
 
 // What was read, so that a script can see that it is what was meant.
-JsonMembers reading_json(const ObservedTrace& trace, const std::vector<std::string>& counters) {
+JsonMembers reading_json(const ObservedTrace& trace, const ModelSet::Member& member) {
   const Vector sums = trace.observation.totals();
   JsonMembers events;
   JsonMembers totals;
-  for (std::size_t i = 0; i < counters.size(); ++i) {
-    if (!trace.info.events[i].empty()) events.emplace_back(counters[i], json_string(trace.info.events[i]));
-    if (trace.observation.measured(i)) totals.emplace_back(counters[i], sums[i].get_str());
+  for (std::size_t i = 0; i < member.columns.size(); ++i) {
+    const std::string& counter = member.family.counters[i];
+    const std::size_t column = member.columns[i];
+    if (!trace.info.events[column].empty()) events.emplace_back(counter, json_string(trace.info.events[column]));
+    if (trace.observation.measured(column)) totals.emplace_back(counter, sums[column].get_str());
   }
   return {{"input", json_string(trace.info.format)},
           {"events", json_object(events)},
@@ -37,59 +44,80 @@ JsonMembers reading_json(const ObservedTrace& trace, const std::vector<std::stri
           {"warnings", json_strings(trace.info.warnings)}};
 }
 
-std::string check_json(const Model& model, const std::vector<ObservedTrace>& traces,
-                       const std::vector<Verdict>& verdicts) {
-  std::vector<std::string> observations;
-  observations.reserve(traces.size());
-  for (std::size_t i = 0; i < traces.size(); ++i) {
-    observations.push_back(verdict_json(traces[i].source, verdicts[i], reading_json(traces[i], model.counters)));
+std::string check_json(const Study& study, const ModelSet& set, const std::vector<ObservedTrace>& traces) {
+  std::vector<std::string> models;
+  for (std::size_t model = 0; model < set.members.size(); ++model) {
+    const ModelSet::Member& member = set.members[model];
+    std::vector<std::string> observations;
+    observations.reserve(traces.size());
+    for (std::size_t i = 0; i < traces.size(); ++i) {
+      observations.push_back(verdict_json(traces[i].source, study.verdicts[model][i], reading_json(traces[i], member)));
+    }
+    models.push_back(json_object({{"model", json_string(member.checker.model().name)},
+                                  {"observations", json_array(observations)},
+                                  {"verdict", json_string(to_string(study.outcome(model)))},
+                                  {"broken", broken_json(study, model)}}));
   }
-  return json_object({{"model", json_string(model.name)}, {"observations", json_array(observations)}}) + '\n';
+  if (models.size() == 1) return models.front() + '\n';
+  return json_object({{"models", json_array(models)}, {"broken", broken_json(study)}}) + '\n';
 }
 
-std::ptrdiff_t count_outcome(const std::vector<Verdict>& verdicts, Outcome outcome) {
-  return std::count_if(verdicts.begin(), verdicts.end(), [=](const Verdict& v) { return v.outcome == outcome; });
+Study check_all(ModelSet& set, const std::vector<ObservedTrace>& traces, const CheckOptions& options) {
+  Study study;
+  for (const ObservedTrace& trace : traces) study.observations.push_back(trace.source);
+  for (ModelSet::Member& member : set.members) {
+    study.models.push_back(member.name);
+    std::vector<Verdict>& verdicts = study.verdicts.emplace_back();
+    for (const ObservedTrace& trace : traces) {
+      verdicts.push_back(member.checker.check(trace.observation.select(member.columns), options));
+    }
+  }
+  return study;
 }
 
-std::string check_text(const std::vector<ObservedTrace>& traces, const std::vector<Verdict>& verdicts) {
-  if (traces.size() == 1) return verdict_text(traces.front().source, verdicts.front());
-  std::string text;
-  for (std::size_t i = 0; i < traces.size(); ++i) text += verdict_text(traces[i].source, verdicts[i]) + '\n';
-  return text + fmt::format("{} observations: {} refuted, {} inconclusive, {} consistent\n", verdicts.size(),
-                            count_outcome(verdicts, Outcome::kRefuted), count_outcome(verdicts, Outcome::kInconclusive),
-                            count_outcome(verdicts, Outcome::kConsistent));
+// With its name forgotten, the report would replace the first file of `--report data/*.csv`.
+void require_page_name(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  std::error_code absent;
+  if (extension == ".html" || extension == ".htm" || std::filesystem::is_other(path, absent)) return;
+  throw InputError("cannot write the report into " + in_quotes(path.string()),
+                   {.hint = "end the name in .html, as in --report study.html"});
 }
 
 }  // namespace
 
 ExitCode check_command(const Arguments& arguments, const Context& context) {
   CommandLine line(
-      "check", "MODEL DATA... [OPTIONS]",
-      "Says whether counter data refute a model, and which constraint broke. Each file is one observation.",
+      "check", "MODEL... DATA... [OPTIONS]",
+      "Says whether counter data refute each model, and which constraint broke. Each file is one observation.",
       kCheckFooter);
   ModelOptions model;
   DataOptions data;
   bool flows = false;
   bool json = false;
+  std::optional<std::string> report;
   model.declare(line);
   model.declare_features(line);
   data.declare(line);
   line.flag("--flows", flows, "With a consistent verdict, show paths that explain the data");
   line.flag("--json", json, "Print JSON");
+  line.option("--report", "FILE.html", report, "Also write a page with the verdicts, charts and the marked model");
   if (!line.parse(arguments, context.out)) return ExitCode::kOk;
+  if (report) require_page_name(*report);
 
   CheckOptions options = data.check_options();
-  Checker checker(model.choose(model.load(), context.err));
-  const std::vector<ObservedTrace> traces = data.read(checker.model().counters, context.err);
+  ModelSet set = take_models(model, data.data, context.err);
+  const std::vector<ObservedTrace> traces = data.read(set.counters, context.err);
+  // Each model has the whole error level, so its verdict does not depend on how many others are tried.
   options.observations = traces.size();
   options.flows = flows;
-  std::vector<Verdict> verdicts;
-  verdicts.reserve(traces.size());
-  for (const ObservedTrace& trace : traces) verdicts.push_back(checker.check(trace.observation, options));
+  const Study study = check_all(set, traces, options);
 
-  context.out << (json ? check_json(checker.model(), traces, verdicts) : check_text(traces, verdicts));
-  if (count_outcome(verdicts, Outcome::kRefuted) != 0) return ExitCode::kAnswerIsNo;
-  return count_outcome(verdicts, Outcome::kInconclusive) != 0 ? ExitCode::kNoAnswer : ExitCode::kOk;
+  if (report) write_whole_file(*report, study_page(study, set, traces, options));
+  context.out << (json ? check_json(study, set, traces) : study_text(study));
+  if (report && !json) context.out << "The report is " << *report << '\n';
+  if (study.outcome() == Outcome::kRefuted) return ExitCode::kAnswerIsNo;
+  return study.outcome() == Outcome::kInconclusive ? ExitCode::kNoAnswer : ExitCode::kOk;
 }
 
 }  // namespace vp::cone

@@ -80,6 +80,11 @@ Html script_data(const json& data) {
   return element("script", Html::from_markup(std::move(text)), {{"type", "application/json"}});
 }
 
+Html figure_of(const std::string& title, const json& described) {
+  const Html canvas = element("canvas", {}, {{"role", "img"}, {"aria-label", title}});
+  return element("figure", wrap("figcaption", "", title) + wrap("div", "plot", canvas) + script_data(described)) + "\n";
+}
+
 }  // namespace
 
 Colour nth_colour(std::size_t index) { return static_cast<Colour>(index % kPalette.size()); }
@@ -89,10 +94,18 @@ Html figure(Chart chart) {
     return std::ranges::none_of(series.values, [](double value) { return std::isfinite(value); });
   });
   if (chart.series.empty()) return {};
-  const Html canvas = element("canvas", {}, {{"role", "img"}, {"aria-label", chart.title}});
-  return element("figure",
-                 wrap("figcaption", "", chart.title) + wrap("div", "plot", canvas) + script_data(chart_json(chart))) +
-         "\n";
+  return figure_of(chart.title, chart_json(chart));
+}
+
+// Points keep all their digits, since the axes may span a tiny share of their values.
+Html figure(const Plane& plane) {
+  json shapes = json::array();
+  for (const Plane::Shape& shape : plane.shapes) {
+    shapes.push_back({{"name", shape.name},
+                      {"colour", kPalette.at(static_cast<std::size_t>(shape.colour))},
+                      {"points", shape.points}});
+  }
+  return figure_of(plane.title, {{"x", axis_json(plane.x)}, {"y", axis_json(plane.y)}, {"shapes", shapes}});
 }
 
 }  // namespace vp::html

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -76,5 +77,24 @@ struct Chart {
 
 /// Empty if no series has a value.
 Html figure(Chart chart);
+
+/// Shapes between two axes, which reach exactly from their `min` to their `max`.
+struct Plane {
+  using Point = std::array<double, 2>;
+  struct Shape {
+    std::string name;
+    Colour colour = Colour::kBlue;
+    /// A dot, or the corners of a shaded polygon.
+    std::vector<Point> points;
+  };
+
+  std::string title{};
+  Axis x{};
+  Axis y{};
+  /// The first is on top.
+  std::vector<Shape> shapes{};
+};
+
+Html figure(const Plane& plane);
 
 }  // namespace vp::html

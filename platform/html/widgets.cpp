@@ -35,8 +35,9 @@ Html titled(const Html& heading, const Html& content) {
   return content.empty() ? Html() : element("h3", heading) + content;
 }
 
-Html folded(const Html& heading, const Html& content) {
-  return content.empty() ? Html() : element("details", element("summary", heading) + content);
+Html folded(const Html& heading, const Html& content, bool open) {
+  if (content.empty()) return {};
+  return element("details", element("summary", heading) + content, {{"open", open ? "open" : ""}});
 }
 
 Html diagram(const Html& svg) { return wrap("div", "diagram", svg); }

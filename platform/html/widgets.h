@@ -25,8 +25,8 @@ Html note(const Html& text);
 Html code(const Html& text);
 Html preformatted(const Html& text);
 Html titled(const Html& heading, const Html& content);
-/// Closed until it is clicked.
-Html folded(const Html& heading, const Html& content);
+/// A click on the heading opens or closes it.
+Html folded(const Html& heading, const Html& content, bool open = false);
 
 /// A picture with the markup of an <svg>, which scrolls if it is large.
 Html diagram(const Html& svg);

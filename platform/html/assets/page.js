@@ -218,10 +218,41 @@ function numericChart(spec) {
   };
 }
 
+// Shapes in a plane.
+
+function shapeDataset({name, colour, points}) {
+  const data = points.map(([x, y]) => ({x, y}));
+  const named = {label: name, borderColor: colour};
+  if (data.length === 1) return {...named, data, backgroundColor: colour, pointRadius: 4, clip: 5, isDot: true};
+  return {
+    ...named, data: [...data, ...data.slice(0, 1)], backgroundColor: faded(colour, 0.25), showLine: true, fill: 'shape',
+    borderWidth: 2, pointRadius: 0, pointHoverRadius: 0,
+  };
+}
+
+function planeChart(spec) {
+  const scaleOf = (axis) => {
+    const scale = valueScale(axis);
+    // A narrow range of large counts needs all of their digits.
+    const ticks = axis.max - axis.min < axis.max / 1e4 ? {maxRotation: 0, maxTicksLimit: 4} : scale.ticks;
+    return {...scale, min: axis.min, max: axis.max, ticks: {...ticks, includeBounds: false}};
+  };
+  const label = ({dataset, raw}) =>
+    `${dataset.label}: ${spec.x.quantity} ${numberText(raw.x)}, ${spec.y.quantity} ${numberText(raw.y)}`;
+  return {
+    type: 'scatter',
+    data: {datasets: spec.shapes.map(shapeDataset)},
+    options: {
+      scales: {x: scaleOf(spec.x), y: scaleOf(spec.y)},
+      plugins: {tooltip: {callbacks: {label}, filter: (item) => item.dataset.isDot}},
+    },
+  };
+}
+
 // The page.
 
 function keyOf(dataset) {
-  if (dataset.source?.style === 'line') return {};
+  if (dataset.source?.style === 'line' || dataset.isDot) return {};
   if (!dataset.borderDash && dataset.source?.style !== 'steps') return {pointStyle: 'rect', lineWidth: 0};
   return {pointStyle: 'line', lineWidth: 2, lineDash: dataset.borderDash};
 }
@@ -246,7 +277,8 @@ function drawVisibleCharts() {
   for (const canvas of document.querySelectorAll('figure canvas')) {
     if (canvas.closest('[hidden]') || Chart.getChart(canvas)) continue;
     const spec = JSON.parse(canvas.closest('figure').querySelector('script').textContent);
-    const config = spec.categories ? categoryChart(spec, canvas.parentElement) : numericChart(spec);
+    const describe = spec.shapes ? planeChart : spec.categories ? categoryChart : numericChart;
+    const config = describe(spec, canvas.parentElement);
     config.options.plugins.legend = legendOf(config.data.datasets);
     new Chart(canvas, config);
   }

@@ -1,0 +1,187 @@
+// `vp cone check` with several models or observations, through the real program.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "common/text.h"
+#include "tests/common/scratch_folder.h"
+#include "tests/platform/cli/vp_process.h"
+
+namespace vp {
+namespace {
+
+using nlohmann::json;
+using testing::AllOf;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+class ConeStudyTest : public InScratchFolder {
+ protected:
+  void SetUp() override {
+    InScratchFolder::SetUp();
+    write("ab.fdl", "FLOW { incr b; switch S { No => pass; Yes => incr a; }; }");
+    write("ca.fdl", "FLOW { incr c; switch S { No => pass; Yes => incr a; }; }");
+    write("both.fdlm4", "FLOW { switch S { No => pass; Yes => incr a; }; incr c; incr b; }");
+    write("data/fits.csv", table(100, 500, 500));
+    write("data/few_b.csv", table(600, 500, 900));
+  }
+
+  /// Forty samples, which have the same noise in all three counters.
+  static std::string table(int a, int b, int c) {
+    std::string text = "a,b,c\n";
+    for (int i = 0; i < 40; ++i) text += fmt::format("{},{},{}\n", a + i * 7 % 5, b + i * 7 % 5, c + i * 7 % 5);
+    return text;
+  }
+
+  static Exited check(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"cone", "check"});
+    return VpProcess(std::move(arguments)).wait();
+  }
+};
+
+TEST_F(ConeStudyTest, SeveralModelsLeadWithTheirMatrixAndHowOftenEachConstraintBreaks) {
+  const Exited exited = check({"ab.fdl", "ca.fdl", "both.fdlm4", "data/fits.csv", "data/few_b.csv"});
+  EXPECT_EQ(exited.code, 1) << exited.err;
+  EXPECT_THAT(exited.out, StartsWith("Model       Refuted  fits  few_b\n"
+                                     "ab.fdl      1 of 2   .     X\n"
+                                     "ca.fdl      0 of 2   .     .\n"
+                                     "both.fdlm4  1 of 2   .     X\n"));
+  EXPECT_THAT(exited.out,
+              AllOf(HasSubstr("1 of 2      1 of 3  a <= b\n"), HasSubstr("ab.fdl on data/few_b.csv: refuted"),
+                    EndsWith("3 models on 2 observations: 2 refuted, 0 inconclusive, 1 consistent\n")));
+}
+
+TEST_F(ConeStudyTest, OneModelLeadsWithItsConstraintsAndShowsWhereTheyWereNotTested) {
+  write("data/no_b.csv", "a,c\n1,5\n");
+  EXPECT_THAT(check({"ab.fdl", "data/fits.csv", "data/few_b.csv", "data/no_b.csv", "--exact"}).out,
+              StartsWith("Constraint       Refuted  fits  few_b  no_b\n"
+                         "the whole model  1 of 3   .     X      ?\n"
+                         "a <= b           1 of 3   .     X      ?\n"));
+  EXPECT_THAT(check({"ab.fdl", "data/few_b.csv"}).out, StartsWith("data/few_b.csv: refuted"));
+}
+
+TEST_F(ConeStudyTest, EachModelGetsTheAnswerThatItGetsAlone) {
+  write("upper.fdl", "FLOW { incr B; switch S { No => pass; Yes => incr A; }; }");
+  write("data/gaps.csv", table(600, 500, 550) + "600,,550\n,500,\n");
+  write("data/repeats.csv", "5000,,a,1.00%,1000,100.00,,\n1000,,b,2.00%,1000,100.00,,\n4990,,c,30.00%,1000,100.00,,\n");
+  const std::vector<std::string> models = {"ca.fdl", "ab.fdl", "both.fdlm4", "upper.fdl"};
+  const auto answer = [](std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(),
+                     {"data/fits.csv", "data/few_b.csv", "data/gaps.csv", "data/repeats.csv", "--json"});
+    return json::parse(check(arguments).out);
+  };
+  const json together = answer(models);
+  ASSERT_EQ(together["models"].size(), models.size());
+  for (std::size_t i = 0; i < models.size(); ++i) EXPECT_EQ(together["models"][i], answer({models[i]})) << models[i];
+}
+
+TEST_F(ConeStudyTest, JsonCountsAConstraintOnceWhateverTheOrderOfAModelsCounters) {
+  write("bc.fdl", "FLOW { incr b; incr c; }");
+  write("cb.fdl", "FLOW { incr c; incr b; }");
+  write("data/few_c.csv", table(0, 900, 500));
+  const json answer = json::parse(
+      check({"bc.fdl", "ca.fdl", "cb.fdl", "data/few_b.csv", "data/fits.csv", "data/few_c.csv", "--json"}).out);
+  ASSERT_EQ(answer["broken"].size(), 1U);
+  EXPECT_EQ(answer["broken"][0]["models"], json({0, 2}));
+  EXPECT_EQ(answer["broken"][0]["observations"], json({0, 2}));
+  EXPECT_EQ(answer["models"][0]["verdict"], "refuted");
+  EXPECT_EQ(answer["models"][1]["verdict"], "consistent");
+  EXPECT_EQ(answer["models"][1]["broken"], json::array());
+}
+
+TEST_F(ConeStudyTest, APipeIsReadOnceForAllModels) {
+  ASSERT_EQ(mkfifo("pipe", 0600), 0);
+  const std::jthread writer([] { write("pipe", table(600, 500, 900)); });
+  EXPECT_THAT(check({"ab.fdl", "ca.fdl", "pipe"}).out, HasSubstr("\nab     1 of 1   X\nca     0 of 1   .\n"));
+}
+
+TEST_F(ConeStudyTest, TheExitCodeIsZeroOnlyIfAllModelsAreConsistent) {
+  EXPECT_EQ(check({"ab.fdl", "ca.fdl", "data/fits.csv"}).code, 0);
+  EXPECT_EQ(check({"ca.fdl", "ab.fdl", "data/few_b.csv"}).code, 1);
+  EXPECT_EQ(check({"ca.fdl", "haswell", "data/few_b.csv"}).code, 3);
+}
+
+TEST_F(ConeStudyTest, DataStayDataWhateverTheirName) {
+  write("counts.fdl", table(100, 500, 500));
+  write("haswell/counters.csv", table(100, 500, 500));
+  write("tutorial", table(100, 500, 500));
+  EXPECT_THAT(check({"ab.fdl", "counts.fdl", "haswell", "tutorial"}).out, HasSubstr("\n3 observations: 0 refuted"));
+}
+
+TEST_F(ConeStudyTest, AFeatureIsOnInTheModelsThatHaveIt) {
+  write("family.fdl",
+        "FEATURES { Free; } FLOW { switch S { B => incr b; Both => incr a; incr b; A if Free => incr a; }; }");
+  const json answer = json::parse(check({"ab.fdl", "family.fdl", "data/few_b.csv", "--feature", "free", "--json"}).out);
+  EXPECT_EQ(answer["models"][0]["verdict"], "refuted");
+  EXPECT_EQ(answer["models"][1]["model"], "family.fdl with Free");
+  EXPECT_THAT(check({"ab.fdl", "family.fdl", "data/few_b.csv", "--feature", "Fre"}).err,
+              AllOf(HasSubstr("none of the models has a feature 'Fre'"), HasSubstr("did you mean 'Free'?")));
+}
+
+TEST_F(ConeStudyTest, MistakesAreRefusedAndCostNoFile) {
+  const auto before = contents(".");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{"ab.fdl", "ca.fdl"}, "DATA is missing"},
+      {{"ab.fdl", "absent.fdl", "data/fits.csv"}, "there is no model file or built-in model 'absent.fdl'"},
+      {{"ab.fdl", "haswel", "data/fits.csv"}, "did you mean 'haswell'?"},
+      {{"ab.fdl", "--report", "data/few_b.csv", "data/fits.csv"}, "end the name in .html"},
+      {{"ab.fdl", "data/fits.csv", "--report", "absent/r.html"}, "cannot write the file"},
+  };
+  for (const auto& [arguments, message] : cases) {
+    const Exited exited = check(arguments);
+    EXPECT_EQ(exited.code, 2) << message;
+    EXPECT_EQ(exited.out, "");
+    EXPECT_THAT(exited.err, HasSubstr(message));
+  }
+  EXPECT_EQ(contents("."), before);
+}
+
+TEST_F(ConeStudyTest, ALargeStudyFitsATerminalAndABoundedReport) {
+  std::vector<std::string> arguments = {"--exact", "--report", "r.html"};
+  std::string signs;
+  for (int i = 1; i <= 3; ++i) {
+    arguments.push_back(fmt::format("m{}.fdl", i));
+    write(arguments.back(), read("ab.fdl"));
+  }
+  for (int i = 1; i <= 160; ++i) {
+    arguments.push_back(fmt::format("data/workload_{}.csv", i));
+    write(arguments.back(), i % 7 == 0 ? "a,b\n9,1\n" : "a,b\n1,9\n");
+    signs += i % 7 == 0 ? 'X' : '.';
+  }
+  const Exited exited = check(arguments);
+  std::string shown;
+  for (const std::string_view line : split(exited.out, '\n')) {
+    EXPECT_LE(line.size(), 100U) << line;
+    if (line.starts_with("m2 ")) shown += line.substr(line.find("of 160") + 6);
+  }
+  std::erase(shown, ' ');
+  EXPECT_EQ(shown, signs);
+  EXPECT_THAT(exited.out, HasSubstr("154 workload_154"));
+  EXPECT_THAT(read("r.html"), AllOf(HasSubstr("Shown: 150 of 160 observations"), HasSubstr("workload_154: refuted"),
+                                    HasSubstr("Shown: 8 of 22 observations"), Not(HasSubstr("workload_160"))));
+}
+
+TEST_F(ConeStudyTest, TheReportSaysWhyItHasNoDrawing) {
+  std::string steps;
+  for (int i = 0; i < 600; ++i) steps += "incr a; ";
+  write("long.fdl", "FLOW { incr b; " + steps + "}");
+  EXPECT_EQ(check({"long.fdl", "data/fits.csv", "--report", "long.html"}).code, 1);
+  EXPECT_THAT(read("long.html"), AllOf(HasSubstr("more than the limit of 500"), HasSubstr("Excess over time")));
+
+  const std::string path = std::getenv("PATH");
+  setenv("PATH", "data", 1);
+  const Exited exited = check({"ab.fdl", "data/few_b.csv", "--report", "r.html"});
+  setenv("PATH", path.c_str(), 1);
+  EXPECT_EQ(exited.code, 1);
+  EXPECT_THAT(read("r.html"), AllOf(HasSubstr("install graphviz"), HasSubstr("Excess over time")));
+}
+
+}  // namespace
+}  // namespace vp
