@@ -86,7 +86,9 @@ class Draftsman {
       }
     } else {
       const bool counts = step.kind == Kind::kIncrement;
-      draw_node(id, (counts ? family_.counters : flow_.names)[step.subject], counts ? kIncrementStyle : kActionStyle);
+      std::string label = (counts ? family_.counters : flow_.names)[step.subject];
+      if (step.amount != 1) label += fmt::format(" +{}", step.amount);
+      draw_node(id, label, counts ? kIncrementStyle : kActionStyle);
       draw_edge(id, step.next, {});
     }
   }

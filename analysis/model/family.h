@@ -14,6 +14,8 @@ namespace vp::cone {
 inline constexpr std::size_t kMaxNesting = 256;
 inline constexpr std::size_t kMaxCounters = 256;
 inline constexpr std::size_t kMaxGraphEdges = 1'000'000;
+/// Of one `incr`. The counts of any path then stay exact in a double.
+inline constexpr std::int32_t kMaxIncrement = 1 << 30;
 
 struct Flow;
 

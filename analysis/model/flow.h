@@ -48,7 +48,7 @@ struct Flow {
     Kind kind = Kind::kPass;
     /// False for a step that no statement stands for. To follow the written flow, go on at its `next`.
     bool written = true;
-    std::int8_t amount = 1;
+    std::int32_t amount = 1;
     /// The counter of an increment; else the action or property, as an index into `names`.
     std::uint32_t subject = 0;
     std::uint32_t next = 0;

@@ -83,7 +83,7 @@ class GroupCompleter {
     const std::uint32_t shared_choice = add_name();
     for (const std::uint32_t site : sites) {
       const Flow::Step step = flow_.steps[site];
-      const auto amount = static_cast<std::int8_t>(step.amount * signs[step.subject]);
+      const std::int32_t amount = step.amount * signs[step.subject];
       std::vector<std::uint32_t> targets;
       targets.reserve(followers.size());
       for (const std::uint32_t follower : followers) {

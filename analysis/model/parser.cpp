@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -116,6 +117,19 @@ class Parser {
     return index;
   }
 
+  // A word that is no number is more likely the next statement, after a missing ';'.
+  std::int32_t take_amount() {
+    if (lexer_.peek().text.find_first_of("-.0123456789") != 0) return 1;
+    const Token number = lexer_.take();
+    const char* const last = number.text.data() + number.text.size();
+    std::int32_t amount = 0;
+    if (std::from_chars(number.text.data(), last, amount).ptr != last || amount < 1 || amount > kMaxIncrement) {
+      fail(number, "a counter cannot rise by " + in_quotes(number.text),
+           fmt::format("write a whole number from 1 to the limit of {}, in plain digits", with_commas(kMaxIncrement)));
+    }
+    return amount;
+  }
+
   // Blocks.
 
   void parse_block() {
@@ -200,7 +214,8 @@ class Parser {
       add_step({.kind = Kind::kAction, .subject = name_index(action), .where = action.where});
     } else if (keyword.text == "incr") {
       const std::uint32_t counter = take_counter();
-      add_step({.kind = Kind::kIncrement, .subject = counter, .where = lexer_.last_taken().where});
+      const Span where = lexer_.last_taken().where;
+      add_step({.kind = Kind::kIncrement, .amount = take_amount(), .subject = counter, .where = where});
     } else if (keyword.text == "next") {
       const Token label = take_name("a label");
       jumps_.emplace_back(add_step({.where = label.where}), label);
