@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <limits>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "analysis/trace/scan.h"
@@ -38,7 +40,7 @@ std::string_view without_unit_of_pmu(std::string_view name) {
 
 struct EventName {
   /// "cpu/cycles/" and "cycles", of "cpu/cycles/u".
-  std::string_view unmodified;
+  std::string unmodified;
   std::string_view bare;
   std::string_view modifiers;
 };
@@ -46,19 +48,23 @@ struct EventName {
 EventName take_apart(std::string_view name) {
   constexpr std::string_view kModifierLetters = "ukhIGHpPSDWebR";
   if (name.ends_with(']')) name = name.substr(0, name.find(" ["));
-  EventName parts{name, name, {}};
+  EventName parts{std::string(name), name, {}};
   const std::size_t last = name.find_last_not_of(kModifierLetters);
   if (last != std::string_view::npos && (name[last] == ':' || name[last] == '/')) {
     parts.modifiers = name.substr(last + 1);
-    parts.bare = parts.unmodified = name.substr(0, name[last] == ':' ? last : last + 1);
+    name = name.substr(0, name[last] == ':' ? last : last + 1);
+    parts.unmodified = parts.bare = name;
   }
-  const std::size_t slash = parts.unmodified.find('/');
-  if (parts.unmodified.ends_with('/') && slash + 1 < parts.unmodified.size()) {
-    const std::string_view inner = parts.unmodified.substr(slash + 1, parts.unmodified.size() - slash - 2);
+  const std::size_t slash = name.find('/');
+  if (name.ends_with('/') && slash + 1 < name.size()) {
+    const std::string_view inner = name.substr(slash + 1, name.size() - slash - 2);
     const std::size_t colon = inner.find_last_not_of(kModifierLetters);
     const bool modified = colon != std::string_view::npos && inner[colon] == ':';
     parts.bare = modified ? inner.substr(0, colon) : inner;
-    if (modified) parts.modifiers = inner.substr(colon + 1);
+    if (modified) {
+      parts.modifiers = inner.substr(colon + 1);
+      parts.unmodified = fmt::format("{}/{}/", name.substr(0, slash), parts.bare);
+    }
   }
   return parts;
 }
@@ -89,29 +95,42 @@ std::string map_option(const std::string& counter, const std::string& event) {
   return fmt::format("--map {0}{1}={2}{0}", plain ? "" : "'", counter, printable(event, 100));
 }
 
+// Such as "0.5*x", "x+" or "x-y", where the data have an x.
+bool looks_like_sum(std::string_view text, const std::vector<std::string>& names) {
+  if (text.find_first_of("+*") != std::string_view::npos) return true;
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return !name.empty() && (text.starts_with(name + "-") || text.starts_with(name + " -") || text == "-" + name);
+  });
+}
+
 }  // namespace
 
 NameMatcher::NameMatcher(const std::vector<std::string>& counters, const EventMap& map, std::string source)
-    : counters_(counters), source_(std::move(source)), wanted_(counters), mapped_(counters.size()) {
+    : counters_(counters), source_(std::move(source)), inputs_(counters.size()) {
   for (std::size_t counter = 0; counter < counters.size(); ++counter) {
-    for (const Mapping& mapping : map) {
-      if (mapping.counter != counters[counter]) continue;
-      wanted_[counter] = mapping.event;
-      mapped_[counter] = true;
-    }
-    counters_by_folded_name_.emplace(folded(wanted_[counter]), counter);
+    const auto mapping = std::ranges::find(map, counters[counter], &Mapping::counter);
+    const bool mapped = mapping != map.end();
+    inputs_[counter] = {mapped ? mapping->event : counters[counter], counter, counter, 1, mapped};
+    first_term_.push_back(inputs_.size());
+    if (!mapped) continue;
+    for (const auto& [weight, event] : mapping->terms)
+      inputs_.push_back({event, inputs_.size(), counter, weight, true});
   }
+  first_term_.push_back(inputs_.size());
+  for (const Input& input : inputs_) inputs_by_folded_name_.emplace(folded(input.name), input.index);
 }
 
 std::vector<NameMatcher::Candidate> NameMatcher::candidates(std::string_view name) const {
   const EventName parts = take_apart(name);
-  const std::array spellings = {name, without_unit_of_pmu(name), parts.unmodified, parts.bare};
+  const std::string without_pmu = parts.modifiers.empty() ? "" : fmt::format("{}:{}", parts.bare, parts.modifiers);
+  const std::array<std::string_view, 5> spellings = {name, without_unit_of_pmu(name), parts.unmodified, without_pmu,
+                                                     parts.bare};
   std::vector<Candidate> found;
   for (std::size_t i = 0; i < spellings.size(); ++i) {
-    if (i > 0 && spellings[i] == spellings[i - 1]) continue;
-    const auto [first, last] = counters_by_folded_name_.equal_range(folded(spellings[i]));
+    if (spellings[i].empty() || is_one_of(spellings[i], std::span(spellings).first(i))) continue;
+    const auto [first, last] = inputs_by_folded_name_.equal_range(folded(spellings[i]));
     for (auto entry = first; entry != last; ++entry) {
-      const std::string& wanted = wanted_[entry->second];
+      const std::string& wanted = inputs_[entry->second].name;
       const int respelling = wanted == spellings[i] ? 0 : lower_case(wanted) == lower_case(spellings[i]) ? 1 : 2;
       found.push_back({entry->second, 3 * static_cast<int>(i) + respelling});
     }
@@ -119,65 +138,65 @@ std::vector<NameMatcher::Candidate> NameMatcher::candidates(std::string_view nam
   return found;
 }
 
-// A name goes to the counters that are mapped to it, or else to the one that it resembles most.
+// A name goes to the counters that are mapped to it, or else to the one that it resembles most. Any sum may use it too.
 std::vector<NameMatcher::Candidate> NameMatcher::claimants(const std::string& name) const {
   std::vector<Candidate> found = candidates(name);
   if (found.empty()) return found;
-  const auto rank = [this](const Candidate& c) { return std::pair(!mapped_[c.counter], c.distance); };
-  std::sort(found.begin(), found.end(), [&](const Candidate& a, const Candidate& b) { return rank(a) < rank(b); });
+  const auto rank = [this](const Candidate& c) {
+    return std::tuple(is_term(c.input), !inputs_[c.input].mapped, c.distance);
+  };
+  std::ranges::sort(found, {}, rank);
   const Candidate best = found.front();
-  std::erase_if(found, [&](const Candidate& other) { return rank(other) != rank(best); });
-  if (found.size() > 1 && !mapped_[best.counter]) {
-    throw InputError(fmt::format("{} could be the counter '{}' or '{}'", in_quotes(name), counters_[best.counter],
-                                 counters_[found[1].counter]),
-                     {.where = source_, .hint = "choose, as in " + map_option(counters_[best.counter], name)});
+  std::erase_if(found, [&](const Candidate& other) { return !is_term(other.input) && rank(other) != rank(best); });
+  if (found.size() > 1 && !inputs_[best.input].mapped && !is_term(found[1].input)) {
+    throw InputError(fmt::format("{} could be the counter '{}' or '{}'", in_quotes(name), counters_[best.input],
+                                 counters_[found[1].input]),
+                     {.where = source_, .hint = "choose, as in " + map_option(counters_[best.input], name)});
   }
   return found;
 }
 
 NameMatcher::Matches NameMatcher::match(const std::vector<std::string>& names) const {
-  Matches matches(counters_.size());
-  std::vector<int> least(counters_.size(), std::numeric_limits<int>::max());
+  Matches matches(inputs_.size());
+  std::vector<int> least(inputs_.size(), std::numeric_limits<int>::max());
   for (std::size_t name = 0; name < names.size(); ++name) {
-    for (const auto [counter, distance] : claimants(names[name])) {
-      if (distance < least[counter]) matches[counter].clear();
-      least[counter] = std::min(least[counter], distance);
-      if (distance == least[counter]) matches[counter].push_back(name);
+    for (const auto [input, distance] : claimants(names[name])) {
+      if (distance < least[input]) matches[input].clear();
+      least[input] = std::min(least[input], distance);
+      if (distance == least[input]) matches[input].push_back(name);
     }
   }
-  for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
-    for (const std::size_t name : matches[counter]) {
-      const std::string& first = names[matches[counter].front()];
-      if (without_unit_of_pmu(names[name]) != without_unit_of_pmu(first)) fail_ambiguous(counter, first, names[name]);
+  for (std::size_t input = 0; input < inputs_.size(); ++input) {
+    if (is_term(input) && !matches[inputs_[input].counter].empty()) matches[input].clear();  // The whole name wins.
+    for (const std::size_t name : matches[input]) {
+      const std::string& first = names[matches[input].front()];
+      if (without_unit_of_pmu(names[name]) != without_unit_of_pmu(first)) fail_ambiguous(input, first, names[name]);
     }
   }
   return matches;
 }
 
-std::vector<std::string> NameMatcher::review(const std::vector<std::string>& names, const Matches& matches) const {
+std::vector<std::string> NameMatcher::review(const std::vector<std::string>& names, const Matches& matches,
+                                             const std::vector<std::string>& notes) const {
   std::vector<std::string> absent;
   std::vector<std::string> unused = names;
   std::set<std::string> levels;
   std::set<std::string> core_kinds;
   for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
-    if (matches[counter].empty() && mapped_[counter]) {
-      throw InputError(
-          fmt::format("the data have no {}, to which '{}' is mapped", in_quotes(wanted_[counter]), counters_[counter]),
-          {.where = source_,
-           .notes = {"the data have: " + printable_list(names)},
-           .hint = "did you mean " + suggest_map(counter, names) + "?"});
-    }
-    if (matches[counter].empty()) absent.push_back(counters_[counter]);
-    for (const std::size_t name : matches[counter]) {
-      unused[name].clear();
-      if (mapped_[counter]) continue;
-      levels.insert(privilege_levels(names[name]));
-      for (const char* pmu : {"cpu_core", "cpu_atom", "cpu_lowpower"}) {
-        if (is_of_pmu(names[name], pmu)) core_kinds.insert(pmu);
+    for (const Input& input : terms(counter, matches)) {
+      if (matches[input.index].empty() && input.mapped) fail_absent(input, names, notes);
+      if (matches[input.index].empty()) absent.push_back(counters_[counter]);
+      for (const std::size_t name : matches[input.index]) {
+        unused[name].clear();
+        if (input.mapped) continue;
+        levels.insert(privilege_levels(names[name]));
+        for (const char* pmu : {"cpu_core", "cpu_atom", "cpu_lowpower"}) {
+          if (is_of_pmu(names[name], pmu)) core_kinds.insert(pmu);
+        }
       }
     }
   }
-  if (absent.size() == counters_.size()) fail_none_found(names);
+  if (absent.size() == counters_.size()) fail_none_found(names, notes);
 
   std::vector<std::string> warnings;
   std::erase(unused, "");
@@ -194,25 +213,61 @@ std::vector<std::string> NameMatcher::review(const std::vector<std::string>& nam
   return warnings;
 }
 
-std::string NameMatcher::suggest_map(std::size_t counter, const std::vector<std::string>& names) const {
-  const std::string meant = nearest(wanted_[counter], names);
-  return map_option(counters_[counter], meant.empty() ? "EVENT" : meant);
+std::vector<std::string> NameMatcher::events(const std::vector<std::string>& names, const Matches& matches) const {
+  std::vector<std::string> events(counters_.size());
+  for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
+    std::string& text = events[counter];
+    for (const Input& term : terms(counter, matches)) {
+      if (matches[term.index].empty()) continue;
+      if (!text.empty()) text += term.weight < 0 ? " " : " + ";
+      if (term.weight < 0) text += "- ";
+      if (std::abs(term.weight) != 1) text += fmt::format("{}*", std::abs(term.weight));
+      text += names[matches[term.index].front()];
+    }
+  }
+  return events;
 }
 
-void NameMatcher::fail_ambiguous(std::size_t counter, const std::string& one, const std::string& other) const {
+void NameMatcher::fail_absent(const Input& input, const std::vector<std::string>& names,
+                              std::vector<std::string> notes) const {
+  const std::string& counter = counters_[input.counter];
+  const std::string meant = nearest(input.name, names);
+  std::string hint = "give --map one of the names in the data";
+  if (looks_like_sum(input.name, names)) {
+    hint = fmt::format("write a sum as in {}, with spaces around a minus, and whole weights up to {}",
+                       map_option(counter, "x + 2*y - z"), with_commas(kMaxWeight));
+  } else if (!meant.empty()) {
+    hint = fmt::format("did you mean {}?", is_term(input.index) ? in_quotes(meant) : map_option(counter, meant));
+  }
+  notes.push_back("the data have: " + printable_list(names));
+  throw InputError(fmt::format(fmt::runtime(is_term(input.index) ? "the data have no {}, which is in the sum for '{}'"
+                                                                 : "the data have no {}, to which '{}' is mapped"),
+                               in_quotes(input.name), counter),
+                   {.where = source_, .notes = std::move(notes), .hint = std::move(hint)});
+}
+
+void NameMatcher::fail_ambiguous(std::size_t input, const std::string& one, const std::string& other) const {
+  const std::string& counter = counters_[inputs_[input].counter];
+  const bool term = is_term(input);
   throw InputError(
-      fmt::format("the counter '{}' could be {} or {}", counters_[counter], in_quotes(one), in_quotes(other)),
-      {.where = source_, .hint = "choose, as in " + map_option(counters_[counter], one)});
+      fmt::format("{} '{}' could be {} or {}",
+                  term ? in_quotes(inputs_[input].name) + " in the sum for" : "the counter", counter, in_quotes(one),
+                  in_quotes(other)),
+      {.where = source_, .hint = term ? "write its name in full" : "choose, as in " + map_option(counter, one)});
 }
 
 void NameMatcher::fail_none_found(const std::vector<std::string>& names, std::vector<std::string> notes) const {
   constexpr std::size_t kMostSuggested = 3;
-  notes.push_back("looked for: " + printable_list(wanted_));
-  notes.push_back("the data have: " + printable_list(names));
-  std::string hint = "tie them together with --map COUNTER=EVENT; the nearest names give";
-  for (std::size_t counter = 0; counter < std::min(counters_.size(), kMostSuggested); ++counter) {
-    hint += " " + suggest_map(counter, names);
+  std::string suggestions;
+  for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
+    if (inputs_[counter].mapped) fail_absent(terms(counter, Matches(inputs_.size())).front(), names, notes);
+    const std::string meant = counter < kMostSuggested ? nearest(counters_[counter], names) : "";
+    if (!meant.empty()) suggestions += " " + map_option(counters_[counter], meant);
   }
+  notes.push_back("looked for: " + printable_list(counters_));
+  notes.push_back("the data have: " + printable_list(names));
+  std::string hint = "tie them together with --map COUNTER=EVENT";
+  if (!suggestions.empty()) hint += "; the nearest names give" + suggestions;
   throw InputError("the data hold none of the model's counters",
                    {.where = source_, .notes = std::move(notes), .hint = std::move(hint)});
 }

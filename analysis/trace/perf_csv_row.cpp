@@ -30,8 +30,11 @@ void take_csv_part(std::string_view& text, std::string_view separator, PerfRow& 
   const bool is_group = !row.part.empty();
   if (!is_group) row.part = take_cpu(rest);
   if (!row.part.empty() && consume(rest, separator)) {
-    if (is_group) take_field(rest, separator);  // How many CPUs it has.
     text = rest;
+    take_field(rest, separator);
+    // How many CPUs the group has. A core's row for a percore event does not say, and has its empty unit here.
+    if (is_group && !rest.starts_with(separator)) text = rest;
+    row.part_is_cpu = !is_group;
     return;
   }
   row.part = {};
@@ -75,12 +78,15 @@ bool cut_run_time(std::string_view& text, std::string_view separator, PerfRow& r
   return false;
 }
 
-bool cut_spread(std::string_view& text, std::string_view separator) {
-  if (!text.ends_with('%')) return false;
+void cut_spread(std::string_view& text, std::string_view separator, PerfRow& row) {
+  row.is_mean = text.ends_with('%');
+  if (!row.is_mean) return;
   const std::size_t mark = text.find_last_of(".,");
   const std::size_t start = text.substr(0, mark).rfind(separator);
+  if (start == std::string_view::npos) return;
+  row.spread = text.substr(start + separator.size());
+  row.spread.remove_suffix(1);
   text = text.substr(0, start);
-  return true;
 }
 
 // Nothing is escaped, so an event may hold the separator: always between slashes, and anywhere if it is ":" or such.
@@ -113,7 +119,7 @@ std::optional<PerfRow> parse_csv_row(std::string_view line, std::string_view sep
   if (row.value.empty()) return std::nullopt;
   if (contains(line, separator)) row.unit = take_field(line, separator);
   row.is_short = !cut_run_time(line, separator, row);
-  row.is_mean = cut_spread(line, separator);
+  cut_spread(line, separator, row);
   read_csv_names(line, separator, row);
   if (!has_letter(row.event) || leading_digits(row.unit) != 0) return std::nullopt;
   return row;

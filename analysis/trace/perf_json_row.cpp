@@ -42,18 +42,21 @@ std::optional<PerfRow> parse_json_row(std::string_view line, JsonRowText& text) 
   text.unit = member_text(object, "unit");
   text.event = member_text(object, "event");
   text.cgroup = member_text(object, "cgroup");
+  text.spread = member_text(object, "variance");
   text.part.clear();
   for (const char* key : kPartKeys) text.part += member_text(object, key);
   return PerfRow{.form = PerfForm::kJson,
                  .time = text.time,
                  .part = text.part,
                  .part_is_thread = object.contains("thread"),
+                 .part_is_cpu = object.contains("cpu"),
                  .value = text.value,
                  .unit = text.unit,
                  .event = text.event,
                  .cgroup = text.cgroup,
                  .ran_throughout = member_text(object, "pcnt-running").starts_with("100"),
-                 .is_mean = object.contains("variance")};
+                 .is_mean = object.contains("variance"),
+                 .spread = text.spread};
 }
 
 }  // namespace vp::cone

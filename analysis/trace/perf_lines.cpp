@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "analysis/trace/number.h"
 #include "analysis/trace/scan.h"
@@ -49,6 +50,14 @@ bool has_value(const PerfRow& row) {
   return row.value.starts_with("<not ") || parse_number(row.value).kind != Number::Kind::kNotANumber;
 }
 
+// " Performance counter stats for './app' (5 runs):"
+std::uint64_t runs_in_header(std::string_view line) {
+  const std::size_t end = line.rfind(" runs):");
+  if (end == std::string_view::npos) return 0;
+  line = line.substr(0, end);
+  return parse_number(line.substr(line.rfind('(') + 1)).whole;
+}
+
 }  // namespace
 
 PerfLine PerfLineParser::parse(std::string_view line) {
@@ -59,11 +68,12 @@ PerfLine PerfLineParser::parse(std::string_view line) {
   }
   if (contains(line, "# started on")) {
     in_block_ = false;
+    runs_ = 0;
     return {Kind::kRunStart};
   }
   if (contains(line, kBlockHeader) || contains(line, kBlockFooter)) {
     in_block_ = contains(line, kBlockHeader);
-    block_has_means_ = contains(line, " runs):");
+    runs_ = runs_in_header(line);
     return {in_block_ ? Kind::kBlockStart : Kind::kBlockEnd};
   }
   if (!in_block_) {
@@ -73,8 +83,13 @@ PerfLine PerfLineParser::parse(std::string_view line) {
     if (row && row->unit.empty() && has_value(*row)) return {Kind::kDamagedRow, *row};
   }
   std::optional<PerfRow> row = parse_text(line);
-  if (row && block_has_means_) row->is_mean = true;  // A spread of 0 is not printed.
-  return row ? PerfLine{Kind::kRow, *row} : PerfLine{};
+  if (!row) {
+    const std::string_view spread = find_text_spread(line);
+    return spread.empty() ? PerfLine{} : PerfLine{Kind::kSpread, {.spread = spread}};
+  }
+  row->runs = runs_;
+  if (runs_ != 0 && !std::exchange(row->is_mean, true)) row->spread = "0";  // A spread of 0 is not printed.
+  return {Kind::kRow, *row};
 }
 
 std::optional<PerfRow> PerfLineParser::parse_csv(std::string_view line) {

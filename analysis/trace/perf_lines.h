@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ struct PerfLine {
     kRow,
     /// It starts as a row does, but is not whole.
     kDamagedRow,
+    /// A further metric of the row above, which ends in that row's spread.
+    kSpread,
     /// "# started on".
     kRunStart,
     /// The header and the footer of plain text.
@@ -55,7 +58,8 @@ class PerfLineParser {
 
   PerfDialect dialect_;
   bool in_block_ = false;
-  bool block_has_means_ = false;
+  /// Of -r, in the header of this block; otherwise 0.
+  std::uint64_t runs_ = 0;
   JsonRowText json_text_;
   std::string unquoted_;
 };

@@ -31,6 +31,23 @@ std::size_t repeat_length(const std::vector<PerfReading>& readings) {
   return 2 * period <= readings.size() ? period : readings.size();
 }
 
+// As a share of the mean. perf rounds it to two decimals of a percent, so this is the most that it can have been.
+std::optional<double> parse_spread(std::string_view percent) {
+  constexpr double kHalfDigit = 0.005;
+  if (percent.empty()) return std::nullopt;
+  const Number number = parse_number(percent, '.');
+  if (number.kind != Number::Kind::kValid) return std::nullopt;
+  return (static_cast<double>(number.whole) + number.fraction + kHalfDigit) / 100;
+}
+
+// With this term, perf adds up the threads of a core by itself.
+bool is_per_core(std::string_view event) {
+  const std::vector<std::string_view> parts = split(event, '/');
+  return parts.size() > 2 && std::ranges::any_of(split(parts[1], ','), [](std::string_view term) {
+           return term == "percore" || term == "percore=1";
+         });
+}
+
 /// Decides where one sample ends and the next begins.
 class PerfReader {
  public:
@@ -49,6 +66,7 @@ class PerfReader {
     end_run();
     TraceInfo info = samples_.finish();
     info.format = form_name(form_);
+    if (!has_intervals_) info.noise.kind = Noise::Kind::kSeparateRuns;
     return info;
   }
 
@@ -61,6 +79,9 @@ class PerfReader {
         if (line.row.form == PerfForm::kCsv && !matcher_.is_wanted(line.row.event)) return;
         lines_.fail({}, "this row of perf's output is cut off or damaged",
                     "delete its interval or run, or " + std::string(kPlainPerfHint));
+      case PerfLine::Kind::kSpread:
+        if (!readings_.empty() && time_.empty()) readings_.back().spread = parse_spread(line.row.spread);
+        return;
       case PerfLine::Kind::kBlockStart:
         // Straight after intervals, a block holds their totals.
         if (time_.empty()) end_run();
@@ -99,6 +120,7 @@ class PerfReader {
       time_ = row.time;
     }
     form_ = row.form;
+    has_intervals_ |= !row.time.empty();
     readings_.push_back(to_reading(row));
     if (readings_.size() == kMostReadings) pass_on_runs_so_far();
   }
@@ -149,7 +171,9 @@ class PerfReader {
     const std::hash<std::string_view> hash;
     PerfReading reading{.line = lines_.number(),
                         .event = samples_.event_index(row.event),
-                        .part = hash(row.part) * 31 + hash(row.cgroup)};
+                        .part = hash(row.part) * 31 + hash(row.cgroup),
+                        .spread = row.time.empty() ? parse_spread(row.spread) : std::nullopt,
+                        .runs = row.runs};
     if (row.value == kNotSupported) {
       reading.state = PerfReading::State::kUnsupported;
     } else if (row.value == kNotCounted) {
@@ -189,11 +213,11 @@ class PerfReader {
         return fmt::format("rounded {} to a whole number{}{}", subject(), row.unit.empty() ? "" : " of ", row.unit);
       });
     }
-    if (row.is_mean && !std::exchange(warned_of_means_, true)) {
-      warnings_.add("mean", line, [] {
-        return "the means of perf's -r are one sample, as the single runs are lost; for more, use -I, or -o FILE "
-               "--append";
-      });
+    if (row.part_is_cpu && is_per_core(row.event)) {
+      lines_.fail(row.event,
+                  "each CPU shows the count of its whole core for a percore event, and the file does not say which "
+                  "CPUs share a core",
+                  "record it again without --percore-show-thread");
     }
     if (first_cgroup_.empty()) first_cgroup_ = row.cgroup;
     if (!row.cgroup.empty() && row.cgroup != first_cgroup_) {
@@ -220,7 +244,7 @@ class PerfReader {
   /// A header or "# started on" opened this run, so it is a single one.
   bool run_is_marked_ = false;
   bool in_summary_ = false;
-  bool warned_of_means_ = false;
+  bool has_intervals_ = false;
   std::string first_cgroup_;
 };
 

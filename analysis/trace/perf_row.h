@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,7 @@ struct PerfRow {
   /// The CPU, core, socket or thread, or empty.
   std::string_view part{};
   bool part_is_thread = false;
+  bool part_is_cpu = false;
   /// Not yet checked to be a number.
   std::string_view value{};
   std::string_view unit{};
@@ -29,6 +31,10 @@ struct PerfRow {
   bool ran_throughout = false;
   /// The value is the mean of the runs of -r.
   bool is_mean = false;
+  /// The standard error of that mean, in percent of it and not yet checked to be a number; or empty.
+  std::string_view spread{};
+  /// How many runs there were; 0 if the file does not say.
+  std::uint64_t runs = 0;
   /// A CSV row that ends before the run time, as it does if it is cut off or comes from a very old perf.
   bool is_short = false;
 };
@@ -45,6 +51,8 @@ std::size_t find_time_stamp(std::string_view line);
 bool is_thread_name(std::string_view text);
 
 std::optional<PerfRow> parse_text_row(std::string_view line);
+/// The number in "( +- 0.21% )"; empty if the line has none.
+std::string_view find_text_spread(std::string_view line);
 
 std::optional<PerfRow> parse_csv_row(std::string_view line, std::string_view separator);
 /// The text on both sides of the run time; empty if the line is no whole CSV row.
@@ -58,6 +66,7 @@ struct JsonRowText {
   std::string unit;
   std::string event;
   std::string cgroup;
+  std::string spread;
 };
 /// No value if the line is not valid. The event is empty if the object names none.
 std::optional<PerfRow> parse_json_row(std::string_view line, JsonRowText& text);

@@ -2,17 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "analysis/trace/event_names.h"
 #include "analysis/trace/line_reader.h"
 #include "analysis/trace/name_matcher.h"
 #include "analysis/trace/read_trace.h"
+#include "analysis/trace/sample_builder.h"
 #include "analysis/trace/warnings.h"
 
 namespace vp::cone {
@@ -35,6 +35,9 @@ struct PerfReading {
   State state = State::kCounted;
   std::uint64_t whole = 0;
   double fraction = 0;
+  /// For a mean of -r: its standard error as a share of it, and the number of runs if that is known.
+  std::optional<double> spread{};
+  std::uint64_t runs = 0;
 
   bool same_slot(const PerfReading& other) const { return event == other.event && part == other.part; }
 };
@@ -45,7 +48,7 @@ class PerfSamples {
   PerfSamples(const LineReader& lines, const NameMatcher& matcher, const SampleSink& sink, Warnings& warnings);
 
   std::size_t event_index(std::string_view name);
-  bool is_wanted(std::size_t event) const { return wanted_[event]; }
+  bool is_wanted(std::size_t event) const { return events_.is_wanted(event); }
 
   /// It reorders `readings`.
   void add_sample(std::span<PerfReading> readings);
@@ -54,26 +57,28 @@ class PerfSamples {
   TraceInfo finish();
 
  private:
-  void match_new_events();
-  std::optional<std::uint64_t> add_up(std::size_t counter, std::span<const PerfReading> readings);
+  void add_errors();
+  std::optional<Amount> add_up(std::size_t input, std::span<const PerfReading> readings);
   const PerfReading& choose_among_repeats(std::span<const PerfReading> repeats);
 
   const LineReader& lines_;
   const NameMatcher& matcher_;
-  const SampleSink& sink_;
   Warnings& warnings_;
-  std::vector<std::string> events_;
-  std::map<std::string, std::size_t, std::less<>> indices_;
-  std::vector<bool> wanted_;
-  bool has_new_events_ = true;
-  NameMatcher::Matches matches_;
+  EventNames events_;
+  SampleBuilder builder_;
   /// The parts in which something was counted in this sample, sorted.
   std::vector<std::size_t> awake_;
-  std::vector<std::optional<std::uint64_t>> sample_;
-  /// For each counter: whether perf ever counted it, and in how many samples it has no value.
+  /// For each input: its count and standard error in this sample, whether perf ever counted it, and in how many
+  /// samples it has no value.
+  std::vector<std::optional<Amount>> amounts_;
+  std::vector<double> errors_;
   std::vector<bool> counted_;
   std::vector<std::uint64_t> gaps_;
-  std::uint64_t samples_ = 0;
+  /// Whether every count so far came with a spread, and the fewest runs behind one.
+  bool has_spreads_ = true;
+  std::optional<std::uint64_t> fewest_runs_;
+  /// For each counter, the standard error of its total.
+  std::vector<double> total_errors_;
 };
 
 }  // namespace vp::cone

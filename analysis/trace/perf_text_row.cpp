@@ -2,6 +2,7 @@
 
 #include "analysis/trace/perf_row.h"
 #include "analysis/trace/scan.h"
+#include "common/text.h"
 
 namespace vp::cone {
 namespace {
@@ -42,9 +43,12 @@ void take_text_part(std::string_view& text, PerfRow& row) {
   const std::string_view first = word;
   const bool is_group = !take_cpu_group(word).empty();
   if ((is_group || !take_cpu(word).empty()) && word.empty()) {
-    if (is_group) take_word(rest);  // How many CPUs it has.
-    row.part = first;
     text = rest;
+    take_word(rest);
+    // How many CPUs the group has. A core's row for a percore event does not say.
+    if (is_group && starts_with_value(rest)) text = rest;
+    row.part = first;
+    row.part_is_cpu = !is_group;
     return;
   }
   row.part = take_text_thread(text);
@@ -82,6 +86,11 @@ void read_text_names(std::string_view text, PerfRow& row) {
 
 }  // namespace
 
+std::string_view find_text_spread(std::string_view line) {
+  take(line, line.find("( +-"));
+  return consume(line, "( +-") ? trim(take(line, line.find('%'))) : "";
+}
+
 std::optional<PerfRow> parse_text_row(std::string_view line) {
   PerfRow row;
   skip_blanks(line);
@@ -94,7 +103,8 @@ std::optional<PerfRow> parse_text_row(std::string_view line) {
   row.value = take_text_value(line);
   read_text_names(line, row);
   if (!has_letter(row.event) || row.unit == "seconds") return std::nullopt;
-  row.is_mean = contains(line, "( +-");
+  row.spread = find_text_spread(line);
+  row.is_mean = !row.spread.empty();
   row.ran_throughout = !contains(line, "%)") || contains(line, "(100");
   return row;
 }

@@ -1,10 +1,13 @@
 #include "analysis/trace/read_trace.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 
+#include "analysis/trace/gem5_reader.h"
 #include "analysis/trace/perf_reader.h"
 #include "analysis/trace/scan.h"
 #include "analysis/trace/table_reader.h"
@@ -43,32 +46,46 @@ FirstImpression first_impression(const std::vector<std::string_view>& lines) {
                     "--metric-only leaves them out; run perf stat without it");
   }
   if (!seen.columns.empty()) matcher.fail_none_found(seen.columns);
-  lines.fail_file("this is neither the output of perf stat nor a table with a header that names a counter",
+  lines.fail_file("this is not the output of perf stat or gem5, nor a table with a header that names a counter",
                   "a table needs a header, and then a row of counts for each sample",
                   {"the model's counters are: " + name_list(matcher.counters())});
 }
 
+Workloads single_workload(const SampleSink& sink) {
+  return {.column = std::nullopt, .sink_for = [&sink](const std::string&) { return SampleSink(std::cref(sink)); }};
+}
+
 }  // namespace
 
-TraceInfo read_trace(std::istream& bytes, const std::string& name, const std::vector<std::string>& counters,
-                     const EventMap& map, const SampleSink& sink) {
+std::vector<TraceInfo> read_workloads(std::istream& bytes, const std::string& name,
+                                      const std::vector<std::string>& counters, const EventMap& map,
+                                      const Workloads& workloads) {
   // A header at the end of one preview is seen again, with its rows, at the start of the next.
   constexpr std::size_t kLinesSeenAgain = 64;
   const NameMatcher matcher(counters, map, name);
   LineReader lines(bytes, name);
+  const auto only_sink = [&](const char* program) {
+    if (!workloads.column) return workloads.sink_for("");
+    lines.fail_file(fmt::format("--by needs a table, but this is the output of {}", program),
+                    "leave out --by, and give each workload a file of its own");
+  };
+  const auto as_perf = [&](const PerfDialect& dialect) {
+    return std::vector{read_perf(lines, dialect, matcher, only_sink("perf"))};
+  };
   std::optional<FirstImpression> seen;
   for (;;) {
     const std::vector<std::string_view> preview = lines.preview();
+    if (std::ranges::any_of(preview, begins_gem5_dump)) return {read_gem5(lines, matcher, only_sink("gem5"))};
     const bool is_all = lines.previewed_all() && lines.number() == 0;
     const PerfSurvey perf = survey_perf(preview, matcher);
-    if (perf.has_wanted_rows) return read_perf(lines, perf.dialect, matcher, sink);
+    if (perf.has_wanted_rows) return as_perf(perf.dialect);
     const std::optional<TableLayout> table = find_table(preview, matcher);
-    if (table && table->has_counts) return read_table(lines, *table, matcher, sink);
-    if (perf.has_rows) return read_perf(lines, perf.dialect, matcher, sink);
+    if (table && table->has_counts) return read_table(lines, *table, matcher, workloads);
+    if (perf.has_rows) return as_perf(perf.dialect);
     // Rows without a header cannot be told from a program's output if perf's own might yet follow.
     const std::optional<PerfDialect> loose = lines.number() == 0 ? find_loose_perf(preview, matcher) : std::nullopt;
-    if (loose && (is_all || !loose->bare_text)) return read_perf(lines, *loose, matcher, sink);
-    if (table) return read_table(lines, *table, matcher, sink);
+    if (loose && (is_all || !loose->bare_text)) return as_perf(*loose);
+    if (table) return read_table(lines, *table, matcher, workloads);
 
     if (!seen) seen = first_impression(preview);
     if (lines.previewed_all()) refuse_trace(*seen, lines, matcher);
@@ -76,14 +93,24 @@ TraceInfo read_trace(std::istream& bytes, const std::string& name, const std::ve
   }
 }
 
-TraceInfo read_trace(const std::filesystem::path& path, const std::vector<std::string>& counters, const EventMap& map,
-                     const SampleSink& sink) {
+std::vector<TraceInfo> read_workloads(const std::filesystem::path& path, const std::vector<std::string>& counters,
+                                      const EventMap& map, const Workloads& workloads) {
   std::ifstream file(path, std::ios::binary);
   if (!file) {
     throw InputError("cannot read the file: " + std::generic_category().message(errno),
                      {.where = path.string(), .hint = "check the path and the file's permissions"});
   }
-  return read_trace(file, path.string(), counters, map, sink);
+  return read_workloads(file, path.string(), counters, map, workloads);
+}
+
+TraceInfo read_trace(const std::filesystem::path& path, const std::vector<std::string>& counters, const EventMap& map,
+                     const SampleSink& sink) {
+  return read_workloads(path, counters, map, single_workload(sink)).front();
+}
+
+TraceInfo read_trace(std::istream& bytes, const std::string& name, const std::vector<std::string>& counters,
+                     const EventMap& map, const SampleSink& sink) {
+  return read_workloads(bytes, name, counters, map, single_workload(sink)).front();
 }
 
 }  // namespace vp::cone

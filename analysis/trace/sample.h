@@ -24,9 +24,9 @@ struct Noise {
   };
 
   Kind kind = Kind::kTimeSeries;
-  /// For a single sample that is the mean of several runs: each counter's standard error, in counts. Otherwise empty.
+  /// If every sample is the mean of several runs: the standard error of each counter's total. Otherwise empty.
   std::vector<double> standard_errors{};
-  /// How many runs those were; 0 if the source does not say.
+  /// How many runs those were, at the fewest; 0 if the source does not say.
   std::uint64_t repeats = 0;
   /// The most requests under way as counting starts or ends, if the source knows.
   std::optional<std::uint64_t> in_flight{};

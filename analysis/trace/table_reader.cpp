@@ -8,7 +8,7 @@
 #include "analysis/trace/cells.h"
 #include "analysis/trace/number.h"
 #include "analysis/trace/scan.h"
-#include "analysis/trace/table_totals.h"
+#include "analysis/trace/table_workloads.h"
 #include "analysis/trace/warnings.h"
 #include "common/text.h"
 
@@ -17,20 +17,17 @@ namespace {
 
 class TableReader {
  public:
-  TableReader(LineReader& lines, const TableLayout& layout, const NameMatcher& matcher, const SampleSink& sink)
+  TableReader(LineReader& lines, const TableLayout& layout, const NameMatcher& matcher, const Workloads& workloads)
       : lines_(lines),
         layout_(layout),
         matcher_(matcher),
         matches_(matcher.match(layout.columns)),
-        sample_(matches_.size()),
-        totals_(matches_.size(), sink, warnings_),
+        amounts_(matches_.size()),
+        workloads_(lines, layout.columns, workloads, matcher, matches_, warnings_),
         decimal_mark_(layout.decimal_mark) {}
 
-  TraceInfo read() {
-    TraceInfo info{.format = "table", .events = {}, .warnings = matcher_.review(layout_.columns, matches_)};
-    for (const std::vector<std::size_t>& columns : matches_) {
-      info.events.push_back(columns.empty() ? "" : layout_.columns[columns.front()]);
-    }
+  std::vector<TraceInfo> read() {
+    std::vector<std::string> warnings = matcher_.review(layout_.columns, matches_);
     lines_.skip(layout_.header_end);
     if (layout_.numbers_above) {
       warnings_.add("above", lines_.number(), [] { return "this is the header; the numbers above it were skipped"; });
@@ -40,12 +37,17 @@ class TableReader {
       split_row(*line);
       if (!is_repeated_header() && !skip_remark() && !skip_units()) read_row();
     }
-    info.samples = totals_.finish();
-    warnings_.append_to(info.warnings);
-    if (info.samples == 0) {
-      lines_.fail_file("the table has a header but no samples", "add a row of counts for each sample", info.warnings);
+    std::vector<TraceInfo> traces = workloads_.finish();
+    warnings_.append_to(warnings);
+    if (std::ranges::all_of(traces, [](const TraceInfo& info) { return info.samples == 0; })) {
+      lines_.fail_file("the table has a header but no samples", "add a row of counts for each sample", warnings);
     }
-    return info;
+    for (TraceInfo& info : traces) {
+      info.format = "table";
+      info.events = matcher_.events(layout_.columns, matches_);
+      info.warnings = warnings;
+    }
+    return traces;
   }
 
  private:
@@ -95,7 +97,7 @@ class TableReader {
     if (cells_.size() == columns) return;
     // A separator at the end of the header alone, or of every row, hides nothing.
     const auto is_empty = [](std::string_view cell) { return cell.empty(); };
-    if (totals_.empty()) first_row_width_ = cells_.size();
+    if (!has_rows_) first_row_width_ = cells_.size();
     if (cells_.size() < columns) {
       if (std::all_of(layout_.columns.begin() + std::ssize(cells_), layout_.columns.end(), is_empty)) return;
     } else if (cells_.size() == first_row_width_) {
@@ -110,34 +112,37 @@ class TableReader {
   }
 
   void read_row() {
-    const bool labelled = std::any_of(cells_.begin(), cells_.end(), is_summary_label);
-    if (labelled && !totals_.empty()) return totals_.add({}, lines_.number(), true);
+    const bool labelled = workloads_.is_summary(cells_);
+    if (labelled && has_rows_ && workloads_.name_in(cells_).empty()) return warn_of_summary(warnings_, lines_.number());
     check_width();
     bool measured = false;
-    for (std::size_t counter = 0; counter < matches_.size(); ++counter) {
-      const std::vector<std::size_t>& columns = matches_[counter];
+    for (std::size_t input = 0; input < matches_.size(); ++input) {
+      const std::vector<std::size_t>& columns = matches_[input];
       if (columns.empty()) continue;
-      sample_[counter] = read_count(columns.front());
-      measured |= sample_[counter].has_value();
+      amounts_[input] = read_count(columns.front());
+      measured |= amounts_[input].has_value();
       for (std::size_t i = 1; i < columns.size(); ++i) {
-        if (read_count(columns[i]) == sample_[counter]) continue;
+        if (read_count(columns[i]) == amounts_[input]) continue;
         lines_.fail(cells_[columns[i]],
-                    fmt::format("columns {} and {} both stand for '{}', but differ", columns.front() + 1,
-                                columns[i] + 1, matcher_.counters()[counter]),
+                    fmt::format("columns {} and {} both stand for {}, but differ", columns.front() + 1, columns[i] + 1,
+                                in_quotes(matcher_.inputs()[input].name)),
                     "rename or delete one of them");
       }
     }
-    if (measured) return totals_.add(sample_, lines_.number(), labelled);
+    has_rows_ |= measured;
+    if (measured) return workloads_.of_row(cells_).add(amounts_, lines_.number(), labelled);
+    // A workload that was never measured must still get its verdict.
+    if (!workloads_.name_in(cells_).empty()) workloads_.of_row(cells_);
     warnings_.add("empty", lines_.number(), [] { return "skipped a row that has a count for none of the counters"; });
   }
 
-  std::optional<std::uint64_t> read_count(std::size_t column) {
+  std::optional<Amount> read_count(std::size_t column) {
     std::string_view cell = cells_[column];
     if (cell.empty()) return std::nullopt;
     if (cell.front() == '\'') cell.remove_prefix(1);  // A spreadsheet's mark for text.
     const Number number = parse_number(cell, decimal_mark_);
     if (number.kind == Number::Kind::kNotANumber && means_unmeasured(cell)) return std::nullopt;
-    if (number.kind != Number::Kind::kValid || number.fraction > 0) refuse_count(column, number);
+    if (number.kind != Number::Kind::kValid) refuse_count(column, number);
     if (number.doubtful_mark != 0 || number.decimal_mark != 0) check_marks(column, number);
     if (number.shortened) {
       warnings_.add("shortened", lines_.number(), [&] {
@@ -145,7 +150,13 @@ class TableReader {
                            in_quotes(cell), number.whole);
       });
     }
-    return number.whole;
+    if (number.fraction > 0) {
+      warnings_.add("fraction", lines_.number(), [&] {
+        return fmt::format("rounded {} in the column {} to a whole count, and carried the rest to the next sample",
+                           in_quotes(cell), in_quotes(layout_.columns[column]));
+      });
+    }
+    return Amount{number.whole, number.fraction};
   }
 
   void check_marks(std::size_t column, const Number& number) {
@@ -164,19 +175,18 @@ class TableReader {
 
   [[noreturn]] void refuse_count(std::size_t column, const Number& number) const {
     switch (number.kind) {
-      case Number::Kind::kValid:
-        refuse(column, "is not a whole number", "give counts of events, not rates or means");
       case Number::Kind::kNegative:
         refuse(column, "is negative", "give increments; where a counter wrapped, take the difference modulo its range");
       case Number::Kind::kTooLarge:
         refuse(column, "is above the limit of 2^64 - 1", "check the value, or split the sample");
+      case Number::Kind::kValid:
       case Number::Kind::kNotANumber:
         break;
     }
     refuse(column, "is not a count",
            matcher_.is_wanted(cells_[column])
                ? "a table has one header, with a column for each counter, and then a row for each sample"
-               : "write a whole number, or leave the cell empty if it was not measured");
+               : "write a number, or leave the cell empty if it was not measured");
   }
 
   [[noreturn]] void refuse(std::size_t column, const std::string& fault, const char* hint) const {
@@ -190,12 +200,13 @@ class TableReader {
   const TableLayout& layout_;
   const NameMatcher& matcher_;
   NameMatcher::Matches matches_;
-  std::vector<std::optional<std::uint64_t>> sample_;
+  std::vector<std::optional<Amount>> amounts_;
   Warnings warnings_;
-  TotalsFilter totals_;
+  TableWorkloads workloads_;
   char decimal_mark_;
   /// A comma was read as thousands with no clue to go by.
   bool assumed_point_ = false;
+  bool has_rows_ = false;
   bool past_units_ = false;
   std::size_t first_row_width_ = 0;
   std::string joined_row_;
@@ -204,8 +215,9 @@ class TableReader {
 
 }  // namespace
 
-TraceInfo read_table(LineReader& lines, const TableLayout& layout, const NameMatcher& matcher, const SampleSink& sink) {
-  return TableReader(lines, layout, matcher, sink).read();
+std::vector<TraceInfo> read_table(LineReader& lines, const TableLayout& layout, const NameMatcher& matcher,
+                                  const Workloads& workloads) {
+  return TableReader(lines, layout, matcher, workloads).read();
 }
 
 }  // namespace vp::cone

@@ -8,6 +8,7 @@
 namespace vp::cone {
 
 /// Reads a row of increments per sample. `layout` was found in the preview of `lines`.
-TraceInfo read_table(LineReader& lines, const TableLayout& layout, const NameMatcher& matcher, const SampleSink& sink);
+std::vector<TraceInfo> read_table(LineReader& lines, const TableLayout& layout, const NameMatcher& matcher,
+                                  const Workloads& workloads);
 
 }  // namespace vp::cone

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <utility>
 
 #include "analysis/trace/scan.h"
 #include "common/text.h"
@@ -9,12 +11,12 @@
 namespace vp::cone {
 namespace {
 
-bool has_grown(Sample before, Sample after) {
+bool has_grown(Amounts before, Amounts after) {
   bool grown = false;
   for (std::size_t i = 0; i < before.size(); ++i) {
     if (!before[i] || !after[i]) continue;
-    if (*after[i] < *before[i]) return false;
-    grown |= *after[i] > *before[i];
+    if (after[i]->whole < before[i]->whole) return false;
+    grown |= after[i]->whole > before[i]->whole;
   }
   return grown;
 }
@@ -30,13 +32,17 @@ bool is_summary_label(std::string_view cell) {
   return is_one_of(lower_case(cell), kLabels);
 }
 
-TotalsFilter::TotalsFilter(std::size_t counters, const SampleSink& sink, Warnings& warnings)
-    : sink_(sink), warnings_(warnings), sums_(counters) {}
+void warn_of_summary(Warnings& warnings, std::uint64_t line) {
+  warnings.add("label", line, [] { return "skipped a row that is labelled as a total or another summary"; });
+}
 
-void TotalsFilter::add(Sample row, std::uint64_t line, bool labelled) {
-  if (labelled && !empty()) return warn_of_label(line);
+TotalsFilter::TotalsFilter(std::size_t inputs, SampleBuilder builder, Warnings& warnings)
+    : builder_(std::move(builder)), warnings_(warnings), sums_(inputs) {}
+
+void TotalsFilter::add(Amounts row, std::uint64_t line, bool labelled) {
+  if (labelled && !empty()) return warn_of_summary(warnings_, line);
   if (held_labelled_) {
-    warn_of_label(held_line_);
+    warn_of_summary(warnings_, held_line_);
   } else if (!empty()) {
     always_growing_ = always_growing_ && has_grown(held_, row);
     pass_on_held();
@@ -54,7 +60,8 @@ std::uint64_t TotalsFilter::finish() {
   if (empty()) return 0;
 
   const bool is_sum = busy_samples_ > 1 && held_is_sum();
-  if (is_sum && busy_samples_ >= kFewestRowsOfSum && *std::max_element(sums_.begin(), sums_.end()) >= kSmallestSum) {
+  if (is_sum && busy_samples_ >= kFewestRowsOfSum &&
+      std::ranges::max(sums_, {}, &Amount::whole).whole >= kSmallestSum) {
     warnings_.add("sum", held_line_, [] { return "skipped the last row, which is the sum of the others"; });
   } else {
     if (is_sum) {
@@ -70,28 +77,29 @@ std::uint64_t TotalsFilter::finish() {
              "are running totals, subtract each row from the next";
     });
   }
-  return samples_;
+  return builder_.finish();
 }
 
 void TotalsFilter::pass_on_held() {
   bool busy = false;
   for (std::size_t i = 0; i < sums_.size(); ++i) {
-    sums_[i] += held_[i].value_or(0);
-    busy |= held_[i].value_or(0) != 0;
+    if (!held_[i]) continue;
+    sums_[i].whole += held_[i]->whole;
+    sums_[i].fraction += held_[i]->fraction;
+    busy |= held_[i] != Amount{};
   }
   busy_samples_ += busy ? 1 : 0;
   ++samples_;
-  sink_(held_);
+  builder_.add(held_, held_line_);
 }
 
-void TotalsFilter::warn_of_label(std::uint64_t line) {
-  warnings_.add("label", line, [] { return "skipped a row that is labelled as a total or another summary"; });
-}
-
+// Decimals are cut short in a file, so they add up only nearly.
 bool TotalsFilter::held_is_sum() const {
-  return std::equal(
-      held_.begin(), held_.end(), sums_.begin(),
-      [](const std::optional<std::uint64_t>& count, std::uint64_t sum) { return count.value_or(0) == sum; });
+  return std::ranges::equal(held_, sums_, [](const std::optional<Amount>& held, const Amount& sum) {
+    const Amount count = held.value_or(Amount{});
+    const auto wholes_apart = static_cast<std::int64_t>(count.whole - sum.whole);
+    return std::abs(static_cast<double>(wholes_apart) + count.fraction - sum.fraction) < 0.5;
+  });
 }
 
 }  // namespace vp::cone

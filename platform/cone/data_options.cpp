@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <map>
 #include <utility>
 
 #include "analysis/trace/find_traces.h"
@@ -43,8 +44,10 @@ Region parse_region(const std::string& text) {
 }  // namespace
 
 void DataOptions::declare(CommandLine& line) {
-  line.arguments("DATA", data, "A table, the output of perf stat, or a folder of results; - is standard input");
-  line.repeated("--map", "COUNTER=EVENT", map, "Read a counter from this event or column; may repeat");
+  line.arguments("DATA", data, "A table, the output of perf stat or gem5, or a folder of results; - is standard input");
+  line.repeated("--map", "COUNTER=EVENT", map,
+                "Read a counter from this event or column, or a sum: 'a=x + 2*y - z'; may repeat");
+  line.option("--by", "COLUMN", by, "Make an observation of each workload that this column of a table names");
   line.flag("--exact", exact, "Test the integer totals, with no noise and no slack");
   line.option("--level", "P", level, "The confidence level, shared by all observations (default 0.99)");
   line.option("--region", "NAME", region, "ellipsoid (default), box or independent");
@@ -82,11 +85,23 @@ std::vector<ObservedTrace> DataOptions::read(const std::vector<std::string>& cou
   std::vector<ObservedTrace> traces;
   for (const std::string& argument : data) {
     for (const std::filesystem::path& file : find_traces(argument == "-" ? "/dev/stdin" : argument)) {
-      Observation observation(counters.size());
-      TraceInfo info = read_trace(file, counters, events, [&](Sample sample) { observation.add(sample); });
-      for (const std::string& warning : info.warnings) err << fmt::format("{}: warning: {}\n", file.string(), warning);
-      observation.set_noise(info.noise);
-      traces.push_back({file.string(), std::move(info), std::move(observation)});
+      std::map<std::string, Observation> observations;
+      const auto sink_for = [&](const std::string& workload) {
+        Observation& observation = observations.try_emplace(workload, counters.size()).first->second;
+        return [&observation](Sample sample) { observation.add(sample); };
+      };
+      std::vector<TraceInfo> workloads = read_workloads(file, counters, events, {by, sink_for});
+      for (const std::string& warning : workloads.front().warnings) {
+        err << fmt::format("{}: warning: {}\n", file.string(), warning);
+      }
+      for (TraceInfo& info : workloads) {
+        constexpr std::size_t kLongestName = 200;
+        std::string source = file.string();
+        if (by) source += fmt::format("[{}={}]", *by, printable(info.workload, kLongestName));
+        Observation& observation = observations.at(info.workload);
+        observation.set_noise(info.noise);
+        traces.push_back({std::move(source), std::move(info), std::move(observation)});
+      }
     }
   }
   return traces;

@@ -13,16 +13,17 @@
 namespace vp::cone {
 
 struct ObservedTrace {
-  /// The file's path.
+  /// The file's path; with --by, followed by "[COLUMN=VALUE]".
   std::string source;
   TraceInfo info;
   Observation observation;
 };
 
-/// DATA..., --map, and the options of the test, as they were typed.
+/// DATA..., --map, --by, and the options of the test, as they were typed.
 struct DataOptions {
   std::vector<std::string> data;
   std::vector<std::string> map;
+  std::optional<std::string> by;
   bool exact = false;
   bool no_windows = false;
   std::optional<std::string> level;
@@ -35,7 +36,7 @@ struct DataOptions {
   /// Leaves `observations` and `flows` to the caller. Throws InputError.
   CheckOptions check_options() const;
 
-  /// One for each file, and for each run of a results folder. Warnings go to `err`. Throws InputError.
+  /// One for each file, run of a results folder, or workload of --by. Warnings go to `err`. Throws InputError.
   std::vector<ObservedTrace> read(const std::vector<std::string>& counters, std::ostream& err) const;
 };
 

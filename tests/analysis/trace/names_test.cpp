@@ -47,6 +47,21 @@ TEST(EventNames, AMapTakesAnyEvent) {
   EXPECT_EQ(read_text("b\n1\n", {"a", "b"}, {"a=b"}).rows, (Rows{{1, kGap}}));
 }
 
+TEST(EventNames, AMappedModifierIsFoundWithinAPmu) {
+  for (const Names& events : {Names{"cpu_core/a:k/", "cpu_core/a:u/"}, Names{"cpu/a/k", "cpu/a/u"},
+                              Names{"a:k [cpu_core]", "a:u [cpu_core]"}}) {
+    EXPECT_EQ(read_text(run_with_events(events), {"a"}, {"a=a:u"}).rows, (Rows{{2}})) << events[1];
+  }
+  EXPECT_EQ(read_text(run_with_events({"cpu_atom/a:u/", "cpu_core/a:u/"}), {"a"}, {"a=cpu_core/a/"}).rows, (Rows{{2}}));
+  EXPECT_THAT(refusal(run_with_events({"cpu_core/a:k/"}), {"a"}, {"a=a:u"}), HasSubstr("the data have no 'a:u'"));
+}
+
+TEST(EventNames, ANameThatIsNotNearIsNotSuggested) {
+  const auto suggests = testing::AnyOf(HasSubstr("did you mean"), HasSubstr("nearest"));
+  EXPECT_THAT(refusal("Begin,End\n1,2\n"), AllOf(HasSubstr("none of the model's counters"), testing::Not(suggests)));
+  EXPECT_THAT(refusal("a,Begin\n1,2\n", {"a", "b"}, {"b=x"}), AllOf(HasSubstr("have no 'x'"), testing::Not(suggests)));
+}
+
 TEST(EventNames, MistakesInAMapSuggestTheNearestName) {
   const Names counters = {"loads", "misses"};
   const std::string data = "loads,LLC-misses\n1,2\n";

@@ -44,11 +44,6 @@ TEST(PerfText, ReadsOldLayoutsCgroupsAndRowsWithoutAHeader) {
   }
 }
 
-TEST(PerfText, WarnsOfMeansEvenWithoutASpread) {
-  EXPECT_THAT(read_text(" Performance counter stats for 'x' (5 runs):\n  7      a\n").warnings,
-              HasSubstr("-r are one sample"));
-}
-
 TEST(PerfText, ReadsEveryLocale) {
   const std::vector<Names> locales = {{"52238492", "2909", "1.43"},
                                       {"52,238,492", "2,909", "1.43"},
@@ -110,6 +105,20 @@ TEST(PerfSplits, ASumThatLacksAPartIsNoMeasurement) {
   EXPECT_THAT(refusal("CPU0,18446744073709551615,,a,9,100.00,,\nCPU1,1,,a,9,100.00,,\n"), HasSubstr("more than 2^64"));
 }
 
+TEST(PerfSplits, ACoreIsNeverCountedOncePerThread) {
+  const Names map = {"a=cpu/event=0x3c,percore/"};
+  for (const std::string& text : Names{"  1.000100000 CPU0   600      cpu/event=0x3c,percore/\n",
+                                       "CPU0,600,,cpu/event=0x3c,percore/,9,100.00,,\n",
+                                       json_row(R"("cpu" : "0", )", "600.000000", "cpu/event=0x3c,percore/")}) {
+    EXPECT_THAT(refusal(text, {"a"}, map), HasSubstr("without --percore-show-thread")) << text;
+  }
+  for (const std::string& text :
+       Names{block("S0-D0-C0   600      cpu/event=0x3c,percore/\nS0-D0-C1   400      cpu/event=0x3c,percore/\n"),
+             "S0-D0-C0,600,,cpu/event=0x3c,percore/,9,100.00,,\nS0-D0-C1,400,,cpu/event=0x3c,percore/,9,100.00,,\n"}) {
+    EXPECT_EQ(read_text(text, {"a"}, map).rows, (Rows{{1000}})) << text;
+  }
+}
+
 TEST(PerfCsv, TakesAnySeparator) {
   for (const char* separator : {",", ";", "|", "\t", " ", ":", "::", " | ", "SEP"}) {
     const Trace trace =
@@ -131,7 +140,6 @@ TEST(PerfCsv, ReadsDecimalCommasSpreadsAndOlderForms) {
                            "2,,a,802113904,100,,\n7,,b,802113904,100,,\n", "2,,a\n7,,b\n", "2,a\n7,b\n"}) {
     EXPECT_EQ(read_text(text).rows, (Rows{{2, 7}})) << text;
   }
-  EXPECT_THAT(read_text("2,,a,0.21%,802113904,66.67,,\n", {"a"}).warnings, HasSubstr("-r are one sample"));
 }
 
 TEST(PerfCsv, SummariesAreNoSamples) {

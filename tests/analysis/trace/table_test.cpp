@@ -74,6 +74,14 @@ TEST(TableTrace, ALaterNumberSettlesWhatAMarkMeans) {
   EXPECT_EQ(read_text("a,b\n1.000,1\n1234.000,2\n").rows, (Rows{{1, 1}, {1234, 2}}));
 }
 
+TEST(TableTrace, RoundsScaledCountsWithoutBiasingTheirTotals) {
+  const Trace trace = read_text(",a,b\n0,9000.25,0.5\n1,9000.25,0.5\n2,9000.25,\n3,9000.25,1e-400\n");
+  EXPECT_EQ(trace.rows, (Rows{{9000, 1}, {9001, 0}, {9000, kGap}, {9000, 0}}));
+  EXPECT_THAT(trace.warnings, HasSubstr("line 2: rounded '9000.25' in the column 'a'"));
+  EXPECT_EQ(read_text("a;b\n1.000,75;2,5\n").rows, (Rows{{1001, 3}}));
+  EXPECT_EQ(read_text("a,b\n100.33,1\n20.33,2\n30.33,3\n151.0,6\n").rows, (Rows{{100, 1}, {21, 2}, {30, 3}}));
+}
+
 TEST(TableTrace, WordsForNoValueAreNotZero) {
   EXPECT_EQ(read_text("a,b\n1,NA\n#N/A,2\n3,<not counted>\n").rows, (Rows{{1, kGap}, {kGap, 2}, {3, kGap}}));
 }
@@ -81,8 +89,8 @@ TEST(TableTrace, WordsForNoValueAreNotZero) {
 TEST(TableTrace, RefusesWhatItCouldMisread) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"a,b\n1,2\n3,-4\n", "data:3:3: error: '-4' in the column 'b' is negative"},
-      {"a,b\n1,2.5\n", "data:2:3: error: '2.5' in the column 'b' is not a whole number"},
-      {"a,b\n1,1e-400\n", "is not a whole number"},
+      {"a,b\n1,-0.25\n", "data:2:3: error: '-0.25' in the column 'b' is negative"},
+      {"a,b\n1,18446744073709551615.5\n", "more than 2^64 - 1"},
       {"a,b\n1,18446744073709551616\n", "above the limit of 2^64 - 1"},
       {"a,b\n1,2e19\n", "above the limit of 2^64 - 1"},
       {"a,b\n1.234,2\n", "data:2:1: error: '1.234' in the column 'a' is ambiguous"},

@@ -1,0 +1,102 @@
+// Each kind of input, through the real program to its verdict.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "common/scratch_folder.h"
+#include "tests/platform/cli/vp_process.h"
+
+namespace vp {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+class ConeInputsTest : public testing::Test {
+ protected:
+  Exited run(const std::string& command, const std::string& data, std::vector<std::string> options) const {
+    std::ofstream(scratch_.path() / "model.fdl") << model_;
+    std::ofstream(scratch_.path() / "data") << data;
+    options.insert(options.begin(),
+                   {"cone", command, scratch_.path() / "model.fdl", scratch_.path() / "data", "--json"});
+    return VpProcess(options).wait();
+  }
+
+  json observations(const std::string& data, const std::vector<std::string>& options = {}) const {
+    const Exited exited = run("check", data, options);
+    EXPECT_NE(exited.code, 2) << exited.err;
+    return json::parse(exited.out).at("observations");
+  }
+
+  void expect_verdict(const json& observation, const char* verdict, std::uint64_t a, std::uint64_t b) const {
+    EXPECT_EQ(observation["verdict"], verdict) << observation;
+    EXPECT_EQ(observation["totals"], (json{{"a", a}, {"b", b}}));
+  }
+
+  /// Forty times `form`, with a little noise for {0} and {1}: 0 to 4, and 0 to 3.
+  static std::string rows(const std::string& form) {
+    std::string text;
+    for (int i = 0; i < 40; ++i) text += fmt::format(fmt::runtime(form), i * 3 % 5, i % 4);
+    return text;
+  }
+
+  std::string model_ = "FLOW { incr b; switch S { Y => incr a; N => pass; }; }";
+
+ private:
+  ScratchFolder scratch_;
+};
+
+TEST_F(ConeInputsTest, PartsRefuteOnlyTogether) {
+  const std::string data = "a.x,a.y,b\n" + rows("90{0},80{1},1000\n");
+  expect_verdict(observations(data, {"--map", "a=a.x+a.y"})[0], "refuted", 68'140, 40'000);
+  expect_verdict(observations(data, {"--map", "a=a.x"})[0], "consistent", 36'080, 40'000);
+}
+
+TEST_F(ConeInputsTest, ScaledCountsAreRoundedWithAWarning) {
+  const json observation = observations("a,b\n" + rows("900{0}.25,800{1}.5\n"))[0];
+  expect_verdict(observation, "refuted", 360'090, 320'080);
+  EXPECT_THAT(observation["warnings"].dump(), HasSubstr("rounded '9000.25'"));
+}
+
+TEST_F(ConeInputsTest, OneDumpOfGem5IsEnough) {
+  const json observation = observations(
+      "---------- Begin Simulation Statistics ----------\ncache.a::total 20 # x\ncache.b::total 10 # y\n"
+      "---------- End Simulation Statistics   ----------\n",
+      {"--map", "a=cache.a::total", "--map", "b=cache.b::total"})[0];
+  expect_verdict(observation, "refuted", 20, 10);
+  EXPECT_EQ(observation["input"], "gem5");
+}
+
+TEST_F(ConeInputsTest, RepeatsAreJudgedByPerfsOwnErrors) {
+  const std::string block = "5000000,,a,1.00%,9,100.00,,\n1000000,,b,1.00%,9,100.00,,\n";
+  expect_verdict(observations(block)[0], "refuted", 5'000'000, 1'000'000);
+  expect_verdict(observations(block + "3000000,,a,1.00%,9,100.00,,\n2000000,,b,1.00%,9,100.00,,\n")[0], "refuted",
+                 8'000'000, 3'000'000);
+  EXPECT_NE(observations("1010000,,a,1.00%,9,100.00,,\n1000000,,b,1.00%,9,100.00,,\n")[0]["verdict"], "refuted");
+}
+
+TEST_F(ConeInputsTest, EachWorkloadIsAnObservation) {
+  const std::string data = "w,a,b\n" + rows("low,10{0},90{1}\nhigh,100{0},90{1}\n");
+  const json list = observations(data + "idle,,\n", {"--by", "w"});
+  ASSERT_EQ(list.size(), 3U);
+  expect_verdict(list[0], "consistent", 4'080, 36'060);
+  expect_verdict(list[1], "refuted", 40'080, 36'060);
+  EXPECT_THAT(list[1]["source"].get<std::string>(), testing::EndsWith("/data[w=high]"));
+  EXPECT_EQ(list[2]["verdict"], "inconclusive");
+
+  model_ = "FEATURES { F; } FLOW { switch S { Y => incr b; incr a; N => incr b; Alone if F => incr a; }; }";
+  EXPECT_THAT(run("explore", data, {"--by", "w"}).out, HasSubstr("/data[w=high]"));
+}
+
+TEST_F(ConeInputsTest, ARequestInFlightHoldsAllItsBytes) {
+  model_ = "FLOW { incr b; incr a 64; }";
+  const std::vector<std::string> options = {"--exact", "--in-flight", "1"};
+  expect_verdict(observations("a,b\n6528,100\n", options)[0], "consistent", 6528, 100);
+  expect_verdict(observations("a,b\n6529,100\n", options)[0], "refuted", 6529, 100);
+}
+
+}  // namespace
+}  // namespace vp
