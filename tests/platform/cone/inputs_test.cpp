@@ -17,11 +17,12 @@ using testing::HasSubstr;
 
 class ConeInputsTest : public testing::Test {
  protected:
+  std::filesystem::path folder() const { return scratch_.path(); }
+
   Exited run(const std::string& command, const std::string& data, std::vector<std::string> options) const {
-    std::ofstream(scratch_.path() / "model.fdl") << model_;
-    std::ofstream(scratch_.path() / "data") << data;
-    options.insert(options.begin(),
-                   {"cone", command, scratch_.path() / "model.fdl", scratch_.path() / "data", "--json"});
+    std::ofstream(folder() / "model.fdl") << model_;
+    std::ofstream(folder() / "data") << data;
+    options.insert(options.begin(), {"cone", command, folder() / "model.fdl", folder() / "data", "--json"});
     return VpProcess(options).wait();
   }
 
@@ -53,6 +54,21 @@ TEST_F(ConeInputsTest, PartsRefuteOnlyTogether) {
   const std::string data = "a.x,a.y,b\n" + rows("90{0},80{1},1000\n");
   expect_verdict(observations(data, {"--map", "a=a.x+a.y"})[0], "refuted", 68'140, 40'000);
   expect_verdict(observations(data, {"--map", "a=a.x"})[0], "consistent", 36'080, 40'000);
+}
+
+TEST_F(ConeInputsTest, AScenarioMapsSumsToo) {
+  const auto exit_code = [this](const std::string& sum) {
+    std::ofstream(folder() / "model.fdl") << model_;
+    std::ofstream(folder() / "main.c")
+        << "volatile long x[4096]; int main(void) { for (int i = 0; i < 4096; ++i) x[i]; }";
+    std::ofstream(folder() / "s.toml") << "format = 1\ncore0.program = 'main.c'\nsample.cycles = 1000\n[[validate]]\n"
+                                          "model = 'model.fdl'\nmap = ['b=l1d_miss', 'a="
+                                       << sum << "']\n";
+    return VpProcess({"--scenario", folder() / "s.toml", "--fidelity", "fast", "--out", folder() / "out"}).wait().code;
+  };
+  EXPECT_EQ(exit_code("l1d_miss + l1d_miss"), 1);
+  EXPECT_EQ(exit_code("2*l1d_miss - l1d_miss"), 0);
+  EXPECT_EQ(exit_code("l1d_miss + nothing"), 2);
 }
 
 TEST_F(ConeInputsTest, ScaledCountsAreRoundedWithAWarning) {
