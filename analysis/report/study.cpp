@@ -100,7 +100,13 @@ std::vector<std::string> short_names(const std::vector<std::string>& paths) {
     return names.front().substr(std::min(names.front().rfind(mark), names.front().size()));
   };
   while (strip(names.front().substr(0, names.front().find('/') + 1), true)) continue;
-  if (!strip(last_part('/'), false)) strip(last_part('.'), false);
+  // The workloads of one table are "FILE[COLUMN=VALUE]".
+  const std::string_view table = names.front().substr(0, names.front().find('=', names.front().find('[')) + 1);
+  if (strip(table, true)) {
+    strip("]", false);
+  } else if (!strip(last_part('/'), false)) {
+    strip(last_part('.'), false);
+  }
   return {names.begin(), names.end()};
 }
 
@@ -121,9 +127,7 @@ std::vector<BrokenConstraint> broken_constraints(const Study& study, std::option
     broken.models = distinct(broken, &BrokenConstraint::Case::model);
     broken.observations = distinct(broken, &BrokenConstraint::Case::observation);
   }
-  std::ranges::stable_sort(all, std::greater(), [](const BrokenConstraint& broken) {
-    return std::pair(broken.observations.size(), broken.models.size());
-  });
+  std::ranges::stable_sort(all, std::greater(), [](const BrokenConstraint& broken) { return broken.cases.size(); });
   return all;
 }
 

@@ -45,7 +45,7 @@ struct BrokenConstraint {
   const Violation& worst() const { return *cases.front().violation; }
 };
 
-/// Of all models, or of one. Those that the most observations break come first.
+/// Of all models, or of one. Those with the most cases come first.
 std::vector<BrokenConstraint> broken_constraints(const Study& study, std::optional<std::size_t> model = {});
 
 /// Several models, or else one model and its broken constraints, by observations.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "analysis/report/verdict_text.h"
 #include "common/suggest.h"
@@ -19,7 +20,6 @@ constexpr std::size_t kMostVerdictsShown = 8;
 constexpr std::size_t kMostConstraintsShown = 20;
 // Numbered columns come in groups, and in as many bands as the width of a line asks for.
 constexpr std::size_t kGroupColumns = 5;
-constexpr std::size_t kBandColumns = 40;
 
 std::string in_one_line(std::string_view text) { return printable(text, text.size()); }
 
@@ -28,6 +28,19 @@ std::string padded(std::string_view text, std::size_t width) {
 }
 
 std::string ended(std::string line) { return line.erase(line.find_last_not_of(' ') + 1) + '\n'; }
+
+// `text` after `lead`, broken at spaces and indented as far as the lead goes.
+std::string wrapped(std::string lead, std::string_view text) {
+  const std::size_t indent = lead.size();
+  std::string lines;
+  for (const std::string_view word : split(text, ' ')) {
+    if (lead.size() > indent && lead.size() + word.size() > kLineWidth) {
+      lines += ended(std::exchange(lead, std::string(indent, ' ')));
+    }
+    lead += std::string(word) + ' ';
+  }
+  return lines + ended(lead);
+}
 
 std::string share_text(std::size_t part, std::size_t whole) {
   return fmt::format("{:>{}} of {}", part, std::to_string(whole).size(), whole);
@@ -42,43 +55,47 @@ class MatrixText {
  public:
   explicit MatrixText(VerdictMatrix matrix) : matrix_(std::move(matrix)), name_width_(matrix_.heading.size()) {
     for (std::string& column : matrix_.columns) column = in_one_line(column);
+    std::size_t long_names = 0;
     for (VerdictMatrix::Row& row : matrix_.rows) {
       row.name = in_one_line(row.name);
-      if (const std::size_t width = character_count(row.name); width <= kWidestRowName) {
-        name_width_ = std::max(name_width_, width);
+      if (character_count(row.name) > kWidestRowName) {
+        const std::string mark = fmt::format("[{}] ", ++long_names);
+        row_key_ += wrapped(mark, row.name);
+        row.name = printable(mark + row.name, kWidestRowName);
       }
+      name_width_ = std::max(name_width_, character_count(row.name));
     }
   }
 
   std::string render() const {
-    constexpr const char* kKey = "X refuted   . consistent   ? inconclusive\n";
+    const std::string key = "X refuted   . consistent   ? inconclusive\n" + (row_key_.empty() ? "" : '\n' + row_key_);
     std::vector<std::string> headings;
-    std::size_t width = character_count(margin("", ""));
+    const std::size_t margin_width = margin("", "").size();
+    std::size_t width = margin_width;
     for (const std::string& column : matrix_.columns) {
       headings.push_back(column + "  ");
       width += character_count(headings.back());
     }
-    if (width <= kLineWidth) return band(0, headings, 1) + kKey;
+    if (width <= kLineWidth) return band(0, headings, 1) + key;
 
+    const std::size_t band_columns = (kLineWidth - margin_width) / (kGroupColumns + 1) * kGroupColumns;
     std::string text;
-    for (std::size_t first = 0; first < matrix_.columns.size(); first += kBandColumns) {
+    for (std::size_t first = 0; first < matrix_.columns.size(); first += band_columns) {
       headings.clear();
-      for (std::size_t at = first; at < std::min(first + kBandColumns, matrix_.columns.size()); at += kGroupColumns) {
+      for (std::size_t at = first; at < std::min(first + band_columns, matrix_.columns.size()); at += kGroupColumns) {
         headings.push_back(padded(std::to_string(at + 1), kGroupColumns + 1));
       }
       text += (first == 0 ? "" : "\n") + band(first, headings, kGroupColumns);
     }
-    return text + kKey + '\n' + column_key();
+    return text + key + '\n' + column_key();
   }
 
  private:
-  // What comes before the cells. A long name gets a line of its own.
+  // What comes before the cells.
   std::string margin(const std::string& name, const std::string& count) const {
     const std::size_t columns = matrix_.columns.size();
     const std::size_t count_width = std::max(std::string_view("Refuted").size(), share_text(0, columns).size());
-    const bool fits = character_count(name) <= name_width_;
-    return fmt::format("{}{}  {}  ", fits ? "" : name + '\n', padded(fits ? name : "", name_width_),
-                       padded(count, count_width));
+    return padded(name, name_width_ + 2) + padded(count, count_width + 2);
   }
 
   // The columns from `first` on, with `per_heading` of them under each heading.
@@ -119,16 +136,19 @@ class MatrixText {
 
   VerdictMatrix matrix_;
   std::size_t name_width_;
+  /// The names that are too long for their rows, in full.
+  std::string row_key_;
 };
 
 std::string tally_text(const Study& study) {
   const std::vector<BrokenConstraint> all = broken_constraints(study);
   if (all.empty()) return {};
-  constexpr const char* kRow = "{:>12}  {:>10}  {}\n";
-  std::string text = '\n' + fmt::format(kRow, "Observations", "Models", "Broken constraint");
+  constexpr const char* kCounts = "{:>12}  {:>10}  ";
+  std::string text = '\n' + fmt::format(kCounts, "Observations", "Models") + "Broken constraint\n";
   for (std::size_t i = 0; i < std::min(all.size(), kMostConstraintsShown); ++i) {
-    text += fmt::format(kRow, share_text(all[i].observations.size(), study.observations.size()),
-                        share_text(all[i].models.size(), study.models.size()), all[i].worst().text);
+    text += wrapped(fmt::format(kCounts, share_text(all[i].observations.size(), study.observations.size()),
+                                share_text(all[i].models.size(), study.models.size())),
+                    all[i].worst().text);
   }
   if (all.size() > kMostConstraintsShown) {
     text += fmt::format("and {} more, listed in the JSON\n", all.size() - kMostConstraintsShown);
@@ -149,8 +169,9 @@ std::string unmeasured_text(const Study& study) {
   }
   std::string text;
   for (const auto& [counters, models] : models_by_counters) {
-    text += fmt::format("{}: unmeasured in some observation: {}\n", name_list(models),
-                        name_list({counters.begin(), counters.end()}));
+    text += wrapped("note: ", fmt::format("some observation lacks {}, which leaves {} partly untested",
+                                          name_list({counters.begin(), counters.end()}),
+                                          models.size() == names.size() ? "every model" : name_list(models)));
   }
   return text;
 }

@@ -107,6 +107,7 @@ ExitCode check_command(const Arguments& arguments, const Context& context) {
 
   CheckOptions options = data.check_options();
   ModelSet set = take_models(model, data.data, context.err);
+  data.map = map_for_all(set, data.map);
   const std::vector<ObservedTrace> traces = data.read(set.counters, context.err);
   // Each model has the whole error level, so its verdict does not depend on how many others are tried.
   options.observations = traces.size();

@@ -1,17 +1,15 @@
 #include "platform/cone/constraint_charts.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <optional>
+#include <tuple>
 
 #include "analysis/check/views.h"
 #include "analysis/model/constraints.h"
-#include "common/text.h"
 #include "platform/html/chart.h"
 #include "platform/html/widgets.h"
 
@@ -25,16 +23,12 @@ using Point = Plane::Point;
 /// The counters along x and y.
 using CounterPair = std::array<std::size_t, 2>;
 
-Html excess_chart(const Model& model, const Vector& row, const Violation& violation, const Observation& observation) {
+Html excess_chart(const Vector& row, const Violation& violation, const Observation& observation) {
   html::Chart chart{.title = "Excess over time",
                     .x = {.quantity = "Sample"},
                     .y = {.quantity = "Excess", .unit = "per sample"},
                     .levels = {{violation.equality ? "The model's value" : "The model's limit", 0}}};
-  const std::string bound = format_constraint(model.counters, row, false);
-  const std::size_t sign = bound.find(" <= ");
-  html::Series series{.name = bound.substr(0, sign) + " over " + bound.substr(sign + 4),
-                      .style = html::Series::Style::kSteps,
-                      .colour = Colour::kVermilion};
+  html::Series series{.name = "Excess", .style = html::Series::Style::kSteps, .colour = Colour::kVermilion};
   chart.positions = {1};
   for (const BlockExcess& block : excess_over_time(observation, row)) {
     if (const auto first = static_cast<double>(block.window.first); first > chart.positions.back()) {
@@ -187,7 +181,7 @@ Vector constraint_row(const Model& model, const Violation& violation) {
 Html constraint_charts(const Model& model, const Violation& violation, const Observation& observation,
                        const CheckOptions& options) {
   const Vector row = constraint_row(model, violation);
-  return html::grid(excess_chart(model, row, violation, observation) +
+  return html::grid(excess_chart(row, violation, observation) +
                     region_chart(model, row, violation, observation, options));
 }
 

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <utility>
 
+#include "analysis/trace/name_matcher.h"
 #include "common/digest.h"
 #include "common/input_error.h"
 #include "common/suggest.h"
@@ -80,6 +81,25 @@ ModelSet take_models(const ModelOptions& options, std::vector<std::string>& argu
                                          .hint = "name the files or folders of counts after them"});
   }
   return set;
+}
+
+std::vector<std::string> map_for_all(const ModelSet& set, std::vector<std::string> map) {
+  const EventMap given = parse_event_map(map, set.counters);
+  for (const std::string& counter : set.counters) {
+    if (std::ranges::count(given, counter, &Mapping::counter) != 0) continue;
+    const std::vector<std::string> alone = {counter};
+    const NameMatcher matcher(alone, {}, {});
+    const auto took_its_name = [&](const Mapping& mapping) {
+      const auto has_both = [&](const ModelSet::Member& member) {
+        return holds_name(member.family.counters, counter) && holds_name(member.family.counters, mapping.counter);
+      };
+      return !matcher.match({mapping.event}).front().empty() && std::ranges::none_of(set.members, has_both);
+    };
+    if (const auto mapping = std::ranges::find_if(given, took_its_name); mapping != given.end()) {
+      map.push_back(counter + '=' + mapping->event);
+    }
+  }
+  return map;
 }
 
 }  // namespace vp::cone

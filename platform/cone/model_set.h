@@ -33,4 +33,8 @@ struct ModelSet {
 /// `err`. Throws InputError.
 ModelSet take_models(const ModelOptions& options, std::vector<std::string>& arguments, std::ostream& err);
 
+/// A name that --map gives to a counter serves no other counter of that model, but must still serve other models. This
+/// is `map` with the assignments that see to that. Throws InputError.
+std::vector<std::string> map_for_all(const ModelSet& set, std::vector<std::string> map);
+
 }  // namespace vp::cone

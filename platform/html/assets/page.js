@@ -223,7 +223,7 @@ function numericChart(spec) {
 function shapeDataset({name, colour, points}) {
   const data = points.map(([x, y]) => ({x, y}));
   const named = {label: name, borderColor: colour};
-  if (data.length === 1) return {...named, data, backgroundColor: colour, pointRadius: 4, clip: 5, isDot: true};
+  if (data.length === 1) return {...named, data, backgroundColor: colour, pointRadius: 3, clip: 4, isDot: true};
   return {
     ...named, data: [...data, ...data.slice(0, 1)], backgroundColor: faded(colour, 0.25), showLine: true, fill: 'shape',
     borderWidth: 2, pointRadius: 0, pointHoverRadius: 0,

@@ -96,6 +96,17 @@ TEST_F(ConeStudyTest, JsonCountsAConstraintOnceWhateverTheOrderOfAModelsCounters
   EXPECT_EQ(answer["models"][1]["broken"], json::array());
 }
 
+TEST_F(ConeStudyTest, ANameThatIsMappedForOneModelStillServesAnother) {
+  write("xb.fdl", "FLOW { incr b; switch S { No => pass; Yes => incr x; }; }");
+  EXPECT_THAT(check({"xb.fdl", "ab.fdl", "data/few_b.csv", "--map", "x=a"}).out, HasSubstr("observation: 2 refuted"));
+}
+
+TEST_F(ConeStudyTest, TheWorkloadsOfOneTableGoByTheirOwnNames) {
+  write("data/all.csv", "program,a,b\nbfs.x,1,9\n429/mcf.x,9,1\n");
+  EXPECT_THAT(check({"ab.fdl", "data/all.csv", "--by", "program", "--exact"}).out,
+              StartsWith("Constraint       Refuted  bfs.x  429/mcf.x\nthe whole model  1 of 2   .      X\n"));
+}
+
 TEST_F(ConeStudyTest, APipeIsReadOnceForAllModels) {
   ASSERT_EQ(mkfifo("pipe", 0600), 0);
   const std::jthread writer([] { write("pipe", table(600, 500, 900)); });
