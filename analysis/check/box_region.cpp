@@ -112,33 +112,62 @@ std::optional<std::vector<double>> separate_box(const Series& series, const Matr
   return std::nullopt;
 }
 
+/// The point of the cone that is nearest in the metric of the ellipsoid inside the box.
+NearestPoint nearest_to_box(const Series& series, const Matrix& half_axes) {
+  const std::vector<double> mean = series.mean(series.whole());
+  Matrix shape(mean.size(), std::vector<double>(mean.size()));
+  for (const std::vector<double>& axis : half_axes) {
+    for (std::size_t row = 0; row < mean.size(); ++row) {
+      for (std::size_t column = 0; column < mean.size(); ++column) shape[row][column] += axis[row] * axis[column];
+    }
+  }
+  std::vector<double> floor = mean;
+  for (double& entry : floor) entry = series.allowance(entry, series.whole());
+  return nearest_point(series.cone().model(), mean, shape, floor);
+}
+
 bool misses_box(const Series& series, const Matrix& half_axes, const HalfSpace& constraint) {
-  std::vector<double> row;
-  for (const mpz_class& coefficient : constraint.row) row.push_back(coefficient.get_d());
-  double reach = 0;
-  for (const auto& axis : half_axes) reach += std::abs(std::inner_product(row.begin(), row.end(), axis.begin(), 0.0));
   const Excess excess = series.excess(constraint);
   const double total = std::accumulate(excess.beyond_bias.begin(), excess.beyond_bias.end(), -excess.slack);
-  return total > reach * static_cast<double>(series.whole().size());
+  return total > box_reach(half_axes, constraint) * static_cast<double>(series.whole().size());
 }
 
 }  // namespace
 
-Findings test_box(const Series& series, const Matrix& half_axes) {
-  const std::string evidence = half_axes.empty() ? "fails by more than the tolerance" : "fails in the whole box";
-  const auto convincing = [&](const HalfSpace& constraint) { return misses_box(series, half_axes, constraint); };
+double box_reach(const Matrix& half_axes, const HalfSpace& constraint) {
+  std::vector<double> row;
+  for (const mpz_class& coefficient : constraint.row) row.push_back(coefficient.get_d());
+  double reach = 0;
+  for (const auto& axis : half_axes) reach += std::abs(std::inner_product(row.begin(), row.end(), axis.begin(), 0.0));
+  return reach;
+}
+
+std::optional<HalfSpace> separate_from_box(const Series& series, const Matrix& half_axes) {
+  const auto certify = [&](const std::vector<double>& normal) {
+    return round_to_certificate(series, series.whole(), normal,
+                                [&](const HalfSpace& constraint) { return misses_box(series, half_axes, constraint); });
+  };
+  if (series.width() <= kMostSimplexCounters) {
+    const std::optional<std::vector<double>> normal = separate_box(series, half_axes);
+    return normal ? certify(*normal) : std::nullopt;
+  }
+  // The ellipsoid settles it if it meets the cone, or if the plane between them also clears the box.
+  const NearestPoint nearest = nearest_to_box(series, half_axes);
+  std::optional<HalfSpace> certificate = certify(nearest.normal);
+  if (!certificate && nearest.distance_squared > 1) throw TooLarge(series.width());
+  return certificate;
+}
+
+Findings test_box(const Series& series, const Matrix& half_axes, bool combinations, const std::string& evidence) {
   const Vector totals = series.totals(series.whole());
   Findings findings;
-  for (const HalfSpace& constraint : series.cone().constraints()) {
-    if (series.breaks(constraint, totals) && convincing(constraint)) findings.push_back({constraint, evidence});
-  }
-  if (!findings.empty()) return findings;
-
-  if (const auto normal = separate_box(series, half_axes)) {
-    if (const auto certificate = round_to_certificate(series, series.whole(), *normal, convincing)) {
-      findings.push_back({*certificate, evidence});
+  for (const HalfSpace* constraint : series.constraints()) {
+    if (series.breaks(*constraint, totals) && misses_box(series, half_axes, *constraint)) {
+      findings.push_back({*constraint, evidence});
     }
   }
+  if (!findings.empty() || !combinations) return findings;
+  if (auto certificate = separate_from_box(series, half_axes)) findings.push_back({*std::move(certificate), evidence});
   return findings;
 }
 

@@ -3,22 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
-#include "analysis/check/box_region.h"
-#include "analysis/check/default_region.h"
 #include "analysis/check/describe.h"
-#include "analysis/check/exact_flows.h"
+#include "analysis/check/exact_totals.h"
+#include "analysis/check/method.h"
 #include "analysis/check/one_constraint.h"
+#include "analysis/check/test_plan.h"
 #include "common/input_error.h"
+#include "common/text.h"
 
 namespace vp::cone {
 namespace {
 
-constexpr std::uint64_t kSamplesForBox = 30;
-constexpr double kFewEffectiveSamples = 10;
-constexpr double kPlainStandardErrors = 10;
+constexpr const char* kOneSampleReason =
+    "one sample shows nothing of its noise: give more samples, a tolerance, or ask for an exact test";
 
 void require_valid(const CheckOptions& options) {
   if (!(options.level > 0 && options.level < 1)) {
@@ -30,85 +32,147 @@ void require_valid(const CheckOptions& options) {
   }
 }
 
-/// Why no test can be made; empty if one can.
-std::string obstacle(const Observation& observation, const CheckOptions& options, std::size_t unmeasured) {
-  if (observation.samples() == 0) return "there are no samples";
-  if (unmeasured == observation.counters()) return "none of the model's counters is measured in every sample";
-  if (observation.samples() == 1 && !options.exact && !options.tolerance) {
-    return "one sample shows nothing of its noise: give more samples, a tolerance, or ask for an exact test";
-  }
-  return "";
+/// Both sides of an equality have one text, and several series may make one remark.
+void add_once(std::vector<std::string>& texts, std::string text) {
+  if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
 }
 
-Findings test_exactly(const Series& series, bool wants_flows, std::vector<UsedPath>& paths) {
-  const MeasuredCone& cone = series.cone();
-  const Vector totals = series.totals(series.whole());
-  const std::string evidence = "fails on the exact totals";
-  Findings findings;
-  for (const HalfSpace& constraint : cone.constraints()) {
-    if (series.breaks(constraint, totals)) findings.push_back({constraint, evidence});
+/// Those that can be tested, which share the error level by their number of constraints.
+std::vector<Method> methods_for(const std::vector<Series>& plan, const CheckOptions& options) {
+  const auto weight = [&](const Series& series) {
+    const bool testable = can_test(series.observation(), series.whole().size(), options);
+    return testable ? std::max(1.0, static_cast<double>(series.constraints().size())) : 0;
+  };
+  double total = 0;
+  for (const Series& series : plan) total += weight(series);
+  std::vector<Method> methods;
+  for (const Series& series : plan) {
+    if (weight(series) > 0) methods.emplace_back(series, options, error_level(options) * weight(series) / total);
   }
-  if (!findings.empty() || (cone.complete() && !wants_flows)) return findings;
-
-  ExactFlows exact = find_exact_flows(cone.model(), totals, nearest_flows(series));
-  if (exact.certificate) findings.push_back({cone.half_space(*std::move(exact.certificate)), evidence});
-  paths = std::move(exact.paths);
-  return findings;
+  return methods;
 }
 
-Findings test_with_noise(const Series& series, const CheckOptions& options, std::vector<std::string>& notes) {
-  if (series.observation().samples() == 1) return test_box(series, {});
-  const double error = (1 - options.level) / static_cast<double>(std::max<std::size_t>(1, options.observations));
-  if (options.region == Region::kEllipsoid) return test_by_default(series, error, options.windows, notes);
-
-  const MeanCovariance covariance = mean_covariance(series);
-  if (options.region == Region::kBox && !covariance.reliable) return test_by_default(series, error, false, notes);
-  if (series.observation().samples() < kSamplesForBox) {
-    notes.push_back(fmt::format("with fewer than {} samples, a box refutes true models too often", kSamplesForBox));
-  }
-  return test_box(series, box_axes(covariance, options.region, error));
-}
-
-/// Words a verdict for which no test found anything.
-void conclude_unrefuted(const Series& series, const CheckOptions& options, Verdict& verdict) {
-  const MeasuredCone& cone = series.cone();
-  const Vector totals = series.totals(series.whole());
-  verdict.outcome = Outcome::kConsistent;
-  verdict.reason = options.exact ? "the model can give exactly these totals"
-                                 : "the model can give these totals, within the noise and the allowances";
-  if (cone.complete() && cone.constraints().empty()) {
-    verdict.notes.emplace_back("the model allows any values of the measured counters, so no data could refute it");
-  }
-  if (options.region != Region::kEllipsoid) return;
-  for (const HalfSpace& constraint : cone.constraints()) {
-    const mpz_class counts = inner_product(constraint.row, totals);
-    if (counts <= 0) continue;
-    const Excess excess = series.excess(constraint);
-    const bool everywhere = fails_everywhere(excess);
-    const bool widely = fails_widely(excess);
-    if (!everywhere && !widely) continue;
-
-    const std::string fact =
-        fmt::format("the totals break {} by {}", constraint_text(cone.model(), constraint), counts.get_str());
-    if (everywhere && widely && verdict.outcome == Outcome::kConsistent) {
-      verdict.outcome = Outcome::kInconclusive;
-      verdict.reason = fact + ", but in too few samples to rule out noise: give more, or ask for an exact test";
-    } else {
-      verdict.notes.push_back(fact + ", which noise or requests in flight may explain");
+void describe_gaps(const Observation& observation, const Model& model, Verdict& verdict) {
+  for (std::size_t counter = 0; counter < observation.counters(); ++counter) {
+    const std::uint64_t missing = observation.samples() - observation.samples_with(counter);
+    if (!observation.measured(counter)) {
+      verdict.unmeasured.push_back(model.counters[counter]);
+    } else if (missing != 0) {
+      verdict.notes.push_back(fmt::format("{} is missing from {} of {} samples, which its constraints go without",
+                                          model.counters[counter], with_commas(missing),
+                                          with_commas(observation.samples())));
     }
   }
 }
 
+/// Lists the constraints that stood but are in doubt. Gives the reason for the first, if there is one.
+std::string weigh_doubts(const Method& method, const Findings& findings, Verdict& verdict) {
+  const Series& series = method.series();
+  const Vector totals = series.totals(series.whole());
+  std::string reason;
+  for (const HalfSpace* constraint : series.constraints()) {
+    const mpz_class counts = inner_product(constraint->row, totals);
+    if (counts <= 0 || has_finding(findings, *constraint)) continue;
+    const std::string text = constraint_text(series.cone().model(), *constraint);
+    const std::string fact = fmt::format("the totals break {} by {}", text, counts.get_str());
+    if (const std::optional<std::string> doubt = method.doubt(*constraint)) {
+      add_once(verdict.in_doubt, text);
+      if (reason.empty()) reason = fmt::format("{}, but {}", fact, *doubt);
+    } else if (const Excess excess = series.excess(*constraint);
+               verdict.violations.empty() && (fails_everywhere(excess) || fails_widely(excess))) {
+      verdict.notes.push_back(fact + ", which noise or the allowances may explain");
+    }
+  }
+  return reason;
+}
+
+/// Of the constraint whose totals come nearest to failing, for the size of its terms.
+std::optional<Sensitivity> sensitivity_of(const std::vector<Method>& methods) {
+  const Method* tightest_method = nullptr;
+  const HalfSpace* tightest = nullptr;
+  double tightest_share = 0;
+  double tightest_size = 0;
+  for (const Method& method : methods) {
+    const Vector totals = method.series().totals(method.series().whole());
+    for (const HalfSpace* constraint : method.series().constraints()) {
+      double size = 0;
+      for (std::size_t counter = 0; counter < totals.size(); ++counter) {
+        size += std::abs(constraint->row[counter].get_d()) * totals[counter].get_d();
+      }
+      // One whose counters stayed at 0 says the least.
+      const double share = size > 0 ? inner_product(constraint->row, totals).get_d() / size : -2;
+      if (tightest != nullptr && share <= tightest_share) continue;
+      tightest_method = &method;
+      tightest = constraint;
+      tightest_share = share;
+      tightest_size = size;
+    }
+  }
+  if (tightest == nullptr) return std::nullopt;
+  const Series& series = tightest_method->series();
+  const double allowed =
+      tightest_method->noise_allowed(*tightest) + series.excess(*tightest).slack + series.tolerance() * tightest_size;
+  return Sensitivity{.text = constraint_text(series.cone().model(), *tightest),
+                     .excess = std::floor(allowed) + 1,
+                     .terms = tightest_size};
+}
+
 void conclude_refuted(Verdict& verdict) {
+  rank_violations(verdict.violations);
   const Violation& worst = verdict.violations.front();
   verdict.outcome = Outcome::kRefuted;
   verdict.certificate = worst.constraint;
   verdict.reason = "the data break " + worst.text;
   if (worst.window) verdict.reason += fmt::format(" in samples {} to {}", worst.window->first, worst.window->last);
-  if (verdict.effective_samples < std::min(kFewEffectiveSamples, static_cast<double>(verdict.samples) / 3) &&
-      worst.standard_errors && *worst.standard_errors < kPlainStandardErrors) {
-    verdict.notes.emplace_back(
-        "the counters drift slowly; if that is noise and not phases, confirm with a longer trace");
+}
+
+void conclude_consistent(const std::vector<Method>& methods, const CheckOptions& options, Verdict& verdict) {
+  const Series& first = methods.front().series();
+  const bool exact = is_exact(first.observation(), options);
+  verdict.outcome = Outcome::kConsistent;
+  if (!exact) {
+    verdict.reason = "the model can give these totals, within the noise and the allowances";
+  } else if (first.has_allowances()) {
+    verdict.reason = "the model can give these totals, with no noise and within the allowances";
+  } else {
+    verdict.reason = "the model can give exactly these totals";
+  }
+  verdict.sensitivity = sensitivity_of(methods);
+  const auto joint = std::ranges::find_if(methods, [](const Method& method) { return method.series().joint(); });
+  if (options.flows && joint != methods.end()) {
+    const Series& series = joint->series();
+    verdict.flows =
+        describe_flows(series.cone().model(), exact ? flows_of_exact_totals(series) : nearest_flows(series));
+  }
+}
+
+void run_tests(const std::vector<Method>& methods, const CheckOptions& options, Verdict& verdict) {
+  std::string unsettled;
+  for (const Method& method : methods) {
+    const Series& series = method.series();
+    std::vector<std::string> notes;
+    Findings findings;
+    try {
+      findings = method.test(notes);
+    } catch (const TooLarge& limit) {
+      unsettled = limit.what();
+    }
+    if (!findings.empty() && !series.cone().complete()) {
+      notes.emplace_back("the model is too large to list its facets, so others may fail as well");
+    }
+    for (std::string& note : notes) add_once(verdict.notes, std::move(note));
+    for (const Finding& finding : findings) verdict.violations.push_back(describe_violation(series, finding));
+    std::string doubt = weigh_doubts(method, findings, verdict);
+    if (unsettled.empty()) unsettled = std::move(doubt);
+  }
+  for (const Violation& violation : verdict.violations) std::erase(verdict.in_doubt, violation.text);
+
+  if (!verdict.violations.empty()) {
+    conclude_refuted(verdict);
+  } else if (!unsettled.empty()) {
+    verdict.reason = std::move(unsettled);
+  } else {
+    conclude_consistent(methods, options, verdict);
   }
 }
 
@@ -116,12 +180,22 @@ void conclude_refuted(Verdict& verdict) {
 
 Checker::Checker(Model model) : model_(std::move(model)) {}
 
-const MeasuredCone& Checker::cone_for(const Observation& observation) {
-  std::vector<bool> measured(observation.counters());
-  for (std::size_t counter = 0; counter < measured.size(); ++counter) measured[counter] = observation.measured(counter);
-  auto& cone = cones_[measured];
-  if (!cone) cone = std::make_shared<const MeasuredCone>(model_, measured);
+const MeasuredCone& Checker::cone_for(const CounterSet& counters) {
+  auto& cone = cones_[counters];
+  if (!cone) cone = std::make_shared<const MeasuredCone>(model_, counters);
   return *cone;
+}
+
+std::vector<std::string> Checker::untested(const Observation& observation, const CheckOptions& options) {
+  const std::map<CounterSet, std::uint64_t> sets = observation.counter_sets();
+  std::vector<std::string> texts;
+  for (const HalfSpace& constraint : cone_for(CounterSet(observation.counters(), true)).constraints()) {
+    const CounterSet needed = counters_of(constraint.row);
+    std::uint64_t samples = 0;
+    for (const auto& [set, count] : sets) samples += has_all(set, needed) ? count : 0;
+    if (samples == 0 || !can_test(observation, samples, options)) add_once(texts, constraint_text(model_, constraint));
+  }
+  return texts;
 }
 
 Verdict Checker::check(const Observation& observation, const CheckOptions& options) {
@@ -133,30 +207,27 @@ Verdict Checker::check(const Observation& observation, const CheckOptions& optio
   Verdict verdict;
   verdict.samples = observation.samples();
   verdict.effective_samples = static_cast<double>(verdict.samples);
-  for (std::size_t counter = 0; counter < observation.counters(); ++counter) {
-    if (!observation.measured(counter)) verdict.unmeasured.push_back(model_.counters[counter]);
-  }
-  verdict.reason = obstacle(observation, options, verdict.unmeasured.size());
-  if (!verdict.reason.empty()) return verdict;
-
-  const Series series(observation, cone_for(observation), options);
-  verdict.effective_samples = effective_samples(series);
-  std::vector<UsedPath> paths;
-  const Findings findings =
-      options.exact ? test_exactly(series, options.flows, paths) : test_with_noise(series, options, verdict.notes);
-  if (!findings.empty()) {
-    verdict.violations = describe_violations(series, findings, !options.exact);
-    conclude_refuted(verdict);
-    if (!series.cone().complete()) {
-      verdict.notes.emplace_back("the model is too large to list its facets, so others may fail as well");
-    }
+  describe_gaps(observation, model_, verdict);
+  verdict.untested = untested(observation, options);
+  if (verdict.unmeasured.size() == observation.counters()) {
+    verdict.reason = verdict.samples == 0 ? "there are no samples" : "none of the model's counters is measured";
     return verdict;
   }
 
-  conclude_unrefuted(series, options, verdict);
-  if (options.flows && verdict.outcome == Outcome::kConsistent) {
-    verdict.flows = describe_flows(series.cone().model(), options.exact ? paths : nearest_flows(series));
+  const std::vector<Series> plan = plan_tests(
+      observation, [this](const CounterSet& counters) -> const MeasuredCone& { return cone_for(counters); }, options);
+  const std::vector<Method> methods = methods_for(plan, options);
+  if (methods.empty()) {
+    verdict.irrefutable = plan.empty();
+    verdict.reason = plan.empty() ? "the model allows any values of the counters that were measured together, so no "
+                                    "such data could refute it"
+                                  : kOneSampleReason;
+    return verdict;
   }
+  if (observation.noise().kind == Noise::Kind::kTimeSeries) {
+    verdict.effective_samples = effective_samples(methods.front().series());
+  }
+  run_tests(methods, options, verdict);
   return verdict;
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "analysis/check/observation.h"
@@ -25,10 +26,11 @@ class Checker {
   Verdict check(const Observation& observation, const CheckOptions& options = {});
 
  private:
-  const MeasuredCone& cone_for(const Observation& observation);
+  const MeasuredCone& cone_for(const CounterSet& counters);
+  std::vector<std::string> untested(const Observation& observation, const CheckOptions& options);
 
   Model model_;
-  std::map<std::vector<bool>, std::shared_ptr<const MeasuredCone>> cones_;
+  std::map<CounterSet, std::shared_ptr<const MeasuredCone>> cones_;
 };
 
 }  // namespace vp::cone

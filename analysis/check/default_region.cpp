@@ -10,7 +10,7 @@
 #include "analysis/check/describe.h"
 #include "analysis/check/distributions.h"
 #include "analysis/check/geometry.h"
-#include "analysis/check/mean_estimate.h"
+#include "analysis/check/margin.h"
 #include "analysis/check/one_constraint.h"
 
 namespace vp::cone {
@@ -48,7 +48,7 @@ std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance
   const BlockRange whole = series.whole();
   const auto blocks = static_cast<double>(whole.size());
   const auto rank = static_cast<double>(covariance.rank);
-  const double r = corrected_correlation(covariance.correlation, blocks);
+  const double r = series.may_drift() ? corrected_correlation(covariance.correlation, blocks) : 0;
   const auto is_beyond = [&](double t_squared, double freedom) {
     return rank == 0 || hotelling_tail(t_squared, rank, std::max(freedom, rank)) < error;
   };
@@ -60,13 +60,18 @@ std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance
   const double noise = variance_along(nearest.normal, covariance.matrix) * variance_inflation(blocks, r);
   if (!is_beyond(std::pow(nearest.distance_squared, 2) / noise, correlated_freedom(blocks, r))) return std::nullopt;
 
+  double distance = 0;
   const auto certificate = round_to_certificate(series, whole, nearest.normal, [&](const HalfSpace& candidate) {
     const Excess excess = series.excess(candidate);
+    const Margin margin(excess.beyond_bias, series.may_drift());
     const MeanEstimate estimate = estimate_mean(excess.beyond_bias);
-    return is_beyond(std::pow(estimate.above(excess.slack / blocks), 2), estimate.freedom);
+    const double bound = excess.slack / blocks;
+    distance = margin.mean() / margin.standard_error();
+    return (!series.may_drift() || is_beyond(std::pow(estimate.above(bound), 2), estimate.freedom)) &&
+           margin.mean() - bound > margin.beyond_doubt(error, covariance.rank);
   });
   if (!certificate) return std::nullopt;
-  return Finding{*certificate, "fails in the whole confidence ellipsoid"};
+  return Finding{*certificate, "fails in the whole confidence ellipsoid", distance};
 }
 
 /// The constraint that the mean over `range` breaks most, each counter being measured against its own noise.
@@ -98,7 +103,7 @@ std::optional<Finding> test_learned_constraints(const Series& series, double err
     if (tested.size() < 2) continue;
     const auto constraint = learn_constraint(series, learned);
     if (!constraint || !series.breaks(*constraint, series.totals(whole))) continue;
-    if (auto evidence = test_constraint(series, *constraint, tested, error / 2)) return Finding{*constraint, *evidence};
+    if (auto finding = test_constraint(series, *constraint, tested, error / 2)) return finding;
   }
   return std::nullopt;
 }
@@ -111,10 +116,10 @@ std::optional<Finding> test_learned_windows(const Series& series, double error) 
       const BlockRange window{part * blocks / parts, (part + 1) * blocks / parts};
       const std::size_t middle = window.first + window.size() / 2;
       const auto constraint = learn_constraint(series, {window.first, middle});
-      if (constraint && series.breaks(*constraint, series.totals(window)) &&
-          fails_in_window(series.excess(*constraint), {middle, window.end}, error / (2 * kMostLearnedWindows))) {
-        return Finding{*constraint, kWindowEvidence, window};
-      }
+      if (!constraint || !series.breaks(*constraint, series.totals(window))) continue;
+      const std::optional<double> distance =
+          test_window(series.excess(*constraint), {middle, window.end}, error / (2 * kMostLearnedWindows));
+      if (distance) return Finding{*constraint, kWindowEvidence, distance, window};
     }
   }
   return std::nullopt;
@@ -126,9 +131,9 @@ std::optional<Finding> test_phases(const Series& series, const HalfSpace& constr
   if (auto finding = test_windows(series, constraint, (1 - kSharpPhaseShare) * error)) return finding;
   const std::optional<BlockRange> phase = find_sharp_phase(series, constraint, kSharpPhaseShare * error);
   if (!phase) return std::nullopt;
-  if (phase->size() >= kShortestWindow) return Finding{constraint, kWindowEvidence, phase};
+  if (phase->size() >= kShortestWindow) return Finding{constraint, "a sharp phase, against the noise around it", std::nullopt, phase};
 
-  const Window window = samples_of(series, *phase);
+  const Window window = series.window(*phase);
   notes.push_back(fmt::format("{} fails by {} in {}, too briefly to tell a phase from a glitch",
                               constraint_text(series.cone().model(), constraint),
                               inner_product(constraint.row, series.totals(*phase)).get_str(),
@@ -138,47 +143,55 @@ std::optional<Finding> test_phases(const Series& series, const HalfSpace& constr
   return std::nullopt;
 }
 
+bool learns_constraints(const Series& series) { return series.joint() && !series.cone().complete(); }
+
+/// Learned constraints, if there are any, get one half.
+double error_of_each(const Series& series, double error) {
+  return (learns_constraints(series) ? error / 2 : error) /
+         std::max(1.0, static_cast<double>(series.constraints().size()));
+}
+
+void keep(std::optional<Finding> finding, Findings& findings) {
+  if (finding) findings.push_back(*std::move(finding));
+}
+
 }  // namespace
 
-Findings test_by_default(const Series& series, double error, bool windows, std::vector<std::string>& notes) {
-  const MeasuredCone& cone = series.cone();
-  const double learned_error = cone.complete() ? 0 : error / 2;
-  const double error_each = (error - learned_error) / std::max(1.0, static_cast<double>(cone.constraints().size()));
+double mean_test_share(std::size_t blocks) { return kConstraintShare * mean_share(blocks); }
+
+double mean_test_error(const Series& series, double error) {
+  return mean_test_share(series.whole().size()) * error_of_each(series, error);
+}
+
+Findings test_by_default(const Series& series, double error, std::vector<std::string>& notes) {
   const Vector totals = series.totals(series.whole());
-
   Findings findings;
-  const auto keep = [&](std::optional<Finding> finding) {
-    if (finding) findings.push_back(*std::move(finding));
-  };
-  std::vector<const HalfSpace*> standing;
-  bool may_be_outside = !cone.complete();
-  for (const HalfSpace& constraint : cone.constraints()) {
-    std::optional<std::string> evidence;
-    if (series.breaks(constraint, totals)) {
-      may_be_outside = true;
-      evidence = test_constraint(series, constraint, series.whole(), kConstraintShare * error_each);
-    }
-    if (evidence) {
-      findings.push_back({constraint, *evidence});
-    } else {
-      standing.push_back(&constraint);
-    }
+  for (const HalfSpace* constraint : series.constraints()) {
+    if (!series.breaks(*constraint, totals)) continue;
+    keep(test_constraint(series, *constraint, series.whole(), kConstraintShare * error_of_each(series, error)), findings);
   }
-
-  if (findings.empty() && !cone.complete()) keep(test_learned_constraints(series, kConstraintShare * learned_error));
-  if (findings.empty() && may_be_outside) {
-    const MeanCovariance covariance = mean_covariance(series);
-    if (covariance.reliable) {
-      keep(test_ellipsoid(series, covariance, kEllipsoidShare * error));
-    } else {
-      notes.emplace_back("too few samples for an ellipsoid in this many counters: constraints were tested one by one");
-    }
+  if (findings.empty() && learns_constraints(series)) {
+    keep(test_learned_constraints(series, kConstraintShare * error / 2), findings);
   }
+  if (!findings.empty() || !series.joint()) return findings;
 
-  if (!windows) return findings;
-  for (const HalfSpace* constraint : standing) keep(test_phases(series, *constraint, kWindowShare * error_each, notes));
-  if (findings.empty() && !cone.complete()) keep(test_learned_windows(series, kWindowShare * learned_error));
+  const auto is_broken = [&](const HalfSpace& constraint) { return series.breaks(constraint, totals); };
+  if (series.cone().complete() && std::ranges::none_of(series.cone().constraints(), is_broken)) return findings;
+  const MeanCovariance covariance = mean_covariance(series);
+  if (covariance.reliable) {
+    keep(test_ellipsoid(series, covariance, kEllipsoidShare * error), findings);
+  } else {
+    notes.emplace_back("too few samples for an ellipsoid in this many counters: constraints were tested one by one");
+  }
   return findings;
+}
+
+void add_phases(const Series& series, double error, Findings& findings, std::vector<std::string>& notes) {
+  for (const HalfSpace* constraint : series.constraints()) {
+    if (has_finding(findings, *constraint)) continue;
+    keep(test_phases(series, *constraint, kWindowShare * error_of_each(series, error), notes), findings);
+  }
+  if (findings.empty() && learns_constraints(series)) keep(test_learned_windows(series, kWindowShare * error / 2), findings);
 }
 
 }  // namespace vp::cone

@@ -7,8 +7,17 @@
 
 namespace vp::cone {
 
-/// Tests each constraint, Hotelling's ellipsoid and, if asked, windows. Together they refute a true model with a
-/// probability of about `error` at most. Needs two samples. Adds to `notes` what had to be left out.
-Findings test_by_default(const Series& series, double error, bool windows, std::vector<std::string>& notes);
+// Together, these tests refute a true model with a probability of about `error` at most. They add to `notes` what they
+// had to leave out.
+
+/// Tests each constraint and Hotelling's ellipsoid on the whole series, which needs two blocks.
+Findings test_by_default(const Series& series, double error, std::vector<std::string>& notes);
+/// Tests windows of the constraints that are not among the findings yet.
+void add_phases(const Series& series, double error, Findings& findings, std::vector<std::string>& notes);
+
+/// What the test of a constraint's mean gets of that constraint's error.
+double mean_test_share(std::size_t blocks);
+/// What it gets of the series' error.
+double mean_test_error(const Series& series, double error);
 
 }  // namespace vp::cone

@@ -42,7 +42,9 @@ std::string repair_text(const std::vector<NamedTerm>& terms) {
   return less.empty() ? "a path that counts " + more : fmt::format("a path that counts more {} than {}", more, less);
 }
 
-Violation describe_violation(const Series& series, const Finding& finding, bool noisy) {
+}  // namespace
+
+Violation describe_violation(const Series& series, const Finding& finding) {
   const Model& model = series.cone().model();
   const HalfSpace& constraint = finding.constraint;
   const BlockRange range = finding.window.value_or(series.whole());
@@ -58,15 +60,10 @@ Violation describe_violation(const Series& series, const Finding& finding, bool 
   violation.excess = inner_product(constraint.row, totals);
   violation.evidence = finding.evidence;
   violation.repair = repair_text(violation.constraint);
-  if (noisy) {
-    const double distance = estimate_mean(range.of(series.excess(constraint).counts)).above(0);
-    if (std::isfinite(distance)) violation.standard_errors = distance;
-  }
-  if (finding.window) violation.window = samples_of(series, range);
+  if (finding.standard_errors && std::isfinite(*finding.standard_errors)) violation.standard_errors = finding.standard_errors;
+  if (finding.window) violation.window = series.window(range);
   return violation;
 }
-
-}  // namespace
 
 std::string constraint_text(const Model& model, const HalfSpace& constraint) {
   const Vector& row = constraint.row;
@@ -78,20 +75,11 @@ std::string constraint_text(const Model& model, const HalfSpace& constraint) {
   return format_constraint(model.counters, turn ? negated(row) : row, constraint.equality);
 }
 
-Window samples_of(const Series& series, BlockRange range) {
-  const Observation& observation = series.observation();
-  return {range.first * observation.block_length() + 1,
-          std::min(range.end * observation.block_length(), observation.samples())};
-}
-
-std::vector<Violation> describe_violations(const Series& series, const Findings& findings, bool noisy) {
-  std::vector<Violation> violations;
-  for (const Finding& finding : findings) violations.push_back(describe_violation(series, finding, noisy));
+void rank_violations(std::vector<Violation>& violations) {
   std::ranges::stable_sort(violations, std::greater<>(), [](const Violation& violation) {
     return std::tuple(!violation.window, violation.standard_errors.value_or(std::numeric_limits<double>::infinity()),
                       violation.excess);
   });
-  return violations;
 }
 
 std::vector<PathFlow> describe_flows(const Model& model, const std::vector<UsedPath>& paths) {
@@ -106,9 +94,13 @@ std::vector<PathFlow> describe_flows(const Model& model, const std::vector<UsedP
 
 double effective_samples(const Series& series) {
   const Observation& observation = series.observation();
-  const auto samples = static_cast<double>(observation.samples());
-  const auto length = static_cast<double>(observation.block_length());
-  const BlockRange full_blocks{0, observation.samples() / observation.block_length()};
+  const auto samples = static_cast<double>(series.samples());
+  BlockRange full_blocks = series.whole();
+  double in_full_blocks = samples;
+  if (full_blocks.size() > 1 && series.samples_in(full_blocks.end - 1) < observation.block_length()) {
+    in_full_blocks -= static_cast<double>(series.samples_in(--full_blocks.end));
+  }
+  const double length = in_full_blocks / static_cast<double>(full_blocks.size());
   std::vector<double> counts;
   for (std::size_t counter = 0; counter < series.width(); ++counter) {
     const double error = estimate_mean(full_blocks.of(series.offsets(counter))).standard_error / length;

@@ -13,11 +13,10 @@ namespace vp::cone {
 
 std::string constraint_text(const Model& model, const HalfSpace& constraint);
 
-/// The samples that these blocks hold.
-Window samples_of(const Series& series, BlockRange range);
-
-/// Verifies each finding once more in exact arithmetic, and ranks them. `noisy`: the excess has a standard error.
-std::vector<Violation> describe_violations(const Series& series, const Findings& findings, bool noisy);
+/// Verifies the finding once more in exact arithmetic.
+Violation describe_violation(const Series& series, const Finding& finding);
+/// Puts the worst first.
+void rank_violations(std::vector<Violation>& violations);
 
 std::vector<PathFlow> describe_flows(const Model& model, const std::vector<UsedPath>& paths);
 

@@ -2,6 +2,7 @@
 
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
+#include <cmath>
 
 namespace vp::cone {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 }  // namespace
+
+double normal_tail(double z) { return std::erfc(z / std::sqrt(2.0)) / 2; }
 
 double student_tail(double t, double freedom) {
   const double tail = hotelling_tail(t * t, 1, freedom) / 2;
@@ -21,8 +24,14 @@ double hotelling_tail(double t_squared, double dimensions, double freedom) {
                             InDoubles());
 }
 
-double coin_tail(double heads, double tosses) {
-  return heads <= 0 ? 1 : boost::math::ibeta(heads, tosses - heads + 1, 0.5, InDoubles());
+double student_threshold(double tail, double freedom) {
+  return tail >= 0.5 ? 0 : std::sqrt(hotelling_threshold(2 * tail, 1, freedom));
+}
+
+double hotelling_threshold(double tail, double dimensions, double freedom) {
+  double rest = 0;
+  const double share = boost::math::ibeta_inv((freedom - dimensions + 1) / 2, dimensions / 2, tail, &rest, InDoubles());
+  return freedom * rest / share;
 }
 
 double chi_squared_threshold(double tail, double dimensions) {

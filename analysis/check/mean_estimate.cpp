@@ -13,7 +13,6 @@ namespace {
 
 constexpr double kLeastForCorrelation = 8;
 constexpr double kMaxCorrelation = 0.99;
-constexpr double kMaxWindowCorrelation = 0.95;
 /// A high estimate of r already widens the standard error. Fewer degrees of freedom than this would charge for it
 /// twice: in simulation they cost much power and prevent few false refutations.
 constexpr double kLeastFreedom = 12;
@@ -46,11 +45,7 @@ struct Moments {
 };
 
 Moments moments_of(std::span<const double> series) {
-  Moments result{.count = static_cast<double>(series.size())};
-  // Differences from the first value keep a constant series exactly constant.
-  for (const double value : series) result.mean += value - series[0];
-  result.mean = series[0] + result.mean / result.count;
-
+  Moments result{.count = static_cast<double>(series.size()), .mean = mean_of(series)};
   double products = 0;
   double previous = 0;
   for (const double value : series) {
@@ -63,11 +58,6 @@ Moments moments_of(std::span<const double> series) {
     result.correlation = corrected_correlation(products / result.squares, result.count);
   }
   return result;
-}
-
-/// The variance of the mean of an AR(1) series, as a share of the variance of one sample.
-double mean_variance_share(double count, double r) {
-  return ((1 + r) / (1 - r) - 2 * r * (1 - std::pow(r, count)) / (count * (1 - r) * (1 - r))) / count;
 }
 
 MeanEstimate estimate_as_ar1(const Moments& moments) {
@@ -122,6 +112,16 @@ double typical_correlation(std::span<const double> series) {
 
 }  // namespace
 
+double mean_of(std::span<const double> series) {
+  double offsets = 0;
+  for (const double value : series) offsets += value - series[0];
+  return series[0] + offsets / static_cast<double>(series.size());
+}
+
+double mean_variance_share(double count, double r) {
+  return ((1 + r) / (1 - r) - 2 * r * (1 - std::pow(r, count)) / (count * (1 - r) * (1 - r))) / count;
+}
+
 double corrected_correlation(double raw, double count) {
   return count < kLeastForCorrelation ? 0 : std::clamp(raw + (1 + 3 * raw) / count, 0.0, kMaxCorrelation);
 }
@@ -145,10 +145,17 @@ MeanEstimate estimate_mean(std::span<const double> series) {
   return allow_for_drift(estimate_as_ar1(moments), series, moments.correlation);
 }
 
+std::optional<MeanEstimate> estimate_slow_drift(std::span<const double> series) {
+  const Moments moments = moments_of(series);
+  const MeanEstimate fitted = estimate_as_ar1(moments);
+  const MeanEstimate batched = allow_for_drift(fitted, series, moments.correlation);
+  return batched.standard_error > fitted.standard_error ? std::optional(batched) : std::nullopt;
+}
+
 MeanEstimate estimate_mean_cautiously(std::span<const double> window, const BackgroundNoise& noise) {
   const Moments moments = moments_of(window);
   const double seen = std::max(moments.correlation, noise.correlation);
-  const double r = std::min(kMaxWindowCorrelation, seen + 3 / std::sqrt(moments.count));
+  const double r = std::min(kStrongestDrift, seen + 3 / std::sqrt(moments.count));
 
   double innovations = (1 - r * r) * std::pow(window[0] - moments.mean, 2);
   for (std::size_t index = 1; index < window.size(); ++index) {
@@ -183,7 +190,7 @@ std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::
   const double step = std::max({around.mean_square(), inside.mean_square(), 1.0});
   // Successive steps share a value, which costs a third of the freedom.
   return MeanEstimate{.mean = moments_of(core).mean,
-                      .standard_error = std::sqrt(step / (2 * (1 - kMaxWindowCorrelation))),
+                      .standard_error = std::sqrt(step / (2 * (1 - kStrongestDrift))),
                       .freedom = around.count * 2 / 3};
 }
 

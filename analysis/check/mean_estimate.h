@@ -5,6 +5,13 @@
 
 namespace vp::cone {
 
+/// The strongest AR(1) correlation that the error level allows for.
+inline constexpr double kStrongestDrift = 0.95;
+
+/// That of a constant series is exact.
+double mean_of(std::span<const double> series);
+/// The variance of the mean of an AR(1) series, as a share of the variance of one sample.
+double mean_variance_share(double count, double r);
 /// A lag-1 autocorrelation from `count` samples, less its bias. It is 0 if they are too few, and never negative.
 double corrected_correlation(double raw, double count);
 /// By what factor AR(1) noise with correlation `r` makes the usual estimate of a mean's variance too small.
@@ -27,6 +34,8 @@ struct MeanEstimate {
 
 /// Allows for the autocorrelation that the series shows.
 MeanEstimate estimate_mean(std::span<const double> series);
+/// From batch means, if they show a drift under fast noise that an AR(1) fit misses.
+std::optional<MeanEstimate> estimate_slow_drift(std::span<const double> series);
 
 /// What a whole series shows of its noise, apart from its phases.
 struct BackgroundNoise {

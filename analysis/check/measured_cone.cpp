@@ -9,7 +9,7 @@
 
 namespace vp::cone {
 
-MeasuredCone::MeasuredCone(const Model& whole, const std::vector<bool>& measured) : model_(project(whole, measured)) {
+MeasuredCone::MeasuredCone(const Model& whole, const std::vector<bool>& measured) : model_(project(whole, measured)), whole_width_(measured.size()) {
   for (std::size_t counter = 0; counter < measured.size(); ++counter) {
     if (measured[counter]) columns_.push_back(counter);
   }
@@ -36,6 +36,16 @@ HalfSpace MeasuredCone::half_space(Vector row) const {
   const bool equality = best_path(model_, negated(row)).value <= 0;
   mpz_class per_request = best_piece(model_, row);
   return {std::move(row), equality, std::move(per_request)};
+}
+
+Vector MeasuredCone::in_whole_model(const Vector& row) const {
+  Vector result(whole_width_);
+  for (std::size_t counter = 0; counter < row.size(); ++counter) result[columns_[counter]] = row[counter];
+  return result;
+}
+
+bool forbids_counting(const HalfSpace& constraint) {
+  return std::ranges::none_of(constraint.row, [](const mpz_class& coefficient) { return coefficient < 0; });
 }
 
 Vector negated(Vector row) {

@@ -29,6 +29,9 @@ class MeasuredCone {
   const std::vector<HalfSpace>& constraints() const { return constraints_; }
   /// False if there are too many facets to find. Then constraints() has only those of the form a <= b and a <= 0.
   bool complete() const { return complete_; }
+  bool can_be_refuted() const { return !complete_ || !constraints_.empty(); }
+  /// The same row with a coefficient for each counter of the whole model.
+  Vector in_whole_model(const Vector& row) const;
 
   /// Every path must obey `row`.
   HalfSpace half_space(Vector row) const;
@@ -37,10 +40,14 @@ class MeasuredCone {
   void add(Vector row);
 
   Model model_;
+  std::size_t whole_width_;
   std::vector<std::size_t> columns_;
   std::vector<HalfSpace> constraints_;
   bool complete_ = false;
 };
+
+/// Whether it is like a <= 0, so that any count breaks it.
+bool forbids_counting(const HalfSpace& constraint);
 
 Vector negated(Vector row);
 mpz_class inner_product(const Vector& left, const Vector& right);

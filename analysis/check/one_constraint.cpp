@@ -8,17 +8,14 @@
 #include <utility>
 
 #include "analysis/check/distributions.h"
-#include "analysis/check/mean_estimate.h"
+#include "analysis/check/margin.h"
 #include "common/text.h"
 
 namespace vp::cone {
 namespace {
 
-/// Signs and ratios ignore how large a sample is, so phases cannot blind them. But skewed noise shifts both a little
-/// even when the mean is right, so more samples than this must not make them keener.
-constexpr double kMostRowsCounted = 20;
-/// With fewer, the signs alone prove nothing at a usual level, and the ratios get their share of the error.
-constexpr std::size_t kLeastRowsForSigns = 8;
+/// With fewer, samples of unlike sizes often leave the mean in doubt, so the relative excess gets half of the error.
+constexpr std::size_t kLeastRowsForMean = 8;
 constexpr double kWideShare = 0.1;
 
 struct Signs {
@@ -38,69 +35,84 @@ Signs signs_of(const Excess& excess, BlockRange range) {
   return signs;
 }
 
-double sign_tail(Signs signs) {
-  const double tosses = std::min(static_cast<double>(signs.counted), kMostRowsCounted);
-  return coin_tail(tosses * static_cast<double>(signs.failing) / static_cast<double>(signs.counted), tosses);
+/// If the mean exceeds `bound` beyond doubt: by how many standard errors it exceeds 0.
+std::optional<double> test_mean(const Margin& margin, double bound, double error) {
+  // The first comparison is cheaper, and settles most.
+  const double distance = margin.mean() - bound;
+  if (distance <= margin.at_face_value(error) || distance <= margin.beyond_doubt(error)) return std::nullopt;
+  return margin.mean() / margin.standard_error();
 }
 
-double ratio_tail(const Excess& excess, BlockRange range) {
+/// The excess as a share of its terms ignores how large a sample is, so phases cannot blind it.
+std::optional<double> test_relative_excess(const Excess& excess, BlockRange range, bool may_drift, double error) {
+  const Signs signs = signs_of(excess, range);
+  if (!signs.nearly_all_fail()) return std::nullopt;
+  // A last sample that was cut short has a ratio of little worth.
+  if (range.size() >= kLeastRowsForMean && excess.sizes[range.end - 1] < excess.sizes[range.end - 2] / 2) --range.end;
+
   std::vector<double> ratios;
   double largest = 0;
+  bool one_sided = false;
   for (std::size_t block = range.first; block < range.end; ++block) {
     if (excess.sizes[block] == 0) continue;
     ratios.push_back(excess.beyond_bias[block] / excess.sizes[block]);
     largest = std::max(largest, excess.sizes[block]);
+    one_sided = one_sided || excess.counts[block] == excess.sizes[block];
   }
-  // Where one side is 0 the ratio is 1 whatever the noise, so two samples may agree by chance.
-  if (ratios.size() < 3) return 1;
-  const auto count = static_cast<double>(ratios.size());
-  MeanEstimate estimate = estimate_mean(ratios);
-  estimate.standard_error *= std::sqrt(std::max(1.0, count / kMostRowsCounted));
-  // Small counts give equal ratios by chance: none is known better than to about one count.
-  estimate.standard_error = std::max(estimate.standard_error, 1 / (largest * std::sqrt(count)));
-  estimate.freedom = std::min(estimate.freedom, kMostRowsCounted - 1);
-  return estimate.tail(0);
+  // Where one side is 0 the ratio is 1 whatever the noise, so it tells no more than the toss of a coin.
+  if (ratios.size() < 3 || (one_sided && std::exp2(-static_cast<double>(signs.failing)) >= error)) return std::nullopt;
+
+  const Margin margin(ratios, may_drift);
+  double variance = 0;
+  for (const double ratio : ratios) variance += std::pow(ratio - margin.mean(), 2) / static_cast<double>(ratios.size());
+  // Noise on one side alone shifts the mean ratio by about its variance, and small counts are equal by chance.
+  return test_mean(margin, variance + 1 / largest, error);
 }
 
 double sum_of(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
 bool is_above(const MeanEstimate& estimate, double bound, double error) {
   // The normal tail is lighter than Student's and far cheaper, and it settles nearly every window.
-  return std::erfc(estimate.above(bound) / std::sqrt(2.0)) / 2 < error && estimate.tail(bound) < error;
+  return normal_tail(estimate.above(bound)) < error && estimate.tail(bound) < error;
 }
 
-bool window_fails(const Excess& excess, BlockRange window, const BackgroundNoise& noise, double error) {
-  return is_above(estimate_mean_cautiously(window.of(excess.beyond_bias), noise),
-                  excess.slack / static_cast<double>(window.size()), error);
+std::optional<double> window_failure(const Excess& excess, BlockRange window, const BackgroundNoise& noise,
+                                     double error) {
+  const MeanEstimate estimate = estimate_mean_cautiously(window.of(excess.beyond_bias), noise);
+  if (!is_above(estimate, excess.slack / static_cast<double>(window.size()), error)) return std::nullopt;
+  return estimate.above(0);
 }
 
 }  // namespace
 
-std::optional<std::string> test_constraint(const Series& series, const HalfSpace& constraint, BlockRange range,
-                                           double error) {
-  if (std::ranges::none_of(constraint.row, [](const mpz_class& coefficient) { return coefficient < 0; })) {
-    return "the model never counts this";
-  }
+double mean_share(std::size_t blocks) { return blocks < kLeastRowsForMean ? 0.5 : 0.8; }
+
+std::optional<Finding> test_constraint(const Series& series, const HalfSpace& constraint, BlockRange range,
+                                       double error) {
+  if (forbids_counting(constraint)) return Finding{constraint, "the model never counts this"};
   const Excess excess = series.excess(constraint);
   if (sum_of(range.of(excess.beyond_bias)) <= excess.slack) return std::nullopt;
 
-  const Signs signs = signs_of(excess, range);
-  const bool few = signs.counted < kLeastRowsForSigns;
-  const double bound = excess.slack / static_cast<double>(range.size());
-  const bool mean_fails = estimate_mean(range.of(excess.beyond_bias)).tail(bound) < error * (few ? 0.5 : 0.7);
-  const auto rows_fail = [&] {
-    return ratio_tail(excess, range) < error * (few ? 0.5 : 0.1) || (!few && sign_tail(signs) < error * 0.2);
-  };
-  if (!mean_fails && !(signs.nearly_all_fail() && rows_fail())) return std::nullopt;
+  const double share = mean_share(range.size());
+  const char* tested = "mean";
+  std::optional<double> distance = test_mean(Margin(range.of(excess.beyond_bias), series.may_drift()),
+                                             excess.slack / static_cast<double>(range.size()), share * error);
+  if (!distance) {
+    tested = "relative excess";
+    distance = test_relative_excess(excess, range, series.may_drift(), (1 - share) * error);
+  }
+  if (!distance) return std::nullopt;
 
   const std::uint64_t length = series.observation().block_length();
-  return fmt::format("fails in {} of {} {}", with_commas(signs_of(excess, series.whole()).failing),
-                     with_commas(series.whole().size()),
-                     length == 1 ? "samples" : fmt::format("blocks of {} samples", with_commas(length)));
+  return Finding{constraint,
+                 fmt::format("t test of the {}; fails in {} of {} {}", tested,
+                             with_commas(signs_of(excess, series.whole()).failing), with_commas(series.whole().size()),
+                             length == 1 ? "samples" : fmt::format("blocks of {} samples", with_commas(length))),
+                 distance};
 }
 
-bool fails_in_window(const Excess& excess, BlockRange window, double error) {
-  return window_fails(excess, window, background_noise(excess.counts), error);
+std::optional<double> test_window(const Excess& excess, BlockRange window, double error) {
+  return window_failure(excess, window, background_noise(excess.counts), error);
 }
 
 std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error) {
@@ -119,9 +131,10 @@ std::optional<Finding> test_windows(const Series& series, const HalfSpace& const
       const std::size_t first = step * (blocks - length) / steps;
       const BlockRange window{first, first + length};
       const double total = sum_of(window.of(excess.beyond_bias));
-      if (total <= worst_total || !window_fails(excess, window, noise, share)) continue;
-      if (!series.breaks(constraint, series.totals(window))) continue;
-      worst = {constraint, kWindowEvidence, window};
+      if (total <= worst_total) continue;
+      const std::optional<double> distance = window_failure(excess, window, noise, share);
+      if (!distance || !series.breaks(constraint, series.totals(window))) continue;
+      worst = {constraint, kWindowEvidence, distance, window};
       worst_total = total;
     }
   }

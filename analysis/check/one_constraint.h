@@ -10,12 +10,15 @@
 
 namespace vp::cone {
 
-/// Tests the mean, the signs and the relative excess of the blocks in the range. Gives the evidence if it fails.
-std::optional<std::string> test_constraint(const Series& series, const HalfSpace& constraint, BlockRange range,
-                                           double error);
+/// The part of a constraint's error that the test of its mean gets. The rest goes to its relative excess.
+double mean_share(std::size_t blocks);
 
-/// Tests one window, with more caution about its autocorrelation.
-bool fails_in_window(const Excess& excess, BlockRange window, double error);
+/// Tests the mean and the relative excess of the blocks in the range, which are at least two.
+std::optional<Finding> test_constraint(const Series& series, const HalfSpace& constraint, BlockRange range,
+                                       double error);
+
+/// Tests one window, with more caution about its autocorrelation. If it fails, gives by how many standard errors.
+std::optional<double> test_window(const Excess& excess, BlockRange window, double error);
 
 /// Tests overlapping windows of a half, a quarter and so on. Gives the one that fails by the most counts.
 std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error);
@@ -30,6 +33,6 @@ bool fails_everywhere(const Excess& excess);
 bool fails_widely(const Excess& excess);
 
 inline constexpr std::size_t kShortestWindow = 4;
-inline constexpr const char* kWindowEvidence = "fails throughout this window";
+inline constexpr const char* kWindowEvidence = "t test of this window";
 
 }  // namespace vp::cone

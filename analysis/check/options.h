@@ -16,17 +16,19 @@ enum class Region {
 };
 
 inline constexpr double kDefaultTolerance = 2e-6;
+inline constexpr std::uint64_t kDefaultInFlight = 1;
 
 struct CheckOptions {
   /// A true model is refuted with a probability of at most about 1 - level. Above 0 and below 1.
   double level = 0.99;
   Region region = Region::kEllipsoid;
-  /// Tests the integer totals with no noise and no slack. Of the other options, only `flows` then applies.
+  /// Tests the integer totals with no noise. Of the other options, only `in_flight` and `flows` then apply.
   bool exact = false;
-  /// The most requests that are under way when sampling starts or ends.
-  std::uint64_t in_flight = 1;
+  /// The most requests that are under way when sampling starts or ends. Without a value it is 0 with `exact`, and
+  /// otherwise what the observation's source says, or kDefaultInFlight.
+  std::optional<std::uint64_t> in_flight{};
   /// The bias that each counter may have, as a share of its count: at least 0 and below 1. Without a value it is
-  /// kDefaultTolerance, and a single sample is inconclusive.
+  /// kDefaultTolerance, or 0 for counts with no noise, and a single sample of unknown noise is inconclusive.
   std::optional<double> tolerance{};
   /// How many observations share the error level.
   std::size_t observations = 1;

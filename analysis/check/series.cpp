@@ -2,27 +2,51 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace vp::cone {
+namespace {
 
-Series::Series(const Observation& observation, const MeasuredCone& cone, const CheckOptions& options)
+CounterSet counters_needed(const MeasuredCone& cone, const std::vector<const HalfSpace*>& constraints, bool joint) {
+  Vector used(cone.columns().size(), joint ? 1 : 0);
+  for (std::size_t index = 0; !joint && index < constraints.size(); ++index) {
+    for (std::size_t counter = 0; counter < used.size(); ++counter) used[counter] |= constraints[index]->row[counter];
+  }
+  return counters_of(cone.in_whole_model(used));
+}
+
+}  // namespace
+
+Series::Series(const Observation& observation, const MeasuredCone& cone, std::vector<const HalfSpace*> constraints,
+               bool joint, const CheckOptions& options)
     : observation_(observation),
       cone_(cone),
-      tolerance_(options.exact ? 0 : options.tolerance.value_or(kDefaultTolerance)),
-      requests_at_ends_(2 * to_integer(options.exact ? 0 : options.in_flight)),
-      values_(width(), std::vector<double>(observation.blocks())) {
+      constraints_(std::move(constraints)),
+      joint_(joint),
+      selection_(observation.select(counters_needed(cone, constraints_, joint))) {
+  const Noise& noise = observation.noise();
+  if (!options.exact) tolerance_ = options.tolerance.value_or(noise.kind == Noise::Kind::kNone ? 0 : kDefaultTolerance);
+  const std::uint64_t in_flight =
+      options.in_flight.value_or(options.exact ? 0 : noise.in_flight.value_or(kDefaultInFlight));
+  // Counting starts and ends with each run, and on both sides of each gap.
+  const std::uint64_t stretches = noise.kind == Noise::Kind::kSeparateRuns ? samples() : selection_.stretches;
+  requests_at_ends_ = 2 * to_integer(stretches) * to_integer(in_flight);
   for (std::size_t counter = 0; counter < width(); ++counter) {
-    for (std::size_t block = 0; block < observation.blocks(); ++block) {
-      values_[counter][block] = static_cast<double>(sum(block, counter));
-    }
+    values_.emplace_back(sums(counter).begin(), sums(counter).end());
   }
 }
 
+Window Series::window(BlockRange range) const {
+  return {selection_.blocks[range.first].window.first, selection_.blocks[range.end - 1].window.last};
+}
+
 Vector Series::totals(BlockRange range) const {
-  Vector all = observation_.totals(range.first, range.end);
-  Vector result;
-  result.reserve(width());
-  for (const std::size_t column : cone_.columns()) result.push_back(std::move(all[column]));
+  Vector result(width());
+  for (std::size_t counter = 0; counter < width(); ++counter) {
+    if (sums(counter).empty()) continue;
+    const auto part = std::span(sums(counter)).subspan(range.first, range.size());
+    result[counter] = to_integer(std::accumulate(part.begin(), part.end(), Observation::Sum{0}));
+  }
   return result;
 }
 
@@ -37,10 +61,10 @@ std::vector<double> Series::mean(BlockRange range) const {
 }
 
 std::vector<double> Series::offsets(std::size_t counter) const {
-  const Observation::Sum origin = sum(0, counter);
   std::vector<double> result(whole().size());
-  for (std::size_t block = 0; block < result.size(); ++block) {
-    const Observation::Sum value = sum(block, counter);
+  for (std::size_t block = 0; block < sums(counter).size(); ++block) {
+    const Observation::Sum origin = sums(counter).front();
+    const Observation::Sum value = sums(counter)[block];
     result[block] = value >= origin ? static_cast<double>(value - origin) : -static_cast<double>(origin - value);
   }
   return result;
@@ -69,7 +93,7 @@ Excess Series::excess(const HalfSpace& constraint) const {
   for (std::size_t block = 0; block < blocks; ++block) {
     if (result.sizes[block] >= 0x1p53) {
       mpz_class exact;
-      for (const std::size_t counter : terms) exact += constraint.row[counter] * to_integer(sum(block, counter));
+      for (const std::size_t counter : terms) exact += constraint.row[counter] * to_integer(sums(counter)[block]);
       result.counts[block] = exact.get_d();
     }
     result.beyond_bias[block] = result.counts[block] - tolerance_ * result.sizes[block];

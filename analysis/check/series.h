@@ -10,7 +10,7 @@
 
 namespace vp::cone {
 
-/// Consecutive blocks of an observation.
+/// Consecutive blocks of a series.
 struct BlockRange {
   std::size_t first = 0;
   std::size_t end = 0;
@@ -31,20 +31,32 @@ struct Excess {
   double slack = 0;
 };
 
-/// The measured counters of an observation, with the allowances for bias and for requests in flight. It refers to
-/// the observation and the cone.
+/// Some constraints of a cone and the samples that have their counters, with the allowances for bias and for requests
+/// in flight. It refers to the observation and the cone.
 class Series {
  public:
-  Series(const Observation& observation, const MeasuredCone& cone, const CheckOptions& options);
+  /// `joint`: only the samples that have all of the cone's counters. Otherwise, other counters read as 0.
+  Series(const Observation& observation, const MeasuredCone& cone, std::vector<const HalfSpace*> constraints,
+         bool joint, const CheckOptions& options);
 
   const Observation& observation() const { return observation_; }
   const MeasuredCone& cone() const { return cone_; }
+  const std::vector<const HalfSpace*>& constraints() const { return constraints_; }
+  /// Whether the cone can be tested as a whole, and not only constraint by constraint.
+  bool joint() const { return joint_; }
+  bool may_drift() const { return observation_.noise().kind != Noise::Kind::kSeparateRuns; }
+
   std::size_t width() const { return cone_.columns().size(); }
-  BlockRange whole() const { return {0, observation_.blocks()}; }
+  BlockRange whole() const { return {0, selection_.blocks.size()}; }
+  std::uint64_t samples() const { return selection_.samples; }
+  std::uint64_t samples_in(std::size_t block) const { return selection_.blocks[block].samples; }
+  /// Where these blocks lie in the observation.
+  Window window(BlockRange range) const;
   double tolerance() const { return tolerance_; }
+  bool has_allowances() const { return tolerance_ > 0 || requests_at_ends_ > 0; }
 
   Vector totals(BlockRange range) const;
-  /// Per block.
+  /// Per block, of a joint series.
   std::vector<double> mean(BlockRange range) const;
   /// One counter in each block, less its value in the first, so that large counts lose no digits.
   std::vector<double> offsets(std::size_t counter) const;
@@ -56,13 +68,16 @@ class Series {
   bool breaks(const HalfSpace& constraint, const Vector& totals) const;
 
  private:
-  Observation::Sum sum(std::size_t block, std::size_t counter) const {
-    return observation_.sum(block, cone_.columns()[counter]);
+  const std::vector<Observation::Sum>& sums(std::size_t counter) const {
+    return selection_.sums[cone_.columns()[counter]];
   }
 
   const Observation& observation_;
   const MeasuredCone& cone_;
-  double tolerance_;
+  std::vector<const HalfSpace*> constraints_;
+  bool joint_;
+  Observation::Selection selection_;
+  double tolerance_ = 0;
   mpz_class requests_at_ends_;
   /// By counter, then by block.
   std::vector<std::vector<double>> values_;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/check/observation.h"
+
 namespace vp::cone {
 
 enum class Outcome { kConsistent, kRefuted, kInconclusive };
@@ -21,12 +23,6 @@ struct NamedTerm {
   mpz_class value;
 };
 
-/// Consecutive samples, counted from 1, both ends included.
-struct Window {
-  std::uint64_t first = 0;
-  std::uint64_t last = 0;
-};
-
 /// A constraint a.v <= 0 that every path obeys, and that the data break. Both are verified in exact arithmetic.
 struct Violation {
   /// Coprime, in the order of the model's counters. An equality has the sign that makes a.v positive on the data.
@@ -36,11 +32,11 @@ struct Violation {
   std::string text;
   /// a.v on the totals of the observation, or of the window: by how many counts it fails.
   mpz_class excess;
-  /// The excess in standard errors. No value if there is no noise to compare it with.
+  /// As the test that decided measured them. No value if it used none.
   std::optional<double> standard_errors;
   /// No value if the observation fails as a whole.
   std::optional<Window> window;
-  /// Why this is more than noise, such as "fails in 20 of 20 samples".
+  /// That test, such as "t test of the mean; fails in 20 of 20 samples".
   std::string evidence;
   /// What the model lacks, such as "a path that counts more a than b".
   std::string repair;
@@ -55,6 +51,15 @@ struct PathFlow {
   double requests = 0;
 };
 
+/// The smallest violation of a constraint that would have refuted the model, given the same noise.
+struct Sensitivity {
+  std::string text;
+  /// a.v on the totals.
+  double excess = 0;
+  /// |a|.v on the totals, to compare it with.
+  double terms = 0;
+};
+
 struct Verdict {
   Outcome outcome = Outcome::kInconclusive;
   /// One clause in lower case, without a full stop; so are the notes.
@@ -62,14 +67,18 @@ struct Verdict {
   std::uint64_t samples = 0;
   /// How many independent samples they are worth, given their autocorrelation.
   double effective_samples = 0;
-  /// The counters that some sample lacks. They were projected away.
+  /// The counters that no sample has. They were projected away.
   std::vector<std::string> unmeasured;
   /// The worst first; empty unless refuted. If no facet fails alone, it holds a combination of facets that does.
   std::vector<Violation> violations;
-  /// The texts of the model's constraints that no sample has the counters for.
+  /// The texts of the model's constraints that too few samples have the counters for.
   std::vector<std::string> untested;
   /// The texts of the constraints that the data seem to break, but not beyond doubt.
   std::vector<std::string> in_doubt;
+  /// Whether it is inconclusive because the model allows any values of the counters that were measured together.
+  bool irrefutable = false;
+  /// If consistent, for the tightest constraint.
+  std::optional<Sensitivity> sensitivity;
   /// The proof of a refutation: the first violation's constraint.
   std::vector<NamedTerm> certificate;
   /// If consistent and asked for: flows that give the totals, or the nearest point that the model allows. The largest

@@ -47,6 +47,7 @@ class Explorer {
     std::stable_sort(by_size_.begin(), by_size_.end(), is_smaller);
     // More features mostly give a larger cone, and what refutes that refutes most of the smaller ones too.
     std::for_each(by_size_.rbegin(), by_size_.rend(), [this](std::size_t index) { decide(index); });
+    admit_irrefutable();
     find_minimal();
     weigh_features();
     list_equal_cones();
@@ -111,13 +112,14 @@ class Explorer {
     } else {
       result_.uncompared.push_back(index);
     }
-    if (!prune(model, member)) check(std::move(model), member);
+    if (!prune(model, member) && check(std::move(model), member)) irrefutable_.push_back(index);
   }
 
   bool prune(const Model& model, Member& member) const {
+    const bool allows_in_flight = check_options_.in_flight.value_or(check_options_.exact ? 0 : 1) != 0;
     for (const BrokenConstraint& broken : broken_) {
       if (best_path(model, broken.row).value > 0) continue;
-      if (!check_options_.exact && best_piece(model, broken.row) > broken.slack) continue;
+      if (allows_in_flight && best_piece(model, broken.row) > broken.slack) continue;
       member.outcome = Outcome::kRefuted;
       member.observation = broken.observation;
       member.reason = format_constraint(family_.counters, broken.row, false);
@@ -127,16 +129,27 @@ class Explorer {
     return false;
   }
 
-  void check(Model model, Member& member) {
+  /// Whether it is inconclusive only because some observations could not have refuted it.
+  bool check(Model model, Member& member) {
     Checker checker(std::move(model));
+    bool only_irrefutable = true;
     for (std::size_t index = 0; index < observations_.size() && member.outcome != Outcome::kRefuted; ++index) {
       const Verdict verdict = checker.check(observations_[index], check_options_);
-      if (verdict.outcome == Outcome::kConsistent || verdict.outcome == member.outcome) continue;
+      if (verdict.outcome == Outcome::kConsistent) continue;
+      if (verdict.outcome == member.outcome && (verdict.irrefutable || !only_irrefutable)) continue;
+      only_irrefutable = only_irrefutable && verdict.irrefutable;
       member.outcome = verdict.outcome;
       member.observation = index;
       member.reason = verdict.violations.empty() ? verdict.reason : verdict.violations.front().text;
       for (const Violation& violation : verdict.violations) remember(checker.model(), violation, index);
     }
+    return member.outcome == Outcome::kInconclusive && only_irrefutable;
+  }
+
+  /// A feature may lift the last constraint. If the data refute other members, they have put that feature to the test.
+  void admit_irrefutable() {
+    if (broken_.empty()) return;
+    for (const std::size_t index : irrefutable_) result_.members[index] = {.features = features_of(index)};
   }
 
   void remember(const Model& model, const Violation& violation, std::size_t observation) {
@@ -192,6 +205,7 @@ class Explorer {
   std::vector<std::size_t> searched_;
   std::vector<std::size_t> by_size_;
   std::vector<BrokenConstraint> broken_;
+  std::vector<std::size_t> irrefutable_;
   /// By equalities and facets, whose form is canonical.
   std::map<std::pair<std::vector<Vector>, std::vector<Vector>>, std::vector<std::size_t>> cones_;
   Exploration result_;

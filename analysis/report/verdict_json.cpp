@@ -33,6 +33,12 @@ std::string violation_json(const Violation& violation) {
                       {"repair", json_string(violation.repair)}});
 }
 
+std::string sensitivity_json(const Sensitivity& sensitivity) {
+  return json_object({{"text", json_string(sensitivity.text)},
+                      {"excess", mpz_class(sensitivity.excess).get_str()},
+                      {"terms", mpz_class(sensitivity.terms).get_str()}});
+}
+
 std::string flow_json(const PathFlow& flow) {
   return json_object({{"requests", json_number(flow.requests)},
                       {"decisions", json_strings(flow.decisions)},
@@ -51,6 +57,9 @@ std::string verdict_json(std::string_view source, const Verdict& verdict, const 
                          {"certificate", verdict.certificate.empty() ? "null" : terms_json(verdict.certificate)},
                          {"flows", list_json(verdict.flows, flow_json)},
                          {"unmeasured", json_strings(verdict.unmeasured)},
+                         {"untested", json_strings(verdict.untested)},
+                         {"in_doubt", json_strings(verdict.in_doubt)},
+                         {"sensitivity", verdict.sensitivity ? sensitivity_json(*verdict.sensitivity) : "null"},
                          {"notes", json_strings(verdict.notes)}};
   members.insert(members.end(), extra.begin(), extra.end());
   return json_object(members);

@@ -42,6 +42,19 @@ std::string violation_text(const Violation& violation) {
   return text;
 }
 
+std::string sensitivity_text(const Sensitivity& sensitivity) {
+  std::string text = fmt::format("  tightest: {}, where a violation by {}", sensitivity.text, amount_text(sensitivity.excess));
+  if (sensitivity.terms > 0) text += fmt::format(" ({}% of its terms)", amount_text(100 * sensitivity.excess / sensitivity.terms));
+  return text + " would have been found\n";
+}
+
+std::string constraints_text(std::string_view label, const std::vector<std::string>& texts, std::size_t most) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(texts.size(), most); ++i) text += fmt::format("  {}: {}\n", label, texts[i]);
+  if (texts.size() > most) text += fmt::format("  and {} more {}, listed in the JSON\n", texts.size() - most, label);
+  return text;
+}
+
 std::string flow_text(const PathFlow& flow) {
   std::vector<std::string> counts;
   counts.reserve(flow.signature.size());
@@ -64,9 +77,12 @@ std::string verdict_text(std::string_view subject, const Verdict& verdict, std::
   if (shown < verdict.violations.size()) {
     text += fmt::format("  and {} more violated, listed in the JSON\n", verdict.violations.size() - shown);
   }
+  text += constraints_text("in doubt", verdict.in_doubt, most_violations);
+  if (verdict.sensitivity) text += sensitivity_text(*verdict.sensitivity);
   if (!verdict.flows.empty()) text += fmt::format("  {:>15}  {}\n", "requests", "path");
   for (const PathFlow& flow : verdict.flows) text += flow_text(flow);
   if (!verdict.unmeasured.empty()) text += fmt::format("  unmeasured: {}\n", name_list(verdict.unmeasured));
+  text += constraints_text("untested", verdict.untested, most_violations);
   for (const std::string& note : verdict.notes) text += fmt::format("  note: {}\n", note);
   return text;
 }

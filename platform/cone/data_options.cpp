@@ -8,6 +8,7 @@
 #include "analysis/trace/find_traces.h"
 #include "common/input_error.h"
 #include "common/text.h"
+#include "platform/cone/run_noise.h"
 
 namespace vp::cone {
 namespace {
@@ -45,14 +46,14 @@ Region parse_region(const std::string& text) {
 void DataOptions::declare(CommandLine& line) {
   line.arguments("DATA", data, "A table, the output of perf stat, or a folder of results; - is standard input");
   line.repeated("--map", "COUNTER=EVENT", map, "Read a counter from this event or column; may repeat");
-  line.flag("--exact", exact, "Test the integer totals, with no noise and no slack");
+  line.flag("--exact", exact, "Test the integer totals, with no noise, and no slack but --in-flight");
   line.option("--level", "P", level, "The confidence level, shared by all observations (default 0.99)");
   line.option("--region", "NAME", region, "ellipsoid (default), box or independent");
   line.option("--tolerance", "SHARE", tolerance,
               fmt::format("Each counter's possible bias, such as 1% (default {})", kDefaultTolerance));
   line.option(
       "--in-flight", "N", in_flight,
-      fmt::format("The most requests under way as sampling starts or ends (default {})", CheckOptions().in_flight));
+      fmt::format("The most requests under way as sampling starts or ends (default {}; {} for a run of vp)", kDefaultInFlight, kRunInFlight));
   line.flag("--no-windows", no_windows, "Test only the whole series, not its parts too");
 }
 
@@ -84,6 +85,7 @@ std::vector<ObservedTrace> DataOptions::read(const std::vector<std::string>& cou
     for (const std::filesystem::path& file : find_traces(argument == "-" ? "/dev/stdin" : argument)) {
       Observation observation(counters.size());
       TraceInfo info = read_trace(file, counters, events, [&](Sample sample) { observation.add(sample); });
+      add_noise_of_stored_run(file, info);
       for (const std::string& warning : info.warnings) err << fmt::format("{}: warning: {}\n", file.string(), warning);
       observation.set_noise(info.noise);
       traces.push_back({file.string(), std::move(info), std::move(observation)});

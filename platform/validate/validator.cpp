@@ -8,12 +8,10 @@
 #include "analysis/model/family.h"
 #include "analysis/trace/read_trace.h"
 #include "platform/cone/model_options.h"
+#include "platform/cone/run_noise.h"
 
 namespace vp {
 namespace {
-
-/// A core has one fetch, one fill, one write-back and one uncached access under way at most.
-constexpr std::uint64_t kInFlight = 4;
 
 /// Reads a row of the run's columns, so that the reader says now what it would say about counters.csv.
 void check_columns(const RunConfig& config, const cone::Model& model, const cone::EventMap& map) {
@@ -22,21 +20,6 @@ void check_columns(const RunConfig& config, const cone::Model& model, const cone
   std::istringstream table(
       fmt::format("{}\n{}\n", fmt::join(names, ","), fmt::join(std::vector<int>(names.size()), ",")));
   cone::read_trace(table, "counters.csv", model.counters, map, [](cone::Sample) {});
-}
-
-/// Counters that were never switched off have no noise, so their totals may break a constraint by no more than the
-/// requests in flight. As one sample, they show a loss that the scatter of a short trace would hide.
-cone::Verdict check_totals(cone::Checker& checker, const cone::Observation& observation) {
-  std::vector<std::optional<std::uint64_t>> totals(observation.counters());
-  const cone::Vector sums = observation.totals();
-  for (std::size_t counter = 0; counter < totals.size(); ++counter) {
-    if (observation.measured(counter)) totals[counter] = sums[counter].get_ui();
-  }
-  cone::Observation whole(totals.size());
-  whole.add(totals);
-  cone::Verdict verdict = checker.check(whole, {.in_flight = kInFlight, .tolerance = 0});
-  verdict.samples = observation.samples();
-  return verdict;
 }
 
 }  // namespace
@@ -74,7 +57,7 @@ void Validator::add(const Validation& validation, const Experiment& experiment) 
 
 std::vector<ValidationReport> Validator::check(
     const Report& report, const std::function<std::filesystem::path(const std::string&)>& folder_of) {
-  cone::CheckOptions options{.in_flight = kInFlight, .observations = 0};
+  cone::CheckOptions options{.observations = 0};
   for (const Subject& subject : subjects_) options.observations += subject.runs.size();
 
   std::vector<ValidationReport> validations;
@@ -87,14 +70,10 @@ std::vector<ValidationReport> Validator::check(
       ValidationReport& validation = validations.emplace_back(ValidationReport{subject.name, name});
       try {
         cone::Observation observation(counters.size());
-        cone::read_trace(folder_of(name) / "counters.csv", counters, subject.map,
-                         [&](cone::Sample sample) { observation.add(sample); });
+        const cone::TraceInfo info = cone::read_trace(folder_of(name) / "counters.csv", counters, subject.map,
+                                                      [&](cone::Sample sample) { observation.add(sample); });
+        observation.set_noise(cone::noise_of_run(run->config.sample.multiplex_cycles, run->result.wrapped_latencies, info));
         validation.verdict = subject.checker.check(observation, options);
-        if (run->config.sample.multiplex_cycles == 0 && !validation.refuted()) {
-          const cone::Verdict of_totals = check_totals(subject.checker, observation);
-          if (of_totals.outcome == cone::Outcome::kRefuted || observation.samples() == 1)
-            validation.verdict = of_totals;
-        }
       } catch (const InputError& error) {
         validation.verdict.reason = error.what();  // Too short a run, say. Its other results are still worth keeping.
       }

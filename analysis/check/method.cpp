@@ -1,0 +1,160 @@
+#include "analysis/check/method.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "analysis/check/box_region.h"
+#include "analysis/check/default_region.h"
+#include "analysis/check/distributions.h"
+#include "analysis/check/exact_totals.h"
+#include "analysis/check/margin.h"
+#include "analysis/check/one_constraint.h"
+#include "common/text.h"
+
+namespace vp::cone {
+namespace {
+
+constexpr std::uint64_t kSamplesForBox = 30;
+/// perf's CSV and JSON do not say how many runs there were.
+constexpr std::uint64_t kAssumedRepeats = 3;
+/// Fewer may well all fail by chance.
+constexpr std::size_t kLeastUnanimousBlocks = 8;
+
+/// perf does not say how its counters vary together. A box of their errors holds for any correlation.
+Matrix axes_of_repeats(const Series& series, double error) {
+  const Noise& noise = series.observation().noise();
+  if (noise.standard_errors.empty()) return {};
+  const std::size_t tests = series.cone().complete() ? series.constraints().size() : 2 * series.width();
+  const double threshold = repeats_threshold(noise, error / static_cast<double>(tests));
+  Matrix axes(series.width(), std::vector<double>(series.width()));
+  for (std::size_t counter = 0; counter < axes.size(); ++counter) {
+    axes[counter][counter] = threshold * noise.standard_errors[series.cone().columns()[counter]];
+  }
+  return axes;
+}
+
+double error_of_repeats(const Series& series, const HalfSpace& constraint) {
+  double error = 0;
+  for (std::size_t counter = 0; counter < series.width(); ++counter) {
+    error += std::abs(constraint.row[counter].get_d()) *
+             series.observation().noise().standard_errors[series.cone().columns()[counter]];
+  }
+  return error;
+}
+
+std::string samples_to_settle(const Series& series, std::optional<double> growth) {
+  if (!growth) return "more samples may settle it";
+  const double samples = *growth * static_cast<double>(series.samples());
+  const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(samples)) - 1));
+  return fmt::format("about {} samples would settle it",
+                     with_commas(static_cast<std::uint64_t>(std::ceil(samples / unit) * unit)));
+}
+
+}  // namespace
+
+bool is_exact(const Observation& observation, const CheckOptions& options) {
+  return options.exact || observation.noise().kind == Noise::Kind::kNone;
+}
+
+bool can_test(const Observation& observation, std::uint64_t samples, const CheckOptions& options) {
+  return samples > 1 || is_exact(observation, options) || options.tolerance ||
+         !observation.noise().standard_errors.empty();
+}
+
+double repeats_threshold(const Noise& noise, double error) {
+  return student_threshold(error, static_cast<double>((noise.repeats > 1 ? noise.repeats : kAssumedRepeats) - 1));
+}
+
+double error_level(const CheckOptions& options) {
+  return (1 - options.level) / static_cast<double>(std::max<std::size_t>(1, options.observations));
+}
+
+Method::Method(const Series& series, const CheckOptions& options, double error)
+    : series_(series),
+      error_(error),
+      windows_(options.windows && options.region == Region::kEllipsoid && !options.exact) {
+  if (is_exact(series.observation(), options)) {
+    kind_ = Kind::kExact;
+  } else if (series.whole().size() == 1) {
+    kind_ = Kind::kOneSample;
+    half_axes_ = axes_of_repeats(series, error);
+  } else if (options.region != Region::kEllipsoid && series.joint()) {
+    const MeanCovariance covariance = mean_covariance(series);
+    if (options.region == Region::kBox && !covariance.reliable) return;
+    kind_ = Kind::kBox;
+    half_axes_ = box_axes(covariance, options.region, error);
+  }
+}
+
+Findings Method::test_one_sample(std::vector<std::string>& notes) const {
+  if (half_axes_.empty()) return test_box(series_, {}, series_.joint(), "fails by more than the tolerance");
+  if (series_.observation().noise().repeats < 2) {
+    notes.push_back(fmt::format("perf does not say how many runs it repeated, so {} are assumed", kAssumedRepeats));
+  }
+  Findings findings = test_box(series_, half_axes_, !series_.cone().complete(), "t test with perf's standard errors");
+  for (Finding& finding : findings) {
+    const double excess = inner_product(finding.constraint.row, series_.totals(series_.whole())).get_d();
+    finding.standard_errors = excess / error_of_repeats(series_, finding.constraint);
+  }
+  return findings;
+}
+
+Findings Method::test(std::vector<std::string>& notes) const {
+  switch (kind_) {
+    case Kind::kExact: {
+      Findings findings = test_exact_totals(series_);
+      // How many requests are under way in mid-run is not known, so windows still count their scatter as noise.
+      if (windows_) add_phases(series_, error_, findings, notes);
+      return findings;
+    }
+    case Kind::kOneSample:
+      return test_one_sample(notes);
+    case Kind::kBox:
+      if (series_.samples() < kSamplesForBox) {
+        notes.push_back(fmt::format("with fewer than {} samples, a box refutes true models too often", kSamplesForBox));
+      }
+      return test_box(series_, half_axes_, true, "fails in the whole box");
+    case Kind::kDefault:
+      break;
+  }
+  Findings findings = test_by_default(series_, error_, notes);
+  if (windows_) add_phases(series_, error_, findings, notes);
+  return findings;
+}
+
+std::optional<std::string> Method::doubt(const HalfSpace& constraint) const {
+  if (kind_ == Kind::kExact || kind_ == Kind::kBox) return std::nullopt;
+  const Excess excess = series_.excess(constraint);
+  const double beyond = std::accumulate(excess.beyond_bias.begin(), excess.beyond_bias.end(), -excess.slack);
+  if (beyond <= 0) return std::nullopt;
+
+  if (kind_ == Kind::kOneSample) {
+    if (half_axes_.empty()) return std::nullopt;
+    const bool with_many_runs = normal_tail(beyond / error_of_repeats(series_, constraint)) <
+                                error_ / static_cast<double>(series_.constraints().size());
+    if (!with_many_runs && !fails_widely(excess)) return std::nullopt;
+    return "the noise of so few repeats may explain it: repeat more often, or give each run as a sample";
+  }
+  const std::size_t blocks = series_.whole().size();
+  const Margin margin(excess.beyond_bias, series_.may_drift());
+  const double distance = beyond / static_cast<double>(blocks);
+  const double error = mean_test_error(series_, error_);
+  const auto failing = std::ranges::count_if(excess.beyond_bias, [](double counts) { return counts > 0; });
+  const bool unanimous = fails_everywhere(excess) && (failing >= kLeastUnanimousBlocks || fails_widely(excess));
+  if (!unanimous && distance <= margin.at_face_value(error)) return std::nullopt;
+  return fmt::format("noise that {} may explain it: {}", series_.may_drift() ? "drifts or is skewed" : "is skewed",
+                     samples_to_settle(series_, margin.growth_to_settle(distance, error)));
+}
+
+double Method::noise_allowed(const HalfSpace& constraint) const {
+  if (kind_ == Kind::kExact || forbids_counting(constraint)) return 0;
+  const auto blocks = static_cast<double>(series_.whole().size());
+  if (kind_ != Kind::kDefault) return blocks * box_reach(half_axes_, constraint);
+  return blocks * Margin(series_.excess(constraint).beyond_bias, series_.may_drift())
+                      .beyond_doubt(mean_test_error(series_, error_));
+}
+
+}  // namespace vp::cone
