@@ -69,7 +69,7 @@ Study check_all(ModelSet& set, const std::vector<ObservedTrace>& traces, const C
     study.models.push_back(member.name);
     std::vector<Verdict>& verdicts = study.verdicts.emplace_back();
     for (const ObservedTrace& trace : traces) {
-      verdicts.push_back(member.checker.check(trace.observation.select(member.columns), options));
+      verdicts.push_back(member.checker.check(trace.observation.with_columns(member.columns), options));
     }
   }
   return study;

@@ -168,7 +168,7 @@ class StudyPage {
            html::callout(fmt::format("{} breaks it {}", observation_names_[observation], excess_text(*violation)),
                          html::wrap("p", "", needs), Tone::kBad) +
                constraint_charts(member.checker.model(), *violation,
-                                 traces_[observation].observation.select(member.columns), options_)});
+                                 traces_[observation].observation.with_columns(member.columns), options_)});
     }
     const Html rest = left_out(tabs.size(), broken.observations.size(), "observations, the largest excess first");
     return tabs_unless_alone(std::move(tabs), broken.observations.size()) + rest;

@@ -69,7 +69,7 @@ TEST_F(ConeStudyTest, OneModelLeadsWithItsConstraintsAndShowsWhereTheyWereNotTes
 
 TEST_F(ConeStudyTest, EachModelGetsTheAnswerThatItGetsAlone) {
   write("upper.fdl", "FLOW { incr B; switch S { No => pass; Yes => incr A; }; }");
-  write("data/gaps.csv", table(600, 500, 550) + "600,,550\n,500,\n");
+  write("data/gaps.csv", table(600, 500, 550) + "600,,550\n,500,550\n");
   write("data/repeats.csv", "5000,,a,1.00%,1000,100.00,,\n1000,,b,2.00%,1000,100.00,,\n4990,,c,30.00%,1000,100.00,,\n");
   const std::vector<std::string> models = {"ca.fdl", "ab.fdl", "both.fdlm4", "upper.fdl"};
   const auto answer = [](std::vector<std::string> arguments) {
