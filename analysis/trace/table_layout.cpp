@@ -58,24 +58,25 @@ bool counts_follow(Lines lines, const TableLayout& layout, const std::vector<std
 }
 
 // Other columns are a weaker clue, as they may hold dates, versions or lists.
-char find_decimal_mark(Lines rows, char separator, const std::vector<std::size_t>& wanted) {
+void find_decimal_mark(Lines rows, TableLayout& layout, const std::vector<std::size_t>& wanted) {
   DecimalMarkClues counts;
   DecimalMarkClues others;
   Cells cells;
   for (const std::string_view row : rows) {
     if (is_filler(row)) continue;
-    split_cells(row, separator, cells);
+    split_cells(row, layout.separator, cells);
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const std::string_view cell = cells[column];
       if (all_digits(cell)) continue;
       if (std::binary_search(wanted.begin(), wanted.end(), column)) {
         counts.add(cell);
-      } else if (separator != ',' && parse_number(cell).fraction > 0) {
+      } else if (layout.separator != ',' && parse_number(cell).fraction > 0) {
         others.add(cell);
       }
     }
   }
-  return counts.mark() != 0 ? counts.mark() : others.mark();
+  layout.counts_show_mark = counts.mark() != 0;
+  layout.decimal_mark = layout.counts_show_mark ? counts.mark() : others.mark();
 }
 
 bool has_row_of_numbers(Lines lines, const TableLayout& layout, const std::vector<std::size_t>& wanted) {
@@ -114,7 +115,7 @@ std::optional<TableLayout> find_table(Lines lines, const NameMatcher& matcher) {
     }
   }
   if (!best) return best;
-  best->decimal_mark = find_decimal_mark(lines.subspan(best->header_end), best->separator, best_wanted);
+  find_decimal_mark(lines.subspan(best->header_end), *best, best_wanted);
   best->numbers_above = has_row_of_numbers(lines.first(best->header_start), *best, best_wanted);
   return best;
 }

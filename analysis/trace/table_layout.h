@@ -23,6 +23,8 @@ struct TableLayout {
   bool numbers_above = false;
   /// '.' or ','; 0 if no number gives it away.
   char decimal_mark = 0;
+  /// Whether the counts themselves give it away.
+  bool counts_show_mark = false;
 };
 
 /// Looks for a header that names a counter.

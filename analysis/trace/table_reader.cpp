@@ -166,9 +166,10 @@ class TableReader {
       if (number.decimal_mark == (decimal_mark_ == 0 ? '.' : decimal_mark_)) return;
       refuse(column, "uses '.' and ',' the other way round than the other numbers do", kHint);
     }
-    if (decimal_mark_ != 0) return;
+    // A version such as 6.1 in another column is too little to make a fraction of 1.234.
+    if (decimal_mark_ != 0 && (number.fraction == 0 || layout_.counts_show_mark)) return;
     // Semicolons come from the countries that write a decimal comma.
-    assumed_point_ = number.doubtful_mark == ',' && layout_.separator != ';';
+    assumed_point_ = decimal_mark_ == 0 && number.doubtful_mark == ',' && layout_.separator != ';';
     if (assumed_point_) return;
     refuse(column, fmt::format("is ambiguous: the '{}' may mark thousands or decimals", number.doubtful_mark), kHint);
   }

@@ -79,6 +79,7 @@ TEST(TableTrace, RoundsScaledCountsWithoutBiasingTheirTotals) {
   EXPECT_EQ(trace.rows, (Rows{{9000, 1}, {9001, 0}, {9000, kGap}, {9000, 0}}));
   EXPECT_THAT(trace.warnings, HasSubstr("line 2: rounded '9000.25' in the column 'a'"));
   EXPECT_EQ(read_text("a;b\n1.000,75;2,5\n").rows, (Rows{{1001, 3}}));
+  EXPECT_EQ(read_text("a,b\n12.625,2.5\n").rows, (Rows{{13, 3}}));
   EXPECT_EQ(read_text("a,b\n100.33,1\n20.33,2\n30.33,3\n151.0,6\n").rows, (Rows{{100, 1}, {21, 2}, {30, 3}}));
 }
 
@@ -95,6 +96,7 @@ TEST(TableTrace, RefusesWhatItCouldMisread) {
       {"a,b\n1,2e19\n", "above the limit of 2^64 - 1"},
       {"a,b\n1.234,2\n", "data:2:1: error: '1.234' in the column 'a' is ambiguous"},
       {"a;b\n1,234;2\n", "is ambiguous"},
+      {"kernel;a;b\n6.1;1.234;2\n", "is ambiguous"},
       {"a;b\n1.234.567;2\n1,234,567;2\n", "the other way round"},
       {"a,b\n\"12,34,5\",2\n", "is not a count"},
       {"a,b\n1,2\n3\n", "data:3:1: error: the row has 1 cell, but the header has 2"},
