@@ -25,8 +25,32 @@ Html note(const Html& text);
 Html code(const Html& text);
 Html preformatted(const Html& text);
 Html titled(const Html& heading, const Html& content);
-/// Closed until it is clicked.
-Html folded(const Html& heading, const Html& content);
+/// A click on the heading opens or closes it.
+Html folded(const Html& heading, const Html& content, bool open = false);
+
+/// A picture with the markup of an <svg>, which scrolls if it is large.
+Html diagram(const Html& svg);
+
+/// Signs in a narrow grid, with its columns' names upright.
+struct Matrix {
+  struct Cell {
+    Tone tone = Tone::kPlain;
+    /// Shown on hover.
+    std::string title;
+  };
+  struct Row {
+    Html name;
+    std::string figure;
+    std::vector<Cell> cells;
+  };
+
+  std::string name_heading;
+  std::string figure_heading;
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+
+  Html render() const;
+};
 
 struct Tab {
   std::string name;
