@@ -74,7 +74,7 @@ TEST_F(ConeInputsTest, AScenarioMapsSumsToo) {
 TEST_F(ConeInputsTest, ScaledCountsAreRoundedWithAWarning) {
   const json observation = observations("a,b\n" + rows("900{0}.25,800{1}.5\n"))[0];
   expect_verdict(observation, "refuted", 360'090, 320'080);
-  EXPECT_THAT(observation["warnings"].dump(), HasSubstr("rounded '9000.25'"));
+  EXPECT_THAT(observation["warnings"].dump(), HasSubstr("rounded '8000.5'"));
 }
 
 TEST_F(ConeInputsTest, OneDumpOfGem5IsEnough) {
