@@ -54,6 +54,8 @@ class Observation {
   void add(Sample sample);
   void set_noise(Noise noise) { noise_ = std::move(noise); }
   const Noise& noise() const { return noise_; }
+  /// The same samples and noise, with these counters in this order.
+  Observation select(const std::vector<std::size_t>& columns) const;
 
   std::size_t counters() const { return columns_.size(); }
   std::uint64_t samples() const { return samples_; }
@@ -69,7 +71,7 @@ class Observation {
 
   /// How many samples have just these counters, for each set that occurs.
   std::map<CounterSet, std::uint64_t> counter_sets() const;
-  Selection select(const CounterSet& wanted) const;
+  Selection having(const CounterSet& wanted) const;
 
  private:
   /// With Welford's running sums, on differences from the first sample so that large counts do not cancel.

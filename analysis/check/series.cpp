@@ -23,7 +23,7 @@ Series::Series(const Observation& observation, const MeasuredCone& cone, std::ve
       cone_(cone),
       constraints_(std::move(constraints)),
       joint_(joint),
-      selection_(observation.select(counters_needed(cone, constraints_, joint))) {
+      selection_(observation.having(counters_needed(cone, constraints_, joint))) {
   const Noise& noise = observation.noise();
   if (!options.exact) tolerance_ = options.tolerance.value_or(noise.kind == Noise::Kind::kNone ? 0 : kDefaultTolerance);
   const std::uint64_t in_flight =

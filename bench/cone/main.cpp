@@ -1,4 +1,5 @@
 // Measures the cone checker, and exits with 1 if a target is missed. With --regions, compares the three regions.
+// With --levels, measures only its error rates.
 #include <fmt/format.h>
 #include <fmt/os.h>
 #include <sys/resource.h>
@@ -11,6 +12,7 @@
 #include "analysis/model/constraints.h"
 #include "analysis/trace/read_trace.h"
 #include "bench/cone/comparison.h"
+#include "bench/cone/levels.h"
 #include "bench/cone/trials.h"
 #include "common/scratch_folder.h"
 
@@ -20,6 +22,7 @@ namespace {
 constexpr std::size_t kLongTrace = 1'000'000;
 constexpr std::size_t kShortTrace = kLongTrace / 4;
 constexpr std::size_t kSwitches = 40;
+constexpr std::size_t kManySwitches = 250;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -82,14 +85,15 @@ void measure_observations(Table& table) {
 }
 
 void write_trace(const std::filesystem::path& path, const Model& model, std::size_t rows) {
-  const Observation pattern = Trials(model, 1).next({.samples = Observation::kMaxBlocks});
+  const Observation::Selection pattern =
+      Trials(model, 1).next({.samples = Observation::kMaxBlocks}).having(CounterSet(model.counters.size(), true));
   std::mt19937_64 random(1);
-  std::vector<std::uint64_t> row(pattern.counters());
+  std::vector<std::uint64_t> row(model.counters.size());
   auto file = fmt::output_file(path.string());
   file.print("{}\n", fmt::join(model.counters, ","));
   for (std::size_t index = 0; index < rows; ++index) {
-    const std::size_t block = random() % pattern.blocks();
-    for (std::size_t counter = 0; counter < row.size(); ++counter) row[counter] = pattern.sum(block, counter);
+    const std::size_t block = random() % pattern.blocks.size();
+    for (std::size_t counter = 0; counter < row.size(); ++counter) row[counter] = pattern.sums[counter][block];
     file.print("{}\n", fmt::join(row, ","));
   }
 }
@@ -126,29 +130,31 @@ void measure_streaming(Table& table) {
 }
 
 /// The last switch is taken `last_share` times per request.
-Observation switch_observation(double last_share) {
+Observation switch_observation(std::size_t switches, double last_share) {
   std::mt19937_64 random(1);
-  Observation observation(kSwitches + 1);
-  std::vector<std::optional<std::uint64_t>> sample(kSwitches + 1);
-  while (observation.samples() < 100) {
+  Observation observation(switches + 1);
+  std::vector<std::optional<std::uint64_t>> sample(switches + 1);
+  // A box needs more samples than counters.
+  while (observation.samples() < switches + 60) {
     sample[0] = 1'000'000 + random() % 10'000;
-    for (std::size_t index = 1; index < kSwitches; ++index) sample[index] = 20'000 * index + random() % 10'000;
+    for (std::size_t index = 1; index < switches; ++index) sample[index] = 800'000 * index / switches + random() % 10'000;
     sample.back() = static_cast<std::uint64_t>(last_share * 1e6) + random() % 10'000;
     observation.add(sample);
   }
   return observation;
 }
 
-void measure_switches(Table& table) {
+void measure_switches(Table& table, std::size_t switches, double target_ms) {
   const auto add = [&](const std::string& name, double last_share, const CheckOptions& options, Outcome expected) {
-    const Observation observation = switch_observation(last_share);
+    const Observation observation = switch_observation(switches, last_share);
     const auto check = [&](std::size_t) {
-      require(Checker(independent_switches(kSwitches)).check(observation, options).outcome == expected, name);
+      require(Checker(independent_switches(switches)).check(observation, options).outcome == expected, name);
     };
-    table.add(name, median_ms(3, check), "ms", 1000);
+    table.add(name, median_ms(switches == kSwitches ? 3 : 1, check), "ms", target_ms);
   };
-  add("40 switches: read the model and pass it, with flows", 0.9, {.flows = true}, Outcome::kConsistent);
-  add("    the same, exactly", 0.9, {.exact = true, .flows = true}, Outcome::kConsistent);
+  add(fmt::format("{} switches: read the model and pass it, with flows", switches), 0.9, {.flows = true}, Outcome::kConsistent);
+  add("    pass it exactly", 0.9, {.exact = true}, Outcome::kConsistent);
+  add("    pass it with the box", 0.9, {.region = Region::kBox}, Outcome::kConsistent);
   add("    refute it", 1.01, {}, Outcome::kRefuted);
 }
 
@@ -161,16 +167,23 @@ int main(int argc, char** argv) {
       vp::cone::print_region_comparison();
       return 0;
     }
+    if (argc == 3 && std::string_view(argv[1]) == "--levels") {
+      const std::uint64_t seed = std::stoull(argv[2]);
+      const bool met = vp::cone::measure_levels(seed);
+      vp::cone::print_other_levels(seed);
+      return met ? 0 : 1;
+    }
     if (argc > 1) {
-      std::fputs("usage: vp_cone_bench [--regions]\n", stderr);
+      std::fputs("usage: vp_cone_bench [--regions | --levels SEED]\n", stderr);
       return 2;
     }
     vp::cone::Table table;
     vp::cone::measure_streaming(table);  // First, so that the peak memory is its own.
     vp::cone::measure_constraints(table);
     vp::cone::measure_observations(table);
-    vp::cone::measure_switches(table);
-    return table.all_met() ? 0 : 1;
+    vp::cone::measure_switches(table, vp::cone::kSwitches, 1000);
+    vp::cone::measure_switches(table, vp::cone::kManySwitches, 10'000);
+    return vp::cone::measure_levels(1) && table.all_met() ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 3;
