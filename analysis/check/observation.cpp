@@ -80,26 +80,18 @@ void Observation::add(Sample sample) {
   limit_groups(block);
 }
 
-Observation Observation::with_columns(const std::vector<std::size_t>& columns) const {
-  const auto picked = [&]<typename Item>(const std::vector<Item>& all) {
-    std::vector<Item> some;
-    some.reserve(columns.size());
+Observation Observation::select(const std::vector<std::size_t>& columns) const {
+  const auto pick = [&]<typename Entries>(const Entries& all) {
+    Entries some;
     for (const std::size_t column : columns) some.push_back(all[column]);
     return some;
   };
-  Observation part(columns.size());
-  part.noise_ = noise_;
-  if (!noise_.standard_errors.empty()) part.noise_.standard_errors = picked(noise_.standard_errors);
-  part.columns_ = picked(columns_);
-  part.present_ = picked(present_);
-  part.samples_ = samples_;
-  part.block_length_ = block_length_;
-  for (const Block& block : blocks_) {
-    Block& narrow = part.blocks_.emplace_back();
-    for (const Group& group : block) {
-      const Group kept{picked(group.counters), picked(group.sums), group.samples, group.starts};
-      group_for(narrow, kept.counters).absorb(kept);
-    }
+  Observation part = *this;
+  if (!noise_.standard_errors.empty()) part.noise_.standard_errors = pick(noise_.standard_errors);
+  part.columns_ = pick(columns_);
+  part.present_ = pick(present_);
+  for (Block& block : part.blocks_) {
+    for (Group& group : block) group = {pick(group.counters), pick(group.sums), group.samples, group.starts};
   }
   return part;
 }
@@ -138,7 +130,7 @@ std::map<CounterSet, std::uint64_t> Observation::counter_sets() const {
   return sets;
 }
 
-Observation::Selection Observation::select(const CounterSet& wanted) const {
+Observation::Selection Observation::having(const CounterSet& wanted) const {
   Selection result{.blocks = {}, .sums = std::vector<std::vector<Sum>>(counters())};
   std::vector<std::size_t> chosen;
   for (std::size_t counter = 0; counter < counters(); ++counter) {

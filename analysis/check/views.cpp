@@ -76,7 +76,7 @@ std::vector<Point> granted_offsets(std::vector<double> x, std::vector<double> y,
 }  // namespace
 
 std::vector<BlockExcess> excess_over_time(const Observation& observation, const Vector& row) {
-  const Observation::Selection selection = observation.select(counters_of(row));
+  const Observation::Selection selection = observation.having(counters_of(row));
   std::vector<BlockExcess> result;
   for (std::size_t block = 0; block < selection.blocks.size(); ++block) {
     mpz_class excess;
@@ -93,7 +93,7 @@ std::optional<ConfidenceOutline> confidence_outline(const Observation& observati
   CounterSet both(observation.counters());
   both[x] = true;
   both[y] = true;
-  const Observation::Selection selection = observation.select(both);
+  const Observation::Selection selection = observation.having(both);
   if (selection.samples == 0) return std::nullopt;
   const auto per_sample = [&](double total) { return total / static_cast<double>(selection.samples); };
   const auto mean = [&](std::size_t counter) {

@@ -92,7 +92,7 @@ std::vector<ObservedTrace> DataOptions::read(const std::vector<std::string>& cou
         return [&observation](Sample sample) { observation.add(sample); };
       };
       std::vector<TraceInfo> workloads = read_workloads(file, counters, events, {by, sink_for});
-      for (TraceInfo& info : workloads) add_noise_of_stored_run(file, info);
+      if (!by) add_noise_of_stored_run(file, workloads.front());
       for (const std::string& warning : workloads.front().warnings) {
         err << fmt::format("{}: warning: {}\n", file.string(), warning);
       }
