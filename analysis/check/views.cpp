@@ -16,21 +16,6 @@ using Point = ConfidenceOutline::Point;
 
 constexpr int kOutlineDirections = 48;
 
-/// The part of a convex polygon in which normal.p <= limit.
-std::vector<Point> clip_polygon(const std::vector<Point>& polygon, Point normal, double limit) {
-  const auto beyond = [&](const Point& point) { return normal[0] * point[0] + normal[1] * point[1] - limit; };
-  std::vector<Point> result;
-  for (std::size_t index = 0; index < polygon.size(); ++index) {
-    const Point& from = polygon[index];
-    const Point& to = polygon[(index + 1) % polygon.size()];
-    if (beyond(from) <= 0) result.push_back(from);
-    if (beyond(from) * beyond(to) >= 0) continue;
-    const double share = beyond(from) / (beyond(from) - beyond(to));
-    result.push_back({std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share)});
-  }
-  return result;
-}
-
 std::vector<Point> rectangle(Point low, Point high) { return {low, {high[0], low[1]}, high, {low[0], high[1]}}; }
 
 std::vector<double> deviations_of(const std::vector<Observation::Sum>& sums) {
@@ -74,6 +59,20 @@ std::vector<Point> granted_offsets(std::vector<double> x, std::vector<double> y,
 }
 
 }  // namespace
+
+std::vector<Point> clip_polygon(const std::vector<Point>& polygon, Point normal, double limit) {
+  const auto beyond = [&](const Point& point) { return normal[0] * point[0] + normal[1] * point[1] - limit; };
+  std::vector<Point> result;
+  for (std::size_t index = 0; index < polygon.size(); ++index) {
+    const Point& from = polygon[index];
+    const Point& to = polygon[(index + 1) % polygon.size()];
+    if (beyond(from) <= 0) result.push_back(from);
+    if (beyond(from) * beyond(to) >= 0) continue;
+    const double share = beyond(from) / (beyond(from) - beyond(to));
+    result.push_back({std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share)});
+  }
+  return result;
+}
 
 std::vector<BlockExcess> excess_over_time(const Observation& observation, const Vector& row) {
   const Observation::Selection selection = observation.having(counters_of(row));

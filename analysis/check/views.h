@@ -34,6 +34,10 @@ struct ConfidenceOutline {
   std::vector<Point> outline;
 };
 
+/// The part of a convex polygon in which normal.p <= limit.
+std::vector<ConfidenceOutline::Point> clip_polygon(const std::vector<ConfidenceOutline::Point>& polygon,
+                                                   ConfidenceOutline::Point normal, double limit);
+
 /// The means that the default test of the whole series grants to the noise of two counters, if `constraints`
 /// constraints share the error level. It leaves out the allowances. No value if no sample has both counters.
 std::optional<ConfidenceOutline> confidence_outline(const Observation& observation, std::size_t x, std::size_t y,

@@ -74,27 +74,18 @@ struct HalfPlane {
   Point a{};
   double offset = 0;
 
-  /// 0 within rounding, so that an equality leaves its line.
-  double at(const Point& p) const {
-    const double value = a[0] * p[0] + a[1] * p[1] + offset;
-    return std::abs(value) <= 1e-13 * (std::abs(a[0] * p[0]) + std::abs(a[1] * p[1]) + std::abs(offset)) ? 0 : value;
-  }
+  double at(const Point& p) const { return a[0] * p[0] + a[1] * p[1] + offset; }
   HalfPlane opposite() const { return {{-a[0], -a[1]}, -offset}; }
 };
 
-// Sutherland and Hodgman's method.
-std::vector<Point> clipped(std::vector<Point> polygon, const std::vector<HalfPlane>& bounds) {
+std::vector<Point> allowed_part(const Plane& plane, const std::vector<HalfPlane>& bounds) {
+  const Point low = {*plane.x.min, *plane.y.min};
+  const Point high = {*plane.x.max, *plane.y.max};
+  std::vector<Point> polygon = {low, {high[0], low[1]}, high, {low[0], high[1]}};
   for (const HalfPlane& bound : bounds) {
-    std::vector<Point> kept;
-    for (std::size_t i = 0; i < polygon.size(); ++i) {
-      const Point& from = polygon[i];
-      const Point& to = polygon[(i + 1) % polygon.size()];
-      if (bound.at(from) <= 0) kept.push_back(from);
-      if (bound.at(from) * bound.at(to) >= 0) continue;
-      const double share = bound.at(from) / (bound.at(from) - bound.at(to));
-      kept.push_back({std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share)});
-    }
-    polygon = std::move(kept);
+    // Without it, the two sides of an equality might leave nothing of its line.
+    const double rounding = 1e-13 * (std::abs(bound.a[0]) * high[0] + std::abs(bound.a[1]) * high[1]);
+    polygon = clip_polygon(polygon, bound.a, rounding - bound.offset);
   }
   return polygon;
 }
@@ -156,15 +147,11 @@ Html region_chart(const Model& model, const Vector& row, const Violation& violat
               .x = {.quantity = model.counters[x], .unit = "per sample"},
               .y = {.quantity = model.counters[y], .unit = "per sample"}};
   frame(plane, region->outline, failing, boundary);
-  const std::vector<Point> view = {{*plane.x.min, *plane.y.min},
-                                   {*plane.x.max, *plane.y.min},
-                                   {*plane.x.max, *plane.y.max},
-                                   {*plane.x.min, *plane.y.max}};
   const bool noisy = region->outline.size() > 1;
   plane.shapes = {{"Mean", Colour::kVermilion, {region->mean}}};
   if (violation.window) plane.shapes.push_back({"Mean where it fails", Colour::kBlack, {failing}});
   if (noisy) plane.shapes.push_back({"Confidence region", Colour::kVermilion, region->outline});
-  plane.shapes.push_back({"The model's cone", Colour::kBlue, clipped(view, bounds)});
+  plane.shapes.push_back({"The model's cone", Colour::kBlue, allowed_part(plane, bounds)});
   return html::figure(plane);
 }
 
