@@ -9,6 +9,7 @@
 #include "analysis/trace/find_traces.h"
 #include "common/input_error.h"
 #include "common/text.h"
+#include "platform/cone/run_noise.h"
 
 namespace vp::cone {
 namespace {
@@ -48,14 +49,14 @@ void DataOptions::declare(CommandLine& line) {
   line.repeated("--map", "COUNTER=EVENT", map,
                 "Read a counter from this event or column, or a sum: 'a=x + 2*y - z'; may repeat");
   line.option("--by", "COLUMN", by, "Make an observation of each workload that this column of a table names");
-  line.flag("--exact", exact, "Test the integer totals, with no noise and no slack");
+  line.flag("--exact", exact, "Test the integer totals, with no noise, and no slack but --in-flight");
   line.option("--level", "P", level, "The confidence level, shared by all observations (default 0.99)");
   line.option("--region", "NAME", region, "ellipsoid (default), box or independent");
   line.option("--tolerance", "SHARE", tolerance,
               fmt::format("Each counter's possible bias, such as 1% (default {})", kDefaultTolerance));
   line.option(
       "--in-flight", "N", in_flight,
-      fmt::format("The most requests under way as sampling starts or ends (default {})", CheckOptions().in_flight));
+      fmt::format("The most requests under way as sampling starts or ends (default {}; {} for a run of vp)", kDefaultInFlight, kRunInFlight));
   line.flag("--no-windows", no_windows, "Test only the whole series, not its parts too");
 }
 
@@ -91,6 +92,7 @@ std::vector<ObservedTrace> DataOptions::read(const std::vector<std::string>& cou
         return [&observation](Sample sample) { observation.add(sample); };
       };
       std::vector<TraceInfo> workloads = read_workloads(file, counters, events, {by, sink_for});
+      if (!by) add_noise_of_stored_run(file, workloads.front());
       for (const std::string& warning : workloads.front().warnings) {
         err << fmt::format("{}: warning: {}\n", file.string(), warning);
       }
