@@ -31,7 +31,8 @@ Matrix axes_of_repeats(const Series& series, double error) {
   const double threshold = repeats_threshold(noise, error / static_cast<double>(tests));
   Matrix axes(series.width(), std::vector<double>(series.width()));
   for (std::size_t counter = 0; counter < axes.size(); ++counter) {
-    axes[counter][counter] = threshold * noise.standard_errors[series.cone().columns()[counter]];
+    axes[counter][counter] = threshold * noise.standard_errors[series.cone().columns()[counter]] /
+                             static_cast<double>(series.whole().size());
   }
   return axes;
 }
@@ -64,6 +65,11 @@ bool can_test(const Observation& observation, std::uint64_t samples, const Check
          !observation.noise().standard_errors.empty();
 }
 
+bool relies_on_repeats(const Noise& noise, std::size_t means) {
+  constexpr std::size_t kMostMeans = 4;
+  return !noise.standard_errors.empty() && means <= kMostMeans;
+}
+
 double repeats_threshold(const Noise& noise, double error) {
   return student_threshold(error, static_cast<double>((noise.repeats > 1 ? noise.repeats : kAssumedRepeats) - 1));
 }
@@ -78,7 +84,7 @@ Method::Method(const Series& series, const CheckOptions& options, double error)
       windows_(options.windows && options.region == Region::kEllipsoid && !options.exact) {
   if (is_exact(series.observation(), options)) {
     kind_ = Kind::kExact;
-  } else if (series.whole().size() == 1) {
+  } else if (series.whole().size() == 1 || relies_on_repeats(series.observation().noise(), series.whole().size())) {
     kind_ = Kind::kOneSample;
     half_axes_ = axes_of_repeats(series, error);
   } else if (options.region != Region::kEllipsoid && series.joint()) {

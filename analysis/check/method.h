@@ -13,6 +13,8 @@ namespace vp::cone {
 bool is_exact(const Observation& observation, const CheckOptions& options);
 /// Whether so many of the observation's samples are enough for any test.
 bool can_test(const Observation& observation, std::uint64_t samples, const CheckOptions& options);
+/// Whether the standard errors of `perf stat -r` say more than the scatter of so many means does.
+bool relies_on_repeats(const Noise& noise, std::size_t means);
 /// How many standard errors of `perf stat -r` a mean may be off.
 double repeats_threshold(const Noise& noise, double error);
 /// The probability with which one observation may refute a true model.

@@ -106,11 +106,11 @@ std::optional<ConfidenceOutline> confidence_outline(const Observation& observati
   const std::size_t blocks = selection.blocks.size();
   const bool noisy = !is_exact(observation, options);
   std::vector<Point> offsets{{0, 0}};
-  if (noisy && blocks > 1) {
+  if (noisy && blocks > 1 && !relies_on_repeats(noise, blocks)) {
     offsets = granted_offsets(deviations_of(selection.sums[x]), deviations_of(selection.sums[y]),
                               noise.kind == Noise::Kind::kTimeSeries, mean_test_share(blocks) * error);
   } else if (noisy && !noise.standard_errors.empty()) {
-    const double threshold = repeats_threshold(noise, error);
+    const double threshold = repeats_threshold(noise, error) / static_cast<double>(blocks);
     const Point reach{threshold * noise.standard_errors[x], threshold * noise.standard_errors[y]};
     offsets = rectangle({-reach[0], -reach[1]}, reach);
   }

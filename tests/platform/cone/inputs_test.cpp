@@ -91,7 +91,9 @@ TEST_F(ConeInputsTest, RepeatsAreJudgedByPerfsOwnErrors) {
   expect_verdict(observations(block)[0], "refuted", 5'000'000, 1'000'000);
   expect_verdict(observations(block + "3000000,,a,1.00%,9,100.00,,\n2000000,,b,1.00%,9,100.00,,\n")[0], "refuted",
                  8'000'000, 3'000'000);
-  EXPECT_NE(observations("1010000,,a,1.00%,9,100.00,,\n1000000,,b,1.00%,9,100.00,,\n")[0]["verdict"], "refuted");
+  const std::string near = "1010000,,a,1.00%,9,100.00,,\n1000000,,b,1.00%,9,100.00,,\n";
+  EXPECT_NE(observations(near + near)[0]["verdict"], "refuted");
+  EXPECT_NE(observations(near)[0]["verdict"], "refuted");
 }
 
 TEST_F(ConeInputsTest, EachWorkloadIsAnObservation) {
