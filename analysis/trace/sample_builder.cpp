@@ -23,7 +23,7 @@ SampleBuilder::SampleBuilder(const LineReader& lines, const NameMatcher& matcher
       carries_(sample_.size()) {}
 
 void SampleBuilder::add(Amounts amounts, std::uint64_t line) {
-  for (std::size_t counter = 0; counter < sample_.size(); ++counter) sample_[counter] = add_up(counter, amounts, line);
+  for (std::size_t counter = 0; counter < sample_.size(); ++counter) add_up(counter, amounts, line);
   ++samples_;
   if (!subtracts_) return sink_(sample_);
   held_.push_back(sample_);
@@ -33,12 +33,12 @@ void SampleBuilder::add(Amounts amounts, std::uint64_t line) {
   held_.pop_front();
 }
 
-std::optional<std::uint64_t> SampleBuilder::add_up(std::size_t counter, Amounts amounts, std::uint64_t line) {
+void SampleBuilder::add_up(std::size_t counter, Amounts amounts, std::uint64_t line) {
   Wide sum = 0;
   double fraction = 0;
   for (const NameMatcher::Input& term : matcher_.terms(counter, matches_)) {
     const std::optional<Amount>& amount = amounts[term.index];
-    if (!amount) return std::nullopt;
+    if (!amount) return sample_[counter].reset();
     sum += Wide{term.weight} * amount->whole;
     fraction += static_cast<double>(term.weight) * amount->fraction;
   }
@@ -52,14 +52,14 @@ std::optional<std::uint64_t> SampleBuilder::add_up(std::size_t counter, Amounts 
     lines_.fail_file(fmt::format("line {}: '{}' adds up to more than 2^64 - 1", line, matcher_.counters()[counter]),
                      "check the values and the weights, or split the sample");
   }
-  if (sum >= 0) return static_cast<std::uint64_t>(sum);
+  sample_[counter].emplace(static_cast<std::uint64_t>(std::max<Wide>(sum, 0)));
+  if (sum >= 0) return;
   if (carry.deficit == 0) carry.deficit_line = line;
   carry.deficit -= sum;
   warnings_.add("negative", line, [&] {
     return fmt::format("{} is {}; '{}' is 0 there, and that much less in the nearest samples, so its total is right",
                        in_quotes(matcher_.inputs()[counter].name), sum, matcher_.counters()[counter]);
   });
-  return 0;
 }
 
 void SampleBuilder::settle_deficits() {

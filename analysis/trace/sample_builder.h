@@ -50,7 +50,7 @@ class SampleBuilder {
     std::uint64_t deficit_line = 0;
   };
 
-  std::optional<std::uint64_t> add_up(std::size_t counter, Amounts amounts, std::uint64_t line);
+  void add_up(std::size_t counter, Amounts amounts, std::uint64_t line);
   void settle_deficits();
 
   const LineReader& lines_;

@@ -24,7 +24,7 @@ bool has_grown(Amounts before, Amounts after) {
 }  // namespace
 
 bool is_summary_label(std::string_view cell) {
-  constexpr std::array<std::string_view, 19> kLabels = {
+  static constexpr std::array<std::string_view, 19> kLabels = {
       "total", "totals", "grand total", "subtotal", "sum", "summary", "summe",  "gesamt", "somme", "totale",
       "suma",  "mean",   "average",     "avg",      "min", "max",     "median", "stdev",  "stddev"};
   if (cell.empty() || !is_letter(cell.front())) return false;
