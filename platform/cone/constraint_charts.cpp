@@ -32,6 +32,11 @@ Html excess_chart(const Vector& row, const Violation& violation, const Observati
   chart.positions = {1};
   for (const BlockExcess& block : excess_over_time(observation, row)) {
     if (const auto first = static_cast<double>(block.window.first); first > chart.positions.back()) {
+      if (!series.values.empty()) {
+        // A step is drawn up to the next value, so the one before a gap needs an end of its own.
+        series.values.push_back(series.values.back());
+        chart.positions.push_back(chart.positions.back());
+      }
       series.values.push_back(std::numeric_limits<double>::quiet_NaN());
       chart.positions.push_back(first);
     }

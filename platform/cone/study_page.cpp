@@ -148,7 +148,8 @@ class StudyPage {
     for (std::size_t i = 0; i < shown; ++i) {
       const BrokenConstraint& broken = broken_[i];
       const Html heading = html::element("h3", html::code(broken.worst().text) + " is broken in " +
-                                                   out_of(broken.observations.size(), traces_.size()));
+                                                   with_commas(broken.observations.size()) + " of " +
+                                                   counted(traces_.size(), "observation"));
       content += html::element("section",
                                heading + charts(broken, std::min(kMostTabs, kMostChartPairs / shown)) +
                                    marked_drawings(broken, std::min(kMostTabs, kMostDrawings / shown), i == 0),

@@ -70,6 +70,14 @@ TEST_F(ConeReportInBrowser, ShowsTheExcessTheRegionAndThePathsOfABrokenConstrain
   EXPECT_THAT(browser.complaints(), IsEmpty());
 }
 
+TEST_F(ConeReportInBrowser, DrawsEachSampleBetweenGaps) {
+  write("m.fdl", "FLOW { incr b; switch L { No => pass; Yes => incr a; }; }");
+  write("gaps.csv", "a,b\n9,1\n9,\n7,1\n");
+  open_report({"m.fdl", "gaps.csv", "--exact"});
+  EXPECT_EQ(browser.evaluate("charts()[0].data.datasets[0].data.map(({x, y}) => [x, y])"),
+            json::parse("[[1, 8], [2, 8], [2, null], [3, 6], [4, 6]]"));
+}
+
 TEST_F(ConeReportInBrowser, HasAMatrixOfModelsAndKeepsNamesAsText) {
   const std::string odd = "<img src=x onerror=alert(1)>&amp;";
   write("sum.fdl", "FLOW { switch K { B => incr b; C => incr c; }; switch L { No => pass; Yes => incr a; }; }");
