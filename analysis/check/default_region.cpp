@@ -131,7 +131,8 @@ std::optional<Finding> test_phases(const Series& series, const HalfSpace& constr
   if (auto finding = test_windows(series, constraint, (1 - kSharpPhaseShare) * error)) return finding;
   const std::optional<BlockRange> phase = find_sharp_phase(series, constraint, kSharpPhaseShare * error);
   if (!phase) return std::nullopt;
-  if (phase->size() >= kShortestWindow) return Finding{constraint, "a sharp phase, against the noise around it", std::nullopt, phase};
+  if (phase->size() >= kShortestWindow)
+    return Finding{constraint, "a sharp phase, against the noise around it", std::nullopt, phase};
 
   const Window window = series.window(*phase);
   notes.push_back(fmt::format("{} fails by {} in {}, too briefly to tell a phase from a glitch",
@@ -168,7 +169,8 @@ Findings test_by_default(const Series& series, double error, std::vector<std::st
   Findings findings;
   for (const HalfSpace* constraint : series.constraints()) {
     if (!series.breaks(*constraint, totals)) continue;
-    keep(test_constraint(series, *constraint, series.whole(), kConstraintShare * error_of_each(series, error)), findings);
+    keep(test_constraint(series, *constraint, series.whole(), kConstraintShare * error_of_each(series, error)),
+         findings);
   }
   if (findings.empty() && learns_constraints(series)) {
     keep(test_learned_constraints(series, kConstraintShare * error / 2), findings);
@@ -191,7 +193,8 @@ void add_phases(const Series& series, double error, Findings& findings, std::vec
     if (has_finding(findings, *constraint)) continue;
     keep(test_phases(series, *constraint, kWindowShare * error_of_each(series, error), notes), findings);
   }
-  if (findings.empty() && learns_constraints(series)) keep(test_learned_windows(series, kWindowShare * error / 2), findings);
+  if (findings.empty() && learns_constraints(series))
+    keep(test_learned_windows(series, kWindowShare * error / 2), findings);
 }
 
 }  // namespace vp::cone

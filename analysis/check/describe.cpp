@@ -60,7 +60,8 @@ Violation describe_violation(const Series& series, const Finding& finding) {
   violation.excess = inner_product(constraint.row, totals);
   violation.evidence = finding.evidence;
   violation.repair = repair_text(violation.constraint);
-  if (finding.standard_errors && std::isfinite(*finding.standard_errors)) violation.standard_errors = finding.standard_errors;
+  if (finding.standard_errors && std::isfinite(*finding.standard_errors))
+    violation.standard_errors = finding.standard_errors;
   if (finding.window) violation.window = series.window(range);
   return violation;
 }

@@ -52,22 +52,11 @@ class ExactBasis {
       row.entering = times_signature(row.inverse, path.signature);
       if (row.entering > 0 && (leaving == nullptr || leaves_sooner(row, *leaving))) leaving = &row;
     }
-    pivot_on(*leaving, std::move(path));
-  }
-
-  /// Takes the path in whatever that does to the signs of the flows, unless it depends on those before.
-  void force(BestPath<double> path) {
-    for (Row& row : rows_) row.entering = times_signature(row.inverse, path.signature);
-    const auto free = std::ranges::find_if(rows_, [](const Row& row) { return !row.path && row.entering != 0; });
-    if (free == rows_.end()) return;
-    if (free->entering < 0) {
-      *free = {.value = -free->value, .inverse = negated(std::move(free->inverse)), .entering = -free->entering};
+    for (Row& row : rows_) {
+      if (&row != leaving) eliminate(row, *leaving);
     }
-    pivot_on(*free, std::move(path));
-  }
-
-  bool has_negative_flow() const {
-    return std::ranges::any_of(rows_, [](const Row& row) { return row.path && row.value < 0; });
+    determinant_ = leaving->entering;
+    leaving->path = std::move(path);
   }
 
   std::vector<UsedPath> paths() const {
@@ -95,18 +84,9 @@ class ExactBasis {
     return order < 0;
   }
 
-  void pivot_on(Row& leaving, BestPath<double> path) {
-    for (Row& row : rows_) {
-      if (&row != &leaving) eliminate(row, leaving);
-    }
-    determinant_ = leaving.entering;
-    leaving.path = std::move(path);
-  }
-
   void eliminate(Row& row, const Row& pivot) const {
     if (row.entering == 0 && pivot.entering == determinant_) return;
     const auto update = [&](mpz_class& entry, const mpz_class& pivot_entry) {
-      if (entry == 0 && pivot_entry == 0) return;
       entry *= pivot.entering;
       mpz_submul(entry.get_mpz_t(), row.entering.get_mpz_t(), pivot_entry.get_mpz_t());
       mpz_divexact(entry.get_mpz_t(), entry.get_mpz_t(), determinant_.get_mpz_t());
@@ -136,13 +116,6 @@ ExactFlows find_exact_flows(const Model& model, const Vector& totals, const std:
     basis.enter({.signature = std::move(best.signature), .edges = std::move(best.edges)});
   }
   return {.certificate = std::nullopt, .paths = basis.paths()};
-}
-
-std::optional<ExactFlows> confirm_flows(const Vector& totals, const std::vector<UsedPath>& paths) {
-  ExactBasis basis(totals);
-  for (const UsedPath& used : paths) basis.force(used.path);
-  if (!basis.explains_all() || basis.has_negative_flow()) return std::nullopt;
-  return ExactFlows{.certificate = std::nullopt, .paths = basis.paths()};
 }
 
 }  // namespace vp::cone

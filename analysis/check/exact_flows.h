@@ -18,7 +18,4 @@ struct ExactFlows {
 /// best path. `guesses` are tried first, and only save time.
 ExactFlows find_exact_flows(const Model& model, const Vector& totals, const std::vector<UsedPath>& guesses);
 
-/// Solves in integers for the flows on just these paths, which is far quicker. No value if they cannot give the totals.
-std::optional<ExactFlows> confirm_flows(const Vector& totals, const std::vector<UsedPath>& paths);
-
 }  // namespace vp::cone

@@ -1,6 +1,8 @@
 #include "analysis/check/exact_totals.h"
 
 #include "analysis/check/box_region.h"
+#include "analysis/check/certificate.h"
+#include "analysis/check/edge_flows.h"
 #include "analysis/check/exact_flows.h"
 
 namespace vp::cone {
@@ -8,11 +10,22 @@ namespace {
 
 constexpr const char* kExactEvidence = "fails on the exact totals";
 
-/// No value if the model is too wide to decide.
-std::optional<ExactFlows> solve_exactly(const Series& series, const std::vector<UsedPath>& guesses) {
-  const Vector totals = series.totals(series.whole());
-  if (series.width() <= kMostSimplexCounters) return find_exact_flows(series.cone().model(), totals, guesses);
-  return confirm_flows(totals, guesses);
+struct Membership {
+  bool proven_inside = false;
+  /// If they are proven outside.
+  std::optional<HalfSpace> broken{};
+};
+
+Membership locate_totals(const Series& series, const Vector& totals) {
+  const MeasuredCone& cone = series.cone();
+  if (series.width() <= kMostSimplexCounters) {
+    ExactFlows exact = find_exact_flows(cone.model(), totals, nearest_flows(series));
+    if (!exact.certificate) return {.proven_inside = true};
+    return {.broken = cone.half_space(*std::move(exact.certificate))};
+  }
+  const std::optional<EdgeFlows> flows = find_edge_flows(cone.model(), totals);
+  if (!flows || flows->give_totals) return {.proven_inside = flows.has_value()};
+  return {.broken = round_to_certificate(series, series.whole(), flows->normal, [](const HalfSpace&) { return true; })};
 }
 
 }  // namespace
@@ -25,12 +38,9 @@ Findings test_exact_totals(const Series& series) {
   }
   if (!findings.empty() || series.cone().complete() || !series.joint()) return findings;
 
-  const std::optional<ExactFlows> exact = solve_exactly(series, nearest_flows(series));
-  if (exact && !exact->certificate) return findings;
-  if (exact) {
-    HalfSpace constraint = series.cone().half_space(*exact->certificate);
-    if (series.breaks(constraint, totals)) return {{std::move(constraint), kExactEvidence}};
-  }
+  Membership found = locate_totals(series, totals);
+  if (found.proven_inside) return findings;
+  if (found.broken && series.breaks(*found.broken, totals)) return {{*std::move(found.broken), kExactEvidence}};
   // The totals lie outside, or may. Another constraint than the simplex method's can still break the allowances.
   if (auto constraint = separate_from_box(series, {})) return {{*std::move(constraint), kExactEvidence}};
   if (!series.has_allowances()) throw TooLarge(series.width());
@@ -39,8 +49,9 @@ Findings test_exact_totals(const Series& series) {
 
 std::vector<UsedPath> flows_of_exact_totals(const Series& series) {
   std::vector<UsedPath> nearest = nearest_flows(series);
-  std::optional<ExactFlows> exact = solve_exactly(series, nearest);
-  return exact && !exact->certificate ? std::move(exact->paths) : std::move(nearest);
+  if (series.width() > kMostSimplexCounters) return nearest;
+  ExactFlows exact = find_exact_flows(series.cone().model(), series.totals(series.whole()), nearest);
+  return exact.certificate ? std::move(nearest) : std::move(exact.paths);
 }
 
 }  // namespace vp::cone

@@ -11,8 +11,8 @@ bool has_finding(const Findings& findings, const HalfSpace& constraint) {
 }
 
 TooLarge::TooLarge(std::size_t counters)
-    : std::runtime_error(fmt::format("this test needs the simplex method here, which is limited to {} counters, and "
-                                     "there are {}: use the default test, or fewer counters",
+    : std::runtime_error(fmt::format("the quick solvers cannot decide this, and the general one is limited to {} "
+                                     "counters, not {}: use the default test, or fewer counters",
                                      kMostSimplexCounters, counters)) {}
 
 }  // namespace vp::cone

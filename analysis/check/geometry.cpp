@@ -19,6 +19,7 @@ constexpr double kRankThreshold = 1e-11;
 /// As a share of a counter's mean and of its spread. It keeps the whitening well within the precision of a double.
 constexpr double kLeastFloor = 2e-7;
 constexpr double kRoundingShare = 1e-13;
+constexpr double kLeastSizeShare = 1e-5;
 constexpr Index kStepsPerCounter = 100;
 
 template <typename Number>
@@ -191,6 +192,9 @@ std::vector<UsedPath> nearest_flows(const Series& series) {
     totals.push_back(total.get_d());
     sizes.push_back(1 + totals.back());
   }
+  // Beside huge totals, rounding in a counter of 0 would otherwise decide which path is best.
+  const double least = kLeastSizeShare * *std::ranges::max_element(sizes);
+  for (double& size : sizes) size = std::max(size, least);
   return nearest_point(series.cone().model(), totals, {}, sizes).paths;
 }
 

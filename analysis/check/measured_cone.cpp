@@ -9,7 +9,8 @@
 
 namespace vp::cone {
 
-MeasuredCone::MeasuredCone(const Model& whole, const std::vector<bool>& measured) : model_(project(whole, measured)), whole_width_(measured.size()) {
+MeasuredCone::MeasuredCone(const Model& whole, const std::vector<bool>& measured)
+    : model_(project(whole, measured)), whole_width_(measured.size()) {
   for (std::size_t counter = 0; counter < measured.size(); ++counter) {
     if (measured[counter]) columns_.push_back(counter);
   }

@@ -21,7 +21,7 @@ constexpr std::uint64_t kSamplesForBox = 30;
 /// perf's CSV and JSON do not say how many runs there were.
 constexpr std::uint64_t kAssumedRepeats = 3;
 /// Fewer may well all fail by chance.
-constexpr std::size_t kLeastUnanimousBlocks = 8;
+constexpr std::ptrdiff_t kLeastUnanimousBlocks = 8;
 
 /// perf does not say how its counters vary together. A box of their errors holds for any correlation.
 Matrix axes_of_repeats(const Series& series, double error) {

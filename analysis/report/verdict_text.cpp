@@ -36,8 +36,10 @@ std::string violation_text(const Violation& violation) {
 }
 
 std::string sensitivity_text(const Sensitivity& sensitivity) {
-  std::string text = fmt::format("  tightest: {}, where a violation by {}", sensitivity.text, amount_text(sensitivity.excess));
-  if (sensitivity.terms > 0) text += fmt::format(" ({}% of its terms)", amount_text(100 * sensitivity.excess / sensitivity.terms));
+  std::string text =
+      fmt::format("  tightest: {}, where a violation by {}", sensitivity.text, amount_text(sensitivity.excess));
+  if (sensitivity.terms > 0)
+    text += fmt::format(" ({}% of its terms)", amount_text(100 * sensitivity.excess / sensitivity.terms));
   return text + " would have been found\n";
 }
 

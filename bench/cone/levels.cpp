@@ -20,7 +20,7 @@ double print_false_refutations(const std::vector<PairNoise>& noises, const std::
                                std::mt19937_64& seeds) {
   fmt::print("\nFalse refutations of a <= b / a == b, in percent of {} traces:\n\n", kLevelTrials);
   fmt::print("| Noise | {} samples |\n|---|{}\n", fmt::join(lengths, " | "),
-             fmt::join(std::vector(lengths.size(), "--:|"), ""));
+             fmt::join(std::vector<std::string>(lengths.size(), "--:|"), ""));
   double worst = 0;
   for (const PairNoise& noise : noises) {
     fmt::print("| {} |", noise.name);
@@ -47,10 +47,13 @@ bool measure_levels(std::uint64_t seed) {
     fmt::print("{:<58}{:>10.2f} %    target {:<5g} {}\n", name, 100 * share, 100 * target, met ? "met" : "MISSED");
     all_met = all_met && met;
   };
-  const auto at_least = [&](const char* name, double share, double target) { add(name, share, target, share >= target); };
+  const auto at_least = [&](const char* name, double share, double target) {
+    add(name, share, target, share >= target);
+  };
   const auto run = [&](const PairSettings& settings) { return run_pair_trials(settings, kLevelTrials, seeds()); };
   add("False refutations, at worst", worst, kMostFalse, worst <= kMostFalse);
-  at_least("Found: 4.5 standard errors in 200 samples", run({.samples = 200, .violation = 4.5 / std::sqrt(200)}).refuted, 0.8);
+  at_least("Found: 4.5 standard errors in 200 samples",
+           run({.samples = 200, .violation = 4.5 / std::sqrt(200)}).refuted, 0.8);
   at_least("Found: 20 times a sample's noise in 10 samples", run({.samples = 10, .violation = 20}).refuted, 0.99);
   at_least("Consistent: a true a <= b in 50 samples", run({.samples = 50}).consistent, 0.9);
   at_least("Consistent: a true a == b in 50 samples", run({.equality = true, .samples = 50}).consistent, 0.9);

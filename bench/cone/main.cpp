@@ -137,7 +137,8 @@ Observation switch_observation(std::size_t switches, double last_share) {
   // A box needs more samples than counters.
   while (observation.samples() < switches + 60) {
     sample[0] = 1'000'000 + random() % 10'000;
-    for (std::size_t index = 1; index < switches; ++index) sample[index] = 800'000 * index / switches + random() % 10'000;
+    for (std::size_t index = 1; index < switches; ++index)
+      sample[index] = 800'000 * index / switches + random() % 10'000;
     sample.back() = static_cast<std::uint64_t>(last_share * 1e6) + random() % 10'000;
     observation.add(sample);
   }
@@ -152,7 +153,8 @@ void measure_switches(Table& table, std::size_t switches, double target_ms) {
     };
     table.add(name, median_ms(switches == kSwitches ? 3 : 1, check), "ms", target_ms);
   };
-  add(fmt::format("{} switches: read the model and pass it, with flows", switches), 0.9, {.flows = true}, Outcome::kConsistent);
+  add(fmt::format("{} switches: read the model and pass it, with flows", switches), 0.9, {.flows = true},
+      Outcome::kConsistent);
   add("    pass it exactly", 0.9, {.exact = true}, Outcome::kConsistent);
   add("    pass it with the box", 0.9, {.region = Region::kBox}, Outcome::kConsistent);
   add("    refute it", 1.01, {}, Outcome::kRefuted);

@@ -38,7 +38,9 @@ class NoiseSource {
   double state_;
 };
 
-std::optional<std::uint64_t> count_with(double noise) { return std::llround(std::max(0.0, kLevel + kNoiseScale * noise)); }
+std::optional<std::uint64_t> count_with(double noise) {
+  return std::llround(std::max(0.0, kLevel + kNoiseScale * noise));
+}
 
 }  // namespace
 
@@ -54,8 +56,8 @@ std::vector<PairNoise> promised_noises() {
 }
 
 OutcomeShares run_pair_trials(const PairSettings& settings, std::size_t trials, std::uint64_t seed) {
-  Checker checker(instantiate(parse_family(settings.equality ? "FLOW { incr b; incr a; }"
-                                                             : "FLOW { incr b; switch A { Yes => incr a; No => pass; }; }")));
+  Checker checker(instantiate(parse_family(
+      settings.equality ? "FLOW { incr b; incr a; }" : "FLOW { incr b; switch A { Yes => incr a; No => pass; }; }")));
   const PairNoise& noise = settings.noise;
   const double shift = settings.violation * std::hypot(noise.on_a, noise.on_b);
   std::mt19937_64 random(seed);

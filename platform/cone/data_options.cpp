@@ -54,9 +54,9 @@ void DataOptions::declare(CommandLine& line) {
   line.option("--region", "NAME", region, "ellipsoid (default), box or independent");
   line.option("--tolerance", "SHARE", tolerance,
               fmt::format("Each counter's possible bias, such as 1% (default {})", kDefaultTolerance));
-  line.option(
-      "--in-flight", "N", in_flight,
-      fmt::format("The most requests under way as sampling starts or ends (default {}; {} for a run of vp)", kDefaultInFlight, kRunInFlight));
+  line.option("--in-flight", "N", in_flight,
+              fmt::format("The most requests under way as sampling starts or ends (default {}; {} for a run of vp)",
+                          kDefaultInFlight, kRunInFlight));
   line.flag("--no-windows", no_windows, "Test only the whole series, not its parts too");
 }
 

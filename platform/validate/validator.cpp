@@ -72,7 +72,8 @@ std::vector<ValidationReport> Validator::check(
         cone::Observation observation(counters.size());
         const cone::TraceInfo info = cone::read_trace(folder_of(name) / "counters.csv", counters, subject.map,
                                                       [&](cone::Sample sample) { observation.add(sample); });
-        observation.set_noise(cone::noise_of_run(run->config.sample.multiplex_cycles, run->result.link.wrapped_latencies, info));
+        observation.set_noise(
+            cone::noise_of_run(run->config.sample.multiplex_cycles, run->result.link.wrapped_latencies, info));
         validation.verdict = subject.checker.check(observation, options);
       } catch (const InputError& error) {
         validation.verdict.reason = error.what();  // Too short a run, say. Its other results are still worth keeping.

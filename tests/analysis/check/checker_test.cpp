@@ -215,7 +215,7 @@ TEST(Checker, TakesNoRunOfAScaledCountForAPhase) {
     for (int index = 0; index < 400; ++index) rows.push_back({249 + random() % 3, random() % 4 == 0 ? 1000 : 0});
     const Observation observation = observe(rows);
     const MeasuredCone cone(instantiate(parse_family(kAtMost)), {true, true});
-    const Series series(observation, cone, {});
+    const Series series(observation, cone, {}, true, {});
     for (const HalfSpace& constraint : cone.constraints()) {
       refuted += find_sharp_phase(series, constraint, 0.01).value_or(BlockRange{0, 0}).size() >= kShortestWindow;
     }

@@ -1,6 +1,8 @@
+#include <cmath>
 #include <random>
 
 #include "analysis/check/distributions.h"
+#include "bench/cone/pair_trials.h"
 #include "bench/cone/trials.h"
 #include "tests/analysis/check/helpers.h"
 
@@ -20,7 +22,9 @@ TEST(Distributions, MatchPublishedTables) {
   EXPECT_NEAR(chi_squared_threshold(0.01, 23), 41.6384, 1e-4);
   EXPECT_NEAR(student_tail(2.7638, 10), 0.01, 1e-5);
   EXPECT_NEAR(hotelling_tail(2 * 11 / 10.0 * 7.5594, 2, 11), 0.01, 1e-5);  // F(2, 10) at 1%.
-  EXPECT_NEAR(coin_tail(9, 10), 11 / 1024.0, 1e-12);
+  EXPECT_NEAR(student_threshold(0.01, 10), 2.7638, 1e-4);
+  EXPECT_NEAR(hotelling_threshold(0.01, 2, 11), 2 * 11 / 10.0 * 7.5594, 1e-3);
+  EXPECT_NEAR(normal_tail(2.3263), 0.01, 1e-5);
 }
 
 TEST(ErrorRate, HoldsWith23Counters) {
@@ -70,6 +74,32 @@ TEST(ErrorRate, HoldsWithSmallCounts) {
     }
     EXPECT_LE(refuted / kTrials, kMostFalse) << samples;
   }
+}
+
+TEST(ErrorRate, HoldsUnderDriftAndSkew) {
+  std::uint64_t seed = 100;
+  for (const PairNoise& noise : promised_noises()) {
+    for (const std::size_t samples : {10, 20, 50}) {
+      for (const bool equality : {false, true}) {
+        EXPECT_LE(run_pair_trials({noise, equality, samples}, kTrials, ++seed).refuted, 0.02)
+            << noise.name << ", " << samples;
+      }
+    }
+  }
+}
+
+TEST(Power, SurvivesTheCautionAboutDriftAndSkew) {
+  EXPECT_GE(run_pair_trials({.samples = 200, .violation = 4.5 / std::sqrt(200)}, kTrials, 7).refuted, 0.8);
+  EXPECT_GE(run_pair_trials({.samples = 10, .violation = 20}, kTrials, 7).refuted, 0.99);
+  EXPECT_GE(run_pair_trials({.equality = true, .samples = 50}, kTrials, 7).consistent, 0.9);
+}
+
+TEST(Power, IsGreaterInSeparateRunsThanInAShortTimeSeries) {
+  const OutcomeShares series = run_pair_trials({.samples = 10, .violation = 3}, kTrials, 7);
+  EXPECT_LE(series.refuted, 0.5);
+  EXPECT_LE(series.consistent, 0.01);
+  const PairNoise runs{.kind = Noise::Kind::kSeparateRuns};
+  EXPECT_GE(run_pair_trials({.noise = runs, .samples = 10, .violation = 3}, kTrials, 7).refuted, 0.9);
 }
 
 TEST(Power, FindsEightStandardErrorsIn30Samples) {

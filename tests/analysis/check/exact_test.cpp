@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/check/edge_flows.h"
 #include "analysis/check/exact_flows.h"
 #include "tests/analysis/check/helpers.h"
 
@@ -64,21 +65,24 @@ RC_GTEST_PROP(Exact, AgreesWithBruteForce, ()) {
   for (Point& signature : signatures) signature = any_point(3);
   const Model model = model_of(signatures);
   Checker checker(model);
+  const bool allows_all = std::ranges::all_of(std::array<Point, 3>{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
+                                              [&](const Point& axis) { return lies_in_cone(signatures, axis); });
 
   for (int round = 0; round < 8; ++round) {
     const Point point = any_point(6);
     const bool inside = lies_in_cone(signatures, point);
-    const Outcome expected = inside ? Outcome::kConsistent : Outcome::kRefuted;
+    const Outcome expected = !inside ? Outcome::kRefuted : allows_all ? Outcome::kInconclusive : Outcome::kConsistent;
     const Rows sample{{point[0], point[1], point[2]}};
     const Verdict verdict = checker.check(observe(sample), {.exact = true, .flows = true});
     RC_ASSERT(verdict.outcome == expected);
     auto explained = explained_by(verdict);
-    for (int counter = 0; inside && counter < 3; ++counter) {
+    for (int counter = 0; expected == Outcome::kConsistent && counter < 3; ++counter) {
       RC_ASSERT(std::abs(explained[model.counters[counter]] - point[counter]) < 1e-9);
     }
     RC_ASSERT(checker.check(observe(sample + sample), {.in_flight = 0}).outcome == expected);
 
-    // The two solvers that need no facets.
+    // The solvers that need no facets.
+    RC_ASSERT(find_edge_flows(model, {point[0], point[1], point[2]}).value().give_totals == inside);
     const auto certificate = find_exact_flows(model, {point[0], point[1], point[2]}, {}).certificate;
     RC_ASSERT(certificate.has_value() != inside);
     if (certificate) {

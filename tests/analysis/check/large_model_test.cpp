@@ -25,9 +25,9 @@ Rows switch_rows(std::size_t samples, const std::function<void(Counts&, std::siz
 }
 
 /// Forty switches, and a last counter `sum` that equals c0 + c1. No constraint of the form a <= b says so.
-Model switches_with_sum() {
+Model switches_with_sum(std::size_t switches = kSwitches) {
   std::string text = "FLOW { incr requests;";
-  for (std::size_t index = 0; index < kSwitches - 1; ++index) {
+  for (std::size_t index = 0; index < switches - 1; ++index) {
     text += fmt::format("switch S{0} {{ Yes => incr c{0}; No => pass; }};", index);
   }
   return instantiate(
@@ -73,6 +73,31 @@ TEST(LargeModel, LearnsAConstraintThatItCannotList) {
   }
   EXPECT_EQ(checker.check(with_extra(20, 120), {.region = Region::kBox}).outcome, Outcome::kRefuted);
   EXPECT_GT(checker.check(with_extra(50, 240, 210)).violations.at(0).window.value().first, 210u);
+}
+
+TEST(LargeModel, AnswersExactlyAndByTheBoxBeyondTheLimitOfTheGeneralSolver) {
+  constexpr std::size_t kMany = 100;
+  Checker checker(switches_with_sum(kMany));
+  const auto with_extra = [](std::uint64_t unit, std::uint64_t extra_once, std::uint64_t extra_always) {
+    std::mt19937_64 random(1);
+    Rows rows;
+    while (rows.size() < 150) {
+      Counts row{10'000 * unit};
+      while (row.size() < kMany) row.emplace_back(row.size() % 9 == 0 ? 0 : (50 * row.size() + random() % 100) * unit);
+      row.emplace_back(*row[1] + *row[2] + extra_always + (rows.empty() ? extra_once : 0));
+      rows.push_back(row);
+    }
+    return observe(rows);
+  };
+  EXPECT_EQ(checker.check(with_extra(1000, 0, 0), {.exact = true}).outcome, Outcome::kConsistent);
+  EXPECT_THAT(texts_of(checker.check(with_extra(1000, 1, 0), {.exact = true})), testing::ElementsAre("sum == c0 + c1"));
+  EXPECT_EQ(checker.check(with_extra(1000, 1, 0), {.exact = true, .in_flight = 1}).outcome, Outcome::kConsistent);
+  EXPECT_EQ(checker.check(with_extra(1, 0, 0), {.region = Region::kBox}).outcome, Outcome::kConsistent);
+  EXPECT_EQ(checker.check(with_extra(1, 0, 20), {.region = Region::kBox}).outcome, Outcome::kRefuted);
+
+  const Verdict beyond_doubles = checker.check(with_extra(1'000'000'000'000, 0, 0), {.exact = true});
+  EXPECT_EQ(beyond_doubles.outcome, Outcome::kInconclusive);
+  EXPECT_THAT(beyond_doubles.reason, testing::HasSubstr("limited to 64 counters"));
 }
 
 }  // namespace

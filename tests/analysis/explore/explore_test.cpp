@@ -46,6 +46,15 @@ std::vector<std::vector<Names>> equal_cones(const Exploration& found) {
   return classes;
 }
 
+TEST(Explore, AMemberWithoutConstraintsFitsOnlyIfTheDataRefuteAnother) {
+  const Family family = parse_family(R"(FEATURES { Prefetch; }
+FLOW { switch Kind { Load => incr loads; Ahead if Prefetch => pass; }; switch Tag { Hit => pass; Miss => incr misses; }; })");
+  const Exploration tested = explore(family, std::vector{one_sample({10, 15})}, kExactly);
+  EXPECT_THAT(sets_of(tested, tested.minimal), ElementsAre(Names{"Prefetch"}));
+  const Exploration untested = explore(family, std::vector{one_sample({10, std::nullopt})}, kExactly);
+  EXPECT_THAT(untested.members, testing::Each(Field(&Member::outcome, Outcome::kInconclusive)));
+}
+
 TEST(Explore, ListsEveryMinimalSetThoughAFeatureTakesPathsAway) {
   const Exploration found = explore(parse_family(kFamily), std::vector{one_sample({10, 15, 0})}, kExactly);
   EXPECT_THAT(sets_of(found, found.minimal), ElementsAre(Names{"Retry"}, Names{"Twice"}));
