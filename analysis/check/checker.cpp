@@ -66,11 +66,13 @@ void describe_gaps(const Observation& observation, const Model& model, Verdict& 
 }
 
 /// Lists the constraints that stood but are in doubt. Gives the reason for the first, if there is one.
-std::string weigh_doubts(const Method& method, const Findings& findings, Verdict& verdict) {
+std::string weigh_doubts(const Method& method, const Findings& findings, const Remarks& remarks, Verdict& verdict) {
   const Series& series = method.series();
   const Vector totals = series.totals(series.whole());
+  std::vector<const HalfSpace*> constraints = series.constraints();
+  for (const HalfSpace& suspect : remarks.suspects) constraints.push_back(&suspect);
   std::string reason;
-  for (const HalfSpace* constraint : series.constraints()) {
+  for (const HalfSpace* constraint : constraints) {
     const mpz_class counts = inner_product(constraint->row, totals);
     if (counts <= 0 || has_finding(findings, *constraint)) continue;
     const std::string text = constraint_text(series.cone().model(), *constraint);
@@ -80,7 +82,7 @@ std::string weigh_doubts(const Method& method, const Findings& findings, Verdict
       if (reason.empty()) reason = fmt::format("{}, but {}", fact, *doubt);
     } else if (const Excess excess = series.excess(*constraint);
                verdict.violations.empty() && (fails_everywhere(excess) || fails_widely(excess))) {
-      verdict.notes.push_back(fact + ", which noise or the allowances may explain");
+      add_once(verdict.notes, fact + ", which is within what the test allows");
     }
   }
   return reason;
@@ -150,19 +152,19 @@ void run_tests(const std::vector<Method>& methods, const CheckOptions& options, 
   std::string unsettled;
   for (const Method& method : methods) {
     const Series& series = method.series();
-    std::vector<std::string> notes;
+    Remarks remarks;
     Findings findings;
     try {
-      findings = method.test(notes);
+      findings = method.test(remarks);
     } catch (const TooLarge& limit) {
       unsettled = limit.what();
     }
     if (!findings.empty() && !series.cone().complete()) {
-      notes.emplace_back("the model is too large to list its facets, so others may fail as well");
+      remarks.notes.emplace_back("the model is too large to list its facets, so others may fail as well");
     }
-    for (std::string& note : notes) add_once(verdict.notes, std::move(note));
+    for (std::string& note : remarks.notes) add_once(verdict.notes, std::move(note));
     for (const Finding& finding : findings) verdict.violations.push_back(describe_violation(series, finding));
-    std::string doubt = weigh_doubts(method, findings, verdict);
+    std::string doubt = weigh_doubts(method, findings, remarks, verdict);
     if (unsettled.empty()) unsettled = std::move(doubt);
   }
   for (const Violation& violation : verdict.violations) std::erase(verdict.in_doubt, violation.text);
@@ -224,7 +226,7 @@ Verdict Checker::check(const Observation& observation, const CheckOptions& optio
                                   : kOneSampleReason;
     return verdict;
   }
-  if (observation.noise().kind == Noise::Kind::kTimeSeries) {
+  if (observation.noise().kind == Noise::Kind::kTimeSeries && !options.exact) {
     verdict.effective_samples = effective_samples(methods.front().series());
   }
   run_tests(methods, options, verdict);

@@ -44,7 +44,8 @@ double variance_along(const std::vector<double>& direction, const Matrix& covari
 /// The ellipsoid misses the cone just if, along some valid constraint, the mean is further out than Hotelling's
 /// threshold. The nearest point gives the best such constraint, which is then tested on its own series, with its own
 /// allowances. It was chosen for its small variance, so it must also stand with the average autocorrelation.
-std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance& covariance, double error) {
+std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance& covariance, double error,
+                                      Remarks& remarks) {
   const BlockRange whole = series.whole();
   const auto blocks = static_cast<double>(whole.size());
   const auto rank = static_cast<double>(covariance.rank);
@@ -60,18 +61,24 @@ std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance
   const double noise = variance_along(nearest.normal, covariance.matrix) * variance_inflation(blocks, r);
   if (!is_beyond(std::pow(nearest.distance_squared, 2) / noise, correlated_freedom(blocks, r))) return std::nullopt;
 
+  const auto fails_as_it_looks = [&](const HalfSpace& candidate) {
+    const Excess excess = series.excess(candidate);
+    const MeanEstimate estimate = estimate_mean(excess.beyond_bias);
+    return is_beyond(std::pow(estimate.above(excess.slack / blocks), 2), estimate.freedom);
+  };
   double distance = 0;
   const auto certificate = round_to_certificate(series, whole, nearest.normal, [&](const HalfSpace& candidate) {
     const Excess excess = series.excess(candidate);
     const Margin margin(excess.beyond_bias, series.may_drift());
-    const MeanEstimate estimate = estimate_mean(excess.beyond_bias);
-    const double bound = excess.slack / blocks;
     distance = margin.mean() / margin.standard_error();
-    return (!series.may_drift() || is_beyond(std::pow(estimate.above(bound), 2), estimate.freedom)) &&
-           margin.mean() - bound > margin.beyond_doubt(error, covariance.rank);
+    return (!series.may_drift() || fails_as_it_looks(candidate)) &&
+           margin.mean() - excess.slack / blocks > margin.beyond_doubt(error, covariance.rank);
   });
-  if (!certificate) return std::nullopt;
-  return Finding{*certificate, "fails in the whole confidence ellipsoid", distance};
+  if (certificate) return Finding{*certificate, "fails in the whole confidence ellipsoid", distance};
+  if (auto suspect = round_to_certificate(series, whole, nearest.normal, fails_as_it_looks)) {
+    remarks.suspects.push_back(*std::move(suspect));
+  }
+  return std::nullopt;
 }
 
 /// The constraint that the mean over `range` breaks most, each counter being measured against its own noise.
@@ -95,7 +102,7 @@ std::optional<HalfSpace> learn_constraint(const Series& series, BlockRange range
 }
 
 /// Stands in for the facets where they are too many: a constraint learned from one half is tested on the other.
-std::optional<Finding> test_learned_constraints(const Series& series, double error) {
+std::optional<Finding> test_learned_constraints(const Series& series, double error, Remarks& remarks) {
   const BlockRange whole = series.whole();
   const std::size_t half = whole.size() / 2;
   for (const auto& [learned, tested] : {std::pair<BlockRange, BlockRange>{{0, half}, {half, whole.end}},
@@ -104,6 +111,11 @@ std::optional<Finding> test_learned_constraints(const Series& series, double err
     const auto constraint = learn_constraint(series, learned);
     if (!constraint || !series.breaks(*constraint, series.totals(whole))) continue;
     if (auto finding = test_constraint(series, *constraint, tested, error / 2)) return finding;
+    const Excess excess = series.excess(*constraint);
+    const Margin margin(tested.of(excess.beyond_bias), series.may_drift());
+    if (margin.mean() - excess.slack / static_cast<double>(tested.size()) > margin.at_face_value(error / 2)) {
+      remarks.suspects.push_back(*constraint);
+    }
   }
   return std::nullopt;
 }
@@ -164,7 +176,7 @@ double mean_test_error(const Series& series, double error) {
   return mean_test_share(series.whole().size()) * error_of_each(series, error);
 }
 
-Findings test_by_default(const Series& series, double error, std::vector<std::string>& notes) {
+Findings test_by_default(const Series& series, double error, Remarks& remarks) {
   const Vector totals = series.totals(series.whole());
   Findings findings;
   for (const HalfSpace* constraint : series.constraints()) {
@@ -173,7 +185,7 @@ Findings test_by_default(const Series& series, double error, std::vector<std::st
          findings);
   }
   if (findings.empty() && learns_constraints(series)) {
-    keep(test_learned_constraints(series, kConstraintShare * error / 2), findings);
+    keep(test_learned_constraints(series, kConstraintShare * error / 2, remarks), findings);
   }
   if (!findings.empty() || !series.joint()) return findings;
 
@@ -181,9 +193,10 @@ Findings test_by_default(const Series& series, double error, std::vector<std::st
   if (series.cone().complete() && std::ranges::none_of(series.cone().constraints(), is_broken)) return findings;
   const MeanCovariance covariance = mean_covariance(series);
   if (covariance.reliable) {
-    keep(test_ellipsoid(series, covariance, kEllipsoidShare * error), findings);
+    keep(test_ellipsoid(series, covariance, kEllipsoidShare * error, remarks), findings);
   } else {
-    notes.emplace_back("too few samples for an ellipsoid in this many counters: constraints were tested one by one");
+    remarks.notes.emplace_back(
+        "too few samples for an ellipsoid in this many counters: constraints were tested one by one");
   }
   return findings;
 }

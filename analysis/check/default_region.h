@@ -7,11 +7,11 @@
 
 namespace vp::cone {
 
-// Together, these tests refute a true model with a probability of about `error` at most. They add to `notes` what they
-// had to leave out.
+// Together, these tests refute a true model with a probability of about `error` at most. They note what they had to
+// leave out.
 
 /// Tests each constraint and Hotelling's ellipsoid on the whole series, which needs two blocks.
-Findings test_by_default(const Series& series, double error, std::vector<std::string>& notes);
+Findings test_by_default(const Series& series, double error, Remarks& remarks);
 /// Tests windows of the constraints that are not among the findings yet.
 void add_phases(const Series& series, double error, Findings& findings, std::vector<std::string>& notes);
 

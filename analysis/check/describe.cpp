@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <stdexcept>
 #include <tuple>
 
@@ -81,6 +82,9 @@ void rank_violations(std::vector<Violation>& violations) {
     return std::tuple(!violation.window, violation.standard_errors.value_or(std::numeric_limits<double>::infinity()),
                       violation.excess);
   });
+  // The repair tells the two sides of an equality apart.
+  std::set<std::string> seen;
+  std::erase_if(violations, [&](const Violation& violation) { return !seen.insert(violation.repair).second; });
 }
 
 std::vector<PathFlow> describe_flows(const Model& model, const std::vector<UsedPath>& paths) {

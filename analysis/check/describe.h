@@ -15,7 +15,7 @@ std::string constraint_text(const Model& model, const HalfSpace& constraint);
 
 /// Verifies the finding once more in exact arithmetic.
 Violation describe_violation(const Series& series, const Finding& finding);
-/// Puts the worst first.
+/// Puts the worst first, and keeps only that of each constraint.
 void rank_violations(std::vector<Violation>& violations);
 
 std::vector<PathFlow> describe_flows(const Model& model, const std::vector<UsedPath>& paths);

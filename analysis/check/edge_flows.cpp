@@ -3,6 +3,7 @@
 #include <glpk.h>
 
 #include <algorithm>
+#include <map>
 #include <memory>
 
 namespace vp::cone {
@@ -40,9 +41,11 @@ std::optional<EdgeFlows> find_edge_flows(const Model& model, const Vector& total
   for (const PathGraph::Edge& edge : graph.edges) {
     std::vector<int> rows{0, counters + 1 + static_cast<int>(edge.from), counters + 1 + static_cast<int>(edge.to)};
     std::vector<double> values{0, -1, 1};
-    for (const auto& [counter, amount] : edge.increments) {
+    std::map<std::uint32_t, double> amounts;
+    for (const auto& [counter, amount] : edge.increments) amounts[counter] += static_cast<double>(amount);
+    for (const auto& [counter, amount] : amounts) {
       rows.push_back(static_cast<int>(counter) + 1);
-      values.push_back(static_cast<double>(amount));
+      values.push_back(amount);
     }
     add_column(rows, values);
   }

@@ -21,6 +21,13 @@ struct Finding {
 };
 using Findings = std::vector<Finding>;
 
+/// What tests have to say beside their findings.
+struct Remarks {
+  std::vector<std::string> notes;
+  /// Constraints beyond the series' own that would fail if the noise were no worse than it looks.
+  std::vector<HalfSpace> suspects;
+};
+
 bool has_finding(const Findings& findings, const HalfSpace& constraint);
 
 /// Beyond this, a simplex method that finds its paths one by one takes many seconds.

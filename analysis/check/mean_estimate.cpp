@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "analysis/check/distributions.h"
@@ -16,7 +17,9 @@ constexpr double kMaxCorrelation = 0.99;
 /// A high estimate of r already widens the standard error. Fewer degrees of freedom than this would charge for it
 /// twice: in simulation they cost much power and prevent few false refutations.
 constexpr double kLeastFreedom = 12;
+constexpr double kNormalMedianDeviation = 0.6745;
 constexpr std::size_t kPartLength = 32;
+constexpr std::size_t kMostStepsSampled = 128;
 constexpr std::size_t kBatches = 32;
 /// Batch means overrule the AR(1) estimate only when they disagree by more than their own noise.
 constexpr double kBatchDisagreement = 1.5;
@@ -99,6 +102,13 @@ double quantisation_variance(std::span<const double> series) {
   return smallest * smallest / 2 * static_cast<double>(changes) / static_cast<double>(series.size());
 }
 
+double lower_median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
 double typical_correlation(std::span<const double> series) {
   const std::size_t parts = series.size() / kPartLength;
   if (parts < 3) return 0;
@@ -106,8 +116,7 @@ double typical_correlation(std::span<const double> series) {
   for (std::size_t part = 0; part < parts; ++part) {
     correlations[part] = moments_of(series.subspan(part * kPartLength, kPartLength)).correlation;
   }
-  std::ranges::sort(correlations);
-  return correlations[(parts - 1) / 2];
+  return lower_median(std::move(correlations));
 }
 
 }  // namespace
@@ -152,7 +161,7 @@ std::optional<MeanEstimate> estimate_slow_drift(std::span<const double> series) 
   return batched.standard_error > fitted.standard_error ? std::optional(batched) : std::nullopt;
 }
 
-MeanEstimate estimate_mean_cautiously(std::span<const double> window, const BackgroundNoise& noise) {
+MeanEstimate estimate_mean_cautiously(std::span<const double> window, double size, const BackgroundNoise& noise) {
   const Moments moments = moments_of(window);
   const double seen = std::max(moments.correlation, noise.correlation);
   const double r = std::min(kStrongestDrift, seen + 3 / std::sqrt(moments.count));
@@ -162,7 +171,9 @@ MeanEstimate estimate_mean_cautiously(std::span<const double> window, const Back
     innovations += std::pow(window[index] - moments.mean - r * (window[index - 1] - moments.mean), 2);
   }
   const double freedom = std::max(1.0, moments.count - 1);
-  const double variance = std::max(innovations / freedom, noise.least_variance) / (1 - r * r);
+  // Skewed noise that drifts has long lulls, so no window is taken to be quieter than most of the series.
+  const double usual = std::min(noise.step, noise.relative_step * size) / kNormalMedianDeviation;
+  const double variance = std::max({innovations / freedom, noise.least_variance, usual * usual}) / (1 - r * r);
   return allow_for_drift({.mean = moments.mean,
                           .standard_error = std::sqrt(variance * mean_variance_share(moments.count, r)),
                           .freedom = freedom},
@@ -194,8 +205,16 @@ std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::
                       .freedom = around.count * 2 / 3};
 }
 
-BackgroundNoise background_noise(std::span<const double> series) {
-  return {quantisation_variance(series), typical_correlation(series)};
+BackgroundNoise background_noise(std::span<const double> series, std::span<const double> sizes) {
+  std::vector<double> steps;
+  std::vector<double> relative_steps;
+  const std::size_t stride = 1 + series.size() / kMostStepsSampled;
+  for (std::size_t index = 1; index < series.size(); index += stride) {
+    steps.push_back(std::abs(series[index] - series[index - 1]));
+    relative_steps.push_back(steps.back() / std::max({1.0, sizes[index], sizes[index - 1]}));
+  }
+  return {quantisation_variance(series), typical_correlation(series), lower_median(std::move(steps)),
+          lower_median(std::move(relative_steps))};
 }
 
 }  // namespace vp::cone

@@ -43,11 +43,15 @@ struct BackgroundNoise {
   double least_variance = 0;
   /// The median over short parts, of which only a few hold a change of phase.
   double correlation = 0;
+  /// The median step from one value to the next, in counts and as a share of their size.
+  double step = 0;
+  double relative_step = 0;
 };
-BackgroundNoise background_noise(std::span<const double> series);
+BackgroundNoise background_noise(std::span<const double> series, std::span<const double> sizes);
 
-/// Allows for the most autocorrelation that a window could hide, since it is too short to show much.
-MeanEstimate estimate_mean_cautiously(std::span<const double> window, const BackgroundNoise& noise);
+/// Allows for the most autocorrelation that a window could hide, since it is too short to show much. `size` is the
+/// mean size of its values' terms.
+MeanEstimate estimate_mean_cautiously(std::span<const double> window, double size, const BackgroundNoise& noise);
 
 /// For the values from `first` up to `end`, if they stand out as a phase. Takes the noise from the steps inside it or
 /// around it, whichever are larger, and assumes the most autocorrelation. No value if too little lies around it.

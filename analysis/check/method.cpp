@@ -20,8 +20,6 @@ namespace {
 constexpr std::uint64_t kSamplesForBox = 30;
 /// perf's CSV and JSON do not say how many runs there were.
 constexpr std::uint64_t kAssumedRepeats = 3;
-/// Fewer may well all fail by chance.
-constexpr std::ptrdiff_t kLeastUnanimousBlocks = 8;
 
 /// perf does not say how its counters vary together. A box of their errors holds for any correlation.
 Matrix axes_of_repeats(const Series& series, double error) {
@@ -108,7 +106,8 @@ Findings Method::test_one_sample(std::vector<std::string>& notes) const {
   return findings;
 }
 
-Findings Method::test(std::vector<std::string>& notes) const {
+Findings Method::test(Remarks& remarks) const {
+  std::vector<std::string>& notes = remarks.notes;
   switch (kind_) {
     case Kind::kExact: {
       Findings findings = test_exact_totals(series_);
@@ -126,7 +125,7 @@ Findings Method::test(std::vector<std::string>& notes) const {
     case Kind::kDefault:
       break;
   }
-  Findings findings = test_by_default(series_, error_, notes);
+  Findings findings = test_by_default(series_, error_, remarks);
   if (windows_) add_phases(series_, error_, findings, notes);
   return findings;
 }
@@ -148,9 +147,8 @@ std::optional<std::string> Method::doubt(const HalfSpace& constraint) const {
   const Margin margin(excess.beyond_bias, series_.may_drift());
   const double distance = beyond / static_cast<double>(blocks);
   const double error = mean_test_error(series_, error_);
-  const auto failing = std::ranges::count_if(excess.beyond_bias, [](double counts) { return counts > 0; });
-  const bool unanimous = fails_everywhere(excess) && (failing >= kLeastUnanimousBlocks || fails_widely(excess));
-  if (!unanimous && distance <= margin.at_face_value(error)) return std::nullopt;
+  const bool plain = fails_nearly_everywhere(excess) || (fails_everywhere(excess) && fails_widely(excess));
+  if (!plain && distance <= margin.at_face_value(error)) return std::nullopt;
   return fmt::format("noise that {} may explain it: {}", series_.may_drift() ? "drifts or is skewed" : "is skewed",
                      samples_to_settle(series_, margin.growth_to_settle(distance, error)));
 }

@@ -29,7 +29,7 @@ class Method {
   const Series& series() const { return series_; }
 
   /// Throws TooLarge.
-  Findings test(std::vector<std::string>& notes) const;
+  Findings test(Remarks& remarks) const;
   /// For a constraint that stood: why the data neither refute it nor bear it out, if so.
   std::optional<std::string> doubt(const HalfSpace& constraint) const;
   /// How much of a constraint's excess on the totals it puts down to noise.

@@ -16,6 +16,7 @@ namespace {
 
 /// With fewer, samples of unlike sizes often leave the mean in doubt, so the relative excess gets half of the error.
 constexpr std::size_t kLeastRowsForMean = 8;
+constexpr std::size_t kLeastFailingRows = 8;
 constexpr double kWideShare = 0.1;
 
 struct Signs {
@@ -78,7 +79,8 @@ bool is_above(const MeanEstimate& estimate, double bound, double error) {
 
 std::optional<double> window_failure(const Excess& excess, BlockRange window, const BackgroundNoise& noise,
                                      double error) {
-  const MeanEstimate estimate = estimate_mean_cautiously(window.of(excess.beyond_bias), noise);
+  const MeanEstimate estimate =
+      estimate_mean_cautiously(window.of(excess.beyond_bias), mean_of(window.of(excess.sizes)), noise);
   if (!is_above(estimate, excess.slack / static_cast<double>(window.size()), error)) return std::nullopt;
   return estimate.above(0);
 }
@@ -112,7 +114,7 @@ std::optional<Finding> test_constraint(const Series& series, const HalfSpace& co
 }
 
 std::optional<double> test_window(const Excess& excess, BlockRange window, double error) {
-  return window_failure(excess, window, background_noise(excess.counts), error);
+  return window_failure(excess, window, background_noise(excess.counts, excess.sizes), error);
 }
 
 std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error) {
@@ -121,7 +123,8 @@ std::optional<Finding> test_windows(const Series& series, const HalfSpace& const
   for (std::size_t length = blocks / 2; length >= kShortestWindow; length /= 2) lengths.push_back(length);
 
   const Excess excess = series.excess(constraint);
-  const BackgroundNoise noise = background_noise(excess.counts);
+  if (std::ranges::none_of(excess.beyond_bias, [](double counts) { return counts > 0; })) return std::nullopt;
+  const BackgroundNoise noise = background_noise(excess.counts, excess.sizes);
   std::optional<Finding> worst;
   double worst_total = excess.slack;
   for (const std::size_t length : lengths) {
@@ -164,6 +167,11 @@ std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace
 bool fails_everywhere(const Excess& excess) {
   const Signs signs = signs_of(excess, {0, excess.counts.size()});
   return signs.failing == signs.counted;
+}
+
+bool fails_nearly_everywhere(const Excess& excess) {
+  const Signs signs = signs_of(excess, {0, excess.counts.size()});
+  return signs.failing >= kLeastFailingRows && signs.nearly_all_fail();
 }
 
 bool fails_widely(const Excess& excess) {

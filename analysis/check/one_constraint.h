@@ -29,6 +29,8 @@ std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace
 
 /// Whether every block that is not exactly on the boundary breaks the constraint.
 bool fails_everywhere(const Excess& excess);
+/// Whether nine in ten of them do, and they are too many for that to be common.
+bool fails_nearly_everywhere(const Excess& excess);
 /// Whether the totals break it by a tenth of the size of its terms.
 bool fails_widely(const Excess& excess);
 

@@ -136,27 +136,33 @@ TEST(Checker, PassesRequestsThatStraddleSamples) {
 
 TEST(Checker, SharesTheErrorLevelAmongObservations) {
   Rows rows;
-  for (int index = 0; index < 30; ++index) rows.push_back({1000, index % 2 == 0 ? 1016 : 996});
+  for (int index = 0; index < 30; ++index) rows.push_back({1000, index % 2 == 0 ? 1018 : 998});
   EXPECT_EQ(check_rows(kAtMost, rows).outcome, Outcome::kRefuted);
   EXPECT_EQ(check_rows(kAtMost, rows, {.observations = 100}).outcome, Outcome::kConsistent);
   EXPECT_EQ(check_rows(kAtMost, rows, {.level = 0.9999}).outcome, Outcome::kConsistent);
 }
 
-TEST(Checker, JudgesThreeSamplesOfVeryDifferentSizes) {
-  EXPECT_EQ(check_rows(kAtMost, {{1000, 2000}, {52'000, 100'000}, {4'000'000, 8'200'000}}).outcome, Outcome::kRefuted);
+TEST(Checker, JudgesThreeRunsOfVeryDifferentSizes) {
+  const Rows rows{{1000, 2000}, {52'000, 100'000}, {4'000'000, 8'200'000}};
+  EXPECT_EQ(check_with_noise(kAtMost, rows, {.kind = Noise::Kind::kSeparateRuns}).outcome, Outcome::kRefuted);
+  EXPECT_EQ(check_rows(kAtMost, rows).outcome, Outcome::kInconclusive);  // Three intervals cannot rule out a drift.
   EXPECT_EQ(check_rows(kAtMost, {{2000, 1000}, {100'000, 52'000}, {8'200'000, 4'000'000}}).outcome,
             Outcome::kConsistent);
 }
 
 TEST(Checker, IsNotBlindedByPhasesOrAShortLastSample) {
-  Rows rows;
-  for (std::uint64_t index = 0; index < 29; ++index) {
-    const std::uint64_t size = 10ULL << (index / 5 * 4);
-    rows.push_back({size * (1 + index / 5), size * (2 + index / 5) + index * index % 7});
-  }
-  const Verdict verdict = check_rows(kAtMost, rows + Rows{{3, 2}}, {.windows = false});
-  ASSERT_EQ(verdict.outcome, Outcome::kRefuted);
-  EXPECT_EQ(verdict.violations.at(0).evidence, "fails in 29 of 30 samples");
+  const auto check = [](std::uint64_t growth) {
+    Rows rows;
+    for (std::uint64_t index = 0; index < 29; ++index) {
+      const std::uint64_t size = 10ULL << (index / 5 * 4);
+      const std::uint64_t b = size * (1 + growth * (index / 5));
+      rows.push_back({b, b + size + index * index % 7});
+    }
+    return check_rows(kAtMost, rows + Rows{{3, 2}}, {.windows = false});
+  };
+  EXPECT_EQ(check(0).violations.at(0).evidence, "t test of the relative excess; fails in 29 of 30 samples");
+  // A ratio that sinks from 2 to 7 / 6 may be a drift.
+  EXPECT_EQ(check(1).outcome, Outcome::kInconclusive);
 }
 
 TEST(Checker, FindsAPhaseThatTheMeanHides) {

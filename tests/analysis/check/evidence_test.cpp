@@ -23,12 +23,6 @@ Rows noisy_pairs(std::size_t samples, std::uint64_t b, std::uint64_t a) {
   return rows;
 }
 
-Verdict check_with_noise(const std::string& fdl, const Rows& rows, Noise noise, const CheckOptions& options = {}) {
-  Observation observation = observe(rows);
-  observation.set_noise(std::move(noise));
-  return Checker(instantiate(parse_family(fdl))).check(observation, options);
-}
-
 TEST(Gaps, CostOnlyTheirSamplesInEveryTest) {
   for (const std::size_t samples : {40, 5000}) {
     Rows rows = noisy_pairs(samples, 1000, 2000);
@@ -123,15 +117,15 @@ TEST(Sensitivity, IsOfTheTightestConstraint) {
 }
 
 TEST(Doubt, SaysHowManySamplesWouldSettleIt) {
-  const Verdict verdict = check_rows(kAtMost, noisy_pairs(10, 100'000, 100'130));
+  const Verdict verdict = check_rows(kAtMost, noisy_pairs(12, 100'000, 100'080));
   ASSERT_EQ(verdict.outcome, Outcome::kInconclusive);
   EXPECT_THAT(verdict.in_doubt, testing::ElementsAre("a <= b"));
   std::smatch match;
   ASSERT_TRUE(std::regex_search(verdict.reason, match, std::regex("about (\\d+) samples would settle it")));
   const std::size_t samples = std::stoul(match[1]);
-  EXPECT_GT(samples, 10u);
+  EXPECT_GT(samples, 12u);
   EXPECT_LT(samples, 100u);
-  EXPECT_EQ(check_rows(kAtMost, noisy_pairs(2 * samples, 100'000, 100'130)).outcome, Outcome::kRefuted);
+  EXPECT_EQ(check_rows(kAtMost, noisy_pairs(2 * samples, 100'000, 100'080)).outcome, Outcome::kRefuted);
 }
 
 TEST(Views, LeaveOutBlocksThatLackACounter) {

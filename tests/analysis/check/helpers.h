@@ -7,6 +7,7 @@
 #include <optional>
 #include <ostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "analysis/check/checker.h"
@@ -34,6 +35,13 @@ inline Observation observe(const Rows& rows) {
 
 inline Verdict check_rows(const std::string& fdl, const Rows& rows, const CheckOptions& options = {}) {
   return Checker(instantiate(parse_family(fdl))).check(observe(rows), options);
+}
+
+inline Verdict check_with_noise(const std::string& fdl, const Rows& rows, Noise noise,
+                                const CheckOptions& options = {}) {
+  Observation observation = observe(rows);
+  observation.set_noise(std::move(noise));
+  return Checker(instantiate(parse_family(fdl))).check(observation, options);
 }
 
 inline Rows operator+(Rows first, const Rows& second) {

@@ -68,9 +68,14 @@ TEST(LargeModel, LearnsAConstraintThatItCannotList) {
   for (const std::size_t samples : {12, 120}) {
     EXPECT_EQ(checker.check(with_extra(0, samples)).outcome, Outcome::kConsistent);
     EXPECT_EQ(checker.check(with_extra(0, samples), {.exact = true}).outcome, Outcome::kConsistent);
-    EXPECT_THAT(texts_of(checker.check(with_extra(20, samples))), testing::ElementsAre("sum == c0 + c1"));
+    Observation runs = with_extra(20, samples);
+    runs.set_noise({.kind = Noise::Kind::kSeparateRuns});
+    EXPECT_THAT(texts_of(checker.check(runs)), testing::ElementsAre("sum == c0 + c1"));
     EXPECT_EQ(checker.check(with_extra(20, samples), {.exact = true}).outcome, Outcome::kRefuted);
   }
+  // Half of 12 intervals cannot rule out a drift.
+  EXPECT_THAT(checker.check(with_extra(20, 12)).in_doubt, testing::ElementsAre("sum == c0 + c1"));
+  EXPECT_THAT(texts_of(checker.check(with_extra(20, 120))), testing::ElementsAre("sum == c0 + c1"));
   EXPECT_EQ(checker.check(with_extra(20, 120), {.region = Region::kBox}).outcome, Outcome::kRefuted);
   EXPECT_GT(checker.check(with_extra(50, 240, 210)).violations.at(0).window.value().first, 210u);
 }

@@ -17,7 +17,8 @@ using testing::HasSubstr;
 
 class ConeVerdicts : public InScratchFolder {
  protected:
-  ConeVerdicts() {
+  void SetUp() override {
+    InScratchFolder::SetUp();
     write("le.fdl", "FLOW { incr b; switch S { Y => incr a; N => pass; }; }");
     write("eq.fdl", "FLOW { incr a; incr b; }");
   }
@@ -34,8 +35,7 @@ class ConeVerdicts : public InScratchFolder {
   }
 
   /// A stored run whose totals break a == b by 20, all in one sample.
-  void write_run(const std::string& description) const {
-    std::filesystem::create_directories("out/main");
+  static void write_run(const std::string& description) {
     write("out/main/counters.csv", "a,b\n" + repeated("500,500\n", 30) + "520,500\n");
     write("out/results.json", R"({"runs": {"main": )" + description + "}}");
   }
