@@ -102,28 +102,27 @@ TEST_F(ConeVerdicts, RepeatsAreJudgedByPerfsStandardErrors) {
 TEST_F(ConeVerdicts, ARunsFolderGetsTheVerdictOfItsValidation) {
   write("reads.fdl", "FLOW { incr l1d_miss; incr llc_read_data; }");
   // Load-reserved accesses go past the L1, and are no miss.
-  write("burst.c", R"(static volatile long buffer[8 * 1024], word;
+  write("burst.c", R"c(static volatile long buffer[8 * 1024], word;
 int main(void) {
   long sum = 0, value;
   for (int i = 0; i < 1024; i++) sum += buffer[8 * i];
-  for (int i = 0; i < 30; i++) __asm__ volatile("lr.d %0, (%1)"
-        : "=r"(value)
-        : "r"(&word));
+  for (int i = 0; i < 30; i++) __asm__ volatile("lr.d %0, (%1)" : "=r"(value) : "r"(&word));
   return sum;
-})");
-  write("burst.toml", "format = 1\ncore0.program = 'burst.c'\nsample.cycles = 2000\n[[validate]]\nmodel = 'reads.fdl'\n");
-ASSERT_EQ(VpProcess({"--scenario", "burst.toml", "--fidelity", "fast", "--out", "out"}).wait().code, 1);
-const auto validation = nlohmann::json::parse(read("out/results.json"))["validations"][0];
-EXPECT_EQ(validation["violations"][0]["excess"], 30);
+})c");
+  write("burst.toml",
+        "format = 1\ncore0.program = 'burst.c'\nsample.cycles = 2000\n[[validate]]\nmodel = 'reads.fdl'\n");
+  ASSERT_EQ(VpProcess({"--scenario", "burst.toml", "--fidelity", "fast", "--out", "out"}).wait().code, 1);
+  const auto validation = nlohmann::json::parse(read("out/results.json"))["validations"][0];
+  EXPECT_EQ(validation["violations"][0]["excess"], 30);
 
-for (const char* data : {"out", "out/main", "out/main/.", "out/main/counters.csv"}) {
-  const auto checked = nlohmann::json::parse(check({"reads.fdl", data, "--json"}).out)["observations"][0];
-  EXPECT_EQ(checked["violations"], validation["violations"]) << data;
-}
-EXPECT_EQ(VpProcess({"cone", "explore", "reads.fdl", "out"}).wait().code, 1);
+  for (const char* data : {"out", "out/main", "out/main/.", "out/main/counters.csv"}) {
+    const auto checked = nlohmann::json::parse(check({"reads.fdl", data, "--json"}).out)["observations"][0];
+    EXPECT_EQ(checked["violations"], validation["violations"]) << data;
+  }
+  EXPECT_EQ(VpProcess({"cone", "explore", "reads.fdl", "out"}).wait().code, 1);
 
-std::filesystem::remove("out/results.json");
-EXPECT_THAT(check({"reads.fdl", "out/main"}).err, HasSubstr("its counts are taken as noisy"));
+  std::filesystem::remove("out/results.json");
+  EXPECT_THAT(check({"reads.fdl", "out/main"}).err, HasSubstr("its counts are taken as noisy"));
 }
 
 TEST_F(ConeVerdicts, MultiplexedPartialAndBoardCountsAreNotExact) {

@@ -19,7 +19,9 @@ var all = (selector) => [...document.querySelectorAll(selector)].filter((element
 var charts = () => all('canvas').map((canvas) => Chart.getChart(canvas));
 var pointsOf = (label) => charts()[1].data.datasets.find((dataset) => dataset.label === label).data;
 var isShaded = (x, y) => {
-  const {ctx, scales} = charts()[1];
+  const {canvas, scales} = charts()[1];
+  const ctx = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+  ctx.drawImage(canvas, 0, 0);
   const [red, , blue] = ctx.getImageData(scales.x.getPixelForValue(x), scales.y.getPixelForValue(y), 1, 1).data;
   return blue > red + 50;
 };
