@@ -10,7 +10,7 @@
 #include "analysis/check/describe.h"
 #include "analysis/check/distributions.h"
 #include "analysis/check/geometry.h"
-#include "analysis/check/mean_estimate.h"
+#include "analysis/check/margin.h"
 #include "analysis/check/one_constraint.h"
 
 namespace vp::cone {
@@ -44,11 +44,12 @@ double variance_along(const std::vector<double>& direction, const Matrix& covari
 /// The ellipsoid misses the cone just if, along some valid constraint, the mean is further out than Hotelling's
 /// threshold. The nearest point gives the best such constraint, which is then tested on its own series, with its own
 /// allowances. It was chosen for its small variance, so it must also stand with the average autocorrelation.
-std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance& covariance, double error) {
+std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance& covariance, double error,
+                                      Remarks& remarks) {
   const BlockRange whole = series.whole();
   const auto blocks = static_cast<double>(whole.size());
   const auto rank = static_cast<double>(covariance.rank);
-  const double r = corrected_correlation(covariance.correlation, blocks);
+  const double r = series.may_drift() ? corrected_correlation(covariance.correlation, blocks) : 0;
   const auto is_beyond = [&](double t_squared, double freedom) {
     return rank == 0 || hotelling_tail(t_squared, rank, std::max(freedom, rank)) < error;
   };
@@ -60,13 +61,24 @@ std::optional<Finding> test_ellipsoid(const Series& series, const MeanCovariance
   const double noise = variance_along(nearest.normal, covariance.matrix) * variance_inflation(blocks, r);
   if (!is_beyond(std::pow(nearest.distance_squared, 2) / noise, correlated_freedom(blocks, r))) return std::nullopt;
 
-  const auto certificate = round_to_certificate(series, whole, nearest.normal, [&](const HalfSpace& candidate) {
+  const auto fails_as_it_looks = [&](const HalfSpace& candidate) {
     const Excess excess = series.excess(candidate);
     const MeanEstimate estimate = estimate_mean(excess.beyond_bias);
     return is_beyond(std::pow(estimate.above(excess.slack / blocks), 2), estimate.freedom);
+  };
+  double distance = 0;
+  const auto certificate = round_to_certificate(series, whole, nearest.normal, [&](const HalfSpace& candidate) {
+    const Excess excess = series.excess(candidate);
+    const Margin margin(excess.beyond_bias, series.may_drift());
+    distance = margin.mean() / margin.standard_error();
+    return (!series.may_drift() || fails_as_it_looks(candidate)) &&
+           margin.mean() - excess.slack / blocks > margin.beyond_doubt(error, covariance.rank);
   });
-  if (!certificate) return std::nullopt;
-  return Finding{*certificate, "fails in the whole confidence ellipsoid"};
+  if (certificate) return Finding{*certificate, "fails in the whole confidence ellipsoid", distance};
+  if (auto suspect = round_to_certificate(series, whole, nearest.normal, fails_as_it_looks)) {
+    remarks.suspects.push_back(*std::move(suspect));
+  }
+  return std::nullopt;
 }
 
 /// The constraint that the mean over `range` breaks most, each counter being measured against its own noise.
@@ -90,7 +102,7 @@ std::optional<HalfSpace> learn_constraint(const Series& series, BlockRange range
 }
 
 /// Stands in for the facets where they are too many: a constraint learned from one half is tested on the other.
-std::optional<Finding> test_learned_constraints(const Series& series, double error) {
+std::optional<Finding> test_learned_constraints(const Series& series, double error, Remarks& remarks) {
   const BlockRange whole = series.whole();
   const std::size_t half = whole.size() / 2;
   for (const auto& [learned, tested] : {std::pair<BlockRange, BlockRange>{{0, half}, {half, whole.end}},
@@ -98,7 +110,12 @@ std::optional<Finding> test_learned_constraints(const Series& series, double err
     if (tested.size() < 2) continue;
     const auto constraint = learn_constraint(series, learned);
     if (!constraint || !series.breaks(*constraint, series.totals(whole))) continue;
-    if (auto evidence = test_constraint(series, *constraint, tested, error / 2)) return Finding{*constraint, *evidence};
+    if (auto finding = test_constraint(series, *constraint, tested, error / 2)) return finding;
+    const Excess excess = series.excess(*constraint);
+    const Margin margin(tested.of(excess.beyond_bias), series.may_drift());
+    if (margin.mean() - excess.slack / static_cast<double>(tested.size()) > margin.at_face_value(error / 2)) {
+      remarks.suspects.push_back(*constraint);
+    }
   }
   return std::nullopt;
 }
@@ -111,10 +128,10 @@ std::optional<Finding> test_learned_windows(const Series& series, double error) 
       const BlockRange window{part * blocks / parts, (part + 1) * blocks / parts};
       const std::size_t middle = window.first + window.size() / 2;
       const auto constraint = learn_constraint(series, {window.first, middle});
-      if (constraint && series.breaks(*constraint, series.totals(window)) &&
-          fails_in_window(series.excess(*constraint), {middle, window.end}, error / (2 * kMostLearnedWindows))) {
-        return Finding{*constraint, kWindowEvidence, window};
-      }
+      if (!constraint || !series.breaks(*constraint, series.totals(window))) continue;
+      const std::optional<double> distance =
+          test_window(series.excess(*constraint), {middle, window.end}, error / (2 * kMostLearnedWindows));
+      if (distance) return Finding{*constraint, kWindowEvidence, distance, window};
     }
   }
   return std::nullopt;
@@ -126,9 +143,10 @@ std::optional<Finding> test_phases(const Series& series, const HalfSpace& constr
   if (auto finding = test_windows(series, constraint, (1 - kSharpPhaseShare) * error)) return finding;
   const std::optional<BlockRange> phase = find_sharp_phase(series, constraint, kSharpPhaseShare * error);
   if (!phase) return std::nullopt;
-  if (phase->size() >= kShortestWindow) return Finding{constraint, kWindowEvidence, phase};
+  if (phase->size() >= kShortestWindow)
+    return Finding{constraint, "a sharp phase, against the noise around it", std::nullopt, phase};
 
-  const Window window = samples_of(series, *phase);
+  const Window window = series.window(*phase);
   notes.push_back(fmt::format("{} fails by {} in {}, too briefly to tell a phase from a glitch",
                               constraint_text(series.cone().model(), constraint),
                               inner_product(constraint.row, series.totals(*phase)).get_str(),
@@ -138,47 +156,58 @@ std::optional<Finding> test_phases(const Series& series, const HalfSpace& constr
   return std::nullopt;
 }
 
+bool learns_constraints(const Series& series) { return series.joint() && !series.cone().complete(); }
+
+/// Learned constraints, if there are any, get one half.
+double error_of_each(const Series& series, double error) {
+  return (learns_constraints(series) ? error / 2 : error) /
+         std::max(1.0, static_cast<double>(series.constraints().size()));
+}
+
+void keep(std::optional<Finding> finding, Findings& findings) {
+  if (finding) findings.push_back(*std::move(finding));
+}
+
 }  // namespace
 
-Findings test_by_default(const Series& series, double error, bool windows, std::vector<std::string>& notes) {
-  const MeasuredCone& cone = series.cone();
-  const double learned_error = cone.complete() ? 0 : error / 2;
-  const double error_each = (error - learned_error) / std::max(1.0, static_cast<double>(cone.constraints().size()));
+double mean_test_share(std::size_t blocks) { return kConstraintShare * mean_share(blocks); }
+
+double mean_test_error(const Series& series, double error) {
+  return mean_test_share(series.whole().size()) * error_of_each(series, error);
+}
+
+Findings test_by_default(const Series& series, double error, Remarks& remarks) {
   const Vector totals = series.totals(series.whole());
-
   Findings findings;
-  const auto keep = [&](std::optional<Finding> finding) {
-    if (finding) findings.push_back(*std::move(finding));
-  };
-  std::vector<const HalfSpace*> standing;
-  bool may_be_outside = !cone.complete();
-  for (const HalfSpace& constraint : cone.constraints()) {
-    std::optional<std::string> evidence;
-    if (series.breaks(constraint, totals)) {
-      may_be_outside = true;
-      evidence = test_constraint(series, constraint, series.whole(), kConstraintShare * error_each);
-    }
-    if (evidence) {
-      findings.push_back({constraint, *evidence});
-    } else {
-      standing.push_back(&constraint);
-    }
+  for (const HalfSpace* constraint : series.constraints()) {
+    if (!series.breaks(*constraint, totals)) continue;
+    keep(test_constraint(series, *constraint, series.whole(), kConstraintShare * error_of_each(series, error)),
+         findings);
   }
-
-  if (findings.empty() && !cone.complete()) keep(test_learned_constraints(series, kConstraintShare * learned_error));
-  if (findings.empty() && may_be_outside) {
-    const MeanCovariance covariance = mean_covariance(series);
-    if (covariance.reliable) {
-      keep(test_ellipsoid(series, covariance, kEllipsoidShare * error));
-    } else {
-      notes.emplace_back("too few samples for an ellipsoid in this many counters: constraints were tested one by one");
-    }
+  if (findings.empty() && learns_constraints(series)) {
+    keep(test_learned_constraints(series, kConstraintShare * error / 2, remarks), findings);
   }
+  if (!findings.empty() || !series.joint()) return findings;
 
-  if (!windows) return findings;
-  for (const HalfSpace* constraint : standing) keep(test_phases(series, *constraint, kWindowShare * error_each, notes));
-  if (findings.empty() && !cone.complete()) keep(test_learned_windows(series, kWindowShare * learned_error));
+  const auto is_broken = [&](const HalfSpace& constraint) { return series.breaks(constraint, totals); };
+  if (series.cone().complete() && std::ranges::none_of(series.cone().constraints(), is_broken)) return findings;
+  const MeanCovariance covariance = mean_covariance(series);
+  if (covariance.reliable) {
+    keep(test_ellipsoid(series, covariance, kEllipsoidShare * error, remarks), findings);
+  } else {
+    remarks.notes.emplace_back(
+        "too few samples for an ellipsoid in this many counters: constraints were tested one by one");
+  }
   return findings;
+}
+
+void add_phases(const Series& series, double error, Findings& findings, std::vector<std::string>& notes) {
+  for (const HalfSpace* constraint : series.constraints()) {
+    if (has_finding(findings, *constraint)) continue;
+    keep(test_phases(series, *constraint, kWindowShare * error_of_each(series, error), notes), findings);
+  }
+  if (findings.empty() && learns_constraints(series))
+    keep(test_learned_windows(series, kWindowShare * error / 2), findings);
 }
 
 }  // namespace vp::cone

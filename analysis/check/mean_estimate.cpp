@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "analysis/check/distributions.h"
@@ -13,11 +14,12 @@ namespace {
 
 constexpr double kLeastForCorrelation = 8;
 constexpr double kMaxCorrelation = 0.99;
-constexpr double kMaxWindowCorrelation = 0.95;
 /// A high estimate of r already widens the standard error. Fewer degrees of freedom than this would charge for it
 /// twice: in simulation they cost much power and prevent few false refutations.
 constexpr double kLeastFreedom = 12;
+constexpr double kNormalMedianDeviation = 0.6745;
 constexpr std::size_t kPartLength = 32;
+constexpr std::size_t kMostStepsSampled = 128;
 constexpr std::size_t kBatches = 32;
 /// Batch means overrule the AR(1) estimate only when they disagree by more than their own noise.
 constexpr double kBatchDisagreement = 1.5;
@@ -46,11 +48,7 @@ struct Moments {
 };
 
 Moments moments_of(std::span<const double> series) {
-  Moments result{.count = static_cast<double>(series.size())};
-  // Differences from the first value keep a constant series exactly constant.
-  for (const double value : series) result.mean += value - series[0];
-  result.mean = series[0] + result.mean / result.count;
-
+  Moments result{.count = static_cast<double>(series.size()), .mean = mean_of(series)};
   double products = 0;
   double previous = 0;
   for (const double value : series) {
@@ -63,11 +61,6 @@ Moments moments_of(std::span<const double> series) {
     result.correlation = corrected_correlation(products / result.squares, result.count);
   }
   return result;
-}
-
-/// The variance of the mean of an AR(1) series, as a share of the variance of one sample.
-double mean_variance_share(double count, double r) {
-  return ((1 + r) / (1 - r) - 2 * r * (1 - std::pow(r, count)) / (count * (1 - r) * (1 - r))) / count;
 }
 
 MeanEstimate estimate_as_ar1(const Moments& moments) {
@@ -109,6 +102,13 @@ double quantisation_variance(std::span<const double> series) {
   return smallest * smallest / 2 * static_cast<double>(changes) / static_cast<double>(series.size());
 }
 
+double lower_median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
 double typical_correlation(std::span<const double> series) {
   const std::size_t parts = series.size() / kPartLength;
   if (parts < 3) return 0;
@@ -116,11 +116,20 @@ double typical_correlation(std::span<const double> series) {
   for (std::size_t part = 0; part < parts; ++part) {
     correlations[part] = moments_of(series.subspan(part * kPartLength, kPartLength)).correlation;
   }
-  std::ranges::sort(correlations);
-  return correlations[(parts - 1) / 2];
+  return lower_median(std::move(correlations));
 }
 
 }  // namespace
+
+double mean_of(std::span<const double> series) {
+  double offsets = 0;
+  for (const double value : series) offsets += value - series[0];
+  return series[0] + offsets / static_cast<double>(series.size());
+}
+
+double mean_variance_share(double count, double r) {
+  return ((1 + r) / (1 - r) - 2 * r * (1 - std::pow(r, count)) / (count * (1 - r) * (1 - r))) / count;
+}
 
 double corrected_correlation(double raw, double count) {
   return count < kLeastForCorrelation ? 0 : std::clamp(raw + (1 + 3 * raw) / count, 0.0, kMaxCorrelation);
@@ -145,17 +154,26 @@ MeanEstimate estimate_mean(std::span<const double> series) {
   return allow_for_drift(estimate_as_ar1(moments), series, moments.correlation);
 }
 
-MeanEstimate estimate_mean_cautiously(std::span<const double> window, const BackgroundNoise& noise) {
+std::optional<MeanEstimate> estimate_slow_drift(std::span<const double> series) {
+  const Moments moments = moments_of(series);
+  const MeanEstimate fitted = estimate_as_ar1(moments);
+  const MeanEstimate batched = allow_for_drift(fitted, series, moments.correlation);
+  return batched.standard_error > fitted.standard_error ? std::optional(batched) : std::nullopt;
+}
+
+MeanEstimate estimate_mean_cautiously(std::span<const double> window, double size, const BackgroundNoise& noise) {
   const Moments moments = moments_of(window);
   const double seen = std::max(moments.correlation, noise.correlation);
-  const double r = std::min(kMaxWindowCorrelation, seen + 3 / std::sqrt(moments.count));
+  const double r = std::min(kStrongestDrift, seen + 3 / std::sqrt(moments.count));
 
   double innovations = (1 - r * r) * std::pow(window[0] - moments.mean, 2);
   for (std::size_t index = 1; index < window.size(); ++index) {
     innovations += std::pow(window[index] - moments.mean - r * (window[index - 1] - moments.mean), 2);
   }
   const double freedom = std::max(1.0, moments.count - 1);
-  const double variance = std::max(innovations / freedom, noise.least_variance) / (1 - r * r);
+  // Skewed noise that drifts has long lulls, so no window is taken to be quieter than most of the series.
+  const double usual = std::min(noise.step, noise.relative_step * size) / kNormalMedianDeviation;
+  const double variance = std::max({innovations / freedom, noise.least_variance, usual * usual}) / (1 - r * r);
   return allow_for_drift({.mean = moments.mean,
                           .standard_error = std::sqrt(variance * mean_variance_share(moments.count, r)),
                           .freedom = freedom},
@@ -183,12 +201,20 @@ std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::
   const double step = std::max({around.mean_square(), inside.mean_square(), 1.0});
   // Successive steps share a value, which costs a third of the freedom.
   return MeanEstimate{.mean = moments_of(core).mean,
-                      .standard_error = std::sqrt(step / (2 * (1 - kMaxWindowCorrelation))),
+                      .standard_error = std::sqrt(step / (2 * (1 - kStrongestDrift))),
                       .freedom = around.count * 2 / 3};
 }
 
-BackgroundNoise background_noise(std::span<const double> series) {
-  return {quantisation_variance(series), typical_correlation(series)};
+BackgroundNoise background_noise(std::span<const double> series, std::span<const double> sizes) {
+  std::vector<double> steps;
+  std::vector<double> relative_steps;
+  const std::size_t stride = 1 + series.size() / kMostStepsSampled;
+  for (std::size_t index = 1; index < series.size(); index += stride) {
+    steps.push_back(std::abs(series[index] - series[index - 1]));
+    relative_steps.push_back(steps.back() / std::max({1.0, sizes[index], sizes[index - 1]}));
+  }
+  return {quantisation_variance(series), typical_correlation(series), lower_median(std::move(steps)),
+          lower_median(std::move(relative_steps))};
 }
 
 }  // namespace vp::cone

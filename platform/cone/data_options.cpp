@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <map>
 #include <utility>
 
 #include "analysis/trace/find_traces.h"
 #include "common/input_error.h"
 #include "common/text.h"
+#include "platform/cone/run_noise.h"
 
 namespace vp::cone {
 namespace {
@@ -43,16 +45,18 @@ Region parse_region(const std::string& text) {
 }  // namespace
 
 void DataOptions::declare(CommandLine& line) {
-  line.arguments("DATA", data, "A table, the output of perf stat, or a folder of results; - is standard input");
-  line.repeated("--map", "COUNTER=EVENT", map, "Read a counter from this event or column; may repeat");
-  line.flag("--exact", exact, "Test the integer totals, with no noise and no slack");
+  line.arguments("DATA", data, "A table, the output of perf stat or gem5, or a folder of results; - is standard input");
+  line.repeated("--map", "COUNTER=EVENT", map,
+                "Read a counter from this event or column, or a sum: 'a=x + 2*y - z'; may repeat");
+  line.option("--by", "COLUMN", by, "Make an observation of each workload that this column of a table names");
+  line.flag("--exact", exact, "Test the integer totals, with no noise, and no slack but --in-flight");
   line.option("--level", "P", level, "The confidence level, shared by all observations (default 0.99)");
   line.option("--region", "NAME", region, "ellipsoid (default), box or independent");
   line.option("--tolerance", "SHARE", tolerance,
               fmt::format("Each counter's possible bias, such as 1% (default {})", kDefaultTolerance));
-  line.option(
-      "--in-flight", "N", in_flight,
-      fmt::format("The most requests under way as sampling starts or ends (default {})", CheckOptions().in_flight));
+  line.option("--in-flight", "N", in_flight,
+              fmt::format("The most requests under way as sampling starts or ends (default {}; {} for a run of vp)",
+                          kDefaultInFlight, kRunInFlight));
   line.flag("--no-windows", no_windows, "Test only the whole series, not its parts too");
 }
 
@@ -82,10 +86,24 @@ std::vector<ObservedTrace> DataOptions::read(const std::vector<std::string>& cou
   std::vector<ObservedTrace> traces;
   for (const std::string& argument : data) {
     for (const std::filesystem::path& file : find_traces(argument == "-" ? "/dev/stdin" : argument)) {
-      Observation observation(counters.size());
-      TraceInfo info = read_trace(file, counters, events, [&](Sample sample) { observation.add(sample); });
-      for (const std::string& warning : info.warnings) err << fmt::format("{}: warning: {}\n", file.string(), warning);
-      traces.push_back({file.string(), std::move(info), std::move(observation)});
+      std::map<std::string, Observation> observations;
+      const auto sink_for = [&](const std::string& workload) {
+        Observation& observation = observations.try_emplace(workload, counters.size()).first->second;
+        return [&observation](Sample sample) { observation.add(sample); };
+      };
+      std::vector<TraceInfo> workloads = read_workloads(file, counters, events, {by, sink_for});
+      if (!by) add_noise_of_stored_run(file, workloads.front());
+      for (const std::string& warning : workloads.front().warnings) {
+        err << fmt::format("{}: warning: {}\n", file.string(), warning);
+      }
+      for (TraceInfo& info : workloads) {
+        constexpr std::size_t kLongestName = 200;
+        std::string source = file.string();
+        if (by) source += fmt::format("[{}={}]", *by, printable(info.workload, kLongestName));
+        Observation& observation = observations.at(info.workload);
+        observation.set_noise(info.noise);
+        traces.push_back({std::move(source), std::move(info), std::move(observation)});
+      }
     }
   }
   return traces;

@@ -1,6 +1,8 @@
+#include <cmath>
 #include <random>
 
 #include "analysis/check/distributions.h"
+#include "bench/cone/pair_trials.h"
 #include "bench/cone/trials.h"
 #include "tests/analysis/check/helpers.h"
 
@@ -20,7 +22,9 @@ TEST(Distributions, MatchPublishedTables) {
   EXPECT_NEAR(chi_squared_threshold(0.01, 23), 41.6384, 1e-4);
   EXPECT_NEAR(student_tail(2.7638, 10), 0.01, 1e-5);
   EXPECT_NEAR(hotelling_tail(2 * 11 / 10.0 * 7.5594, 2, 11), 0.01, 1e-5);  // F(2, 10) at 1%.
-  EXPECT_NEAR(coin_tail(9, 10), 11 / 1024.0, 1e-12);
+  EXPECT_NEAR(student_threshold(0.01, 10), 2.7638, 1e-4);
+  EXPECT_NEAR(hotelling_threshold(0.01, 2, 11), 2 * 11 / 10.0 * 7.5594, 1e-3);
+  EXPECT_NEAR(normal_tail(2.3263), 0.01, 1e-5);
 }
 
 TEST(ErrorRate, HoldsWith23Counters) {
@@ -72,13 +76,48 @@ TEST(ErrorRate, HoldsWithSmallCounts) {
   }
 }
 
-TEST(Power, FindsEightStandardErrorsIn30Samples) {
-  EXPECT_GE(refuted_share(haswell_m0(), {.samples = 30, .violation = 8}), 0.95);
+TEST(ErrorRate, HoldsUnderDriftAndSkew) {
+  std::uint64_t seed = 100;
+  for (const PairNoise& noise : promised_noises()) {
+    for (const std::size_t samples : {10, 20, 50}) {
+      for (const bool equality : {false, true}) {
+        EXPECT_LE(run_pair_trials({noise, equality, samples}, kTrials, ++seed).refuted, 0.02)
+            << noise.name << ", " << samples;
+      }
+    }
+  }
 }
 
-TEST(Power, FindsEightStandardErrorsUnderAutocorrelation) {
-  EXPECT_GE(refuted_share(haswell_m0(), {.samples = 400, .autocorrelation = 0.9, .violation = 8}), 0.95);
+TEST(Power, SurvivesTheCautionAboutDriftAndSkew) {
+  EXPECT_GE(run_pair_trials({.samples = 200, .violation = 4.5 / std::sqrt(200)}, kTrials, 7).refuted, 0.8);
+  EXPECT_GE(run_pair_trials({.samples = 10, .violation = 20}, kTrials, 7).refuted, 0.99);
+  EXPECT_GE(run_pair_trials({.equality = true, .samples = 50}, kTrials, 7).consistent, 0.9);
 }
+
+TEST(Power, IsGreaterInSeparateRunsThanInAShortTimeSeries) {
+  const OutcomeShares series = run_pair_trials({.samples = 10, .violation = 3}, kTrials, 7);
+  EXPECT_LE(series.refuted, 0.5);
+  EXPECT_LE(series.consistent, 0.01);
+  const PairNoise runs{.kind = Noise::Kind::kSeparateRuns};
+  EXPECT_GE(run_pair_trials({.noise = runs, .samples = 10, .violation = 3}, kTrials, 7).refuted, 0.9);
+}
+
+/// Eight standard errors are not always beyond a drift of 0.95, but must not pass. Twice as many must refute.
+void expect_power(std::size_t samples, double autocorrelation) {
+  constexpr int kFewTrials = 300;
+  Trials trials(haswell_m0(), 7);
+  Checker checker(haswell_m0());
+  int passed = 0;
+  for (int trial = 0; trial < kFewTrials; ++trial) {
+    passed += checker.check(trials.next({samples, autocorrelation, 8})).outcome == Outcome::kConsistent;
+  }
+  EXPECT_LE(passed, 0.05 * kFewTrials);
+  EXPECT_GE(trials.refuted_shares({samples, autocorrelation, 16}, kFewTrials).at(0), 0.95);
+}
+
+TEST(Power, NoticesEightStandardErrorsIn50Samples) { expect_power(50, 0); }
+
+TEST(Power, NoticesEightStandardErrorsUnderAutocorrelation) { expect_power(400, 0.9); }
 
 TEST(EffectiveSamples, ShrinkWithAutocorrelation) {
   Trials trials(haswell_m0(), 1);
