@@ -137,8 +137,8 @@ std::optional<std::string> source_line(const Image& image, Address pc) {
   return debug_info_of(image).line_at(*image.linked_pc(pc));
 }
 
-std::vector<std::string> inlined_calls(const Image& image, Address entry) {
-  if (!image.elf) return {};
+std::optional<std::vector<std::string>> inlined_calls(const Image& image, Address entry) {
+  if (!image.elf) return std::nullopt;
   const DebugInfo& info = debug_info_of(image);
   std::vector<Dwarf_Die> functions = info.all(DW_TAG_subprogram);
   // To DWARF, a function begins after its patchable no-ops.
@@ -146,7 +146,7 @@ std::vector<std::string> inlined_calls(const Image& image, Address entry) {
   const Address end = next_label != image.code_labels.end() ? next_label->first : kNever;
   const auto function =
       std::ranges::find_if(functions, [&](Dwarf_Die& die) { return first_pc(die) >= entry && first_pc(die) < end; });
-  if (function == functions.end()) return {};
+  if (function == functions.end()) return std::nullopt;
 
   const auto identity = identity_of(*function);
   std::set<std::string> sites;
@@ -158,7 +158,7 @@ std::vector<std::string> inlined_calls(const Image& image, Address entry) {
                              number_of(call, DW_AT_call_column) == number_of(call, DW_AT_decl_column);
     if (!is_own_part) sites.insert(call_site(call).value_or(*image.locate(*pc)));
   }
-  return {sites.begin(), sites.end()};
+  return std::vector(sites.begin(), sites.end());
 }
 
 }  // namespace vp

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 #include "common/suggest.h"
 #include "common/text.h"
 
@@ -10,6 +12,9 @@ namespace {
 
 /// A core has fewer than four reads open, so in less time not even their latencies add up to a counter's 2^31.
 constexpr std::int64_t kLongCallCycles = 1 << 29;
+/// Beside a regulator a milestone waits as long as about five readings take. Twice that is no mere delay.
+constexpr std::int64_t kLateReadings = 10;
+constexpr const char* kMismatch = "mismatch";
 
 void warn_of_copies(const std::string& name, const FunctionResult& function, std::vector<std::string>& warnings) {
   const auto warn = [&](const std::string& lack) {
@@ -44,6 +49,12 @@ void warn_of_calls(const std::string& name, const FunctionResult& function, std:
             ? ", so its figures are partial; let it return, and compile it with -fno-optimize-sibling-calls"
             : ""));
   }
+  if (function.partial.contains(kMismatch)) {
+    warnings.push_back(
+        fmt::format("the figures of {} are partial: the PE saw a call begin or end far from where the simulator did; "
+                    "take its truth",
+                    name));
+  }
   if (function.partial.contains(kLongCalls)) {
     warnings.push_back(fmt::format(
         "the events of {} are partial: a call was so long that a counter may have wrapped; profile its callees", name));
@@ -69,12 +80,29 @@ void note_unseen_copies(const ProfilePlan& plan, const FunctionShape& shape, Fun
   if (shape.has_second_address) result.partial.insert(kSecondAddress);
 }
 
-PartialCauses doubts_about(const Call& call, const std::optional<Call>& truth) {
+std::vector<std::string> dwarf_notices(const ProfilePlan& plan) {
+  std::vector<std::string> names;
+  for (const ProfilePlan::Function& function : plan.functions) {
+    if (function.shape.lacks_dwarf) names.push_back(function.shape.name);
+  }
+  if (names.empty() || plan.method == kProfileByHooks) return {};
+  return {
+      fmt::format("the program has no DWARF for {}, so any inlined copies are left out unmarked; compile with -g, and "
+                  "without -gsplit-dwarf",
+                  name_list(names))};
+}
+
+PartialCauses doubts_about(const Call& call, const std::optional<Call>& truth, std::int64_t reading_cycles) {
   PartialCauses causes;
   if (call.status == Call::Status::kShort) causes.insert(kShortCalls);
-  // One that is open when a simulated run ends is measured up to there.
-  if (call.status == Call::Status::kUnfinished && (!truth || truth->status != Call::Status::kUnfinished))
-    causes.insert(kUnseenReturns);
+  const std::int64_t error = truth ? std::abs(call.events.cycles - truth->events.cycles) : 0;
+  if (call.status == Call::Status::kUnfinished) {
+    // One that is still running when a simulated run ends is measured up to there.
+    if (!truth || truth->status != Call::Status::kUnfinished || error > kLateReadings * reading_cycles)
+      causes.insert(kUnseenReturns);
+  } else if (error > kLateReadings * reading_cycles) {
+    causes.insert(kMismatch);
+  }
   if (!truth && call.events.cycles >= kLongCallCycles) causes.insert(kLongCalls);
   if (truth && truth->has_wrapped_latency) causes.insert(kWrappedLatency);
   return causes;

@@ -244,7 +244,11 @@ FunctionShape find_function(const Image& program, const std::string& name) {
   FunctionShape shape{name};
   shape.clones = find_clones(program, code, name, entries.front());
   // To DWARF a clone is the function itself, whose inlined calls were never the clone's.
-  if (name.find('.') == std::string::npos) shape.inlined_at = inlined_calls(program, entries.front());
+  if (name.find('.') == std::string::npos) {
+    const auto sites = inlined_calls(program, entries.front());
+    shape.lacks_dwarf = !sites;
+    if (sites) shape.inlined_at = *sites;
+  }
   for (unsigned routine = 0; routine < entries.size(); ++routine) {
     const Address entry = entries[routine];
     const Body& body = code.body(entry);

@@ -52,6 +52,8 @@ struct FunctionShape {
   std::vector<std::string> inlined_at{};
   /// Nor do those that run it at its load address, if others do not.
   bool has_second_address = false;
+  /// So inlined copies cannot be found.
+  bool lacks_dwarf = false;
 
   Address entry() const { return points.front().pc; }
   bool has(Point::Role role) const;

@@ -80,7 +80,7 @@ class PassReader {
       if (entries != 0) last_entry_ = reading_->at;
       place_ = {entries_ + (entries != 0 ? 1 : 0), since_entry().cycles};
       entries_ += entries;
-      is_hit = reading_->closing;
+      is_hit = reading_->closing || entries != 0;  // The other passes count from an idle entry too.
       for (PointHits& point : points_) is_hit |= point.take(*reading_);
     }
   }
@@ -226,7 +226,7 @@ FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::pat
       const std::optional<Call> truth = true_calls.take(call.number);
       if (truth)
         worst = greater_of_each(worst, greater_of_each(call.events - truth->events, truth->events - call.events));
-      PartialCauses partial = doubts_about(call, truth);
+      PartialCauses partial = doubts_about(call, truth, shortest_call);
       partial.insert(of_every_call.begin(), of_every_call.end());
       result.partial.insert(partial.begin(), partial.end());
       csv.write(call_row(name, call, truth, partial));

@@ -45,7 +45,10 @@ ProfileWatch::ProfileWatch(Soc& soc, const ProfilePlan& plan, const Image* firmw
   for (std::size_t index = 0; index < plan.functions.size(); ++index) {
     const auto& [shape, passes] = plan.functions[index];
     if (passes.front() == pass) true_calls_.try_emplace(index, true_calls_file(spool_, index));
-    if (shape.has(FunctionShape::Point::Role::kEscape) && std::ranges::count(passes, pass) != 0)
+    // Only within one pass does the order of hits tell a tail call's from those of other callers.
+    const bool is_ambiguous =
+        shape.has(FunctionShape::Point::Role::kEscape) || (shape.routines.size() > 1 && passes.size() > 1);
+    if (is_ambiguous && std::ranges::count(passes, pass) != 0)
       soc.core(plan.core).tile.add_observer(tail_calls_.emplace_back(plan, index, pass, spool_));
   }
   hold_cores(true);

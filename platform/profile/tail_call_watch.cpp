@@ -1,6 +1,7 @@
 #include "platform/profile/tail_call_watch.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "platform/profile/instruction.h"
 
@@ -41,15 +42,24 @@ bool TailCallWatch::land(Address pc, bool returns_from_trap) {
   return escaped;
 }
 
-bool TailCallWatch::pass(std::size_t point) {
-  const auto frame = frames_.find(registers_[kStackRegister]);
-  if (point == 0 && (after_call_ || frame == frames_.end())) {
-    frames_[registers_[kStackRegister]] = {registers_[kReturnRegister], trap_depth_};
+bool TailCallWatch::pass(std::size_t index) {
+  using Role = FunctionShape::Point::Role;
+  const FunctionShape::Point& point = shape_.points[index];
+  const Address stack_pointer = registers_[kStackRegister];
+  if (index == 0 && (after_call_ || !frames_.contains(stack_pointer))) {
+    frames_[stack_pointer] = {registers_[kReturnRegister], trap_depth_};
     return true;
   }
-  if (frame == frames_.end()) return true;
-  if (frame->second.escaped) return false;
-  frame->second.escaped = shape_.points[point].role == FunctionShape::Point::Role::kEscape;
+  // The innermost call. A self call, or a jump to the epilogue of -msave-restore, is made below its stack pointer.
+  const auto found = frames_.lower_bound(stack_pointer);
+  if (found == frames_.end()) return point.routine == 0;
+  Frame& frame = found->second;
+  if (frame.escaped || frame.routine != point.routine) return false;
+  if (point.role == Role::kEntry) return !after_call_ && (std::exchange(frame.jumping, false) || index == 0);
+  if (point.routine != 0 && found->first != stack_pointer) return false;
+  frame.escaped = point.role == Role::kEscape;
+  frame.jumping = point.role == Role::kTailCall;
+  if (frame.jumping) frame.routine = point.target;
   return true;
 }
 

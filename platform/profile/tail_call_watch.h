@@ -10,8 +10,9 @@
 
 namespace vp {
 
-/// Follows the calls of a function that leaves through a pointer. Its landings may serve other functions too, and the
-/// pointer may lead back into it. A milestone counts those hits like any other, so this notes which they are.
+/// Follows the calls of a function that leaves by tail calls. Its landings and the routines that it ends in may serve
+/// others too, and a pointer may lead back into it. A milestone counts those hits like any other, so this notes which
+/// they are.
 class TailCallWatch final : public CoreObserver {
  public:
   TailCallWatch(const ProfilePlan& plan, std::size_t function, unsigned pass, const std::filesystem::path& spool);
@@ -27,6 +28,9 @@ class TailCallWatch final : public CoreObserver {
     Address return_address = 0;
     unsigned trap_depth = 0;
     bool escaped = false;
+    /// Where its direct tail calls have led, and whether that entry is still to come.
+    unsigned routine = 0;
+    bool jumping = false;
   };
   struct Milestone {
     OutputFile idle_hits;
@@ -36,7 +40,7 @@ class TailCallWatch final : public CoreObserver {
   /// Returns whether a call that had escaped ends here. That of a trap handler ends at its trap return.
   bool land(Address pc, bool returns_from_trap);
   /// For any point but a landing. Returns whether the hit matters.
-  bool pass(std::size_t point);
+  bool pass(std::size_t index);
 
   const FunctionShape& shape_;
   /// By their PCs.

@@ -54,7 +54,10 @@ void TrueTally::on_commit(const Commit& commit, Cycle now) {
       return frame.stack_pointer == registers_[kStackRegister] && (frame.return_address == target || diverted);
     };
     leave_while(std::cref(returns), now, Call::Status::kMeasured);
+    if (replaced_stack_ && instruction.rs1 == kReturnRegister) switch_stacks(*replaced_stack_, now);
   }
+  if (instruction.jumps() || instruction.kind == Instruction::Kind::kTrapReturn) replaced_stack_.reset();
+  if (commit.is_load && commit.rd == kStackRegister) replaced_stack_ = registers_[kStackRegister];
   after_call_ = instruction.calls();
   if (commit.rd != 0) registers_.at(commit.rd) = commit.rd_value;
 }
@@ -79,6 +82,7 @@ void TrueTally::enter(Address pc, Cycle now) {
   for (Function& function : functions_) {
     if (function.entry != pc) continue;
     std::vector<Frame>& frames = function.frames;
+    while (!frames.empty() && frames.back().left_at) leave(function, now, Call::Status::kUnfinished);
     const bool loops = !after_call_ && !frames.empty() && frames.back().trap_depth == trap_depth_ &&
                        frames.back().stack_pointer == registers_[kStackRegister];
     if (loops) continue;
@@ -91,16 +95,39 @@ void TrueTally::enter(Address pc, Cycle now) {
   }
 }
 
-void TrueTally::leave_while(const std::function<bool(const Frame&)>& ends, Cycle now, Call::Status status) {
-  for (std::size_t index = 0; index < functions_.size(); ++index) {
-    for (std::vector<Frame>& frames = functions_[index].frames; !frames.empty() && ends(frames.back());
-         frames.pop_back()) {
-      Call& call = frames.back().call;
-      call.events = read(now) - frames.back().start;
-      call.status = status;
-      listener_(index, call);
+void TrueTally::switch_stacks(Address from, Cycle now) {
+  const Address to = registers_[kStackRegister];
+  for (Function& function : functions_) {
+    for (Frame& frame : function.frames) {
+      if (frame.left_at) {
+        if (frame.left_from == to) frame.left_at.reset();
+      } else if (from <= frame.stack_pointer && frame.stack_pointer <= to) {
+        frame.left_at = read(now);
+        frame.left_from = from;
+      }
     }
   }
+}
+
+void TrueTally::leave_while(const std::function<bool(const Frame&)>& ends, Cycle now, Call::Status status) {
+  for (Function& function : functions_) {
+    for (std::size_t open = function.frames.size(); open-- > 0;) {
+      if (ends(function.frames[open])) {
+        while (function.frames.size() > open + 1) leave(function, now, Call::Status::kUnfinished);
+        leave(function, now, status);
+      } else if (!function.frames[open].left_at) {
+        break;
+      }
+    }
+  }
+}
+
+void TrueTally::leave(Function& function, Cycle now, Call::Status status) {
+  Frame& frame = function.frames.back();
+  frame.call.events = (status == Call::Status::kUnfinished && frame.left_at ? *frame.left_at : read(now)) - frame.start;
+  frame.call.status = status;
+  listener_(&function - functions_.data(), frame.call);
+  function.frames.pop_back();
 }
 
 }  // namespace vp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "models/bus/tap.h"
@@ -42,6 +43,9 @@ class TrueTally final : public CoreObserver {
     Address return_address;
     Address stack_pointer;
     unsigned trap_depth;
+    /// When a longjmp or the like left it, and from which stack pointer. A coroutine comes back to that.
+    std::optional<Events> left_at{};
+    Address left_from = 0;
   };
   struct Function {
     Address entry;
@@ -52,6 +56,8 @@ class TrueTally final : public CoreObserver {
   Events read(Cycle now);
   void note_wrapped_latency();
   void enter(Address pc, Cycle now);
+  void switch_stacks(Address from, Cycle now);
+  void leave(Function& function, Cycle now, Call::Status status);
   void leave_while(const std::function<bool(const Frame&)>& ends, Cycle now, Call::Status status);
 
   unsigned core_;
@@ -70,6 +76,8 @@ class TrueTally final : public CoreObserver {
   Events settled_;
 
   std::array<std::uint64_t, 32> registers_{};
+  /// The stack pointer that a load has replaced since the last jump.
+  std::optional<Address> replaced_stack_;
   bool after_call_ = false;
   unsigned trap_depth_ = 0;
   bool finished_ = false;

@@ -8,6 +8,7 @@
 #include "platform/firmware/log_format.h"
 #include "platform/guest/placement.h"
 #include "platform/guest/raw_image.h"
+#include "platform/profile/doubts.h"
 #include "platform/profile/probes.h"
 #include "platform/regulation/regulation.h"
 #include "platform/run/place_programs.h"
@@ -109,6 +110,7 @@ class Planner {
     }
     Image& program = plan_.images[plan_.programs[core]];
     ProfilePlan& planned = plan_.profile.emplace(plan_profile(program, profile, core));
+    std::ranges::move(dwarf_notices(planned), std::back_inserter(run_.notices));
     if (profile.on_core()) {
       place_probes(program, planned);
       owners_.push_back({"the probes", VP_PROFILE_EVENT_COUNTERS, VP_PROFILE_SLOTS << VP_EVU_NUM_SLOTS * core});
