@@ -91,6 +91,7 @@ std::optional<int> CallTracker::rank_entry(std::size_t index) const {
     const unsigned target = jump_->role == Role::kTailCall ? jump_->target : jump_->routine;
     return target == routine ? std::optional<int>(kCertain) : std::nullopt;
   }
+  if (routine != 0 && trusts_landings_) return std::nullopt;  // Another pass has yet to report its jump.
   const bool needed_by_a_jump = hits_[index] <= waiting(Role::kTailCall, routine);
   if (stack_.empty()) return needed_by_a_jump ? kPlausible : kLikely;
   const Frame& top = stack_.back();

@@ -28,7 +28,8 @@ class CallTracker {
   const std::set<std::uint64_t>& unlanded() const { return unlanded_; }
   /// These calls end at that jump, as unfinished. Left open, they would take in all later calls.
   void end_at_their_jumps(std::set<std::uint64_t> calls) { unlanded_ = std::move(calls); }
-  /// Every hit of a landing ends a call, so one that another pass reports early has to wait.
+  /// Every hit of a landing or of another routine is part of a call, so one that another pass reports early has to
+  /// wait.
   void trust_landings() { trusts_landings_ = true; }
 
  private:
