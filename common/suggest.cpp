@@ -62,7 +62,8 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
     const std::size_t distance = edit_distance(wanted, lower);
     const std::size_t group = wanted.rfind('.') + 1;
     const bool in_group = lower.starts_with(wanted.substr(0, group));
-    const bool contains = in_group ? is_part_of(wanted.substr(group), lower.substr(group)) : is_part_of(wanted, lower);
+    const bool contains =
+        is_part_of(wanted, lower) || (in_group && is_part_of(wanted.substr(group), lower.substr(group)));
     const bool is_contained =
         is_part_of(lower, wanted) && (wanted.starts_with(lower) || 2 * lower.size() >= wanted.size());
     if (!contains && !is_contained && distance > most_slips(wanted, lower)) continue;
