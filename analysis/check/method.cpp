@@ -82,6 +82,9 @@ Method::Method(const Series& series, const CheckOptions& options, double error)
       windows_(options.windows && options.region == Region::kEllipsoid && !options.exact) {
   if (is_exact(series.observation(), options)) {
     kind_ = Kind::kExact;
+    // Evening out a negative difference keeps the totals, but not the sums of windows.
+    windows_ = windows_ && std::ranges::none_of(series.observation().noise().adjustments,
+                                                [](const Adjustment& each) { return each.hidden_error > 0; });
   } else if (series.whole().size() == 1 || relies_on_repeats(series.observation().noise(), series.whole().size())) {
     kind_ = Kind::kOneSample;
     half_axes_ = axes_of_repeats(series, error);

@@ -88,6 +88,7 @@ Observation Observation::select(const std::vector<std::size_t>& columns) const {
   };
   Observation part = *this;
   if (!noise_.standard_errors.empty()) part.noise_.standard_errors = pick(noise_.standard_errors);
+  if (!noise_.adjustments.empty()) part.noise_.adjustments = pick(noise_.adjustments);
   part.columns_ = pick(columns_);
   part.present_ = pick(present_);
   for (Block& block : part.blocks_) {

@@ -1,8 +1,12 @@
 #include "analysis/check/series.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
+
+#include "analysis/check/distributions.h"
+#include "analysis/check/method.h"
 
 namespace vp::cone {
 namespace {
@@ -34,6 +38,22 @@ Series::Series(const Observation& observation, const MeasuredCone& cone, std::ve
   for (std::size_t counter = 0; counter < width(); ++counter) {
     values_.emplace_back(sums(counter).begin(), sums(counter).end());
   }
+  if (noise.adjustments.empty()) return;
+  // What the reader carried from sample to sample cancels out in the whole trace, but not at the edges of a gap.
+  const bool all = samples() == observation.samples();
+  const double edges = all ? 1 : 2 * static_cast<double>(selection_.stretches);
+  const double errors =
+      all && is_exact(observation, options) ? 0 : std::sqrt(chi_squared_threshold(error_level(options), 1));
+  for (const std::size_t column : cone.columns()) {
+    adjusted_.push_back(edges * noise.adjustments[column].total + errors * noise.adjustments[column].hidden_error);
+  }
+  if (std::ranges::all_of(adjusted_, [](double counts) { return counts == 0; })) adjusted_.clear();
+}
+
+double Series::adjustment(const HalfSpace& constraint) const {
+  double counts = 0;
+  for (std::size_t i = 0; i < adjusted_.size(); ++i) counts += std::abs(constraint.row[i].get_d()) * adjusted_[i];
+  return counts;
 }
 
 Window Series::window(BlockRange range) const {
@@ -79,7 +99,7 @@ Excess Series::excess(const HalfSpace& constraint) const {
   Excess result{.counts = std::vector<double>(blocks),
                 .sizes = std::vector<double>(blocks),
                 .beyond_bias = std::vector<double>(blocks),
-                .slack = requests_at_ends_.get_d() * constraint.per_request.get_d()};
+                .slack = requests_at_ends_.get_d() * constraint.per_request.get_d() + adjustment(constraint)};
   std::vector<std::size_t> terms;
   for (std::size_t counter = 0; counter < width(); ++counter) {
     if (constraint.row[counter] == 0) continue;
@@ -106,7 +126,7 @@ bool Series::breaks(const HalfSpace& constraint, const Vector& totals) const {
   if (beyond_slack <= 0) return false;
   mpz_class size;
   for (std::size_t counter = 0; counter < width(); ++counter) size += abs(constraint.row[counter]) * totals[counter];
-  return beyond_slack > mpq_class(tolerance_) * size;
+  return beyond_slack > mpq_class(tolerance_) * size + mpq_class(adjustment(constraint));
 }
 
 }  // namespace vp::cone

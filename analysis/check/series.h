@@ -27,7 +27,7 @@ struct Excess {
   std::vector<double> sizes;
   /// a.v less what bias may explain.
   std::vector<double> beyond_bias;
-  /// What requests in flight may add to the sum over any range.
+  /// What requests in flight and the reader's adjustments may add to the sum over any range.
   double slack = 0;
 };
 
@@ -53,7 +53,7 @@ class Series {
   /// Where these blocks lie in the observation.
   Window window(BlockRange range) const;
   double tolerance() const { return tolerance_; }
-  bool has_allowances() const { return tolerance_ > 0 || requests_at_ends_ > 0; }
+  bool has_allowances() const { return tolerance_ > 0 || requests_at_ends_ > 0 || !adjusted_.empty(); }
 
   Vector totals(BlockRange range) const;
   /// Per block, of a joint series.
@@ -64,13 +64,15 @@ class Series {
   double allowance(double mean, BlockRange range) const;
 
   Excess excess(const HalfSpace& constraint) const;
-  /// Whether the totals break the constraint by more than both allowances, in exact arithmetic.
+  /// Whether the totals break the constraint by more than the allowances, in exact arithmetic.
   bool breaks(const HalfSpace& constraint, const Vector& totals) const;
 
  private:
   const std::vector<Observation::Sum>& sums(std::size_t counter) const {
     return selection_.sums[cone_.columns()[counter]];
   }
+
+  double adjustment(const HalfSpace& constraint) const;
 
   const Observation& observation_;
   const MeasuredCone& cone_;
@@ -79,6 +81,8 @@ class Series {
   Observation::Selection selection_;
   double tolerance_ = 0;
   mpz_class requests_at_ends_;
+  /// By counter, if any was adjusted: how far that may have moved its sum.
+  std::vector<double> adjusted_;
   /// By counter, then by block.
   std::vector<std::vector<double>> values_;
 };

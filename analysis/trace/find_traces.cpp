@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* kTraceFile = "counters.csv";
 constexpr const char* kResultsFile = "results.json";
+constexpr const char* kGem5File = "stats.txt";
 
 bool is_there(const std::filesystem::path& path) {
   std::error_code ignored;
@@ -47,14 +48,17 @@ std::vector<std::filesystem::path> find_traces(const std::filesystem::path& path
   if (std::filesystem::is_directory(path, ignored)) {
     if (is_there(path / kTraceFile)) return {path / kTraceFile};
     results /= kResultsFile;
+    if (!is_there(results) && is_there(path / kGem5File)) return {path / kGem5File};
   } else if (path.filename() != kResultsFile || !is_results_of_vp(path)) {
     return {path};
   }
   std::vector<std::filesystem::path> traces;
   if (std::filesystem::is_regular_file(results, ignored)) traces = traces_of_runs(results);
   if (!traces.empty()) return traces;
-  throw InputError("there is no counters.csv here, nor in any run that a results.json here names",
-                   {.where = path.string(), .hint = "run the scenario with --sample CYCLES to write one"});
+  throw InputError(
+      "there is no counters.csv here, nor in any run that a results.json here names",
+      {.where = path.string(),
+       .hint = "run the scenario with --sample CYCLES to write one, or name the file that holds the counts"});
 }
 
 }  // namespace vp::cone

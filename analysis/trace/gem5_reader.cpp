@@ -51,10 +51,11 @@ class Gem5Reader {
     info.format = "gem5";
     info.warnings =
         matcher_.review(names_.all(), names_.matches(),
-                        {"gem5 leaves out some statistics that stay 0, which cannot be told from a wrong name"});
+                        {"gem5 leaves out some statistics that stay 0, which cannot be told from a wrong name"}, true);
     info.events = matcher_.events(names_.all(), names_.matches());
     info.samples = builder_.finish();
     info.noise.kind = Noise::Kind::kNone;
+    info.noise.adjustments = builder_.adjustments();
     warnings_.append_to(info.warnings);
     return info;
   }
@@ -116,6 +117,7 @@ class Gem5Reader {
     for (Dump& dump : held_) {
       const bool accumulates = continues_previous(dump);
       for (std::size_t input = 0; input < amounts.size(); ++input) {
+        if (matcher_.is_left_out(matcher_.inputs()[input], names_.matches())) amounts[input] = Amount{};
         if (names_.matches()[input].empty()) continue;
         const std::size_t name = names_.matches()[input].front();
         const std::optional<std::uint64_t> count = accumulates ? increase(dump, name) : dump.count(name);

@@ -176,14 +176,25 @@ NameMatcher::Matches NameMatcher::match(const std::vector<std::string>& names) c
   return matches;
 }
 
+bool NameMatcher::is_left_out(const Input& term, const Matches& matches) const {
+  const auto is_there = [&](const Input& input) { return !matches[input.index].empty(); };
+  return is_term(term.index) && !is_there(term) && std::ranges::any_of(terms(term.counter, matches), is_there);
+}
+
 std::vector<std::string> NameMatcher::review(const std::vector<std::string>& names, const Matches& matches,
-                                             const std::vector<std::string>& notes) const {
+                                             const std::vector<std::string>& notes, bool omits_zeros) const {
+  std::vector<std::string> warnings;
   std::vector<std::string> absent;
   std::vector<std::string> unused = names;
   std::set<std::string> levels;
   std::set<std::string> core_kinds;
   for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
     for (const Input& input : terms(counter, matches)) {
+      if (omits_zeros && is_left_out(input, matches) && !looks_like_sum(input.name, names)) {
+        warnings.push_back(fmt::format("the data have no {}, so it counts as 0 in the sum for '{}'; check its spelling",
+                                       in_quotes(input.name), counters_[counter]));
+        continue;
+      }
       if (matches[input.index].empty() && input.mapped) fail_absent(input, names, notes);
       if (matches[input.index].empty()) absent.push_back(counters_[counter]);
       for (const std::size_t name : matches[input.index]) {
@@ -198,7 +209,6 @@ std::vector<std::string> NameMatcher::review(const std::vector<std::string>& nam
   }
   if (absent.size() == counters_.size()) fail_none_found(names, notes);
 
-  std::vector<std::string> warnings;
   std::erase(unused, "");
   if (!absent.empty() && !unused.empty()) {
     warnings.push_back(fmt::format("no data for {}; --map COUNTER=EVENT can tie them to the unused {}",

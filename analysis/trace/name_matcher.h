@@ -48,10 +48,13 @@ class NameMatcher {
     return std::span(inputs_).subspan(whole ? counter : first_term_[counter], whole ? 1 : count);
   }
 
+  /// Whether the data lack this term of a sum, but have another.
+  bool is_left_out(const Input& term, const Matches& matches) const;
+
   /// For when all names are known. Throws InputError, with the `notes`, if a mapped event or every counter is absent;
-  /// returns warnings.
+  /// returns warnings. With `omits_zeros`, a term that is left out gets only a warning.
   std::vector<std::string> review(const std::vector<std::string>& names, const Matches& matches,
-                                  const std::vector<std::string>& notes = {}) const;
+                                  const std::vector<std::string>& notes = {}, bool omits_zeros = false) const;
   /// After review(): for each counter, its name or its sum as the data spell it; empty if they lack it.
   std::vector<std::string> events(const std::vector<std::string>& names, const Matches& matches) const;
 

@@ -126,6 +126,7 @@ TraceInfo PerfSamples::finish() {
   info.warnings = matcher_.review(names, matches);
   info.events = matcher_.events(names, matches);
   if (has_spreads_ && fewest_runs_) info.noise = {.standard_errors = total_errors_, .repeats = *fewest_runs_};
+  info.noise.adjustments = builder_.adjustments();
 
   std::vector<std::string> uncounted;
   std::set<std::size_t> reported;

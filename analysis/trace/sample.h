@@ -12,6 +12,14 @@ namespace vp::cone {
 using Sample = std::span<const std::optional<std::uint64_t>>;
 using SampleSink = std::function<void(Sample)>;
 
+/// What it cost a counter to make whole counts of 0 or more out of the data.
+struct Adjustment {
+  /// How far its total may be from that of the data.
+  double total = 0;
+  /// The standard error of its total that the samples no longer show, as negative ones were evened out.
+  double hidden_error = 0;
+};
+
 /// What the source of some samples says about their noise.
 struct Noise {
   enum class Kind {
@@ -30,6 +38,8 @@ struct Noise {
   std::uint64_t repeats = 0;
   /// The most requests under way as counting starts or ends, if the source knows.
   std::optional<std::uint64_t> in_flight{};
+  /// One for each counter, or empty if none was adjusted.
+  std::vector<Adjustment> adjustments{};
 };
 
 }  // namespace vp::cone

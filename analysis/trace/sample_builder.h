@@ -9,6 +9,7 @@
 #include "analysis/trace/line_reader.h"
 #include "analysis/trace/name_matcher.h"
 #include "analysis/trace/sample.h"
+#include "analysis/trace/scatter.h"
 #include "analysis/trace/warnings.h"
 
 namespace vp::cone {
@@ -36,8 +37,10 @@ class SampleBuilder {
 
   /// Throws InputError if a sum overflows.
   void add(Amounts amounts, std::uint64_t line);
-  /// Returns the number of samples. Throws InputError if a difference stays negative.
+  /// Returns the number of samples. Throws InputError if a difference stays more negative than noise explains.
   std::uint64_t finish();
+  /// For Noise, after finish().
+  std::vector<Adjustment> adjustments() const;
 
  private:
   __extension__ using Wide = __int128;
@@ -46,12 +49,18 @@ class SampleBuilder {
   /// What a counter's samples so far have left over.
   struct Carry {
     double fraction = 0;
+    bool rounded = false;
     Wide deficit = 0;
     std::uint64_t deficit_line = 0;
+    Scatter differences{};
+    /// The sum of the present run of negative samples, and the squares of those of earlier runs.
+    double run = 0;
+    double run_squares = 0;
   };
 
   void add_up(std::size_t counter, Amounts amounts, std::uint64_t line);
   void settle_deficits();
+  void review_deficit(std::size_t counter);
 
   const LineReader& lines_;
   const NameMatcher& matcher_;

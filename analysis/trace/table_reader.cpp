@@ -39,7 +39,7 @@ class TableReader {
     }
     std::vector<TraceInfo> traces = workloads_.finish();
     warnings_.append_to(warnings);
-    if (std::ranges::all_of(traces, [](const TraceInfo& info) { return info.samples == 0; })) {
+    if (!has_rows_) {
       lines_.fail_file("the table has a header but no samples", "add a row of counts for each sample", warnings);
     }
     for (TraceInfo& info : traces) {
@@ -112,8 +112,7 @@ class TableReader {
   }
 
   void read_row() {
-    const bool labelled = workloads_.is_summary(cells_);
-    if (labelled && has_rows_ && workloads_.name_in(cells_).empty()) return warn_of_summary(warnings_, lines_.number());
+    if (has_rows_ && workloads_.is_nameless_summary(cells_)) return warn_of_summary(warnings_, lines_.number());
     check_width();
     bool measured = false;
     for (std::size_t input = 0; input < matches_.size(); ++input) {
@@ -130,9 +129,8 @@ class TableReader {
       }
     }
     has_rows_ |= measured;
-    if (measured) return workloads_.of_row(cells_).add(amounts_, lines_.number(), labelled);
-    // A workload that was never measured must still get its verdict.
-    if (!workloads_.name_in(cells_).empty()) workloads_.of_row(cells_);
+    if (measured) return workloads_.add(cells_, amounts_);
+    if (workloads_.add_gap(cells_)) return;
     warnings_.add("empty", lines_.number(), [] { return "skipped a row that has a count for none of the counters"; });
   }
 

@@ -1,12 +1,8 @@
 #include "analysis/trace/table_totals.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
-
-#include "analysis/trace/scan.h"
-#include "common/text.h"
 
 namespace vp::cone {
 namespace {
@@ -23,15 +19,6 @@ bool has_grown(Amounts before, Amounts after) {
 
 }  // namespace
 
-bool is_summary_label(std::string_view cell) {
-  static constexpr std::array<std::string_view, 19> kLabels = {
-      "total", "totals", "grand total", "subtotal", "sum", "summary", "summe",  "gesamt", "somme", "totale",
-      "suma",  "mean",   "average",     "avg",      "min", "max",     "median", "stdev",  "stddev"};
-  if (cell.empty() || !is_letter(cell.front())) return false;
-  if (cell.ends_with(':')) cell.remove_suffix(1);
-  return is_one_of(lower_case(cell), kLabels);
-}
-
 void warn_of_summary(Warnings& warnings, std::uint64_t line) {
   warnings.add("label", line, [] { return "skipped a row that is labelled as a total or another summary"; });
 }
@@ -47,6 +34,7 @@ void TotalsFilter::add(Amounts row, std::uint64_t line, bool labelled) {
     always_growing_ = always_growing_ && has_grown(held_, row);
     pass_on_held();
   }
+  pass_on_gaps();
   held_.assign(row.begin(), row.end());
   held_line_ = line;
   held_labelled_ = labelled;
@@ -57,13 +45,12 @@ std::uint64_t TotalsFilter::finish() {
   constexpr std::uint64_t kFewestRowsOfSum = 3;
   constexpr std::uint64_t kSmallestSum = 100;
   constexpr std::uint64_t kFewestGrowingRows = 5;
-  if (empty()) return 0;
 
   const bool is_sum = busy_samples_ > 1 && held_is_sum();
   if (is_sum && busy_samples_ >= kFewestRowsOfSum &&
       std::ranges::max(sums_, {}, &Amount::whole).whole >= kSmallestSum) {
     warnings_.add("sum", held_line_, [] { return "skipped the last row, which is the sum of the others"; });
-  } else {
+  } else if (!empty()) {
     if (is_sum) {
       warnings_.add("sum", held_line_, [] {
         return "the last row is the sum of the others, but was read as a sample; if it holds totals, delete it";
@@ -77,7 +64,14 @@ std::uint64_t TotalsFilter::finish() {
              "are running totals, subtract each row from the next";
     });
   }
+  pass_on_gaps();
   return builder_.finish();
+}
+
+void TotalsFilter::pass_on_gaps() {
+  if (gaps_ == 0) return;
+  const std::vector<std::optional<Amount>> nothing(sums_.size());
+  for (; gaps_ != 0; --gaps_) builder_.add(nothing, held_line_);
 }
 
 void TotalsFilter::pass_on_held() {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "analysis/trace/sample_builder.h"
@@ -10,8 +9,6 @@
 
 namespace vp::cone {
 
-/// Whether a cell is a label such as "Total" or "Average".
-bool is_summary_label(std::string_view cell);
 void warn_of_summary(Warnings& warnings, std::uint64_t line);
 
 /// Passes on a table's rows, one late, and watches for totals among them: a last row that adds up the others is no
@@ -22,16 +19,21 @@ class TotalsFilter {
 
   /// A row with a summary's label counts only if it is the only row.
   void add(Amounts row, std::uint64_t line, bool labelled);
+  /// A row with no count for any of the counters.
+  void add_gap() { ++gaps_; }
   /// Returns the number of samples.
   std::uint64_t finish();
+  std::vector<Adjustment> adjustments() const { return builder_.adjustments(); }
 
   bool empty() const { return held_line_ == 0; }
   bool has_several_rows() const { return samples_ != 0; }
-  /// Of the last row.
+  /// The last row with counts, and its line.
+  Amounts row() const { return held_; }
   std::uint64_t line() const { return held_line_; }
 
  private:
   void pass_on_held();
+  void pass_on_gaps();
   bool held_is_sum() const;
 
   SampleBuilder builder_;
@@ -39,6 +41,8 @@ class TotalsFilter {
   std::vector<std::optional<Amount>> held_;
   std::uint64_t held_line_ = 0;
   bool held_labelled_ = false;
+  /// Those after the held row.
+  std::uint64_t gaps_ = 0;
   std::uint64_t samples_ = 0;
   std::uint64_t busy_samples_ = 0;
   /// Modulo 2^64, which is enough to recognise them.

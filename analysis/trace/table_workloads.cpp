@@ -41,21 +41,51 @@ TableWorkloads::TableWorkloads(const LineReader& lines, const std::vector<std::s
   if (workloads.column) column_ = find_workload_column(lines, header, *workloads.column);
 }
 
-bool TableWorkloads::is_summary(Row row) const {
+std::optional<Summary> TableWorkloads::label_in(Row row) const {
   for (std::size_t column = 0; column < row.size(); ++column) {
-    if (column != column_ && is_summary_label(row[column])) return true;
+    if (column == column_) continue;
+    if (const std::optional<Summary> summary = summary_named(row[column])) return summary;
   }
-  return false;
+  return std::nullopt;
 }
 
-TotalsFilter& TableWorkloads::of_row(Row row) {
+bool TableWorkloads::sums_up_table(std::optional<Summary> summary, Amounts amounts) const {
+  return summary && (all_rows_.match(*summary, amounts) || plain_rows_.match(*summary, amounts));
+}
+
+void TableWorkloads::add(Row row, Amounts amounts) {
+  const std::optional<Summary> label = label_in(row);
+  if (!column_) return of_row(row).filter.add(amounts, lines_.number(), label.has_value());
+
+  // A known workload's row can only sum up its own; one under a new name, such as "all", those of the table.
+  const auto known = named_.find(name_in(row));
+  if (label && (known != named_.end() ? known->second.rows.match(*label, amounts) : sums_up_table(label, amounts))) {
+    return warn_of_summary(warnings_, lines_.number());
+  }
+  Workload& workload = of_row(row);
+  const std::optional<Summary> named_after = summary_named(name_in(row));
+  workload.sums_up_above = workload.filter.empty() && sums_up_table(named_after, amounts);
+  workload.filter.add(amounts, lines_.number(), false);
+  workload.rows.add(amounts);
+  if (!workload.sums_up_above) all_rows_.add(amounts);
+  if (!named_after) plain_rows_.add(amounts);
+}
+
+bool TableWorkloads::add_gap(Row row) {
+  const bool is_sample =
+      column_ ? !name_in(row).empty() : !label_in(row) && !std::ranges::all_of(row, &std::string_view::empty);
+  if (is_sample) of_row(row).filter.add_gap();
+  return is_sample;
+}
+
+TableWorkloads::Workload& TableWorkloads::of_row(Row row) {
   const std::string_view name = name_in(row);
-  if (const auto known = filters_.find(name); known != filters_.end()) return known->second;
+  if (const auto known = named_.find(name); known != named_.end()) return known->second;
   if (column_ && name.empty()) {
     lines_.fail(name, fmt::format("the row names no workload in the column {}", in_quotes(*workloads_.column)),
                 "fill in the cell, or delete the row if it holds totals");
   }
-  if (filters_.size() == Workloads::kMost) {
+  if (named_.size() == Workloads::kMost) {
     lines_.fail(name,
                 fmt::format("the column {} has more than the limit of {} workloads", in_quotes(*workloads_.column),
                             with_commas(Workloads::kMost)),
@@ -63,25 +93,25 @@ TotalsFilter& TableWorkloads::of_row(Row row) {
   }
   const std::string key(name);
   SampleBuilder builder(lines_, matcher_, matches_, workloads_.sink_for(key), warnings_);
-  order_.push_back(filters_.try_emplace(key, matches_.size(), std::move(builder), warnings_).first);
+  order_.push_back(named_.try_emplace(key, Workload{{matches_.size(), std::move(builder), warnings_}}).first);
   return order_.back()->second;
 }
 
 std::vector<TraceInfo> TableWorkloads::finish() {
-  const bool has_series =
-      std::ranges::any_of(filters_, [](const auto& each) { return each.second.has_several_rows(); });
   std::vector<TraceInfo> traces;
-  for (const Filters::iterator& entry : order_) {
-    auto& [name, filter] = *entry;
-    // A lone "Mean" below series of rows sums them up. Among single rows, only a total is sure to.
-    const bool lone_label = is_summary_label(name) && !filter.empty() && !filter.has_several_rows();
-    if (lone_label && order_.size() > 1 && (has_series || contains(lower_case(name), "total"))) {
+  for (const Named::iterator& entry : order_) {
+    auto& [name, workload] = *entry;
+    TotalsFilter& filter = workload.filter;
+    const std::optional<Summary> summary = summary_named(name);
+    if (summary && !filter.has_several_rows() && !filter.empty() &&
+        (workload.sums_up_above || plain_rows_.match(*summary, filter.row()))) {
       warn_of_summary(warnings_, filter.line());
       continue;
     }
     TraceInfo& info = traces.emplace_back();
     info.workload = name;
     info.samples = filter.finish();
+    info.noise.adjustments = filter.adjustments();
   }
   return traces;
 }

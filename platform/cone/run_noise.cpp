@@ -32,7 +32,9 @@ Noise noise_of_run(std::uint64_t multiplex_cycles, const std::map<std::string, s
                                [&](const auto& partial) { return event.find(partial.first) != std::string::npos; });
   });
   const bool exact = multiplex_cycles == 0 && !reads_partial;
-  return {.kind = exact ? Noise::Kind::kNone : Noise::Kind::kTimeSeries, .in_flight = kRunInFlight};
+  return {.kind = exact ? Noise::Kind::kNone : Noise::Kind::kTimeSeries,
+          .in_flight = kRunInFlight,
+          .adjustments = info.noise.adjustments};
 }
 
 void add_noise_of_stored_run(const std::filesystem::path& file, TraceInfo& info) {

@@ -50,6 +50,15 @@ TEST(Gem5Trace, ARowThatIsLeftOutIsZeroAndNanIsAGap) {
             (Rows{{kGap, 1}, {kGap, 2}, {2, kGap}}));
 }
 
+TEST(Gem5Trace, ATermThatIsLeftOutIsZeroIfAnotherIsThere) {
+  const std::string text = dump(0, 1, "c.x 10\nb 100");
+  const Trace trace = read_text(text, {"a", "b"}, {"a=c.y+c.x"});
+  EXPECT_EQ(trace.rows, (Rows{{10, 100}}));
+  EXPECT_THAT(trace.warnings, HasSubstr("no 'c.y', so it counts as 0"));
+  EXPECT_THAT(refusal(text, {"a", "b"}, {"a=c.y+c.z"}), HasSubstr("no 'c.y', which is in the sum"));
+  EXPECT_THAT(refusal(text, {"a", "b"}, {"a=c.x+0.5*b"}), HasSubstr("whole weights"));
+}
+
 TEST(Gem5Trace, StreamsAnyNumberOfDumps) {
   std::string text;
   for (int i = 1; i <= 10'000; ++i) text += dump(0, i, fmt::format("a {}\nb {}", 3 * i, i));

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <random>
 
 #include "tests/analysis/trace/read_text.h"
@@ -39,7 +40,16 @@ TEST(MappedSums, NeighboursMakeUpForANegativeDifference) {
   const Trace trace = read_text("x,y\n1,3\n9,1\n5,\n2,6\n7,0\n", {"a"}, {"a=x - y"});
   EXPECT_EQ(trace.rows, (Rows{{0}, {2}, {kGap}, {0}, {7}}));
   EXPECT_THAT(trace.warnings, HasSubstr("line 2: 'x - y' is -2"));
-  EXPECT_THAT(refusal("x,y\n5,1\n1,9\n", {"a"}, {"a=x - y"}), HasSubstr("line 3: 'x - y' is negative, by 4 more"));
+  EXPECT_THAT(refusal("x,y\n1,5\n1,9\n", {"a"}, {"a=x - y"}), HasSubstr("line 2: 'x - y' is negative, by 12 more"));
+  EXPECT_DOUBLE_EQ(trace.info.noise.adjustments.at(0).hidden_error, std::sqrt(2 * (2 * 2 + 4 * 4)));
+}
+
+TEST(MappedSums, ADeficitIsAnErrorOnlyBeyondTheNoise) {
+  const Trace trace = read_text("x,y\n5,1\n1,9\n", {"a"}, {"a=x - y"});
+  EXPECT_EQ(trace.rows, (Rows{{0}, {0}}));
+  EXPECT_EQ(trace.info.noise.adjustments.at(0).total, 4);
+  EXPECT_THAT(trace.warnings, HasSubstr("line 3: 'x - y' is negative, by 4 more"));
+  EXPECT_THAT(refusal("x,y\n5,1\n" + repeated("1,9\n", 50), {"a"}, {"a=x - y"}), HasSubstr("order of the terms"));
 }
 
 TEST(MappedSums, TotalsAreThoseOfTheFile) {

@@ -87,6 +87,14 @@ TEST(TableTrace, WordsForNoValueAreNotZero) {
   EXPECT_EQ(read_text("a,b\n1,NA\n#N/A,2\n3,<not counted>\n").rows, (Rows{{1, kGap}, {kGap, 2}, {3, kGap}}));
 }
 
+TEST(TableTrace, ARowOfOtherCountersIsAGap) {
+  const Trace trace = read_text("a,b,c\n,,7\n1,2,7\n,,\n,,7\nNA,NA,\n3,4,7\n,,7\n");
+  EXPECT_EQ(trace.rows, (Rows{{kGap, kGap}, {1, 2}, {kGap, kGap}, {kGap, kGap}, {3, 4}, {kGap, kGap}}));
+  EXPECT_EQ(trace.info.samples, 6U);
+  EXPECT_EQ(read_text("a,c\n100,\n,7\n20,\n30,\n150,\n,7\n", {"a"}).rows, (Rows{{100}, {kGap}, {20}, {30}, {kGap}}));
+  EXPECT_THAT(refusal("a,b,c\n,,7\n"), HasSubstr("no samples"));
+}
+
 TEST(TableTrace, RefusesWhatItCouldMisread) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"a,b\n1,2\n3,-4\n", "data:3:3: error: '-4' in the column 'b' is negative"},

@@ -25,7 +25,7 @@ Split split_by(const std::string& column, const std::string& text) {
 
 TEST(TableWorkloads, RowsNeedNotBeGroupedAndAreRoundedApart) {
   EXPECT_EQ(split_by("name", ",Name,a\n0,z,1.5\n1,\"b, c\",7.5\n2,z,1.5\n3,idle,\n4,\"b, c\",7.5\n"),
-            (Split{{"z", {{2}, {1}}}, {"b, c", {{8}, {7}}}, {"idle", {}}}));
+            (Split{{"z", {{2}, {1}}}, {"b, c", {{8}, {7}}}, {"idle", {{kGap}}}}));
   EXPECT_EQ(split_by("", ",a\nx,1\ny,2\n"), (Split{{"x", {{1}}}, {"y", {{2}}}}));
 }
 
@@ -33,6 +33,25 @@ TEST(TableWorkloads, ASummaryIsNoWorkloadButABenchmarkMayShareItsName) {
   EXPECT_EQ(split_by("w", "w,a\nmedian,1\nmedian,2\nMean,1.5\n"), (Split{{"median", {{1}, {2}}}}));
   EXPECT_EQ(split_by("w", "w,a\nqsort,1\nmedian,2\nTotal,3\n"), (Split{{"qsort", {{1}}}, {"median", {{2}}}}));
   EXPECT_EQ(split_by("w", "t,w,a\n1,x,5\nSum,x,5\nSum,,5\n"), (Split{{"x", {{5}}}}));
+}
+
+TEST(TableWorkloads, ALabelledRowIsSkippedOnlyIfItIsThatSummary) {
+  const Rows rows = {{10}, {20}, {60}};
+  const std::map<std::string, int> summaries = {{"sum", 90}, {"Total", 90},  {"mean", 30}, {"min", 10},
+                                                {"max", 60}, {"median", 20}, {"stdev", 26}};
+  for (const auto& [label, value] : summaries) {
+    SCOPED_TRACE(label);
+    const std::string header = "w,op,a\n";
+    const std::string body = "x,,10\nx,,20\nx,,60\n";
+    const auto row = [](const std::string& cells, int count) { return cells + "," + std::to_string(count) + "\n"; };
+    for (const std::string& cells : {label + ",", "x," + label, "all," + label}) {
+      EXPECT_EQ(split_by("w", header + body + row(cells, value)), (Split{{"x", rows}}));
+    }
+    EXPECT_EQ(split_by("w", header + row(label + ",", value) + body), (Split{{"x", rows}}));
+    EXPECT_EQ(split_by("w", header + body + row(label + ",", 900)), (Split{{"x", rows}, {label, {{900}}}}));
+    EXPECT_EQ(split_by("w", header + body + row("x," + label, 900)), (Split{{"x", {{10}, {20}, {60}, {900}}}}));
+    EXPECT_EQ(split_by("w", header + row("x," + label, 900) + body), (Split{{"x", {{900}, {10}, {20}, {60}}}}));
+  }
 }
 
 TEST(TableWorkloads, RefusesWhatItCannotSplit) {

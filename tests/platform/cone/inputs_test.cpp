@@ -5,6 +5,7 @@
 
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "common/scratch_folder.h"
 #include "tests/platform/cli/vp_process.h"
@@ -75,6 +76,47 @@ TEST_F(ConeInputsTest, ScaledCountsAreRoundedWithAWarning) {
   const json observation = observations("a,b\n" + rows("900{0}.25,800{1}.5\n"))[0];
   expect_verdict(observation, "refuted", 360'090, 320'080);
   EXPECT_THAT(observation["warnings"].dump(), HasSubstr("rounded '8000.5'"));
+}
+
+TEST_F(ConeInputsTest, ANoisyDifferenceRefutesOnlyAFalseModel) {
+  model_ = "FLOW { incr a; incr b; }";
+  std::mt19937 random(1);
+  const auto refuted_of_100 = [&](int samples, int b) {
+    std::string data = "w,x,y,b\n";
+    for (int row = 0; row < 100 * samples; ++row) {
+      data += fmt::format("w{},{},10000,{}\n", row / samples, 9820 + random() % 401, b);
+    }
+    const json list = observations(data, {"--by", "w", "--map", "a=x - y"});
+    return std::ranges::count_if(list, [](const json& each) { return each["verdict"] == "refuted"; });
+  };
+  EXPECT_EQ(refuted_of_100(50, 20), 0);
+  EXPECT_EQ(refuted_of_100(200, 20), 0);
+  EXPECT_EQ(refuted_of_100(200, 200), 100);
+}
+
+TEST_F(ConeInputsTest, RoundingRefutesNothing) {
+  model_ = "FLOW { incr c; switch S { N => incr b; Y => incr a; }; }";
+  const auto verdict = [this](const std::string& data) {
+    return observations("a,b,c\n" + data, {"--exact"})[0]["verdict"];
+  };
+  EXPECT_EQ(verdict("100.25,200.25,300.5\n"), "consistent");
+  EXPECT_EQ(verdict("100.25,200.25,302.5\n"), "refuted");
+  EXPECT_EQ(verdict("100,200,301\n"), "refuted");
+  // The gaps take every other carry.
+  EXPECT_EQ(verdict(rows("100.5,200.5,301\n100.5,200.5,\n")), "consistent");
+}
+
+TEST_F(ConeInputsTest, EachStretchBetweenRowsOfOtherCountersHasItsRequestsInFlight) {
+  const json observation = observations("a,b,c\n" + rows(",,{0}\n1001,1000,{1}\n"))[0];
+  expect_verdict(observation, "consistent", 40'040, 40'000);
+}
+
+TEST_F(ConeInputsTest, AFolderOfGem5IsReadByItsStatistics) {
+  std::ofstream(folder() / "model.fdl") << model_;
+  std::ofstream(folder() / "stats.txt") << "---------- Begin Simulation Statistics ----------\na 20\nb 10\n"
+                                           "---------- End Simulation Statistics   ----------\n";
+  const Exited exited = VpProcess({"cone", "check", folder() / "model.fdl", folder(), "--json"}).wait();
+  expect_verdict(json::parse(exited.out).at("observations")[0], "refuted", 20, 10);
 }
 
 TEST_F(ConeInputsTest, OneDumpOfGem5IsEnough) {
