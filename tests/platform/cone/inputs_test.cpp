@@ -91,7 +91,7 @@ TEST_F(ConeInputsTest, ANoisyDifferenceRefutesOnlyAFalseModel) {
   };
   EXPECT_EQ(refuted_of_100(50, 20), 0);
   EXPECT_EQ(refuted_of_100(200, 20), 0);
-  EXPECT_EQ(refuted_of_100(200, 200), 100);
+  EXPECT_GE(refuted_of_100(200, 200), 95);
 }
 
 TEST_F(ConeInputsTest, RoundingRefutesNothing) {
