@@ -80,22 +80,6 @@ void Observation::add(Sample sample) {
   limit_groups(block);
 }
 
-Observation Observation::select(const std::vector<std::size_t>& columns) const {
-  const auto pick = [&]<typename Entries>(const Entries& all) {
-    Entries some;
-    for (const std::size_t column : columns) some.push_back(all[column]);
-    return some;
-  };
-  Observation part = *this;
-  if (!noise_.standard_errors.empty()) part.noise_.standard_errors = pick(noise_.standard_errors);
-  part.columns_ = pick(columns_);
-  part.present_ = pick(present_);
-  for (Block& block : part.blocks_) {
-    for (Group& group : block) group = {pick(group.counters), pick(group.sums), group.samples, group.starts};
-  }
-  return part;
-}
-
 void Observation::merge_neighbours() {
   for (std::size_t index = 0; index < kMaxBlocks / 2; ++index) {
     Block merged = std::move(blocks_[2 * index]);

@@ -54,8 +54,6 @@ class Observation {
   void add(Sample sample);
   void set_noise(Noise noise) { noise_ = std::move(noise); }
   const Noise& noise() const { return noise_; }
-  /// The same samples and noise, with these counters in this order.
-  Observation select(const std::vector<std::size_t>& columns) const;
 
   std::size_t counters() const { return columns_.size(); }
   std::uint64_t samples() const { return samples_; }

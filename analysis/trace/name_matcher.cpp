@@ -178,13 +178,14 @@ NameMatcher::Matches NameMatcher::match(const std::vector<std::string>& names) c
 
 std::vector<std::string> NameMatcher::review(const std::vector<std::string>& names, const Matches& matches,
                                              const std::vector<std::string>& notes) const {
+  if (std::ranges::all_of(matches, [](const auto& each) { return each.empty(); })) fail_none_found(names, notes);
   std::vector<std::string> absent;
   std::vector<std::string> unused = names;
   std::set<std::string> levels;
   std::set<std::string> core_kinds;
   for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
     for (const Input& input : terms(counter, matches)) {
-      if (matches[input.index].empty() && input.mapped) fail_absent(input, names, notes);
+      if (matches[input.index].empty() && input.mapped) throw absent_error(input, names, notes);
       if (matches[input.index].empty()) absent.push_back(counters_[counter]);
       for (const std::size_t name : matches[input.index]) {
         unused[name].clear();
@@ -196,7 +197,6 @@ std::vector<std::string> NameMatcher::review(const std::vector<std::string>& nam
       }
     }
   }
-  if (absent.size() == counters_.size()) fail_none_found(names, notes);
 
   std::vector<std::string> warnings;
   std::erase(unused, "");
@@ -228,8 +228,8 @@ std::vector<std::string> NameMatcher::events(const std::vector<std::string>& nam
   return events;
 }
 
-void NameMatcher::fail_absent(const Input& input, const std::vector<std::string>& names,
-                              std::vector<std::string> notes) const {
+InputError NameMatcher::absent_error(const Input& input, const std::vector<std::string>& names,
+                                     std::vector<std::string> notes) const {
   const std::string& counter = counters_[input.counter];
   const std::string meant = nearest(input.name, names);
   std::string hint = "give --map one of the names in the data";
@@ -240,10 +240,10 @@ void NameMatcher::fail_absent(const Input& input, const std::vector<std::string>
     hint = fmt::format("did you mean {}?", is_term(input.index) ? in_quotes(meant) : map_option(counter, meant));
   }
   notes.push_back("the data have: " + printable_list(names));
-  throw InputError(fmt::format(fmt::runtime(is_term(input.index) ? "the data have no {}, which is in the sum for '{}'"
-                                                                 : "the data have no {}, to which '{}' is mapped"),
-                               in_quotes(input.name), counter),
-                   {.where = source_, .notes = std::move(notes), .hint = std::move(hint)});
+  return InputError(fmt::format(fmt::runtime(is_term(input.index) ? "the data have no {}, which is in the sum for '{}'"
+                                                                  : "the data have no {}, to which '{}' is mapped"),
+                                in_quotes(input.name), counter),
+                    {.where = source_, .notes = std::move(notes), .hint = std::move(hint)});
 }
 
 void NameMatcher::fail_ambiguous(std::size_t input, const std::string& one, const std::string& other) const {
@@ -260,7 +260,9 @@ void NameMatcher::fail_none_found(const std::vector<std::string>& names, std::ve
   constexpr std::size_t kMostSuggested = 3;
   std::string suggestions;
   for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
-    if (inputs_[counter].mapped) fail_absent(terms(counter, Matches(inputs_.size())).front(), names, notes);
+    if (inputs_[counter].mapped) {
+      throw NoCounters(absent_error(terms(counter, Matches(inputs_.size())).front(), names, notes));
+    }
     const std::string meant = counter < kMostSuggested ? nearest(counters_[counter], names) : "";
     if (!meant.empty()) suggestions += " " + map_option(counters_[counter], meant);
   }
@@ -268,7 +270,7 @@ void NameMatcher::fail_none_found(const std::vector<std::string>& names, std::ve
   notes.push_back("the data have: " + printable_list(names));
   std::string hint = "tie them together with --map COUNTER=EVENT";
   if (!suggestions.empty()) hint += "; the nearest names give" + suggestions;
-  throw InputError("the data hold none of the model's counters",
+  throw NoCounters("the data hold none of the model's counters",
                    {.where = source_, .notes = std::move(notes), .hint = std::move(hint)});
 }
 

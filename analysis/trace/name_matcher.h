@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/trace/event_map.h"
+#include "analysis/trace/no_counters.h"
 
 namespace vp::cone {
 
@@ -68,8 +69,8 @@ class NameMatcher {
   bool is_term(std::size_t input) const { return input >= counters_.size(); }
   std::vector<Candidate> candidates(std::string_view name) const;
   std::vector<Candidate> claimants(const std::string& name) const;
-  [[noreturn]] void fail_absent(const Input& input, const std::vector<std::string>& names,
-                                std::vector<std::string> notes) const;
+  InputError absent_error(const Input& input, const std::vector<std::string>& names,
+                          std::vector<std::string> notes) const;
 
   std::vector<std::string> counters_;
   std::string source_;

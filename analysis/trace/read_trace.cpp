@@ -46,9 +46,10 @@ FirstImpression first_impression(const std::vector<std::string_view>& lines) {
                     "--metric-only leaves them out; run perf stat without it");
   }
   if (!seen.columns.empty()) matcher.fail_none_found(seen.columns);
-  lines.fail_file("this is not the output of perf stat or gem5, nor a table with a header that names a counter",
-                  "a table needs a header, and then a row of counts for each sample",
-                  {"the model's counters are: " + name_list(matcher.counters())});
+  throw NoCounters("this is not the output of perf stat or gem5, nor a table with a header that names a counter",
+                   {.where = lines.name(),
+                    .notes = {"the model's counters are: " + name_list(matcher.counters())},
+                    .hint = "a table needs a header, and then a row of counts for each sample"});
 }
 
 Workloads single_workload(const SampleSink& sink) {

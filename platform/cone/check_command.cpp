@@ -32,11 +32,10 @@ JsonMembers reading_json(const ObservedTrace& trace, const ModelSet::Member& mem
   const Vector sums = trace.observation.totals();
   JsonMembers events;
   JsonMembers totals;
-  for (std::size_t i = 0; i < member.columns.size(); ++i) {
+  for (std::size_t i = 0; i < member.family.counters.size(); ++i) {
     const std::string& counter = member.family.counters[i];
-    const std::size_t column = member.columns[i];
-    if (!trace.info.events[column].empty()) events.emplace_back(counter, json_string(trace.info.events[column]));
-    if (trace.observation.measured(column)) totals.emplace_back(counter, sums[column].get_str());
+    if (!trace.info.events[i].empty()) events.emplace_back(counter, json_string(trace.info.events[i]));
+    if (trace.observation.measured(i)) totals.emplace_back(counter, sums[i].get_str());
   }
   return {{"input", json_string(trace.info.format)},
           {"events", json_object(events)},
@@ -44,10 +43,11 @@ JsonMembers reading_json(const ObservedTrace& trace, const ModelSet::Member& mem
           {"warnings", json_strings(trace.info.warnings)}};
 }
 
-std::string check_json(const Study& study, const ModelSet& set, const std::vector<ObservedTrace>& traces) {
+std::string check_json(const Study& study, const ModelSet& set) {
   std::vector<std::string> models;
   for (std::size_t model = 0; model < set.members.size(); ++model) {
     const ModelSet::Member& member = set.members[model];
+    const Traces& traces = set.traces_of(model);
     std::vector<std::string> observations;
     observations.reserve(traces.size());
     for (std::size_t i = 0; i < traces.size(); ++i) {
@@ -62,14 +62,14 @@ std::string check_json(const Study& study, const ModelSet& set, const std::vecto
   return json_object({{"models", json_array(models)}, {"broken", broken_json(study)}}) + '\n';
 }
 
-Study check_all(ModelSet& set, const std::vector<ObservedTrace>& traces, const CheckOptions& options) {
+Study check_all(ModelSet& set, const CheckOptions& options) {
   Study study;
-  for (const ObservedTrace& trace : traces) study.observations.push_back(trace.source);
+  for (const ObservedTrace& trace : set.traces.front()) study.observations.push_back(trace.source);
   for (ModelSet::Member& member : set.members) {
     study.models.push_back(member.name);
     std::vector<Verdict>& verdicts = study.verdicts.emplace_back();
-    for (const ObservedTrace& trace : traces) {
-      verdicts.push_back(member.checker.check(trace.observation.select(member.columns), options));
+    for (const ObservedTrace& trace : set.traces[member.list]) {
+      verdicts.push_back(member.checker.check(trace.observation, options));
     }
   }
   return study;
@@ -107,15 +107,14 @@ ExitCode check_command(const Arguments& arguments, const Context& context) {
 
   CheckOptions options = data.check_options();
   ModelSet set = take_models(model, data.data, context.err);
-  data.map = map_for_all(set, data.map);
-  const std::vector<ObservedTrace> traces = data.read(set.counters, context.err);
+  set.traces = read_data(data, set.counter_lists, context.err);
   // Each model has the whole error level, so its verdict does not depend on how many others are tried.
-  options.observations = traces.size();
+  options.observations = set.traces.front().size();
   options.flows = flows;
-  const Study study = check_all(set, traces, options);
+  const Study study = check_all(set, options);
 
-  if (report) write_whole_file(*report, study_page(study, set, traces, options));
-  context.out << (json ? check_json(study, set, traces) : study_text(study));
+  if (report) write_whole_file(*report, study_page(study, set, options));
+  context.out << (json ? check_json(study, set) : study_text(study));
   if (report && !json) context.out << "The report is " << *report << '\n';
   if (study.outcome() == Outcome::kRefuted) return ExitCode::kAnswerIsNo;
   return study.outcome() == Outcome::kInconclusive ? ExitCode::kNoAnswer : ExitCode::kOk;

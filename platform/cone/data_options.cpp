@@ -3,10 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <map>
-#include <utility>
 
-#include "analysis/trace/find_traces.h"
 #include "common/input_error.h"
 #include "common/text.h"
 #include "platform/cone/run_noise.h"
@@ -79,34 +76,6 @@ CheckOptions DataOptions::check_options() const {
     options.in_flight = *requests;
   }
   return options;
-}
-
-std::vector<ObservedTrace> DataOptions::read(const std::vector<std::string>& counters, std::ostream& err) const {
-  const EventMap events = parse_event_map(map, counters);
-  std::vector<ObservedTrace> traces;
-  for (const std::string& argument : data) {
-    for (const std::filesystem::path& file : find_traces(argument == "-" ? "/dev/stdin" : argument)) {
-      std::map<std::string, Observation> observations;
-      const auto sink_for = [&](const std::string& workload) {
-        Observation& observation = observations.try_emplace(workload, counters.size()).first->second;
-        return [&observation](Sample sample) { observation.add(sample); };
-      };
-      std::vector<TraceInfo> workloads = read_workloads(file, counters, events, {by, sink_for});
-      if (!by) add_noise_of_stored_run(file, workloads.front());
-      for (const std::string& warning : workloads.front().warnings) {
-        err << fmt::format("{}: warning: {}\n", file.string(), warning);
-      }
-      for (TraceInfo& info : workloads) {
-        constexpr std::size_t kLongestName = 200;
-        std::string source = file.string();
-        if (by) source += fmt::format("[{}={}]", *by, printable(info.workload, kLongestName));
-        Observation& observation = observations.at(info.workload);
-        observation.set_noise(info.noise);
-        traces.push_back({std::move(source), std::move(info), std::move(observation)});
-      }
-    }
-  }
-  return traces;
 }
 
 }  // namespace vp::cone

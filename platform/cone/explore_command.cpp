@@ -7,6 +7,7 @@
 #include "platform/cone/model_commands.h"
 #include "platform/cone/model_options.h"
 #include "platform/cone/name_lists.h"
+#include "platform/cone/read_data.h"
 
 namespace vp::cone {
 namespace {
@@ -44,7 +45,8 @@ ExitCode explore_command(const Arguments& arguments, const Context& context) {
   model.choose(family, context.err);  // For its warnings.
   std::vector<std::string> sources;
   std::vector<Observation> observations;
-  for (ObservedTrace& trace : data.read(family.counters, context.err)) {
+  std::vector<Traces> traces = read_data(data, {family.counters}, context.err);
+  for (ObservedTrace& trace : traces.front()) {
     sources.push_back(std::move(trace.source));
     observations.push_back(std::move(trace.observation));
   }

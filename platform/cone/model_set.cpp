@@ -5,7 +5,6 @@
 #include <system_error>
 #include <utility>
 
-#include "analysis/trace/name_matcher.h"
 #include "common/digest.h"
 #include "common/input_error.h"
 #include "common/suggest.h"
@@ -32,23 +31,6 @@ bool holds_name(const std::vector<std::string>& names, const std::string& name) 
   return std::ranges::any_of(names, [&](const std::string& each) { return lower_case(each) == lower_case(name); });
 }
 
-// An event serves only one counter, so counters of different models that differ only in case have to be one.
-std::vector<std::size_t> add_counters(const std::vector<std::string>& own, std::vector<std::string>& all) {
-  std::vector<std::size_t> columns;
-  for (const std::string& counter : own) {
-    auto place = std::ranges::find(all, counter);
-    if (place == all.end()) {
-      place = std::ranges::find_if(all, [&](const std::string& other) {
-        return lower_case(other) == lower_case(counter) && std::ranges::count(own, other) == 0 &&
-               std::ranges::count(columns, &other - all.data()) == 0;
-      });
-    }
-    columns.push_back(place - all.begin());
-    if (place == all.end()) all.push_back(counter);
-  }
-  return columns;
-}
-
 }  // namespace
 
 ModelSet take_models(const ModelOptions& options, std::vector<std::string>& arguments, std::ostream& err) {
@@ -68,8 +50,9 @@ ModelSet take_models(const ModelOptions& options, std::vector<std::string>& argu
     }
     known_features.insert(known_features.end(), family.features.begin(), family.features.end());
     Checker checker(own.choose(family, err));
-    std::vector<std::size_t> columns = add_counters(family.counters, set.counters);
-    set.members.push_back({name, std::move(family), std::move(own.features), std::move(checker), std::move(columns)});
+    const std::size_t list = std::ranges::find(set.counter_lists, family.counters) - set.counter_lists.begin();
+    if (list == set.counter_lists.size()) set.counter_lists.push_back(family.counters);
+    set.members.push_back({name, std::move(family), std::move(own.features), std::move(checker), list});
   }
   for (const std::string& feature : features) {
     if (holds_name(known_features, feature)) continue;
@@ -81,25 +64,6 @@ ModelSet take_models(const ModelOptions& options, std::vector<std::string>& argu
                                          .hint = "name the files or folders of counts after them"});
   }
   return set;
-}
-
-std::vector<std::string> map_for_all(const ModelSet& set, std::vector<std::string> map) {
-  const EventMap given = parse_event_map(map, set.counters);
-  for (const std::string& counter : set.counters) {
-    if (std::ranges::count(given, counter, &Mapping::counter) != 0) continue;
-    const std::vector<std::string> alone = {counter};
-    const NameMatcher matcher(alone, {}, {});
-    const auto took_its_name = [&](const Mapping& mapping) {
-      const auto has_both = [&](const ModelSet::Member& member) {
-        return holds_name(member.family.counters, counter) && holds_name(member.family.counters, mapping.counter);
-      };
-      return !matcher.match({mapping.event}).front().empty() && std::ranges::none_of(set.members, has_both);
-    };
-    if (const auto mapping = std::ranges::find_if(given, took_its_name); mapping != given.end()) {
-      map.push_back(counter + '=' + mapping->event);
-    }
-  }
-  return map;
 }
 
 }  // namespace vp::cone

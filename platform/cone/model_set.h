@@ -8,10 +8,11 @@
 #include "analysis/check/checker.h"
 #include "analysis/model/family.h"
 #include "platform/cone/model_options.h"
+#include "platform/cone/read_data.h"
 
 namespace vp::cone {
 
-/// The models of one check, which share one reading of the data.
+/// The models of one check, and the data as each of them sees them.
 struct ModelSet {
   struct Member {
     /// As it was typed.
@@ -20,21 +21,21 @@ struct ModelSet {
     /// Those of --feature that the family has.
     std::vector<std::string> features;
     Checker checker;
-    /// For each of the model's counters, its place in the set's.
-    std::vector<std::size_t> columns;
+    /// The place of its counters in `counter_lists`.
+    std::size_t list = 0;
   };
 
   std::vector<Member> members;
-  /// Those of all members, each once.
-  std::vector<std::string> counters;
+  /// Those of the members, each once.
+  std::vector<CounterList> counter_lists;
+  /// For each of these, once the data are read.
+  std::vector<Traces> traces;
+
+  const Traces& traces_of(std::size_t model) const { return traces[members[model].list]; }
 };
 
 /// Loads `options.model`, and each of `arguments` that names a model too. The data stay in `arguments`. Warnings go to
 /// `err`. Throws InputError.
 ModelSet take_models(const ModelOptions& options, std::vector<std::string>& arguments, std::ostream& err);
-
-/// A name that --map gives to a counter serves no other counter of that model, but must still serve other models. This
-/// is `map` with the assignments that see to that. Throws InputError.
-std::vector<std::string> map_for_all(const ModelSet& set, std::vector<std::string> map);
 
 }  // namespace vp::cone

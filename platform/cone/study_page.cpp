@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "analysis/model/draw.h"
 #include "analysis/report/verdict_text.h"
@@ -73,9 +74,8 @@ Html tabs_unless_alone(std::vector<html::Tab> tabs, std::size_t possible) {
 
 class StudyPage {
  public:
-  StudyPage(const Study& study, const ModelSet& models, const std::vector<ObservedTrace>& traces,
-            const CheckOptions& options)
-      : study_(study), models_(models), traces_(traces), options_(options) {}
+  StudyPage(const Study& study, const ModelSet& models, const CheckOptions& options)
+      : study_(study), models_(models), options_(options) {}
 
   std::string render() && {
     html::Page page(several() ? counted(study_.models.size(), "model") + " against the counters"
@@ -133,8 +133,8 @@ class StudyPage {
       for (const std::size_t model : broken_[i].models) names.push_back(model_names_[model]);
       const Html text = html::code(broken_[i].worst().text);
       table.add_row({i < kMostConstraints ? html::element("a", text, {{"href", '#' + anchor(i)}}) : text,
-                     out_of(broken_[i].observations.size(), traces_.size()), out_of(names.size(), model_names_.size()),
-                     name_list(names)});
+                     out_of(broken_[i].observations.size(), study_.observations.size()),
+                     out_of(names.size(), model_names_.size()), name_list(names)});
     }
     return html::titled("How often each constraint breaks", table.render()) +
            left_out(kMostRows, broken_.size(), "constraints");
@@ -149,7 +149,7 @@ class StudyPage {
       const BrokenConstraint& broken = broken_[i];
       const Html heading = html::element("h3", html::code(broken.worst().text) + " is broken in " +
                                                    with_commas(broken.observations.size()) + " of " +
-                                                   counted(traces_.size(), "observation"));
+                                                   counted(study_.observations.size(), "observation"));
       content += html::element("section",
                                heading + charts(broken, std::min(kMostTabs, kMostChartPairs / shown)) +
                                    marked_drawings(broken, std::min(kMostTabs, kMostDrawings / shown), i == 0),
@@ -168,8 +168,8 @@ class StudyPage {
           {observation_names_[observation],
            html::callout(fmt::format("{} breaks it {}", observation_names_[observation], excess_text(*violation)),
                          html::wrap("p", "", needs), Tone::kBad) +
-               constraint_charts(member.checker.model(), *violation,
-                                 traces_[observation].observation.select(member.columns), options_)});
+               constraint_charts(member.checker.model(), *violation, models_.traces_of(model)[observation].observation,
+                                 options_)});
     }
     const Html rest = left_out(tabs.size(), broken.observations.size(), "observations, the largest excess first");
     return tabs_unless_alone(std::move(tabs), broken.observations.size()) + rest;
@@ -229,7 +229,7 @@ class StudyPage {
 
   Html details() const {
     const std::size_t models = std::min(study_.models.size(), kMostRows);
-    const std::size_t each = std::min(traces_.size(), kMostVerdicts / models);
+    const std::size_t each = std::min(study_.observations.size(), kMostVerdicts / models);
     Html content;
     for (std::size_t model = 0; model < models; ++model) {
       const std::vector<Verdict>& verdicts = study_.verdicts[model];
@@ -243,16 +243,21 @@ class StudyPage {
       content += html::folded(study_.models[model], html::preformatted(text), /*open=*/!several());
     }
     std::string warnings;
-    for (std::size_t i = 0; i < std::min(traces_.size(), kMostColumns); ++i) {
-      for (const std::string& warning : traces_[i].info.warnings) warnings += traces_[i].source + ": " + warning + '\n';
+    for (std::size_t i = 0; i < std::min(study_.observations.size(), kMostColumns); ++i) {
+      std::set<std::string> shown;
+      for (const Traces& traces : models_.traces) {
+        for (const std::string& warning : traces[i].info.warnings) {
+          if (shown.insert(warning).second) warnings += traces[i].source + ": " + warning + '\n';
+        }
+      }
     }
-    return content + left_out(models * each, study_.models.size() * traces_.size(), "verdicts, each model's worst") +
+    return content +
+           left_out(models * each, study_.models.size() * study_.observations.size(), "verdicts, each model's worst") +
            html::folded("Warnings on the data", html::preformatted(warnings), /*open=*/true);
   }
 
   const Study& study_;
   const ModelSet& models_;
-  const std::vector<ObservedTrace>& traces_;
   const CheckOptions& options_;
   const std::vector<std::string> model_names_ = short_names(study_.models);
   const std::vector<std::string> observation_names_ = short_names(study_.observations);
@@ -262,9 +267,8 @@ class StudyPage {
 
 }  // namespace
 
-std::string study_page(const Study& study, const ModelSet& models, const std::vector<ObservedTrace>& traces,
-                       const CheckOptions& options) {
-  return StudyPage(study, models, traces, options).render();
+std::string study_page(const Study& study, const ModelSet& models, const CheckOptions& options) {
+  return StudyPage(study, models, options).render();
 }
 
 }  // namespace vp::cone

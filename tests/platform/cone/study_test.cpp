@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <random>
 #include <thread>
 
 #include "common/text.h"
@@ -44,6 +45,19 @@ class ConeStudyTest : public InScratchFolder {
     arguments.insert(arguments.begin(), {"cone", "check"});
     return VpProcess(std::move(arguments)).wait();
   }
+
+  static json answer(std::vector<std::string> models, const std::vector<std::string>& data) {
+    models.insert(models.end(), data.begin(), data.end());
+    models.emplace_back("--json");
+    return json::parse(check(models).out);
+  }
+
+  static json expect_as_alone(const std::vector<std::string>& models, const std::vector<std::string>& data) {
+    json together = answer(models, data)["models"];
+    EXPECT_EQ(together.size(), models.size());
+    for (std::size_t i = 0; i < models.size(); ++i) EXPECT_EQ(together[i], answer({models[i]}, data)) << models[i];
+    return together;
+  }
 };
 
 TEST_F(ConeStudyTest, SeveralModelsLeadWithTheirMatrixAndHowOftenEachConstraintBreaks) {
@@ -71,15 +85,72 @@ TEST_F(ConeStudyTest, EachModelGetsTheAnswerThatItGetsAlone) {
   write("upper.fdl", "FLOW { incr B; switch S { No => pass; Yes => incr A; }; }");
   write("data/gaps.csv", table(600, 500, 550) + "600,,550\n,500,550\n");
   write("data/repeats.csv", "5000,,a,1.00%,1000,100.00,,\n1000,,b,2.00%,1000,100.00,,\n4990,,c,30.00%,1000,100.00,,\n");
-  const std::vector<std::string> models = {"ca.fdl", "ab.fdl", "both.fdlm4", "upper.fdl"};
-  const auto answer = [](std::vector<std::string> arguments) {
-    arguments.insert(arguments.end(),
-                     {"data/fits.csv", "data/few_b.csv", "data/gaps.csv", "data/repeats.csv", "--json"});
-    return json::parse(check(arguments).out);
-  };
-  const json together = answer(models);
-  ASSERT_EQ(together["models"].size(), models.size());
-  for (std::size_t i = 0; i < models.size(); ++i) EXPECT_EQ(together["models"][i], answer({models[i]})) << models[i];
+  write("ba.fdl", "FLOW { switch S { No => pass; Yes => incr a; }; incr b; }");
+  expect_as_alone({"ca.fdl", "ab.fdl", "both.fdlm4", "upper.fdl", "ba.fdl"},
+                  {"data/fits.csv", "data/few_b.csv", "data/gaps.csv", "data/repeats.csv"});
+
+  // Two models spell one name differently.
+  write("bar.fdl", "FLOW { incr b; switch S { No => pass; Yes => incr l1_miss; }; }");
+  write("dot.fdl",
+        "FLOW { incr b; switch S { No => pass; Yes => incr l1.miss; }; switch T { No => pass; Yes => incr c; }; }");
+  for (const std::string name : {"l1_miss", "l1-miss"}) {
+    write("spelt.csv", name + table(900, 500, 10).substr(1));
+    EXPECT_EQ(expect_as_alone({"bar.fdl", "dot.fdl"}, {"spelt.csv"})[1]["verdict"], "refuted");
+  }
+
+  // The other model's counters have no standard errors, no total in the last row, or gaps of their own.
+  write("cd.fdl", "FLOW { incr d; switch S { No => pass; Yes => incr c; }; }");
+  write("mixed.csv", "5000000,,a,1.00%,9,100.00,,\n1000000,,b,1.00%,9,100.00,,\n7,,c,9,100.00,,\n9,,d,9,100.00,,\n");
+  write("total.csv", "a,b,c,d\n100,200,1,5\n100,200,1,5\n100,200,1,5\n300,600,1,5\n");
+  expect_as_alone({"ab.fdl", "cd.fdl"}, {"mixed.csv", "total.csv"});
+  std::string steps;
+  std::string gaps = "a,b";
+  for (int i = 0; i < 12; ++i) {
+    steps += fmt::format("incr c{}; ", i);
+    gaps += fmt::format(",c{}", i);
+  }
+  std::mt19937 random(1);
+  for (int i = 0; i < 40000 * 14; ++i) {
+    gaps += i % 14 == 0 ? '\n' : ',';
+    if (random() % 2 == 0) gaps += std::to_string((i % 14 == 0 ? 520 : 500) + random() % 10);
+  }
+  write("twelve.fdl", "FLOW { " + steps + "}");
+  write("gaps.csv", gaps);
+  expect_as_alone({"ab.fdl", "twelve.fdl"}, {"gaps.csv"});
+
+  // The name that --map takes from a counter of one model is still that counter's in the other.
+  write("bx.fdl", "FLOW { incr b; switch S { No => pass; Yes => incr x; }; }");
+  write("abx.fdl",
+        "FLOW { incr b; switch S { No => pass; Yes => incr a; }; switch T { No => pass; Yes => incr x; }; }");
+  write("x.csv", "x,b\n900,100\n");
+  const json mapped = answer({"bx.fdl", "abx.fdl"}, {"x.csv", "--exact", "--map", "a=x"})["models"];
+  EXPECT_EQ(mapped[0], answer({"bx.fdl"}, {"x.csv", "--exact"}));
+  EXPECT_EQ(mapped[1], answer({"abx.fdl"}, {"x.csv", "--exact", "--map", "a=x"}));
+}
+
+TEST_F(ConeStudyTest, AFileWithOnlyTheCountersOfAnotherModelIsInconclusive) {
+  write("xy.fdl", "FLOW { incr x; incr y; }");
+  write("perf.csv", "1,,a,9,100.00,,\n5,,b,9,100.00,,\n");
+  write("by.csv", "program,a,b\nbfs,1,9\nmcf,2,9\n");
+  const std::vector<std::vector<std::string>> cases = {
+      {"data/fits.csv"}, {"perf.csv"}, {"by.csv", "--by", "program"}, {"data/fits.csv", "--map", "y=z"}};
+  for (std::vector<std::string> data : cases) {
+    data.emplace_back("--exact");
+    const json models = answer({"xy.fdl", "ab.fdl"}, data)["models"];
+    EXPECT_EQ(models[0]["verdict"], "inconclusive") << data[0];
+    EXPECT_EQ(models[0]["observations"].back()["reason"], "none of the model's counters is measured");
+    EXPECT_EQ(models[1]["verdict"], "consistent") << data[0];
+  }
+  write("neither.csv", "p,q\n1,2\n");
+  EXPECT_EQ(check({"xy.fdl", "ab.fdl", "neither.csv"}).code, 2);
+  EXPECT_THAT(check({"xy.fdl", "ab.fdl", "perf.csv", "--map", "q=a"}).err, HasSubstr("no counter 'q'"));
+}
+
+TEST_F(ConeStudyTest, AWarningThatSeveralModelsShareIsPrintedOnce) {
+  write("total.csv", "a,b,c\n1,2,3\n1,2,3\n1,2,3\n3,6,9\n");
+  const std::string alone = check({"ab.fdl", "total.csv"}).err;
+  EXPECT_THAT(alone, HasSubstr("warning"));
+  EXPECT_EQ(check({"ab.fdl", "ca.fdl", "total.csv"}).err, alone);
 }
 
 TEST_F(ConeStudyTest, JsonCountsAConstraintOnceWhateverTheOrderOfAModelsCounters) {
@@ -107,10 +178,16 @@ TEST_F(ConeStudyTest, TheWorkloadsOfOneTableGoByTheirOwnNames) {
               StartsWith("Constraint       Refuted  bfs.x  429/mcf.x\nthe whole model  1 of 2   .      X\n"));
 }
 
-TEST_F(ConeStudyTest, APipeIsReadOnceForAllModels) {
+TEST_F(ConeStudyTest, APipeServesAllModels) {
   ASSERT_EQ(mkfifo("pipe", 0600), 0);
   const std::jthread writer([] { write("pipe", table(600, 500, 900)); });
   EXPECT_THAT(check({"ab.fdl", "ca.fdl", "pipe"}).out, HasSubstr("\nab     1 of 1   X\nca     0 of 1   .\n"));
+}
+
+TEST_F(ConeStudyTest, ACopiedPipeKeepsItsNameInMessages) {
+  ASSERT_EQ(mkfifo("pipe", 0600), 0);
+  const std::jthread writer([] { write("pipe", "a,b,c\n1,2,3\n1,2,-3\n"); });
+  EXPECT_THAT(check({"ab.fdl", "ca.fdl", "pipe"}).err, HasSubstr("pipe:3:"));
 }
 
 TEST_F(ConeStudyTest, TheExitCodeIsZeroOnlyIfAllModelsAreConsistent) {
