@@ -150,12 +150,14 @@ void conclude_consistent(const std::vector<Method>& methods, const CheckOptions&
 
 void run_tests(const std::vector<Method>& methods, const CheckOptions& options, Verdict& verdict) {
   std::string unsettled;
+  std::vector<const Series*> finished;
   for (const Method& method : methods) {
     const Series& series = method.series();
     Remarks remarks;
     Findings findings;
     try {
       findings = method.test(remarks);
+      finished.push_back(&series);
     } catch (const TooLarge& limit) {
       unsettled = limit.what();
     }
@@ -175,6 +177,12 @@ void run_tests(const std::vector<Method>& methods, const CheckOptions& options, 
     verdict.reason = std::move(unsettled);
   } else {
     conclude_consistent(methods, options, verdict);
+    return;
+  }
+  for (const Series* series : finished) {
+    for (const HalfSpace* constraint : series->constraints()) {
+      verdict.tested.push_back(constraint_text(series->cone().model(), *constraint));
+    }
   }
 }
 

@@ -73,6 +73,8 @@ struct Verdict {
   std::vector<Violation> violations;
   /// The texts of the model's constraints that too few samples have the counters for.
   std::vector<std::string> untested;
+  /// Unless consistent: the texts of the constraints that were tested one by one. Others may be broken unseen.
+  std::vector<std::string> tested;
   /// The texts of the constraints that the data seem to break, but not beyond doubt.
   std::vector<std::string> in_doubt;
   /// Whether it is inconclusive because the model allows any values of the counters that were measured together.

@@ -50,22 +50,35 @@ std::vector<std::size_t> distinct(const BrokenConstraint& broken, std::size_t Br
   return {indices.begin(), indices.end()};
 }
 
-bool was_tested(const Violation& constraint, const Verdict& verdict) {
+bool obeys(const Verdict& verdict, const Violation& constraint) {
+  const auto lists_it = [&](const std::vector<std::string>& texts) {
+    return std::ranges::find(texts, constraint.text) != texts.end();
+  };
+  // With other counters measured, an observation has other constraints. Only if all of them hold does this one follow.
+  if (verdict.outcome != Outcome::kConsistent) return lists_it(verdict.tested) && !lists_it(verdict.in_doubt);
   const auto is_unmeasured = [&](const NamedTerm& term) {
     return std::ranges::count(verdict.unmeasured, term.counter) != 0;
   };
-  const bool is_open = std::ranges::count(verdict.untested, constraint.text) != 0 ||
-                       std::ranges::count(verdict.in_doubt, constraint.text) != 0;
-  // Inconclusive with nothing in doubt: no test could be made.
-  const bool has_no_test = verdict.outcome == Outcome::kInconclusive && verdict.in_doubt.empty();
-  return !is_open && !has_no_test && std::ranges::none_of(constraint.constraint, is_unmeasured);
+  return !lists_it(verdict.untested) && std::ranges::none_of(constraint.constraint, is_unmeasured);
 }
 
-VerdictMatrix::Row constraint_row(const BrokenConstraint& broken, const std::vector<Verdict>& verdicts) {
-  VerdictMatrix::Row row{.name = broken.worst().text, .cells = {}};
-  for (const Verdict& verdict : verdicts) {
-    row.cells.push_back(was_tested(broken.worst(), verdict) ? Outcome::kConsistent : Outcome::kInconclusive);
+std::vector<std::size_t> inconclusive_observations(const BrokenConstraint& broken, const Study& study) {
+  // Each model writes it in the order of its own counters.
+  std::map<std::size_t, const Violation*> by_model;
+  for (const BrokenConstraint::Case& each : broken.cases) by_model.emplace(each.model, each.violation);
+  std::vector<std::size_t> open;
+  for (std::size_t i = 0; i < study.observations.size(); ++i) {
+    const auto is_obeyed = [&](const auto& each) { return obeys(study.verdicts[each.first][i], *each.second); };
+    if (!std::ranges::binary_search(broken.observations, i) && std::ranges::none_of(by_model, is_obeyed)) {
+      open.push_back(i);
+    }
   }
+  return open;
+}
+
+VerdictMatrix::Row constraint_row(const BrokenConstraint& broken, std::size_t observations) {
+  VerdictMatrix::Row row{broken.worst().text, std::vector(observations, Outcome::kConsistent), broken.decided};
+  for (const std::size_t observation : broken.inconclusive) row.cells[observation] = Outcome::kInconclusive;
   for (const std::size_t observation : broken.observations) row.cells[observation] = Outcome::kRefuted;
   return row;
 }
@@ -126,6 +139,8 @@ std::vector<BrokenConstraint> broken_constraints(const Study& study, std::option
     std::ranges::stable_sort(broken.cases, std::greater(), [](const auto& each) { return each.violation->excess; });
     broken.models = distinct(broken, &BrokenConstraint::Case::model);
     broken.observations = distinct(broken, &BrokenConstraint::Case::observation);
+    broken.inconclusive = inconclusive_observations(broken, study);
+    broken.decided = study.observations.size() - broken.inconclusive.size();
   }
   std::ranges::stable_sort(all, std::greater(), [](const BrokenConstraint& broken) { return broken.cases.size(); });
   return all;
@@ -137,14 +152,14 @@ VerdictMatrix verdict_matrix(const Study& study) {
   VerdictMatrix matrix{.heading = "Model", .columns = short_names(study.observations), .rows = {}};
   const std::vector<std::string> names = short_names(study.models);
   for (std::size_t model = 0; model < names.size(); ++model) {
-    matrix.rows.push_back({names[model], outcomes_of(study.verdicts[model])});
+    matrix.rows.push_back({names[model], outcomes_of(study.verdicts[model]), study.observations.size()});
   }
   if (names.size() > 1) return matrix;
 
   matrix.heading = "Constraint";
   matrix.rows.front().name = "the whole model";
   for (const BrokenConstraint& broken : broken_constraints(study)) {
-    matrix.rows.push_back(constraint_row(broken, study.verdicts.front()));
+    matrix.rows.push_back(constraint_row(broken, study.observations.size()));
   }
   return matrix;
 }

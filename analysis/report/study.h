@@ -41,6 +41,10 @@ struct BrokenConstraint {
   /// Those of the cases, ascending.
   std::vector<std::size_t> models;
   std::vector<std::size_t> observations;
+  /// The other observations on which it was not tested, or is in doubt, ascending.
+  std::vector<std::size_t> inconclusive;
+  /// How many observations break it or obey it.
+  std::size_t decided = 0;
 
   const Violation& worst() const { return *cases.front().violation; }
 };
@@ -54,6 +58,8 @@ struct VerdictMatrix {
     std::string name;
     /// A constraint is refuted where it is broken, and inconclusive where it was not tested to the end.
     std::vector<Outcome> cells;
+    /// What refuted() is a part of: all cells of a model, and those of a constraint that are not inconclusive.
+    std::size_t out_of = 0;
 
     std::size_t refuted() const;
   };

@@ -12,7 +12,8 @@ std::string broken_json(const Study& study, std::optional<std::size_t> model) {
     JsonMembers members = {{"constraint", terms_json(broken.worst().constraint)},
                            {"text", json_string(broken.worst().text)},
                            {"equality", broken.worst().equality ? "true" : "false"},
-                           {"observations", fmt::format("[{}]", fmt::join(broken.observations, ", "))}};
+                           {"observations", fmt::format("[{}]", fmt::join(broken.observations, ", "))},
+                           {"inconclusive", fmt::format("[{}]", fmt::join(broken.inconclusive, ", "))}};
     if (!model) members.emplace_back("models", fmt::format("[{}]", fmt::join(broken.models, ", ")));
     items.push_back(json_object(members));
   }

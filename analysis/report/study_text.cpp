@@ -104,7 +104,7 @@ class MatrixText {
     for (const std::string& heading : headings) line += heading;
     std::string text = ended(line);
     for (const VerdictMatrix::Row& row : matrix_.rows) {
-      line = margin(row.name, share_text(row.refuted(), row.cells.size()));
+      line = margin(row.name, share_text(row.refuted(), row.out_of));
       std::size_t column = first;
       for (const std::string& heading : headings) {
         std::string signs;
@@ -146,7 +146,7 @@ std::string tally_text(const Study& study) {
   constexpr const char* kCounts = "{:>12}  {:>10}  ";
   std::string text = '\n' + fmt::format(kCounts, "Observations", "Models") + "Broken constraint\n";
   for (std::size_t i = 0; i < std::min(all.size(), kMostConstraintsShown); ++i) {
-    text += wrapped(fmt::format(kCounts, share_text(all[i].observations.size(), study.observations.size()),
+    text += wrapped(fmt::format(kCounts, share_text(all[i].observations.size(), all[i].decided),
                                 share_text(all[i].models.size(), study.models.size())),
                     all[i].worst().text);
   }

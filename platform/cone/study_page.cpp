@@ -106,7 +106,7 @@ class StudyPage {
     for (const std::size_t index : heaviest(by_row, kMostRows)) {
       const VerdictMatrix::Row& row = all.rows[index];
       const bool is_model = index < study_.models.size();
-      shown.rows.push_back({is_model ? row.name : html::code(row.name), out_of(row.refuted(), row.cells.size()), {}});
+      shown.rows.push_back({is_model ? row.name : html::code(row.name), out_of(row.refuted(), row.out_of), {}});
       for (const std::size_t column : columns) {
         std::string title = fmt::format("{}: {}", all.columns[column], to_string(row.cells[column]));
         if (is_model && row.cells[column] != Outcome::kConsistent)
@@ -133,7 +133,7 @@ class StudyPage {
       for (const std::size_t model : broken_[i].models) names.push_back(model_names_[model]);
       const Html text = html::code(broken_[i].worst().text);
       table.add_row({i < kMostConstraints ? html::element("a", text, {{"href", '#' + anchor(i)}}) : text,
-                     out_of(broken_[i].observations.size(), study_.observations.size()),
+                     out_of(broken_[i].observations.size(), broken_[i].decided),
                      out_of(names.size(), model_names_.size()), name_list(names)});
     }
     return html::titled("How often each constraint breaks", table.render()) +
@@ -149,7 +149,7 @@ class StudyPage {
       const BrokenConstraint& broken = broken_[i];
       const Html heading = html::element("h3", html::code(broken.worst().text) + " is broken in " +
                                                    with_commas(broken.observations.size()) + " of " +
-                                                   counted(study_.observations.size(), "observation"));
+                                                   counted(broken.decided, "observation"));
       content += html::element("section",
                                heading + charts(broken, std::min(kMostTabs, kMostChartPairs / shown)) +
                                    marked_drawings(broken, std::min(kMostTabs, kMostDrawings / shown), i == 0),

@@ -77,8 +77,25 @@ TEST_F(ConeStudyTest, OneModelLeadsWithItsConstraintsAndShowsWhereTheyWereNotTes
   EXPECT_THAT(check({"ab.fdl", "data/fits.csv", "data/few_b.csv", "data/no_b.csv", "--exact"}).out,
               StartsWith("Constraint       Refuted  fits  few_b  no_b\n"
                          "the whole model  1 of 3   .     X      ?\n"
-                         "a <= b           1 of 3   .     X      ?\n"));
+                         "a <= b           1 of 2   .     X      ?\n"));
   EXPECT_THAT(check({"ab.fdl", "data/few_b.csv"}).out, StartsWith("data/few_b.csv: refuted"));
+}
+
+TEST_F(ConeStudyTest, AConstraintIsConsistentOnlyWhereItWasTestedOrFollows) {
+  write("chain.fdl", "FLOW { incr c; switch S { N => done; Y => incr b; }; switch T { N => done; Y => incr a; }; }");
+  write("p1.csv", "a,c\n900,100\n");
+  write("p2.csv", "a,b,c\n900,50,100\n");
+  write("p3.csv", "a,b,c\n1,2,3\n");
+  write("p4.csv", "a,b,c\n1,5,3\n");
+  const std::vector<std::string> data = {"p1.csv", "p2.csv", "p3.csv", "p4.csv", "--exact", "--report", "r.html"};
+  std::vector<std::string> arguments = data;
+  arguments.insert(arguments.begin(), "chain.fdl");
+  EXPECT_THAT(check(arguments).out, HasSubstr("a <= c           1 of 2   X   ?   .   ?\n"
+                                              "a <= b           1 of 3   ?   X   .   .\n"));
+  EXPECT_THAT(read("r.html"), AllOf(HasSubstr("p2: inconclusive"), HasSubstr("is broken in 1 of 2 observations")));
+  EXPECT_EQ(answer({"chain.fdl"}, data)["broken"][0]["inconclusive"], json({1, 3}));
+  arguments.insert(arguments.begin(), "chain.fdl");
+  EXPECT_THAT(check(arguments).out, HasSubstr("1 of 2      2 of 2  a <= c\n"));
 }
 
 TEST_F(ConeStudyTest, EachModelGetsTheAnswerThatItGetsAlone) {
