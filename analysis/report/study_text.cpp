@@ -18,7 +18,7 @@ constexpr std::size_t kLineWidth = 100;
 constexpr std::size_t kWidestRowName = 36;
 constexpr std::size_t kMostVerdictsShown = 8;
 constexpr std::size_t kMostConstraintsShown = 20;
-// Numbered columns come in groups, and in as many bands as the width of a line asks for.
+// Many numbered columns come in groups, and in as many bands as the width of a line asks for.
 constexpr std::size_t kGroupColumns = 5;
 
 std::string in_one_line(std::string_view text) { return printable(text, text.size()); }
@@ -69,19 +69,25 @@ class MatrixText {
 
   std::string render() const {
     const std::string key = "X refuted   . consistent   ? inconclusive\n" + (row_key_.empty() ? "" : '\n' + row_key_);
-    std::vector<std::string> headings;
     const std::size_t margin_width = margin("", "").size();
-    std::size_t width = margin_width;
+    std::vector<std::string> names;
+    std::vector<std::string> numbers;
     for (const std::string& column : matrix_.columns) {
-      headings.push_back(column + "  ");
-      width += character_count(headings.back());
+      names.push_back(column + "  ");
+      numbers.push_back(fmt::format("{}  ", names.size()));
     }
-    if (width <= kLineWidth) return band(0, headings, 1) + key;
+    const auto fit = [&](const std::vector<std::string>& headings) {
+      std::size_t width = margin_width;
+      for (const std::string& heading : headings) width += character_count(heading);
+      return width <= kLineWidth;
+    };
+    if (fit(names)) return band(0, names, 1) + key;
+    if (fit(numbers)) return band(0, numbers, 1) + key + '\n' + column_key();
 
     const std::size_t band_columns = (kLineWidth - margin_width) / (kGroupColumns + 1) * kGroupColumns;
     std::string text;
     for (std::size_t first = 0; first < matrix_.columns.size(); first += band_columns) {
-      headings.clear();
+      std::vector<std::string> headings;
       for (std::size_t at = first; at < std::min(first + band_columns, matrix_.columns.size()); at += kGroupColumns) {
         headings.push_back(padded(std::to_string(at + 1), kGroupColumns + 1));
       }

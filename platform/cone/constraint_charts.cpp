@@ -24,13 +24,15 @@ using Point = Plane::Point;
 using CounterPair = std::array<std::size_t, 2>;
 
 Html excess_chart(const Vector& row, const Violation& violation, const Observation& observation) {
+  const std::vector<BlockExcess> blocks = excess_over_time(observation, row);
+  if (blocks.size() < 2) return {};
   html::Chart chart{.title = "Excess over time",
                     .x = {.quantity = "Sample"},
                     .y = {.quantity = "Excess", .unit = "per sample"},
                     .levels = {{violation.equality ? "The model's value" : "The model's limit", 0}}};
   html::Series series{.name = "Excess", .style = html::Series::Style::kSteps, .colour = Colour::kVermilion};
   chart.positions = {1};
-  for (const BlockExcess& block : excess_over_time(observation, row)) {
+  for (const BlockExcess& block : blocks) {
     if (const auto first = static_cast<double>(block.window.first); first > chart.positions.back()) {
       if (!series.values.empty()) {
         // A step is drawn up to the next value, so the one before a gap needs an end of its own.

@@ -273,6 +273,23 @@ TEST_F(ConeStudyTest, ALargeStudyFitsATerminalAndABoundedReport) {
                                     HasSubstr("Shown: 8 of 22 observations"), Not(HasSubstr("workload_160"))));
 }
 
+TEST_F(ConeStudyTest, AFewColumnsWithLongNamesHaveANumberEach) {
+  std::vector<std::string> arguments = {"ab.fdl", "--exact"};
+  for (const char letter : {'x', 'y', 'z'}) {
+    arguments.push_back(std::string(30, letter) + ".csv");
+    write(arguments.back(), letter == 'y' ? "a,b\n9,1\n" : "a,b\n1,9\n");
+  }
+  EXPECT_THAT(check(arguments).out, AllOf(StartsWith("Constraint       Refuted  1  2  3\n"
+                                                     "the whole model  1 of 3   .  X  .\n"),
+                                          HasSubstr("2 " + std::string(30, 'y'))));
+}
+
+TEST_F(ConeStudyTest, OneSampleHasNoChartOverTime) {
+  write("one.csv", "a,b\n9,1\n");
+  EXPECT_EQ(check({"ab.fdl", "one.csv", "--exact", "--report", "r.html"}).code, 1);
+  EXPECT_THAT(read("r.html"), AllOf(HasSubstr("The data against the cone"), Not(HasSubstr("Excess over time"))));
+}
+
 TEST_F(ConeStudyTest, TheReportSaysWhyItHasNoDrawing) {
   std::string steps;
   for (int i = 0; i < 600; ++i) steps += "incr a; ";
