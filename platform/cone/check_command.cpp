@@ -62,14 +62,17 @@ std::string check_json(const Study& study, const ModelSet& set) {
   return json_object({{"models", json_array(models)}, {"broken", broken_json(study)}}) + '\n';
 }
 
-Study check_all(ModelSet& set, const CheckOptions& options) {
+Study check_all(ModelSet& set, CheckOptions options) {
   Study study;
   for (const ObservedTrace& trace : set.traces.front()) study.observations.push_back(trace.source);
   for (ModelSet::Member& member : set.members) {
     study.models.push_back(member.name);
     std::vector<Verdict>& verdicts = study.verdicts.emplace_back();
+    // Each model has the whole error level, so its verdict does not depend on how many others are tried.
+    options.observations = count_read(set.traces[member.list]);
     for (const ObservedTrace& trace : set.traces[member.list]) {
       verdicts.push_back(member.checker.check(trace.observation, options));
+      if (!trace.was_read) verdicts.back().reason = "the data hold none of the model's counters";
     }
   }
   return study;
@@ -108,8 +111,6 @@ ExitCode check_command(const Arguments& arguments, const Context& context) {
   CheckOptions options = data.check_options();
   ModelSet set = take_models(model, data.data, context.err);
   set.traces = read_data(data, set.counter_lists, context.err);
-  // Each model has the whole error level, so its verdict does not depend on how many others are tried.
-  options.observations = set.traces.front().size();
   options.flows = flows;
   const Study study = check_all(set, options);
 

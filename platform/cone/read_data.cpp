@@ -132,62 +132,64 @@ void read_once(const DataFile& file, const Reading& reading, const std::optional
   }
 }
 
-// As many samples as `other` has, with no counts in them.
-ObservedTrace unmeasured_trace(const ObservedTrace& other, const CounterList& counters, const NoCounters& cause) {
-  ObservedTrace trace{.source = other.source,
-                      .info = {.format = other.info.format,
-                               .samples = other.info.samples,
-                               .events = std::vector<std::string>(counters.size()),
-                               .warnings = {fmt::format("no data for {}: {}", name_list(counters), cause.what())},
-                               .workload = other.info.workload},
-                      .observation = Observation(counters.size())};
-  const std::vector<std::optional<std::uint64_t>> nothing(counters.size());
-  while (trace.observation.samples() < other.observation.samples()) trace.observation.add(nothing);
-  return trace;
+ObservedTrace unmeasured_trace(const ObservedTrace& other, const CounterList& counters, std::string_view cause) {
+  return {.source = other.source,
+          .info = {.format = other.info.format,
+                   .events = std::vector<std::string>(counters.size()),
+                   .warnings = {fmt::format("no data for {}: {}", name_list(counters), cause)},
+                   .workload = other.info.workload},
+          .observation = Observation(counters.size()),
+          .was_read = false};
 }
 
-std::vector<Traces> read_file(const DataFile& file, const std::vector<Reading>& readings, std::size_t lists,
-                              const std::optional<std::string>& by) {
-  std::vector<Traces> traces(lists);
-  std::vector<std::pair<const Reading*, NoCounters>> in_vain;
+// A table may have a workload whose rows are empty for some lists, so each is given the workloads of all.
+std::vector<Traces> read_file(const DataFile& file, const std::vector<Reading>& readings,
+                              const std::vector<CounterList>& lists, const std::optional<std::string>& by) {
+  std::vector<Traces> traces(lists.size());
+  std::vector<std::string> causes(lists.size(), "the workload's rows have no such counts");
+  std::vector<NoCounters> errors;
   for (const Reading& reading : readings) {
     try {
       read_once(file, reading, by, traces);
     } catch (const NoCounters& error) {
-      in_vain.emplace_back(&reading, error);
+      errors.push_back(error);
+      for (const auto& [list, columns] : reading.columns) causes[list] = error.what();
     }
   }
-  if (in_vain.size() == readings.size()) throw NoCounters(in_vain.front().second);
+  if (errors.size() == readings.size()) throw NoCounters(errors.front());
 
-  const Traces& found = *std::ranges::find_if_not(traces, &Traces::empty);
-  for (const auto& [reading, error] : in_vain) {
-    for (const auto& [list, columns] : reading->columns) {
-      for (const ObservedTrace& other : found)
-        traces[list].push_back(unmeasured_trace(other, reading->counters, error));
+  std::map<std::string, std::size_t> places;
+  std::vector<Traces> aligned(lists.size());
+  for (std::size_t list = 0; list < lists.size(); ++list) {
+    for (ObservedTrace& trace : traces[list]) {
+      const auto [place, is_new] = places.try_emplace(trace.info.workload, places.size());
+      for (std::size_t each = 0; is_new && each < lists.size(); ++each) {
+        aligned[each].push_back(unmeasured_trace(trace, lists[each], causes[each]));
+      }
+      aligned[list][place->second] = std::move(trace);
     }
   }
-  const auto is_aligned = [&](const Traces& each) {
-    return std::ranges::equal(each, found, {}, &ObservedTrace::source, &ObservedTrace::source);
-  };
-  if (std::ranges::all_of(traces, is_aligned)) return traces;
-  throw InputError("the models' counters are in the rows of different workloads",
-                   {.where = file.path().string(), .hint = "check these models one at a time"});
+  return aligned;
 }
 
 }  // namespace
+
+std::size_t count_read(const Traces& traces) { return std::ranges::count(traces, true, &ObservedTrace::was_read); }
 
 std::vector<Traces> read_data(const DataOptions& options, const std::vector<CounterList>& lists, std::ostream& err) {
   const std::vector<Reading> readings = plan_readings(lists, options.map);
   std::vector<Traces> all(lists.size());
   for (const std::string& argument : options.data) {
     for (const std::filesystem::path& path : find_traces(argument == "-" ? "/dev/stdin" : argument)) {
-      std::vector<Traces> traces = read_file(DataFile(path, readings.size()), readings, lists.size(), options.by);
+      std::vector<Traces> traces = read_file(DataFile(path, readings.size()), readings, lists, options.by);
       std::set<std::string> printed;
       for (std::size_t list = 0; list < lists.size(); ++list) {
-        for (const std::string& warning : traces[list].front().info.warnings) {
-          if (printed.insert(warning).second) err << fmt::format("{}: warning: {}\n", path.string(), warning);
+        for (ObservedTrace& trace : traces[list]) {
+          for (const std::string& warning : trace.info.warnings) {
+            if (printed.insert(warning).second) err << fmt::format("{}: warning: {}\n", path.string(), warning);
+          }
+          all[list].push_back(std::move(trace));
         }
-        std::ranges::move(traces[list], std::back_inserter(all[list]));
       }
     }
   }

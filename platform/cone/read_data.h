@@ -15,6 +15,8 @@ struct ObservedTrace {
   std::string source;
   TraceInfo info;
   Observation observation;
+  /// False, with no samples, if only the counters of other lists were found.
+  bool was_read = true;
 };
 
 /// A model's counters, in its order.
@@ -22,8 +24,10 @@ using CounterList = std::vector<std::string>;
 /// One for each file, run of a results folder, or workload of --by.
 using Traces = std::vector<ObservedTrace>;
 
-/// The same observations for each list, as they are read for that list alone. In a file that holds only the counters
-/// of other lists, its own are unmeasured. Warnings go to `err`. Throws InputError.
+/// How many share the error level.
+std::size_t count_read(const Traces& traces);
+
+/// The same observations for each list, as they are read for that list alone. Warnings go to `err`. Throws InputError.
 std::vector<Traces> read_data(const DataOptions& options, const std::vector<CounterList>& lists, std::ostream& err);
 
 }  // namespace vp::cone

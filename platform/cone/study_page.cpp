@@ -163,13 +163,15 @@ class StudyPage {
     for (const auto& [model, observation, violation] :
          worst_cases(broken, &BrokenConstraint::Case::observation, most)) {
       const ModelSet::Member& member = models_.members[model];
+      CheckOptions options = options_;
+      options.observations = count_read(models_.traces_of(model));
       const std::string needs = violation->repair.empty() ? "" : "The model needs " + violation->repair + '.';
       tabs.push_back(
           {observation_names_[observation],
            html::callout(fmt::format("{} breaks it {}", observation_names_[observation], excess_text(*violation)),
                          html::wrap("p", "", needs), Tone::kBad) +
                constraint_charts(member.checker.model(), *violation, models_.traces_of(model)[observation].observation,
-                                 options_)});
+                                 options)});
     }
     const Html rest = left_out(tabs.size(), broken.observations.size(), "observations, the largest excess first");
     return tabs_unless_alone(std::move(tabs), broken.observations.size()) + rest;

@@ -155,9 +155,12 @@ TEST_F(ConeStudyTest, AFileWithOnlyTheCountersOfAnotherModelIsInconclusive) {
     data.emplace_back("--exact");
     const json models = answer({"xy.fdl", "ab.fdl"}, data)["models"];
     EXPECT_EQ(models[0]["verdict"], "inconclusive") << data[0];
-    EXPECT_EQ(models[0]["observations"].back()["reason"], "none of the model's counters is measured");
+    EXPECT_EQ(models[0]["observations"].back()["reason"], "the data hold none of the model's counters");
     EXPECT_EQ(models[1]["verdict"], "consistent") << data[0];
   }
+  write("apart.csv", "program,a,b,x,y\nbfs,9,1,,\nmcf,,,1,2\n");
+  EXPECT_THAT(check({"xy.fdl", "ab.fdl", "apart.csv", "--by", "program", "--exact"}).out,
+              HasSubstr("bfs  mcf\nxy     1 of 2   ?    X\nab     1 of 2   X    ?\n"));
   write("neither.csv", "p,q\n1,2\n");
   EXPECT_EQ(check({"xy.fdl", "ab.fdl", "neither.csv"}).code, 2);
   EXPECT_THAT(check({"xy.fdl", "ab.fdl", "perf.csv", "--map", "q=a"}).err, HasSubstr("no counter 'q'"));
