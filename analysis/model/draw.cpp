@@ -63,11 +63,12 @@ MarkedPaths find_marked_paths(Flow flow, const std::vector<bool>& features, cons
     before[edge.to] = std::max(before[edge.to], before[edge.from] + count_on(edge));
   }
   MarkedPaths marked{.any = before.back() > 0, .arms = std::vector<bool>(flow.arms.size())};
-  for (auto edge = graph.edges.rbegin(); edge != graph.edges.rend(); ++edge) {
-    const std::int64_t from_here = count_on(*edge) + after[edge->to];
-    after[edge->from] = std::max(after[edge->from], from_here);
-    if (before[edge->from] + from_here <= 0) continue;
-    for (const PathGraph::Increment& increment : edge->increments) {
+  for (std::size_t index = graph.edges.size(); index-- != 0;) {
+    const PathGraph::Edge& edge = graph.edges[index];
+    const std::int64_t from_here = count_on(edge) + after[edge.to];
+    after[edge.from] = std::max(after[edge.from], from_here);
+    if (before[edge.from] + from_here <= 0) continue;
+    for (const PathGraph::Increment& increment : edge.increments) {
       if (increment.counter >= counters) marked.arms[increment.counter - counters] = true;
     }
   }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -30,7 +31,8 @@ class SlurmClient {
     /// Empty for the local one. Each cluster numbers its own jobs.
     std::string cluster{};
     std::string id{};
-    auto operator<=>(const Array&) const = default;
+    bool operator<(const Array& other) const { return std::tie(cluster, id) < std::tie(other.cluster, other.id); }
+    bool operator==(const Array&) const = default;
   };
   struct Submission {
     /// By sbatch's exit code. It may still have given no id.

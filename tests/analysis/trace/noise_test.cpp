@@ -27,9 +27,8 @@ TEST(TraceNoise, RepeatsGiveStandardErrorsInEveryForm) {
   const Names forms = {
       "20000,,a,1.00%,9,100.00,,\n40000,,b,0.00%,9,100.00,,\n",
       "20000,,a,1,00%,9,100,00,,\n40000,,b,/web,0,00%,9,100,00,,\n",
-      R"({"counter-value" : "20000.000000", "event" : "a", "variance" : 1.00})"
-      "\n"
-      R"({"counter-value" : "40000.000000", "event" : "b", "variance" : 0,00})",
+      R"({"counter-value" : "20000.000000", "event" : "a", "variance" : 1.00}
+{"counter-value" : "40000.000000", "event" : "b", "variance" : 0,00})",
       means("5", "  20,000      a   # 2.8 GHz  ( +-  1.00% )  (66.67%)\n  40,000      b\n"),
       means("5", "  20,000      a   # 1.2 insn per cycle\n     # 0.5 stalls  ( +-  1.00% )\n  40,000      b\n"),
   };

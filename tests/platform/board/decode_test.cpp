@@ -162,16 +162,15 @@ TEST_F(PublishedLog, IsHeldToItsFootersCount) {
   const std::string footer = "--- end log (5 entries) ---\n";
   const std::string whole = joined(rows_) + footer;
   const std::string start = joined({rows_.begin(), rows_.begin() + 4});
-  for (const auto& [text, loss] : std::map<std::string, std::string>{
-           {start + footer, "'main': regulator.csv lacks the polls 3-4\n"},
-           {joined(rows_) + "--- end log (3 entries) ---\n", "counts 3 entries, but the polls go up to 4"},
-           {joined(rows_) + "--- end log (5", "are left out: 7\n"},
-           {start + whole, "'main': the log is cut off"},
-           {whole + start, "'main-2': the log is cut off"},
-           {whole + joined({rows_.begin() + 3, rows_.end()}) + footer, "'main-2': regulator.csv lacks the polls 0-1\n"},
-           {whole + rows_[0] + '\n' + footer, "are left out: 9\n"}}) {
-    EXPECT_THAT(decode(text).err, HasSubstr(loss));
-  }
+  const std::map<std::string, std::string> losses = {
+      {start + footer, "'main': regulator.csv lacks the polls 3-4\n"},
+      {joined(rows_) + "--- end log (3 entries) ---\n", "counts 3 entries, but the polls go up to 4"},
+      {joined(rows_) + "--- end log (5", "are left out: 7\n"},
+      {start + whole, "'main': the log is cut off"},
+      {whole + start, "'main-2': the log is cut off"},
+      {whole + joined({rows_.begin() + 3, rows_.end()}) + footer, "'main-2': regulator.csv lacks the polls 0-1\n"},
+      {whole + rows_[0] + '\n' + footer, "are left out: 9\n"}};
+  for (const auto& [text, loss] : losses) EXPECT_THAT(decode(text).err, HasSubstr(loss));
   EXPECT_THAT(decode(whole + "Again\n" + whole).err, Not(HasSubstr("warning")));
   EXPECT_EQ(run_in("o", "main-2")["complete"], true);
 }
