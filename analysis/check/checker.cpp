@@ -216,9 +216,14 @@ Verdict Checker::check(const Observation& observation, const CheckOptions& optio
     return verdict;
   }
 
-  const std::vector<Series> plan = plan_tests(
+  const auto [plan, notes, shortfall] = plan_tests(
       observation, [this](const CounterSet& counters) -> const MeasuredCone& { return cone_for(counters); }, options);
+  verdict.notes.insert(verdict.notes.end(), notes.begin(), notes.end());
   const std::vector<Method> methods = methods_for(plan, options);
+  if (plan.empty() && !shortfall.empty()) {
+    verdict.reason = shortfall;
+    return verdict;
+  }
   if (methods.empty()) {
     verdict.irrefutable = plan.empty();
     verdict.reason = plan.empty() ? "the model allows any values of the counters that were measured together, so no "
@@ -230,6 +235,12 @@ Verdict Checker::check(const Observation& observation, const CheckOptions& optio
     verdict.effective_samples = effective_samples(methods.front().series());
   }
   run_tests(methods, options, verdict);
+  if (verdict.outcome == Outcome::kConsistent && !shortfall.empty()) {
+    verdict.outcome = Outcome::kInconclusive;
+    verdict.reason = shortfall;
+    verdict.sensitivity.reset();
+    verdict.flows.clear();
+  }
   return verdict;
 }
 
