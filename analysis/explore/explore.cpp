@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "analysis/check/checker.h"
+#include "analysis/check/measured_cone.h"
 #include "analysis/model/constraints.h"
 #include "analysis/model/paths.h"
 #include "common/input_error.h"
@@ -129,7 +130,7 @@ class Explorer {
     return false;
   }
 
-  /// Whether it is inconclusive only because some observations could not have refuted it.
+  /// Whether it is inconclusive only because it has no constraint, even on counters that were not measured.
   bool check(Model model, Member& member) {
     Checker checker(std::move(model));
     bool only_irrefutable = true;
@@ -143,7 +144,8 @@ class Explorer {
       member.reason = verdict.violations.empty() ? verdict.reason : verdict.violations.front().text;
       for (const Violation& violation : verdict.violations) remember(checker.model(), violation, index);
     }
-    return member.outcome == Outcome::kInconclusive && only_irrefutable;
+    return member.outcome == Outcome::kInconclusive && only_irrefutable &&
+           !MeasuredCone(checker.model(), CounterSet(measured_.size(), true)).can_be_refuted();
   }
 
   /// A feature may lift the last constraint. If the data refute other members, they have put that feature to the test.
