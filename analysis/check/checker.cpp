@@ -76,13 +76,20 @@ std::string weigh_doubts(const Method& method, const Findings& findings, const R
     const mpz_class counts = inner_product(constraint->row, totals);
     if (counts <= 0 || has_finding(findings, *constraint)) continue;
     const std::string text = constraint_text(series.cone().model(), *constraint);
-    const std::string fact = fmt::format("the totals break {} by {}", text, counts.get_str());
+    const std::string fact = fmt::format("the totals break {} by {}", text, magnitude_text(counts));
     if (const std::optional<std::string> doubt = method.doubt(*constraint)) {
       add_once(verdict.in_doubt, text);
       if (reason.empty()) reason = fmt::format("{}, but {}", fact, *doubt);
     } else if (const Excess excess = series.excess(*constraint);
                verdict.violations.empty() && (fails_everywhere(excess) || fails_widely(excess))) {
       add_once(verdict.notes, fact + ", which is within what the test allows");
+    }
+  }
+  for (const Finding& phase : remarks.suspect_phases) {
+    add_once(verdict.in_doubt, constraint_text(series.cone().model(), phase.constraint));
+    if (reason.empty()) {
+      reason = phase_text(series, phase) +
+               ", but noise that drifts may explain it: a trace of that phase alone may settle it";
     }
   }
   return reason;
@@ -125,7 +132,10 @@ void conclude_refuted(Verdict& verdict) {
   verdict.outcome = Outcome::kRefuted;
   verdict.certificate = worst.constraint;
   verdict.reason = "the data break " + worst.text;
-  if (worst.window) verdict.reason += fmt::format(" in samples {} to {}", worst.window->first, worst.window->last);
+  if (worst.window) {
+    verdict.reason +=
+        fmt::format(" in samples {} to {}", with_commas(worst.window->first), with_commas(worst.window->last));
+  }
 }
 
 void conclude_consistent(const std::vector<Method>& methods, const CheckOptions& options, Verdict& verdict) {

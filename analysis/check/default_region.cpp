@@ -1,7 +1,5 @@
 #include "analysis/check/default_region.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -137,22 +135,32 @@ std::optional<Finding> test_learned_windows(const Series& series, double error) 
   return std::nullopt;
 }
 
-/// A phase too short to refute the model is not passed over in silence: it gets a note.
-std::optional<Finding> test_phases(const Series& series, const HalfSpace& constraint, double error,
-                                   std::vector<std::string>& notes) {
-  if (auto finding = test_windows(series, constraint, (1 - kSharpPhaseShare) * error)) return finding;
-  const std::optional<BlockRange> phase = find_sharp_phase(series, constraint, kSharpPhaseShare * error);
-  if (!phase) return std::nullopt;
-  if (phase->size() >= kShortestWindow)
+/// A phase that is too short or too weak to refute the model is not passed over in silence: it gets a remark.
+std::optional<Finding> test_phases(const Series& series, const HalfSpace& constraint, double error, Remarks& remarks) {
+  const auto in_windows = [&](Drift drift) {
+    return test_windows(series, constraint, (1 - kSharpPhaseShare) * error, drift);
+  };
+  const auto in_runs = [&](Drift drift) -> std::optional<Finding> {
+    const std::optional<BlockRange> phase = find_sharp_phase(series, constraint, kSharpPhaseShare * error, drift);
+    if (!phase) return std::nullopt;
     return Finding{constraint, "a sharp phase, against the noise around it", std::nullopt, phase};
+  };
+  const auto lasts = [](const std::optional<Finding>& phase) {
+    return phase && phase->window->size() >= kShortestWindow;
+  };
 
-  const Window window = series.window(*phase);
-  notes.push_back(fmt::format("{} fails by {} in {}, too briefly to tell a phase from a glitch",
-                              constraint_text(series.cone().model(), constraint),
-                              inner_product(constraint.row, series.totals(*phase)).get_str(),
-                              window.first == window.last
-                                  ? fmt::format("sample {}", window.first)
-                                  : fmt::format("samples {} to {}", window.first, window.last)));
+  const std::optional<Finding> window = in_windows(Drift::kSeen);
+  if (auto certain = window ? in_windows(Drift::kHidden) : std::nullopt) return certain;
+  const std::optional<Finding> run = in_runs(Drift::kSeen);
+  std::optional<Finding> sharp = run ? in_runs(Drift::kHidden) : std::nullopt;
+  if (lasts(sharp)) return sharp;
+
+  if (sharp) remarks.notes.push_back(phase_text(series, *sharp) + ", too briefly to tell a phase from a glitch");
+  if (lasts(run)) {
+    remarks.suspect_phases.push_back(*run);
+  } else if (window) {
+    remarks.suspect_phases.push_back(*window);
+  }
   return std::nullopt;
 }
 
@@ -201,10 +209,10 @@ Findings test_by_default(const Series& series, double error, Remarks& remarks) {
   return findings;
 }
 
-void add_phases(const Series& series, double error, Findings& findings, std::vector<std::string>& notes) {
+void add_phases(const Series& series, double error, Findings& findings, Remarks& remarks) {
   for (const HalfSpace* constraint : series.constraints()) {
     if (has_finding(findings, *constraint)) continue;
-    keep(test_phases(series, *constraint, kWindowShare * error_of_each(series, error), notes), findings);
+    keep(test_phases(series, *constraint, kWindowShare * error_of_each(series, error), remarks), findings);
   }
   if (findings.empty() && learns_constraints(series))
     keep(test_learned_windows(series, kWindowShare * error / 2), findings);

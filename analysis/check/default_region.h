@@ -13,7 +13,7 @@ namespace vp::cone {
 /// Tests each constraint and Hotelling's ellipsoid on the whole series, which needs two blocks.
 Findings test_by_default(const Series& series, double error, Remarks& remarks);
 /// Tests windows of the constraints that are not among the findings yet.
-void add_phases(const Series& series, double error, Findings& findings, std::vector<std::string>& notes);
+void add_phases(const Series& series, double error, Findings& findings, Remarks& remarks);
 
 /// What the test of a constraint's mean gets of that constraint's error.
 double mean_test_share(std::size_t blocks);

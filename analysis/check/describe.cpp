@@ -11,6 +11,7 @@
 
 #include "analysis/check/mean_estimate.h"
 #include "analysis/model/constraints.h"
+#include "common/text.h"
 
 namespace vp::cone {
 namespace {
@@ -75,6 +76,21 @@ std::string constraint_text(const Model& model, const HalfSpace& constraint) {
   const auto first = std::ranges::find_if(row, [](const mpz_class& entry) { return entry != 0; });
   const bool turn = constraint.equality && right != 0 && (left == right ? *first < 0 : right < left);
   return format_constraint(model.counters, turn ? negated(row) : row, constraint.equality);
+}
+
+std::string phase_text(const Series& series, const Finding& finding) {
+  const BlockRange range = finding.window.value();
+  const auto [first, last] = series.window(range);
+  return fmt::format("{} fails by {} in {}", constraint_text(series.cone().model(), finding.constraint),
+                     magnitude_text(inner_product(finding.constraint.row, series.totals(range))),
+                     first == last ? "sample " + with_commas(first)
+                                   : fmt::format("samples {} to {}", with_commas(first), with_commas(last)));
+}
+
+std::string magnitude_text(const mpz_class& number) {
+  std::string digits = mpz_class(abs(number)).get_str();
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits;
 }
 
 void rank_violations(std::vector<Violation>& violations) {

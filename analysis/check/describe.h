@@ -23,4 +23,10 @@ std::vector<PathFlow> describe_flows(const Model& model, const std::vector<UsedP
 /// The median over the counters that vary.
 double effective_samples(const Series& series);
 
+/// Such as "a <= b fails by 1,200 in samples 5 to 8", for a finding with a window.
+std::string phase_text(const Series& series, const Finding& finding);
+
+/// The size of a number of any length, with thousands separators.
+std::string magnitude_text(const mpz_class& number);
+
 }  // namespace vp::cone

@@ -26,6 +26,8 @@ struct Remarks {
   std::vector<std::string> notes;
   /// Constraints beyond the series' own that would fail if the noise were no worse than it looks.
   std::vector<HalfSpace> suspects;
+  /// The same of windows.
+  Findings suspect_phases;
 };
 
 bool has_finding(const Findings& findings, const HalfSpace& constraint);

@@ -26,6 +26,9 @@ constexpr double kBatchDisagreement = 1.5;
 constexpr std::size_t kNeighbours = 24;
 constexpr double kLeastNeighbourSteps = 12;
 constexpr std::size_t kShortestTrimmedPhase = 6;
+/// One phase makes at most two steps.
+constexpr std::size_t kMostPhaseSteps = 2;
+constexpr std::size_t kLongestBurst = 3;
 
 struct Steps {
   double count = 0;
@@ -90,7 +93,22 @@ MeanEstimate allow_for_drift(MeanEstimate estimate, std::span<const double> seri
   return {.mean = estimate.mean, .standard_error = batched.standard_error, .freedom = batched.freedom};
 }
 
+/// The unit in which the series moves: the greatest common divisor of its steps, or 1.
+double quantum_of(std::span<const double> series) {
+  double quantum = 0;
+  std::size_t changes = 0;
+  for (std::size_t index = 1; index < series.size() && quantum != 1; ++index) {
+    double step = std::abs(series[index] - series[index - 1]);
+    if (step != 0) ++changes;
+    while (step != 0) quantum = std::exchange(step, std::fmod(quantum, step));
+  }
+  // The height of a lone phase is no unit, unless the values are multiples of it too.
+  return changes > kMostPhaseSteps || (changes > 0 && std::fmod(series.front(), quantum) == 0) ? quantum : 1;
+}
+
+/// With small counts, samples in a row can be equal by chance, and the more so if they drift.
 double quantisation_variance(std::span<const double> series) {
+  const double rounding = std::pow(quantum_of(series), 2) / 12;
   std::size_t changes = 0;
   double smallest = std::numeric_limits<double>::max();
   for (std::size_t index = 1; index < series.size(); ++index) {
@@ -98,8 +116,20 @@ double quantisation_variance(std::span<const double> series) {
     ++changes;
     smallest = std::min(smallest, std::abs(series[index] - series[index - 1]));
   }
-  if (4 * changes <= series.size()) return 0;  // It has phases rather than noise.
-  return smallest * smallest / 2 * static_cast<double>(changes) / static_cast<double>(series.size());
+  if (4 * changes <= series.size()) return rounding;  // Its steps may be phases rather than noise.
+  return std::max(rounding,
+                  smallest * smallest / 2 * static_cast<double>(changes) / static_cast<double>(series.size()));
+}
+
+/// What brief dips below 0 add to the variance. A counter that reports in bursts makes them, and they repay the lulls.
+double burst_variance(std::span<const double> series) {
+  double squares = 0;
+  for (std::size_t first = 0, end = 0; first < series.size(); first = ++end) {
+    double dip = 0;
+    for (; end < series.size() && series[end] < 0; ++end) dip += series[end] * series[end];
+    if (end - first <= kLongestBurst) squares += dip;
+  }
+  return squares / static_cast<double>(series.size());
 }
 
 double lower_median(std::vector<double> values) {
@@ -161,10 +191,10 @@ std::optional<MeanEstimate> estimate_slow_drift(std::span<const double> series) 
   return batched.standard_error > fitted.standard_error ? std::optional(batched) : std::nullopt;
 }
 
-MeanEstimate estimate_mean_cautiously(std::span<const double> window, double size, const BackgroundNoise& noise) {
+MeanEstimate estimate_window(std::span<const double> window, double size, const BackgroundNoise& noise, Drift drift) {
   const Moments moments = moments_of(window);
   const double seen = std::max(moments.correlation, noise.correlation);
-  const double r = std::min(kStrongestDrift, seen + 3 / std::sqrt(moments.count));
+  const double r = std::min(kStrongestDrift, drift == Drift::kSeen ? seen : seen + 3 / std::sqrt(moments.count));
 
   double innovations = (1 - r * r) * std::pow(window[0] - moments.mean, 2);
   for (std::size_t index = 1; index < window.size(); ++index) {
@@ -180,7 +210,8 @@ MeanEstimate estimate_mean_cautiously(std::span<const double> window, double siz
                          window, r);
 }
 
-std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::size_t first, std::size_t end) {
+std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::size_t first, std::size_t end,
+                                           Drift drift) {
   // A phase begins and ends in the middle of a sample, so the values on both sides of each edge are mixtures.
   const auto before = series.first(first > 0 ? first - 1 : 0);
   const auto after = series.subspan(std::min(end + 1, series.size()));
@@ -189,8 +220,11 @@ std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::
     return std::min(side.size(), 2 * kNeighbours - std::min(kNeighbours, other.size()));
   };
   Steps around;
-  around.add(before.last(reach(before, after)));
-  around.add(after.first(reach(after, before)));
+  double r = drift == Drift::kSeen ? 0 : kStrongestDrift;
+  for (const auto side : {before.last(reach(before, after)), after.first(reach(after, before))}) {
+    around.add(side);
+    if (drift == Drift::kSeen && !side.empty()) r = std::clamp(moments_of(side).correlation, r, kStrongestDrift);
+  }
   if (around.count < kLeastNeighbourSteps) return std::nullopt;
   const std::size_t trim = end - first < kShortestTrimmedPhase ? 0 : 1;
   const auto core = series.subspan(first + trim, end - first - 2 * trim);
@@ -201,7 +235,7 @@ std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::
   const double step = std::max({around.mean_square(), inside.mean_square(), 1.0});
   // Successive steps share a value, which costs a third of the freedom.
   return MeanEstimate{.mean = moments_of(core).mean,
-                      .standard_error = std::sqrt(step / (2 * (1 - kStrongestDrift))),
+                      .standard_error = std::sqrt(step / (2 * (1 - r))),
                       .freedom = around.count * 2 / 3};
 }
 
@@ -213,8 +247,8 @@ BackgroundNoise background_noise(std::span<const double> series, std::span<const
     steps.push_back(std::abs(series[index] - series[index - 1]));
     relative_steps.push_back(steps.back() / std::max({1.0, sizes[index], sizes[index - 1]}));
   }
-  return {quantisation_variance(series), typical_correlation(series), lower_median(std::move(steps)),
-          lower_median(std::move(relative_steps))};
+  return {std::max(quantisation_variance(series), burst_variance(series)), typical_correlation(series),
+          lower_median(std::move(steps)), lower_median(std::move(relative_steps))};
 }
 
 }  // namespace vp::cone

@@ -37,9 +37,17 @@ MeanEstimate estimate_mean(std::span<const double> series);
 /// From batch means, if they show a drift under fast noise that an AR(1) fit misses.
 std::optional<MeanEstimate> estimate_slow_drift(std::span<const double> series);
 
-/// What a whole series shows of its noise, apart from its phases.
+/// The autocorrelation that a part of a series is taken to have.
+enum class Drift {
+  /// What the samples show. A part that fails with this is in doubt.
+  kSeen,
+  /// The most that they could hide. A part that fails with this refutes.
+  kHidden,
+};
+
+/// What a whole series of whole numbers shows of its noise, apart from its phases.
 struct BackgroundNoise {
-  /// From the smallest step alone: with small counts, a few samples in a row can be equal by chance.
+  /// From rounding and from rare bursts, neither of which a quiet stretch shows.
   double least_variance = 0;
   /// The median over short parts, of which only a few hold a change of phase.
   double correlation = 0;
@@ -49,12 +57,12 @@ struct BackgroundNoise {
 };
 BackgroundNoise background_noise(std::span<const double> series, std::span<const double> sizes);
 
-/// Allows for the most autocorrelation that a window could hide, since it is too short to show much. `size` is the
-/// mean size of its values' terms.
-MeanEstimate estimate_mean_cautiously(std::span<const double> window, double size, const BackgroundNoise& noise);
+/// A window is too short to show all of its noise. `size` is the mean size of its values' terms.
+MeanEstimate estimate_window(std::span<const double> window, double size, const BackgroundNoise& noise, Drift drift);
 
 /// For the values from `first` up to `end`, if they stand out as a phase. Takes the noise from the steps inside it or
-/// around it, whichever are larger, and assumes the most autocorrelation. No value if too little lies around it.
-std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::size_t first, std::size_t end);
+/// around it, whichever are larger. No value if too little lies around it.
+std::optional<MeanEstimate> estimate_phase(std::span<const double> series, std::size_t first, std::size_t end,
+                                           Drift drift);
 
 }  // namespace vp::cone

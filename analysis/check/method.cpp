@@ -8,6 +8,7 @@
 
 #include "analysis/check/box_region.h"
 #include "analysis/check/default_region.h"
+#include "analysis/check/describe.h"
 #include "analysis/check/distributions.h"
 #include "analysis/check/exact_totals.h"
 #include "analysis/check/margin.h"
@@ -50,6 +51,21 @@ std::string samples_to_settle(const Series& series, std::optional<double> growth
   const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(samples)) - 1));
   return fmt::format("about {} samples would settle it",
                      with_commas(static_cast<std::uint64_t>(std::ceil(samples / unit) * unit)));
+}
+
+/// Without noise, a window can only fail alone if other samples repay its excess. A queue that fills and drains does
+/// that to a true model, and nothing says how many requests are under way in mid-run.
+void note_repaid_phases(const Series& series, double error, Findings findings, std::vector<std::string>& notes) {
+  Remarks remarks;
+  add_phases(series, error, findings, remarks);
+  findings.insert(findings.end(), remarks.suspect_phases.begin(), remarks.suspect_phases.end());
+  notes.insert(notes.end(), remarks.notes.begin(), remarks.notes.end());
+  for (const Finding& finding : findings) {
+    if (!finding.window) continue;
+    notes.push_back(phase_text(series, finding) +
+                    ", which other samples repay: the model is wrong there, unless a queue held that many requests, "
+                    "which --in-flight allows for");
+  }
 }
 
 }  // namespace
@@ -111,8 +127,7 @@ Findings Method::test(Remarks& remarks) const {
   switch (kind_) {
     case Kind::kExact: {
       Findings findings = test_exact_totals(series_);
-      // How many requests are under way in mid-run is not known, so windows still count their scatter as noise.
-      if (windows_) add_phases(series_, error_, findings, notes);
+      if (windows_) note_repaid_phases(series_, error_, findings, notes);
       return findings;
     }
     case Kind::kOneSample:
@@ -126,29 +141,38 @@ Findings Method::test(Remarks& remarks) const {
       break;
   }
   Findings findings = test_by_default(series_, error_, remarks);
-  if (windows_) add_phases(series_, error_, findings, notes);
+  if (windows_) add_phases(series_, error_, findings, remarks);
   return findings;
 }
 
 std::optional<std::string> Method::doubt(const HalfSpace& constraint) const {
-  if (kind_ == Kind::kExact || kind_ == Kind::kBox) return std::nullopt;
+  if (kind_ == Kind::kExact) return std::nullopt;
   const Excess excess = series_.excess(constraint);
   const double beyond = std::accumulate(excess.beyond_bias.begin(), excess.beyond_bias.end(), -excess.slack);
   if (beyond <= 0) return std::nullopt;
 
+  // Noise that could hide a gross violation bears nothing out.
+  const double allowed = noise_allowed(constraint);
+  const double terms = std::accumulate(excess.sizes.begin(), excess.sizes.end(), 0.0);
+  const bool gross = fails_widely(excess) || allowed + excess.slack >= (1 - series_.tolerance()) * terms;
+
+  if (kind_ == Kind::kBox) {
+    if (!gross) return std::nullopt;
+    return "the box is wide enough to explain it: " +
+           samples_to_settle(series_, std::max(1.0, std::pow(allowed / beyond, 2)));
+  }
   if (kind_ == Kind::kOneSample) {
     if (half_axes_.empty()) return std::nullopt;
     const bool with_many_runs = normal_tail(beyond / error_of_repeats(series_, constraint)) <
                                 error_ / static_cast<double>(series_.constraints().size());
-    if (!with_many_runs && !fails_widely(excess)) return std::nullopt;
+    if (!with_many_runs && !gross) return std::nullopt;
     return "the noise of so few repeats may explain it: repeat more often, or give each run as a sample";
   }
   const std::size_t blocks = series_.whole().size();
   const Margin margin(excess.beyond_bias, series_.may_drift());
   const double distance = beyond / static_cast<double>(blocks);
   const double error = mean_test_error(series_, error_);
-  const bool plain = fails_nearly_everywhere(excess) || (fails_everywhere(excess) && fails_widely(excess));
-  if (!plain && distance <= margin.at_face_value(error)) return std::nullopt;
+  if (!gross && !fails_nearly_everywhere(excess) && distance <= margin.at_face_value(error)) return std::nullopt;
   return fmt::format("noise that {} may explain it: {}", series_.may_drift() ? "drifts or is skewed" : "is skewed",
                      samples_to_settle(series_, margin.growth_to_settle(distance, error)));
 }

@@ -78,9 +78,9 @@ bool is_above(const MeanEstimate& estimate, double bound, double error) {
 }
 
 std::optional<double> window_failure(const Excess& excess, BlockRange window, const BackgroundNoise& noise,
-                                     double error) {
+                                     double error, Drift drift) {
   const MeanEstimate estimate =
-      estimate_mean_cautiously(window.of(excess.beyond_bias), mean_of(window.of(excess.sizes)), noise);
+      estimate_window(window.of(excess.beyond_bias), mean_of(window.of(excess.sizes)), noise, drift);
   if (!is_above(estimate, excess.slack / static_cast<double>(window.size()), error)) return std::nullopt;
   return estimate.above(0);
 }
@@ -114,10 +114,10 @@ std::optional<Finding> test_constraint(const Series& series, const HalfSpace& co
 }
 
 std::optional<double> test_window(const Excess& excess, BlockRange window, double error) {
-  return window_failure(excess, window, background_noise(excess.counts, excess.sizes), error);
+  return window_failure(excess, window, background_noise(excess.counts, excess.sizes), error, Drift::kHidden);
 }
 
-std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error) {
+std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error, Drift drift) {
   const std::size_t blocks = series.whole().size();
   std::vector<std::size_t> lengths;
   for (std::size_t length = blocks / 2; length >= kShortestWindow; length /= 2) lengths.push_back(length);
@@ -135,7 +135,7 @@ std::optional<Finding> test_windows(const Series& series, const HalfSpace& const
       const BlockRange window{first, first + length};
       const double total = sum_of(window.of(excess.beyond_bias));
       if (total <= worst_total) continue;
-      const std::optional<double> distance = window_failure(excess, window, noise, share);
+      const std::optional<double> distance = window_failure(excess, window, noise, share, drift);
       if (!distance || !series.breaks(constraint, series.totals(window))) continue;
       worst = {constraint, kWindowEvidence, distance, window};
       worst_total = total;
@@ -144,7 +144,8 @@ std::optional<Finding> test_windows(const Series& series, const HalfSpace& const
   return worst;
 }
 
-std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace& constraint, double error) {
+std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace& constraint, double error,
+                                           Drift drift) {
   const Excess excess = series.excess(constraint);
   const std::size_t blocks = excess.counts.size();
   std::optional<BlockRange> worst;
@@ -154,7 +155,7 @@ std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace
     const double total = sum_of(run.of(excess.beyond_bias));
     const std::pair rank(run.size() >= kShortestWindow, total);
     if (total <= excess.slack || rank <= worst_rank) continue;
-    const std::optional<MeanEstimate> estimate = estimate_phase(excess.beyond_bias, run.first, run.end);
+    const std::optional<MeanEstimate> estimate = estimate_phase(excess.beyond_bias, run.first, run.end, drift);
     const double bound = excess.slack / static_cast<double>(run.size());
     if (!estimate || !is_above(*estimate, bound, error / static_cast<double>(blocks))) continue;
     if (!series.breaks(constraint, series.totals(run))) continue;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "analysis/check/finding.h"
+#include "analysis/check/mean_estimate.h"
 
 // Tests of one constraint that was chosen without a look at the samples tested. `error` is the probability with which
 // each may fail a true constraint.
@@ -21,11 +22,12 @@ std::optional<Finding> test_constraint(const Series& series, const HalfSpace& co
 std::optional<double> test_window(const Excess& excess, BlockRange window, double error);
 
 /// Tests overlapping windows of a half, a quarter and so on. Gives the one that fails by the most counts.
-std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error);
+std::optional<Finding> test_windows(const Series& series, const HalfSpace& constraint, double error, Drift drift);
 
 /// Tests each run of failing blocks against the noise around it, as a short window knows too little of its own. Gives
 /// the one that fails by the most counts, and one shorter than kShortestWindow only if there is no other.
-std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace& constraint, double error);
+std::optional<BlockRange> find_sharp_phase(const Series& series, const HalfSpace& constraint, double error,
+                                           Drift drift);
 
 /// Whether every block that is not exactly on the boundary breaks the constraint.
 bool fails_everywhere(const Excess& excess);

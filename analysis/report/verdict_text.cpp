@@ -5,19 +5,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/check/describe.h"
 #include "common/suggest.h"
 #include "common/text.h"
 
 namespace vp::cone {
 namespace {
 
-std::string grouped(std::string digits) {
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
-  return digits;
-}
-
 std::string amount_text(double amount) {
-  return amount >= 100 ? grouped(fmt::format("{:.0f}", amount)) : fmt::format("{:.3g}", amount);
+  return amount >= 100 && std::isfinite(amount) ? magnitude_text(mpz_class(std::nearbyint(amount)))
+                                                : fmt::format("{:.3g}", amount);
 }
 
 std::string samples_text(const Verdict& verdict) {
@@ -37,7 +34,7 @@ std::string violation_text(const Violation& violation) {
 
 std::string sensitivity_text(const Sensitivity& sensitivity) {
   std::string text =
-      fmt::format("  tightest: {}, where a violation by {}", sensitivity.text, amount_text(sensitivity.excess));
+      fmt::format("  tightest: {}, where a steady violation by {}", sensitivity.text, amount_text(sensitivity.excess));
   if (sensitivity.terms > 0)
     text += fmt::format(" ({}% of its terms)", amount_text(100 * sensitivity.excess / sensitivity.terms));
   return text + " would have been found\n";
@@ -65,7 +62,7 @@ std::string flow_text(const PathFlow& flow) {
 }  // namespace
 
 std::string excess_text(const Violation& violation) {
-  std::string size = "by " + grouped(mpz_class(abs(violation.excess)).get_str());
+  std::string size = "by " + magnitude_text(violation.excess);
   if (violation.window) {
     size +=
         fmt::format(" in samples {} to {}", with_commas(violation.window->first), with_commas(violation.window->last));

@@ -69,7 +69,8 @@ void print_other_levels(std::uint64_t seed) {
                            {.name = "Separate runs", .kind = kRuns},
                            {.name = "Separate runs, log-normal on b", .shape = kLogNormal, .on_a = 0, .kind = kRuns},
                            {.name = "AR(1) 0.9 under fast noise of half its size", .drift = 0.9, .fast = 0.5},
-                           {.name = "Log-normal on b, from AR(1) 0.9", .shape = kLogNormal, .drift = 0.9, .on_a = 0}},
+                           {.name = "Log-normal on b, from AR(1) 0.9", .shape = kLogNormal, .drift = 0.9, .on_a = 0},
+                           kBurstNoise},
                           {5, 15, 30, 100}, seeds);
 }
 

@@ -11,8 +11,8 @@
 namespace vp::cone {
 namespace {
 
-constexpr double kLevel = 1e6;
-constexpr double kNoiseScale = 1e4;
+/// A fifth of normal values exceed this.
+constexpr double kBurstThreshold = 0.8416;
 
 class NoiseSource {
  public:
@@ -22,6 +22,7 @@ class NoiseSource {
     state_ = noise_.drift * state_ + std::sqrt(1 - noise_.drift * noise_.drift) * normal();
     double value = state_;
     if (noise_.shape == PairNoise::Shape::kLogNormal) value = std::exp(value) - std::exp(0.5);
+    if (noise_.shape == PairNoise::Shape::kBursts) value = value > kBurstThreshold ? 4 : -1;
     if (noise_.shape == PairNoise::Shape::kStudent) {
       const std::array terms{normal(), normal(), normal()};
       value *= std::sqrt(3) / std::hypot(terms[0], terms[1], terms[2]);
@@ -38,8 +39,8 @@ class NoiseSource {
   double state_;
 };
 
-std::optional<std::uint64_t> count_with(double noise) {
-  return std::llround(std::max(0.0, kLevel + kNoiseScale * noise));
+std::optional<std::uint64_t> count_with(const PairNoise& noise, double value) {
+  return noise.quantum * std::llround(std::max(0.0, noise.level + noise.unit * value));
 }
 
 }  // namespace
@@ -52,7 +53,9 @@ std::vector<PairNoise> promised_noises() {
           {.name = "Student's t", .shape = kStudent},
           {.name = "Log-normal on a", .shape = kLogNormal, .on_b = 0},
           {.name = "Log-normal on b", .shape = kLogNormal, .on_a = 0},
-          {.name = "Log-normal on both", .shape = kLogNormal}};
+          {.name = "Log-normal on both", .shape = kLogNormal},
+          {.name = "AR(1) 0.9 of one count, on a", .drift = 0.9, .on_b = 0, .level = 1000, .unit = 1},
+          {.name = "The same, times 64", .drift = 0.9, .on_b = 0, .level = 1000, .unit = 1, .quantum = 64}};
 }
 
 OutcomeShares run_pair_trials(const PairSettings& settings, std::size_t trials, std::uint64_t seed) {
@@ -68,7 +71,8 @@ OutcomeShares run_pair_trials(const PairSettings& settings, std::size_t trials, 
     Observation observation(2);
     observation.set_noise({.kind = noise.kind});
     while (observation.samples() < settings.samples) {
-      observation.add(std::array{count_with(of_b.next(noise.on_b)), count_with(shift + of_a.next(noise.on_a))});
+      observation.add(
+          std::array{count_with(noise, of_b.next(noise.on_b)), count_with(noise, shift + of_a.next(noise.on_a))});
     }
     const Outcome outcome = checker.check(observation).outcome;
     if (outcome == Outcome::kRefuted) ++counts.refuted;

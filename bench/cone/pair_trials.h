@@ -11,10 +11,11 @@
 namespace vp::cone {
 
 struct PairNoise {
-  enum class Shape { kNormal, kStudent, kLogNormal };
+  enum class Shape { kNormal, kStudent, kLogNormal, kBursts };
 
   const char* name = "";
-  /// Student's t has 3 degrees of freedom, and the log-normal a sigma of 1. Each is centred on its mean.
+  /// Student's t has 3 degrees of freedom, and the log-normal a sigma of 1. Bursts come in a fifth of the samples.
+  /// Each is centred on its mean.
   Shape shape = Shape::kNormal;
   /// AR(1), of the normal values from which the shape is made.
   double drift = 0;
@@ -24,9 +25,17 @@ struct PairNoise {
   /// Of further, independent normal noise on each.
   double fast = 0;
   Noise::Kind kind = Noise::Kind::kTimeSeries;
+  /// In counts: the mean, and noise of scale 1.
+  double level = 1e6;
+  double unit = 1e4;
+  /// Multiplies the rounded counts.
+  std::uint64_t quantum = 1;
 };
 
 inline constexpr PairNoise kIndependentNoise{.name = "Independent"};
+/// b reports 5,000 in a fifth of the samples, and a about 1,000 in each.
+inline constexpr PairNoise kBurstNoise{
+    .name = "Bursts of b", .shape = PairNoise::Shape::kBursts, .on_a = 0.002, .level = 1000, .unit = 1000};
 /// Those under which the checker must keep its level.
 std::vector<PairNoise> promised_noises();
 

@@ -206,6 +206,28 @@ TEST(Checker, FindsASharpPhaseOfAFewSamples) {
   }
 }
 
+TEST(Checker, DoubtsAPhaseThatOnlyADriftCouldExplain) {
+  for (const int length : {5, 14}) {
+    std::mt19937_64 random(3);
+    Rows rows;
+    for (int sample = 1; sample <= 60; ++sample) {
+      rows.push_back({600 + random() % 30, (sample > 21 && sample <= 21 + length ? 800 : 400) + random() % 30});
+    }
+    const Verdict verdict = check_rows(kAtMost, rows);
+    EXPECT_EQ(verdict.outcome, Outcome::kInconclusive) << length;
+    EXPECT_THAT(verdict.in_doubt, ElementsAre("a <= b"));
+    EXPECT_THAT(verdict.reason, HasSubstr("in samples 22 to " + std::to_string(21 + length)));
+  }
+}
+
+TEST(Checker, TakesNoFlatStretchOfASmallCountForAPhase) {
+  for (const std::uint64_t unit : {1, 64}) {
+    const auto flat = [&](std::size_t samples, std::uint64_t a) { return Rows(samples, {1000 * unit, a * unit}); };
+    const Rows rows = flat(2, 1000) + flat(4, 1001) + flat(2, 1000) + flat(4, 999) + flat(4, 1000);
+    EXPECT_EQ(check_rows(kEqual, rows).outcome, Outcome::kConsistent) << unit;
+  }
+}
+
 TEST(Checker, NotesAPhaseTooShortToRefute) {
   const Verdict verdict = check_rows(kAtMost, with_phase(100, 50, 51));
   EXPECT_EQ(verdict.outcome, Outcome::kConsistent);
@@ -223,7 +245,8 @@ TEST(Checker, TakesNoRunOfAScaledCountForAPhase) {
     const MeasuredCone cone(instantiate(parse_family(kAtMost)), {true, true});
     const Series series(observation, cone, {}, true, {});
     for (const HalfSpace& constraint : cone.constraints()) {
-      refuted += find_sharp_phase(series, constraint, 0.01).value_or(BlockRange{0, 0}).size() >= kShortestWindow;
+      refuted += find_sharp_phase(series, constraint, 0.01, Drift::kHidden).value_or(BlockRange{0, 0}).size() >=
+                 kShortestWindow;
     }
   }
   EXPECT_LE(refuted, 3);

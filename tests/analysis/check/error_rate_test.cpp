@@ -88,6 +88,10 @@ TEST(ErrorRate, HoldsUnderDriftAndSkew) {
   }
 }
 
+TEST(ErrorRate, HoldsWithRareBurstsInALongTrace) {
+  EXPECT_LE(run_pair_trials({.noise = kBurstNoise, .samples = 200}, kTrials, 7).refuted, 0.02);
+}
+
 TEST(Power, SurvivesTheCautionAboutDriftAndSkew) {
   EXPECT_GE(run_pair_trials({.samples = 200, .violation = 4.5 / std::sqrt(200)}, kTrials, 7).refuted, 0.8);
   EXPECT_GE(run_pair_trials({.samples = 10, .violation = 20}, kTrials, 7).refuted, 0.99);
@@ -102,17 +106,28 @@ TEST(Power, IsGreaterInSeparateRunsThanInAShortTimeSeries) {
   EXPECT_GE(run_pair_trials({.noise = runs, .samples = 10, .violation = 3}, kTrials, 7).refuted, 0.9);
 }
 
-/// Eight standard errors are not always beyond a drift of 0.95, but must not pass. Twice as many must refute.
-void expect_power(std::size_t samples, double autocorrelation) {
-  constexpr int kFewTrials = 300;
-  Trials trials(haswell_m0(), 7);
+constexpr int kFewTrials = 300;
+
+/// Eight standard errors are not always beyond a drift of 0.95, but must not pass.
+void expect_no_pass(Trials& trials, std::size_t samples, double autocorrelation) {
   Checker checker(haswell_m0());
   int passed = 0;
   for (int trial = 0; trial < kFewTrials; ++trial) {
     passed += checker.check(trials.next({samples, autocorrelation, 8})).outcome == Outcome::kConsistent;
   }
   EXPECT_LE(passed, 0.05 * kFewTrials);
+}
+
+/// Twice as many must refute.
+void expect_power(std::size_t samples, double autocorrelation) {
+  Trials trials(haswell_m0(), 7);
+  expect_no_pass(trials, samples, autocorrelation);
   EXPECT_GE(trials.refuted_shares({samples, autocorrelation, 16}, kFewTrials).at(0), 0.95);
+}
+
+TEST(Power, DoesNotPassEightStandardErrorsIn30Samples) {
+  Trials trials(haswell_m0(), 7);
+  expect_no_pass(trials, 30, 0);
 }
 
 TEST(Power, NoticesEightStandardErrorsIn50Samples) { expect_power(50, 0); }

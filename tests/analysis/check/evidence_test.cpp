@@ -91,6 +91,18 @@ TEST(NoNoise, AllowsOnlyForRequestsInFlight) {
   EXPECT_EQ(check_with_noise(kEqual, {{0, 9}}, none).outcome, Outcome::kRefuted);
 }
 
+TEST(NoNoise, AQueueThatFillsAndDrainsGetsANote) {
+  const Noise none{.kind = Noise::Kind::kNone};
+  const Rows even(30, {1000, 1000});
+  const Rows filled = even + Rows(6, {1000, 900}) + even;
+  const Rows drained = filled + Rows(6, {1000, 1100}) + even;
+  const Verdict verdict = check_with_noise(kEqual, drained, none);
+  EXPECT_EQ(verdict.outcome, Outcome::kConsistent);
+  EXPECT_THAT(verdict.notes, testing::Contains(testing::ContainsRegex("by 600 in samples 31 to 36.*--in-flight")));
+  EXPECT_THAT(check_with_noise(kEqual, drained, none, {.in_flight = 300}).notes, testing::IsEmpty());
+  EXPECT_EQ(check_with_noise(kEqual, filled, none).outcome, Outcome::kRefuted);
+}
+
 TEST(Repeats, AreTestedByStudentsTWithTheirErrorsAddedUp) {
   // With 9 degrees of freedom, the threshold at 1% is 2.821.
   const Noise noise{.standard_errors = {400, 600}, .repeats = 10};
@@ -126,6 +138,20 @@ TEST(Doubt, SaysHowManySamplesWouldSettleIt) {
   EXPECT_GT(samples, 12u);
   EXPECT_LT(samples, 100u);
   EXPECT_EQ(check_rows(kAtMost, noisy_pairs(2 * samples, 100'000, 100'080)).outcome, Outcome::kRefuted);
+}
+
+TEST(Doubt, CoversTotalsThatFailGrosslyUnderGreatNoise) {
+  const Rows two{{1000, 1'000'000}, {2000, 1000}};
+  const Rows four{{1000, 5000}, {1000, 9000}, {1000, 990}, {1000, 7000}};
+  // Its excess is small, but no excess at all could have been found.
+  const Rows blind{{1000, 1900}, {1000, 200}};
+  for (const Rows& rows : {two, four, blind, noisy_pairs(5, 1000, 500) + noisy_pairs(5, 1000, 3000)}) {
+    const Verdict verdict = check_rows(kAtMost, rows);
+    EXPECT_EQ(verdict.outcome, Outcome::kInconclusive) << rows.size();
+    EXPECT_THAT(verdict.reason, testing::HasSubstr("samples would settle it"));
+  }
+  EXPECT_THAT(check_rows(kAtMost, two).reason, testing::HasSubstr("by 998,000,"));
+  EXPECT_EQ(check_rows(kAtMost, two, {.region = Region::kIndependent}).outcome, Outcome::kInconclusive);
 }
 
 TEST(Views, LeaveOutBlocksThatLackACounter) {

@@ -62,7 +62,7 @@ TEST_F(ConeVerdicts, ExactHonoursRequestsInFlightAndSaysWhatItWouldHaveFound) {
   EXPECT_EQ(check({"eq.fdl", "data.csv", "--exact"}).code, 1);
   const Exited exited = check({"eq.fdl", "data.csv", "--exact", "--in-flight", "4"});
   EXPECT_EQ(exited.code, 0);
-  EXPECT_THAT(exited.out, HasSubstr("tightest: a == b, where a violation by 9 (4.52% of its terms)"));
+  EXPECT_THAT(exited.out, HasSubstr("tightest: a == b, where a steady violation by 9 (4.52% of its terms)"));
   const auto json = nlohmann::json::parse(check({"eq.fdl", "data.csv", "--exact", "--in-flight", "4", "--json"}).out);
   EXPECT_EQ(json["observations"][0]["sensitivity"],
             (nlohmann::json{{"text", "a == b"}, {"excess", 9}, {"terms", 199}}));
