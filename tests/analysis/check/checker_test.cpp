@@ -232,7 +232,8 @@ TEST(Checker, NotesAPhaseTooShortToRefute) {
   const Verdict verdict = check_rows(kAtMost, with_phase(100, 50, 51));
   EXPECT_EQ(verdict.outcome, Outcome::kConsistent);
   EXPECT_THAT(verdict.notes, ElementsAre(HasSubstr("in samples 50 to 51, too briefly")));
-  EXPECT_THAT(check_rows(kAtMost, with_phase(5000, 2001, 2016)).notes, ElementsAre(HasSubstr("samples 2001 to 2016")));
+  EXPECT_THAT(check_rows(kAtMost, with_phase(5000, 2001, 2016)).notes,
+              ElementsAre(HasSubstr("samples 2,001 to 2,016")));
 }
 
 TEST(Checker, TakesNoRunOfAScaledCountForAPhase) {
