@@ -45,14 +45,19 @@ Series::Series(const Observation& observation, const MeasuredCone& cone, std::ve
   const double errors =
       all && is_exact(observation, options) ? 0 : std::sqrt(chi_squared_threshold(error_level(options), 1));
   for (const std::size_t column : cone.columns()) {
-    adjusted_.push_back(edges * noise.adjustments[column].total + errors * noise.adjustments[column].hidden_error);
+    const Adjustment& made = noise.adjustments[column];
+    const double either_way = edges * (made.rounding + (all ? 0 : made.deficit)) + errors * made.hidden_error;
+    adjusted_.push_back({.too_high = either_way + (all ? made.deficit : 0), .too_low = either_way});
   }
-  if (std::ranges::all_of(adjusted_, [](double counts) { return counts == 0; })) adjusted_.clear();
+  if (std::ranges::all_of(adjusted_, [](const Adjusted& total) { return total.too_high == 0; })) adjusted_.clear();
 }
 
 double Series::adjustment(const HalfSpace& constraint) const {
   double counts = 0;
-  for (std::size_t i = 0; i < adjusted_.size(); ++i) counts += std::abs(constraint.row[i].get_d()) * adjusted_[i];
+  for (std::size_t i = 0; i < adjusted_.size(); ++i) {
+    const double coefficient = constraint.row[i].get_d();
+    counts += coefficient * (coefficient > 0 ? adjusted_[i].too_high : -adjusted_[i].too_low);
+  }
   return counts;
 }
 

@@ -68,6 +68,12 @@ class Series {
   bool breaks(const HalfSpace& constraint, const Vector& totals) const;
 
  private:
+  /// By how many counts the reader may have moved a counter's total.
+  struct Adjusted {
+    double too_high = 0;
+    double too_low = 0;
+  };
+
   const std::vector<Observation::Sum>& sums(std::size_t counter) const {
     return selection_.sums[cone_.columns()[counter]];
   }
@@ -82,7 +88,7 @@ class Series {
   double tolerance_ = 0;
   mpz_class requests_at_ends_;
   /// By counter, if any was adjusted: how far that may have moved its sum.
-  std::vector<double> adjusted_;
+  std::vector<Adjusted> adjusted_;
   /// By counter, then by block.
   std::vector<std::vector<double>> values_;
 };

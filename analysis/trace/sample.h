@@ -14,8 +14,10 @@ using SampleSink = std::function<void(Sample)>;
 
 /// What it cost a counter to make whole counts of 0 or more out of the data.
 struct Adjustment {
-  /// How far its total may be from that of the data.
-  double total = 0;
+  /// How far rounding may have moved its total, either way.
+  double rounding = 0;
+  /// By how much its total is too high, as the last samples could not make up for a negative one.
+  double deficit = 0;
   /// The standard error of its total that the samples no longer show, as negative ones were evened out.
   double hidden_error = 0;
 };

@@ -112,10 +112,13 @@ std::uint64_t SampleBuilder::finish() {
 std::vector<Adjustment> SampleBuilder::adjustments() const {
   std::vector<Adjustment> all;
   for (const Carry& carry : carries_) {
-    all.push_back({.total = (carry.rounded ? 0.5 : 0) + static_cast<double>(carry.deficit),
+    all.push_back({.rounding = carry.rounded ? 0.5 : 0,
+                   .deficit = static_cast<double>(carry.deficit),
                    .hidden_error = std::sqrt(2 * (carry.run_squares + carry.run * carry.run))});
   }
-  if (std::ranges::all_of(all, [](const Adjustment& each) { return each.total + each.hidden_error == 0; })) return {};
+  if (std::ranges::all_of(all,
+                          [](const Adjustment& each) { return each.rounding + each.deficit + each.hidden_error == 0; }))
+    return {};
   return all;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/trace/cells.h"
+#include "analysis/trace/no_counters.h"
 #include "analysis/trace/number.h"
 #include "analysis/trace/scan.h"
 #include "analysis/trace/table_workloads.h"
@@ -40,7 +41,8 @@ class TableReader {
     std::vector<TraceInfo> traces = workloads_.finish();
     warnings_.append_to(warnings);
     if (!has_rows_) {
-      lines_.fail_file("the table has a header but no samples", "add a row of counts for each sample", warnings);
+      throw NoCounters("the table has a header but no samples",
+                       {.where = lines_.name(), .notes = warnings, .hint = "add a row of counts for each sample"});
     }
     for (TraceInfo& info : traces) {
       info.format = "table";

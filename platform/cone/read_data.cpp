@@ -126,6 +126,7 @@ void read_once(const DataFile& file, const Reading& reading, const std::optional
       TraceInfo info = workload;
       rearrange(workload.events, reading.columns.at(list), info.events);
       rearrange(workload.noise.standard_errors, reading.columns.at(list), info.noise.standard_errors);
+      rearrange(workload.noise.adjustments, reading.columns.at(list), info.noise.adjustments);
       observation.set_noise(info.noise);
       traces[list].push_back({source, std::move(info), std::move(observation)});
     }

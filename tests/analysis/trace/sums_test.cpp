@@ -47,7 +47,7 @@ TEST(MappedSums, NeighboursMakeUpForANegativeDifference) {
 TEST(MappedSums, ADeficitIsAnErrorOnlyBeyondTheNoise) {
   const Trace trace = read_text("x,y\n5,1\n1,9\n", {"a"}, {"a=x - y"});
   EXPECT_EQ(trace.rows, (Rows{{0}, {0}}));
-  EXPECT_EQ(trace.info.noise.adjustments.at(0).total, 4);
+  EXPECT_EQ(trace.info.noise.adjustments.at(0).deficit, 4);
   EXPECT_THAT(trace.warnings, HasSubstr("line 3: 'x - y' is negative, by 4 more"));
   EXPECT_THAT(refusal("x,y\n5,1\n" + repeated("1,9\n", 50), {"a"}, {"a=x - y"}), HasSubstr("order of the terms"));
 }

@@ -106,6 +106,25 @@ TEST_F(ConeStudyTest, EachModelGetsTheAnswerThatItGetsAlone) {
   expect_as_alone({"ca.fdl", "ab.fdl", "both.fdlm4", "upper.fdl", "ba.fdl"},
                   {"data/fits.csv", "data/few_b.csv", "data/gaps.csv", "data/repeats.csv"});
 
+  // What the reader did to a difference belongs to that counter, wherever a model has it. It excuses only a high total.
+  write("deficit.csv", "x,y,b\n1000,0,1200\n5,5,0\n0,300,0\n");
+  write("b_in_a.fdl", "FLOW { incr a; switch S { No => pass; Yes => incr b; }; }");
+  write("a_last.fdl", "FLOW { switch S { No => pass; Yes => incr b; }; incr a; }");
+  const json both = answer({"b_in_a.fdl", "a_last.fdl"}, {"deficit.csv", "--exact", "--map", "a=x - y"})["models"];
+  EXPECT_EQ(both[0]["verdict"], "refuted");
+  EXPECT_EQ(both[1]["verdict"], "refuted");
+  write("high.csv", "x,y,b\n1000,0,800\n0,300,0\n");
+  const json excused = answer({"ab.fdl", "ba.fdl"}, {"high.csv", "--exact", "--map", "a=x - y"})["models"];
+  EXPECT_EQ(excused[0]["verdict"], "consistent");
+  EXPECT_EQ(excused[1]["verdict"], "consistent");
+
+  // One model's columns are empty.
+  write("empty.csv", "a,b,c\n1,9,\n2,9,\n");
+  write("c.fdl", "FLOW { incr c; }");
+  const json beside = answer({"ab.fdl", "c.fdl"}, {"empty.csv", "--exact"})["models"];
+  EXPECT_EQ(beside[0]["verdict"], "consistent");
+  EXPECT_EQ(beside[1]["verdict"], "inconclusive");
+
   // Two models spell one name differently.
   write("bar.fdl", "FLOW { incr b; switch S { No => pass; Yes => incr l1_miss; }; }");
   write("dot.fdl",
