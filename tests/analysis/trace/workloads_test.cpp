@@ -47,10 +47,11 @@ TEST(TableWorkloads, ALabelledRowIsSkippedOnlyIfItIsThatSummary) {
     for (const std::string& cells : {label + ",", "x," + label, "all," + label}) {
       EXPECT_EQ(split_by("w", header + body + row(cells, value)), (Split{{"x", rows}}));
     }
-    EXPECT_EQ(split_by("w", (header + row(label + ",", value)).append(body)), (Split{{"x", rows}}));
+    EXPECT_EQ(split_by("w", std::string(header).append(row(label + ",", value)).append(body)), (Split{{"x", rows}}));
     EXPECT_EQ(split_by("w", header + body + row(label + ",", 900)), (Split{{"x", rows}, {label, {{900}}}}));
     EXPECT_EQ(split_by("w", header + body + row("x," + label, 900)), (Split{{"x", {{10}, {20}, {60}, {900}}}}));
-    EXPECT_EQ(split_by("w", (header + row("x," + label, 900)).append(body)), (Split{{"x", {{900}, {10}, {20}, {60}}}}));
+    EXPECT_EQ(split_by("w", std::string(header).append(row("x," + label, 900)).append(body)),
+              (Split{{"x", {{900}, {10}, {20}, {60}}}}));
   }
 }
 
