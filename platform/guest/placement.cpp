@@ -75,7 +75,8 @@ void check_core_image(const Image& image, const ApmuConfig& apmu) {
 
 void check_pe_image(const Image& image, const ApmuConfig& apmu) {
   for (const Image::Segment& segment : image.segments) {
-    if (!segment.executable && segment.address >= VP_DSPM_BASE && segment.address < apmu.dspm_base()) {
+    const bool is_data = !segment.executable && !segment.copied;
+    if (is_data && segment.address >= VP_DSPM_BASE && segment.address < apmu.dspm_base()) {
       throw InputError(fmt::format("the firmware's data are at {:#x}, but an ISPM of {} bytes moves the DSPM to {:#x}",
                                    segment.address, apmu.ispm_bytes, apmu.dspm_base()),
                        {.where = image.name,

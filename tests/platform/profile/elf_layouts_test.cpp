@@ -183,6 +183,25 @@ TEST_F(ElfLayouts, CodeNeedsNoExecuteFlag) {
   run.expect_followed("spin", 1);
 }
 
+TEST_F(ElfLayouts, FirmwareMayKeepItsDataBehindItsCodeInALargerIspm) {
+  write("host.c", "int main(void) { return 0; }");
+  const char* source = R"(.globl _start, vp_metric_word
+      _start: j _start
+      .space 5000
+      .data
+      .type vp_metric_word, @object
+      .size vp_metric_word, 4
+      vp_metric_word: .word 77
+      )";
+  const char* script = R"(ENTRY(_start)
+      MEMORY { ispm : ORIGIN = 0x10427000, LENGTH = 8K  dspm : ORIGIN = 0x10429000, LENGTH = 1K }
+      SECTIONS { .text : { *(.text) . = ALIGN(4); } > ispm  .data : { *(.data) } > dspm AT > ispm })";
+  const Profiled run(
+      {"--program=host.c", "--pe", link("pe.S", source, script, Processor::kPe), "--set=apmu.ispm_bytes=8192"});
+  ASSERT_EQ(run.exited.code, 0) << run.exited.err;
+  EXPECT_EQ(run.runs["main"]["metrics"]["word"], 77);
+}
+
 TEST_F(ElfLayouts, FirmwareForTheBoardRunsHoweverItsSegmentsAreCut) {
   write("host.c", "int main(void) { return 0; }");
   const std::string sections = ".text : { *(.text) } :a .more : { *(.more) } ";
