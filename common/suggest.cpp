@@ -55,12 +55,12 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   constexpr std::size_t kRankOfPart = 3;
 
   const std::string wanted = lower_case(word.substr(0, kLongestCompared));
+  const std::size_t group = wanted.rfind('.') + 1;
   std::string best;
   std::pair best_rank{std::numeric_limits<std::size_t>::max(), std::size_t{0}};
   for (const std::string& candidate : candidates) {
     const std::string lower = lower_case(candidate);
     const std::size_t distance = edit_distance(wanted, lower);
-    const std::size_t group = wanted.rfind('.') + 1;
     const bool in_group = lower.starts_with(wanted.substr(0, group));
     const bool contains =
         is_part_of(wanted, lower) || (in_group && is_part_of(wanted.substr(group), lower.substr(group)));

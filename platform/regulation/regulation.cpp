@@ -12,9 +12,14 @@
 namespace vp {
 namespace {
 
+/// `firmware` may be null.
+std::vector<std::uint32_t> held_parameter(const Image* firmware, const std::string& name) {
+  return firmware != nullptr ? parameter_of(*firmware, name) : std::vector<std::uint32_t>();
+}
+
 /// In the PE's cycles.
 std::optional<std::uint32_t> declared_period(const Image* firmware) {
-  const auto words = firmware != nullptr ? parameter_of(*firmware, "period") : std::vector<std::uint32_t>();
+  const auto words = held_parameter(firmware, "period");
   return words.size() == 1 && words.front() != 0 ? std::optional(words.front()) : std::nullopt;
 }
 
@@ -22,7 +27,7 @@ std::optional<std::uint32_t> declared_period(const Image* firmware) {
 RegulatorConfig settings_of(const Image* firmware, const RunConfig& config) {
   RegulatorConfig settings = config.regulator;
   if (const auto period = declared_period(firmware)) settings.period = config.soc.apmu.ratio().to_soc(*period);
-  const auto weights = firmware != nullptr ? parameter_of(*firmware, "weights") : std::vector<std::uint32_t>();
+  const auto weights = held_parameter(firmware, "weights");
   if (weights.size() == VP_NUM_COSTS) {
     std::tie(settings.weight_llc_read, settings.weight_llc_write, settings.weight_mem_read, settings.weight_mem_write) =
         std::tie(weights[0], weights[1], weights[2], weights[3]);
@@ -101,7 +106,7 @@ std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) 
 }
 
 Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) const {
-  const auto budgets = firmware_ != nullptr ? parameter_of(*firmware_, "budgets") : std::vector<std::uint32_t>();
+  const auto budgets = held_parameter(firmware_, "budgets");
   const bool has_budgets = budgets.size() == VP_NUM_CORES;
   const std::int64_t budget = has_budgets ? budgets[core] : budget_of(config_, core);
   if (log_) {

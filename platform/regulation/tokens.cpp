@@ -35,12 +35,13 @@ std::int64_t global_budget(const RunConfig& config) {
   double shares = 0;
   std::int64_t budgets = 0;
   std::int64_t set_aside = 0;
+  const std::array pooled = pooled_cores(config);
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     const bool is_idle = core >= config.bare_harts && config.cores[core].program == kIdleProgram;
     if (is_idle && !config.boots_from_rom()) continue;
     shares += config.cores[core].share;
     budgets += budget_of(config, core);
-    if (pooled_cores(config)[core] == 0) set_aside += budget_of(config, core);
+    if (pooled[core] == 0) set_aside += budget_of(config, core);
   }
   const std::uint32_t share = config.regulator.global_share;
   constexpr double kRounding = 1e-9;
