@@ -1,6 +1,6 @@
 if(VP_RTL)
   add_executable(vp_bench main.cpp accuracy.cpp accuracy_programs.cpp speed.cpp study.cpp subjects.cpp)
-  target_link_libraries(vp_bench PRIVATE vp_run vp_scenario vp_baseline_rtl)
+  target_link_libraries(vp_bench PRIVATE vp_sim vp_scenario vp_baseline_rtl)
 endif()
 add_subdirectory(cone)
 add_subdirectory(workflow)

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/run/run_config.h"
+#include "platform/sim/run_config.h"
 
 namespace vp::bench {
 

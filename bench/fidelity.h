@@ -1,8 +1,8 @@
 #pragma once
 
 #include "common/scratch_folder.h"
-#include "platform/run/run.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/sim/run.h"
 #include "tests/support/kernel.h"
 
 namespace vp::bench {

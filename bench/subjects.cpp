@@ -9,7 +9,7 @@
 #include "bench/fidelity.h"
 #include "bench/traffic_generator.h"
 #include "common/data_dir.h"
-#include "platform/run/simulation.h"
+#include "platform/sim/simulation.h"
 #include "tests/support/kernel.h"
 
 namespace vp::bench {

@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 # Debian builds SystemC as C++17; without this, C++20 code fails its link-time version check.
 target_compile_definitions(PkgConfig::SystemC INTERFACE SC_CPLUSPLUS=201703L)
@@ -8,7 +9,7 @@ target_compile_definitions(PkgConfig::SystemC INTERFACE SC_CPLUSPLUS=201703L)
 add_library(vp_options INTERFACE)
 target_include_directories(vp_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(vp_options INTERFACE -Wall -Wextra -Werror)
-target_link_libraries(vp_options INTERFACE fmt::fmt)
+target_link_libraries(vp_options INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
 
 # Most of a file's compile time goes into library headers. One unit for a whole folder takes a third of the time.
 function(vp_one_unit target)

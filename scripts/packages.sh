@@ -5,7 +5,7 @@
 run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
   libcli11-dev libdw-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
-  libboost-math-dev libeigen3-dev libglpk-dev libgmp-dev graphviz
+  libicu-dev libspdlog-dev libboost-math-dev libeigen3-dev libglpk-dev libgmp-dev graphviz
   libjs-chart.js
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )

@@ -1,8 +1,9 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-vp_library(vp_test_support support vp_bus GTest::gtest GTest::gmock rapidcheck)
-target_compile_definitions(vp_test_support PUBLIC VP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+vp_library(vp_test_support support vp_bus vp_common GTest::gtest GTest::gmock rapidcheck)
+target_compile_definitions(vp_test_support PUBLIC VP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                  VP_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vp")
 target_compile_definitions(vp_test_support PRIVATE VP_TEST_CACHE_DIR="${PROJECT_BINARY_DIR}/guest-cache")
 
 set(left_out "")

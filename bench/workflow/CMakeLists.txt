@@ -1,4 +1,2 @@
-find_package(nlohmann_json REQUIRED)
-
 add_executable(vp_workflow_bench main.cpp edit_loop.cpp long_run.cpp)
-target_link_libraries(vp_workflow_bench PRIVATE vp_run vp_scenario nlohmann_json::nlohmann_json)
+target_link_libraries(vp_workflow_bench PRIVATE vp_sim vp_scenario)

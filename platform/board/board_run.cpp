@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "platform/regulation/tokens.h"
+#include "platform/instruments/regulation/tokens.h"
 
 namespace vp::board {
 

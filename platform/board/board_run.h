@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "platform/board/description.h"
-#include "platform/regulation/poll_table.h"
+#include "platform/instruments/regulation/poll_table.h"
 
 namespace vp::board {
 

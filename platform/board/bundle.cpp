@@ -17,9 +17,9 @@
 #include "platform/firmware/firmware.h"
 #include "platform/firmware/log_format.h"
 #include "platform/guest/raw_image.h"
-#include "platform/regulation/tokens.h"
-#include "platform/run/workloads.h"
+#include "platform/instruments/regulation/tokens.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/sim/workloads.h"
 
 namespace vp::board {
 namespace {

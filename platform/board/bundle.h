@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "platform/board/description.h"
-#include "platform/run/run.h"
-#include "platform/run/run_plan.h"
+#include "platform/sim/run.h"
+#include "platform/sim/run_plan.h"
 
 namespace vp::board {
 

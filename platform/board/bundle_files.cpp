@@ -11,7 +11,7 @@
 #include "firmware/pe/profiler.h"
 #include "firmware/sdk/include/vp/log.h"
 #include "platform/report/version.h"
-#include "platform/run/workloads.h"
+#include "platform/sim/workloads.h"
 
 namespace vp::board {
 namespace {

@@ -5,11 +5,11 @@
 #include "common/scratch_folder.h"
 #include "common/text.h"
 #include "platform/board/decoders.h"
-#include "platform/profile/doubts.h"
-#include "platform/profile/functions_csv.h"
-#include "platform/profile/merge_passes.h"
-#include "platform/profile/reading_spool.h"
-#include "platform/profile/unwrap.h"
+#include "platform/instruments/profile/doubts.h"
+#include "platform/instruments/profile/functions_csv.h"
+#include "platform/instruments/profile/merge_passes.h"
+#include "platform/instruments/profile/reading_spool.h"
+#include "platform/instruments/profile/unwrap.h"
 
 namespace vp::board {
 namespace {

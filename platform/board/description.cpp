@@ -3,7 +3,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "platform/regulation/tokens.h"
+#include "platform/instruments/regulation/tokens.h"
 #include "platform/report/run_json.h"
 #include "platform/scenario/fidelity.h"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "platform/firmware/firmware_result.h"
-#include "platform/profile/profile_plan.h"
+#include "platform/instruments/profile/profile_plan.h"
 #include "platform/scenario/experiment.h"
 
 namespace vp::board {

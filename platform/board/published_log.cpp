@@ -6,18 +6,17 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "common/csv_reader.h"
 #include "common/input_error.h"
 #include "common/scratch_folder.h"
 #include "common/text.h"
 #include "platform/board/ranges.h"
 #include "platform/board/terminal_text.h"
-#include "platform/pe_test/sheet.h"
-#include "platform/regulation/tokens.h"
+#include "platform/instruments/regulation/tokens.h"
 
 namespace vp::board {
 namespace {
 
-using pe_test::Sheet;
 using PublishedPoll = PublishedLog::Poll;
 
 constexpr std::array kPublishedRequests = {"llc_rd", "llc_wr", "mem_rd", "mem_wr"};
@@ -66,7 +65,7 @@ Table copy_table(const std::string& file, const std::filesystem::path& copy) {
   Table table;
   OutputFile out(copy);
   read_terminal_text(file, [&](const TerminalLine& line) {
-    const std::string words = pe_test::plain_word(line.text);
+    const std::string words = plain_word(line.text);
     const auto has = [&words](const char* column) { return words.find(column) != std::string::npos; };
     const bool is_header = has("llc_rd") && (has("token") || has("decision"));
     if (table.header_line == 0 && is_header) table.header_line = line.number;
@@ -93,7 +92,7 @@ Table copy_table(const std::string& file, const std::filesystem::path& copy) {
 }
 
 /// Throws InputError.
-PublishedPoll poll_in(const Sheet& sheet) {
+PublishedPoll poll_in(const CsvReader& sheet) {
   PublishedPoll poll{sheet.required_number("iter", UINT32_MAX)};
   for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) {
     poll.row.requests[cost] = sheet.required_number(kPublishedRequests[cost], VP_COUNTER_VALUE_MASK);
@@ -109,7 +108,7 @@ PublishedPoll poll_in(const Sheet& sheet) {
   return poll;
 }
 
-void check_columns(const Sheet& sheet, const std::string& where) {
+void check_columns(const CsvReader& sheet, const std::string& where) {
   if (sheet.has("core")) {
     throw InputError("this is a regulator.csv, which vp has written, and needs no decoding",
                      {.where = where, .hint = "'vp report DIR' charts it, and 'vp pe-test' replays it"});
@@ -123,7 +122,7 @@ void check_columns(const Sheet& sheet, const std::string& where) {
 
 PublishedLog read_rows(const std::string& file, const Table& table, const std::filesystem::path& copy) {
   const std::string where = fmt::format("{}:{}", file, table.header_line);
-  std::optional<Sheet> sheet;
+  std::optional<CsvReader> sheet;
   try {
     sheet.emplace(copy, std::vector<std::string>{"iter", "llc_rd", "decision", "token"});
   } catch (const InputError& error) {

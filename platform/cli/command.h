@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/run/run.h"
+#include "platform/sim/run.h"
 
 namespace vp {
 
@@ -50,5 +50,6 @@ ExitCode pe_test_command(const Arguments& arguments, const Context& context);
 ExitCode export_command(const Arguments& arguments, const Context& context);
 ExitCode decode_command(const Arguments& arguments, const Context& context);
 ExitCode cone_command(const Arguments& arguments, const Context& context);
+ExitCode doctor_command(const Arguments& arguments, const Context& context);
 
 }  // namespace vp

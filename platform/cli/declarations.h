@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "platform/run/run.h"
 #include "platform/scenario/experiment.h"
+#include "platform/sim/run.h"
 
 namespace vp {
 

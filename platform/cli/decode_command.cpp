@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "common/command_line.h"
 #include "common/data_dir.h"
 #include "platform/board/board_results.h"
 #include "platform/board/decoders.h"
 #include "platform/board/published_log.h"
 #include "platform/cli/command.h"
 #include "platform/cli/reproduce.h"
-#include "platform/cone/command_line.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/expectations.h"
 #include "platform/report/page/report_page.h"
@@ -123,9 +123,9 @@ ExitCode judge_board_runs(const Report& report, std::ostream& err) {
 
 ExitCode decode_command(const Arguments& arguments, const Context& context) {
   DecodeOptions options;
-  cone::CommandLine line("decode", "CAPTURE... [OPTIONS]",
-                         "Turns what the board printed into the files and the report of a run.",
-                         "Example:\n  vp decode capture.txt --out out/board", "vp");
+  CommandLine line("decode", "CAPTURE... [OPTIONS]",
+                   "Turns what the board printed into the files and the report of a run.",
+                   "Example:\n  vp decode capture.txt --out out/board", "vp");
   line.arguments("CAPTURE", options.files, "A terminal's log, with dumps or the published regulator's table");
   line.option("--out", "DIR", options.out, "Folder for the results (default out/<scenario>-board)");
   line.repeated("--set", "KEY=VALUE", options.assignments, "For the published table: regulator.* or core0.share");

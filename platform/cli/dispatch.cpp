@@ -9,7 +9,6 @@
 #include "common/format_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/doctor/doctor_command.h"
 #include "platform/jobs/stop_signals.h"
 
 namespace vp {

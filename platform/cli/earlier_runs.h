@@ -4,7 +4,7 @@
 #include <string>
 
 #include "platform/jobs/output_folder.h"
-#include "platform/run/run.h"
+#include "platform/sim/run.h"
 
 // A run's folder remembers its last result and what went into it, so that the next invocation can reuse or compare it.
 

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include "common/command_line.h"
 #include "common/suggest.h"
 #include "common/whole_file.h"
 #include "platform/board/bundle_files.h"
 #include "platform/cli/command.h"
 #include "platform/cli/declarations.h"
 #include "platform/cli/reproduce.h"
-#include "platform/cone/command_line.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/fidelity.h"
 
@@ -23,9 +23,9 @@ struct ExportOptions {
 
 std::optional<ExportOptions> parse_export_options(const Arguments& arguments, std::ostream& out) {
   ExportOptions options;
-  cone::CommandLine line("export", "--scenario NAME|FILE [--run NAME] [OPTIONS]",
-                         "Writes one run's firmware, a loader and an example, to build for the board without vp.",
-                         "Example:\n  vp export --scenario memreg_25pct --run contended_regulated --out bundle", "vp");
+  CommandLine line("export", "--scenario NAME|FILE [--run NAME] [OPTIONS]",
+                   "Writes one run's firmware, a loader and an example, to build for the board without vp.",
+                   "Example:\n  vp export --scenario memreg_25pct --run contended_regulated --out bundle", "vp");
   line.option("--scenario", "NAME|FILE", options.scenario, "A built-in scenario, or one from a TOML file");
   line.option("--run", "NAME", options.run, "Which of its runs, if it has several");
   line.option("--out", "DIR", options.out, "Folder for the bundle (default out/<scenario>-<run>-bundle)");

@@ -3,9 +3,9 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
+#include "platform/experiment/sweep/sweep.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/scenario.h"
-#include "platform/sweep/sweep.h"
 
 namespace vp {
 

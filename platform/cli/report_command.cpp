@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "common/command_line.h"
 #include "common/text.h"
 #include "common/text_file.h"
 #include "common/whole_file.h"
 #include "platform/cli/command.h"
-#include "platform/cone/command_line.h"
+#include "platform/experiment/sweep/sweep_json.h"
+#include "platform/experiment/sweep/sweep_page.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"
-#include "platform/sweep/sweep_json.h"
-#include "platform/sweep/sweep_page.h"
 
 namespace vp {
 namespace {
@@ -48,8 +48,7 @@ void check_results_folder(const std::filesystem::path& folder) {
 
 ExitCode report_command(const Arguments& arguments, const Context& context) {
   std::string given;
-  cone::CommandLine line("report", "DIR", "Writes DIR/report.html again, from the files in that folder alone.", {},
-                         "vp");
+  CommandLine line("report", "DIR", "Writes DIR/report.html again, from the files in that folder alone.", {}, "vp");
   line.argument("DIR", given, "A folder of results, such as out/memreg_25pct");
   if (!line.parse(arguments, context.out)) return ExitCode::kOk;
 

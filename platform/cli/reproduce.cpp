@@ -7,7 +7,7 @@
 
 #include "common/data_dir.h"
 #include "common/text.h"
-#include "platform/html/html.h"
+#include "platform/report/html/html.h"
 
 namespace vp {
 

@@ -13,6 +13,7 @@
 #include "platform/cli/reproduce.h"
 #include "platform/cli/run_options.h"
 #include "platform/cli/simulate_runs.h"
+#include "platform/experiment/validate/validator.h"
 #include "platform/guest/build_cache.h"
 #include "platform/report/expectations.h"
 #include "platform/report/page/report_page.h"
@@ -20,7 +21,6 @@
 #include "platform/report/summary.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/fidelity.h"
-#include "platform/validate/validator.h"
 
 namespace vp {
 namespace {

@@ -150,7 +150,7 @@ DebugConfig parse_debug(const Unchecked& unchecked) {
 }
 
 unsigned parse_count(std::string_view option, const std::string& text, std::int64_t max) {
-  const Domain domain{.type = Type::kInteger, .min = 1, .max = max};
+  const ValueSpec domain{.type = Type::kInteger, .min = 1, .max = max};
   return static_cast<unsigned>(std::get<std::int64_t>(domain.parse(option, text, {})));
 }
 
@@ -158,7 +158,7 @@ unsigned parse_count(std::string_view option, const std::string& text, std::int6
 
 bool parse_fidelity_option(const std::string& text, Overrides& overrides) {
   static constexpr std::array<std::string_view, 3> kChoices = {"rtl", "fast", "both"};
-  const Domain domain{.type = Type::kChoice, .choices = kChoices};
+  const ValueSpec domain{.type = Type::kChoice, .choices = kChoices};
   const auto name = std::get<std::string>(domain.parse("--fidelity", text, {}));
   const bool is_both = name == kChoices.back();
   overrides.fidelity = fidelity_option(is_both ? Fidelity::kRtl : fidelity_named(name), name);

@@ -11,17 +11,17 @@
 #include "platform/cli/command.h"
 #include "platform/cli/reproduce.h"
 #include "platform/cli/sweep_options.h"
+#include "platform/experiment/sweep/local_executor.h"
+#include "platform/experiment/sweep/sheets.h"
+#include "platform/experiment/sweep/slurm_task.h"
+#include "platform/experiment/sweep/sweep_json.h"
+#include "platform/experiment/sweep/sweep_page.h"
+#include "platform/experiment/sweep/sweep_summary.h"
 #include "platform/guest/build_cache.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/fidelity.h"
-#include "platform/sweep/local_executor.h"
-#include "platform/sweep/sheets.h"
-#include "platform/sweep/slurm_task.h"
-#include "platform/sweep/sweep_json.h"
-#include "platform/sweep/sweep_page.h"
-#include "platform/sweep/sweep_summary.h"
 
 namespace vp {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "common/command_line.h"
 #include "platform/cli/run_options.h"
-#include "platform/cone/command_line.h"
-#include "platform/sweep/slurm_client.h"
+#include "platform/experiment/sweep/slurm_client.h"
 
 namespace vp {
 namespace {
@@ -28,7 +28,7 @@ struct SweepWords {
   std::vector<std::string> sbatch;
 };
 
-void declare_sweep_options(cone::CommandLine& line, SweepOptions& options, SweepWords& words) {
+void declare_sweep_options(CommandLine& line, SweepOptions& options, SweepWords& words) {
   Overrides& overrides = options.changes.overrides;
   line.argument("SWEEP", options.sweep, "A TOML file, or a name that 'vp list' shows");
   line.option("--fidelity", "rtl|fast|both", words.fidelity, "The RTL, its C++ twins, or each point on both");
@@ -51,7 +51,7 @@ void declare_sweep_options(cone::CommandLine& line, SweepOptions& options, Sweep
 }
 
 template <typename Number>
-std::optional<Number> parsed(std::string_view option, const std::optional<std::string>& text, const Domain& domain) {
+std::optional<Number> parsed(std::string_view option, const std::optional<std::string>& text, const ValueSpec& domain) {
   if (!text) return std::nullopt;
   return std::get<Number>(domain.parse(option, *text, {}));
 }
@@ -75,10 +75,9 @@ std::optional<sweep::SlurmOptions> parse_executor(const SweepWords& words) {
 
 std::optional<SweepOptions> parse_sweep_options(const Arguments& arguments, std::ostream& out) {
   constexpr std::int64_t kLargest = 1'000'000'000;
-  cone::CommandLine line(
-      "sweep", "NAME|FILE.toml [OPTIONS]",
-      "Simulates every combination of a file's axes, and writes sweep.csv, results.json and a report.", kSweepExamples,
-      "vp");
+  CommandLine line("sweep", "NAME|FILE.toml [OPTIONS]",
+                   "Simulates every combination of a file's axes, and writes sweep.csv, results.json and a report.",
+                   kSweepExamples, "vp");
   SweepOptions options;
   SweepWords words;
   declare_sweep_options(line, options, words);

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "platform/cli/command.h"
-#include "platform/sweep/grid.h"
-#include "platform/sweep/slurm_executor.h"
+#include "platform/experiment/sweep/slurm_executor.h"
+#include "platform/experiment/sweep/sweep_points.h"
 
 namespace vp {
 

@@ -6,7 +6,7 @@
 
 #include "platform/counters/allotment.h"
 #include "platform/guest/compiler.h"
-#include "platform/run/run_config.h"
+#include "platform/sim/run_config.h"
 
 // From a run's configuration to the one image that owns the PE. All of these throw InputError.
 

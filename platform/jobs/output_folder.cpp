@@ -17,7 +17,7 @@
 #include "common/input_error.h"
 #include "common/text.h"
 #include "common/whole_file.h"
-#include "platform/run/run.h"
+#include "platform/sim/run.h"
 
 namespace vp {
 namespace {

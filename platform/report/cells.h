@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "common/table.h"
 #include "common/text.h"
-#include "platform/report/table.h"
 
 // How the summary's tables write their figures.
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/table.h"
 #include "platform/report/report.h"
-#include "platform/report/table.h"
 
 namespace vp {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "common/table.h"
 #include "platform/report/report.h"
-#include "platform/report/table.h"
 
 // What --fidelity both adds to a report.
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "platform/regulation/tokens.h"
+#include "platform/instruments/regulation/tokens.h"
 #include "platform/report/cells.h"
 
 namespace vp {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "common/table.h"
 #include "platform/report/report.h"
-#include "platform/report/table.h"
 
 namespace vp {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "analysis/check/verdict.h"
-#include "platform/run/run_result.h"
 #include "platform/scenario/experiment.h"
+#include "platform/sim/run_result.h"
 
 namespace vp {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/run/run_config.h"
 #include "platform/scenario/scenario.h"
+#include "platform/sim/run_config.h"
 
 namespace vp {
 

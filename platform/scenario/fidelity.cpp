@@ -9,7 +9,7 @@
 namespace vp {
 namespace {
 
-constexpr Domain kForms = {.type = Type::kChoice, .choices = kFidelities};
+constexpr ValueSpec kForms = {.type = Type::kChoice, .choices = kFidelities};
 
 bool is_block_key(const Key& key) { return key.name.ends_with(".fidelity"); }
 Fidelity& form_in(RunConfig& config, const Key& key) { return *std::get<Fidelity*>(key.field(config)); }
@@ -17,12 +17,12 @@ Fidelity& form_in(RunConfig& config, const Key& key) { return *std::get<Fidelity
 struct TileSize {
   const char* name;
   unsigned TileConfig::*member;
-  Domain domain;
+  ValueSpec domain;
   const char* description;
 };
 
 // The least capacity gives eight ways the two sets that a cache needs.
-constexpr Domain kCacheBytes = powers_of_two(256, 1 << 20);
+constexpr ValueSpec kCacheBytes = powers_of_two(256, 1 << 20);
 constexpr std::array<TileSize, 5> kTileSizes = {{
     {"icache_bytes", &TileConfig::icache_bytes, kCacheBytes, "Capacity of the instruction cache"},
     {"icache_ways", &TileConfig::icache_ways, powers_of_two(1, 8), "Its ways"},

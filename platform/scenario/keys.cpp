@@ -75,7 +75,7 @@ std::vector<Key> firmware_keys() {
 }
 
 std::vector<Key> stressor_keys() {
-  constexpr Domain kBufferBytes = multiples(64, std::int64_t{32} << 20U);
+  constexpr ValueSpec kBufferBytes = multiples(64, std::int64_t{32} << 20U);
   return {
       {"stressor.llc_bytes", kBufferBytes, [](RunConfig& c) { return &c.stressor.llc_bytes; },
        "Buffer of `llc_r` and `llc_rw`"},

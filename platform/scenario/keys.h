@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "common/origin.h"
-#include "platform/run/run_config.h"
-#include "platform/scenario/domain.h"
+#include "platform/sim/run_config.h"
+#include "platform/sim/value_spec.h"
 
 namespace vp {
 
@@ -19,7 +19,7 @@ struct Key {
   using Field = std::variant<bool*, std::uint32_t*, std::uint64_t*, double*, std::string*, Ways*, Texts*, Fidelity*>;
 
   std::string name;
-  Domain domain;
+  ValueSpec domain;
   std::function<Field(RunConfig&)> field;
   std::string description;
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "platform/run/run.h"
+#include "platform/sim/run.h"
 
 namespace vp {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "common/origin.h"
-#include "platform/scenario/domain.h"
+#include "platform/sim/value_spec.h"
 
 namespace vp {
 

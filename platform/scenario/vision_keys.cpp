@@ -6,24 +6,25 @@
 #include <limits>
 
 #include "common/text.h"
-#include "platform/vision/pgm.h"
-#include "platform/vision/sizes.h"
+#include "platform/workloads/vision/pgm.h"
+#include "platform/workloads/vision/sizes.h"
 
 namespace vp {
 namespace {
 
-constexpr Domain kSeeds = integers(0, std::numeric_limits<std::uint32_t>::max());
+constexpr ValueSpec kSeeds = integers(0, std::numeric_limits<std::uint32_t>::max());
 
 std::string kernel_of(const Setting& setting) { return setting.key->name.substr(0, setting.key->name.find('.')); }
 
 template <typename Config, typename Member>
-Key kernel_key(std::string name, Domain domain, Config RunConfig::*kernel, Member Config::*member, const char* text) {
+Key kernel_key(std::string name, ValueSpec domain, Config RunConfig::*kernel, Member Config::*member,
+               const char* text) {
   return {std::move(name), domain, [=](RunConfig& c) { return &(c.*kernel.*member); }, text};
 }
 
 template <typename Config>
 void add_size_keys(std::vector<Key>& keys, const std::string& name, Config RunConfig::*kernel) {
-  const Domain sides = integers(sizes_of(name)->shortest_side, kLongestKernelSide);
+  const ValueSpec sides = integers(sizes_of(name)->shortest_side, kLongestKernelSide);
   keys.push_back(kernel_key(name + ".size", {.type = Type::kChoice, .choices = kSizeNames}, kernel, &Config::size,
                             "A size of SD-VBS's, by name"));
   keys.push_back(kernel_key(name + ".width", sides, kernel, &Config::width, "Image width in pixels"));
@@ -46,7 +47,7 @@ PgmFile open_image(const Setting& setting) {
 std::vector<Key> vision_keys() {
   std::vector<Key> keys;
   add_size_keys(keys, "disparity", &RunConfig::disparity);
-  const auto add = [&keys](const std::string& name, Domain domain, auto member, const char* text) {
+  const auto add = [&keys](const std::string& name, ValueSpec domain, auto member, const char* text) {
     keys.push_back(kernel_key("disparity." + name, domain, &RunConfig::disparity, member, text));
   };
   add("levels", integers(1, 64), &DisparityConfig::levels, "Disparity levels searched");

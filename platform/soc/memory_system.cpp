@@ -1,7 +1,7 @@
 #include "platform/soc/memory_system.h"
 
 #include "firmware/sdk/include/vp/boot_regs.h"
-#include "platform/soc/forms.h"
+#include "platform/soc/factory.h"
 
 namespace vp {
 namespace {

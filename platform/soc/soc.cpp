@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "platform/soc/forms.h"
+#include "platform/soc/factory.h"
 #include "platform/soc/port_names.h"
 
 namespace vp {

@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "platform/regulation/tokens.h"
-#include "tests/platform/run/guest_run.h"
+#include "platform/instruments/regulation/tokens.h"
+#include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
 namespace {

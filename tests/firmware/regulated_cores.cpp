@@ -5,9 +5,9 @@
 
 #include "firmware/sdk/include/vp/halt.h"
 #include "platform/firmware/firmware.h"
-#include "platform/regulation/parameters.h"
-#include "platform/regulation/regulator_log.h"
-#include "platform/regulation/tokens.h"
+#include "platform/instruments/regulation/parameters.h"
+#include "platform/instruments/regulation/regulator_log.h"
+#include "platform/instruments/regulation/tokens.h"
 
 namespace vp::test {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "firmware/sdk/include/vp/regulator_log.h"
-#include "platform/run/run_config.h"
+#include "platform/sim/run_config.h"
 #include "tests/models/monitor/apmu_bench.h"
 
 namespace vp::test {

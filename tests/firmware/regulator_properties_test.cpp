@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "platform/regulation/tokens.h"
+#include "platform/instruments/regulation/tokens.h"
 #include "tests/firmware/regulated_cores.h"
 
 namespace vp::test {

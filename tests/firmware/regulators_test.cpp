@@ -3,8 +3,8 @@
 #include "common/input_error.h"
 #include "firmware/pe/sliding_window.h"
 #include "platform/firmware/firmware.h"
-#include "platform/regulation/parameters.h"
-#include "platform/regulation/tokens.h"
+#include "platform/instruments/regulation/parameters.h"
+#include "platform/instruments/regulation/tokens.h"
 #include "tests/firmware/regulated_cores.h"
 
 namespace vp::test {

@@ -6,9 +6,9 @@
 #include "common/text.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
-#include "platform/regulation/regulator_log.h"
-#include "platform/run/run.h"
-#include "platform/run/run_plan.h"
+#include "platform/instruments/regulation/regulator_log.h"
+#include "platform/sim/run.h"
+#include "platform/sim/run_plan.h"
 #include "tests/models/monitor/apmu_bench.h"
 
 namespace vp::test {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "models/core/fast/beat.h"
 #include "models/core/fast/cache_array.h"
+#include "models/core/fast/cycle_state.h"
 
 namespace vp::cva6 {
 
@@ -60,8 +60,8 @@ class CachePort {
 
   /// Call it in each cycle in which the port is not idle, or is asked for anything.
   template <PortId Id>
-  [[gnu::always_inline]] PortReply step(Beat& beat, const PortRequest& request, CacheArray& array, HandlerView& view,
-                                        bool cache_on) {
+  [[gnu::always_inline]] PortReply step(CycleState& cycle, const PortRequest& request, CacheArray& array,
+                                        HandlerView& view, bool cache_on) {
     const State before = state_;
     PortReply reply;
     killed_ |= request.kill;
@@ -78,7 +78,7 @@ class CachePort {
       reply.data_valid = true;
       if (before != State::kWaitGrant && before != State::kWaitWord) state_ = State::kIdle;
     }
-    if (state_ != before || reply.granted) beat.moved();
+    if (state_ != before || reply.granted) cycle.moved();
     return reply;
   }
 

@@ -33,11 +33,11 @@ class CommitStage {
 
   explicit CommitStage(const Parts& parts) : parts_(parts) {}
 
-  [[gnu::always_inline]] Outcome step(Beat& beat) {
+  [[gnu::always_inline]] Outcome step(CycleState& cycle) {
     if (gate_ != nullptr) [[unlikely]] {
-      return step_gated(beat);
+      return step_gated(cycle);
     }
-    return step_ports<false>(beat);
+    return step_ports<false>(cycle);
   }
 
   /// Changes the CSRs, which nothing may see before the next cycle.
@@ -56,36 +56,36 @@ class CommitStage {
   enum class Wait : std::uint8_t { kRunning, kEntering, kWaiting, kLeaving };
 
   template <bool Gated>
-  [[gnu::always_inline]] Outcome step_ports(Beat& beat) {
+  [[gnu::always_inline]] Outcome step_ports(CycleState& cycle) {
     Window& window = parts_.window;
-    if (wait_ != Wait::kRunning && waits(beat)) [[unlikely]] {
+    if (wait_ != Wait::kRunning && waits(cycle)) [[unlikely]] {
       return {};
     }
     Slot& first = window[window.committed];
-    if (window.committed == window.issued || first.done > beat.now || parts_.cache.flushing()) return {};
+    if (window.committed == window.issued || first.done > cycle.now || parts_.cache.flushing()) return {};
     if (first.traps() || first.instruction.unit >= isa::Unit::kAtomic) [[unlikely]] {
-      return Gated ? commit_special_gated(beat, first) : commit_special(beat, first);
+      return Gated ? commit_special_gated(cycle, first) : commit_special(cycle, first);
     }
     const bool stores = first.instruction.unit == isa::Unit::kStore;
     if (stores && !parts_.lsu.stores().can_commit()) return {};
     if (Gated && !passes_gate(first)) return {};
-    retire(beat, first);
-    if (stores) report_store(beat, first, parts_.lsu.stores().next_to_commit());
+    retire(cycle, first);
+    if (stores) report_store(cycle, first, parts_.lsu.stores().next_to_commit());
     if (Gated) {
       unbuffered_store_ = stores;
       gate_->after_commit();
     }
 
     const Slot& second = window[window.committed];
-    if (window.committed != window.issued && second.done <= beat.now && !second.traps() &&
+    if (window.committed != window.issued && second.done <= cycle.now && !second.traps() &&
         second.instruction.unit <= isa::Unit::kLoad && (!Gated || passes_gate(second))) {
-      retire(beat, second);
+      retire(cycle, second);
       if (Gated) gate_->after_commit();
     }
     return {.store = stores};
   }
 
-  [[gnu::always_inline]] void retire(Beat& beat, const Slot& slot) {
+  [[gnu::always_inline]] void retire(CycleState& cycle, const Slot& slot) {
     constexpr std::uint32_t kBranch = 1U << VP_EVU_BRANCH;
     static constexpr std::array<std::uint32_t, kKinds> kEvents = {0,
                                                                   1U << VP_EVU_INTEGER,
@@ -99,33 +99,33 @@ class CommitStage {
     registers.committed[instruction.rd] = slot.result;
     registers.awaited &= ~(1U << instruction.rd);
     ++parts_.window.committed;
-    beat.moved();
-    beat.events |= kEvents[static_cast<unsigned>(instruction.kind)];
+    cycle.moved();
+    cycle.events |= kEvents[static_cast<unsigned>(instruction.kind)];
     parts_.counts.count_commit(instruction.kind);
     parts_.evu.on_commit(slot.pc);
     constexpr unsigned kSp = 2;  // Always told, so that a stack can be watched at little cost.
-    if (parts_.observers.count_commit(slot.pc, beat.now, instruction.bits) || instruction.rd == kSp) [[unlikely]] {
-      report_commit(beat, slot);
+    if (parts_.observers.count_commit(slot.pc, cycle.now, instruction.bits) || instruction.rd == kSp) [[unlikely]] {
+      report_commit(cycle, slot);
     }
   }
 
-  void report_commit(const Beat& beat, const Slot& slot);
-  void report_store(const Beat& beat, const Slot& slot, const StoreData& data) {
+  void report_commit(const CycleState& cycle, const Slot& slot);
+  void report_store(const CycleState& cycle, const Slot& slot, const StoreData& data) {
     ++stores_committed_;
     const Store store{slot.pc, data.address, data.bytes, data.value & ~0ULL >> (kBusBits - 8 * data.bytes)};
-    parts_.observers.tell(&CoreObserver::on_store, store, beat.now);
+    parts_.observers.tell(&CoreObserver::on_store, store, cycle.now);
   }
 
-  [[gnu::noinline]] Outcome step_gated(Beat& beat);
+  [[gnu::noinline]] Outcome step_gated(CycleState& cycle);
   /// False if the gate has asked for a restart.
   bool passes_gate(const Slot& slot);
-  Outcome commit_special_gated(Beat& beat, Slot& slot);
+  Outcome commit_special_gated(CycleState& cycle, Slot& slot);
   bool fence_waits(isa::Op op) const;
-  bool waits(Beat& beat);
-  Outcome commit_special(Beat& beat, Slot& slot);
-  Outcome commit_atomic(Beat& beat, Slot& slot);
-  Outcome commit_system(Beat& beat, Slot& slot);
-  Outcome take_trap(Beat& beat, const Slot& slot);
+  bool waits(CycleState& cycle);
+  Outcome commit_special(CycleState& cycle, Slot& slot);
+  Outcome commit_atomic(CycleState& cycle, Slot& slot);
+  Outcome commit_system(CycleState& cycle, Slot& slot);
+  Outcome take_trap(CycleState& cycle, const Slot& slot);
 
   Parts parts_;
   Wait wait_ = Wait::kRunning;

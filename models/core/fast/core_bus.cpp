@@ -33,17 +33,17 @@ Payload& CoreBus::Arbiter::release() {
   return *requests[std::exchange(chosen, kNobody)];
 }
 
-bool CoreBus::take_handshakes(Beat& beat, bool held) {
+bool CoreBus::take_handshakes(CycleState& cycle, bool held) {
   changed_ = true;
   bool happens = now_.read_accepted != kNobody;
   happens |= take_read(held);
   happens |= take_write_response();
   if (collecting_ != nullptr) {
-    if (beat.now == last_beat_at_) now_.write_sent = collector_;
+    if (cycle.now == last_beat_at_) now_.write_sent = collector_;
     if (now_.write_sent == kData) write_back_ = collecting_;
-    happens |= beat.now <= last_beat_at_ || port_.can_send(kWrite);
+    happens |= cycle.now <= last_beat_at_ || port_.can_send(kWrite);
   }
-  if (happens) beat.moved();
+  if (happens) cycle.moved();
   return happens;
 }
 
@@ -93,7 +93,7 @@ Payload& CoreBus::request(Client client, Channel channel, Address address, unsig
   return *(arbiters_[channel].requests[client] = &pool_.make(channel, address, bytes, id));
 }
 
-void CoreBus::arbitrate(Beat& beat) {
+void CoreBus::arbitrate(CycleState& cycle) {
   Arbiter& reads = arbiters_[kRead];
   if (now_.read_accepted != kNobody) {
     reads.release();
@@ -106,12 +106,12 @@ void CoreBus::arbitrate(Beat& beat) {
   Arbiter& writes = arbiters_[kWrite];
   if (writes.waiting != 0 && writes.chosen == kNobody) writes.choose();
   if (collecting_ != nullptr) {
-    if (beat.now >= last_beat_at_ && port_.can_send(kWrite)) port_.send(*std::exchange(collecting_, nullptr));
+    if (cycle.now >= last_beat_at_ && port_.can_send(kWrite)) port_.send(*std::exchange(collecting_, nullptr));
   } else if (writes.chosen != kNobody) {
     collector_ = writes.chosen;
     collecting_ = &writes.release();
-    last_beat_at_ = beat.now + beats_of(*collecting_);
-    beat.moved();
+    last_beat_at_ = cycle.now + beats_of(*collecting_);
+    cycle.moved();
   }
   open_ -= (now_.last ? 1 : 0) + (now_.written != kNobody ? 1 : 0);
   now_ = {};

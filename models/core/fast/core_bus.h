@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "models/bus/ports.h"
-#include "models/core/fast/beat.h"
+#include "models/core/fast/cycle_state.h"
 
 namespace vp::cva6 {
 
@@ -28,14 +28,14 @@ class CoreBus {
   explicit CoreBus(ManagerPort& port) : port_(port) {}
 
   /// Starts a cycle, and says whether anything happens in it. R waits while `held`.
-  bool begin(Beat& beat, bool held) {
+  bool begin(CycleState& cycle, bool held) {
     if (open_ == 0) return false;
     const bool accepted = arbiters_[kRead].chosen != kNobody && port_.can_send(kRead);
     if (accepted) now_.read_accepted = arbiters_[kRead].chosen;
     if (!accepted && collecting_ == nullptr && !atomic_result_ && port_.response(kRead) == nullptr &&
         port_.response(kWrite) == nullptr)
       return false;
-    return take_handshakes(beat, held);
+    return take_handshakes(cycle, held);
   }
   const Handshakes& now() const { return now_; }
   /// What the R burst of this cycle carries, in the byte lanes of its line.
@@ -43,8 +43,8 @@ class CoreBus {
 
   /// The request is valid from this cycle. The caller fills in the rest.
   Payload& request(Client client, Channel channel, Address address, unsigned bytes, std::uint16_t id);
-  void end(Beat& beat) {
-    if (changed_) arbitrate(beat);
+  void end(CycleState& cycle) {
+    if (changed_) arbitrate(cycle);
   }
 
   /// The line that has left the data cache and may not have reached the LLC yet, or null.
@@ -63,8 +63,8 @@ class CoreBus {
     unsigned turn = 0;
   };
 
-  bool take_handshakes(Beat& beat, bool held);
-  void arbitrate(Beat& beat);
+  bool take_handshakes(CycleState& cycle, bool held);
+  void arbitrate(CycleState& cycle);
   bool take_read(bool held);
   bool take_write_response();
 

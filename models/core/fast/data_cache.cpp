@@ -17,7 +17,7 @@ Atomic bus_operation_of(Op op) {
 
 }  // namespace
 
-void DataCache::begin_handlers(Beat& beat) {
+void DataCache::begin_handlers(CycleState& cycle) {
   handler_.show(view_);
   view_.flushing |= std::exchange(flush_next_, false);
   demands_.missing = kNoPort;
@@ -33,16 +33,16 @@ void DataCache::begin_handlers(Beat& beat) {
   if (demands_.missing != kNoPort) demands_.miss = ports_[demands_.missing].access();
 
   if (uncached_owner_ != kNoOwner) {
-    finish_uncached(beat);
+    finish_uncached(cycle);
   } else if (uncached != kNoPort) {
-    start_uncached(beat, uncached);
+    start_uncached(cycle, uncached);
   } else if (handler_.atomic_may_start()) {
-    start_atomic(beat);
+    start_atomic(cycle);
   }
-  if (const Payload* request = snoops_.request(); request != nullptr && !snoops_.missing()) snoop(beat, *request);
+  if (const Payload* request = snoops_.request(); request != nullptr && !snoops_.missing()) snoop(cycle, *request);
 }
 
-void DataCache::end_handlers(Beat& beat) {
+void DataCache::end_handlers(CycleState& cycle) {
   if (view_.snoop_writes) {
     CacheSet& set = array_.set_of(snooped_.line);
     set.set_state(snooped_.way, set.is_dirty(snooped_.way), true);
@@ -51,7 +51,7 @@ void DataCache::end_handlers(Beat& beat) {
       handler_.on_snoop_invalidates(snooped_.line);
     }
   }
-  const bool flushed = handler_.step(beat, demands_);
+  const bool flushed = handler_.step(cycle, demands_);
   if (std::exchange(atomic_done_, false)) handler_.on_atomic_done();
   view_ = {.flushing = view_.flushing && !flushed};
 
@@ -62,7 +62,7 @@ void DataCache::end_handlers(Beat& beat) {
                can_serve(ports_[kStorePort]);
 }
 
-void DataCache::start_uncached(Beat& beat, PortId port) {
+void DataCache::start_uncached(CycleState& cycle, PortId port) {
   const StoreData& access = ports_[port].access();
   Payload& payload = bus_.request(CoreBus::kUncached, port == kStorePort ? kWrite : kRead, access.address, access.bytes,
                                   kFirstUncachedId + port);
@@ -70,10 +70,10 @@ void DataCache::start_uncached(Beat& beat, PortId port) {
   view_.uncached_granted = port;
   uncached_owner_ = port;
   uncached_address_ = access.address;
-  beat.moved();
+  cycle.moved();
 }
 
-void DataCache::start_atomic(Beat& beat) {
+void DataCache::start_atomic(CycleState& cycle) {
   const Op op = atomic_->op;
   Payload& payload = bus_.request(CoreBus::kUncached, op == Op::kLoadReserved ? kRead : kWrite, atomic_->address,
                                   atomic_->bytes, kFirstUncachedId + kAtomicOwner);
@@ -84,10 +84,10 @@ void DataCache::start_atomic(Beat& beat) {
   handler_.on_atomic_started();
   uncached_owner_ = kAtomicOwner;
   uncached_address_ = atomic_->address;
-  beat.moved();
+  cycle.moved();
 }
 
-void DataCache::finish_uncached(Beat& beat) {
+void DataCache::finish_uncached(CycleState& cycle) {
   constexpr std::uint64_t kFailedInBothHalves = 1ULL << 32 | 1;
   const CoreBus::Handshakes& bus = bus_.now();
   const bool atomic = uncached_owner_ == kAtomicOwner;
@@ -104,26 +104,26 @@ void DataCache::finish_uncached(Beat& beat) {
   }
   atomic_done_ = atomic;
   view_.uncached_done = static_cast<PortId>(std::exchange(uncached_owner_, kNoOwner));
-  beat.moved();
+  cycle.moved();
 }
 
-void DataCache::snoop(Beat& beat, const Payload& request) {
+void DataCache::snoop(CycleState& cycle, const Payload& request) {
   const Address line = request.get_address();
   const bool leaving = handler_.is_leaving(line);
   if (!std::exchange(comparing_, false)) {
     comparing_ = !view_.memories_taken && !leaving;
     view_.memories_taken |= comparing_;
-    if (comparing_) beat.moved();
+    if (comparing_) cycle.moved();
     return;
   }
-  beat.moved();
+  cycle.moved();
   const CacheSet& set = array_.set_of(line);
   const unsigned way = set.find(line);
   const bool hit = way != CacheSet::kAbsent;
   const bool invalidates = axi(request).coherence != Coherence::kReadShared;
   const bool changes = hit && (invalidates || !set.is_shared(way));
   if (leaving || (changes && view_.memories_taken)) return;
-  if (changes) snooped_ = {line, way, invalidates, beat.now};
+  if (changes) snooped_ = {line, way, invalidates, cycle.now};
   view_.snoop_writes = changes;
   view_.memories_taken |= changes;
   snoops_.answer(hit ? set.lines[way].data() : nullptr, hit && set.is_dirty(way));

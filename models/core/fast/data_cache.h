@@ -20,24 +20,24 @@ class DataCache {
 
   /// The bus, a snoop or an atomic may have work for it in this cycle.
   void attend() { attending_ = true; }
-  void begin(Beat& beat) {
+  void begin(CycleState& cycle) {
     view_.memories_taken = false;
     attended_ = attending_;
-    if (attended_) begin_handlers(beat);
+    if (attended_) begin_handlers(cycle);
   }
 
   template <PortId Id>
-  [[gnu::always_inline]] PortReply step(Beat& beat, const PortRequest& request, bool cache_on) {
-    if (request.valid) beat.signal(VP_EVU_DCACHE_REQUEST);
+  [[gnu::always_inline]] PortReply step(CycleState& cycle, const PortRequest& request, bool cache_on) {
+    if (request.valid) cycle.signal(VP_EVU_DCACHE_REQUEST);
     CachePort& port = ports_[Id];
-    const PortReply reply = port.step<Id>(beat, request, array_, view_, cache_on);
+    const PortReply reply = port.step<Id>(cycle, request, array_, view_, cache_on);
     attending_ |= can_serve(port);
     return reply;
   }
   bool port_idle(PortId id) const { return ports_[id].idle(); }
 
-  void end(Beat& beat) {
-    if (attended_) end_handlers(beat);
+  void end(CycleState& cycle) {
+    if (attended_) end_handlers(cycle);
   }
 
   /// From the next cycle, until flushing() is false.
@@ -73,12 +73,12 @@ class DataCache {
   bool can_serve(const CachePort& port) const {
     return (port.wants_line() && handler_.idle()) || (port.wants_uncached() && uncached_owner_ == kNoOwner);
   }
-  void begin_handlers(Beat& beat);
-  void end_handlers(Beat& beat);
-  void start_uncached(Beat& beat, PortId port);
-  void start_atomic(Beat& beat);
-  void finish_uncached(Beat& beat);
-  void snoop(Beat& beat, const Payload& request);
+  void begin_handlers(CycleState& cycle);
+  void end_handlers(CycleState& cycle);
+  void start_uncached(CycleState& cycle, PortId port);
+  void start_atomic(CycleState& cycle);
+  void finish_uncached(CycleState& cycle);
+  void snoop(CycleState& cycle, const Payload& request);
 
   HandlerView view_;
   bool attending_ = true;

@@ -3,8 +3,8 @@
 #include <bit>
 #include <numeric>
 
-#include "models/core/fast/beat.h"
 #include "models/core/fast/csr_file.h"
+#include "models/core/fast/cycle_state.h"
 
 namespace vp::cva6 {
 

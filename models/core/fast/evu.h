@@ -4,7 +4,7 @@
 
 #include "models/bus/wires.h"
 #include "models/bus/word_port.h"
-#include "models/core/fast/beat.h"
+#include "models/core/fast/cycle_state.h"
 
 namespace vp::cva6 {
 
@@ -29,14 +29,14 @@ class Evu {
   }
 
   /// Ends the cycle. An ID of 0 is no packet.
-  EventPacket step(Beat& beat) {
-    if (((beat.events & selected_) | hits_) == 0) [[likely]] {
+  EventPacket step(CycleState& cycle) {
+    if (((cycle.events & selected_) | hits_) == 0) [[likely]] {
       return {};
     }
-    beat.moved();
+    cycle.moved();
     const std::uint32_t due = hits_ % (1U << VP_EVU_NUM_MILESTONES);
     hits_ >>= VP_EVU_NUM_MILESTONES;
-    const std::uint32_t events = (beat.events | (due != 0 ? 1U << VP_EVU_MILESTONE : 0)) & selected_;
+    const std::uint32_t events = (cycle.events | (due != 0 ? 1U << VP_EVU_MILESTONE : 0)) & selected_;
     EventPacket packet{.info = (events >> VP_EVU_MILESTONE & 1) != 0 ? due : 0};
     for (unsigned slot = 0; slot < VP_EVU_NUM_SLOTS; ++slot) packet.id |= (events >> code_of(slot) & 1) << slot;
     return packet;

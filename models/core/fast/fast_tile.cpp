@@ -188,7 +188,7 @@ class FastTile final : public Tile, private TileEditor {
     data_cache_.overlay_surrendered(read, clock().now());
   }
 
-  Beat beat_;
+  CycleState beat_;
   bool started_ = false;
   /// The next cycle that must be simulated even if nothing comes in.
   Cycle due_ = kNever;

@@ -15,29 +15,29 @@ class FrontEnd {
   void start_at(Address entry) { next_fetch_ = entry; }
 
   /// After issue, one of these. The branch in the execute stage may be null.
-  [[gnu::always_inline]] void step(Beat& beat, const Resolution* branch) {
-    const Room room = look_at_queue(beat);
-    if (window_.issued == window_.decoded && room.entries != kQueueEntries) decode(beat);
+  [[gnu::always_inline]] void step(CycleState& cycle, const Resolution* branch) {
+    const Room room = look_at_queue(cycle);
+    if (window_.issued == window_.decoded && room.entries != kQueueEntries) decode(cycle);
     if (word_.valid) {
-      fetch(beat, branch, room.for_a_word, scan_word(beat, room));
+      fetch(cycle, branch, room.for_a_word, scan_word(cycle, room));
     } else {
       speculative_ &= branch == nullptr;
-      request(beat, {.valid = room.for_a_word, .address = next_fetch_, .speculative = speculative_});
+      request(cycle, {.valid = room.for_a_word, .address = next_fetch_, .speculative = speculative_});
     }
     if (branch != nullptr) predictor_.train(*branch);
   }
 
-  [[gnu::noinline]] void flush(Beat& beat, const Resolution* branch, Address address) {
-    const Room room = look_at_queue(beat);
-    if (word_.valid) scan_word(beat, room);  // For what it does to the return stack.
+  [[gnu::noinline]] void flush(CycleState& cycle, const Resolution* branch, Address address) {
+    const Room room = look_at_queue(cycle);
+    if (word_.valid) scan_word(cycle, room);  // For what it does to the return stack.
     speculative_ = straddles_ = false;
-    request(beat, {.valid = room.for_a_word, .kill_this = true, .kill_last = true});
+    request(cycle, {.valid = room.for_a_word, .kill_this = true, .kill_last = true});
     if (branch != nullptr) predictor_.train(*branch);
     next_fetch_ = address;
     window_.fetched = window_.decoded = window_.issued;
     queued_targets_ = 0;
     restarting_ = true;
-    beat.moved();
+    cycle.moved();
   }
 
  private:
@@ -70,41 +70,41 @@ class FrontEnd {
     Address pc(unsigned index) const { return index == 0 ? first_pc : first_pc + instructions[0]->length(); }
   };
 
-  Room look_at_queue(Beat& beat) const {
+  Room look_at_queue(CycleState& cycle) const {
     const unsigned entries = kQueueEntries - (window_.fetched - window_.decoded);
     const bool for_a_target = queued_targets_ != kTargetEntries;
     const bool for_a_word = entries >= 2 && for_a_target;
-    if (entries == kQueueEntries) beat.signal(VP_EVU_FETCH_EMPTY);
-    if (for_a_word) beat.signal(VP_EVU_ICACHE_REQUEST);
+    if (entries == kQueueEntries) cycle.signal(VP_EVU_FETCH_EMPTY);
+    if (for_a_word) cycle.signal(VP_EVU_ICACHE_REQUEST);
     return {entries, for_a_target, for_a_word};
   }
 
-  [[gnu::always_inline]] void fetch(Beat& beat, const Resolution* branch, bool wanted, const Scan& scan) {
+  [[gnu::always_inline]] void fetch(CycleState& cycle, const Resolution* branch, bool wanted, const Scan& scan) {
     speculative_ = (speculative_ && branch == nullptr) || scan.unresolved;
     const bool replays = scan.replay != kNever;
     if (!replays && !scan.predicted) [[likely]] {
-      return request(beat, {.valid = wanted, .address = next_fetch_, .speculative = speculative_});
+      return request(cycle, {.valid = wanted, .address = next_fetch_, .speculative = speculative_});
     }
     straddles_ = false;
-    request(beat, {wanted, scan.target, replays, true, speculative_});
+    request(cycle, {wanted, scan.target, replays, true, speculative_});
     if (replays) next_fetch_ = scan.replay;
   }
 
-  [[gnu::always_inline]] void request(Beat& beat, const InstructionCache::Request& request) {
-    next_fetch_ = cache_.step(beat, request, word_) ? (request.address & ~Address{3}) + 4 : request.address;
+  [[gnu::always_inline]] void request(CycleState& cycle, const InstructionCache::Request& request) {
+    next_fetch_ = cache_.step(cycle, request, word_) ? (request.address & ~Address{3}) + 4 : request.address;
     if (straddles_ && word_.valid) {
       saved_history_ = predictor_.history(word_.address - 2);
       saved_target_ = predictor_.target(word_.address - 2);
     }
   }
 
-  void decode(Beat& beat) {
+  void decode(CycleState& cycle) {
     Slot& slot = window_[window_.decoded++];
     queued_targets_ -= slot.predicted != Flow::kNone ? 1 : 0;
     if (slot.instruction.op >= isa::Op::kSfenceVma || csrs_.mode().interrupt != Slot::kNoTrap) [[unlikely]] {
       find_trap(slot);
     }
-    beat.moved();
+    cycle.moved();
   }
 
   void find_trap(Slot& slot) const {
@@ -138,8 +138,8 @@ class FrontEnd {
     return found;
   }
 
-  [[gnu::always_inline]] Scan scan_word(Beat& beat, const Room& room) {
-    beat.moved();
+  [[gnu::always_inline]] Scan scan_word(CycleState& cycle, const Room& room) {
+    cycle.moved();
     Scan scan;
     Found found = realign();
     if (found.count == 0) return scan;

@@ -2,14 +2,14 @@
 
 namespace vp::cva6 {
 
-bool InstructionCache::step_fully(Beat& beat, Request request, FetchedWord& word) {
+bool InstructionCache::step_fully(CycleState& cycle, Request request, FetchedWord& word) {
   const State before = state_;
   bool accepted = false;
   word.valid = false;
   switch (state_) {
     case State::kFlush:
       clear_next_set(data_cache_.flushing());
-      beat.moved();
+      cycle.moved();
       break;
     case State::kIdle:
       if (flush_wanted_ || (mode_.icache_on && !on_)) {
@@ -19,7 +19,7 @@ bool InstructionCache::step_fully(Beat& beat, Request request, FetchedWord& word
       }
       break;
     case State::kRead:
-      accepted = read(beat, request, word);
+      accepted = read(cycle, request, word);
       break;
     case State::kKilledTranslation:
       if (mmu_.translate_fetch(address_ & ~Address{3}).valid) state_ = State::kIdle;
@@ -29,7 +29,7 @@ bool InstructionCache::step_fully(Beat& beat, Request request, FetchedWord& word
   }
   on_ &= mode_.icache_on;
   if (!on_) forget_line();
-  if (state_ != before || accepted) beat.moved();
+  if (state_ != before || accepted) cycle.moved();
   return accepted;
 }
 
@@ -46,7 +46,7 @@ void InstructionCache::clear_next_set(bool held) {
   state_ = State::kIdle;
 }
 
-bool InstructionCache::read(Beat& beat, const Request& request, FetchedWord& word) {
+bool InstructionCache::read(CycleState& cycle, const Request& request, FetchedWord& word) {
   const Mmu::FetchTranslation translation = mmu_.translate_fetch(address_ & ~Address{3});
   const bool cacheable = is_dram(translation.address);
   if (!translation.valid || (request.speculative && !cacheable)) {
@@ -71,20 +71,20 @@ bool InstructionCache::read(Beat& beat, const Request& request, FetchedWord& wor
         mmu_.line_is_executable(translation.address & ~Address{kL1LineBytes - 1}) ? address_ / kL1LineBytes : kNever;
   } else {
     state_ = State::kIdle;
-    if (!request.kill_last) miss(beat, translation.address);
+    if (!request.kill_last) miss(cycle, translation.address);
     return false;
   }
   return accept(request);
 }
 
-void InstructionCache::miss(Beat& beat, Address physical) {
+void InstructionCache::miss(CycleState& cycle, Address physical) {
   const bool cached = on_ && is_dram(physical);
   const unsigned bytes = cached ? kL1LineBytes : kBeatBytes;
   missed_ = physical;
   fills_line_ = cached;
   axi(bus_.request(CoreBus::kFetch, kRead, physical & ~Address{bytes - 1}, bytes, kFetchId)).coherence =
       Coherence::kNone;
-  if (cached) beat.signal(VP_EVU_ICACHE_MISS);
+  if (cached) cycle.signal(VP_EVU_ICACHE_MISS);
   state_ = State::kMiss;
 }
 

@@ -44,18 +44,18 @@ class InstructionCache {
   void patch(Address address, std::uint8_t byte) { array_.patch(address, byte); }
 
   /// Returns whether it takes the request.
-  [[gnu::always_inline]] bool step(Beat& beat, const Request& request, FetchedWord& word) {
+  [[gnu::always_inline]] bool step(CycleState& cycle, const Request& request, FetchedWord& word) {
     if (state_ == State::kRead && (address_ / kL1LineBytes == open_line_ || open_plainly())) [[likely]] {
       deliver(request, *open_bytes_, Slot::kNoTrap, word);
-      beat.moved();
+      cycle.moved();
       return accept(request);
     }
     if (state_ == State::kIdle && open_line_ != kNever) {
       word.valid = false;
-      if (request.valid) beat.moved();
+      if (request.valid) cycle.moved();
       return accept(request);
     }
-    return step_fully(beat, request, word);
+    return step_fully(cycle, request, word);
   }
 
  private:
@@ -83,9 +83,9 @@ class InstructionCache {
     return request.valid;
   }
 
-  bool step_fully(Beat& beat, Request request, FetchedWord& word);
-  bool read(Beat& beat, const Request& request, FetchedWord& word);
-  void miss(Beat& beat, Address physical);
+  bool step_fully(CycleState& cycle, Request request, FetchedWord& word);
+  bool read(CycleState& cycle, const Request& request, FetchedWord& word);
+  void miss(CycleState& cycle, Address physical);
   void refill(const Request& request, FetchedWord& word);
   /// It stays at the last while `held`, since the new code may not have left the data cache.
   void clear_next_set(bool held);

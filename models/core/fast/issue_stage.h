@@ -35,30 +35,30 @@ class IssueStage {
   Cycle divider_free() const { return divider_free_; }
 
   /// `cancelled`: the front end is being flushed.
-  [[gnu::always_inline]] void step(Beat& beat, bool scoreboard_full, bool cancelled) {
+  [[gnu::always_inline]] void step(CycleState& cycle, bool scoreboard_full, bool cancelled) {
     if (window_.issued == window_.decoded || scoreboard_full) return;
     Slot& slot = window_[window_.issued];
     const Decoded& instruction = slot.instruction;
-    const bool stalls = std::max(registers_.ready[instruction.rs1], registers_.ready[instruction.rs2]) > beat.now;
-    if (stalls) beat.signal(VP_EVU_ISSUE_STALL);
-    if (cancelled || (beat.now == multiplier_start_ && !is_multiplier(instruction.unit))) return;
+    const bool stalls = std::max(registers_.ready[instruction.rs1], registers_.ready[instruction.rs2]) > cycle.now;
+    if (stalls) cycle.signal(VP_EVU_ISSUE_STALL);
+    if (cancelled || (cycle.now == multiplier_start_ && !is_multiplier(instruction.unit))) return;
     if (slot.traps()) [[unlikely]] {
-      registers_.write_back(slot, instruction.imm, beat.now + 1, beat.now + 1);
-    } else if (stalls || (registers_.awaited >> instruction.rd & 1) != 0 || !execute(beat, slot)) {
+      registers_.write_back(slot, instruction.imm, cycle.now + 1, cycle.now + 1);
+    } else if (stalls || (registers_.awaited >> instruction.rd & 1) != 0 || !execute(cycle, slot)) {
       return;
     }
     registers_.awaited |= 1U << instruction.rd & ~1U;
     ++window_.issued;
-    beat.moving_for(2);
+    cycle.moving_for(2);
   }
 
  private:
   static bool is_multiplier(isa::Unit unit) { return unit == isa::Unit::kMultiplier || unit == isa::Unit::kDivider; }
 
   /// Returns false if the instruction's unit is busy.
-  [[gnu::always_inline]] bool execute(Beat& beat, Slot& slot) {
+  [[gnu::always_inline]] bool execute(CycleState& cycle, Slot& slot) {
     const Decoded& instruction = slot.instruction;
-    const Cycle now = beat.now;
+    const Cycle now = cycle.now;
     const std::uint64_t a = registers_.latest[instruction.rs1];
     const std::uint64_t b = registers_.latest[instruction.rs2];
     if (instruction.unit >= isa::Unit::kLoad && instruction.unit <= isa::Unit::kAtomic) {
@@ -77,7 +77,7 @@ class IssueStage {
     } else if (instruction.unit == isa::Unit::kMultiplier) {
       multiplier_start_ = now + 1;
       registers_.write_back(slot, isa::multiply(instruction.op, a, b), now + 2, now + 3);
-      beat.moving_for(3);
+      cycle.moving_for(3);
     } else if (instruction.unit == isa::Unit::kDivider) {
       multiplier_start_ = now + 1;
       divider_free_ = now + 2 + division_cycles(instruction.op, a, b);

@@ -30,7 +30,7 @@ class LoadStoreUnit {
   const StoreBuffer& stores() const { return stores_; }
   const AtomicAccess* atomic() const { return has_atomic_ ? &atomic_ : nullptr; }
 
-  [[gnu::always_inline]] void step(Beat& beat, const Commits& commits) {
+  [[gnu::always_inline]] void step(CycleState& cycle, const Commits& commits) {
     ready_ = queued_ == 0;
     if (!active_ && !commits.flush) return;
     const Access& head = queued_ == 0 ? arriving_ : queue_[oldest_];
@@ -39,13 +39,13 @@ class LoadStoreUnit {
 
     unsigned pops = 0;
     if (loads || load_state_ != LoadState::kIdle || !cache_.port_idle(kLoadPort))
-      pops += load(beat, commits, head, loads, last) ? 1 : 0;
-    if (stores_.has_committed() || !cache_.port_idle(kStorePort)) drain_store(beat);
+      pops += load(cycle, commits, head, loads, last) ? 1 : 0;
+    if (stores_.has_committed() || !cache_.port_idle(kStorePort)) drain_store(cycle);
     const bool stores = head.slot != nullptr && !loads;
-    if (stores || store_state_ != StoreState::kIdle) pops += store(beat, commits, head, stores, last) ? 1 : 0;
+    if (stores || store_state_ != StoreState::kIdle) pops += store(cycle, commits, head, stores, last) ? 1 : 0;
     last_address_ = head.address;
     if (commits.store) stores_.commit();
-    if (pops != 0 || arriving_.slot != nullptr) advance_queue(beat, pops);
+    if (pops != 0 || arriving_.slot != nullptr) advance_queue(cycle, pops);
     if (commits.flush) flush();
 
     active_ = queued_ != 0 || load_state_ != LoadState::kIdle || store_state_ != StoreState::kIdle ||
@@ -78,9 +78,9 @@ class LoadStoreUnit {
   }
 
   /// The load unit's request to the cache, and its next state unless that is granted.
-  LoadState prepare_load(Beat& beat, const Access& head, bool valid, const Mmu::DataTranslation& last,
+  LoadState prepare_load(CycleState& cycle, const Access& head, bool valid, const Mmu::DataTranslation& last,
                          PortRequest& request) {
-    const auto translate = [&] { mmu_.translate_data(beat, head.address, head.slot->instruction.bytes, false); };
+    const auto translate = [&] { mmu_.translate_data(cycle, head.address, head.slot->instruction.bytes, false); };
     if (load_state_ <= LoadState::kSendTag) [[likely]] {
       request.tag_valid = load_state_ == LoadState::kSendTag;
       request.kill = request.tag_valid && last.fault;
@@ -109,11 +109,11 @@ class LoadStoreUnit {
   }
 
   /// Returns whether it takes the queue's head.
-  [[gnu::always_inline]] bool load(Beat& beat, const Commits& commits, const Access& head, bool valid,
+  [[gnu::always_inline]] bool load(CycleState& cycle, const Commits& commits, const Access& head, bool valid,
                                    const Mmu::DataTranslation& last) {
     PortRequest request{.address = last.address, .bytes = loading_->instruction.bytes};
-    LoadState next = prepare_load(beat, head, valid, last, request);
-    const PortReply reply = cache_.step<kLoadPort>(beat, request, mode_.dcache_on);
+    LoadState next = prepare_load(cycle, head, valid, last, request);
+    const PortReply reply = cache_.step<kLoadPort>(cycle, request, mode_.dcache_on);
     bool pops = false;
     if (request.valid && reply.granted) {
       // A device is read only by the oldest instruction, after all stores. Until then the load tries again and again.
@@ -124,46 +124,46 @@ class LoadStoreUnit {
     }
 
     if (last.fault) [[unlikely]] {
-      if (reply.data_valid && load_state_ == LoadState::kSendTag) fail_load(beat, *loading_, last.fault);
-      if (valid && !reply.data_valid) fail_load(beat, *head.slot, last.fault);
+      if (reply.data_valid && load_state_ == LoadState::kSendTag) fail_load(cycle, *loading_, last.fault);
+      if (valid && !reply.data_valid) fail_load(cycle, *head.slot, last.fault);
       pops |= valid && !reply.data_valid;
       if (valid) next = LoadState::kIdle;
     }
     if (reply.data_valid && !request.kill && load_state_ != LoadState::kWaitTranslation) {
       const std::uint64_t data = reply.data >> 8 * (loading_->address % kBeatBytes);
-      registers_.write_back(*loading_, isa::loaded(loading_->instruction, data), beat.now + 1, beat.now + 2);
-      beat.moving_for(2);
+      registers_.write_back(*loading_, isa::loaded(loading_->instruction, data), cycle.now + 1, cycle.now + 2);
+      cycle.moving_for(2);
     }
     if (pops && !last.fault) loading_ = head.slot;
-    if (next != load_state_) beat.moved();
+    if (next != load_state_) cycle.moved();
     load_state_ = next;
     return pops;
   }
 
-  void fail_load(Beat& beat, Slot& slot, const Fault& fault) {
-    registers_.write_back(slot, 0, beat.now + 2, beat.now + 2);
+  void fail_load(CycleState& cycle, Slot& slot, const Fault& fault) {
+    registers_.write_back(slot, 0, cycle.now + 2, cycle.now + 2);
     slot.cause = fault.cause;
     slot.address = fault.value;
-    beat.moving_for(2);
+    cycle.moving_for(2);
   }
 
-  [[gnu::always_inline]] void drain_store(Beat& beat) {
+  [[gnu::always_inline]] void drain_store(CycleState& cycle) {
     const StoreData& oldest = stores_.oldest();
     const PortRequest request{
         .valid = stores_.has_committed(), .address = oldest.address, .bytes = oldest.bytes, .value = oldest.value};
-    if (cache_.step<kStorePort>(beat, request, mode_.dcache_on).granted) stores_.take();
+    if (cache_.step<kStorePort>(cycle, request, mode_.dcache_on).granted) stores_.take();
   }
 
-  [[gnu::always_inline]] bool store(Beat& beat, const Commits& commits, const Access& head, bool valid,
+  [[gnu::always_inline]] bool store(CycleState& cycle, const Commits& commits, const Access& head, bool valid,
                                     const Mmu::DataTranslation& last) {
     const bool has_room = (stores_.can_add() || commits.store) && !has_atomic_;
     const bool faults = last.fault && store_state_ != StoreState::kIdle;
-    if (store_state_ == StoreState::kStore || faults) finish_store(beat, head, last, commits.flush);
+    if (store_state_ == StoreState::kStore || faults) finish_store(cycle, head, last, commits.flush);
 
     const bool is_atomic = valid && head.slot->instruction.unit == isa::Unit::kAtomic;
     StoreState next = StoreState::kIdle;
     if (valid && (store_state_ != StoreState::kStore || !is_atomic)) {
-      mmu_.translate_data(beat, head.address, head.slot->instruction.bytes, true);
+      mmu_.translate_data(cycle, head.address, head.slot->instruction.bytes, true);
       const bool hit = mmu_.data().hit;
       if (store_state_ <= StoreState::kStore) {
         next = !has_room ? StoreState::kWaitRoom : hit ? StoreState::kStore : StoreState::kWaitTranslation;
@@ -174,16 +174,16 @@ class LoadStoreUnit {
       store_is_atomic_ = is_atomic;
     }
     if (faults) next = StoreState::kIdle;
-    if (next != store_state_) beat.moved();
+    if (next != store_state_) cycle.moved();
     store_state_ = next;
     return faults || next == StoreState::kStore;
   }
 
-  void finish_store(Beat& beat, const Access& head, const Mmu::DataTranslation& last, bool flush) {
+  void finish_store(CycleState& cycle, const Access& head, const Mmu::DataTranslation& last, bool flush) {
     Slot& slot = *storing_.slot;
     // Until the flush, an atomic's register has the data of whichever access is next.
-    registers_.write_back(slot, head.value, last.fault ? beat.now + 1 : beat.now, beat.now + 1);
-    beat.moved();
+    registers_.write_back(slot, head.value, last.fault ? cycle.now + 1 : cycle.now, cycle.now + 1);
+    cycle.moved();
     const StoreData data{last.address, storing_.value, slot.instruction.bytes};
     if (last.fault) {
       slot.cause = last.fault.cause;
@@ -197,8 +197,8 @@ class LoadStoreUnit {
   }
 
   // After a fault the store unit pops even an empty queue, which then jams until the flush. So the count wraps.
-  void advance_queue(Beat& beat, unsigned pops) {
-    beat.moved();
+  void advance_queue(CycleState& cycle, unsigned pops) {
+    cycle.moved();
     if (arriving_.slot != nullptr) {
       queue_[newest_ ^= 1] = arriving_;
       arriving_ = {};

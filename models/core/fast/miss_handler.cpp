@@ -26,23 +26,23 @@ bool MissHandler::is_leaving(Address address) const {
   return (state_ == State::kEvict && address == victim_) || (writing_back_ && address == written_line_);
 }
 
-bool MissHandler::step(Beat& beat, const Demands& demands) {
+bool MissHandler::step(CycleState& cycle, const Demands& demands) {
   const State before = state_;
   bool flushed = false;
   switch (state_) {
     case State::kInit:
       if (++set_ == array_.sets()) state_ = State::kIdle;
-      beat.moved();
+      cycle.moved();
       break;
     case State::kIdle:
       take_demand(demands);
       break;
     case State::kRead:
-      beat.signal(kNativeDcacheMiss);
+      cycle.signal(kNativeDcacheMiss);
       state_ = State::kReplace;
       break;
     case State::kReplace:
-      choose_victim(beat);
+      choose_victim(cycle);
       break;
     case State::kEvict:
       evict();
@@ -63,7 +63,7 @@ bool MissHandler::step(Beat& beat, const Demands& demands) {
       break;
   }
   if (bus_.now().written == CoreBus::kData) writing_back_ = false;
-  if (state_ != before) beat.moved();
+  if (state_ != before) cycle.moved();
   return flushed;
 }
 
@@ -82,7 +82,7 @@ void MissHandler::take_demand(const Demands& demands) {
   }
 }
 
-void MissHandler::choose_victim(Beat& beat) {
+void MissHandler::choose_victim(CycleState& cycle) {
   const CacheSet& set = array_[set_];
   way_ = owner_ == kStorePort ? set.find(miss_.address) : CacheSet::kAbsent;
   upgrade_ = way_ != CacheSet::kAbsent;
@@ -90,13 +90,13 @@ void MissHandler::choose_victim(Beat& beat) {
   if (upgrade_) return;
   way_ = set.first_free(array_.ways());
   if (way_ == CacheSet::kAbsent) {
-    beat.signal(VP_EVU_DCACHE_EVICTION);
+    cycle.signal(VP_EVU_DCACHE_EVICTION);
     way_ = lfsr_ % array_.ways();
     constexpr unsigned kTaps = 0b1000'1110;
     lfsr_ = lfsr_ << 1 | (1 - __builtin_parity(lfsr_ & kTaps));
     if (set.is_dirty(way_)) return start_eviction(way_);
   }
-  beat.signal(VP_EVU_DCACHE_MISS);
+  cycle.signal(VP_EVU_DCACHE_MISS);
 }
 
 void MissHandler::start_eviction(unsigned way) {

@@ -31,7 +31,7 @@ class MissHandler {
   void show_miss(HandlerView& view) const;
   void show(HandlerView& view) const;
   /// Returns true when a flush ends.
-  bool step(Beat& beat, const Demands& demands);
+  bool step(CycleState& cycle, const Demands& demands);
 
   /// The line is being written back, so a snoop must wait.
   bool is_leaving(Address address) const;
@@ -63,7 +63,7 @@ class MissHandler {
   };
 
   void take_demand(const Demands& demands);
-  void choose_victim(Beat& beat);
+  void choose_victim(CycleState& cycle);
   void start_eviction(unsigned way);
   void evict();
   void request_line();

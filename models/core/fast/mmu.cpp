@@ -60,7 +60,7 @@ Address Mmu::early_address(Address previous) const {
   return (data_page_->base() & ~merged) | (address << Page::kSmallBits & merged);
 }
 
-void Mmu::check_data(Beat& beat, unsigned bytes) {
+void Mmu::check_data(CycleState& cycle, unsigned bytes) {
   const Mode& mode = csrs_.mode();
   const Address address = data_.virtual_address;
   const Page* page = data_page_ = data_tlb_.look_up(address, mode.asid);
@@ -74,7 +74,7 @@ void Mmu::check_data(Beat& beat, unsigned bytes) {
   data_.reaches_pmp = false;
   const auto fail = [&](isa::Cause of_load, isa::Cause of_store, Address value) {
     data_.fault = {data_.is_store ? of_store : of_load, value};
-    beat.moved();
+    cycle.moved();
   };
   if (mode.translates_data && !is_canonical(address))
     return fail(isa::kLoadAccessFault, isa::kStoreAccessFault, address);
@@ -82,16 +82,16 @@ void Mmu::check_data(Beat& beat, unsigned bytes) {
   if (!data_.hit) return;
   if (mode.translates_data && !page_allows(*page)) return fail(isa::kLoadPageFault, isa::kStorePageFault, address);
   data_.reaches_pmp = true;
-  protect_data(beat);
+  protect_data(cycle);
 }
 
-void Mmu::protect_data(Beat& beat) {
+void Mmu::protect_data(CycleState& cycle) {
   if (!data_.requested || !data_.reaches_pmp) return;
   const Address address = data_.address & kPhysicalMask;
   data_.fault = {};
   if (csrs_.pmp().allows(address, data_.is_store ? Pmp::kWrite : Pmp::kRead, csrs_.mode().data_privilege)) return;
   data_.fault = {data_.is_store ? isa::kStoreAccessFault : isa::kLoadAccessFault, address};
-  beat.moved();
+  cycle.moved();
 }
 
 void Mmu::add_walker_fault(DataTranslation& last, Address current) const {
@@ -101,42 +101,42 @@ void Mmu::add_walker_fault(DataTranslation& last, Address current) const {
     last.fault = {last.is_store ? isa::kStoreAccessFault : isa::kLoadAccessFault, current};
 }
 
-void Mmu::drive_walker(Beat& beat, DataCache& cache) {
+void Mmu::drive_walker(CycleState& cycle, DataCache& cache) {
   last_reply_ = reply_;
   const PortRequest request{
       .valid = state_ == State::kRequest, .tag_valid = last_reply_.granted, .address = pointer_, .bytes = kBeatBytes};
-  reply_ = cache.step<kWalkerPort>(beat, request, csrs_.mode().dcache_on);
-  if (request.valid && reply_.granted) beat.signal(VP_EVU_WALK_READ);
+  reply_ = cache.step<kWalkerPort>(cycle, request, csrs_.mode().dcache_on);
+  if (request.valid && reply_.granted) cycle.signal(VP_EVU_WALK_READ);
 }
 
-bool Mmu::end(Beat& beat, const DataCache& cache, bool flush) {
+bool Mmu::end(CycleState& cycle, const DataCache& cache, bool flush) {
   const State before = state_;
   const bool awaits_data =
       state_ == State::kRead ? !last_reply_.data_valid : state_ == State::kRequest && reply_.granted;
   bool fetch_filled = false;
   if (state_ == State::kIdle) {
-    start_walk(beat);
+    start_walk(cycle);
   } else if (state_ == State::kRequest) {
     if (reply_.granted) state_ = State::kRead;
   } else if (state_ >= State::kPageFault) {
-    beat.signal(VP_EVU_WALK_FAULT);
+    cycle.signal(VP_EVU_WALK_FAULT);
     state_ = State::kIdle;
   } else if (last_reply_.data_valid) {
-    state_ = state_ == State::kRead ? take_entry(beat) : State::kIdle;
+    state_ = state_ == State::kRead ? take_entry(cycle) : State::kIdle;
     fetch_filled = for_fetch_;
   }
   if (flush) state_ = awaits_data ? State::kDrain : State::kIdle;
-  if (state_ != before || reply_.data_valid) beat.moved();
+  if (state_ != before || reply_.data_valid) cycle.moved();
   missed_fetch_ = kNever;
   active_ = state_ != State::kIdle || !cache.port_idle(kWalkerPort) || reply_.data_valid;
   return fetch_filled;
 }
 
-void Mmu::start_walk(Beat& beat) {
+void Mmu::start_walk(CycleState& cycle) {
   for_fetch_ = missed_fetch_ != kNever && !data_.requested;
   if (!for_fetch_ && (!data_.requested || data_.hit)) return;
-  beat.signal(for_fetch_ ? VP_EVU_ITLB_MISS : VP_EVU_DTLB_MISS);
-  beat.signal(VP_EVU_WALK);
+  cycle.signal(for_fetch_ ? VP_EVU_ITLB_MISS : VP_EVU_DTLB_MISS);
+  cycle.signal(VP_EVU_WALK);
   walked_ = for_fetch_ ? missed_fetch_ : data_.virtual_address;
   asid_ = csrs_.mode().asid;
   global_ = 0;
@@ -157,7 +157,7 @@ bool Mmu::leaf_is_usable(const Page& page) const {
   return page.has(Page::kRead) || csrs_.mode().executable_is_readable;
 }
 
-Mmu::State Mmu::take_entry(Beat& beat) {
+Mmu::State Mmu::take_entry(CycleState& cycle) {
   const Page page{last_reply_.data | global_, level_bits_};
   global_ = page.entry & Page::kGlobal;
   if (!csrs_.pmp().allows(pointer_, Pmp::kRead, isa::kSupervisor)) return State::kAccessFault;
@@ -169,7 +169,7 @@ Mmu::State Mmu::take_entry(Beat& beat) {
   }
   if (!leaf_is_usable(page)) return State::kPageFault;
   (for_fetch_ ? instruction_tlb_ : data_tlb_).fill(walked_, asid_, page);
-  beat.signal(VP_EVU_WALK_4K + (level_bits_ - Page::kSmallBits) / Page::kLevelBits);
+  cycle.signal(VP_EVU_WALK_4K + (level_bits_ - Page::kSmallBits) / Page::kLevelBits);
   return State::kIdle;
 }
 

@@ -38,7 +38,7 @@ class Mmu {
   /// A walk is under way or wanted, or the data cache still works for one.
   bool active() const { return active_; }
   /// Before the other ports of the data cache, if active.
-  void drive_walker(Beat& beat, DataCache& cache);
+  void drive_walker(CycleState& cycle, DataCache& cache);
 
   /// Even with translation off, a lookup would count as a use of an entry that happens to match.
   bool fetches_are_plain() const { return !csrs_.mode().protects_fetches && instruction_tlb_.empty(); }
@@ -50,7 +50,7 @@ class Mmu {
   /// Every word of the line may be fetched.
   bool line_is_executable(Address line) const { return !csrs_.mode().protects_fetches || all_words_executable(line); }
 
-  void translate_data(Beat& beat, Address address, unsigned bytes, bool is_store) {
+  void translate_data(CycleState& cycle, Address address, unsigned bytes, bool is_store) {
     data_ = {.requested = true,
              .is_store = is_store,
              .hit = true,
@@ -58,11 +58,11 @@ class Mmu {
              .address = address,
              .fault = {}};
     if (csrs_.mode().protects_data || !data_tlb_.empty() || (address & (bytes - 1)) != 0) [[unlikely]] {
-      check_data(beat, bytes);
+      check_data(cycle, bytes);
     }
   }
   /// The PMP judges an access in the cycle after its request. So call this again once a CSR has been written.
-  void protect_data(Beat& beat);
+  void protect_data(CycleState& cycle);
   /// Whether the load unit takes this cycle's translation, which hit, for a device's. `previous` is the address that
   /// the units showed in the last cycle, or 0.
   bool looks_like_device(Address previous) const {
@@ -81,7 +81,7 @@ class Mmu {
   }
 
   /// If active. Returns whether the instruction TLB changed.
-  bool end(Beat& beat, const DataCache& cache, bool flush);
+  bool end(CycleState& cycle, const DataCache& cache, bool flush);
   void flush_tlbs(Address address, std::uint16_t asid);
 
  private:
@@ -89,13 +89,13 @@ class Mmu {
 
   FetchTranslation translate_protected_fetch(Address address);
   bool all_words_executable(Address line) const;
-  void check_data(Beat& beat, unsigned bytes);
+  void check_data(CycleState& cycle, unsigned bytes);
   Address early_address(Address previous) const;
   bool page_allows(const Page& page) const;
   void add_walker_fault(DataTranslation& last, Address current) const;
-  void start_walk(Beat& beat);
+  void start_walk(CycleState& cycle);
   void descend(Address table);
-  State take_entry(Beat& beat);
+  State take_entry(CycleState& cycle);
   bool leaf_is_usable(const Page& page) const;
 
   const CsrFile& csrs_;

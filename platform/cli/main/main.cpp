@@ -6,11 +6,11 @@
 #include <iostream>
 
 #include "platform/cli/dispatch.h"
-#include "platform/debug/wave/fst_converter.h"
-#include "platform/debug/wave/variant.h"
+#include "platform/instruments/wave/fst_converter.h"
+#include "platform/instruments/wave/variant.h"
 #include "platform/jobs/stop_signals.h"
-#include "platform/run/run.h"
-#include "platform/soc/forms.h"
+#include "platform/sim/run.h"
+#include "platform/soc/factory.h"
 
 extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return 0; }  // The SystemC library refers to it.
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/text.h"
-#include "platform/regulation/regulator_config.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
 

@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "platform/html/chart.h"
-#include "platform/html/widgets.h"
+#include "platform/instruments/series/binned_series.h"
 #include "platform/report/cells.h"
+#include "platform/report/html/chart.h"
+#include "platform/report/html/widgets.h"
 #include "platform/report/page/field.h"
-#include "platform/series/binned_series.h"
 
 // How the page writes its figures. An absent one is empty.
 

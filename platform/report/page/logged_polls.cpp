@@ -4,15 +4,14 @@
 
 #include <deque>
 
+#include "common/csv_reader.h"
 #include "common/input_error.h"
 #include "common/text.h"
-#include "platform/pe_test/sheet.h"
 #include "platform/report/page/field.h"
 
 namespace vp::page {
 namespace {
 
-using pe_test::Sheet;
 using Poll = LoggedCore::Poll;
 
 constexpr std::uint64_t kLargestCell = std::uint64_t{1} << 53;
@@ -44,20 +43,20 @@ class CloseUp {
   std::size_t polls_to_keep_ = 0;
 };
 
-double level_in(const Sheet& sheet) {
+double level_in(const CsvReader& sheet) {
   const std::string_view text = sheet.cell("token");
   if (!text.starts_with('-')) return static_cast<double>(sheet.required_number("token", kLargestCell));
   return -static_cast<double>(sheet.to_number(text.substr(1), "token", kLargestCell));
 }
 
-bool halted_after(const Sheet& sheet, bool before) {
+bool halted_after(const CsvReader& sheet, bool before) {
   const std::string decision = lower_case(sheet.cell("decision"));
   if (decision == "h" || decision == "r") return decision == "h";
   if (decision.empty() || decision == "-") return before;
   sheet.fail(sheet.cell("decision"), "unknown decision " + in_quotes(sheet.cell("decision")), kWriteAgain);
 }
 
-double cost_in(const Sheet& sheet, const std::array<double, 4>& costs) {
+double cost_in(const CsvReader& sheet, const std::array<double, 4>& costs) {
   double cycles = 0;
   for (std::size_t kind = 0; kind < costs.size(); ++kind) {
     cycles += costs[kind] * static_cast<double>(sheet.required_number(kRequestColumns[kind], kLargestCell));
@@ -65,7 +64,7 @@ double cost_in(const Sheet& sheet, const std::array<double, 4>& costs) {
   return cycles;
 }
 
-LoggedPolls read_rows(Sheet& sheet, const LoggedPolls::Settings& settings) {
+LoggedPolls read_rows(CsvReader& sheet, const LoggedPolls::Settings& settings) {
   for (const char* column : {"decision", "token"}) {
     if (!sheet.has(column)) sheet.fail({}, fmt::format("the column '{}' is missing", column), kWriteAgain);
   }
@@ -107,7 +106,7 @@ LoggedPolls read_rows(Sheet& sheet, const LoggedPolls::Settings& settings) {
 
 LoggedPolls read_logged_polls(const std::filesystem::path& file, const LoggedPolls::Settings& settings) {
   try {
-    Sheet sheet(file, {"iter", "cycle", "core", "decision", "token"});
+    CsvReader sheet(file, {"iter", "cycle", "core", "decision", "token"});
     return read_rows(sheet, settings);
   } catch (const InputError& error) {
     InputError::Details details = error.details();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "firmware/sdk/include/vp/regs.h"
-#include "platform/series/binned_series.h"
+#include "platform/instruments/series/binned_series.h"
 
 namespace vp::page {
 

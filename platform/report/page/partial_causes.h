@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/profile/partial.h"
+#include "platform/instruments/profile/partial.h"
 #include "platform/report/page/field.h"
 
 namespace vp::page {

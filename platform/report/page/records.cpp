@@ -98,7 +98,7 @@ Html records_of(const Run& run) {
 
 std::vector<RecordField> read_record(const std::filesystem::path& file, Cycle end) {
   std::optional<std::vector<RecordField>> fields = bin_record(file, end, true);
-  return std::move(fields ? *fields : *bin_record(file, end, false));
+  return fields ? std::move(*fields) : *bin_record(file, end, false);
 }
 
 Html records(const ResultsFolder& folder) {

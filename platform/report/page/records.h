@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/series/binned_series.h"
+#include "platform/instruments/series/binned_series.h"
 
 namespace vp::page {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "common/text.h"
-#include "platform/html/page.h"
-#include "platform/html/widgets.h"
+#include "platform/report/html/page.h"
+#include "platform/report/html/widgets.h"
 #include "platform/report/page/sections.h"
 
 namespace vp {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/html/html.h"
+#include "platform/report/html/html.h"
 #include "platform/report/page/results_folder.h"
 
 // The parts of report.html. Each is empty if the folder has no data for it.

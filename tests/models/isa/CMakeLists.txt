@@ -1,1 +1,1 @@
-vp_test(isa_test vp_run)
+vp_test(isa_test vp_sim)

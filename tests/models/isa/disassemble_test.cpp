@@ -10,7 +10,7 @@
 #include "common/text.h"
 #include "models/isa/encoding.h"
 #include "platform/guest/compiler.h"
-#include "tests/platform/run/guest_run.h"
+#include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "common/text.h"
 #include "tests/common/scratch_folder.h"
-#include "tests/platform/cli/vp_process.h"
+#include "tests/support/vp_process.h"
 
 namespace vp {
 

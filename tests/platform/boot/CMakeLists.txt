@@ -1,1 +1,1 @@
-vp_test(boot_test vp_run vp_scenario)
+vp_test(boot_test vp_sim vp_scenario)

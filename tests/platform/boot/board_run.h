@@ -5,7 +5,7 @@
 #include "common/digest.h"
 #include "platform/guest/tool.h"
 #include "platform/scenario/experiment.h"
-#include "tests/platform/run/guest_run.h"
+#include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
 

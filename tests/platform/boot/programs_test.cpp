@@ -1,6 +1,6 @@
 // The three programs of firmware/board, against the simulator's own tallies.
 #include "common/text.h"
-#include "platform/regulation/requests.h"
+#include "platform/instruments/regulation/requests.h"
 #include "tests/platform/boot/board_run.h"
 
 namespace vp::test {

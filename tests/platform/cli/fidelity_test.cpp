@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/common/scratch_folder.h"
-#include "tests/platform/cli/vp_process.h"
+#include "tests/support/vp_process.h"
 
 namespace vp {
 namespace {

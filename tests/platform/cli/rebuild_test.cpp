@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/common/scratch_folder.h"
-#include "tests/platform/cli/vp_process.h"
+#include "tests/support/vp_process.h"
 
 namespace vp {
 namespace {

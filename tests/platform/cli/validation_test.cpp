@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/common/scratch_folder.h"
-#include "tests/platform/cli/vp_process.h"
+#include "tests/support/vp_process.h"
 
 namespace vp {
 namespace {
@@ -49,7 +49,7 @@ TEST_F(ValidationTest, AnSpuThatDropsEventsIsCaught) {
 }
 
 TEST_F(ValidationTest, TheMemoryPathHoldsExactlyForFencesAndAtomics) {
-  const std::string program = VP_SOURCE_DIR "/tests/platform/run/guests/atomics.c";
+  const std::string program = VP_SOURCE_DIR "/tests/platform/sim/guests/atomics.c";
   ASSERT_EQ(run({"--program", program, "--harts", "4", "--sample", "500", "--out", "o"}).code, 0);
   const Exited checked = run({"cone", "check", "memory_path", "o", "--exact"});
   EXPECT_EQ(checked.code, 0) << checked.out;

@@ -1,1 +1,1 @@
-vp_test(coherence_test vp_run)
+vp_test(coherence_test vp_sim)

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "tests/platform/run/guest_run.h"
+#include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
 

@@ -1,1 +1,1 @@
-vp_test(guest_test vp_run)
+vp_test(guest_test vp_sim)

@@ -3,7 +3,7 @@
 #include "common/format_error.h"
 #include "common/input_error.h"
 #include "platform/guest/compiler.h"
-#include "tests/platform/run/guest_run.h"
+#include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
 namespace {

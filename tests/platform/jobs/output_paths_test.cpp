@@ -4,7 +4,7 @@
 
 #include "tests/common/named_pipe.h"
 #include "tests/common/scratch_folder.h"
-#include "tests/platform/cli/vp_process.h"
+#include "tests/support/vp_process.h"
 
 namespace vp {
 namespace {

@@ -1,1 +1,1 @@
-vp_test(c_runtime_test vp_run)
+vp_test(c_runtime_test vp_sim)

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "common/text.h"
-#include "tests/platform/run/guest_run.h"
+#include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
 namespace {

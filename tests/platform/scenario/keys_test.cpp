@@ -38,7 +38,7 @@ TEST(Keys, NoTwoShareAField) {
 
 TEST(Keys, EachIntegerHoldsItsWholeRangeAndNoMore) {
   for (const Key& key : all_keys()) {
-    const Domain& domain = key.domain;
+    const ValueSpec& domain = key.domain;
     if (domain.type != Type::kInteger && domain.type != Type::kPowerOfTwo) continue;
     SCOPED_TRACE(key.name);
     for (const std::int64_t end : {domain.min, domain.max}) {

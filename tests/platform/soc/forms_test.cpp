@@ -1,6 +1,6 @@
 // The twins are cycle-exact, so no result would show that the wrong form was built.
 
-#include "platform/soc/forms.h"
+#include "platform/soc/factory.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 // The fast tile against itself, with settings that the RTL does not have or that must not matter.
 #include <gtest/gtest.h>
 
-#include "tests/platform/run/guest_run.h"
+#include "tests/platform/sim/guest_run.h"
 #include "tests/platform/twin/dice.h"
 #include "tests/platform/twin/lock_step.h"
 #include "tests/platform/twin/random_stream.h"

@@ -1,6 +1,6 @@
 #include "tests/platform/twin/lock_step.h"
 
-#include "tests/platform/run/guest_run.h"
+#include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
 namespace {

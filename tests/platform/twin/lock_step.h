@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "platform/run/run_plan.h"
-#include "platform/run/run_result.h"
+#include "platform/sim/run_plan.h"
+#include "platform/sim/run_result.h"
 
 namespace vp::test {
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "tests/platform/run/guest_run.h"
+#include "tests/platform/sim/guest_run.h"
 #include "tests/platform/twin/lock_step.h"
 
 namespace vp::test {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "platform/run/run_plan.h"
+#include "platform/sim/run_plan.h"
 
 namespace vp::test {
 

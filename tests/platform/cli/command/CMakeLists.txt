@@ -1,3 +1,1 @@
-find_package(nlohmann_json REQUIRED)
-
-vp_test(command_test vp_cli nlohmann_json::nlohmann_json)
+vp_test(command_test vp_cli)

@@ -1,0 +1,29 @@
+#include "platform/cli/cone/model_options.h"
+
+#include "common/suggest.h"
+#include "common/text.h"
+
+namespace vp::cone {
+
+void ModelOptions::declare(CommandLine& line) {
+  line.argument("MODEL", model, "An FDL file, or the name of a built-in model");
+  line.repeated("-D", "NAME", defines, "Define a name for the ifdef of an .fdlm4 file; may repeat");
+}
+
+void ModelOptions::declare_features(CommandLine& line) {
+  line.repeated("--feature,--features", "A,B", features, "Turn these features on; may repeat");
+}
+
+Family ModelOptions::load() const { return load_family(find_model(model), defines); }
+
+Model ModelOptions::choose(const Family& family, std::ostream& err) const {
+  std::vector<std::string> names;
+  for (const std::string& list : features) {
+    for (const std::string_view name : split(list, ',')) names.emplace_back(trim(name));
+  }
+  Model member = instantiate(family, names);
+  for (const std::string& warning : lint(family, member)) err << warning << (warning.ends_with('\n') ? "" : "\n");
+  return member;
+}
+
+}  // namespace vp::cone

@@ -1,0 +1,169 @@
+#include "platform/cli/doctor/checks.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <stdexcept>
+
+#include "common/data_dir.h"
+#include "common/digest.h"
+#include "common/text.h"
+#include "platform/cli/doctor/sandbox.h"
+#include "platform/guest/build_cache.h"
+#include "platform/guest/compiler.h"
+#include "platform/report/html/page.h"
+
+namespace vp::doctor {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kData = "Data folder";
+constexpr const char* kScratch = "Temporary folder";
+constexpr const char* kCompiler = "RISC-V compiler";
+constexpr const char* kLibrary = "picolibc";
+constexpr const char* kSimulation = "Simulation";
+constexpr const char* kRtl = "RTL";
+constexpr const char* kWaves = "Waveforms";
+
+constexpr const char* kProgram = R"(#include <stdio.h>
+int main(void) {
+  volatile int six = 6;
+  printf("product %d\n", six * 7);
+}
+)";
+constexpr const char* kFirmware = R"(#include <vp/pe.h>
+static void start(struct VpComponent* self) {}
+VP_COMPONENT(idle, 1) = {.on_start = start};
+)";
+
+void require_file(const fs::path& file) {
+  if (read_bytes(file).empty()) throw std::runtime_error("cannot read " + file.string());
+}
+
+std::string try_data() {
+  for (const char* file :
+       {"firmware/sdk/host.ld", "firmware/sdk/include/vp/regs.h", "firmware/host/stub.c", "firmware/pe/token_bucket.c",
+        "scenarios/memreg_25pct.toml", "analysis/models/memory_path.fdl"}) {
+    require_file(data_dir() / file);
+  }
+  html::Page("", {}).render();
+  return data_dir();
+}
+
+std::string try_scratch() { return fs::path(Sandbox().write("file", "text")).parent_path().parent_path(); }
+
+/// For both processors, since each has libraries of its own. Returns the compiler's name.
+std::string compile_for_both(std::string_view source, const char* flag) {
+  const Sandbox sandbox;
+  ToolCommand command;
+  for (const Processor processor : {Processor::kCore, Processor::kPe}) {
+    const std::string compiler = compiler_command(processor);
+    command.clear();
+    for (const std::string_view word : split(compiler, ' ')) command.emplace_back(word);
+    command.insert(command.end(), {flag, sandbox.write("check.c", source), "-o", sandbox.path("check")});
+    sandbox.run(command);
+  }
+  return command.front();
+}
+
+std::string try_compiler() {
+  return first_line(Sandbox().run({compile_for_both("int twice(int x) { return 2 * x; }\n", "-c"), "--version"}));
+}
+
+std::string try_library() {
+  compile_for_both("#include <stdlib.h>\nint main(int n, char** words) { return atoi(words[n]); }\n",
+                   "--specs=picolibc.specs");
+  return "links for the cores and the PE";
+}
+
+void simulate_program(const char* fidelity, const ToolCommand& options, const char* expected_file) {
+  const Sandbox sandbox;
+  ToolCommand arguments = {"--program", sandbox.write("check.c", kProgram), "--out", sandbox.path("out"), "--quiet"};
+  arguments.insert(arguments.end(), {"--pe", sandbox.write("idle.c", kFirmware), "--fidelity", fidelity});
+  arguments.insert(arguments.end(), options.begin(), options.end());
+  if (sandbox.run_vp(arguments).find("product 42") == std::string::npos) {
+    throw std::runtime_error("a small program gave the wrong answer");
+  }
+  require_file(fs::path(sandbox.path("out")) / expected_file);
+}
+
+std::string try_simulation(const char* fidelity) {
+  simulate_program(fidelity, {}, "report.html");
+  return fmt::format("a C program and firmware run on --fidelity {}", fidelity);
+}
+
+std::string try_waves(const char* fidelity) {
+  simulate_program(fidelity, {"--wave", "0:20"}, "main/wave.fst");
+  return fmt::format("--wave works on --fidelity {}", fidelity);
+}
+
+std::string try_graphviz() {
+  const Sandbox sandbox;
+  sandbox.run_vp({"cone", "draw", data_dir() / "analysis/models/tutorial.fdl", "-o", sandbox.path("model.svg")});
+  require_file(sandbox.path("model.svg"));
+  return "'vp cone draw' makes SVG";
+}
+
+std::string try_gdb() {
+  return first_line(
+      Sandbox().run({"gdb-multiarch", "-nx", "-batch", "-ex", "show version", "-ex", "set architecture riscv:rv64"}));
+}
+
+// Slurm's commands look for their controller before all else, which may take long. So this one is not run.
+std::string find_slurm() {
+  const char* folders = std::getenv("PATH");
+  for (const std::string_view folder : split(folders != nullptr ? folders : "", ':')) {
+    const fs::path sbatch = fs::path(folder) / "sbatch";
+    if (access(sbatch.c_str(), X_OK) == 0) return sbatch.string() + "; no job was submitted";
+  }
+  throw std::runtime_error("sbatch is not on the PATH");
+}
+
+std::string try_cache() {
+  const fs::path entry = BuildCache().store("check", {.elf = "check", .messages = ""}, std::nullopt);
+  if (entry.empty()) throw std::runtime_error("nothing can be stored, so each run compiles its programs again");
+  fs::remove(entry);
+  return entry.parent_path().parent_path();
+}
+
+std::string try_working_folder() {
+  const fs::path out = fs::current_path() / "out";
+  const fs::path nearest = fs::exists(out) ? out : out.parent_path();
+  if (access((nearest / "").c_str(), W_OK | X_OK) == 0) return out;
+  throw std::runtime_error(fmt::format("cannot write to {}: {}", nearest.string(), std::strerror(errno)));
+}
+
+}  // namespace
+
+std::vector<Check> all_checks(bool has_rtl) {
+  const std::string restore = is_installed() ? "install vp again, and keep its bin/ and share/ together"
+                                             : "restore the checkout's files, and run scripts/setup";
+  const auto try_rtl = [has_rtl] {
+    if (!has_rtl) throw std::runtime_error("this build has only --fidelity fast");
+    return try_simulation("rtl");
+  };
+  return {
+      {kData, true, {}, restore, try_data},
+      {kScratch, true, {}, "set TMPDIR to a folder that you can write to", try_scratch},
+      {kCompiler, true, {kScratch}, "install gcc-riscv64-unknown-elf", try_compiler},
+      {kLibrary, true, {kCompiler}, "install picolibc-riscv64-unknown-elf", try_library},
+      {kSimulation, true, {kData, kLibrary}, restore, [] { return try_simulation("fast"); }},
+      {kRtl, false, {kSimulation}, how_to_add_rtl(), try_rtl},
+      {kWaves, false, {kSimulation}, "install gtkwave", [] { return try_waves("fast"); }},
+      {"Waveforms of the RTL",
+       false,
+       {kRtl, kWaves},
+       is_installed() ? "install vp again, and keep vp-wave beside it" : "none: ./vp builds it when --wave needs it",
+       [] { return try_waves("rtl"); }},
+      {"Graphviz", false, {kData, kScratch}, "install graphviz, to draw models", try_graphviz},
+      {"GDB", false, {kScratch}, "install gdb-multiarch, to debug with --gdb and --gdb-pe", try_gdb},
+      {"Slurm", false, {}, "install slurm-client, to run sweeps on a cluster", find_slurm},
+      {"Cache folder", false, {kScratch}, "set VP_CACHE_DIR to a folder that you can write to", try_cache},
+      {"Results folder", false, {}, "work in a folder of your own, or give --out", try_working_folder},
+  };
+}
+
+}  // namespace vp::doctor

@@ -1,0 +1,86 @@
+#include "platform/cli/pe_test/event_player.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace vp::pe_test {
+
+EvuRegisters::EvuRegisters(const sc_core::sc_module_name& name, Clock& clock)
+    : Peripheral(name, clock, VP_EVU_BASE, VP_NUM_CORES * VP_EVU_STRIDE) {
+  declare(
+      {{.count = static_cast<unsigned>(words_.size()),
+        .read = [this](unsigned index) { return words_[index]; },
+        .write = [this](unsigned index, const WordAccess& access) { words_[index] = access.merged(words_[index]); }}});
+}
+
+unsigned EvuRegisters::slots_with(unsigned core, unsigned code) const {
+  constexpr std::uint32_t kCodeMask = 0x1F;
+  const std::size_t slot0 = (VP_EVU_STRIDE * core + VP_EVU_SLOT0) / sizeof(std::uint32_t);
+  unsigned slots = 0;
+  for (unsigned slot = 0; slot < VP_EVU_NUM_SLOTS; ++slot) {
+    if ((words_[slot0 - slot] & kCodeMask) == code) slots |= 1U << slot;
+  }
+  return slots;
+}
+
+EventPlayer::EventPlayer(const sc_core::sc_module_name& name, Clock& clock, Apmu& apmu, const EvuRegisters& evus,
+                         std::vector<Burst> bursts)
+    : Block(name, clock), apmu_(apmu), evus_(evus), bursts_(std::move(bursts)) {
+  std::erase_if(bursts_, [](const Burst& burst) { return burst.count == 0; });
+  std::ranges::stable_sort(bursts_, {}, [](const Burst& burst) { return burst.span.from; });
+}
+
+Cycle EventPlayer::tick(Cycle now) {
+  for (; begun_ < bursts_.size() && bursts_[begun_].span.from <= now; ++begun_) {
+    playing_.at(bursts_[begun_].port).push_back({&bursts_[begun_]});
+  }
+  Cycle next = begun_ < bursts_.size() ? bursts_[begun_].span.from : kNever;
+  for (unsigned port = VP_PORT_EVU0; port < playing_.size(); ++port) {
+    if (playing_[port].empty()) continue;
+    if (port < VP_PORT_CORE_SPU0) {
+      play_evu(port, now);
+    } else {
+      play_spu(port, now);
+    }
+    std::erase_if(playing_[port], [](const Playing& playing) { return playing.sent == playing.burst->count; });
+    for (const Playing& playing : playing_[port]) next = std::min(next, playing.due());
+  }
+  return std::max(next, now + 1);
+}
+
+void EventPlayer::take(Playing& playing, Cycle now) {
+  longest_wait_ = std::max(longest_wait_, now - playing.due());
+  ++playing.sent;
+}
+
+void EventPlayer::play_evu(unsigned port, Cycle now) {
+  EventPacket packet;
+  std::uint32_t codes = 0;
+  for (Playing& playing : playing_[port]) {
+    const Burst& burst = *playing.burst;
+    if (playing.due() > now || (codes >> burst.event & 1) != 0) continue;
+    codes |= 1U << burst.event;
+    take(playing, now);
+    const unsigned slots = evus_.slots_with(port - VP_PORT_EVU0, burst.event);
+    if (slots == 0) continue;
+    packet.id |= slots;
+    packet.source = apmu_.config().evu_privilege ? burst.source : 0;
+    if (burst.event == VP_EVU_MILESTONE) packet.info = 1U << burst.value;
+  }
+  if (packet.id != 0) apmu_.port(port).deliver(packet, now + 1);
+}
+
+void EventPlayer::play_spu(unsigned port, Cycle now) {
+  constexpr std::uint32_t kInfoValid = 1U << 16;
+  Playing& first = *std::ranges::min_element(playing_[port], {}, &Playing::due);
+  if (first.due() > now) return;
+  take(first, now);
+  const EventPacket packet = {.id = static_cast<std::uint8_t>(first.burst->event),
+                              .source = static_cast<std::uint8_t>(first.burst->source),
+                              .info = kInfoValid | first.burst->value};
+  // On a clock of its own, the APMU has the crossing inside it.
+  const bool crosses = port != VP_PORT_MEMORY_SPU && !apmu_.config().has_own_clock();
+  apmu_.port(port).deliver(packet, now + 1 + (crosses ? apmu_.config().crossing_cycles : 0));
+}
+
+}  // namespace vp::pe_test

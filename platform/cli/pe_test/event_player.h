@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "models/devices/peripheral.h"
+#include "models/monitor/apmu.h"
+#include "platform/cli/pe_test/test_case.h"
+
+namespace vp::pe_test {
+
+/// The four EVUs' registers, so that an event reaches only the slots that firmware has given to it.
+class EvuRegisters final : public Peripheral {
+ public:
+  EvuRegisters(const sc_core::sc_module_name& name, Clock& clock);
+  /// A bit for each slot that has this event code.
+  unsigned slots_with(unsigned core, unsigned code) const;
+
+ private:
+  Cycle update(Cycle /*now*/) override { return kNever; }
+
+  std::array<std::uint32_t, VP_NUM_CORES * VP_EVU_STRIDE / sizeof(std::uint32_t)> words_{};
+};
+
+/// Stands for the EVUs and SPUs. Events that meet on a port queue, the earliest first, unless one packet can carry
+/// both.
+class EventPlayer final : public Block {
+ public:
+  EventPlayer(const sc_core::sc_module_name& name, Clock& clock, Apmu& apmu, const EvuRegisters& evus,
+              std::vector<Burst> bursts);
+  Cycle tick(Cycle now) override;
+
+  /// The longest that an event has waited for its port.
+  Cycle longest_wait() const { return longest_wait_; }
+
+ private:
+  struct Playing {
+    const Burst* burst = nullptr;
+    std::uint64_t sent = 0;
+    Cycle due() const { return burst->span.from + sent * burst->span.length() / burst->count; }
+  };
+
+  void play_evu(unsigned port, Cycle now);
+  void play_spu(unsigned port, Cycle now);
+  void take(Playing& playing, Cycle now);
+
+  Apmu& apmu_;
+  const EvuRegisters& evus_;
+  /// In the order in which they begin.
+  std::vector<Burst> bursts_;
+  std::size_t begun_ = 0;
+  std::array<std::vector<Playing>, VP_PORT_MEMORY_SPU + 1> playing_;
+  Cycle longest_wait_ = 0;
+};
+
+}  // namespace vp::pe_test

@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include "common/command_line.h"
+#include "common/counted.h"
+#include "common/data_dir.h"
+#include "common/input_error.h"
+#include "common/text.h"
+#include "platform/cli/command.h"
+#include "platform/cli/pe_test/play.h"
+#include "platform/cli/pe_test/recordings.h"
+#include "platform/cli/pe_test/script.h"
+#include "platform/cli/pe_test/setup.h"
+
+namespace vp {
+namespace pe_test {
+namespace {
+
+constexpr const char* kUsage = "FIRMWARE... EVENTS.csv [OPTIONS]";
+constexpr const char* kFooter = R"(A script:
+  from,to,port,event,count,expect
+  2500,3500,spu1,read_request,25,
+  4000,4600,,,,halt core1
+  8000,8600,,,,resume core1
+  ,,,,,halts = 1
+
+Exit codes: 0 passed, 1 a check failed, 2 wrong input, 3 the PE faulted. )";
+
+std::optional<Options> parse_options(const Arguments& arguments, std::ostream& out) {
+  Options options;
+  CommandLine line("pe-test", kUsage,
+                   "Runs the APMU alone on scripted or recorded events, and checks the firmware's decisions.",
+                   kFooter + manual_page("pe-test.md") + " has the rest.", "vp");
+  line.arguments("FIRMWARE", options.firmware,
+                 ".c files, an ELF or a built-in name; then a script, or a run's regulator.csv or counters.csv");
+  line.repeated("--set", "KEY=VALUE", options.assignments, "Set params.*, regulator.*, apmu.* or a share; may repeat");
+  line.option("--expect", "FILE", options.expect, "A script to add to a recording, in place of its decisions");
+  line.flag("--no-check", options.no_check, "Only print what the firmware does");
+  line.option("--scenario", "NAME|FILE", options.scenario, "Take keys, counters and idle cores from this scenario");
+  line.option("--run", "NAME", options.run, "Which of its runs");
+  line.option("--sample", "CYCLES", options.sample_cycles, "The cycles in a row of counters.csv");
+  line.option("--fidelity", "rtl|fast", options.fidelity, "The APMU's RTL (default), or its C++ twin");
+  line.repeated("--idle", "CORE", options.idle_cores, "This core runs nothing, and never answers; may repeat");
+  line.option("--reaction", "CYCLES", options.reaction_cycles,
+              "How long a core takes to look at a command (default 50)");
+  if (!line.parse(arguments, out)) return std::nullopt;
+  if (options.firmware.size() < 2)
+    throw InputError("EVENTS is missing", {.hint = fmt::format("write vp pe-test {}", kUsage)});
+  options.events = options.firmware.back();
+  options.firmware.pop_back();
+  return options;
+}
+
+TestCase read_test(const Options& options, const Setup& setup) {
+  const std::vector<CounterSpec> counters = setup.config.sampled_counters();
+  const std::vector<std::string> metrics = metric_names(setup.firmware);
+  std::vector<std::string> known = script_columns();
+  known.insert(known.end(), regulator_log_columns().begin(), regulator_log_columns().end());
+  for (const CounterSpec& counter : counters) known.push_back(plain_word(counter.name));
+
+  TestCase test;
+  CsvReader sheet(options.events, known);
+  if (sheet.has("from") || sheet.has("event") || sheet.has("expect")) {
+    if (options.expect) sheet.fail_file("--expect goes with a recording, and this is a script", "join the two files");
+    // Long enough for a decision about the last events to show.
+    read_script(sheet, metrics, Cycle{2} * setup.config.regulator.period, test);
+    return test;
+  }
+  test = sheet.has("decision") || sheet.has("llc_rd") ? read_regulator_log(sheet, setup.config.soc.apmu.ratio())
+                                                      : read_samples(sheet, counters, setup.config.sample.cycles);
+  if (options.expect) {
+    test.decisions.clear();
+    test.checks_decisions = true;
+    CsvReader script(*options.expect, script_columns());
+    read_script(script, metrics, 0, test);
+  }
+  return test;
+}
+
+ExitCode conclude(const TestCase& test, const Outcome& outcome, bool checks, const Context& context) {
+  context.out.flush();
+  for (const std::string& warning : outcome.warnings) context.err << fmt::format("vp: warning: {}\n", warning);
+  if (outcome.fault) {
+    context.err << fmt::format("vp: {}\n", *outcome.fault);
+    return ExitCode::kNoAnswer;
+  }
+  const std::vector<std::string> failures = checks ? failures_of(test, outcome) : std::vector<std::string>();
+  for (const std::string& failure : failures) context.err << failure << '\n';
+  std::string verdict = "not checked";
+  if (checks) {
+    verdict = failures.empty() ? "passed " + counted(test.decisions.size() + test.metrics.size(), "check")
+                               : counted(failures.size(), "failure");
+  }
+  context.out << fmt::format("{} up to cycle {}: {}\n", counted(outcome.decisions.size(), "decision"),
+                             with_commas(test.last_cycle), verdict);
+  return failures.empty() ? ExitCode::kOk : ExitCode::kAnswerIsNo;
+}
+
+}  // namespace
+}  // namespace pe_test
+
+ExitCode pe_test_command(const Arguments& arguments, const Context& context) {
+  const std::optional<pe_test::Options> options = pe_test::parse_options(arguments, context.out);
+  if (!options) return ExitCode::kOk;
+  const pe_test::Setup setup = make_setup(*options, context.simulator.has_rtl);
+  const pe_test::TestCase test = pe_test::read_test(*options, setup);
+  for (const auto& notices : {setup.notices, test.notices}) {
+    for (const std::string& notice : notices) context.err << fmt::format("vp: notice: {}\n", notice);
+  }
+  const pe_test::Outcome outcome = play(setup.firmware, setup.config.soc, setup.stand_ins, test, context.out);
+  return pe_test::conclude(test, outcome, test.checks_decisions && !options->no_check, context);
+}
+
+}  // namespace vp

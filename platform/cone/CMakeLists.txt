@@ -1,5 +1,0 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
-vp_library(vp_cone_cli . vp_cone_explore vp_cone_report vp_cone_trace vp_html vp_common)
-target_link_libraries(vp_cone_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,3 +1,0 @@
-foreach(tool gdb timeline trace wave)
-  add_subdirectory(${tool})
-endforeach()

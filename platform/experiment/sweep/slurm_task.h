@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "platform/experiment/sweep/run_cache.h"
+
+// How a task travels to a compute node, and its outcome back: as files in a folder that both can reach.
+
+namespace vp::sweep {
+
+inline constexpr const char* kTaskOption = "--task";
+/// Beside the tasks' files. An outcome appears there whole, under its task's name.
+inline constexpr const char* kOutcomesFolder = "outcomes";
+
+void write_task(const std::filesystem::path& file, const Task& task, const RunCache& cache, double timeout_seconds);
+
+/// What a job does: simulates the task in `file`, and leaves its outcome. Throws InputError and Interrupted.
+void serve_task(const std::filesystem::path& file, const Engine& engine);
+
+/// None if it cannot be read.
+std::optional<JobOutcome> read_outcome(const std::filesystem::path& file);
+
+}  // namespace vp::sweep

@@ -1,0 +1,161 @@
+#include "platform/experiment/sweep/sweep_runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "common/text.h"
+#include "platform/experiment/sweep/columns.h"
+#include "platform/scenario/declared_parameters.h"
+
+namespace vp::sweep {
+namespace {
+
+/// Calls `act`, and tells in its InputError which of the many runs is meant.
+template <typename Act>
+void with_note(const std::string& note, const Act& act) {
+  try {
+    act();
+  } catch (const InputError& error) {
+    InputError::Details details = error.details();
+    details.notes.push_back(note);
+    throw InputError(error.what(), details);
+  }
+}
+
+}  // namespace
+
+std::optional<double> Trial::slowdown() const {
+  if (baseline == nullptr || !run->finished() || !baseline->finished() || baseline->result->measured_cycles == 0) {
+    return std::nullopt;
+  }
+  return static_cast<double>(run->result->measured_cycles) / static_cast<double>(baseline->result->measured_cycles);
+}
+
+Study::Study(const Grid& grid, RunBook& book, SweepProgress& progress) : grid_(grid), book_(book), progress_(progress) {
+  // Checking keys is quick, so it does not wait for the compiler.
+  std::map<std::string, std::size_t> points_noticed;
+  for (std::size_t point = 0; point < grid_.size(); ++point) {
+    const Experiment experiment = grid_.resolve(point);
+    note(experiment);
+    for (const std::string& text : experiment.notices) ++points_noticed[text];
+  }
+  for (const auto& [text, points] : points_noticed) {
+    // That --pe finds no firmware to replace is news only if it finds none at all.
+    if (points == grid_.size() || !text.starts_with("--pe")) notices_.push_back(text);
+  }
+  for (std::size_t point = 0; point < grid_.size(); ++point) {
+    progress_.preparing(point, grid_.size());
+    with_note("at the point " + grid_.name(point), [&] { plan_point(point); });
+  }
+  const Declared& declared = book_.declared();
+  check_columns(grid_, declared.results);
+  const auto add = [this](const auto& more) { notices_.insert(notices_.end(), more.begin(), more.end()); };
+  add(grid_.notices());
+  add(declared.notices);
+  add(check_parameters(parameters_, declared.parameters, grid_.is_altered()));
+  notice_axes_without_effect();
+}
+
+// A flat line would otherwise read as a finding.
+void Study::notice_axes_without_effect() {
+  const std::size_t trials_per_point = trials_.size() / grid_.size();
+  const auto runs_at = [&](std::size_t point) {
+    const Trial& trial = trials_[point * trials_per_point];
+    return std::pair(trial.run, trial.baseline);
+  };
+  const bool has_firmware =
+      std::ranges::any_of(trials_, [](const Trial& trial) { return trial.run->task.config.has_firmware(); });
+  std::size_t stride = grid_.size();
+  for (const Axis& axis : grid_.sweep().axes) {
+    const std::size_t values = axis.choices.size();
+    stride /= values;
+    bool matters = values == 1;
+    for (std::size_t point = 0; point < grid_.size() && !matters; ++point) {
+      matters = point / stride % values != 0 && runs_at(point) != runs_at(point - stride);
+    }
+    if (matters) continue;
+    notices_.push_back(fmt::format("the axis {} changes nothing, since all its values give the same runs{}",
+                                   in_quotes(axis.name), has_firmware ? "" : "; no point has pe.firmware"));
+  }
+}
+
+void Study::note(const Experiment& experiment) {
+  for (const Setting& setting : experiment.parameters) {
+    if (std::ranges::count(parameters_, setting.key, &Setting::key) == 0) parameters_.push_back(setting);
+  }
+}
+
+void Study::plan_point(std::size_t point) {
+  const RunConfig config = grid_.resolve(point).runs.front().config;
+  const std::optional<Search>& search = grid_.sweep().search;
+  const BookedRun* run = search ? nullptr : &book_.add(config);
+  const BookedRun*& baseline = baselines_.emplace_back();
+  if (grid_.sweep().baseline) {
+    with_note("in the baseline, which has only the victim; baseline = false goes without", [&] {
+      const Experiment experiment = grid_.resolve_baseline(point, config.victim());
+      note(experiment);
+      baseline = &book_.add(experiment.runs.front().config);
+    });
+  }
+  if (!search) return trials_.push_back({point, std::nullopt, run, baseline});
+
+  const RunConfig lowest = with_share(point, config, search->min);
+  with_note(fmt::format("with a share of {}; min under [search] sets the lowest", search->min),
+            [&] { book_.check(lowest); });
+  searches_.emplace_back(search->share_count(), search->scan);
+  add_next_trials(point, config);
+}
+
+RunConfig Study::with_share(std::size_t point, RunConfig config, double share) const {
+  for (const unsigned core : grid_.searched_cores(point, config)) config.cores[core].share = share;
+  return config;
+}
+
+void Study::add_next_trials(std::size_t point, const RunConfig& config) {
+  for (const std::size_t index : searches_[point].next()) {
+    const double share = grid_.sweep().search->share(index);
+    with_note(fmt::format("with a share of {}; max under [search] sets the highest", share), [&] {
+      trials_.push_back({point, share, &book_.add(with_share(point, config, share)), baselines_[point]});
+    });
+    round_.emplace_back(trials_.back(), index);
+  }
+}
+
+void Study::simulate(const Executor& executor) {
+  searches_.empty() ? book_.simulate(executor, progress_) : search(executor);
+}
+
+// All points take each step together, so that their runs can go in parallel.
+void Study::search(const Executor& executor) {
+  using Finding = BudgetSearch::Finding;
+  const double bound = grid_.sweep().search->max_slowdown;
+  while (!round_.empty()) {
+    std::size_t left = 0;
+    for (const BudgetSearch& search : searches_) left += search.most_trials_left();
+    book_.simulate(executor, progress_, left - round_.size());
+    for (const auto& [trial, index] : std::exchange(round_, {})) {
+      const std::optional<double> slowdown = trial.slowdown();
+      const Finding finding = !slowdown ? Finding::kNoResult : *slowdown <= bound ? Finding::kHolds : Finding::kBreaks;
+      searches_[trial.point].record(index, finding);
+    }
+    for (std::size_t point = 0; point < searches_.size(); ++point) {
+      if (searches_[point].most_trials_left() != 0) add_next_trials(point, grid_.resolve(point).runs.front().config);
+    }
+  }
+  std::ranges::sort(trials_, {}, [](const Trial& trial) { return std::tuple(trial.point, trial.share); });
+}
+
+std::string Study::name(const Trial& trial) const {
+  if (!trial.share) return grid_.name(trial.point);
+  return fmt::format("{}{}={}", grid_.sweep().axes.empty() ? "" : grid_.name(trial.point) + ',', kShareAxis,
+                     *trial.share);
+}
+
+RunConfig Study::config(const Trial& trial) const {
+  RunConfig config = grid_.resolve(trial.point).runs.front().config;
+  return trial.share ? with_share(trial.point, config, *trial.share) : config;
+}
+
+}  // namespace vp::sweep

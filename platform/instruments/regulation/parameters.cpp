@@ -1,0 +1,114 @@
+#include "platform/instruments/regulation/parameters.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "common/input_error.h"
+#include "platform/instruments/regulation/pe_period.h"
+#include "platform/instruments/regulation/tokens.h"
+
+namespace vp {
+namespace {
+
+void check_history(const Image& firmware, const RunConfig& config) {
+  const auto most = firmware.find("vp_longest_window");
+  const auto given = config.parameters.find("window");
+  const std::uint32_t window = given != config.parameters.end() ? given->second.at(0) : config.regulator.window;
+  if (!most || window <= most->address) return;
+  throw InputError(fmt::format("the window is {} polls, and {} remembers {}", window, firmware.name, most->address),
+                   {.hint = "lower regulator.window; a longer regulator.period spans the same time"});
+}
+
+void check_quotas(const RunConfig& config) {
+  const std::int64_t price = dearest_read(config.regulator);
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (budget_of(config, core) >= price) continue;
+    const double share = config.cores[core].share;
+    const double period = static_cast<double>(price) / (share / 100 * peak_token_rate(config.regulator));
+    throw InputError(
+        fmt::format("core{}.share = {} gives MemGuard a quota of less than one read per period, so the "
+                    "core would never run",
+                    core, share),
+        {.hint = fmt::format("raise the share, or regulator.period to {:.0f} or more", std::ceil(period))});
+  }
+}
+
+struct RegulatorSetting {
+  std::string parameter;
+  std::string keys;
+  std::vector<std::uint32_t> words;
+};
+
+std::vector<RegulatorSetting> regulator_settings(const RunConfig& config, std::uint32_t period) {
+  const std::array weights = weights_of(config.regulator);
+  std::vector<std::uint32_t> budgets(VP_NUM_CORES);
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) budgets[core] = budget_of(config, core);
+  return {{"period", "regulator.period", {period}},
+          {"window", "regulator.window", {config.regulator.window}},
+          {"weights", "regulator.weight_*", {weights.begin(), weights.end()}},
+          {"budgets", "the cores' shares", budgets}};
+}
+
+bool is_built_in_firmware(const std::string& name) { return std::ranges::count(kBuiltInFirmware, name) != 0; }
+
+}  // namespace
+
+std::vector<std::uint32_t> parameter_of(const Image& firmware, const std::string& name) {
+  const std::optional<Image::Symbol> symbol = firmware.find("vp_param_" + name);
+  std::vector<std::uint32_t> words(symbol ? symbol->size / sizeof(std::uint32_t) : 0);
+  const std::size_t bytes = std::span(words).size_bytes();
+  if (bytes != 0) std::memcpy(words.data(), firmware.bytes_at(symbol->address, bytes).data(), bytes);
+  return words;
+}
+
+bool has_built_in_regulator(const RunConfig& config) {
+  return std::ranges::any_of(config.pe_files(),
+                             [](const std::string& name) { return is_built_in_firmware(name) && name != "queue"; });
+}
+
+RegulatorParameters set_regulator_parameters(Image& firmware, const RunConfig& config) {
+  const bool lends = config.regulator.lend && firmware.find("vp_param_global_budget");
+  if (firmware.find("vp_param_budgets")) check_token_range(config, lends);
+  if (firmware.find("vp_component_memguard")) check_quotas(config);
+  check_history(firmware, config);
+
+  RegulatorParameters outcome;
+  const bool is_users = !has_built_in_regulator(config);
+  const auto set = [&](const RegulatorSetting& setting) {
+    const std::vector<std::uint32_t> declared = parameter_of(firmware, setting.parameter);
+    if (!firmware.set_words("vp_param_" + setting.parameter, setting.words)) return false;
+    if (is_users && !config.parameters.contains(setting.parameter)) {
+      outcome.notices.push_back(fmt::format("{0} declares {1} = {2}, but gets {3}: {4}; set that, or params.{1}",
+                                            firmware.name, setting.parameter, fmt::join(declared, " "), setting.keys,
+                                            fmt::join(setting.words, " ")));
+    }
+    return true;
+  };
+  for (const auto& setting : regulator_settings(config, firmware.find("vp_param_period") ? pe_period(config) : 0)) {
+    if (!set(setting)) outcome.skipped.push_back(setting.keys);
+  }
+  set({"global_budget", "regulator.global_share", {static_cast<std::uint32_t>(lends ? global_budget(config) : 0)}});
+  firmware.set_words("vp_param_mempol_pool", pooled_cores(config));
+  return outcome;
+}
+
+std::vector<std::string> unused_regulator_settings(const Image& firmware, const RunConfig& config) {
+  // With the same settings, budgets differ only if the shares do.
+  RunConfig shares;
+  shares.cores = config.cores;
+  std::vector<RegulatorSetting> given = regulator_settings(config, config.regulator.period);
+  given.back() = regulator_settings(shares, 0).back();
+  const std::vector<RegulatorSetting> defaults = regulator_settings({}, RegulatorConfig().period);
+  std::vector<std::string> notices;
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    const auto& [parameter, keys, words] = given[index];
+    if (words == defaults[index].words || parameter_of(firmware, parameter).size() != words.size()) continue;
+    notices.push_back(fmt::format("{} gets {} only in a scenario; set params.{}", firmware.name, keys, parameter));
+  }
+  return notices;
+}
+
+}  // namespace vp

@@ -1,0 +1,153 @@
+#include "platform/instruments/regulation/regulation.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "common/counted.h"
+#include "firmware/sdk/include/vp/halt.h"
+#include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/instruments/regulation/tokens.h"
+
+namespace vp {
+namespace {
+
+/// `firmware` may be null.
+std::vector<std::uint32_t> held_parameter(const Image* firmware, const std::string& name) {
+  return firmware != nullptr ? parameter_of(*firmware, name) : std::vector<std::uint32_t>();
+}
+
+/// In the PE's cycles.
+std::optional<std::uint32_t> declared_period(const Image* firmware) {
+  const auto words = held_parameter(firmware, "period");
+  return words.size() == 1 && words.front() != 0 ? std::optional(words.front()) : std::nullopt;
+}
+
+/// The run's settings, unless the firmware holds others: its own, or those of `params.*`.
+RegulatorConfig settings_of(const Image* firmware, const RunConfig& config) {
+  RegulatorConfig settings = config.regulator;
+  if (const auto period = declared_period(firmware)) settings.period = config.soc.apmu.ratio().to_soc(*period);
+  const auto weights = held_parameter(firmware, "weights");
+  if (weights.size() == VP_NUM_COSTS) {
+    std::tie(settings.weight_llc_read, settings.weight_llc_write, settings.weight_mem_read, settings.weight_mem_write) =
+        std::tie(weights[0], weights[1], weights[2], weights[3]);
+  }
+  return settings;
+}
+
+}  // namespace
+
+RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image* firmware,
+                                 const std::filesystem::path& folder)
+    : soc_(soc), config_(config), firmware_(firmware), settings_(settings_of(firmware, config)) {
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    soc.core(core).tile.add_observer(halts_.emplace_back(core));
+    soc.apmu.interrupts.bind(halts_.back());
+  }
+  const auto ring = firmware != nullptr ? firmware->find("vp_regulator_log") : std::nullopt;
+  if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc, ring->address, folder / "regulator.csv");
+  const auto idle = firmware != nullptr ? firmware->find("vp_idle") : std::nullopt;
+  if (idle) soc.apmu.add_observer(loop_.emplace(*idle));
+  // Also without an image, since a program may load firmware of its own.
+  soc.apmu.add_observer(timers_.emplace(idle, declared_period(firmware)));
+}
+
+void RegulationWatch::serve(Cycle region_start) {
+  if (log_ && !log_->drain(region_start)) log_overrun_ = true;
+}
+
+std::optional<std::string> RegulationWatch::fault() const {
+  if (log_overrun_) return "the firmware overwrote its regulator log before it could be drained";
+  return std::nullopt;
+}
+
+Cycle RegulationWatch::polling_cycles() const {
+  return std::max<Cycle>(settings_.period, soc_.apmu.ratio().to_soc(timers_->latest_wait()));
+}
+
+Cycle RegulationWatch::expected_until(unsigned core) const {
+  constexpr Cycle kPollsToResume = 32;
+  const std::optional<Cycle> since = halts_[core].halted_since();
+  if (since && !log_ && firmware_ != nullptr)
+    return *since + kPollsToResume * soc_.apmu.ratio().to_soc(timers_->latest_wait());
+  // An overflow halts a core between polls, with no debt in the log.
+  if (!log_ || !since || (!log_->in_debt(core) && *since < log_->last_poll())) return 0;
+  return log_->last_poll() + settings_.period + RegulatorLog::kDrainCycles;
+}
+
+void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) const {
+  constexpr std::uint64_t kPromptAnswerCommits = 100;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (const std::uint64_t commits = halts_[core].most_unanswered_commits(); commits > kPromptAnswerCommits) {
+      warnings.push_back(fmt::format(
+          "core {} ran unregulated for {} instructions, with a halt unanswered; its program must not mask interrupts",
+          core, commits));
+    }
+    const unsigned channel = VP_HALT_CHANNEL0 + core;
+    if (firmware_->find("vp_halted_cores") &&
+        soc_.peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * channel + VP_COUNTER_EVENT_SEL) != 0) {
+      warnings.push_back(
+          fmt::format("the firmware counts events on counter {}, which is the channel that halts core {}; use another",
+                      channel, core));
+    }
+  }
+}
+
+bool RegulationWatch::regulates() const {
+  // Firmware that can halt is a regulator also in a run that gives it no cause to.
+  if (log_ || (firmware_ != nullptr && config_.bare_harts == 0 && firmware_->find("vp_halted_cores"))) return true;
+  return std::ranges::any_of(halts_, [](const HaltWatch& core) { return core.halts() != 0; });
+}
+
+std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) const {
+  if (const auto declared = declared_period(firmware_)) return soc_.apmu.ratio().to_soc(*declared);
+  if (timers.period && regulates()) return soc_.apmu.ratio().to_soc(*timers.period);
+  return std::nullopt;
+}
+
+Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) const {
+  const auto budgets = held_parameter(firmware_, "budgets");
+  const bool has_budgets = budgets.size() == VP_NUM_CORES;
+  const std::int64_t budget = has_budgets ? budgets[core] : budget_of(config_, core);
+  if (log_) {
+    Regulation logged = log_->table().regulation(core, settings_, budget, result);
+    logged.missed_periods = log_->missed_periods();
+    return logged;
+  }
+  // Other budgets than the shares' need not be in tokens.
+  if (!has_budgets || budget != budget_of(config_, core)) return {};
+  return {.budget = budget, .budget_used = budget_used(settings_, budget, result, core)};
+}
+
+void RegulationWatch::finish(RunResult& result) {
+  if (firmware_ != nullptr && config_.bare_harts == 0) warn_of_lost_halts(result.warnings);
+  if (log_) log_->close();
+  soc_.apmu.pe_status();  // The twin reports what it has skipped.
+  const TimerWatch::Figures timers = timers_->figures();
+  const Cycle loop_cycles = loop_ ? loop_->longest() : timers.loop_cycles;
+  const std::optional<Cycle> period_cycles = period(timers);
+  if (const std::uint64_t missed = log_ ? log_->missed_periods() : 0; missed != 0) {
+    result.warnings.push_back(
+        fmt::format("the PE cannot hold regulator.period = {}: it missed {} of {} periods, and the cores lost that "
+                    "budget; its loop takes up to {} cycles, so raise the period above that",
+                    settings_.period, missed, missed + log_->polls(), loop_cycles));
+  } else if (!log_ && period_cycles && loop_cycles > period_cycles && (regulates() || timers.late_timers != 0)) {
+    result.warnings.push_back(fmt::format(
+        "the PE cannot hold its period of {} cycles: its loop takes up to {} cycles{}; shorten the loop, or raise the "
+        "period above that",
+        *period_cycles, loop_cycles,
+        timers.late_timers != 0 ? ", and it was late for " + counted(timers.late_timers, "timer") : ""));
+  }
+  if (!regulates()) return;
+  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+    Regulation& regulation = result.cores[index].regulation.emplace(account_of(index, result));
+    regulation.halts = halts_[index].halts();
+    regulation.worst_halt_delay = halts_[index].worst_delay();
+    regulation.mean_halt_delay = halts_[index].mean_delay();
+    regulation.loop_cycles = loop_cycles;
+    regulation.late_timers = timers.late_timers;
+    regulation.period = period_cycles;
+  }
+}
+
+}  // namespace vp

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "platform/sim/run_config.h"
+#include "platform/sim/run_result.h"
+
+// What shares and requests are worth in the regulator's tokens.
+
+namespace vp {
+
+/// In the order of vp/regulator_log.h.
+inline std::array<std::uint32_t, 4> weights_of(const RegulatorConfig& regulator) {
+  return {regulator.weight_llc_read, regulator.weight_llc_write, regulator.weight_mem_read, regulator.weight_mem_write};
+}
+
+/// Tokens per cycle at 100%.
+inline double peak_token_rate(const RegulatorConfig& regulator) {
+  return regulator.peak_hit_rate * regulator.weight_llc_read;
+}
+
+/// Tokens per period.
+std::int64_t budget_of(const RunConfig& config, unsigned core);
+/// 1 for each core that lends and borrows under MemPol. A share of 100 means "not limited", and is not for lending.
+std::array<std::uint32_t, VP_NUM_CORES> pooled_cores(const RunConfig& config);
+/// For those cores together. Throws InputError if `regulator.global_share` is less than the running cores have.
+std::int64_t global_budget(const RunConfig& config);
+/// A read that causes one request of every kind.
+std::int64_t dearest_read(const RegulatorConfig& regulator);
+double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally);
+/// What a core spent in the measured region, over its budget for that time.
+double budget_used(const RegulatorConfig& regulator, std::int64_t budget, const RunResult& result, unsigned core);
+
+/// Throws InputError if the firmware's 32-bit arithmetic could overflow, or a budget rounds to nothing.
+void check_token_range(const RunConfig& config, bool with_global_budget);
+
+}  // namespace vp

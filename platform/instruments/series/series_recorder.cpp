@@ -1,0 +1,119 @@
+#include "platform/instruments/series/series_recorder.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <functional>
+
+#include "common/output_file.h"
+#include "platform/instruments/regulation/halt_watch.h"
+#include "platform/instruments/regulation/regulator_log.h"
+#include "platform/instruments/regulation/requests.h"
+#include "platform/instruments/regulation/tokens.h"
+#include "platform/instruments/series/binned_series.h"
+
+namespace vp {
+namespace {
+
+constexpr int kSeriesFormat = 1;
+/// The clock stops this often in any case, so the series adds no stop.
+constexpr Cycle kWindowCycles = RegulatorLog::kDrainCycles;
+
+template <typename Figure>
+std::string bins_json(const BinnedSeries& series, Figure figure) {
+  std::vector<double> values;
+  values.reserve(series.bins().size());
+  for (const BinnedSeries::Bin& bin : series.bins()) values.push_back(std::invoke(figure, bin));
+  return fmt::format("[{:.5g}]", fmt::join(values, ","));
+}
+
+class SeriesRecorder final : public Instrument {
+ public:
+  explicit SeriesRecorder(const WatchedRun& run)
+      : soc_(run.soc), regulator_(run.plan.config.regulator), file_(run.folder / "series.json") {
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tile.add_observer(halts_.emplace_back(core));
+  }
+
+  Cycle due() const override { return latest_.cycle + kWindowCycles; }
+
+  // It records one window late, so that the rest of the run can join the last whole window. On its own, a rest of a
+  // few cycles would show as a spike.
+  void serve() override {
+    if (soc_.clock.elapsed() < due()) return;
+    record_until(latest_);
+    latest_.cycle = soc_.clock.elapsed();
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+      latest_.cores[core] = requests_of(soc_, core);
+      latest_.cores[core].halted_cycles = halts_[core].halted_cycles(latest_.cycle);
+    }
+  }
+
+  void finish(RunResult& result) override {
+    Reading last{result.cycles};
+    std::ranges::transform(result.cores, last.cores.begin(), &CoreResult::whole_run);
+    record_until(last);
+
+    std::array<std::string, VP_NUM_CORES> cores;
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) cores[core] = core_json(tracks_[core], result.cores[core]);
+    OutputFile file(file_);
+    file.write(
+        fmt::format(R"({{"format":{},"cycles":{},"measured_from":{},"window_cycles":{},"bin_cycles":{},"cores":[{}]}})"
+                    "\n",
+                    kSeriesFormat, result.cycles, result.measured_from, kWindowCycles,
+                    tracks_.front().bandwidth.width(), fmt::join(cores, ",")));
+    file.close();
+  }
+
+ private:
+  struct Reading {
+    Cycle cycle = 0;
+    std::array<CoreTally, VP_NUM_CORES> cores{};
+  };
+  /// Both in percent.
+  struct Tracks {
+    BinnedSeries bandwidth{kWindowCycles};
+    BinnedSeries halted{kWindowCycles};
+  };
+
+  void record_until(const Reading& reading) {
+    if (reading.cycle <= recorded_.cycle) return;
+    const double percent_per_cycle = 100 / static_cast<double>(reading.cycle - recorded_.cycle);
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+      const CoreTally& from = recorded_.cores[core];
+      const CoreTally& to = reading.cores[core];
+      const double tokens = tokens_spent(regulator_, to) - tokens_spent(regulator_, from);
+      const auto halted = static_cast<double>(to.halted_cycles - from.halted_cycles);
+      Tracks& tracks = tracks_[core];
+      tracks.bandwidth.add(recorded_.cycle, reading.cycle, percent_per_cycle * tokens / peak_token_rate(regulator_));
+      tracks.halted.add(recorded_.cycle, reading.cycle, percent_per_cycle * halted);
+    }
+    recorded_ = reading;
+  }
+
+  static std::string core_json(const Tracks& tracks, const CoreResult& core) {
+    using Bin = BinnedSeries::Bin;
+    return fmt::format(
+        "\n"
+        R"({{"bandwidth_percent":{{"mean":{},"low":{},"high":{}}},"halted_percent":{},)"
+        R"("read_latency":{{"bin_cycles":{},"reads":[{}]}}}})",
+        bins_json(tracks.bandwidth, &Bin::mean), bins_json(tracks.bandwidth, &Bin::low),
+        bins_json(tracks.bandwidth, &Bin::high), bins_json(tracks.halted, &Bin::mean), core.read_latencies.bin_cycles,
+        fmt::join(core.read_latencies.reads, ","));
+  }
+
+  Soc& soc_;
+  const RegulatorConfig& regulator_;
+  std::filesystem::path file_;
+  std::deque<HaltWatch> halts_;
+  Reading recorded_;
+  Reading latest_;
+  std::array<Tracks, VP_NUM_CORES> tracks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Instrument> make_series_recorder(const WatchedRun& run) {
+  return std::make_unique<SeriesRecorder>(run);
+}
+
+}  // namespace vp

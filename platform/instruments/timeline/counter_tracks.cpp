@@ -1,0 +1,106 @@
+#include "platform/instruments/timeline/counter_tracks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "common/text.h"
+#include "platform/counters/counter_text.h"
+
+namespace vp {
+namespace {
+
+constexpr Cycle kRateCycles = 1000;
+
+// A short window gets finer graphs.
+Cycle interval_for(const CycleWindow& window) { return std::clamp<Cycle>((window.to - window.from) / 200, 10, 1000); }
+
+}  // namespace
+
+CounterTracks::CounterTracks(Canvas& canvas, Soc& soc, const ForEachCore<EventFile::Group>& cores)
+    : canvas_(canvas),
+      soc_(soc),
+      cores_(cores),
+      apmu_(canvas.file.add_group("APMU")),
+      interval_(interval_for(canvas.window)),
+      due_(canvas.window.from) {}
+
+void CounterTracks::serve(const ForEachCore<std::uint64_t>& instructions) {
+  const Cycle now = soc_.clock.elapsed();
+  if (now < canvas_.window.from || now > canvas_.window.to) return;
+  latest_.cycle = now;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    const auto& llc = soc_.core(core).tally.counts().requests;
+    latest_.totals[core] = {instructions[core], llc[kRead], llc[kWrite], soc_.memory_tally.requests(core, kRead),
+                            soc_.memory_tally.requests(core, kWrite)};
+  }
+  if (now < due_) return;
+  draw_rates();
+  draw_apmu();
+  due_ = now == canvas_.window.to ? kNever : std::min(now + interval_ * thinning_.factor(), canvas_.window.to);
+}
+
+void CounterTracks::draw_rates() {
+  const std::optional<Reading> from = std::exchange(sampled_, latest_);
+  if (!from || from->cycle == latest_.cycle) return;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (std::size_t rate = 0; rate < kRates.size(); ++rate) {
+      const double events = latest_.totals[core][rate] - from->totals[core][rate];
+      draw(cores_[core], fmt::format("{} per {} cycles", kRates[rate], kRateCycles), from->cycle,
+           std::round(100 * events * kRateCycles / (latest_.cycle - from->cycle)) / 100);
+    }
+  }
+}
+
+void CounterTracks::draw_apmu() {
+  for (unsigned counter = 0; counter < VP_NUM_COUNTERS; ++counter) {
+    const Address page = VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * counter;
+    const std::uint32_t event_sel = soc_.peek32(page + VP_COUNTER_EVENT_SEL);
+    std::string name = fmt::format("counter {:02}", counter);
+    if (event_sel != 0) name += ": " + event_sel_text(event_sel);
+    if (name != apmu_names_[counter]) draw(apmu_, std::exchange(apmu_names_[counter], name), latest_.cycle, 0);
+    draw(apmu_, name, latest_.cycle, soc_.peek32(page + VP_COUNTER_VALUE) & VP_COUNTER_VALUE_MASK);
+  }
+}
+
+void CounterTracks::draw_tokens(Cycle end, const std::filesystem::path& regulator_log) {
+  constexpr std::size_t kCycleColumn = 1;
+  constexpr std::size_t kCoreColumn = 2;
+  constexpr std::size_t kTokenColumn = 8;
+  constexpr Cycle kMostPoints = 25'000;
+  const CycleWindow shown{canvas_.window.from, std::clamp(end, canvas_.window.from, canvas_.window.to)};
+  ForEachCore<Cycle> next{};
+  std::ifstream log(regulator_log);
+  std::string line;
+  for (std::getline(log, line); std::getline(log, line);) {
+    const std::vector<std::string_view> cells = split(line, ',');
+    const auto number = [&](std::size_t column) { return std::stoll(std::string(cells.at(column))); };
+    const Cycle cycle = number(kCycleColumn);
+    const std::size_t core = number(kCoreColumn);
+    if (!shown.contains(cycle) || cycle < next.at(core)) continue;
+    next[core] = cycle + (shown.to - shown.from) / kMostPoints;
+    canvas_.file.count(cores_[core], "tokens", cycle, static_cast<double>(number(kTokenColumn)));
+  }
+}
+
+// A graph that stays at 0 never appears.
+void CounterTracks::draw(EventFile::Group group, const std::string& name, Cycle cycle, double value) {
+  const auto last = values_.find({group, name});
+  if (value == (last != values_.end() ? last->second : 0)) return;
+  if (value != 0) {
+    values_[{group, name}] = value;
+  } else {
+    values_.erase(last);
+  }
+  canvas_.file.count(group, name, cycle, value);
+  thinning_.count();
+}
+
+void CounterTracks::finish(Cycle end, const std::filesystem::path& regulator_log) {
+  draw_rates();
+  draw_tokens(end, regulator_log);
+}
+
+}  // namespace vp

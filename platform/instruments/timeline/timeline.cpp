@@ -1,0 +1,84 @@
+#include "platform/instruments/timeline/timeline.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "platform/instruments/timeline/counter_tracks.h"
+#include "platform/instruments/timeline/interrupt_tracks.h"
+#include "platform/instruments/timeline/processor_tracks.h"
+#include "platform/instruments/trace/instruction_trace.h"
+
+namespace vp {
+namespace {
+
+class Timeline final : public Instrument {
+ public:
+  explicit Timeline(const WatchedRun& run)
+      : soc_(run.soc),
+        folder_(run.folder),
+        canvas_(run.folder / "timeline.json", *run.plan.config.debug.timeline),
+        code_(run.plan.images),
+        pe_(canvas_, canvas_.file.add_group("PE"), soc_.apmu, run.plan) {
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+      cores_.emplace_back(canvas_, core_groups_[core], soc_.core(core).tile, code_);
+    }
+  }
+
+  void start() override { serve(); }
+  Cycle due() const override { return counters_.due(); }
+
+  void serve() override {
+    const Cycle elapsed = soc_.clock.elapsed();
+    CounterTracks::ForEachCore<std::uint64_t> instructions{};
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+      cores_[core].draw_until(elapsed);
+      instructions[core] = cores_[core].instructions();
+    }
+    pe_.draw_until(elapsed);
+    interrupts_.draw_until(elapsed);
+    counters_.serve(instructions);
+  }
+
+  void finish(RunResult& result) override {
+    for (CoreTracks& core : cores_) core.finish(result.cycles);
+    pe_.finish(result.cycles);
+    interrupts_.finish(result.cycles);
+    counters_.finish(result.cycles, folder_ / "regulator.csv");
+    canvas_.file.close();
+
+    if (result.cycles <= canvas_.window.from) {
+      result.warnings.push_back(missed_window("--timeline", canvas_.window, result.cycles));
+    }
+    if (canvas_.thinned_from) {
+      result.warnings.push_back(
+          fmt::format("so that it can be opened, the timeline leaves out short slices from cycle {} on, in the end "
+                      "those below {} cycles; see them with --timeline FROM:TO",
+                      *canvas_.thinned_from, canvas_.slices.factor()));
+    }
+  }
+
+ private:
+  CounterTracks::ForEachCore<EventFile::Group> add_core_groups() {
+    CounterTracks::ForEachCore<EventFile::Group> groups{};
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core)
+      groups[core] = canvas_.file.add_group(fmt::format("Core {}", core));
+    return groups;
+  }
+
+  Soc& soc_;
+  std::filesystem::path folder_;
+  Canvas canvas_;
+  CodeMap code_;
+  CounterTracks::ForEachCore<EventFile::Group> core_groups_ = add_core_groups();
+  std::deque<CoreTracks> cores_;
+  PeTracks pe_;
+  InterruptTracks interrupts_{canvas_, soc_};
+  CounterTracks counters_{canvas_, soc_, core_groups_};
+};
+
+}  // namespace
+
+std::unique_ptr<Instrument> make_timeline(const WatchedRun& run) { return std::make_unique<Timeline>(run); }
+
+}  // namespace vp

@@ -1,1 +1,0 @@
-vp_library(vp_pe_test . vp_cone_cli vp_cone_trace vp_errata vp_firmware vp_jobs vp_regulation vp_scenario vp_soc)

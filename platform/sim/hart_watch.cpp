@@ -1,0 +1,81 @@
+#include "platform/sim/hart_watch.h"
+
+#include <algorithm>
+
+#include "platform/guest/floating_point.h"
+
+namespace vp {
+
+void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
+  if (frozen_) return;
+  if (stack_.overflows_at(commit)) clock_.stop();
+  // Otherwise a fast core tells only of some commits, and recursion would look like a jump to itself.
+  if (traps_.needs_commits()) traps_.on_commit(commit);
+  update_interest();
+  pass_landmarks(commit);
+  registers_[commit.rd] = commit.rd_value;
+}
+
+void HartWatch::pass_landmarks(const Commit& commit) {
+  constexpr unsigned kRa = 1;
+  constexpr unsigned kSp = 2;
+  constexpr unsigned kA0 = 10;
+  if (commit.pc == roi_symbols_.begin && !measured_call_) {
+    if (!roi_symbols_.end) measured_call_ = {registers_[kRa], registers_[kSp]};
+    mark_region(true);
+  } else if (commit.pc == roi_symbols_.end || measured_call_ == std::pair(commit.pc, registers_[kSp])) {
+    measured_call_.reset();
+    mark_region(false);
+  }
+  if (commit.pc == roi_symbols_.exit)
+    exit(roi_symbols_.exit_has_code ? static_cast<std::uint32_t>(registers_[kA0]) : 0);
+}
+
+void HartWatch::mark_region(bool begins) {
+  region_mark_ = begins;
+  clock_.stop();
+}
+
+void HartWatch::exit(std::uint64_t code) {
+  exit_code_ = code;
+  freeze();  // The second commit port may retire one more.
+  clock_.stop();
+}
+
+void HartWatch::on_store(const Store& store, Cycle now) {
+  if (frozen_) return;
+  stores_[store_count_++ % stores_.size()] = store;
+  if (CounterStores::covers(store.address)) counters_.on_store(store, hart_, now);
+  if (std::ranges::count(plan_.measure_addresses, store.address) != 0) mark_region(store.value != 0);
+  if (std::ranges::count(plan_.tohost_addresses, store.address) == 0) return;
+  if ((store.value & 1) == 0) {
+    if (store.value != 0) ignored_tohost_ = store.value;  // Start-up code clears it.
+  } else {
+    exit(store.value >> 1);
+  }
+}
+
+void HartWatch::on_trap(const Trap& trap, Cycle now) {
+  last_turn_ = now;
+  if (frozen_) return;
+  if (trap.is_interrupt()) before_interrupt_ = commits();
+  if (!first_fpu_trap_ && needs_fpu(trap.cause, trap.tval)) first_fpu_trap_ = trap;
+  traps_.on_trap(trap);
+  update_interest();
+  if (traps_.loop()) clock_.stop();
+}
+
+void HartWatch::on_wait(bool waiting, Cycle now) {
+  if (!waiting) longest_wait_ = std::max(longest_wait_, now - last_turn_);
+  waiting_ = waiting;
+  last_turn_ = now;
+}
+
+std::optional<Store> HartWatch::recent_store(Address address) const {
+  for (std::uint64_t index = store_count_ - std::min(store_count_, stores_.size()); index < store_count_; ++index) {
+    if (stores_[index % stores_.size()].address == address) return stores_[index % stores_.size()];
+  }
+  return std::nullopt;
+}
+
+}  // namespace vp

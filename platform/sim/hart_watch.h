@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "models/bus/clock.h"
+#include "models/core/core_observer.h"
+#include "platform/firmware/counter_stores.h"
+#include "platform/sim/link_watch.h"
+#include "platform/sim/run_plan.h"
+#include "platform/sim/stack_watch.h"
+#include "platform/sim/trap_watch.h"
+
+namespace vp {
+
+/// Watches one hart for what ends a run or marks its measured region, and stops the clock then.
+class HartWatch final : public CoreObserver {
+ public:
+  HartWatch(Clock& clock, const RunPlan& plan, unsigned hart, CounterStores& counters)
+      : clock_(clock),
+        plan_(plan),
+        hart_(hart),
+        roi_symbols_(plan.roi_symbols.at(hart)),
+        counters_(counters),
+        stack_(plan, hart) {
+    update_interest();
+  }
+
+  void on_commit(const Commit& commit, Cycle now) override;
+  void on_store(const Store& store, Cycle now) override;
+  void on_trap(const Trap& trap, Cycle now) override;
+  void on_trap_return(Cycle /*now*/) override { traps_.on_trap_return(); }
+  void on_wait(bool waiting, Cycle now) override;
+
+  const RecentInstructions& commits() const { return frozen_ ? *frozen_ : recent_commits(); }
+  const RecentInstructions& commits_before_interrupt() const { return before_interrupt_; }
+  std::uint64_t instructions() const { return commits().count(); }
+  Cycle last_commit() const { return commits().last().cycle; }
+  Address last_pc() const { return commits().last().pc; }
+  bool waiting() const { return waiting_; }
+  /// Of those that have ended.
+  Cycle longest_wait() const { return longest_wait_; }
+  /// Its last commit, trap, wake-up or bus transfer, even after freeze().
+  Cycle last_sign_of_life() const { return std::max({recent_commits().last().cycle, last_turn_, link_.last_phase()}); }
+  /// Add it to the core's link.
+  LinkWatch& link() { return link_; }
+  const LinkWatch& link() const { return link_; }
+  std::optional<std::uint64_t> exit_code() const { return exit_code_; }
+  /// Whether the measured region has just begun or ended.
+  std::optional<bool> take_region_mark() { return std::exchange(region_mark_, std::nullopt); }
+
+  /// The last value that was stored to tohost without ending the run.
+  std::optional<std::uint64_t> ignored_tohost() const { return ignored_tohost_; }
+  const StackWatch& stack() const { return stack_; }
+  const TrapWatch& traps() const { return traps_; }
+  /// The first trap for want of an FPU.
+  const std::optional<Trap>& first_fpu_trap() const { return first_fpu_trap_; }
+
+  /// The run is over: what the hart does from now on does not count.
+  void freeze() { frozen_ = commits(); }
+  /// The oldest store to `address` that may still be on its way.
+  std::optional<Store> recent_store(Address address) const;
+
+ private:
+  void update_interest() {
+    want_commits(roi_symbols_.begin || roi_symbols_.end || roi_symbols_.exit || traps_.needs_commits());
+  }
+  void pass_landmarks(const Commit& commit);
+  void mark_region(bool begins);
+  void exit(std::uint64_t code);
+
+  Clock& clock_;
+  const RunPlan& plan_;
+  unsigned hart_;
+  const RoiSymbols& roi_symbols_;
+  CounterStores& counters_;
+  StackWatch stack_;
+  /// As the commits wrote them.
+  std::array<std::uint64_t, 32> registers_{};
+  /// The return address and stack pointer of the call that is the measured region.
+  std::optional<std::pair<Address, Address>> measured_call_;
+
+  bool waiting_ = false;
+  /// When it last trapped, fell asleep or woke.
+  Cycle last_turn_ = 0;
+  Cycle longest_wait_ = 0;
+  std::optional<std::uint64_t> exit_code_;
+  std::optional<std::uint64_t> ignored_tohost_;
+  std::optional<bool> region_mark_;
+  std::optional<RecentInstructions> frozen_;
+
+  /// The store buffer's depth, and those on the bus.
+  std::array<Store, 6> stores_{};
+  std::uint64_t store_count_ = 0;
+
+  TrapWatch traps_;
+  std::optional<Trap> first_fpu_trap_;
+  RecentInstructions before_interrupt_;
+  LinkWatch link_;
+};
+
+}  // namespace vp

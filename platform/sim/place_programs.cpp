@@ -1,0 +1,144 @@
+#include "platform/sim/place_programs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/input_error.h"
+#include "platform/firmware/firmware.h"
+#include "platform/guest/elf_reader.h"
+#include "platform/guest/placement.h"
+#include "platform/sim/workloads.h"
+
+namespace vp {
+namespace {
+
+/// Where a program's stack and heap lie shows only in its symbols, so take all between the lowest and the highest.
+bool may_use(const Image& image, Address base, Address bytes) {
+  Address lowest = kNever;
+  Address highest = 0;
+  for (const Image::Segment& segment : image.segments) {
+    if (segment.copied) continue;
+    for (const auto& [name, symbol] : image.symbols) {
+      const Address physical = symbol.address - segment.run_offset;
+      if (physical - VP_DRAM_BASE > VP_DRAM_SIZE) continue;
+      lowest = std::min(lowest, physical);
+      highest = std::max(highest, physical);
+    }
+  }
+  return overlaps(image, base, bytes) || (lowest < base + bytes && base < highest);
+}
+
+class Placer {
+ public:
+  Placer(Compiler& compiler, RunPlan& plan) : compiler_(compiler), plan_(plan), config_(plan.config) {}
+
+  void place_bare_program() {
+    const bool compiled = is_c_file(config_.cores[0].program);
+    const std::size_t image = compiled ? add(build_workload(compiler_, plan_, 0, VP_DRAM_BASE), 0) : add_elf(0);
+    for (unsigned hart = 0; hart < config_.bare_harts; ++hart) start(hart, image, config_.cores[0]);
+    if (!can_end()) fail_without_exit();
+  }
+
+  void place_scenario_programs() {
+    // ELF files come first, since their addresses are fixed. Cores that name the same one share it.
+    std::map<std::filesystem::path, std::size_t> files;
+    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+      const CoreConfig& core = config_.cores[hart];
+      if (is_built_in(core.program) || is_c_file(core.program)) continue;
+      std::error_code unreadable;  // read_elf says why.
+      const auto [file, is_new] = files.try_emplace(std::filesystem::weakly_canonical(core.program, unreadable));
+      if (is_new) file->second = add_elf(hart);
+      start(hart, file->second, core);
+    }
+    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+      const CoreConfig& core = config_.cores[hart];
+      if (plan_.starts[hart] || core.program == kIdleProgram) continue;
+      start(hart, add(build_workload(compiler_, plan_, hart, free_base(hart)), hart), core);
+    }
+
+    if (!can_end() && !files.empty()) fail_without_exit();
+    if (!can_end() && (plan_.images.empty() || config_.max_cycles == 0)) {
+      throw InputError(
+          "no core has a program that ends, so the run never would",
+          {.hint = "set core0.program to disparity or to a file, or give a stressor a number of accesses"});
+    }
+    const Address stub = plan_.images.emplace_back(build_stub(compiler_, plan_)).entry;
+    for (std::optional<Address>& start : plan_.starts) {
+      if (start) start = stub;
+    }
+  }
+
+ private:
+  /// Returns its index among the plan's images.
+  std::size_t add(Image image, unsigned hart) {
+    const CoreConfig& core = config_.cores[hart];
+    check_core_image(image, config_.soc.apmu);
+    std::ranges::move(connect_to_queue(compiler_, image, std::filesystem::path(core.program).parent_path(),
+                                       plan_.firmware ? &*plan_.firmware : nullptr, config_.pe_flags),
+                      std::back_inserter(plan_.loadables));
+    if (const auto tohost = image.find("tohost"); tohost && !core.runs_in_background())
+      std::ranges::copy(image.physical_addresses(tohost->address), std::back_inserter(plan_.tohost_addresses));
+    if (const auto measure = image.find("vp_measure"); measure && core.begin_symbol.empty())
+      std::ranges::copy(image.physical_addresses(measure->address), std::back_inserter(plan_.measure_addresses));
+    plan_.images.push_back(std::move(image));
+    return plan_.images.size() - 1;
+  }
+
+  std::size_t add_elf(unsigned hart) {
+    const CoreConfig& core = config_.cores[hart];
+    if (!core.args.empty() || !core.files.empty() || !core.sources.empty() || !core.includes.empty() ||
+        !core.flags.empty()) {
+      throw InputError("this program is linked already, so it can take no sources, includes, flags, args or files",
+                       {.where = core.program, .hint = "give its .c files instead, as the core's program and sources"});
+    }
+    return add(read_elf(core.program, core.program, Processor::kCore), hart);
+  }
+
+  void start(unsigned hart, std::size_t image, const CoreConfig& core) {
+    plan_.programs[hart] = image;
+    plan_.starts[hart] = plan_.images[image].entry;
+    plan_.roi_symbols[hart] = find_roi_symbols(plan_.images[image], core);
+  }
+
+  bool can_end() const {
+    return !plan_.tohost_addresses.empty() ||
+           std::ranges::any_of(plan_.roi_symbols, [](const RoiSymbols& marks) { return marks.exit.has_value(); });
+  }
+
+  [[noreturn]] void fail_without_exit() const {
+    const Image& image = plan_.images.front();
+    throw InputError("the program has no symbol 'tohost', so it cannot end the run",
+                     {.where = image.name,
+                      .hint = image.symbols.empty()
+                                  ? "do not strip it"
+                                  : "define 'volatile uint64_t tohost' and store (code << 1) | 1 to it, or name the "
+                                    "function that ends it, as in --set core0.exit=_exit"});
+  }
+
+  /// The hart's own 64 MiB, or else the highest that no other program uses.
+  Address free_base(unsigned hart) const {
+    for (const unsigned slot : {hart, 6U, 5U, 4U, 3U, 2U, 1U, 0U}) {
+      const Address base = VP_DRAM_BASE + slot * kProgramBytes;
+      if (std::ranges::none_of(plan_.images, [&](const Image& image) { return may_use(image, base, kProgramBytes); }))
+        return base;
+    }
+    throw InputError(
+        fmt::format("the ELF files leave no 64 MiB of DRAM free for the program of core {}", hart),
+        {.notes = {"a file counts as using all between its lowest and its highest symbol, stack and heap included"},
+         .hint = "link them for less memory"});
+  }
+
+  Compiler& compiler_;
+  RunPlan& plan_;
+  const RunConfig& config_;
+};
+
+}  // namespace
+
+void place_programs(Compiler& compiler, RunPlan& plan) {
+  Placer placer(compiler, plan);
+  plan.config.bare_harts != 0 ? placer.place_bare_program() : placer.place_scenario_programs();
+}
+
+}  // namespace vp

@@ -1,0 +1,64 @@
+#include "platform/sim/roi_stats.h"
+
+#include "platform/instruments/regulation/requests.h"
+#include "platform/instruments/regulation/tokens.h"
+
+namespace vp {
+
+void RoiStats::mark_region(bool begins) {
+  if (!begins) {
+    if (begin_) end_ = read();
+    return;
+  }
+  end_.reset();
+  if (begin_) return;
+  begin_ = read();
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tally.start_window();
+}
+
+RoiStats::Reading RoiStats::read() const {
+  Reading reading{.cycle = soc_.clock.elapsed()};
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    CoreTally counts = requests_of(soc_, core);
+    counts.instructions = harts_[core].instructions();
+    counts.halted_cycles = halts_[core].halted_cycles(reading.cycle);
+    const TrafficTally& tally = soc_.core(core).tally;
+    const std::span<const std::uint64_t> reads = tally.latencies().counts();
+    reading.cores[core] = {
+        counts, tally.counts(), soc_.latency.sums(core), {tally.latencies().width(), {reads.begin(), reads.end()}}};
+  }
+  return reading;
+}
+
+CoreTally RoiStats::between(const Reading::Core& from, const Reading::Core& to, Cycle worst_read_latency) {
+  const auto reads = static_cast<double>(to.traffic.answered_reads - from.traffic.answered_reads);
+  const auto latency = static_cast<double>(to.traffic.read_latency_sum - from.traffic.read_latency_sum);
+  return {.instructions = to.counts.instructions - from.counts.instructions,
+          .halted_cycles = to.counts.halted_cycles - from.counts.halted_cycles,
+          .llc_reads = to.counts.llc_reads - from.counts.llc_reads,
+          .llc_writes = to.counts.llc_writes - from.counts.llc_writes,
+          .mem_reads = to.counts.mem_reads - from.counts.mem_reads,
+          .mem_writes = to.counts.mem_writes - from.counts.mem_writes,
+          .mean_read_latency = reads > 0 ? latency / reads : 0,
+          .worst_read_latency = worst_read_latency,
+          .read_latency_parts = (to.latency - from.latency).per(reads)};
+}
+
+void RoiStats::finish(const RunConfig& config, RunResult& result) const {
+  const Reading last = read();
+  const Reading begin = begin_.value_or(Reading{});
+  const Reading end = end_.value_or(last);
+  result.cycles = last.cycle;
+  result.measured_cycles = end.cycle - begin.cycle;
+  result.measured_from = begin.cycle;
+  const double peak_tokens = peak_token_rate(config.regulator) * static_cast<double>(result.measured_cycles);
+  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+    CoreResult& core = result.cores[index];
+    core.whole_run = between({}, last.cores[index], last.cores[index].traffic.worst_read_latency);
+    core.measured = between(begin.cores[index], end.cores[index], end.cores[index].traffic.worst_in_window);
+    core.read_latencies = end.cores[index].read_latencies;
+    core.bandwidth_percent = peak_tokens > 0 ? 100 * tokens_spent(config.regulator, core.measured) / peak_tokens : 0;
+  }
+}
+
+}  // namespace vp

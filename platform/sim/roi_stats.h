@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+
+#include "platform/instruments/regulation/halt_watch.h"
+#include "platform/sim/hart_watch.h"
+#include "platform/sim/run_result.h"
+#include "platform/soc/soc.h"
+
+namespace vp {
+
+/// Turns the simulator's running tallies into a run's figures. Call it between cycles.
+class RoiStats {
+ public:
+  RoiStats(Soc& soc, const std::vector<HartWatch>& harts, const std::deque<HaltWatch>& halts)
+      : soc_(soc), harts_(harts), halts_(halts) {}
+
+  /// The measured region runs from the first begin to the last end, or to the end of the run if it is open then.
+  void mark_region(bool begins);
+  bool region_open() const { return begin_ && !end_; }
+  bool region_closed() const { return end_.has_value(); }
+  Cycle region_start() const { return begin_ ? begin_->cycle : 0; }
+  /// Fills in the cycles and the cores' tallies.
+  void finish(const RunConfig& config, RunResult& result) const;
+
+ private:
+  struct Reading {
+    struct Core {
+      /// All but the latencies.
+      CoreTally counts;
+      TrafficTally::Counts traffic;
+      LatencyParts<Cycle> latency;
+      ReadLatencies read_latencies;
+    };
+    Cycle cycle = 0;
+    std::array<Core, VP_NUM_CORES> cores{};
+  };
+
+  Reading read() const;
+  static CoreTally between(const Reading::Core& from, const Reading::Core& to, Cycle worst_read_latency);
+
+  Soc& soc_;
+  const std::vector<HartWatch>& harts_;
+  const std::deque<HaltWatch>& halts_;
+  std::optional<Reading> begin_;
+  std::optional<Reading> end_;
+};
+
+}  // namespace vp

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/sim/run_config.h"
+#include "platform/sim/run_result.h"
+
+namespace vp {
+
+class Soc;
+struct RunPlan;
+
+/// A run whose guest programs are compiled, read and checked.
+struct PreparedRun {
+  std::shared_ptr<const RunPlan> plan;
+  /// For the user, such as a setting that will have no effect.
+  std::vector<std::string> notices;
+  /// One more, if the firmware stands in for the scenario's own.
+  std::string replacement_notice{};
+  /// How much of the scratchpads the firmware uses; empty without firmware.
+  std::string build_report{};
+  /// The names that its firmware and programs declare, and the words of each metric.
+  std::vector<std::string> parameters{};
+  std::map<std::string, std::size_t> metrics{};
+  /// Of all that is loaded and sampled.
+  std::string digest{};
+  /// Of the ELF files. It also changes when a source line has only moved.
+  std::string source_digest{};
+};
+
+/// Prepares all runs at once, so that a mistake in any of them shows before the first starts. Throws InputError.
+/// Compiler messages go to standard error unchanged. Touches no SystemC, so the caller may fork afterwards.
+std::vector<PreparedRun> prepare_runs(const std::vector<RunConfig>& configs);
+
+/// The same for one run at a time. It builds each program once, and a forked child inherits those builds.
+using Preparer = std::function<PreparedRun(const RunConfig&)>;
+Preparer make_preparer();
+
+struct RunListener {
+  /// Bytes from the guest's UART.
+  std::function<void(std::string_view)> console;
+  /// The cycle reached, every few thousand cycles.
+  std::function<void(Cycle)> progress;
+  /// Before elaboration, to bind and watch what it likes.
+  std::function<void(Soc&)> attach{};
+  /// Once this is true, the run throws a std::runtime_error that describes its state.
+  std::function<bool()> interrupted{};
+  /// What each core is doing, a few times a second.
+  std::function<void(std::string_view)> activity{};
+  /// What should not wait for the result.
+  std::function<void(std::string_view)> warning{};
+};
+
+/// The files that simulate() may write, beside one for each record of the firmware's.
+inline constexpr std::array<std::string_view, 14> kRunFiles = {
+    "console.txt", "regulator.csv", "counters.csv", "functions.csv", "calls.csv",     "series.json", "hart0.trace",
+    "hart1.trace", "hart2.trace",   "hart3.trace",  "pe.trace",      "timeline.json", "wave.fst",    "wave.gtkw"};
+
+/// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process,
+/// so the further passes of a profiled run are child processes.
+/// Throws std::system_error if a file cannot be written.
+RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener);
+
+}  // namespace vp

@@ -1,0 +1,34 @@
+#include "platform/sim/run_plan.h"
+
+#include "common/digest.h"
+
+namespace vp {
+namespace {
+
+void add_image(Digest& digest, const Image& image) {
+  digest.add(image.name).add(image.entry).add(image.meta);
+  for (const Image::Segment& segment : image.segments)
+    digest.add(segment.address).add(segment.run_offset).add(segment.size).add(segment.bytes);
+  for (const auto& [name, symbol] : image.symbols) digest.add(name).add(symbol.address).add(symbol.size);
+}
+
+}  // namespace
+
+std::string RunPlan::digest() const {
+  Digest digest;
+  for (const Image& image : images) add_image(digest, image);
+  if (firmware) add_image(digest, *firmware);
+  for (const CounterSpec& spec : sampled.specs)
+    digest.add(spec.name).add(spec.event).add(spec.event_sel(0)).add(spec.event_info());
+  return digest.hex();
+}
+
+std::string RunPlan::source_digest() const {
+  Digest digest;
+  for (const Image& image : images) digest.add(*image.elf);
+  for (const Image& image : loadables) digest.add(*image.elf);
+  if (firmware && firmware->elf) digest.add(*firmware->elf);
+  return digest.hex();
+}
+
+}  // namespace vp

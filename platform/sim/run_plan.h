@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/counters/allotment.h"
+#include "platform/guest/image.h"
+#include "platform/instruments/profile/profile_plan.h"
+#include "platform/sim/roi_symbols.h"
+#include "platform/sim/run_config.h"
+#include "platform/workloads/vision/vision_job.h"
+
+namespace vp {
+
+inline constexpr std::string_view kStubName = "the resident stub";
+
+/// A run's configuration, with all that is to be loaded.
+struct RunPlan {
+  RunConfig config;
+  /// For the cores, the resident stub included.
+  std::vector<Image> images;
+  /// Where each hart starts; none for an idle one.
+  std::array<std::optional<Address>, VP_NUM_CORES> starts;
+  /// For each hart that starts, the index of its program in `images`.
+  std::array<std::size_t, VP_NUM_CORES> programs{};
+  /// The same for the boot ROM, if there is one.
+  std::optional<std::size_t> boot_rom;
+  std::array<RoiSymbols, VP_NUM_CORES> roi_symbols;
+  std::vector<Address> tohost_addresses;
+  std::vector<Address> measure_addresses;
+  /// For a hart whose workload is checked: computes what it must have left in memory when it ends the run.
+  std::array<std::function<std::vector<GuestArray>()>, VP_NUM_CORES> expected;
+  std::optional<Image> firmware;
+  std::optional<ProfilePlan> profile;
+  /// The components that the programs carry, for naming functions.
+  std::vector<Image> loadables;
+  /// Empty unless the run is sampled.
+  Allotment sampled;
+
+  /// Of the images and the sampled counters. With the keys, they decide all the rest.
+  std::string digest() const;
+  std::string source_digest() const;
+};
+
+}  // namespace vp

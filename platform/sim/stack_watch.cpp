@@ -1,0 +1,56 @@
+#include "platform/sim/stack_watch.h"
+
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "models/isa/instruction.h"
+#include "platform/sim/run_state.h"
+#include "platform/sim/workloads.h"
+
+namespace vp {
+
+StackWatch::StackWatch(const RunPlan& plan, unsigned hart) {
+  if (!plan.starts[hart] || plan.programs[hart] >= plan.images.size()) return;
+  const Image& program = plan.images[plan.programs[hart]];
+  const auto top = program.find("__stack_top");
+  const auto stride = program.find("__stack_stride");
+  const auto size = program.find("__stack_bytes");
+  if (!program.find("__harts") || !top || !stride || !size) return;
+  top_ = top->address - hart * stride->address;
+  limit_ = top_ - size->address;
+}
+
+bool StackWatch::follow(const Commit& commit) {
+  const bool was_on_stack = on_stack_;
+  // An address that is being made may pass through the stack, and auipc and lui are its first step.
+  constexpr std::uint32_t kUpperImmediateMask = 0x5F;
+  constexpr std::uint32_t kUpperImmediate = 0x17;
+  on_stack_ = commit.rd_value - limit_ <= bytes() && (commit.instruction & kUpperImmediateMask) != kUpperImmediate;
+  // A frame of 2 GiB or more takes sp below 0.
+  if (!was_on_stack || static_cast<std::int64_t>(commit.rd_value - limit_) >= 0 || overflow_) return false;
+
+  // A frame is made by arithmetic on sp, and a switch of stacks by a move, a load or a swap.
+  const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
+  if (instruction.unit != isa::Unit::kAlu || (instruction.rs1 != kSp && instruction.rs2 != kSp)) return false;
+  overflow_ = {commit.pc, top_ - commit.rd_value};
+  return true;
+}
+
+std::optional<std::string> stack_overflow(const RunState& run) {
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    const StackWatch& stack = run.harts[hart].stack();
+    if (!stack.overflow()) continue;
+    constexpr unsigned kMebibyteShift = 20;
+    const Address needed = stack.overflow()->needed_bytes;
+    const std::string advice =
+        needed >= kProgramBytes - stack.bytes()
+            ? "no stack can be that large, so check the sizes of its arrays, and switch stacks with mv"
+            : fmt::format("unless a recursion has no end, add -Wl,--defsym=VP_STACK_BYTES={}M to core{}.flags",
+                          (needed >> kMebibyteShift) + 1, run.plan.config.bare_harts != 0 ? 0 : hart);
+    return fmt::format("the stack of hart {} overflowed at {}: it needs {} bytes or more, and has {}; {}", hart,
+                       run.place(stack.overflow()->pc), with_commas(needed), with_commas(stack.bytes()), advice);
+  }
+  return std::nullopt;
+}
+
+}  // namespace vp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "models/core/core_observer.h"
+#include "platform/sim/run_plan.h"
+
+namespace vp {
+
+struct RunState;
+
+/// Finds the instruction that grows a hart's stack beyond what the SDK gives it. It follows sp, so no frame is too
+/// large to be seen, and a program that switches to a stack of its own is left alone while it is there.
+class StackWatch {
+ public:
+  struct Overflow {
+    Address pc = 0;
+    Address needed_bytes = 0;
+  };
+
+  /// It finds nothing in a program with start-up code of its own.
+  StackWatch(const RunPlan& plan, unsigned hart);
+
+  /// Needs at least the commits that write sp.
+  bool overflows_at(const Commit& commit) { return commit.rd == kSp && follow(commit); }
+
+  Address bytes() const { return top_ - limit_; }
+  /// The first.
+  const std::optional<Overflow>& overflow() const { return overflow_; }
+
+ private:
+  static constexpr unsigned kSp = 2;
+
+  bool follow(const Commit& commit);
+
+  Address top_ = 0;
+  Address limit_ = 0;
+  bool on_stack_ = false;
+  std::optional<Overflow> overflow_;
+};
+
+/// In words, if a hart has had one.
+std::optional<std::string> stack_overflow(const RunState& run);
+
+}  // namespace vp

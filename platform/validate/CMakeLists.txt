@@ -1,1 +1,0 @@
-vp_library(vp_validate . vp_report vp_cone_cli)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "platform/workloads/vision/plane.h"
+
+namespace vp {
+
+struct StableRegion {
+  /// The last of its brightest pixels, as y x width + x.
+  std::uint64_t seed = 0;
+  std::uint64_t area = 0;
+  /// Sums over its pixels.
+  std::uint64_t x = 0, y = 0, xx = 0, xy = 0, yy = 0;
+};
+
+/// What firmware/host/mser.c must give, brightest first. It floods the image at each grey level, with no union-find.
+std::vector<StableRegion> compute_mser(const Plane& image);
+
+}  // namespace vp

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "platform/workloads/vision/plane.h"
+
+namespace vp {
+
+struct Keypoint {
+  static constexpr int kOne = 256;
+
+  /// In pixels, times kOne.
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+  /// Sigma is 0.8 x 2^(scale / kOne / 3) pixels.
+  std::int32_t scale = 0;
+  /// The difference of Gaussians there, with white as 65,535. Above 0 for a dark spot.
+  std::int32_t contrast = 0;
+};
+
+/// What firmware/host/sift.c must give. It derives the filters from their sigmas, where the guest has tables.
+std::vector<Keypoint> compute_sift(const Plane& image);
+
+}  // namespace vp

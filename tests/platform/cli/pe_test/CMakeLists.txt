@@ -1,0 +1,2 @@
+vp_test(pe_test_command_test vp_common)
+add_dependencies(pe_test_command_test vp)

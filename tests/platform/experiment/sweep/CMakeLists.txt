@@ -1,0 +1,2 @@
+vp_test(sweep_test vp_cli)
+add_dependencies(sweep_test vp)

@@ -1,0 +1,2 @@
+vp_test(page_test vp_cli)
+add_dependencies(page_test vp)
