@@ -9,9 +9,9 @@
 
 #include "bench/modes.h"
 #include "common/digest.h"
+#include "common/job_pool.h"
 #include "common/scratch_folder.h"
 #include "common/whole_file.h"
-#include "platform/jobs/job_pool.h"
 
 namespace vp::bench {
 namespace {

@@ -7,9 +7,9 @@
 #include <system_error>
 
 #include "common/format_error.h"
+#include "common/stop_signals.h"
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/jobs/stop_signals.h"
 
 namespace vp {
 namespace {

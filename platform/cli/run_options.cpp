@@ -7,11 +7,11 @@
 #include <CLI/Formatter.hpp>
 #include <memory>
 
+#include "common/job_pool.h"
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/cli/debug_options.h"
 #include "platform/cli/dispatch.h"
-#include "platform/jobs/job_pool.h"
 #include "platform/report/version.h"
 #include "platform/scenario/fidelity.h"
 

@@ -7,10 +7,10 @@
 #include <optional>
 
 #include "common/digest.h"
+#include "common/job_pool.h"
 #include "platform/cli/console_relay.h"
 #include "platform/cli/earlier_runs.h"
 #include "platform/cli/progress.h"
-#include "platform/jobs/job_pool.h"
 #include "platform/report/results_json.h"
 #include "platform/scenario/fidelity.h"
 #include "platform/scenario/run_digest.h"

@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "common/stop_signals.h"
 #include "platform/cli/command.h"
 #include "platform/cli/run_options.h"
 #include "platform/jobs/output_folder.h"
-#include "platform/jobs/stop_signals.h"
 #include "platform/report/report.h"
 
 namespace vp {

@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "common/stop_signals.h"
 #include "platform/cli/dispatch.h"
 #include "platform/instruments/wave/fst_converter.h"
 #include "platform/instruments/wave/variant.h"
-#include "platform/jobs/stop_signals.h"
 #include "platform/sim/run.h"
 #include "platform/soc/factory.h"
 

@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "common/scratch_folder.h"
+#include "common/stop_signals.h"
 #include "platform/firmware/firmware_watch.h"
 #include "platform/firmware/pe_watch.h"
 #include "platform/guest/trap_text.h"
 #include "platform/instruments/errata/errata_watch.h"
-#include "platform/jobs/stop_signals.h"
 
 namespace vp::pe_test {
 namespace {

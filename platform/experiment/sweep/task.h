@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/jobs/job_pool.h"
+#include "common/job_pool.h"
 #include "platform/sim/run.h"
 
 namespace vp::sweep {

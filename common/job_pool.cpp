@@ -1,4 +1,4 @@
-#include "platform/jobs/job_pool.h"
+#include "common/job_pool.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -17,6 +17,7 @@
 #include <list>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "common/file_descriptor.h"
 
@@ -54,7 +55,7 @@ void send(int pipe, Header header, std::string_view bytes = {}) {
   const auto sender = [pipe](Frame frame) {
     return [pipe, frame](std::string_view bytes) { send(pipe, {frame, bytes.size()}, bytes); };
   };
-  const auto send_progress = [pipe](Cycle cycle) { send(pipe, {Frame::kProgress, cycle}); };
+  const auto send_progress = [pipe](std::uint64_t cycle) { send(pipe, {Frame::kProgress, cycle}); };
   try {
     sender(Frame::kResult)(job({.console = sender(Frame::kConsole),
                                 .progress = send_progress,

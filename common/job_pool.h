@@ -1,21 +1,21 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "models/bus/cycle.h"
-#include "platform/jobs/stop_signals.h"
+#include "common/stop_signals.h"
 
 namespace vp {
 
 /// How a job, in its child process, reports to the parent while it works.
 struct JobChannel {
   std::function<void(std::string_view)> console;
-  std::function<void(Cycle)> progress;
+  std::function<void(std::uint64_t)> progress;
   std::function<void(std::string_view)> activity;
   std::function<void(std::string_view)> warning;
   /// Once this is true, the job has a moment in which to throw an exception that describes its state.
@@ -37,14 +37,14 @@ struct JobOutcome {
 class JobObserver {
  public:
   virtual ~JobObserver() = default;
-  virtual void started(std::size_t job) = 0;
-  virtual void console(std::size_t job, std::string_view bytes) = 0;
-  virtual void progress(std::size_t job, Cycle cycle) = 0;
-  virtual void activity(std::size_t job, std::string_view text) = 0;
-  virtual void warning(std::size_t job, std::string_view text) = 0;
+  virtual void started(std::size_t /*job*/) {}
+  virtual void console(std::size_t /*job*/, std::string_view /*bytes*/) {}
+  virtual void progress(std::size_t /*job*/, std::uint64_t /*cycle*/) {}
+  virtual void activity(std::size_t /*job*/, std::string_view /*text*/) {}
+  virtual void warning(std::size_t /*job*/, std::string_view /*text*/) {}
   virtual void ended(std::size_t job, const JobOutcome& outcome) = 0;
   /// In place of ended(), for a job that answered a stop signal in time.
-  virtual void interrupted(std::size_t job, std::string_view state) = 0;
+  virtual void interrupted(std::size_t /*job*/, std::string_view /*state*/) {}
 };
 
 /// Runs each job in a forked child, in the given order and at most `max_parallel` at once. A job that crashes fails

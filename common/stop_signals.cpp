@@ -1,21 +1,17 @@
-#include "platform/jobs/stop_signals.h"
+#include "common/stop_signals.h"
 
 #include <cstdlib>
 
 namespace vp {
 namespace {
 
-volatile std::sig_atomic_t& received_signal() {
-  static volatile std::sig_atomic_t signal = 0;
-  return signal;
-}
+volatile std::sig_atomic_t received_signal = 0;
 
-void note_signal(int signal) { received_signal() = signal; }
+void note_signal(int signal) { received_signal = signal; }
 
 }  // namespace
 
-StopSignals::StopSignals() : received_(received_signal()) {
-  received_ = 0;
+StopSignals::StopSignals() {
   struct sigaction action {};
   action.sa_handler = note_signal;  // Without SA_RESTART, so that a blocked write gives up.
   for (std::size_t i = 0; i < kSignals.size(); ++i) {
@@ -25,18 +21,22 @@ StopSignals::StopSignals() : received_(received_signal()) {
   }
 }
 
+StopSignals::~StopSignals() {
+  for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals.at(i), &earlier_.at(i), nullptr);
+  const bool is_nested = earlier_.front().sa_handler == note_signal;
+  if (!is_nested) received_signal = 0;
+}
+
+bool StopSignals::received() const { return received_signal != 0; }
+
 void StopSignals::check() const {
-  if (received_ != 0) throw Interrupted(received_);
+  if (received()) throw Interrupted(received_signal);
 }
 
 void StopSignals::keep_only_requests() const {
   for (std::size_t i = 0; i < kSignals.size(); ++i) {
     if (!asks_for_state(kSignals.at(i))) sigaction(kSignals.at(i), &earlier_.at(i), nullptr);
   }
-}
-
-void StopSignals::restore() const {
-  for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals.at(i), &earlier_.at(i), nullptr);
 }
 
 void die_by_signal(int signal) {

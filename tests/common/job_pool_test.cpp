@@ -1,4 +1,4 @@
-#include "platform/jobs/job_pool.h"
+#include "common/job_pool.h"
 
 #include <gmock/gmock.h>
 #include <sys/wait.h>
@@ -18,7 +18,7 @@ struct Recorder : JobObserver {
     most_at_once = std::max(most_at_once, order.size() - outcomes.size());
   }
   void console(std::size_t job, std::string_view bytes) override { consoles[job] += bytes; }
-  void progress(std::size_t /*job*/, Cycle cycle) override {
+  void progress(std::size_t /*job*/, std::uint64_t cycle) override {
     cycles.push_back(cycle);
     if (signal_on_progress != 0) kill(getpid(), signal_on_progress);
   }
@@ -32,7 +32,7 @@ struct Recorder : JobObserver {
   std::size_t most_at_once = 0;
   std::map<std::size_t, std::string> consoles;
   std::map<std::size_t, std::string> states;
-  std::vector<Cycle> cycles;
+  std::vector<std::uint64_t> cycles;
   std::map<std::size_t, JobOutcome> outcomes;
 };
 
@@ -51,14 +51,14 @@ TEST(JobPool, CarriesAnyBytesOfAnyLength) {
     channel.progress(7);
     channel.console(bytes);
     channel.console("!");
-    channel.progress(kNever);
+    channel.progress(UINT64_MAX);
     return bytes;
   };
   Recorder recorder;
   run_jobs({job}, 1, recorder, StopSignals());
   EXPECT_TRUE(recorder.consoles[0] == bytes + "!");
   EXPECT_TRUE(recorder.outcomes[0].result == bytes);
-  EXPECT_THAT(recorder.cycles, ElementsAre(7, kNever));
+  EXPECT_THAT(recorder.cycles, ElementsAre(7, UINT64_MAX));
 }
 
 TEST(JobPool, StartsInOrderAndKeepsToTheLimit) {
