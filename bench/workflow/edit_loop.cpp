@@ -20,7 +20,7 @@ constexpr double kEditSecondsTarget = 5;
 
 std::string guides_policy() {
   constexpr std::string_view kOpening = "```c\n";
-  const std::string guide = read_bytes(data_dir() / "docs" / "firmware.md");
+  const std::string guide = read_bytes(data_dir() / "docs" / "guide-firmware.md");
   const std::size_t opening = guide.find(kOpening);
   check(opening != std::string::npos, "the firmware guide must begin with a policy");
   const std::size_t start = opening + kOpening.size();

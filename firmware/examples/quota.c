@@ -1,4 +1,4 @@
-// Gives cores 1 to 3 a quota of LLC reads per period. It has a bug, which docs/debugging.md finds.
+// Gives cores 1 to 3 a quota of LLC reads per period. It has a bug, which docs/guide-firmware.md finds.
 #include <vp/pe.h>
 
 VP_PARAMETER(period) = 600;

@@ -1,4 +1,4 @@
-// MemPol's sliding window, apart from the hardware. docs/regulators.md has the steps; they are unconfirmed against the
+// MemPol's sliding window, apart from the hardware. docs/firmware.md has the steps; they are unconfirmed against the
 // text of the MemPol paper. Totals wrap, so only their differences mean anything.
 #ifndef VP_SLIDING_WINDOW_H_
 #define VP_SLIDING_WINDOW_H_

@@ -8,7 +8,7 @@
 
 namespace vp {
 
-/// The bugs of the board's APMU, as docs/errata.md lists them: the twin of vp_apmu_errata_pkg.sv. When they are off,
+/// The bugs of the board's APMU, as docs/board.md lists them: the twin of vp_apmu_errata_pkg.sv. When they are off,
 /// each answer is the intended design's.
 class Errata {
  public:

@@ -35,7 +35,7 @@ void check_function(const Metric& metric, const Origin& origin, const ResolvedRu
   if (run.functions_replaced || std::ranges::count(paths, metric.path) != 0) return;
   origin.fail(fmt::format("run '{}' has no result {}", metric.run, in_quotes(metric.path)),
               paths.empty() ? "set profile.functions in that run" : did_you_mean(metric.path, paths),
-              {manual_page("attribution.md") + " lists the fields of a function"});
+              {manual_page("results.md") + " lists the fields of a function"});
 }
 
 void check_metric(const Metric& metric, const Origin& origin, const Experiment& experiment) {
@@ -48,7 +48,7 @@ void check_metric(const Metric& metric, const Origin& origin, const Experiment& 
   static const std::vector<std::string> paths = metric_paths();
   if (std::find(paths.begin(), paths.end(), metric.path) == paths.end()) {
     origin.fail("a run has no numeric result " + in_quotes(metric.path), did_you_mean(metric.path, paths),
-                {manual_page("command-line.md") + " lists the fields of a run in results.json"});
+                {manual_page("results.md") + " lists the fields of a run in results.json"});
   }
   if (run != nullptr && is_regulation(metric) && !run->config.has_firmware() && !run->firmware_replaced) {
     origin.fail(fmt::format("run '{}' has no regulator, so it cannot give {}", metric.run, metric.path),

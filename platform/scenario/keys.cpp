@@ -248,7 +248,7 @@ const Key& require_key(std::string_view name, const Origin& origin, const std::v
   }
   const std::vector<std::string> siblings = keys_in_group(group);
   origin.fail("unknown key " + in_quotes(name), hint,
-              {siblings.empty() ? manual_page("scenarios.md") + " lists the keys"
+              {siblings.empty() ? manual_page("keys.md") + " lists the keys"
                                 : fmt::format("the keys of {} are {}", group, name_list(siblings))});
 }
 

@@ -1,4 +1,4 @@
-// The bugs of the board's APMU, as docs/errata.md lists them. Without `errata`, each function gives the intended design.
+// The bugs of the board's APMU, as docs/board.md lists them. Without `errata`, each function gives the intended design.
 // The hang on a wild access is not here: the SoC never answers the manager port.
 package vp_apmu_errata_pkg;
   import vp_pkg::*;

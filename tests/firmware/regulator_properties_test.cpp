@@ -1,4 +1,4 @@
-// The bounds of docs/regulators.md, on random settings and traffic. They are checked against what the stand-ins for the
+// The bounds of docs/firmware.md, on random settings and traffic. They are checked against what the stand-ins for the
 // cores spent, and not against the firmware's own account.
 #include <gtest/gtest.h>
 

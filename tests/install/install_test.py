@@ -117,7 +117,7 @@ class InstalledTest(unittest.TestCase):
 
     def test_hints_name_files_that_the_user_has(self) -> None:
         errors = self.run_as_user(self.vp, "--program", "sum.c", "--set", "zzzzzzzz=1", status=2).stderr
-        self.assertIn(f"{self.data}/docs/scenarios.md", errors)
+        self.assertIn(f"{self.data}/docs/keys.md", errors)
 
     def test_headers_and_libraries_stand_alone(self) -> None:
         include = self.prefix / "include/apmu-vp"

@@ -29,7 +29,7 @@ std::optional<Options> parse_options(const Arguments& arguments, std::ostream& o
   Options options;
   CommandLine line("pe-test", kUsage,
                    "Runs the APMU alone on scripted or recorded events, and checks the firmware's decisions.",
-                   kFooter + manual_page("pe-test.md") + " has the rest.", "vp");
+                   kFooter + manual_page("firmware.md") + " has the rest.", "vp");
   line.arguments("FIRMWARE", options.firmware,
                  ".c files, an ELF or a built-in name; then a script, or a run's regulator.csv or counters.csv");
   line.repeated("--set", "KEY=VALUE", options.assignments, "Set params.*, regulator.*, apmu.* or a share; may repeat");

@@ -110,7 +110,7 @@ void check_columns(const Grid& grid, const std::set<std::string>& declared) {
     const bool may_be_left_out = grid.is_altered() && (name.starts_with("metrics.") || name.starts_with("functions."));
     if (may_be_left_out || std::ranges::count(known, name) != 0) continue;
     origin.fail("no run has a numeric result " + in_quotes(name), did_you_mean(name, known),
-                {manual_page("sweeps.md") + " lists the columns"});
+                {manual_page("scenarios.md") + " lists the columns"});
   }
 }
 

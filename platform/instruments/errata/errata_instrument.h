@@ -6,7 +6,7 @@
 
 namespace vp {
 
-/// Adds the warnings of docs/errata.md to a run's result.
+/// Adds the warnings of docs/board.md to a run's result.
 std::unique_ptr<Instrument> make_errata_instrument(const WatchedRun& run);
 
 }  // namespace vp

@@ -12,7 +12,7 @@
 
 namespace vp {
 
-/// The instruction trace of one hart or the PE, in the format of docs/tracing.md.
+/// The instruction trace of one hart or the PE, in the format of docs/debugging.md.
 class TraceFile {
  public:
   TraceFile(const std::filesystem::path& path, isa::Isa isa);

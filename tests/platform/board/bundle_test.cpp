@@ -241,7 +241,7 @@ VP_COMPONENT(leap, 5) = {.claims = {.counters = 1 << 21}, .on_start = poll, .on_
 
 // The guide's policy blocks in vp_resume() until the core answers, and the recorder waits behind it.
 TEST_F(Bundle, StopsWhileTheFirmwareWaitsForTheStoppingCore) {
-  const std::string guide = read(VP_SOURCE_DIR "/docs/firmware.md");
+  const std::string guide = read(VP_SOURCE_DIR "/docs/guide-firmware.md");
   for (const auto& [file, opening] : {std::pair("policy.c", "```c\n"), {"study.toml", "```toml\n"}}) {
     const std::size_t start = guide.find(opening) + std::string_view(opening).size();
     write(file, guide.substr(start, guide.find("```", start) - start));

@@ -1,4 +1,4 @@
-// The two scenarios of docs/calibration.md, in small, through the real program.
+// The two scenarios of docs/validation.md, in small, through the real program.
 
 #include <gmock/gmock.h>
 

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "common/text.h"
 #include "tests/common/scratch_folder.h"
@@ -146,23 +147,43 @@ std::vector<ShownCommand> commands_of(const std::string& page) {
   return shown;
 }
 
-TEST_F(Debugging, TheWalkthroughPrintsWhatItShows) {
+class Guide : public Debugging {
+ protected:
+  /// Saves the files that the page asks for, and runs its commands. Returns what the last one printed.
+  static std::string follow(const std::string& page, std::size_t least_commands) {
+    const std::regex file(R"(as\s`(\S+)`:\s+```\w+\n([^`]*)```)");
+    for (std::sregex_iterator match(page.begin(), page.end(), file), end; match != end; ++match) {
+      write(match->str(1), match->str(2));
+    }
+    const std::vector<ShownCommand> shown = commands_of(page);
+    EXPECT_GE(shown.size(), least_commands);
+    std::string output;
+    for (const auto& [command, gdb_commands, pieces] : shown) {
+      output = gdb_commands.empty() ? shell(command) : with_gdb(command, {gdb_commands});
+      std::size_t position = 0;
+      for (const std::string& piece : pieces) {
+        position = output.find(piece, position);
+        if (position == std::string::npos) {
+          ADD_FAILURE() << command << "\ndoes not print\n" << piece << "\nbut\n" << output;
+          return output;
+        }
+        position += piece.size();
+      }
+    }
+    return output;
+  }
+};
+
+TEST_F(Guide, TheWalkthroughPrintsWhatItShows) {
   std::filesystem::create_directory("firmware");
   std::filesystem::copy(VP_SOURCE_DIR "/firmware/examples", "firmware/examples");
-  const std::vector<ShownCommand> shown = commands_of(read(VP_SOURCE_DIR "/docs/debugging.md"));
-  ASSERT_GE(shown.size(), 6U);
-  std::string output;
-  for (const auto& [command, gdb_commands, pieces] : shown) {
-    output = gdb_commands.empty() ? shell(command) : with_gdb(command, {gdb_commands});
-    std::size_t position = 0;
-    for (const std::string& piece : pieces) {
-      position = output.find(piece, position);
-      ASSERT_NE(position, std::string::npos) << command << "\ndoes not print\n" << piece << "\nbut\n" << output;
-      position += piece.size();
-    }
-  }
-  EXPECT_THAT(output, Not(HasSubstr("never resumed"))) << "after the fix";
+  const std::string guide = read(VP_SOURCE_DIR "/docs/guide-firmware.md");
+  EXPECT_THAT(follow(guide.substr(guide.find("## Find a bug")), 6), Not(HasSubstr("never resumed"))) << "after the fix";
 }
+
+TEST_F(Guide, TheRealTimeGuidePrintsWhatItShows) { follow(read(VP_SOURCE_DIR "/docs/guide-realtime.md"), 7); }
+
+TEST_F(Guide, TheArchitectsGuidePrintsWhatItShows) { follow(read(VP_SOURCE_DIR "/docs/guide-architect.md"), 2); }
 
 }  // namespace
 }  // namespace vp::debugging

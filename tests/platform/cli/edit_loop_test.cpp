@@ -101,7 +101,7 @@ TEST_F(EditLoop, TheCompilersMessagesComeThroughAlsoFromTheCache) {
 }
 
 TEST_F(EditLoop, TheGuideLeadsToAWorkingPolicy) {
-  const std::string guide = read(VP_SOURCE_DIR "/docs/firmware.md");
+  const std::string guide = read(VP_SOURCE_DIR "/docs/guide-firmware.md");
   const auto block = [&](const std::string& language) {
     const std::size_t start = guide.find("```" + language + '\n') + language.size() + 4;
     return guide.substr(start, guide.find("```", start) - start);

@@ -1,4 +1,4 @@
-// All of the kit for firmware on the PE. docs/firmware.md is the guide.
+// All of the kit for firmware on the PE. docs/guide-firmware.md is the guide.
 #ifndef VP_PE_H_
 #define VP_PE_H_
 

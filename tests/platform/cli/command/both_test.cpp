@@ -97,7 +97,7 @@ TEST_F(BothFidelities, ReportEachErrorAndTheSpeedUpAndJudgeTheReference) {
             nlohmann::json({{"rtl", 1000}, {"fast", 1015}, {"error_percent", 1.5}}));
   EXPECT_TRUE(comparison.at("figures").at("cores[2].halted_cycles").at("error_percent").is_null());
 
-  const std::string manual = read(VP_SOURCE_DIR "/docs/command-line.md");
+  const std::string manual = read(VP_SOURCE_DIR "/docs/results.md");
   for (const auto& field : comparison.items()) EXPECT_THAT(manual, HasSubstr('`' + field.key() + '`'));
 }
 

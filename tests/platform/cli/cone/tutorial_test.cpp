@@ -1,4 +1,4 @@
-// docs/cone-tutorial.md, followed as a reader would.
+// The cone tutorial of docs/guide-architect.md, followed as a reader would.
 
 #include <gmock/gmock.h>
 
@@ -20,7 +20,8 @@ using ConeTutorial = InScratchFolder;
 
 // A block starts with a command, or with a comment that names a model. The rest is quoted from the output or the file.
 TEST_F(ConeTutorial, ItsCommandsPrintAndItsModelsSayWhatThePageQuotes) {
-  const std::string page = read_text_file(VP_SOURCE_DIR "/docs/cone-tutorial.md");
+  const std::string guide = read_text_file(VP_SOURCE_DIR "/docs/guide-architect.md");
+  const std::string page = guide.substr(guide.find("## Test a model against the counters"));
   const std::regex block(R"(```text\n(?:\$ \./vp (.*)|# (\S+\.fdl))\n([^`]*)```)");
   std::ptrdiff_t blocks = 0;
   for (std::sregex_iterator match(page.begin(), page.end(), block), end; match != end; ++match, ++blocks) {

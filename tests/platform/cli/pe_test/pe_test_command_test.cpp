@@ -39,13 +39,13 @@ constexpr const char* kTally = R"(#include <vp/pe.h>
 struct PeTestCommand : InScratchFolder {
   void SetUp() override {
     InScratchFolder::SetUp();
-    write("policy.c", block("firmware.md", "c"));
-    write("burst.csv", block("pe-test.md", "csv"));
+    write("policy.c", block("c"));
+    write("burst.csv", block("csv"));
     write("tally.c", kTally);
   }
 
-  static std::string block(const std::string& page, const std::string& language) {
-    const std::string text = read(VP_SOURCE_DIR "/docs/" + page);
+  static std::string block(const std::string& language) {
+    const std::string text = read(VP_SOURCE_DIR "/docs/guide-firmware.md");
     const std::size_t start = text.find("```" + language + '\n') + language.size() + 4;
     return text.substr(start, text.find("```", start) - start);
   }
@@ -71,7 +71,7 @@ MATCHER_P2(ExitsWith, code, text, "") {
 }
 
 TEST_F(PeTestCommand, ThePagePrintsWhatItsExamplesDo) {
-  const std::string page = block("pe-test.md", "console");
+  const std::string page = block("console");
   std::string session;
   std::vector<int> codes;
   for (const std::string_view line : split(page, '\n')) {

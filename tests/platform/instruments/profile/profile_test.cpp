@@ -232,7 +232,7 @@ TEST(AttributionScenarios, DisparitySlowsByLatencyAndNotByDemand) {
 }
 
 TEST(AttributionManual, NamesEveryFieldAndColumn) {
-  const std::string manual = read_bytes(VP_SOURCE_DIR "/docs/attribution.md");
+  const std::string manual = read_bytes(VP_SOURCE_DIR "/docs/results.md");
   const Profiled run({"--program", kKnownCounts, "--profile", "sweep"});
   for (const json& object : {run.runs["main"]["profile"], run.function("sweep")}) {
     for (const auto& field : object.items()) EXPECT_THAT(manual, HasSubstr('`' + field.key() + '`'));
