@@ -8,7 +8,20 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 DOCS = SOURCE / "docs"
 PAGES = sorted([*SOURCE.glob("*.md"), *DOCS.glob("*.md")])
-CODE = "analysis bench cmake common examples firmware models platform rtl scenarios scripts tests".split()
+CODE = [
+    "analysis",
+    "bench",
+    "cmake",
+    "common",
+    "examples",
+    "firmware",
+    "models",
+    "platform",
+    "rtl",
+    "scenarios",
+    "scripts",
+    "tests",
+]
 
 
 def prose_of(page: Path) -> str:
@@ -54,7 +67,9 @@ class ManualTest(unittest.TestCase):
     def test_pages_that_the_code_names_exist(self) -> None:
         files = [SOURCE / "vp", *(file for folder in CODE for file in (SOURCE / folder).rglob("*") if file.is_file())]
         name = re.compile(r'(?:docs/|manual_page\(")([\w-]+\.md)(?:#([\w-]+))?')
-        named = [(file, *found) for file in files for found in name.findall(file.read_text("utf-8", "replace"))]
+        named = [
+            (file, page, anchor) for file in files for page, anchor in name.findall(file.read_text("utf-8", "replace"))
+        ]
         self.assertNotEqual(named, [])
         broken = [f"{file}: {page}#{anchor}" for file, page, anchor in named if not exists(DOCS / page, anchor)]
         self.assertEqual(broken, [])
