@@ -20,12 +20,6 @@ constexpr Cycle kRtlCycles = 150'000;
 constexpr Cycle kFastCycles = 4'000'000;
 constexpr Cycle kMemoryCycles = 30'000'000;
 
-struct IdleManager final : Block {
-  using Block::Block;
-  Cycle tick(Cycle /*now*/) override { return kNever; }
-  ManagerPort port{"port", *this};
-};
-
 double cycles_per_second(Cycle cycles, const std::function<void()>& run) {
   const auto start = std::chrono::steady_clock::now();
   run();
@@ -68,20 +62,17 @@ Speed measure_soc(const PreparedRun& run) {
 
 Speed measure_memory_system(Address bytes_per_core, bool dirty) {
   const test::FreshKernel kernel;
-  Clock clock("clock");
   SocConfig config;
-  config.llc.fidelity = Fidelity::kFast;
-  MemorySystem memory(clock, config, [](const UnmappedAccess&) { check(false, "a generator left the DRAM"); });
-  memory.llc.memory().bind(memory.dram.bus());
+  config.llc.fidelity = config.apmu.fidelity = Fidelity::kFast;
+  SocBuilder soc(config, {.on_unmapped = [](const UnmappedAccess&) { check(false, "a generator left the DRAM"); }});
+  Clock& clock = soc.clock;
+  soc.memory.llc.memory().bind(soc.memory.dram.bus());
   std::deque<TrafficGenerator> generators;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     generators.emplace_back(fmt::format("generator{}", core).c_str(), clock, VP_DRAM_BASE + core * bytes_per_core,
                             bytes_per_core, dirty);
-    generators.back().port.socket.bind(memory.ccu.core(core));
-    memory.ccu.snoops(core).bind(generators.back().snoops.socket());
+    soc.add_core(core, generators.back().port.socket, generators.back().snoops.socket());
   }
-  IdleManager no_apmu("no_apmu", clock);
-  no_apmu.port.socket.bind(memory.crossbar.apmu());
 
   const double rate = cycles_per_second(kMemoryCycles, [&] { clock.run(kMemoryCycles); });
   constexpr Cycle kSlowestLine = 70 * VP_NUM_CORES;

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "models/bus/transaction.h"
+#include "models/memory/axi_ids.h"
 
 namespace vp {
 
@@ -25,10 +26,8 @@ class AtomicsUnit {
   bool made(const Payload& payload) const { return &payload == step_; }
 
  private:
-  static constexpr unsigned kSources = 8;
-
   /// Per source, the address of the reserved 8-byte word.
-  std::array<Address, kSources> reservations_{};
+  std::array<Address, kMaxSources> reservations_{};
   std::uint32_t reserved_sources_ = 0;
   Payload* atomic_ = nullptr;
   Payload* step_ = nullptr;

@@ -3,25 +3,25 @@
 #include <bit>
 
 namespace vp {
-namespace {
-
-constexpr unsigned kPortShift = 4;
-
-}  // namespace
 
 Crossbar::Crossbar(const sc_core::sc_module_name& name, Clock& clock, const CrossbarConfig& config,
                    std::function<void(const UnmappedAccess&)> on_unmapped)
-    : Block(name, clock),
-      config_(config),
-      on_unmapped_(std::move(on_unmapped)),
-      managers_{{{{"cores", *this, [this](Payload& payload) { return transport_debug(payload); }}},
-                 {{"apmu", *this, [this](Payload& payload) { return transport_debug(payload); }}}}} {
+    : Block(name, clock), config_(config), on_unmapped_(std::move(on_unmapped)) {
   check(config.request_cycles >= 2 && config.response_cycles >= 2, "the links on both sides take a cycle each");
+}
+
+TargetSocket& Crossbar::add_manager(const std::string& name, unsigned source, unsigned sources) {
+  simcontext()->hierarchy_push(this);  // A socket belongs to the module that is being built.
+  Manager& manager = *managers_.emplace_back(std::make_unique<Manager>(name, *this, source, sources > 1));
+  simcontext()->hierarchy_pop();
+  for (unsigned index = source; index < source + sources; ++index)
+    check(std::exchange(by_source_.at(index), &manager) == nullptr, "two managers have one source");
+  return manager.port.socket;
 }
 
 InitiatorSocket& Crossbar::add_subordinate() {
   check(subordinates_.size() < 32, "too many subordinates");
-  simcontext()->hierarchy_push(this);  // A socket belongs to the module that is being built.
+  simcontext()->hierarchy_push(this);
   subordinates_.push_back(std::make_unique<Subordinate>("out" + std::to_string(subordinates_.size()), *this));
   simcontext()->hierarchy_pop();
   return subordinates_.back()->port.socket;
@@ -62,23 +62,23 @@ Cycle Crossbar::tick(Cycle now) {
   Cycle due = kNever;
   for (const Channel channel : kChannels) {
     bool ready = false;
-    for (unsigned manager = 0; manager < managers_.size(); ++manager) {
-      if (managers_[manager].port.request(channel) != nullptr) admit_request(manager, channel, now);
-      ready |= managers_[manager].lanes[channel].requests.ready(now);
+    for (const auto& manager : managers_) {
+      if (manager->port.request(channel) != nullptr) admit_request(*manager, channel, now);
+      ready |= manager->lanes[channel].requests.ready(now);
     }
     if (ready) issue_requests(channel, now);
-    for (unsigned manager = 0; manager < managers_.size(); ++manager) {
-      const Lane& lane = managers_[manager].lanes[channel];
-      if (lane.responses.ready(now)) return_response(manager, channel);
+    for (const auto& manager : managers_) {
+      const Lane& lane = manager->lanes[channel];
+      if (lane.responses.ready(now)) return_response(*manager, channel);
       due = std::min({due, lane.requests.due(), lane.responses.due()});
     }
   }
   return due;
 }
 
-void Crossbar::admit_request(unsigned manager, Channel channel, Cycle now) {
-  SubordinatePort& port = managers_[manager].port;
-  Lane& lane = managers_[manager].lanes[channel];
+void Crossbar::admit_request(Manager& manager, Channel channel, Cycle now) {
+  SubordinatePort& port = manager.port;
+  Lane& lane = manager.lanes[channel];
   AxiFields& fields = axi(*port.request(channel));
   const unsigned slot = std::countr_one(lane.used_slots);
   if (slot == kSlots) return;
@@ -90,8 +90,7 @@ void Crossbar::admit_request(unsigned manager, Channel channel, Cycle now) {
   Payload& payload = port.accept(channel);
   lane.used_slots |= 1U << slot;
   lane.ids[slot] = fields.id;
-  const unsigned core = manager == 0 ? fields.id >> kCoreIdBits : 0;
-  fields.id = manager << kPortShift | core << kSlotBits | slot;
+  fields.id = (manager.source + (manager.shared ? fields.id >> kCoreIdBits : 0)) << kSlotBits | slot;
 
   const bool diverted = payload.get_address() - fetch_range_.base < fetch_range_.bytes && channel == kRead &&
                         fields.coherence == Coherence::kNone;
@@ -102,21 +101,22 @@ void Crossbar::admit_request(unsigned manager, Channel channel, Cycle now) {
 }
 
 void Crossbar::issue_requests(Channel channel, Cycle now) {
+  const auto queue = [&](unsigned manager) -> auto& { return managers_[manager]->lanes[channel].requests; };
   std::uint32_t ready = 0;
   for (unsigned manager = 0; manager < managers_.size(); ++manager) {
-    const auto& requests = managers_[manager].lanes[channel].requests;
-    if (requests.ready(now) && may_issue(requests.front())) ready |= 1U << manager;
+    if (queue(manager).ready(now) && may_issue(queue(manager).front())) ready |= 1U << manager;
   }
-  const auto head = [&](unsigned manager) -> const Request& {
-    return managers_[manager].lanes[channel].requests.front();
-  };
-  if (ready == 0b11 && head(0).subordinate == head(1).subordinate && head(0).subordinate != kUnmapped) {
-    ready = 1U << subordinates_[head(0).subordinate]->arbiters[channel].grant(ready);
-  }
-  for (; ready != 0; ready &= ready - 1) {
-    auto& requests = managers_[std::countr_zero(ready)].lanes[channel].requests;
-    // The first manager may just have started an atomic.
-    if (channel == kRead || !atomics_.busy()) issue(requests.pop(), now);
+  while (ready != 0) {
+    unsigned winner = std::countr_zero(ready);
+    const unsigned subordinate = queue(winner).front().subordinate;
+    std::uint32_t rivals = 1U << winner;
+    for (std::uint32_t others = ready & ~rivals; others != 0 && subordinate != kUnmapped; others &= others - 1) {
+      if (queue(std::countr_zero(others)).front().subordinate == subordinate) rivals |= others & -others;
+    }
+    ready &= ~rivals;
+    if (!std::has_single_bit(rivals)) winner = subordinates_[subordinate]->arbiters[channel].grant(rivals);
+    // An earlier manager may just have started an atomic.
+    if (channel == kRead || !atomics_.busy()) issue(queue(winner).pop(), now);
   }
 }
 
@@ -183,14 +183,14 @@ void Crossbar::collect_responses(Cycle now) {
 }
 
 void Crossbar::queue_response(Payload& payload, Cycle now) {
-  Lane& lane = managers_[axi(payload).id >> kPortShift].lanes[channel_of(payload)];
+  Lane& lane = by_source_[source_of(axi(payload).id)]->lanes[channel_of(payload)];
   lane.responses.push(&payload, now + config_.response_cycles - 2);
 }
 
-void Crossbar::return_response(unsigned manager, Channel channel) {
-  SubordinatePort& port = managers_[manager].port;
+void Crossbar::return_response(Manager& manager, Channel channel) {
+  SubordinatePort& port = manager.port;
   if (!port.can_respond(channel)) return;
-  Lane& lane = managers_[manager].lanes[channel];
+  Lane& lane = manager.lanes[channel];
   Payload& payload = *lane.responses.pop();
   const unsigned slot = axi(payload).id % kSlots;
   axi(payload).id = lane.ids[slot];

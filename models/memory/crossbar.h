@@ -17,23 +17,22 @@ namespace vp {
 
 /// An access that no subordinate answers. It gets an error response, which CVA6 ignores.
 struct UnmappedAccess {
-  /// A core's index, or Crossbar::kApmuSource.
+  /// The manager's. A core's is its index.
   unsigned source = 0;
   Address address = 0;
   bool write = false;
 };
 
 /// All that lies between the managers and the subordinates: ID remapper, clock crossing, the crossbar proper and the
-/// atomics adapter. All four cores enter on one port.
+/// atomics adapter.
 class Crossbar final : public Block {
  public:
-  static constexpr unsigned kApmuSource = 4;
-
   Crossbar(const sc_core::sc_module_name& name, Clock& clock, const CrossbarConfig& config,
            std::function<void(const UnmappedAccess&)> on_unmapped);
 
-  TargetSocket& cores() { return managers_[0].port.socket; }
-  TargetSocket& apmu() { return managers_[1].port.socket; }
+  /// Adds a port for the managers from `source` on, and returns its socket. If they are several, as behind the
+  /// coherence unit, the bits of an ID above kCoreIdBits tell them apart.
+  TargetSocket& add_manager(const std::string& name, unsigned source, unsigned sources = 1);
   /// Adds a subordinate, and returns the socket to bind it to.
   InitiatorSocket& add_subordinate();
   /// Routes a range to the subordinate that was added last.
@@ -60,7 +59,13 @@ class Crossbar final : public Block {
     TimedFifo<Payload*, kSlots> responses;
   };
   struct Manager {
+    Manager(const std::string& name, Crossbar& owner, unsigned source, bool shared)
+        : port(name.c_str(), owner, [&owner](Payload& payload) { return owner.transport_debug(payload); }),
+          source(source),
+          shared(shared) {}
     SubordinatePort port;
+    unsigned source;
+    bool shared;
     std::array<Lane, 2> lanes{};
   };
   struct Subordinate {
@@ -77,18 +82,19 @@ class Crossbar final : public Block {
 
   const Range* find_range(Address address) const;
   unsigned transport_debug(Payload& payload);
-  void admit_request(unsigned manager, Channel channel, Cycle now);
+  void admit_request(Manager& manager, Channel channel, Cycle now);
   void issue_requests(Channel channel, Cycle now);
   bool may_issue(const Request& request);
   void issue(const Request& request, Cycle now);
   void send(unsigned subordinate, Payload& payload);
   void collect_responses(Cycle now);
   void queue_response(Payload& payload, Cycle now);
-  void return_response(unsigned manager, Channel channel);
+  void return_response(Manager& manager, Channel channel);
 
   CrossbarConfig config_;
   std::function<void(const UnmappedAccess&)> on_unmapped_;
-  std::array<Manager, 2> managers_;
+  std::vector<std::unique_ptr<Manager>> managers_;
+  std::array<Manager*, kMaxSources> by_source_{};
   std::vector<std::unique_ptr<Subordinate>> subordinates_;
   std::vector<Range> ranges_;
   Range fetch_range_{};

@@ -9,7 +9,7 @@
 #include "models/monitor/crossing_fifo.h"
 #include "models/monitor/errata.h"
 #include "models/monitor/event_ports.h"
-#include "models/monitor/forms.h"
+#include "models/monitor/factory.h"
 
 namespace vp {
 namespace {

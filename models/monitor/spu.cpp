@@ -1,6 +1,6 @@
 #include "models/monitor/spu.h"
 
-#include "models/monitor/forms.h"
+#include "models/monitor/factory.h"
 
 namespace vp {
 namespace {

@@ -21,6 +21,7 @@ class Spu : public Block {
   ~Spu() override;
 
   Cycle tick(Cycle now) override;
+  const SpuConfig& config() const { return config_; }
   const SpuCounts& counts() const { return counts_; }
 
   Tap link;

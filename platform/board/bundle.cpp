@@ -330,8 +330,8 @@ class BundlePlanner {
       const unsigned cost = index / VP_NUM_CORES;
       const unsigned event = cost % 2 == 0 ? VP_SPU_READ_REQUEST : VP_SPU_WRITE_REQUEST;
       set_up_counter(VP_DUMP_REQUEST_COUNTER0 + index,
-                     cost < VP_MEM_READS ? CounterSpec{"", VP_PORT_CORE_SPU0 + core, event}
-                                         : CounterSpec{"", VP_PORT_MEMORY_SPU, event, core},
+                     cost < VP_MEM_READS ? CounterSpec{"", board_topology().spu_port(core), event}
+                                         : CounterSpec{"", board_topology().port(Topology::kMemoryPort), event, core},
                      0);
     }
   }

@@ -1,1 +1,1 @@
-vp_library(vp_counters . vp_common)
+vp_library(vp_counters . vp_common vp_soc)

@@ -15,7 +15,9 @@ namespace {
 constexpr Cycle kShortestTurn = 32;
 constexpr const char* kMultiplexHint = "sample fewer, or let them take turns with --set sample.multiplex_cycles=500";
 
-bool share_an_evu(const CounterSpec& one, const CounterSpec& other) { return one.is_evu() && one.port == other.port; }
+bool share_an_evu(const CounterSpec& one, const CounterSpec& other) {
+  return one.is_evu() && one.port.number == other.port.number;
+}
 
 constexpr std::uint32_t kAllSlots = (1U << VP_EVU_NUM_SLOTS) - 1;
 

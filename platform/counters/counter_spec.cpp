@@ -6,9 +6,9 @@ std::uint32_t CounterSpec::event_sel(unsigned slot) const {
   constexpr std::uint32_t kAll = 0xF;
   // An EVU's event ID has a bit for each slot.
   const std::uint32_t id = is_evu() ? 1U << slot : event;
-  return port << VP_SEL_PORT_VALUE_SHIFT | kAll << VP_SEL_PORT_MASK_SHIFT |
+  return port.number << VP_SEL_PORT_VALUE_SHIFT | kAll << VP_SEL_PORT_MASK_SHIFT |
          source.value_or(0) << VP_SEL_SOURCE_VALUE_SHIFT | (source ? kAll : 0) << VP_SEL_SOURCE_MASK_SHIFT |
-         id << VP_SEL_EVENT_VALUE_SHIFT | (is_evu() ? id : kAll) << VP_SEL_EVENT_MASK_SHIFT;
+         id << VP_SEL_EVENT_VALUE_SHIFT | (port.is_multi_hot() ? id : kAll) << VP_SEL_EVENT_MASK_SHIFT;
 }
 
 std::uint32_t CounterSpec::event_info() const {
@@ -18,9 +18,10 @@ std::uint32_t CounterSpec::event_info() const {
          operation->last_bit << VP_INFO_SLICE_END_SHIFT | operation->first_bit << VP_INFO_SLICE_START_SHIFT;
 }
 
-std::vector<CounterSpec> memory_path_counters(unsigned core) {
-  const unsigned evu = VP_PORT_EVU0 + core;
-  const unsigned spu = VP_PORT_CORE_SPU0 + core;
+std::vector<CounterSpec> memory_path_counters(const Topology& topology, unsigned core) {
+  const EventPort& evu = topology.evu_port(core);
+  const EventPort& spu = topology.spu_port(core);
+  const EventPort& memory = topology.port(Topology::kMemoryPort);
   return {
       {"l1i_miss", evu, VP_EVU_ICACHE_MISS},
       {"l1d_miss", evu, VP_EVU_DCACHE_MISS},
@@ -31,8 +32,8 @@ std::vector<CounterSpec> memory_path_counters(unsigned core) {
       {"llc_read_done", spu, VP_SPU_READ_RESPONSE},
       {"llc_write", spu, VP_SPU_WRITE_REQUEST},
       {"llc_write_done", spu, VP_SPU_WRITE_RESPONSE},
-      {"mem_read", VP_PORT_MEMORY_SPU, VP_SPU_READ_REQUEST, core},
-      {"mem_write", VP_PORT_MEMORY_SPU, VP_SPU_WRITE_REQUEST, core},
+      {"mem_read", memory, VP_SPU_READ_REQUEST, core},
+      {"mem_write", memory, VP_SPU_WRITE_REQUEST, core},
   };
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "firmware/sdk/include/vp/regs.h"
+#include "platform/soc/topology.h"
 
 namespace vp {
 
@@ -21,22 +22,22 @@ struct CounterSpec {
   };
 
   std::string name;
-  unsigned port = 0;
-  /// An SPU's event ID, or an EVU's event code.
+  EventPort port;
+  /// One of the port's.
   unsigned event = 0;
   std::optional<unsigned> source{};
   /// None: count the packets.
   std::optional<Operation> operation{};
 
-  bool is_evu() const { return port < VP_PORT_CORE_SPU0; }
-  unsigned evu_core() const { return port - VP_PORT_EVU0; }
+  bool is_evu() const { return port.is_evu(); }
+  unsigned evu_core() const { return *port.core; }
   /// A maximum or a minimum, which is not a sum over time.
   bool keeps_extreme() const {
     return operation && (operation->opcode == VP_OP_KEEP_MAX || operation->opcode == VP_OP_KEEP_MIN);
   }
 
   bool takes_latency() const {
-    return operation && !is_evu() && (event == VP_SPU_READ_RESPONSE || event == VP_SPU_WRITE_RESPONSE);
+    return operation && port.is_spu() && (event == VP_SPU_READ_RESPONSE || event == VP_SPU_WRITE_RESPONSE);
   }
 
   /// The registers' values. `slot` matters for an EVU only.
@@ -45,6 +46,6 @@ struct CounterSpec {
 };
 
 /// The counters of analysis/models/memory_path.fdl, for one core.
-std::vector<CounterSpec> memory_path_counters(unsigned core);
+std::vector<CounterSpec> memory_path_counters(const Topology& topology, unsigned core);
 
 }  // namespace vp

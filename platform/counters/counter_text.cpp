@@ -32,15 +32,17 @@ struct Selector {
   SelField event;
 };
 
-bool is_evu_port(unsigned port) { return port < VP_PORT_CORE_SPU0; }
-
 std::optional<std::string> word_for(const Vocabulary& vocabulary, unsigned value) {
   const auto found = std::ranges::find(vocabulary, value, &Vocabulary::value_type::second);
   return found != vocabulary.end() ? std::optional(found->first) : std::nullopt;
 }
 
 std::string packet_event_text(const PacketKind& packet, const SelField& field) {
-  if (!is_evu_port(packet.port)) return *word_for(spu_event_words(), packet.event);
+  if (!packet.port.is_multi_hot()) return *word_for(packet.port.events, packet.event);
+  if (!packet.port.is_evu()) {
+    const auto word = field.mask == field.value ? word_for(packet.port.events, field.mask) : std::nullopt;
+    return word.value_or(fmt::format("events & {:#x} = {:#x}", field.mask, field.value));
+  }
   if (field.mask == field.value && std::has_single_bit(field.mask)) {
     return fmt::format("slot {}", std::countr_zero(field.mask));
   }
@@ -51,55 +53,69 @@ void add_once(std::vector<std::string>& words, const std::string& word) {
   if (std::ranges::count(words, word) == 0) words.push_back(word);
 }
 
-}  // namespace
+bool carries(const EventPort& port, unsigned id) {
+  if (!port.is_multi_hot()) return word_for(port.events, id).has_value();
+  for (const auto& [word, bit] : port.events) id &= ~bit;
+  return port.is_evu() || id == 0;
+}
 
-std::vector<PacketKind> selected_packets(std::uint32_t event_sel, bool evu_privilege) {
-  const Selector selector(event_sel);
+/// With `any_source`, as if each port sent all the sources that it has words for.
+std::vector<PacketKind> packets_of(const Selector& selector, const Topology& topology, bool any_source) {
   std::vector<PacketKind> packets;
   if (selector.event.value == 0) return packets;
-  for (const auto& [port_name, port] : port_words()) {
-    if (!selector.port.accepts(port)) continue;
-    const unsigned last_event = is_evu_port(port) ? kFieldBits : VP_SPU_WRITE_RESPONSE;
-    for (const auto& [source_name, source] : source_words(port)) {
-      if (!selector.source.accepts(source) || (is_evu_port(port) && !evu_privilege && source != 0)) continue;
-      for (unsigned event = 1; event <= last_event; ++event) {
-        if (selector.event.accepts(event)) packets.push_back({port, source, event});
+  for (const EventPort& port : topology.ports()) {
+    if (!selector.port.accepts(port.number)) continue;
+    for (const auto& [source_name, source] : port.sources) {
+      if (!selector.source.accepts(source) || (source != 0 && !port.sends_source && !any_source)) continue;
+      for (unsigned event = 1; event <= kFieldBits; ++event) {
+        if (selector.event.accepts(event) && carries(port, event)) packets.push_back({port, source, event});
       }
     }
   }
   return packets;
 }
 
-std::optional<std::string> why_never_matches(std::uint32_t event_sel, bool evu_privilege) {
+}  // namespace
+
+std::vector<PacketKind> selected_packets(std::uint32_t event_sel, const Topology& topology) {
+  return packets_of(Selector(event_sel), topology, false);
+}
+
+std::optional<std::string> why_never_matches(std::uint32_t event_sel, const Topology& topology) {
   constexpr std::uint32_t kUsedBits = 0xFFFFFF;
   constexpr std::uint32_t kSourceBits = kFieldBits << VP_SEL_SOURCE_MASK_SHIFT | kFieldBits
                                                                                      << VP_SEL_SOURCE_VALUE_SHIFT;
-  if ((event_sel & kUsedBits) == 0 || !selected_packets(event_sel, evu_privilege).empty()) return std::nullopt;
+  if ((event_sel & kUsedBits) == 0 || !selected_packets(event_sel, topology).empty()) return std::nullopt;
   const Selector selector(event_sel);
   for (const SelField& field : {selector.port, selector.source, selector.event}) {
     if ((field.value & ~field.mask) == 0) continue;
     return fmt::format("its {} value {:#x} has a bit outside its mask {:#x}", field.name, field.value, field.mask);
   }
   if (selector.event.value == 0) return "its event value is 0";
-  if (std::ranges::none_of(port_words(), [&](const auto& port) { return selector.port.accepts(port.second); })) {
-    return fmt::format("it selects port {}, and the wired ports are 1 to {}", selector.port.value, port_words().size());
+  const auto port =
+      std::ranges::find_if(topology.ports(), [&](const EventPort& one) { return selector.port.accepts(one.number); });
+  if (port == topology.ports().end())
+    return fmt::format("it selects port {}, and the wired ports are {}", selector.port.value, topology.port_numbers());
+  if (!packets_of(selector, topology, true).empty())
+    return "it selects a privilege mode, and apmu.evu_privilege is false";
+  const std::vector<PacketKind> from_any = packets_of(Selector(event_sel & ~kSourceBits), topology, true);
+  if (from_any.empty()) {
+    return fmt::format("it selects event {}, {}", selector.event.value,
+                       port->is_spu() ? "and an SPU's are 1 to 4" : "which the port " + port->name + " does not have");
   }
-  if (!selected_packets(event_sel, true).empty()) return "it selects a privilege mode, and apmu.evu_privilege is false";
-  const std::vector<PacketKind> from_any = selected_packets(event_sel & ~kSourceBits, true);
-  if (from_any.empty()) return fmt::format("it selects event {}, and an SPU's are 1 to 4", selector.event.value);
   return fmt::format("it selects source {}, which the port {} does not have", selector.source.value,
-                     *word_for(port_words(), from_any.front().port));
+                     from_any.front().port.name);
 }
 
-std::string event_sel_text(std::uint32_t event_sel) {
+std::string event_sel_text(std::uint32_t event_sel, const Topology& topology) {
   const Selector selector(event_sel);
   std::vector<std::string> events;
   std::vector<std::string> ports;
   std::vector<std::string> sources;
-  for (const PacketKind& packet : selected_packets(event_sel, true)) {
+  for (const PacketKind& packet : packets_of(selector, topology, true)) {
     add_once(events, packet_event_text(packet, selector.event));
-    add_once(ports, *word_for(port_words(), packet.port));
-    add_once(sources, *word_for(source_words(packet.port), packet.source));
+    add_once(ports, packet.port.name);
+    add_once(sources, *word_for(packet.port.sources, packet.source));
   }
   if (events.empty()) return "nothing";
   const std::string text = fmt::format("{} on {}", fmt::join(events, "|"), fmt::join(ports, "|"));

@@ -18,18 +18,20 @@ class WordReader {
  public:
   explicit WordReader(const CounterWords& words) : words_(words) {}
 
-  CounterSpec read() const {
+  CounterSpec read(const Topology& topology) const {
     check_name();
-    CounterSpec spec{.name = words_.name.text, .port = choose("port", port_words())};
-    spec.event = choose("event", spec.is_evu() ? evu_event_words() : spu_event_words());
-    if (has("source")) spec.source = choose("source", source_words(spec.port));
+    Vocabulary ports;
+    for (const EventPort& port : topology.ports()) ports.emplace_back(port.name, port.number);
+    CounterSpec spec{.name = words_.name.text, .port = topology.port(choose("port", ports))};
+    spec.event = choose("event", spec.port.events);
+    if (has("source")) spec.source = choose("source", spec.port.sources);
 
     const unsigned opcode = has("operation") ? choose("operation", operation_words()) : kPlainCount;
     if (opcode == kPlainCount) {
       refuse_any({"shift", "lower", "upper"}, "the counter has no operation");
     } else {
       if (spec.is_evu()) refuse_any({"operation"}, "an EVU's events carry no value");
-      spec.operation = operation(opcode, spec.event >= VP_SPU_READ_RESPONSE);
+      spec.operation = operation(opcode, !spec.port.is_spu() ? 16 : spec.event >= VP_SPU_READ_RESPONSE ? 15 : 14);
     }
     return spec;
   }
@@ -87,10 +89,10 @@ class WordReader {
     return value;
   }
 
-  // A response's value is its latency, and a request's its bytes.
-  CounterSpec::Operation operation(unsigned opcode, bool response) const {
+  // On an SPU's port, a response's value is its latency and a request's its bytes. On any other it is the whole info.
+  CounterSpec::Operation operation(unsigned opcode, unsigned last_bit) const {
     constexpr unsigned kMostLimit = 15;
-    CounterSpec::Operation result{.opcode = opcode, .last_bit = response ? 15U : 14U};
+    CounterSpec::Operation result{.opcode = opcode, .last_bit = last_bit};
     if (has("shift")) result.first_bit = number("shift", result.last_bit);
     const bool compares = opcode > VP_OP_KEEP_MIN;
     const bool ranges = takes_range(opcode);
@@ -111,6 +113,8 @@ const std::vector<std::string>& counter_fields() {
   return fields;
 }
 
-CounterSpec counter_from(const CounterWords& words) { return WordReader(words).read(); }
+CounterSpec counter_from(const CounterWords& words, const Topology& topology) {
+  return WordReader(words).read(topology);
+}
 
 }  // namespace vp

@@ -24,6 +24,6 @@ struct CounterWords {
 const std::vector<std::string>& counter_fields();
 
 /// Throws InputError, which points at the word at fault.
-CounterSpec counter_from(const CounterWords& words);
+CounterSpec counter_from(const CounterWords& words, const Topology& topology);
 
 }  // namespace vp

@@ -34,7 +34,7 @@ void CounterStores::on_event_sel(const DeadSelector& write) {
     counter.confirmed = true;
   }
   if (counter.confirmed || write.word == 0) return;
-  if (write.word != counter.known_to_match && why_never_matches(write.word, evu_privilege_)) {
+  if (write.word != counter.known_to_match && why_never_matches(write.word, topology_)) {
     counter.dead = write;
   } else {
     counter.dead.reset();
@@ -55,7 +55,7 @@ std::vector<CounterStores::DeadSelector> CounterStores::take_dead_selectors(Cycl
 std::string CounterStores::warning_of(const DeadSelector& write, const std::string& place) const {
   return fmt::format("counter {} can never count: {} wrote the Event Sel {:#x} in cycle {} at {}, and {}",
                      write.counter, write.hart ? fmt::format("hart {}", *write.hart) : "the PE", write.word,
-                     write.cycle, place, *why_never_matches(write.word, evu_privilege_));
+                     write.cycle, place, *why_never_matches(write.word, topology_));
 }
 
 }  // namespace vp

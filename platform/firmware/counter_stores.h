@@ -8,6 +8,7 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/core/core_observer.h"
+#include "platform/soc/topology.h"
 
 namespace vp {
 
@@ -24,7 +25,7 @@ class CounterStores {
     Cycle cycle = 0;
   };
 
-  explicit CounterStores(bool evu_privilege) : evu_privilege_(evu_privilege) {}
+  explicit CounterStores(Topology topology) : topology_(std::move(topology)) {}
 
   static bool covers(Address address) {
     return address - VP_APMU_COUNTER0 < Address{VP_NUM_COUNTERS} * VP_COUNTER_STRIDE;
@@ -53,7 +54,7 @@ class CounterStores {
 
   void on_event_sel(const DeadSelector& write);
 
-  bool evu_privilege_;
+  Topology topology_;
   std::array<Counter, VP_NUM_COUNTERS> counters_{};
 };
 

@@ -9,7 +9,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/report/results_json.h"
-#include "platform/soc/port_names.h"
+#include "platform/soc/topology.h"
 
 namespace vp {
 namespace {
@@ -146,7 +146,7 @@ std::vector<std::string> metric_paths() {
   }
   complete.result.firmware.emplace();
   complete.result.profile.emplace();
-  for (const char* port : kPortNames) complete.result.link.ports[port] = {};
+  for (const EventPort& port : board_topology().ports()) complete.result.link.ports[port.name] = {};
   std::vector<std::string> paths;
   for (const auto& [path, value] : numeric_results(complete)) paths.push_back(path);
   return paths;

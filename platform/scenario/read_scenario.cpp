@@ -214,7 +214,7 @@ class ScenarioReader : SettingsFile {
         words.fields[std::string(field->str())] = {value->is_string() ? text(*value, field->str()) : describe(*value),
                                                    at(*value)};
       }
-      scenario_.counters.push_back(counter_from(words));
+      scenario_.counters.push_back(counter_from(words, board_topology()));
     }
   }
 

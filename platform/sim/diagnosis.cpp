@@ -51,9 +51,10 @@ std::string Diagnosis::trap_loop(unsigned hart) const {
 std::string Diagnosis::unmapped(const UnmappedAccess& access) const {
   const std::string what =
       fmt::format("{} the unmapped address {:#x}", access.write ? "stored to" : "loaded from", access.address);
-  if (access.source == Crossbar::kApmuSource) {
+  const std::string& manager = run_.soc.topology().manager(access.source).name;
+  if (manager == Topology::kPe)
     return fmt::format("the PE {} at {}", what, run_.place_on_pe(run_.soc.apmu.pe_status().pc));
-  }
+  if (access.source >= VP_NUM_CORES) return fmt::format("the bus master '{}' {}", manager, what);
   // A load or an atomic waits at the head of the pipeline, while a store has long committed.
   const auto store = access.write ? run_.harts[access.source].recent_store(access.address) : std::nullopt;
   return fmt::format("hart {} {} at {}", access.source, what,
@@ -154,9 +155,10 @@ void Diagnosis::add_pe(std::vector<std::string>& lines) const {
   if (pe.wait == PeWait::kInterrupt) lines.emplace_back("  waits for an interrupt, and none reaches the PE");
   for (std::uint32_t left = pe.wait_mask; left != 0; left &= left - 1) {
     const unsigned counter = std::countr_zero(left);
-    lines.push_back(fmt::format("  waits for counter {}, which is at {} and counts {}", counter,
-                                run_.counter_register(counter, VP_COUNTER_VALUE) & VP_COUNTER_VALUE_MASK,
-                                event_sel_text(run_.counter_register(counter, VP_COUNTER_EVENT_SEL))));
+    lines.push_back(
+        fmt::format("  waits for counter {}, which is at {} and counts {}", counter,
+                    run_.counter_register(counter, VP_COUNTER_VALUE) & VP_COUNTER_VALUE_MASK,
+                    event_sel_text(run_.counter_register(counter, VP_COUNTER_EVENT_SEL), run_.soc.topology())));
   }
   add_last_instructions(
       run_.pe.commits(), isa::Isa::kRv32ImcCounters, [this](Address pc) { return run_.code_on_pe(pc); }, lines);

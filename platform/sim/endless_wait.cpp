@@ -20,11 +20,12 @@ std::optional<std::string> why_evu_is_silent(const RunState& run, unsigned core,
 std::optional<std::string> why_never_sent(const RunState& run, const PacketKind& packet) {
   // By then the last responses to a core that was halted have been counted.
   constexpr Cycle kSettleCycles = 1000;
-  const bool from_evu = packet.port < VP_PORT_CORE_SPU0;
-  const unsigned core = packet.port == VP_PORT_MEMORY_SPU ? packet.source : (packet.port - VP_PORT_EVU0) % VP_NUM_CORES;
-  if (core >= VP_NUM_CORES) return "the PE makes no access while it waits";
+  if (!packet.port.core && packet.port.name != Topology::kMemoryPort) return std::nullopt;
+  const unsigned core = packet.port.core.value_or(packet.source);
+  if (run.soc.topology().manager(core).name == Topology::kPe) return "the PE makes no access while it waits";
+  if (core >= VP_NUM_CORES) return std::nullopt;
   if (!run.plan.starts[core]) return fmt::format("core {} runs nothing", core);
-  if (from_evu) return why_evu_is_silent(run, core, packet.event);
+  if (packet.port.is_evu()) return why_evu_is_silent(run, core, packet.event);
   const Cycle halted = run.halted_for(core);
   if (halted > (run.soc.clock.idle() ? 0 : kSettleCycles)) return fmt::format("core {} is halted", core);
   return std::nullopt;
@@ -40,17 +41,17 @@ std::optional<std::string> why_never_set(const RunState& run, unsigned counter, 
   }
 
   const std::uint32_t event_sel = run.counter_register(counter, VP_COUNTER_EVENT_SEL);
-  const bool evu_privilege = run.plan.config.soc.apmu.evu_privilege;
-  if (const std::optional<std::string> why = why_never_matches(event_sel, evu_privilege)) {
+  const Topology& topology = run.soc.topology();
+  if (const std::optional<std::string> why = why_never_matches(event_sel, topology)) {
     return fmt::format("has the Event Sel {:#x}, and {}", event_sel, *why);
   }
   std::optional<std::string> first;
-  for (const PacketKind& packet : selected_packets(event_sel, evu_privilege)) {
+  for (const PacketKind& packet : selected_packets(event_sel, topology)) {
     const std::optional<std::string> why = why_never_sent(run, packet);
     if (!why) return std::nullopt;
     if (!first) first = why;
   }
-  return first ? fmt::format("counts {}, and {}", event_sel_text(event_sel), *first) : "selects no event";
+  return first ? fmt::format("counts {}, and {}", event_sel_text(event_sel, topology), *first) : "selects no event";
 }
 
 }  // namespace

@@ -131,7 +131,7 @@ struct RunConfig {
   }
   unsigned profiled_core() const { return profile.core == kVictimCore ? victim() : std::stoul(profile.core); }
   std::vector<CounterSpec> sampled_counters() const {
-    return sample.counters.empty() ? memory_path_counters(victim()) : sample.counters;
+    return sample.counters.empty() ? memory_path_counters(topology_of(soc), victim()) : sample.counters;
   }
 };
 

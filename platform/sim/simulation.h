@@ -83,7 +83,7 @@ class Simulation {
   bool warned_of_fpu_ = false;
   bool warned_of_warm_up_ = false;
   std::chrono::steady_clock::time_point next_activity_;
-  CounterStores counter_stores_{plan_.config.soc.apmu.evu_privilege};
+  CounterStores counter_stores_{topology_of(plan_.config.soc)};
   PeWatch pe_{counter_stores_};
   Soc soc_;
   std::vector<HartWatch> harts_;

@@ -6,7 +6,6 @@
 
 #include "common/output_file.h"
 #include "common/text.h"
-#include "models/memory/axi_ids.h"
 
 namespace vp {
 
@@ -20,12 +19,11 @@ void WrappedSamples::watch(std::size_t index) {
   // To the pins, through the SPU, and through the counter's ALU. With a clock of its own the APMU may take longer.
   constexpr Cycle kPacketCycles = 6;
   const CounterSpec& spec = specs_[index];
-  const bool of_memory = spec.port == VP_PORT_MEMORY_SPU;
+  Spu& spu = *soc_.event_sources().at(spec.port.name).spu;
   const ApmuConfig& apmu = soc_.apmu.config();
-  const Cycle delay = kPacketCycles + (of_memory && !apmu.has_own_clock() ? 0 : apmu.crossing_cycles);
-  Spu& spu = of_memory ? soc_.memory_spu : soc_.core(spec.port - VP_PORT_CORE_SPU0).spu;
-  spu.link.add_observer(links_.emplace_back([=, this, &spec](const Payload& payload, Cycle last_beat) {
-    const unsigned source = of_memory ? source_of(axi(payload).id) : axi(payload).id & 1U;
+  const Cycle delay = kPacketCycles + (apmu.has_own_clock() ? apmu.crossing_cycles : spu.config().extra_delay);
+  spu.link.add_observer(links_.emplace_back([=, this, &spec, &spu](const Payload& payload, Cycle last_beat) {
+    const unsigned source = axi(payload).id >> spu.config().source_shift & spu.config().source_mask;
     if (payload.is_read() == (spec.event == VP_SPU_READ_RESPONSE) && spec.source.value_or(source) == source)
       in_flight_.emplace(last_beat + delay, index);
   }));

@@ -9,29 +9,28 @@ constexpr DramConfig kRegisterTiming = {.read_cycles = 2, .write_cycles = 2};
 
 }  // namespace
 
-BoardDevices::BoardDevices(Clock& clock, MemorySystem& memory, Tap& memory_link, Plic& plic)
-    : clock_(clock),
-      memory_(memory),
-      mailbox_("mailbox", clock),
-      llc_counters_("llc_counters", clock,
-                    [&memory, &memory_link](LinkObserver& in_front, LinkObserver& behind) {
-                      memory.llc_link.add_observer(in_front);
+BoardDevices::BoardDevices(SocBuilder& soc, Tap& memory_link)
+    : soc_(soc),
+      mailbox_("mailbox", soc.clock),
+      llc_counters_("llc_counters", soc.clock,
+                    [&soc, &memory_link](LinkObserver& in_front, LinkObserver& behind) {
+                      soc.memory.llc_link.add_observer(in_front);
                       memory_link.add_observer(behind);
                     }),
-      fll_("fll", clock, VP_FLL_BASE, VP_FLL_SIZE, kRegisterTiming),
-      pads_("pads", clock, VP_PADS_BASE, VP_PADS_SIZE, kRegisterTiming),
-      iopmp_("iopmp", clock, VP_IOPMP_BASE, VP_IOPMP_SIZE, kRegisterTiming) {
-  memory.attach(mailbox_.bus(), VP_MAILBOX_BASE, VP_MAILBOX_SIZE);
-  mailbox_.interrupt.bind(plic.sources(VP_IRQ_MAILBOX));
-  memory.attach(llc_counters_.bus(), VP_SOC_CONTROL_BASE, VP_LLC_COUNTERS_END);
-  memory.attach(fll_.bus(), VP_FLL_BASE, VP_FLL_SIZE);
-  memory.attach(pads_.bus(), VP_PADS_BASE, VP_PADS_SIZE);
-  memory.attach(iopmp_.bus(), VP_IOPMP_BASE, VP_IOPMP_SIZE);
+      fll_("fll", soc.clock, VP_FLL_BASE, VP_FLL_SIZE, kRegisterTiming),
+      pads_("pads", soc.clock, VP_PADS_BASE, VP_PADS_SIZE, kRegisterTiming),
+      iopmp_("iopmp", soc.clock, VP_IOPMP_BASE, VP_IOPMP_SIZE, kRegisterTiming) {
+  soc.map({"mailbox"}, mailbox_.bus());
+  soc.connect_irq("mailbox", mailbox_.interrupt);
+  soc.map({"llc_counters"}, llc_counters_.bus());
+  soc.map({"fll"}, fll_.bus());
+  soc.map({"pads"}, pads_.bus());
+  soc.map({"iopmp"}, iopmp_.bus());
 }
 
 void BoardDevices::add_rom(std::span<const std::uint8_t> code) {
-  memory_.attach(rom_.emplace("rom", clock_, code).bus(), VP_ROM_BASE, VP_ROM_SIZE);
-  memory_.crossbar.map_fetches(VP_ROM_FETCH_BASE, VP_ROM_FETCH_SIZE);
+  soc_.map({"rom"}, rom_.emplace("rom", soc_.clock, code).bus());
+  soc_.memory.crossbar.map_fetches(VP_ROM_FETCH_BASE, VP_ROM_FETCH_SIZE);
 }
 
 }  // namespace vp

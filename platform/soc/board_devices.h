@@ -6,8 +6,7 @@
 #include "models/devices/boot_rom.h"
 #include "models/devices/llc_counters.h"
 #include "models/devices/mailbox.h"
-#include "models/devices/plic.h"
-#include "platform/soc/memory_system.h"
+#include "platform/soc/soc_builder.h"
 
 namespace vp {
 
@@ -15,14 +14,13 @@ namespace vp {
 class BoardDevices {
  public:
   /// `memory_link` is the one between the LLC and DRAM.
-  BoardDevices(Clock& clock, MemorySystem& memory, Tap& memory_link, Plic& plic);
+  BoardDevices(SocBuilder& soc, Tap& memory_link);
 
   /// Before elaboration. Otherwise the ROM's range is unmapped.
   void add_rom(std::span<const std::uint8_t> code);
 
  private:
-  Clock& clock_;
-  MemorySystem& memory_;
+  SocBuilder& soc_;
   Mailbox mailbox_;
   LlcCounters llc_counters_;
   /// Their registers keep what is written, and have no effect.

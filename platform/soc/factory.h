@@ -4,9 +4,8 @@
 
 #include "models/core/config.h"
 #include "models/memory/config.h"
-#include "models/monitor/config.h"
 
-// The one place that chooses between each block's RTL and its C++ twin.
+// Make the RTL or the twin, as a config's fidelity says.
 
 namespace vp {
 
@@ -20,8 +19,5 @@ bool has_rtl();
 std::unique_ptr<Tile> make_tile(Clock& clock, unsigned hart, const TileConfig& config);
 /// The twin also stands in for a geometry that the RTL does not have.
 std::unique_ptr<LlcBlock> make_llc(Clock& clock, const LlcConfig& config);
-/// These two blocks take their form from the configuration that they are built with.
-ApmuConfig with_form(ApmuConfig config);
-SpuConfig with_form(SpuConfig config, Fidelity wanted);
 
 }  // namespace vp

@@ -1,33 +1,22 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 
 #include "models/core/tile.h"
-#include "models/devices/clint.h"
-#include "models/devices/plic.h"
-#include "models/devices/uart.h"
-#include "models/monitor/apmu.h"
-#include "models/monitor/spu.h"
 #include "platform/soc/board_devices.h"
 #include "platform/soc/latency_split.h"
 #include "platform/soc/link_result.h"
-#include "platform/soc/memory_system.h"
+#include "platform/soc/soc_builder.h"
 #include "platform/soc/traffic_tally.h"
 
 namespace vp {
 
 /// The whole SoC, wired as the board is. Call clock.elaborate() after binding anything of your own to it.
-class Soc {
+class Soc : public SocBuilder {
  public:
-  struct Hooks {
-    std::function<void(char)> on_console;
-    std::function<void(const UnmappedAccess&)> on_unmapped;
-  };
-
   /// A tile and what watches its link.
   struct Core {
     Core(Clock& clock, unsigned index, const SocConfig& config);
@@ -50,15 +39,9 @@ class Soc {
   /// At the end of a run.
   void report_links(LinkResult& result, std::vector<std::string>& warnings) const;
 
-  Clock clock;
-  MemorySystem memory;
   Spu memory_spu;
   MemoryTally memory_tally;
   LatencySplit latency;
-  Apmu apmu;
-  Plic plic;
-  Clint clint;
-  Uart uart;
 
  private:
   void connect_core(unsigned index);

@@ -6,12 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "models/devices/clint.h"
-#include "models/devices/plic.h"
-#include "models/devices/uart.h"
 #include "platform/cli/pe_test/event_player.h"
 #include "platform/cli/pe_test/stub_core.h"
-#include "platform/soc/memory_system.h"
+#include "platform/soc/soc_builder.h"
 
 namespace vp::pe_test {
 
@@ -22,7 +19,7 @@ struct StandInConfig {
 
 /// The APMU, with stand-ins for the cores and for all that makes events. The memories and devices are the SoC's, so the
 /// PE finds the same at each address as in a run. SystemC allows one per process.
-struct Bench {
+struct Bench : SocBuilder {
   Bench(const SocConfig& config, const StandInConfig& stand_ins, const TestCase& test);
 
   /// Whether a core has yet to read a command that was given up to this cycle.
@@ -35,12 +32,6 @@ struct Bench {
   /// The first one stops the clock.
   std::optional<UnmappedAccess> unmapped;
 
-  Clock clock;
-  MemorySystem memory;
-  Apmu apmu;
-  Plic plic;
-  Clint clint;
-  Uart uart;
   EvuRegisters evus;
   EventPlayer player;
   std::deque<StubCore> cores;

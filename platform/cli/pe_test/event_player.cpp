@@ -23,9 +23,9 @@ unsigned EvuRegisters::slots_with(unsigned core, unsigned code) const {
   return slots;
 }
 
-EventPlayer::EventPlayer(const sc_core::sc_module_name& name, Clock& clock, Apmu& apmu, const EvuRegisters& evus,
+EventPlayer::EventPlayer(const sc_core::sc_module_name& name, SocBuilder& soc, const EvuRegisters& evus,
                          std::vector<Burst> bursts)
-    : Block(name, clock), apmu_(apmu), evus_(evus), bursts_(std::move(bursts)) {
+    : Block(name, soc.clock), topology_(soc.topology()), apmu_(soc.apmu), evus_(evus), bursts_(std::move(bursts)) {
   std::erase_if(bursts_, [](const Burst& burst) { return burst.count == 0; });
   std::ranges::stable_sort(bursts_, {}, [](const Burst& burst) { return burst.span.from; });
 }
@@ -35,15 +35,15 @@ Cycle EventPlayer::tick(Cycle now) {
     playing_.at(bursts_[begun_].port).push_back({&bursts_[begun_]});
   }
   Cycle next = begun_ < bursts_.size() ? bursts_[begun_].span.from : kNever;
-  for (unsigned port = VP_PORT_EVU0; port < playing_.size(); ++port) {
-    if (playing_[port].empty()) continue;
-    if (port < VP_PORT_CORE_SPU0) {
+  for (const EventPort& port : topology_.ports()) {
+    if (playing_[port.number].empty()) continue;
+    if (port.is_evu()) {
       play_evu(port, now);
     } else {
       play_spu(port, now);
     }
-    std::erase_if(playing_[port], [](const Playing& playing) { return playing.sent == playing.burst->count; });
-    for (const Playing& playing : playing_[port]) next = std::min(next, playing.due());
+    std::erase_if(playing_[port.number], [](const Playing& playing) { return playing.sent == playing.burst->count; });
+    for (const Playing& playing : playing_[port.number]) next = std::min(next, playing.due());
   }
   return std::max(next, now + 1);
 }
@@ -53,34 +53,34 @@ void EventPlayer::take(Playing& playing, Cycle now) {
   ++playing.sent;
 }
 
-void EventPlayer::play_evu(unsigned port, Cycle now) {
+void EventPlayer::play_evu(const EventPort& port, Cycle now) {
   EventPacket packet;
   std::uint32_t codes = 0;
-  for (Playing& playing : playing_[port]) {
+  for (Playing& playing : playing_[port.number]) {
     const Burst& burst = *playing.burst;
     if (playing.due() > now || (codes >> burst.event & 1) != 0) continue;
     codes |= 1U << burst.event;
     take(playing, now);
-    const unsigned slots = evus_.slots_with(port - VP_PORT_EVU0, burst.event);
+    const unsigned slots = evus_.slots_with(*port.core, burst.event);
     if (slots == 0) continue;
     packet.id |= slots;
-    packet.source = apmu_.config().evu_privilege ? burst.source : 0;
+    packet.source = port.sends_source ? burst.source : 0;
     if (burst.event == VP_EVU_MILESTONE) packet.info = 1U << burst.value;
   }
-  if (packet.id != 0) apmu_.port(port).deliver(packet, now + 1);
+  if (packet.id != 0) apmu_.port(port.number).deliver(packet, now + 1);
 }
 
-void EventPlayer::play_spu(unsigned port, Cycle now) {
+void EventPlayer::play_spu(const EventPort& port, Cycle now) {
   constexpr std::uint32_t kInfoValid = 1U << 16;
-  Playing& first = *std::ranges::min_element(playing_[port], {}, &Playing::due);
+  Playing& first = *std::ranges::min_element(playing_[port.number], {}, &Playing::due);
   if (first.due() > now) return;
   take(first, now);
   const EventPacket packet = {.id = static_cast<std::uint8_t>(first.burst->event),
                               .source = static_cast<std::uint8_t>(first.burst->source),
                               .info = kInfoValid | first.burst->value};
   // On a clock of its own, the APMU has the crossing inside it.
-  const bool crosses = port != VP_PORT_MEMORY_SPU && !apmu_.config().has_own_clock();
-  apmu_.port(port).deliver(packet, now + 1 + (crosses ? apmu_.config().crossing_cycles : 0));
+  const bool crosses = port.core && !apmu_.config().has_own_clock();
+  apmu_.port(port.number).deliver(packet, now + 1 + (crosses ? apmu_.config().crossing_cycles : 0));
 }
 
 }  // namespace vp::pe_test

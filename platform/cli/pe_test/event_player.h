@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "models/devices/peripheral.h"
-#include "models/monitor/apmu.h"
 #include "platform/cli/pe_test/test_case.h"
+#include "platform/soc/soc_builder.h"
 
 namespace vp::pe_test {
 
@@ -26,7 +26,7 @@ class EvuRegisters final : public Peripheral {
 /// both.
 class EventPlayer final : public Block {
  public:
-  EventPlayer(const sc_core::sc_module_name& name, Clock& clock, Apmu& apmu, const EvuRegisters& evus,
+  EventPlayer(const sc_core::sc_module_name& name, SocBuilder& soc, const EvuRegisters& evus,
               std::vector<Burst> bursts);
   Cycle tick(Cycle now) override;
 
@@ -40,16 +40,17 @@ class EventPlayer final : public Block {
     Cycle due() const { return burst->span.from + sent * burst->span.length() / burst->count; }
   };
 
-  void play_evu(unsigned port, Cycle now);
-  void play_spu(unsigned port, Cycle now);
+  void play_evu(const EventPort& port, Cycle now);
+  void play_spu(const EventPort& port, Cycle now);
   void take(Playing& playing, Cycle now);
 
+  const Topology& topology_;
   Apmu& apmu_;
   const EvuRegisters& evus_;
   /// In the order in which they begin.
   std::vector<Burst> bursts_;
   std::size_t begun_ = 0;
-  std::array<std::vector<Playing>, VP_PORT_MEMORY_SPU + 1> playing_;
+  std::array<std::vector<Playing>, VP_NUM_PORTS + 1> playing_;
   Cycle longest_wait_ = 0;
 };
 

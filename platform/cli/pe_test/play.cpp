@@ -28,7 +28,7 @@ class Playback {
       : firmware_(firmware),
         test_(test),
         out_(out),
-        counter_stores_(config.apmu.evu_privilege),
+        counter_stores_(topology_of(config)),
         bench_(config, stand_ins, test),
         watch_(bench_.apmu, config.apmu, firmware, records_.path()),
         errata_(bench_.apmu, &firmware) {

@@ -20,20 +20,21 @@ void add_recorded(const CsvReader& sheet, std::string_view column, Burst burst, 
     sheet.fail(sheet.cell(column), fmt::format("{} events do not fit into {} cycles", burst.count, burst.span.length()),
                hint);
   }
-  if (burst.port >= VP_PORT_CORE_SPU0 && burst.event < VP_SPU_READ_RESPONSE) burst.value = kRequestBytes;
+  if (board_topology().port(burst.port).is_spu() && burst.event < VP_SPU_READ_RESPONSE) burst.value = kRequestBytes;
   if (burst.count != 0) test.bursts.push_back(burst);
 }
 
 void add_requests(const CsvReader& sheet, unsigned core, Span span, TestCase& test) {
-  const auto add = [&](const char* column, unsigned port, unsigned event, unsigned source) {
-    add_recorded(sheet, column, {span, sheet.required_number(column, kLastCycle), port, event, source},
+  const auto add = [&](const char* column, const EventPort& port, unsigned event, unsigned source) {
+    add_recorded(sheet, column, {span, sheet.required_number(column, kLastCycle), port.number, event, source},
                  "check the row's cycle and counts", test);
   };
-  const unsigned spu = VP_PORT_CORE_SPU0 + core;
+  const EventPort& spu = board_topology().spu_port(core);
+  const EventPort& memory = board_topology().port(Topology::kMemoryPort);
   add("llc_rd", spu, VP_SPU_READ_REQUEST, usual_source(spu));
   add("llc_wr", spu, VP_SPU_WRITE_REQUEST, usual_source(spu));
-  add("mem_rd", VP_PORT_MEMORY_SPU, VP_SPU_READ_REQUEST, core);
-  add("mem_wr", VP_PORT_MEMORY_SPU, VP_SPU_WRITE_REQUEST, core);
+  add("mem_rd", memory, VP_SPU_READ_REQUEST, core);
+  add("mem_wr", memory, VP_SPU_WRITE_REQUEST, core);
 }
 
 std::optional<Command> recorded_command(const CsvReader& sheet) {
@@ -60,9 +61,9 @@ ColumnGroups group_columns(const CsvReader& sheet, const std::vector<CounterSpec
     if (spec.operation) {
       test.notices.push_back(fmt::format("the column '{}' is no count of events, and is not replayed", spec.name));
     } else if (spec.source) {
-      groups[{spec.port, spec.event}].by_source[*spec.source] = column;
+      groups[{spec.port.number, spec.event}].by_source[*spec.source] = column;
     } else {
-      groups[{spec.port, spec.event}].total = column;
+      groups[{spec.port.number, spec.event}].total = column;
     }
   }
   sheet.notice_other_columns(names, "--scenario FILE brings the names of its counters", test.notices);
@@ -80,7 +81,8 @@ void add_sample(const CsvReader& sheet, const ColumnGroup& group, Burst burst, T
   }
   if (!group.total) return;
   // The rest came from a source that has no column.
-  burst.source = group.by_source.contains(usual_source(burst.port)) ? 0 : usual_source(burst.port);
+  const unsigned usual = usual_source(board_topology().port(burst.port));
+  burst.source = group.by_source.contains(usual) ? 0 : usual;
   while (group.by_source.contains(burst.source)) ++burst.source;
   burst.count = std::max(sheet.required_number(*group.total, kLastCycle), with_source) - with_source;
   add_recorded(sheet, *group.total, burst, kHint, test);

@@ -75,7 +75,7 @@ class ScriptReader {
                   "name them as for a scenario's counter, such as spu1 and read_request");
     }
     try {
-      return counter_from(words);
+      return counter_from(words, board_topology());
     } catch (const InputError& error) {
       sheet_.fail({}, error.what(), error.details().hint, error.details().notes);
     }
@@ -92,7 +92,7 @@ class ScriptReader {
 
   void read_burst() {
     const CounterSpec spec = read_words();
-    if (spec.port == VP_PORT_MEMORY_SPU && !spec.source) {
+    if (spec.port.name == Topology::kMemoryPort && !spec.source) {
       sheet_.fail(sheet_.cell("port"), "an event of the port 'memory' needs a source",
                   "name the core that caused it, such as core1, in a column 'source'");
     }
@@ -105,7 +105,7 @@ class ScriptReader {
     }
     test_.bursts.push_back({.span = span,
                             .count = count,
-                            .port = spec.port,
+                            .port = spec.port.number,
                             .event = spec.event,
                             .source = spec.source.value_or(usual_source(spec.port)),
                             .value = read_value(spec)});

@@ -9,6 +9,7 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
+#include "platform/soc/topology.h"
 
 // What an events file says: the events to play, and what the firmware should make of them.
 
@@ -20,9 +21,7 @@ inline constexpr Cycle kLastCycle = std::numeric_limits<std::uint32_t>::max();
 inline constexpr std::uint32_t kRequestBytes = 64;
 
 /// The source of an event that names none: machine mode on an EVU, data on a core's SPU, and core 0 in front of DRAM.
-constexpr unsigned usual_source(unsigned port) {
-  return port < VP_PORT_CORE_SPU0 ? 3 : port < VP_PORT_MEMORY_SPU ? 1 : 0;
-}
+inline unsigned usual_source(const EventPort& port) { return port.core ? port.sources.back().second : 0; }
 
 /// Both ends are included.
 struct Span {

@@ -20,10 +20,11 @@ std::string counter_line(Soc& soc, unsigned index) {
   const std::uint32_t budget = soc.peek32(page + VP_COUNTER_BUDGET);
   if (((word & VP_COUNTER_VALUE_MASK) | event_sel | event_info | budget) == 0) return "";
   const auto flag = [word](std::uint32_t bit) { return (word & bit) != 0 ? "yes" : "no"; };
-  const std::optional<std::string> never = why_never_matches(event_sel, soc.apmu.config().evu_privilege);
+  const std::optional<std::string> never = why_never_matches(event_sel, soc.topology());
   return fmt::format("{:>7}  {:>10}  {:<7}  {:<8}  {:>10}  {}: {}{}\n", index, word & VP_COUNTER_VALUE_MASK,
-                     flag(VP_COUNTER_PENDING), flag(VP_COUNTER_OVERFLOW), budget, event_sel_text(event_sel),
-                     event_info_text(event_info), never ? " (" + *never + ")" : "");
+                     flag(VP_COUNTER_PENDING), flag(VP_COUNTER_OVERFLOW), budget,
+                     event_sel_text(event_sel, soc.topology()), event_info_text(event_info),
+                     never ? " (" + *never + ")" : "");
 }
 
 std::string evu_line(Soc& soc, unsigned core) {

@@ -59,7 +59,7 @@ void CounterTracks::draw_apmu() {
     const Address page = VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * counter;
     const std::uint32_t event_sel = soc_.peek32(page + VP_COUNTER_EVENT_SEL);
     std::string name = fmt::format("counter {:02}", counter);
-    if (event_sel != 0) name += ": " + event_sel_text(event_sel);
+    if (event_sel != 0) name += ": " + event_sel_text(event_sel, soc_.topology());
     if (name != apmu_names_[counter]) draw(apmu_, std::exchange(apmu_names_[counter], name), latest_.cycle, 0);
     draw(apmu_, name, latest_.cycle, soc_.peek32(page + VP_COUNTER_VALUE) & VP_COUNTER_VALUE_MASK);
   }

@@ -6,7 +6,6 @@
 
 #include "common/text.h"
 #include "firmware/sdk/include/vp/regs.h"
-#include "platform/soc/port_names.h"
 
 namespace vp {
 namespace {
@@ -38,7 +37,7 @@ std::string bus_group(std::string_view title, const std::string& scope) {
 
 }  // namespace
 
-std::string gtkwave_layout() {
+std::string gtkwave_layout(const Topology& topology) {
   std::string text = "[dumpfile] \"wave.fst\"\n[treeopen] soc.\n" + rows(kDecimalFlags, "", "clk cycle[63:0]");
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     text += open_group(fmt::format("Core {}", core), rows(kHexFlags, fmt::format("tile{}.core.", core),
@@ -50,8 +49,8 @@ std::string gtkwave_layout() {
   text += open_group("Interrupts", rows(kHexFlags, "interrupts.", "apmu[31:0] external[7:0] software[3:0] timer[3:0]"));
 
   std::string events;
-  for (const char* port : kPortNames)
-    events += rows(kDecimalFlags, "events.", fmt::format("{0}_id[3:0] {0}_info[16:0]", port));
+  for (const EventPort& port : topology.ports())
+    events += rows(kDecimalFlags, "events.", fmt::format("{0}_id[3:0] {0}_info[16:0]", port.name));
   std::string counters = rows(kHexFlags, "apmu.counters.", "pending[31:0] overflow[31:0]");
   for (unsigned index = 0; index < VP_NUM_COUNTERS; ++index) {
     counters += rows(kDecimalFlags, "apmu.counters.", fmt::format("counter{}[30:0]", index));

@@ -11,7 +11,6 @@
 #include "platform/instruments/wave/layout.h"
 #include "platform/instruments/wave/link_probe.h"
 #include "platform/instruments/wave/wire_probes.h"
-#include "platform/soc/port_names.h"
 
 namespace vp {
 namespace {
@@ -47,6 +46,7 @@ class Wave final : public Instrument, CycleObserver {
   void close();
 
   Clock& clock_;
+  const Topology& topology_;
   CycleWindow window_;
   std::filesystem::path folder_;
   WaveFile file_;
@@ -59,17 +59,14 @@ class Wave final : public Instrument, CycleObserver {
 };
 
 Wave::Wave(const WatchedRun& run, const CycleWindow& window)
-    : clock_(run.soc.clock), window_(window), folder_(run.folder), file_(folder_ / "wave.fst") {
+    : clock_(run.soc.clock),
+      topology_(run.soc.topology()),
+      window_(window),
+      folder_(run.folder),
+      file_(folder_ / "wave.fst") {
   Soc& soc = run.soc;
-  const auto add_events = [&](unsigned port, Output<EventPacket>& output) {
-    add<EventProbe>(kPortNames.at(port - 1), output, clock_);
-  };
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    add<CommitProbe>(soc.core(index).tile);
-    add_events(VP_PORT_EVU0 + index, soc.core(index).tile.events);
-    add_events(VP_PORT_CORE_SPU0 + index, soc.core(index).spu.events);
-  }
-  add_events(VP_PORT_MEMORY_SPU, soc.memory_spu.events);
+  for (unsigned index = 0; index < VP_NUM_CORES; ++index) add<CommitProbe>(soc.core(index).tile);
+  for (const auto& [name, source] : soc.event_sources()) add<EventProbe>(name, source.events, clock_);
   add<CounterProbe>(soc);
   add<PeProbe>(soc.apmu);
   add<InterruptProbe>("apmu", VP_NUM_COUNTERS, soc.apmu.interrupts, clock_);
@@ -127,7 +124,7 @@ void Wave::close() {
   designs_.clear();
   if (!written_) return;
   OutputFile layout(folder_ / "wave.gtkw");
-  layout.write(gtkwave_layout());
+  layout.write(gtkwave_layout(topology_));
   layout.close();
 }
 

@@ -54,7 +54,8 @@ TEST_F(CountersInWords, MistakesPointAtTheWord) {
 std::vector<CounterSpec> evu_counters(const std::vector<unsigned>& codes) {
   std::vector<CounterSpec> specs;
   specs.reserve(codes.size());
-  for (const unsigned code : codes) specs.push_back({"c" + std::to_string(specs.size()), VP_PORT_EVU0, code});
+  for (const unsigned code : codes)
+    specs.push_back({"c" + std::to_string(specs.size()), board_topology().port("evu0"), code});
   return specs;
 }
 

@@ -34,7 +34,7 @@ struct Samples {
 };
 
 CounterSpec of_reads(const char* name, unsigned opcode) {
-  return {name, VP_PORT_CORE_SPU0, VP_SPU_READ_RESPONSE, std::nullopt,
+  return {name, board_topology().port("spu0"), VP_SPU_READ_RESPONSE, std::nullopt,
           CounterSpec::Operation{.opcode = opcode, .last_bit = 15}};
 }
 
@@ -65,10 +65,10 @@ TEST(SamplingTest, CountsAcrossTheWrapOfACounter) {
   config.stressor.mm_bytes = 32 << 10;
   // Info bit 16 is always set, so each request adds more than 2^16.
   config.sample = {.cycles = 100'000'000,
-                   .counters = {{"reads", VP_PORT_CORE_SPU0, VP_SPU_READ_REQUEST},
-                                {"scaled", VP_PORT_CORE_SPU0, VP_SPU_READ_REQUEST, std::nullopt,
+                   .counters = {{"reads", board_topology().port("spu0"), VP_SPU_READ_REQUEST},
+                                {"scaled", board_topology().port("spu0"), VP_SPU_READ_REQUEST, std::nullopt,
                                  CounterSpec::Operation{.last_bit = 16}},
-                                {"unaligned", VP_PORT_CORE_SPU0, VP_SPU_READ_REQUEST, std::nullopt,
+                                {"unaligned", board_topology().port("spu0"), VP_SPU_READ_REQUEST, std::nullopt,
                                  CounterSpec::Operation{.first_bit = 15, .last_bit = 15}}}};
   const Samples samples{GuestRun(config)};
   ASSERT_EQ(samples.columns.at("scaled").size(), 1U);
@@ -121,7 +121,9 @@ TEST(SamplingTest, WarnsWhenTheGuestOverwritesWhatIsSampled) {
 }
 
 TEST(SamplingTest, MultiplexedEstimatesAreNoisyButNearTheExactCounts) {
-  const auto evu = [](const char* name, unsigned code) { return CounterSpec{name, VP_PORT_EVU0, code}; };
+  const auto evu = [](const char* name, unsigned code) {
+    return CounterSpec{name, board_topology().port("evu0"), code};
+  };
   RunConfig config;
   config.cores[0] = {.program = "paging", .ways = {}, .accesses = 12'000};
   config.sample = {.cycles = 2000,

@@ -188,17 +188,19 @@ TEST(StuckTest, ClearingALargeCacheIsNoDeadlock) {
 }
 
 TEST(CounterTextTest, NamesWhatARegisterSelects) {
-  EXPECT_EQ(event_sel_text(0x5F001F), "read_request on spu0");
-  EXPECT_EQ(event_sel_text(0x9F3F2F), "write_request on memory from core3");
-  EXPECT_EQ(event_sel_text(0x1F0044), "slot 2 on evu0");
-  EXPECT_EQ(event_sel_text(0), "nothing");
+  EXPECT_EQ(event_sel_text(0x5F001F, board_topology()), "read_request on spu0");
+  EXPECT_EQ(event_sel_text(0x9F3F2F, board_topology()), "write_request on memory from core3");
+  EXPECT_EQ(event_sel_text(0x1F0044, board_topology()), "slot 2 on evu0");
+  EXPECT_EQ(event_sel_text(0, board_topology()), "nothing");
   EXPECT_EQ(event_info_text(0x8001E0), "add bits 15:0");
   EXPECT_EQ(event_info_text(0x1A924E4), "count_in 2..5 bits 7:4, interrupt");
 }
 
 TEST(CounterTextTest, SaysWhyASelectorNeverMatches) {
   const auto why = [](std::uint32_t word, bool privilege = false) {
-    return why_never_matches(word, privilege).value_or("");
+    SocConfig config;
+    config.apmu.evu_privilege = privilege;
+    return why_never_matches(word, topology_of(config)).value_or("");
   };
   EXPECT_EQ(why(0) + why(0x5F001F) + why(0x1F) + why(0x1F3F11, true), "");
   EXPECT_THAT(why(0x50001F), HasSubstr("port value 0x5 has a bit outside its mask 0x0"));

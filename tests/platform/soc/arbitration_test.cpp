@@ -98,11 +98,11 @@ TEST_F(ArbitrationTest, ResponsesToOneIdKeepTheirOrderAcrossSubordinates) {
 
 TEST_F(ArbitrationTest, AnUnmappedAccessIsReportedWithItsSourceAndAnswered) {
   EXPECT_FALSE(cores[3].run(write_of(0x1234'5678, 4, 1)).ok);
-  EXPECT_FALSE(apmu.run(read_of(VP_SRAM_BASE + VP_SRAM_SIZE, 4)).ok);
-  EXPECT_TRUE(apmu.run(read_of(VP_SRAM_BASE + VP_SRAM_SIZE - 4, 4)).ok);
+  EXPECT_FALSE(device.run(read_of(VP_SRAM_BASE + VP_SRAM_SIZE, 4)).ok);
+  EXPECT_TRUE(device.run(read_of(VP_SRAM_BASE + VP_SRAM_SIZE - 4, 4)).ok);
   ASSERT_EQ(unmapped.size(), 2U);
   EXPECT_EQ(std::tuple(unmapped[0].source, unmapped[0].address, unmapped[0].write), std::tuple(3U, 0x1234'5678U, true));
-  EXPECT_EQ(unmapped[1].source, Crossbar::kApmuSource);
+  EXPECT_EQ(unmapped[1].source, kDeviceSource);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ TEST_P(AtomicsTest, EveryAddFromEveryCoreSeesAnotherOldValue) {
   std::vector<const Transfer*> adds;
   for (unsigned turn = 0; turn < 100; ++turn) {
     adds.push_back(&cores[turn % 4].post(write_of(word, 8, 1, {.id = 11, .atomic = Atomic::kAdd})));
-    apmu.post(write_of(word + 8, 4, turn));
+    device.post(write_of(word + 8, 4, turn));
   }
   drain();
   std::set<std::uint64_t> old_values;

@@ -5,7 +5,7 @@
 #include <deque>
 #include <random>
 
-#include "platform/soc/memory_system.h"
+#include "platform/soc/soc_builder.h"
 #include "tests/support/bus_driver.h"
 #include "tests/support/empty_cache.h"
 #include "tests/support/kernel.h"
@@ -28,21 +28,18 @@ constexpr Parts kHitParts = {0, 23, 6, 0};
 constexpr Parts kMissParts = {0, 23, 11, 13};
 
 /// The memory system with a driver for each core, and the taps that the SoC has.
-struct SplitBench {
-  explicit SplitBench(const SocConfig& config = {})
-      : clock("clock", config.clock), memory(clock, config, [](const UnmappedAccess&) {}) {
+struct SplitBench : FreshKernel, SocBuilder {
+  explicit SplitBench(const SocConfig& config = {}) : SocBuilder(config, {}) {
     memory.llc.memory().bind(memory_link.in);
     memory_link.out.bind(memory.dram.bus());
     memory_link.add_observer(split.memory_link());
     memory.llc_link.add_observer(split.llc_link());
-    apmu.port.socket.bind(memory.crossbar.apmu());
     for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
       const std::string number = std::to_string(core);
       Tap& link = links.emplace_back(("link" + number).c_str(), clock);
       link.add_observer(split.core_link(core));
-      link.out.bind(memory.ccu.core(core));
       cores.emplace_back(("core" + number).c_str(), clock).port.socket.bind(link.in);
-      memory.ccu.snoops(core).bind(caches.emplace_back(("cache" + number).c_str(), clock).snoops.socket());
+      add_core(core, link.out, caches.emplace_back(("cache" + number).c_str(), clock).snoops.socket());
     }
   }
 
@@ -61,12 +58,8 @@ struct SplitBench {
     return parts;
   }
 
-  FreshKernel kernel;
-  Clock clock;
-  MemorySystem memory;
   LatencySplit split;
   Tap memory_link{"memory_link", clock};
-  BusDriver apmu{"apmu", clock};
   std::deque<Tap> links;
   std::deque<BusDriver> cores;
   std::deque<EmptyCache> caches;

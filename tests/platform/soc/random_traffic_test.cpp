@@ -42,7 +42,7 @@ std::vector<std::pair<Cycle, Cycle>> run_traffic(SocConfig config, unsigned seed
           write ? write_of(address, kPieceBytes, reference[piece], fields) : read_of(address, kPieceBytes, fields);
       transfer.not_before = bench.clock.elapsed() + random() % 50;
       const unsigned manager = piece % kManagers;
-      posted.emplace_back(&(manager < VP_NUM_CORES ? bench.cores[manager] : bench.apmu).post(transfer),
+      posted.emplace_back(&(manager < VP_NUM_CORES ? bench.cores[manager] : bench.device).post(transfer),
                           reference[piece]);
     }
     bench.drain();

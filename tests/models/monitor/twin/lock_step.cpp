@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "models/monitor/errata.h"
-#include "models/monitor/forms.h"
+#include "models/monitor/factory.h"
 #include "tests/models/monitor/apmu_bench.h"
 
 namespace vp::test {

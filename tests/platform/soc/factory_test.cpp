@@ -19,13 +19,13 @@ bool llc_is_twin(const LlcConfig& config) {
   return dynamic_cast<Llc*>(make_llc(clock, config).get()) != nullptr;
 }
 
-TEST(Forms, TheLlcIsRtlOnlyIfAskedForAndOfItsGeometry) {
+TEST(Factory, TheLlcIsRtlOnlyIfAskedForAndOfItsGeometry) {
   EXPECT_FALSE(llc_is_twin({}));
   EXPECT_TRUE(llc_is_twin({.fidelity = Fidelity::kFast}));
   EXPECT_TRUE(llc_is_twin({.ways = 8}));
 }
 
-TEST(Forms, OneCoreCanBeFastAmongRtl) {
+TEST(Factory, OneCoreCanBeFastAmongRtl) {
   const FreshKernel kernel;
   SocConfig config;
   config.tiles[1].fidelity = Fidelity::kFast;

@@ -5,7 +5,7 @@
 #include "models/monitor/apmu_logic.h"
 #include "models/monitor/spu_logic.h"
 
-// Make the form that a config's fidelity names. In a build without Verilator, asking for the RTL throws.
+// Make the RTL or the twin, as a config's fidelity says.
 
 namespace vp {
 

@@ -1,0 +1,23 @@
+#include "models/monitor/factory.h"
+
+#include "models/bus/pairing.h"
+#include "models/monitor/fast/fast_apmu.h"
+#include "models/monitor/fast/fast_spu.h"
+#include "models/monitor/rtl/verilated_apmu.h"
+#include "models/monitor/rtl/verilated_spu.h"
+
+namespace vp {
+
+std::unique_ptr<ApmuLogic> make_apmu_logic(const ApmuConfig& config, PeTrace& trace) {
+  return make_at(
+      config.fidelity, [&] { return make_verilated_apmu(config, trace); },
+      [&] { return make_fast_apmu(config, trace); });
+}
+
+std::unique_ptr<SpuLogic> make_spu_logic(Block& owner, const SpuConfig& config, SpuCounts& counts) {
+  return make_at(
+      config.fidelity, [&] { return make_verilated_spu(owner, config, counts); },
+      [&] { return make_fast_spu(owner, config, counts); });
+}
+
+}  // namespace vp

@@ -1,0 +1,91 @@
+#include "platform/soc/soc_builder.h"
+
+#include <fmt/core.h>
+
+#include "common/input_error.h"
+#include "platform/soc/factory.h"
+
+namespace vp {
+namespace {
+
+constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
+
+}  // namespace
+
+SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks)
+    : clock("clock", config.clock),
+      memory{.builder = *this,
+             .ccu{"ccu", clock, config.ccu},
+             .crossbar{"crossbar", clock, config.crossbar, std::move(hooks.on_unmapped)},
+             .llc_link{"llc_link", clock},
+             .owned_llc = make_llc(clock, config.llc),
+             .dram{"dram", clock, VP_DRAM_BASE, VP_DRAM_SIZE, config.dram},
+             .sram{"sram", clock, VP_SRAM_BASE, VP_SRAM_SIZE, kSramTiming}},
+      apmu("apmu", clock, config.apmu),
+      plic("plic", clock, config.apmu.errata),
+      clint("clint", clock),
+      uart("uart", clock, std::move(hooks.on_console)),
+      topology_(topology_of(config)) {
+  const Manager& core0 = topology_.manager("core0");
+  memory.ccu.out().bind(memory.crossbar.add_manager(core0.port, core0.source, VP_NUM_CORES));
+  add_manager(std::string(Topology::kPe), apmu.manager());
+  memory.llc_link.out.bind(memory.llc.bus());
+  // The busiest first, since the crossbar searches its ranges in order.
+  map({"dram", "llc_scratchpad"}, memory.llc_link.in);
+  map({"llc_config", "soc_control"}, memory.llc.registers());
+  map({"sram"}, memory.sram.bus());
+  map({"apmu", "ispm", "dspm"}, apmu.bus());
+  map({"plic"}, plic.bus());
+  map({"clint"}, clint.bus());
+  map({"uart"}, uart.bus());
+  connect_irq("apmu", apmu.interrupts);
+  connect_irq("uart", uart.interrupt);
+}
+
+void SocBuilder::MemorySystem::attach(TargetSocket& socket, Address base, Address bytes) {
+  builder.declare(AddressRange{socket.name(), base, bytes});
+  builder.map({socket.name()}, socket);
+}
+
+void SocBuilder::wire_once(const char* what, const std::string& name) {
+  const std::string part = fmt::format("the {} '{}'", what, name);
+  if (!wired_.insert(part).second) throw InputError(part + " is wired twice", {.hint = "declare one for each block"});
+}
+
+void SocBuilder::add_core(unsigned index, InitiatorSocket& bus, TargetSocket& snoops) {
+  wire_once("manager", topology_.manager(index).name);
+  bus.bind(memory.ccu.core(index));
+  memory.ccu.snoops(index).bind(snoops);
+}
+
+void SocBuilder::add_manager(const std::string& name, InitiatorSocket& bus) {
+  const Manager& manager = topology_.manager(name);
+  wire_once("manager", name);
+  bus.bind(memory.crossbar.add_manager(manager.port.empty() ? name : manager.port, manager.source));
+}
+
+void SocBuilder::map(const std::vector<std::string>& ranges, TargetSocket& socket) {
+  for (const std::string& name : ranges) wire_once("range", topology_.range(name).name);
+  memory.crossbar.add_subordinate().bind(socket);
+  for (const std::string& name : ranges) memory.crossbar.map(topology_.range(name).base, topology_.range(name).bytes);
+}
+
+void SocBuilder::connect_irq(const std::string& name, Output<InterruptLines>& lines) {
+  const unsigned source = topology_.interrupt(name).source;
+  wire_once("interrupt", name);
+  lines.bind(plic.sources(source));
+}
+
+void SocBuilder::add_event_port(const std::string& name, Output<EventPacket>& events) {
+  const unsigned number = topology_.port(name).number;
+  wire_once("event port", name);
+  events.bind(apmu.port(number));
+  event_sources_.emplace(name, EventSource{events});
+}
+
+void SocBuilder::add_event_port(const std::string& name, Spu& spu) {
+  add_event_port(name, spu.events);
+  event_sources_.at(name).spu = &spu;
+}
+
+}  // namespace vp
