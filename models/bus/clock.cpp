@@ -1,6 +1,7 @@
 #include "models/bus/clock.h"
 
 #include <bit>
+#include <stdexcept>
 #include <utility>
 
 #include "models/bus/check.h"
@@ -20,7 +21,11 @@ Clock::Clock(const sc_core::sc_module_name& name, const ClockConfig& config)
       shuffler_(config.shuffle_seed) {
   check(config.batch > 0, "a batch needs at least one cycle");
   distant_.fill(kNever);
-  SC_METHOD(run_batch);
+  SC_METHOD(run_exchanges);
+  sensitive << exchange_;
+  dont_initialize();
+  // A delta cycle in which an event has nobody to wake is no mistake.
+  sc_core::sc_report_handler::set_actions(sc_core::SC_ID_NO_SC_START_ACTIVITY_, sc_core::SC_DO_NOTHING);
 }
 
 std::uint64_t Clock::attach(Block& block) {
@@ -32,7 +37,10 @@ std::uint64_t Clock::attach(Block& block) {
   return bit;
 }
 
-bool Clock::idle() const { return busy_slots_ == 0 && first_distant_ == kNever; }
+bool Clock::idle() const {
+  return busy_slots_ == 0 && first_distant_ == kNever && exchanging_ == 0 &&
+         !sc_core::sc_pending_activity(simcontext());
+}
 
 void Clock::elaborate() {
   if (!simcontext()->elaboration_done()) simcontext()->initialize(true);
@@ -40,31 +48,63 @@ void Clock::elaborate() {
 
 void Clock::run(Cycle cycles) {
   if (cycles == 0) return;
+  elaborate();
   end_ = elapsed_ + cycles;
-  sc_core::sc_start();
-  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  while (elapsed_ < end_) run_batch();
 }
 
 void Clock::run_batch() {
   const Cycle first = elapsed_;
   const bool observed = first >= observed_from_;
-  batch_end_ = observed ? first + 1 : std::min(first + config_.batch, observed_from_);
+  batch_end_ =
+      observed ? first + 1 : std::min({first + config_.batch, observed_from_, std::max(kernel_due(), first) + 1});
   sleep_ = config_.sleep && !observed;
-  // The kernel would wrap an exception in a report of its own, so carry it across.
-  try {
-    if (observed) observer_->before_cycle(first);
-    while (elapsed_ < std::min(end_, batch_end_)) {
-      now_ = elapsed_;
-      tick_awake();
-      elapsed_ = sleep_ ? std::min({next_due(), end_, batch_end_}) : now_ + 1;
-    }
-    now_ = elapsed_ - 1;
-    if (observed) observer_->after_cycle(first);
-  } catch (...) {
-    failure_ = std::current_exception();
+  if (observed) observer_->before_cycle(first);
+  while (elapsed_ < std::min(end_, batch_end_)) {
+    now_ = elapsed_;
+    tick_awake();
+    elapsed_ = sleep_ ? std::min({next_due(), end_, batch_end_}) : now_ + 1;
   }
-  next_trigger(duration(std::max<Cycle>(elapsed_ - first, 1)));
-  if (failure_ || elapsed_ >= end_) sc_core::sc_pause();
+  now_ = elapsed_ - 1;
+  run_kernel();
+  if (observed) observer_->after_cycle(first);
+}
+
+Cycle Clock::kernel_due() const {
+  if (exchanging_ != 0) return now_;
+  return (simcontext()->time_stamp() + sc_core::sc_time_to_pending_activity(simcontext())).value() / period_;
+}
+
+// The clock has no timed event of its own. One would change the order in which the kernel wakes processes that are due
+// at the same time, and so make their results depend on the batch.
+void Clock::run_kernel() {
+  const sc_core::sc_time edge = duration(now_);
+  const sc_core::sc_time& time = simcontext()->time_stamp();
+  while (time < edge || kernel_due() <= now_) {
+    if (time < edge) {
+      sc_core::sc_start(edge - time);
+    } else {
+      if (exchanging_ != 0 && !sc_core::sc_pending_activity_at_current_time(simcontext())) {
+        exchange_.notify(sc_core::SC_ZERO_TIME);
+      }
+      sc_core::sc_start(sc_core::sc_time_to_pending_activity(simcontext()));
+    }
+    if (simcontext()->sim_status() != sc_core::SC_SIM_OK) {
+      throw std::runtime_error("a SystemC model stopped the simulation with sc_stop(); let the guest end the run");
+    }
+  }
+}
+
+void Clock::run_exchanges() {
+  for (std::uint64_t blocks = std::exchange(exchanging_, 0); blocks != 0; blocks &= blocks - 1) {
+    Block& block = *blocks_[std::countr_zero(blocks)];
+    block.wake(std::max(block.exchange(now_), now_ + 1));
+  }
+}
+
+Cycle Clock::next_edge(const sc_core::sc_time& delay) const {
+  const sc_core::sc_time time = std::max(simcontext()->time_stamp(), duration(now_)) + delay;
+  return (time.value() + period_ - 1) / period_;
 }
 
 inline void Clock::tick_awake() {
@@ -117,6 +157,13 @@ Cycle Clock::next_due() const {
   const Cycle next = now_ + 1;
   const std::uint64_t ahead = std::rotr(busy_slots_, static_cast<int>(next % kWheelSize));
   return ahead == 0 ? first_distant_ : std::min(first_distant_, next + std::countr_zero(ahead));
+}
+
+void Block::exchange_in(Cycle cycle) {
+  if (cycle > clock_.now_) return wake(cycle);
+  clock_.exchanging_ |= bit_;
+  clock_.batch_end_ = clock_.now_ + 1;
+  clock_.alone_before_ = 0;
 }
 
 }  // namespace vp

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <exception>
 #include <random>
 #include <systemc>
 #include <vector>
@@ -23,8 +22,9 @@ class CycleObserver {
   virtual void after_cycle(Cycle now) = 0;
 };
 
-/// Owns the one SystemC process and the cycle count. It ticks the blocks that are awake, a batch of cycles at a time,
-/// and then lets kernel time catch up: a kernel event costs more than a whole cycle of the SoC may.
+/// Owns the cycle count and drives the SystemC kernel. It ticks the blocks that are awake, a batch of cycles at a time,
+/// and then lets kernel time catch up: a kernel event costs more than a whole cycle of the SoC may. A batch ends with
+/// the cycle that holds the kernel's next event, so a SystemC process runs after the ticks of the cycle of its time.
 class Clock : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Clock);
@@ -35,13 +35,13 @@ class Clock : public sc_core::sc_module {
   /// How many cycles are complete.
   Cycle elapsed() const { return elapsed_; }
   bool sleeping_enabled() const { return sleep_; }
-  /// True if no block is due ever again.
+  /// True if no block is due ever again, and no SystemC process either.
   bool idle() const;
 
   /// Completes SystemC's elaboration and simulates nothing. Sockets, and so debug transport, work from then on.
   void elaborate();
-  /// Simulates `cycles` more cycles, or up to the end of the cycle in which stop() is called. Rethrows what a block
-  /// threw.
+  /// Simulates `cycles` more cycles, or up to the end of the cycle in which stop() is called. Passes on what a
+  /// block or a process threw.
   void run(Cycle cycles);
   void stop() {
     end_ = std::min(end_, now_ + 1);
@@ -66,10 +66,12 @@ class Clock : public sc_core::sc_module {
   }
 
   sc_core::sc_time duration(Cycle cycles) const { return sc_core::sc_time::from_value(cycles * period_); }
-  /// The cycle of a TLM call that is annotated with `delay`.
+  /// The cycle of a call on one of our links that is annotated with `delay`.
   Cycle after(const sc_core::sc_time& delay) const {
     return delay.value() == 0 ? now_ : now_ + delay.value() / period_;
   }
+  /// For SystemC processes: the first cycle that begins no earlier than `delay` after the kernel's time.
+  Cycle next_edge(const sc_core::sc_time& delay = sc_core::SC_ZERO_TIME) const;
 
  private:
   friend class Block;
@@ -81,6 +83,12 @@ class Clock : public sc_core::sc_module {
   void run_batch();
   void tick_awake();
   void tick(unsigned index);
+
+  /// The cycle that holds the kernel's next event.
+  Cycle kernel_due() const;
+  /// Runs the kernel through cycle now().
+  void run_kernel();
+  void run_exchanges();
 
   // A timing wheel: slot c % 64 has a bit for each block that is due in cycle c. Later wishes wait in distant_.
   static constexpr Cycle kWheelSize = 64;
@@ -104,7 +112,9 @@ class Clock : public sc_core::sc_module {
   std::vector<Block*> blocks_;
   std::vector<unsigned> order_;
   std::minstd_rand shuffler_;
-  std::exception_ptr failure_;
+  /// A bit for each block that has asked for an exchange in this cycle.
+  std::uint64_t exchanging_ = 0;
+  sc_core::sc_event exchange_;
   CycleObserver* observer_ = nullptr;
   Cycle observed_from_ = kNever;
 };
@@ -123,7 +133,16 @@ class Block : public sc_core::sc_module {
   void wake(Cycle at) { clock_.wake(bit_, at); }
   Clock& clock() const { return clock_; }
 
+ protected:
+  /// Where a block deals with SystemC processes, which tick() cannot: kernel time lags there. This runs in a method
+  /// process, after the cycle's ticks, once the kernel has reached the cycle's start and has nothing else to do at that
+  /// time. It may use ports as tick() does, may run several times in a cycle, and returns what tick() would.
+  virtual Cycle exchange(Cycle /*now*/) { return kNever; }
+  /// Asks for exchange() in this cycle, or for a tick in a later one.
+  void exchange_in(Cycle cycle);
+
  private:
+  friend class Clock;
   Clock& clock_;
   std::uint64_t bit_;
 };

@@ -8,7 +8,7 @@ namespace vp {
 
 /// How the host schedules the simulation. None of these changes a run's cycles.
 struct ClockConfig {
-  /// Cycles between returns to the SystemC kernel. Use 1 with models that have processes of their own.
+  /// The most cycles between returns to the SystemC kernel.
   Cycle batch = 4096;
   /// False ticks every block, and evaluates all RTL, in every cycle.
   bool sleep = true;

@@ -7,10 +7,7 @@ void ManagerPort::send(Payload& payload) {
   payload.acquire();
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay;
-  const tlm::tlm_sync_enum status = socket->nb_transport_fw(payload, phase, delay);
-  // Ours always accept, but a target from outside may use the return path.
-  check(status != tlm::TLM_COMPLETED, "a target must use the response phases, not TLM_COMPLETED");
-  if (status == tlm::TLM_UPDATED) nb_transport_bw(payload, phase, delay);
+  socket->nb_transport_fw(payload, phase, delay);
 }
 
 void ManagerPort::finish(Channel channel, Cycle cycles_left) {
@@ -49,10 +46,7 @@ void SubordinatePort::respond(Payload& payload) {
   show(payload, tlm::BEGIN_RESP, owner_.clock().now());
   tlm::tlm_phase phase = tlm::BEGIN_RESP;
   sc_core::sc_time delay;
-  if (socket->nb_transport_bw(payload, phase, delay) != tlm::TLM_ACCEPTED) {
-    phase = tlm::END_RESP;  // An initiator from outside may end the response on the return path.
-    nb_transport_fw(payload, phase, delay);
-  }
+  socket->nb_transport_bw(payload, phase, delay);
 }
 
 tlm::tlm_sync_enum SubordinatePort::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) {
@@ -72,24 +66,29 @@ tlm::tlm_sync_enum SubordinatePort::nb_transport_fw(Payload& payload, tlm::tlm_p
   return tlm::TLM_COMPLETED;
 }
 
-void SubordinatePort::b_transport(Payload& payload, sc_core::sc_time& /*delay*/) {
-  payload.set_response_status(tlm::TLM_COMMAND_ERROR_RESPONSE);  // Timing needs the phases.
+void SubordinatePort::b_transport(Payload& /*payload*/, sc_core::sc_time& /*delay*/) {
+  check(false, "a blocking call went around the socket, and so around its bridge");
+}
+
+std::size_t debug_bytes(tlm::tlm_fw_transport_if<>& target, Channel channel, Address address,
+                        std::span<std::uint8_t> data) {
+  Payload payload;
+  payload.set_command(channel == kWrite ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
+  std::size_t done = 0;
+  while (done < data.size()) {
+    payload.set_address(address + done);
+    payload.set_data_ptr(&data[done]);
+    payload.set_data_length(data.size() - done);
+    const unsigned bytes = target.transport_dbg(payload);
+    if (bytes == 0) break;
+    done += bytes;
+  }
+  return done;
 }
 
 bool debug_transfer(tlm::tlm_fw_transport_if<>& target, Channel channel, Address address,
                     std::span<std::uint8_t> data) {
-  Payload payload;
-  payload.set_command(channel == kWrite ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
-  while (!data.empty()) {
-    payload.set_address(address);
-    payload.set_data_ptr(data.data());
-    payload.set_data_length(data.size());
-    const unsigned done = target.transport_dbg(payload);
-    if (done == 0) return false;
-    address += done;
-    data = data.subspan(done);
-  }
-  return true;
+  return debug_bytes(target, channel, address, data) == data.size();
 }
 
 }  // namespace vp

@@ -8,6 +8,7 @@
 
 #include "models/bus/check.h"
 #include "models/bus/clock.h"
+#include "models/bus/link_sockets.h"
 #include "models/bus/transaction.h"
 
 // An AXI link is a pair of TLM-2.0 sockets. Each channel carries one request and one response at a time:
@@ -16,9 +17,6 @@
 // A phase sent in cycle t is seen from t + 1. Calls only fill these stamped inboxes; decisions belong in tick().
 
 namespace vp {
-
-using InitiatorSocket = tlm::tlm_initiator_socket<kBusBits>;
-using TargetSocket = tlm::tlm_target_socket<kBusBits>;
 
 /// Watches a link. Calls of one cycle come in any order.
 class LinkObserver {
@@ -75,7 +73,7 @@ class Offer {
 /// The manager's end of a link.
 class ManagerPort final : public tlm::tlm_bw_transport_if<> {
  public:
-  ManagerPort(const char* name, Block& owner) : socket(name), owner_(owner) { socket.bind(*this); }
+  ManagerPort(const char* name, Block& owner) : socket(name, owner.clock(), *this), owner_(owner) {}
 
   /// True once the channel's last request was accepted. If not, the owner is woken when it is.
   bool can_send(Channel channel) { return requests_[channel].is_free(owner_); }
@@ -89,7 +87,7 @@ class ManagerPort final : public tlm::tlm_bw_transport_if<> {
   /// Reads or writes behind the link in no time, and returns how many bytes were transferred.
   unsigned debug(Payload& payload) { return socket->transport_dbg(payload); }
 
-  InitiatorSocket socket;
+  LinkInitiatorSocket socket;
 
  private:
   tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
@@ -107,9 +105,7 @@ class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
   using DebugHandler = std::function<unsigned(Payload&)>;
 
   SubordinatePort(const char* name, Block& owner, DebugHandler debug = {})
-      : socket(name), owner_(owner), debug_(std::move(debug)) {
-    socket.bind(*this);
-  }
+      : socket(name, owner.clock(), *this), owner_(owner), debug_(std::move(debug)) {}
 
   /// The request that waits on a channel, if any. Its arrival wakes the owner once.
   Payload* request(Channel channel) const { return requests_[channel].visible(owner_.clock().now()); }
@@ -124,7 +120,7 @@ class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
   /// For a link that is watched in few runs, and so has no Tap.
   void set_observer(LinkObserver& observer) { observer_ = &observer; }
 
-  TargetSocket socket;
+  LinkTargetSocket socket;
 
  private:
   tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
@@ -144,7 +140,10 @@ class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
   std::array<Handshake, 2> responses_;
 };
 
-/// Debug transport of any length through `target`; false if a byte could not be transferred.
+/// Debug transport of any length through `target`, up to the first byte that it refuses. Returns how many it took.
+std::size_t debug_bytes(tlm::tlm_fw_transport_if<>& target, Channel channel, Address address,
+                        std::span<std::uint8_t> data);
+/// The same; false if a byte could not be transferred.
 bool debug_transfer(tlm::tlm_fw_transport_if<>& target, Channel channel, Address address, std::span<std::uint8_t> data);
 
 }  // namespace vp

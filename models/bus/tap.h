@@ -9,11 +9,11 @@ namespace vp {
 /// Sits in a link, adds no delay, and shows every phase to its observers.
 class Tap final : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, tlm::tlm_bw_transport_if<> {
  public:
-  Tap(const sc_core::sc_module_name& name, const Clock& clock);
+  Tap(const sc_core::sc_module_name& name, Clock& clock);
   void add_observer(LinkObserver& observer) { observers_.push_back(&observer); }
 
-  TargetSocket in{"in"};
-  InitiatorSocket out{"out"};
+  LinkTargetSocket in;
+  LinkInitiatorSocket out;
 
  private:
   void show(const Payload& payload, const tlm::tlm_phase& phase, const sc_core::sc_time& delay);

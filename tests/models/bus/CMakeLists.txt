@@ -1,1 +1,1 @@
-vp_test(bus_test vp_bus)
+vp_test(bus_test vp_bus vp_devices vp_memory)

@@ -2,8 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <deque>
 #include <stdexcept>
+#include <string>
 
+#include "tests/models/bus/outside_initiator.h"
+#include "tests/models/bus/schedules.h"
 #include "tests/support/kernel.h"
 
 namespace vp {
@@ -88,24 +92,56 @@ TEST(ClockTest, RethrowsWhatABlockThrew) {
   EXPECT_THROW(clock.run(100), std::domain_error);
 }
 
-/// An ordinary SystemC module with a thread of its own.
-struct Outsider : sc_core::sc_module {
-  SC_HAS_PROCESS(Outsider);
-  Outsider(const sc_core::sc_module_name& name, Block& peer) : sc_module(name), peer(peer) { SC_THREAD(poke); }
-  void poke() {
-    wait(peer.clock().duration(7) + sc_core::sc_time(1, sc_core::SC_NS));
-    peer.wake(peer.clock().now() + 1);
+TEST(ClockTest, KeepsInStepWithKernelTime) {
+  for (const Cycle batch : {1, 4096}) {
+    const test::FreshKernel kernel;
+    Clock clock("clock", {.batch = batch});
+    Metronome block("block", clock, kNever);
+    const outside::Process process("process", [&] {
+      sc_core::wait(clock.duration(7) + test::ns(1));
+      block.wake(clock.now() + 1);
+    });
+    clock.run(20);
+    EXPECT_THAT(block.ticks, ElementsAre(0, 8));
   }
-  Block& peer;
-};
+}
 
-TEST(ClockTest, KeepsInStepWithKernelTimeInBatchesOfOne) {
-  const test::FreshKernel kernel;
-  Clock clock("clock", {.batch = 1});
-  Metronome block("block", clock, kNever);
-  const Outsider outsider("outsider", block);
-  clock.run(20);
-  EXPECT_THAT(block.ticks, ElementsAre(0, 8));
+// SystemC leaves this order open, but it decides which of two masters gets the bus first.
+TEST(ClockTest, WakesProcessesOfOneTimeInTheSameOrderWithAnyBatch) {
+  std::vector<std::string> orders;
+  for (const ClockConfig& schedule : test::kSchedules) {
+    const test::FreshKernel kernel;
+    Clock clock("clock", schedule);
+    std::string& order = orders.emplace_back();
+    std::deque<outside::Process> processes;
+    for (const char* name : {"a", "b", "c", "d", "e"}) {
+      processes.emplace_back(name, [&order, name] {
+        for (unsigned step = 0; step < 40; ++step) {
+          sc_core::wait(test::ns(100 * (1 + (*name + step) % 3)));
+          order += name;
+        }
+      });
+    }
+    clock.run(1000);
+    EXPECT_EQ(order.size(), 200U);
+    EXPECT_EQ(order, orders.front());
+  }
+}
+
+TEST(ClockTest, PassesOnWhatAProcessThrewAndReportsAStop) {
+  const auto failure_of = [](const std::function<void()>& body) -> std::string {
+    const test::FreshKernel kernel;
+    Clock clock("clock");
+    const outside::Process process("process", body);
+    try {
+      clock.run(10);
+    } catch (const std::exception& error) {
+      return error.what();
+    }
+    return "";
+  };
+  EXPECT_THAT(failure_of([] { throw std::domain_error("from a process"); }), testing::HasSubstr("from a process"));
+  EXPECT_THAT(failure_of(sc_core::sc_stop), testing::HasSubstr("sc_stop()"));
 }
 
 }  // namespace

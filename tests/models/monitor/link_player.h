@@ -24,8 +24,6 @@ struct Exchange {
 class LinkPlayer final : public Block, tlm::tlm_fw_transport_if<>, tlm::tlm_bw_transport_if<> {
  public:
   LinkPlayer(const sc_core::sc_module_name& name, Clock& clock, Tap& link) : Block(name, clock) {
-    manager_.bind(*this);
-    subordinate_.bind(*this);
     manager_.bind(link.in);
     link.out.bind(subordinate_);
   }
@@ -77,8 +75,8 @@ class LinkPlayer final : public Block, tlm::tlm_fw_transport_if<>, tlm::tlm_bw_t
   unsigned transport_dbg(Payload& /*payload*/) override { return 0; }
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
 
-  InitiatorSocket manager_{"manager"};
-  TargetSocket subordinate_{"subordinate"};
+  LinkInitiatorSocket manager_{"manager", clock(), *this};
+  LinkTargetSocket subordinate_{"subordinate", clock(), *this};
   PayloadPool pool_;
   std::multimap<Cycle, Step> script_;
 };
