@@ -14,9 +14,9 @@
 namespace vp {
 namespace {
 
-class SubcommandHelp : public CLI::Formatter {
+class HelpFormatter : public CLI::Formatter {
  public:
-  explicit SubcommandHelp(std::string usage) : usage_(std::move(usage)) {
+  explicit HelpFormatter(std::string usage) : usage_(std::move(usage)) {
     column_width(28);
     label("Positionals", "Arguments");
   }
@@ -26,7 +26,7 @@ class SubcommandHelp : public CLI::Formatter {
   }
 
   std::string make_option_opts(const CLI::Option* option) const override {
-    return option->get_positional() || option->get_expected_min() == 0 ? "" : " " + option->get_type_name();
+    return option->get_positional() || option->get_items_expected_max() == 0 ? "" : " " + option->get_type_name();
   }
 
  private:
@@ -39,8 +39,10 @@ struct CommandLine::Parser {
   CLI::App app;
   std::string usage;
   std::string see_help;
+  std::string extras_hint;
+  std::vector<std::pair<const CLI::Option*, Reader>> readers;
 
-  // CLI11 would take the next option as the value.
+  // CLI11 would take the next option as the value, so that `--out $UNSET --quiet` made a folder called --quiet.
   void check_values_present() const {
     for (const CLI::Option* option : app.get_options()) {
       if (option->get_positional()) continue;
@@ -55,9 +57,7 @@ struct CommandLine::Parser {
   void refuse_extras() const {
     for (const std::string& extra : app.remaining()) {
       if (extra == "--") continue;
-      if (!extra.starts_with('-')) {
-        throw InputError("unexpected argument " + in_quotes(extra), {.hint = "write " + usage});
-      }
+      if (!extra.starts_with('-')) throw InputError("unexpected argument " + in_quotes(extra), {.hint = extras_hint});
       std::vector<std::string> names;
       for (const CLI::Option* option : app.get_options()) {
         if (!option->get_positional()) names.push_back(option->get_name());
@@ -75,14 +75,15 @@ struct CommandLine::Parser {
   }
 };
 
-CommandLine::CommandLine(const std::string& subcommand, const std::string& usage, const std::string& description,
-                         const std::string& footer, const std::string& command)
+CommandLine::CommandLine(const std::string& command, const std::string& usage, const std::string& description,
+                         const std::string& footer)
     : parser_(std::make_unique<Parser>()) {
-  parser_->usage = fmt::format("{} {} {}", command, subcommand, usage);
-  parser_->see_help = fmt::format("'{} {} --help' lists the options", command, subcommand);
+  parser_->usage = trim(command + ' ' + usage);
+  parser_->see_help = fmt::format("'{} --help' lists the options", command);
+  parser_->extras_hint = "write " + parser_->usage;
   CLI::App& app = parser_->app;
   app.description(description);
-  app.formatter(std::make_shared<SubcommandHelp>(parser_->usage));
+  app.formatter(std::make_shared<HelpFormatter>(parser_->usage));
   app.footer(footer);
   app.set_help_flag("-h,--help", "Print this help");
   app.allow_extras();
@@ -104,14 +105,26 @@ void CommandLine::flag(const std::string& name, bool& value, const std::string& 
 
 void CommandLine::option(const std::string& name, const std::string& type, std::optional<std::string>& value,
                          const std::string& help) {
-  const auto store = [&value](const std::string& text) { value = text; };
-  parser_->app.add_option_function<std::string>(name, store, help)->type_name(type)->take_last();
+  option(
+      name, type, [&value](const std::string& /*option*/, const std::string& text) { value = text; }, help);
 }
 
 void CommandLine::repeated(const std::string& name, const std::string& type, std::vector<std::string>& values,
                            const std::string& help) {
-  parser_->app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  option(
+      name, type, [&values](const std::string& /*option*/, const std::string& text) { values.push_back(text); }, help);
 }
+
+void CommandLine::option(const std::string& name, const std::string& type, Reader reader, const std::string& help,
+                         const std::string& fallback) {
+  CLI::Option* option = parser_->app.add_option(name, CLI::callback_t(), help)->type_name(type)->take_all();
+  if (!fallback.empty()) option->expected(0, 1)->default_str(fallback);
+  parser_->readers.emplace_back(option, std::move(reader));
+}
+
+void CommandLine::hint_for_extras(std::string hint) { parser_->extras_hint = std::move(hint); }
+
+bool CommandLine::has(const std::string& option) const { return parser_->app.count(option) != 0; }
 
 bool CommandLine::parse(const std::vector<std::string>& arguments, std::ostream& out) {
   try {
@@ -125,6 +138,9 @@ bool CommandLine::parse(const std::vector<std::string>& arguments, std::ostream&
   parser_->check_values_present();
   parser_->refuse_extras();
   parser_->check_arguments_present();
+  for (const auto& [option, read] : parser_->readers) {
+    for (const std::string& value : option->results()) read(option->get_name(), value);
+  }
   return true;
 }
 

@@ -122,6 +122,12 @@ void write_whole_file(const fs::path& path, std::string_view content) {
   }
 }
 
+void write_with_folders(const fs::path& path, std::string_view content) {
+  std::error_code ignored;  // If this fails, so does the writing.
+  fs::create_directories(behind_dangling_links(path).parent_path(), ignored);
+  write_whole_file(path, content);
+}
+
 void move_whole_file(const fs::path& from, const fs::path& path) {
   const Destination destination(path);
   // Opened first, since it is about to get a mode that may forbid reading.

@@ -12,6 +12,8 @@ namespace vp {
 
 /// Throws InputError, and then leaves a plain file as it was.
 void write_whole_file(const std::filesystem::path& path, std::string_view content);
+/// The same, after creating the folders that are missing.
+void write_with_folders(const std::filesystem::path& path, std::string_view content);
 
 /// The same with the content of a finished file, which is renamed if it can be. Throws filesystem_error.
 void move_whole_file(const std::filesystem::path& from, const std::filesystem::path& path);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
+#include <cstddef>
 #include <ostream>
 #include <string>
 #include <vector>
 
-#include "platform/sim/run.h"
+#include "platform/experiment/progress.h"
 
 namespace vp {
 
@@ -18,15 +18,6 @@ enum class ExitCode {
   kNoAnswer = 3,
 };
 
-/// The functions of run.h, or a test's own.
-struct Simulator {
-  std::function<decltype(vp::prepare_runs)> prepare;
-  std::function<decltype(vp::simulate)> simulate;
-  /// False in a build that has only the C++ models.
-  bool has_rtl = true;
-  std::function<decltype(vp::make_preparer)> make_preparer{};
-};
-
 /// What a command works with.
 struct Context {
   Simulator simulator;
@@ -34,6 +25,8 @@ struct Context {
   std::ostream& err;
   /// The width of the terminal behind `err`; 0 if there is none.
   std::size_t terminal_columns = 0;
+
+  Terminal terminal(bool quiet) const { return {out, err, terminal_columns, quiet}; }
 };
 
 using Arguments = std::vector<std::string>;

@@ -28,8 +28,8 @@ struct Options {
 
 std::optional<Options> parse_options(const Arguments& arguments, std::ostream& out) {
   Options options;
-  CommandLine line("compare", "OLD NEW [OPTIONS]", "Prints what moved between two results, and fails on a regression.",
-                   kFooter, "vp");
+  CommandLine line("vp compare", "OLD NEW [OPTIONS]",
+                   "Prints what moved between two results, and fails on a regression.", kFooter);
   line.argument("OLD", options.before, "A folder of results, or a baseline");
   line.argument("NEW", options.after, "A folder of results");
   line.repeated("--tolerance", "[FIGURE=]PCT", options.tolerances,
@@ -50,12 +50,6 @@ Snapshot read_reference(const std::string& given, const Tolerances& tolerances) 
   }
   tolerances.check_against(snapshot);
   return snapshot;
-}
-
-void write_with_folders(const std::filesystem::path& file, const std::string& text) {
-  std::error_code ignored;  // If this fails, so does the writing.
-  std::filesystem::create_directories(behind_dangling_links(file).parent_path(), ignored);
-  write_whole_file(file, text);
 }
 
 void refresh_baseline(const Options& options, const Tolerances& tolerances, std::ostream& out) {
@@ -102,7 +96,7 @@ ExitCode compare_command(const Arguments& arguments, const Context& context) {
   const compare::Findings findings =
       find_changes(before, compare::read_snapshot(options->after), tolerances, options->scope);
   context.out << summary_text(findings, tolerances.default_percent(), options->scope.all_figures);
-  if (options->junit) compare::write_with_folders(*options->junit, junit_xml(findings, before.scenario));
+  if (options->junit) write_with_folders(*options->junit, junit_xml(findings, before.scenario));
   return findings.failed() ? ExitCode::kAnswerIsNo : ExitCode::kOk;
 }
 

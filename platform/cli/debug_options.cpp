@@ -3,19 +3,37 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <cstdint>
 #include <system_error>
 
 #include "common/input_error.h"
 #include "common/loopback.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/cli/option_readers.h"
 
 namespace vp {
 namespace {
 
-std::int64_t parse_up_to(std::int64_t max, std::string_view option, std::string_view text) {
-  return std::get<std::int64_t>(integers(0, max).parse(option, text, {}));
+CycleWindow parse_window(std::string_view option, std::string_view text) {
+  const std::vector<std::string_view> ends = split(text, ':');
+  const std::string example = fmt::format("write {} FROM:TO in cycles, as in {} 1000:2000", option, option);
+  if (ends.size() != 2) {
+    throw InputError(fmt::format("{} needs a window, not {}", option, in_quotes(text)), {.hint = example});
+  }
+  constexpr ValueSpec kCycles = integers(0, INT64_MAX);
+  CycleWindow window;
+  if (!ends[0].empty()) window.from = std::get<std::int64_t>(kCycles.parse(option, ends[0], {}));
+  if (!ends[1].empty()) window.to = std::get<std::int64_t>(kCycles.parse(option, ends[1], {}));
+  if (window.to <= window.from) {
+    throw InputError(fmt::format("the window {} of {} has no cycle in it", text, option),
+                     {.notes = {"it ends before the cycle TO"}, .hint = example});
+  }
+  return window;
+}
+
+CommandLine::Reader read_window(std::optional<CycleWindow>& window) {
+  return [&window](const std::string& option, const std::string& text) { window = parse_window(option, text); };
 }
 
 // The run's own process opens it again.
@@ -28,9 +46,8 @@ void check_port(std::string_view option, std::optional<std::uint16_t> port) {
   }
 }
 
-void check_debugger(const RunOptions& options, const std::vector<std::string>& watched) {
-  const DebugConfig& debug = options.debug;
-  if (options.both_fidelities) {
+void check_debugger(const DebugConfig& debug, bool both_fidelities, const std::vector<std::string>& watched) {
+  if (both_fidelities) {
     throw InputError("a debugger serves one run, and --fidelity both makes two",
                      {.hint = "write --fidelity rtl or --fidelity fast"});
   }
@@ -47,36 +64,24 @@ void check_debugger(const RunOptions& options, const std::vector<std::string>& w
 
 }  // namespace
 
-CycleWindow parse_window(std::string_view option, std::string_view text) {
-  const std::vector<std::string_view> ends = split(text, ':');
-  const std::string example = fmt::format("write {} FROM:TO in cycles, as in {} 1000:2000", option, option);
-  if (ends.size() != 2) {
-    throw InputError(fmt::format("{} needs a window, not {}", option, in_quotes(text)), {.hint = example});
-  }
-  constexpr std::int64_t kLastCycle = std::numeric_limits<std::int64_t>::max();
-  CycleWindow window;
-  if (!ends[0].empty()) window.from = parse_up_to(kLastCycle, option, ends[0]);
-  if (!ends[1].empty()) window.to = parse_up_to(kLastCycle, option, ends[1]);
-  if (window.to <= window.from) {
-    throw InputError(fmt::format("the window {} of {} has no cycle in it", text, option),
-                     {.notes = {"it ends before the cycle TO"}, .hint = example});
-  }
-  return window;
+void declare_debug_options(CommandLine& line, DebugConfig& debug) {
+  line.option("--gdb", "PORT", read_integer(debug.gdb_port, 0, UINT16_MAX),
+              "Wait for GDB on this loopback port, and serve the harts");
+  line.option("--gdb-pe", "PORT", read_integer(debug.gdb_pe_port, 0, UINT16_MAX), "The same for the PE");
+  line.option("--trace", "[FROM:TO]", read_window(debug.trace), "Write each instruction of the harts and the PE", ":");
+  line.option("--timeline", "[FROM:TO]", read_window(debug.timeline), "Write timeline.json for Perfetto", ":");
+  line.option("--wave", "FROM:TO", read_window(debug.wave), "Write these cycles to wave.fst for GTKWave");
 }
 
-std::uint16_t parse_port(std::string_view option, std::string_view text) {
-  return static_cast<std::uint16_t>(parse_up_to(std::numeric_limits<std::uint16_t>::max(), option, text));
-}
-
-void apply_debug_options(const RunOptions& options, Experiment& experiment) {
-  const std::vector<std::string>& named = options.overrides.selected_runs;
+void apply_debug_options(const DebugConfig& debug, const std::vector<std::string>& named, bool both_fidelities,
+                         Experiment& experiment) {
   std::vector<std::string> watched;
   for (ResolvedRun& run : experiment.runs) {
     if (!named.empty() && std::ranges::find(named, run.name) == named.end()) continue;
-    run.config.debug = options.debug;
+    run.config.debug = debug;
     watched.push_back(run.name);
   }
-  if (options.debug.has_debugger()) check_debugger(options, watched);
+  if (debug.has_debugger()) check_debugger(debug, both_fidelities, watched);
 }
 
 }  // namespace vp

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <cstdint>
-#include <string_view>
+#include <string>
+#include <vector>
 
-#include "platform/cli/run_options.h"
+#include "common/command_line.h"
+#include "platform/scenario/experiment.h"
 
 namespace vp {
 
-/// Reads FROM:TO, of which either may be left out. Both throw InputError.
-CycleWindow parse_window(std::string_view option, std::string_view text);
-std::uint16_t parse_port(std::string_view option, std::string_view text);
+void declare_debug_options(CommandLine& line, DebugConfig& debug);
 
-/// Gives the debugging options to the runs that --run names, or else to all. Throws InputError.
-void apply_debug_options(const RunOptions& options, Experiment& experiment);
+/// Gives them to the runs that are `named`, or to all if none is. Throws InputError.
+void apply_debug_options(const DebugConfig& debug, const std::vector<std::string>& named, bool both_fidelities,
+                         Experiment& experiment);
 
 }  // namespace vp

@@ -31,7 +31,7 @@ class FoundRuns {
     std::vector<std::string> without_dumps;
     std::ranges::copy_if(options.files, std::back_inserter(without_dumps),
                          [this](const std::string& file) { return !captures_.read(file); });
-    for (const std::string& notice : captures_.notices()) err << fmt::format("vp: notice: {}\n", notice);
+    print_notices(captures_.notices(), err);
     for (const board::Passes& passes : group_dumps(err)) {
       const board::Description& description = passes.begin()->second.description();
       add(description,
@@ -114,7 +114,7 @@ ExitCode judge_board_runs(const Report& report, std::ostream& err) {
     if (run.result.status == RunStatus::kFinished) continue;
     code = std::max(code, run.result.status == RunStatus::kFailed ? ExitCode::kAnswerIsNo : ExitCode::kNoAnswer);
   }
-  for (const std::string& notice : skip_notices(report)) err << fmt::format("vp: notice: {}\n", notice);
+  print_notices(skip_notices(report), err);
   const bool unmet = std::ranges::count(report.expectations, Verdict::kFailed, &ExpectationReport::verdict) != 0;
   return std::max(code, unmet ? ExitCode::kAnswerIsNo : ExitCode::kOk);
 }
@@ -123,9 +123,9 @@ ExitCode judge_board_runs(const Report& report, std::ostream& err) {
 
 ExitCode decode_command(const Arguments& arguments, const Context& context) {
   DecodeOptions options;
-  CommandLine line("decode", "CAPTURE... [OPTIONS]",
+  CommandLine line("vp decode", "CAPTURE... [OPTIONS]",
                    "Turns what the board printed into the files and the report of a run.",
-                   "Example:\n  vp decode capture.txt --out out/board", "vp");
+                   "Example:\n  vp decode capture.txt --out out/board");
   line.arguments("CAPTURE", options.files, "A terminal's log, with dumps or the published regulator's table");
   line.option("--out", "DIR", options.out, "Folder for the results (default out/<scenario>-board)");
   line.repeated("--set", "KEY=VALUE", options.assignments, "For the published table: regulator.* or core0.share");
@@ -147,7 +147,9 @@ ExitCode decode_command(const Arguments& arguments, const Context& context) {
   typed.insert(typed.end(), options.files.begin(), options.files.end());
   for (const std::string& assignment : options.assignments) typed.insert(typed.end(), {"--set", assignment});
   const board::BoardResults results = board::board_results(runs, reproducing_command(typed));
-  folder.publish(found.names(), results.json, report_page(folder.staging(), results.json).html);
+  folder.stage(kResultsFile, results.json);
+  folder.stage(kReportFile, report_page(folder.staging(), results.json).html);
+  folder.publish(found.names());
 
   context.out << results.summary << std::flush;
   const ExitCode code = judge_board_runs(results.report, context.err);

@@ -5,8 +5,8 @@
 #include "common/whole_file.h"
 #include "platform/board/bundle_files.h"
 #include "platform/cli/command.h"
-#include "platform/cli/declarations.h"
 #include "platform/cli/reproduce.h"
+#include "platform/experiment/declarations.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/fidelity.h"
 
@@ -23,9 +23,9 @@ struct ExportOptions {
 
 std::optional<ExportOptions> parse_export_options(const Arguments& arguments, std::ostream& out) {
   ExportOptions options;
-  CommandLine line("export", "--scenario NAME|FILE [--run NAME] [OPTIONS]",
+  CommandLine line("vp export", "--scenario NAME|FILE [--run NAME] [OPTIONS]",
                    "Writes one run's firmware, a loader and an example, to build for the board without vp.",
-                   "Example:\n  vp export --scenario memreg_25pct --run contended_regulated --out bundle", "vp");
+                   "Example:\n  vp export --scenario memreg_25pct --run contended_regulated --out bundle");
   line.option("--scenario", "NAME|FILE", options.scenario, "A built-in scenario, or one from a TOML file");
   line.option("--run", "NAME", options.run, "Which of its runs, if it has several");
   line.option("--out", "DIR", options.out, "Folder for the bundle (default out/<scenario>-<run>-bundle)");
@@ -56,14 +56,10 @@ void write_bundle(const std::filesystem::path& folder, const std::map<std::strin
     throw InputError("this is neither an empty folder nor an earlier bundle, so files could be overwritten",
                      {.where = folder.string(), .hint = "give --out a new folder"});
   }
-  const auto write = [&](const std::string& name) {
-    // If this fails, so does the writing.
-    std::filesystem::create_directories(behind_dangling_links(folder / name).parent_path(), error);
-    write_whole_file(folder / name, files.at(name));
-  };
-  write(std::string(board::kBundleSource));  // First, so that a folder that was left half written can be used again.
+  // First, so that a folder that was left half written can be used again.
+  write_with_folders(folder / board::kBundleSource, files.at(std::string(board::kBundleSource)));
   for (const auto& [name, content] : files) {
-    if (name != board::kBundleSource) write(name);
+    if (name != board::kBundleSource) write_with_folders(folder / name, content);
   }
 }
 
@@ -81,10 +77,9 @@ ExitCode export_command(const Arguments& arguments, const Context& context) {
   std::erase_if(experiment.runs, [&run](const ResolvedRun& other) { return other.name != run; });
 
   const board::Bundle bundle = board::plan_bundle(experiment.scenario, experiment.runs.front(), !options->no_recorder);
-  for (const auto& notices :
-       {experiment.notices, bundle.prepared.notices, check_declarations(experiment, {bundle.prepared})}) {
-    for (const std::string& notice : notices) context.err << fmt::format("vp: notice: {}\n", notice);
-  }
+  print_notices(experiment.notices, context.err);
+  print_notices(bundle.prepared.notices, context.err);
+  print_notices(check_declarations(experiment, {bundle.prepared}), context.err);
   Arguments typed = {"export"};
   typed.insert(typed.end(), arguments.begin(), arguments.end());
   const std::string folder = options->out.value_or(fmt::format("out/{}-{}-bundle", scenario.name, run));

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "common/command_line.h"
 #include "common/suggest.h"
-#include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/experiment/sweep/sweep.h"
 #include "platform/scenario/catalog.h"
@@ -10,13 +10,9 @@
 namespace vp {
 
 ExitCode list_command(const Arguments& arguments, const Context& context) {
-  if (arguments == Arguments{"--help"} || arguments == Arguments{"-h"}) {
-    context.out << "Usage: vp list\n\nShows the built-in scenarios, sweeps, programs and firmware.\n";
-    return ExitCode::kOk;
-  }
-  if (!arguments.empty()) {
-    throw InputError("unexpected argument " + in_quotes(arguments.front()), {.hint = "'vp list' takes no arguments"});
-  }
+  CommandLine line("vp list", "", "Shows the built-in scenarios, sweeps, programs and firmware.");
+  line.hint_for_extras("'vp list' takes no arguments");
+  if (!line.parse(arguments, context.out)) return ExitCode::kOk;
 
   context.out << "Scenarios (--scenario NAME)\n";
   for (const std::filesystem::path& file : built_in_scenarios()) {

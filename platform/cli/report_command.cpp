@@ -48,7 +48,7 @@ void check_results_folder(const std::filesystem::path& folder) {
 
 ExitCode report_command(const Arguments& arguments, const Context& context) {
   std::string given;
-  CommandLine line("report", "DIR", "Writes DIR/report.html again, from the files in that folder alone.", {}, "vp");
+  CommandLine line("vp report", "DIR", "Writes DIR/report.html again, from the files in that folder alone.");
   line.argument("DIR", given, "A folder of results, such as out/memreg_25pct");
   if (!line.parse(arguments, context.out)) return ExitCode::kOk;
 
@@ -57,7 +57,7 @@ ExitCode report_command(const Arguments& arguments, const Context& context) {
   const std::optional<sweep::SweepTable> table = sweep::read_results(folder / kResultsFile);
   const ReportPage page =
       table ? ReportPage{sweep::sweep_page(*table), {}} : report_page(folder, read_text_file(folder / kResultsFile));
-  for (const std::string& notice : page.notices) context.err << fmt::format("vp: notice: {}\n", notice);
+  print_notices(page.notices, context.err);
   write_whole_file(folder / kReportFile, page.html);
   context.out << (folder / kReportFile).string() << '\n';
   return ExitCode::kOk;

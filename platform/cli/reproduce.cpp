@@ -29,7 +29,7 @@ std::string shell_word(std::string_view text) {
   return word + '\'';
 }
 
-std::string reproducing_command(const Arguments& arguments) {
+std::string reproducing_command(const Arguments& arguments, const Overrides& overrides) {
   constexpr std::array<std::string_view, 11> kIncidental = {"--out",   "--jobs",       "--quiet",  "--no-cache",
                                                             "--gdb",   "--gdb-pe",     "--cache",  "--executor",
                                                             "--slurm", "--array-size", "--retries"};
@@ -40,7 +40,8 @@ std::string reproducing_command(const Arguments& arguments) {
     if (argument.starts_with("--")) is_kept = std::ranges::count(kIncidental, split(argument, '=').front()) == 0;
     if (is_kept) command += ' ' + shell_word(argument);
   }
-  return command;
+  // A build with the RTL has another default.
+  return overrides.has_rtl || overrides.fidelity ? command : command + " --fidelity fast";
 }
 
 }  // namespace vp

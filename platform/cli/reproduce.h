@@ -11,6 +11,6 @@ namespace vp {
 std::string shell_word(std::string_view text);
 
 /// The command line that gives the same results: `arguments`, less those that decide none.
-std::string reproducing_command(const Arguments& arguments);
+std::string reproducing_command(const Arguments& arguments, const Overrides& overrides = {});
 
 }  // namespace vp

@@ -1,129 +1,118 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
-#include "analysis/report/verdict_text.h"
-#include "common/format_error.h"
-#include "common/text.h"
-#include "platform/cli/both_fidelities.h"
-#include "platform/cli/command.h"
+#include "common/cache_dir.h"
 #include "platform/cli/debug_options.h"
-#include "platform/cli/declarations.h"
+#include "platform/cli/dispatch.h"
+#include "platform/cli/option_readers.h"
 #include "platform/cli/reproduce.h"
-#include "platform/cli/run_options.h"
-#include "platform/cli/simulate_runs.h"
-#include "platform/experiment/validate/validator.h"
+#include "platform/experiment/scenario/scenario_runner.h"
 #include "platform/guest/build_cache.h"
+#include "platform/jobs/output_folder.h"
 #include "platform/report/expectations.h"
-#include "platform/report/page/report_page.h"
-#include "platform/report/results_json.h"
 #include "platform/report/summary.h"
+#include "platform/report/version.h"
 #include "platform/scenario/catalog.h"
-#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
 
-void print_notices(const std::vector<std::string>& notices, std::ostream& err) {
-  std::set<std::string> printed;
-  for (const std::string& notice : notices) {
-    if (printed.insert(notice).second) err << fmt::format("vp: notice: {}\n", notice);
-  }
+constexpr const char* kRunUsage = R"(--scenario NAME|FILE.toml [OPTIONS]
+       vp --program FILE [--harts N] [--pe FILE] [OPTIONS]
+       vp COMMAND)";
+
+constexpr const char* kRunFooter = R"(
+Exit codes:
+  0  all went as expected
+  1  the guest or an expectation failed, or a model was refuted
+  2  the input or the command is wrong
+  3  no answer: a hang, the cycle limit or an internal fault
+
+Examples:
+  vp --scenario memreg_25pct
+  vp --scenario memreg_25pct --set regulator.period=4000 --run contended_regulated
+  vp --scenario memreg_25pct --fidelity fast --pe policy.c
+  vp --program hello.c)";
+
+struct RunOptions {
+  std::vector<std::string> scenarios;
+  std::vector<std::string> programs;
+  std::optional<unsigned> harts;
+  Overrides overrides;
+  DebugConfig debug;
+  std::optional<std::string> out;
+  std::size_t jobs = available_cores();
+  bool both_fidelities = false;
+  bool no_cache = false;
+  bool quiet = false;
+  bool version = false;
+};
+
+void declare_run_options(CommandLine& line, RunOptions& options) {
+  Overrides& overrides = options.overrides;
+  line.repeated("--scenario", "NAME|FILE", options.scenarios, "Run a built-in scenario, or one from a TOML file");
+  line.repeated("--program", "FILE", options.programs, "Run one ELF or .c file");
+  line.option("--harts", "N", read_integer(options.harts, 1, VP_NUM_CORES),
+              "With --program: how many harts start, 1 to 4 (default 1)");
+  line.repeated("--pe", "FILE", overrides.firmware,
+                "PE firmware (ELF, .bin, or .c files); in a scenario, where there is one");
+  line.repeated("--set", "KEY=VALUE", overrides.assignments,
+                "Set a key in every run, or runs.NAME.KEY in one; may repeat");
+  line.repeated("--run", "NAME", overrides.selected_runs, "Simulate only this run and the baseline; may repeat");
+  line.option("--out", "DIR", options.out, "Folder for the results (default out/<scenario or program>)");
+  line.option("--max-cycles", "N", overrides.max_cycles, "Stop each run at this cycle; 0 for no limit");
+  line.option("--sample", "CYCLES", overrides.sample_cycles, "Write counters.csv, with one row per CYCLES");
+  line.option("--profile", "F1,F2", overrides.profile, "Attribute cycles, misses and latency to these functions");
+  line.option("--jobs", "N", read_integer(options.jobs, 1, kMostJobs), "Runs at once (default: the cores available)");
+  line.option("--fidelity", "rtl|fast|both", read_fidelity(overrides, options.both_fidelities),
+              "The RTL (default), its C++ twins, or the two compared");
+  declare_debug_options(line, options.debug);
+  line.flag("--no-cache", options.no_cache, "Build and simulate also what has not changed");
+  line.flag("--quiet", options.quiet, "Print no progress");
+  line.flag("--version", options.version, "Print the version");
+  line.hint_for_extras("an option takes one value: repeat --set or --run for more");
 }
 
-/// `runs` begins with the experiment's.
-std::vector<PreparedRun> prepare(const Experiment& experiment, const std::vector<ResolvedRun>& runs, bool quiet,
-                                 const Context& context) {
-  std::vector<RunConfig> configs;
-  configs.reserve(runs.size());
-  for (const ResolvedRun& run : runs) configs.push_back(run.config);
-  std::vector<PreparedRun> prepared = context.simulator.prepare(configs);
-
-  std::vector<std::string> notices = experiment.notices;
-  for (const PreparedRun& run : prepared) notices.insert(notices.end(), run.notices.begin(), run.notices.end());
-  print_notices(notices, context.err);  // First, since they may explain an error of the next check.
-  print_notices(check_declarations(experiment, prepared), context.err);
-  std::set<std::string> reports = {""};
-  for (const PreparedRun& run : prepared) {
-    if (!quiet && reports.insert(run.build_report).second) context.err << run.build_report << '\n';
+Scenario scenario_to_run(const RunOptions& options) {
+  if (!options.scenarios.empty() && !options.programs.empty()) {
+    throw InputError("--scenario and --program exclude each other",
+                     {.hint = "to run your program in a scenario, use --set core0.program=FILE"});
   }
-  return prepared;
+  if (options.scenarios.size() > 1 || options.programs.size() > 1) {
+    throw InputError("there is more than one thing to run", {.hint = "give --scenario or --program only once"});
+  }
+  if (!options.programs.empty()) return program_scenario(options.programs.front(), options.harts.value_or(1));
+  if (options.scenarios.empty()) {
+    throw InputError("there is nothing to run",
+                     {.notes = {"'vp --help' lists the options"},
+                      .hint = "give --scenario NAME or --program FILE; 'vp list' shows the names"});
+  }
+  if (options.harts) {
+    throw InputError("--harts goes only with --program",
+                     {.hint = "in a scenario, give each core a program, as in --set core1.program=mm_rw"});
+  }
+  return read_scenario(find_scenario(options.scenarios.front()));
 }
 
-template <typename Range, typename Name>
-std::vector<std::string> names_of(const Range& items, Name name) {
-  std::vector<std::string> names;
-  std::ranges::transform(items, std::back_inserter(names), name);
-  return names;
-}
-
-// Whatever keeps the report from being made must not cost the results.
-ReportPage staged_report(const OutputFolder& folder, const std::string& results) {
-  try {
-    return {report_page(folder.staging(), results).html};
-  } catch (const InputError& error) {
-    return page_without_report(format_error(error));
-  } catch (const std::exception& error) {
-    return page_without_report(error.what());
+ScenarioRequest request_of(const RunOptions& options, const Arguments& arguments) {
+  const Scenario scenario = scenario_to_run(options);
+  const auto resolved = [&](const Overrides& overrides) {
+    Experiment experiment = resolve(scenario, overrides);
+    apply_debug_options(options.debug, overrides.selected_runs, options.both_fidelities, experiment);
+    return experiment;
+  };
+  ScenarioRequest request{.experiment = resolved(options.overrides),
+                          .out = options.out.value_or("out/" + scenario.name),
+                          .command = reproducing_command(arguments, options.overrides),
+                          .jobs = options.jobs};
+  if (options.both_fidelities) {
+    Overrides on_twins = options.overrides;
+    on_twins.fidelity = fidelity_option(Fidelity::kFast, "both");
+    request.fast = resolved(on_twins);
   }
-}
-
-/// `fast` is there for --fidelity both.
-Report simulate_and_publish(const Experiment& experiment, const std::optional<Experiment>& fast,
-                            const std::filesystem::path& out, const std::string& command, const RunOptions& options,
-                            const Context& context) {
-  Validator validator(experiment);
-  const std::vector<ResolvedRun> runs = fast ? with_twins(experiment, *fast) : experiment.runs;
-  BuildCache::set_answers(!options.no_cache);
-  const std::vector<PreparedRun> prepared = prepare(experiment, runs, options.quiet, context);
-  print_notices(validator.notices(), context.err);
-  const StopSignals signals;
-  OutputFolder folder(out, names_of(runs, &ResolvedRun::name));
-  const RunOutcomes outcomes = simulate_runs(runs, prepared, folder, options, context, signals);
-  Report report = make_report(experiment, outcomes);
-  report.command = command;
-  if (fast) add_comparisons(report, *fast, outcomes, folder);
-  report.validations =
-      validator.check(report, [&folder](const std::string& run) { return folder.staging_folder(run); });
-  const std::string results = results_json(report);
-  const ReportPage page = staged_report(folder, results);
-  signals.check();
-  folder.publish(names_of(outcomes.results, [](const auto& entry) { return entry.first; }), results, page.html);
-  print_notices(page.notices, context.err);
-  return report;
-}
-
-/// The twins of --fidelity both included.
-std::vector<RunReport> simulated_runs(const Report& report) {
-  std::vector<RunReport> runs = report.runs;
-  if (!report.comparisons) return runs;
-  for (const Comparison& comparison : *report.comparisons)
-    runs.emplace_back(comparison.fast).name = twin_name(comparison.fast.name);
-  return runs;
-}
-
-void print_problems(const Report& report, std::ostream& err) {
-  for (const RunReport& run : simulated_runs(report)) {
-    for (const std::string& warning : run.result.warnings)
-      err << fmt::format("vp: warning: run '{}': {}\n", run.name, warning);
-    if (run.result.status == RunStatus::kFinished) continue;
-    const std::vector<std::string>& lines = run.result.diagnosis;
-    err << fmt::format("vp: run '{}': {}\n", run.name, lines.empty() ? to_string(run.result.status) : lines.front());
-    for (std::size_t i = 1; i < lines.size(); ++i) err << fmt::format("  {}\n", lines[i]);
-  }
-  for (const auto& [run, fault] : report.faults) err << fmt::format("vp: run '{}' gave no result: {}\n", run, fault);
-  for (const ExpectationReport& checked : report.expectations) {
-    if (checked.verdict != Verdict::kFailed) continue;
-    err << fmt::format(
-        "vp: expectation {} failed: {}\n", in_quotes(checked.expectation.name),
-        checked.value ? fmt::format("{} is {}", formula(checked.expectation), *checked.value) : checked.reason);
-  }
-  for (const ValidationReport& validation : report.validations) {
-    if (validation.verdict.outcome == cone::Outcome::kConsistent) continue;
-    err << cone::verdict_text(fmt::format("vp: model '{}' in run '{}'", validation.model, validation.run),
-                              validation.verdict);
-  }
+  check_expectations(request.experiment);
+  return request;
 }
 
 ExitCode exit_code(const Report& report) {
@@ -140,33 +129,29 @@ ExitCode exit_code(const Report& report) {
 }  // namespace
 
 ExitCode run_command(const Arguments& arguments, const Context& context) {
-  const std::optional<RunOptions> options = parse_run_options(arguments, context.out);
-  if (!options) return ExitCode::kOk;
-
-  const Scenario scenario = options->program ? program_scenario(*options->program, options->harts)
-                                             : read_scenario(find_scenario(*options->scenario));
-  Overrides overrides = options->overrides;
-  overrides.has_rtl = context.simulator.has_rtl;
-  Experiment experiment = resolve(scenario, overrides);
-  apply_debug_options(*options, experiment);
-  std::optional<Experiment> fast;
-  if (options->both_fidelities) {
-    overrides.fidelity = fidelity_option(Fidelity::kFast, "both");
-    fast = resolve(scenario, overrides);
-    apply_debug_options(*options, *fast);
+  CommandLine line("vp", kRunUsage,
+                   "A cycle-level virtual platform of a quad-core CVA6 SoC with a central performance monitor.",
+                   "Commands:\n" + describe_commands() + kRunFooter);
+  RunOptions options;
+  declare_run_options(line, options);
+  if (!line.parse(arguments, context.out)) return ExitCode::kOk;
+  if (options.version) {
+    context.out << fmt::format("vp {}\n", version());
+    return ExitCode::kOk;
   }
-  check_expectations(experiment);
-  const std::filesystem::path out = options->out.value_or("out/" + experiment.scenario.name);
-  std::string command = reproducing_command(arguments);
-  // A build with the RTL has another default.
-  if (!overrides.has_rtl && !overrides.fidelity) command += " --fidelity fast";
-  const Report report = simulate_and_publish(experiment, fast, out, command, *options, context);
+  options.overrides.has_rtl = context.simulator.has_rtl;
+  BuildCache::set_answers(!options.no_cache);
+  const ScenarioRequest request = request_of(options, arguments);
+  const Report report = run_scenario(request, context.simulator, RunStore(cache_dir("runs"), !options.no_cache),
+                                     context.terminal(options.quiet));
 
   context.out << summary(report) << std::flush;
   print_notices(skip_notices(report), context.err);
   print_problems(report, context.err);
-  if (!options->quiet)
-    context.err << fmt::format("Results are in {}\nThe report is {}\n", out.string(), (out / kReportFile).string());
+  if (!options.quiet) {
+    context.err << fmt::format("Results are in {}\nThe report is {}\n", request.out.string(),
+                               (request.out / kReportFile).string());
+  }
   return exit_code(report);
 }
 

@@ -1,160 +1,191 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "common/cache_dir.h"
-#include "common/counted.h"
 #include "common/data_dir.h"
-#include "common/format_error.h"
-#include "common/output_file.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
+#include "platform/cli/option_readers.h"
 #include "platform/cli/reproduce.h"
-#include "platform/cli/sweep_options.h"
-#include "platform/experiment/sweep/local_executor.h"
-#include "platform/experiment/sweep/sheets.h"
-#include "platform/experiment/sweep/slurm_task.h"
+#include "platform/experiment/local_executor.h"
+#include "platform/experiment/page_guard.h"
+#include "platform/experiment/slurm/client.h"
+#include "platform/experiment/slurm/executor.h"
+#include "platform/experiment/slurm/task_file.h"
 #include "platform/experiment/sweep/sweep_json.h"
 #include "platform/experiment/sweep/sweep_page.h"
 #include "platform/experiment/sweep/sweep_summary.h"
 #include "platform/guest/build_cache.h"
 #include "platform/jobs/output_folder.h"
-#include "platform/report/page/report_page.h"
 #include "platform/scenario/catalog.h"
-#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
 
 constexpr std::string_view kSweepTableFile = "sweep.csv";
 
-sweep::RunCache open_run_cache(const SweepOptions& options, sweep::SweepProgress& progress) {
-  sweep::RunCache cache(options.cache ? std::filesystem::path(*options.cache) : cache_dir("runs"), !options.no_cache);
-  const std::optional<std::string> trouble = options.dry_run ? std::nullopt : cache.open();
-  if (!trouble) return cache;
-  const std::string cause =
-      fmt::format("cannot write to the cache {}: {}", in_quotes(cache.folder().string()), *trouble);
-  if (options.cache) throw InputError(cause, {.hint = "give --cache a folder that you can write to"});
-  progress.notice(cause + "; without --cache DIR, this sweep cannot resume");
-  return cache;
+constexpr const char* kSweepFooter = R"(Examples:
+  vp sweep periods.toml --fidelity fast
+  vp sweep periods.toml --fidelity both --only regulator.period=2000
+  vp sweep periods.toml --max-slowdown 1.2
+  vp sweep periods.toml --executor slurm --slurm partition=short)";
+
+struct SweepOptions {
+  std::string sweep;
+  sweep::Changes changes;
+  std::optional<std::string> out;
+  std::optional<std::string> cache;
+  std::optional<std::size_t> jobs;
+  std::optional<double> timeout_seconds;
+  std::string executor;
+  slurm::Options slurm;
+  bool dry_run = false;
+  bool no_cache = false;
+  bool quiet = false;
+};
+
+void declare_sweep_options(CommandLine& line, SweepOptions& options) {
+  static constexpr ValueSpec kPositive = positive_up_to(1'000'000'000);
+  static constexpr std::array<std::string_view, 2> kExecutors = {"local", "slurm"};
+  const auto read_timeout = [&seconds = options.timeout_seconds](const std::string& option, const std::string& text) {
+    seconds = text == "0" ? 0 : std::get<double>(kPositive.parse(option, text, {}));
+  };
+  const auto read_sbatch = [&options](const std::string& /*option*/, const std::string& text) {
+    if (const std::optional<std::string> option = slurm::sbatch_option(text)) options.slurm.sbatch.push_back(*option);
+  };
+  sweep::Changes& changes = options.changes;
+  line.argument("SWEEP", options.sweep, "A TOML file, or a name that 'vp list' shows");
+  line.option("--fidelity", "rtl|fast|both", read_fidelity(changes.overrides, changes.both_fidelities),
+              "The RTL, its C++ twins, or each point on both");
+  line.repeated("--set", "KEY=VALUE", changes.overrides.assignments, "Set a key at every point; may repeat");
+  line.repeated("--pe", "FILE", changes.overrides.firmware,
+                "PE firmware for the points that have firmware; may repeat");
+  line.option("--max-cycles", "N", changes.overrides.max_cycles, "Stop each run at this cycle; 0 for no limit");
+  line.repeated("--only", "AXIS=V1,V2", changes.only, "Keep only these values of an axis; may repeat");
+  line.option("--max-slowdown", "X", read_checked<double>(changes.max_slowdown, kPositive),
+              "Search the largest share for the other cores within this");
+  line.flag("--dry-run", options.dry_run, "Check and list the points, and simulate nothing");
+  line.option("--out", "DIR", options.out, "Folder for the results (default out/<sweep>)");
+  line.option("--jobs", "N", read_integer(options.jobs, 1, kMostJobs),
+              "Runs at once (default: the cores available, or all that Slurm gives)");
+  line.option("--timeout", "SECONDS", read_timeout, "Give up a run after this long (default 3600); 0 for never");
+  line.option("--cache", "DIR", options.cache, "Folder of the cache (default ~/.cache/apmu-vp/runs)");
+  line.flag("--no-cache", options.no_cache, "Build and simulate also what the cache has");
+  line.flag("--quiet", options.quiet, "Print no progress");
+  line.option("--executor", "local|slurm",
+              read_checked<std::string>(options.executor, {.type = Type::kChoice, .choices = kExecutors}),
+              "This machine (default), or Slurm job arrays");
+  line.option("--slurm", "NAME=VALUE", read_sbatch, "An option for sbatch, such as partition=short; may repeat");
+  line.option("--array-size", "N", read_integer(options.slurm.array_size, 1, kMostJobs),
+              "Most jobs in one array (default: the cluster's limit)");
+  line.option("--retries", "N", read_integer(options.slurm.retries, 0, 100),
+              "How often a lost job is submitted again (default 2)");
 }
 
-sweep::Executor executor_for(const SweepOptions& options, const sweep::Sweep& sweep, const sweep::Engine& engine,
-                             const sweep::RunCache& cache, const OutputFolder& folder, const StopSignals& signals) {
+RunStore open_store(const SweepOptions& options, Progress& progress) {
+  RunStore store(options.cache ? std::filesystem::path(*options.cache) : cache_dir("runs"), !options.no_cache);
+  const std::optional<std::string> trouble = options.dry_run ? std::nullopt : store.open();
+  if (!trouble) return store;
+  const std::string cause =
+      fmt::format("cannot write to the cache {}: {}", in_quotes(store.folder().string()), *trouble);
+  if (options.cache) throw InputError(cause, {.hint = "give --cache a folder that you can write to"});
+  progress.notice(cause + "; without --cache DIR, this sweep cannot resume");
+  return store;
+}
+
+Executor executor_for(const SweepOptions& options, const sweep::Sweep& sweep, const Simulator& simulator,
+                      const RunStore& store, const OutputFolder& folder, const StopSignals& signals) {
   const double timeout = options.timeout_seconds.value_or(sweep.timeout_seconds);
-  if (!options.slurm) {
-    return sweep::local_executor(engine, cache, {options.jobs.value_or(available_cores()), timeout, folder.staging()},
-                                 signals);
+  if (options.executor != "slurm") {
+    return local_executor(simulator, store, {options.jobs.value_or(available_cores()), timeout, folder.staging()},
+                          signals);
   }
-  sweep::SlurmOptions slurm = *options.slurm;
+  slurm::Options slurm = options.slurm;
   slurm.job_name = "vp-" + printable(sweep.name, 60);
   slurm.jobs = options.jobs;
   slurm.timeout_seconds = timeout;
   slurm.program = program_file();
   slurm.folder = std::filesystem::absolute(folder.staging());
-  return sweep::slurm_executor(cache, slurm, signals);
+  return slurm::executor(store, slurm, signals);
 }
 
-// The table is worth having without its plots.
-ReportPage page_of_sweep(const sweep::SweepTable& table) {
-  try {
-    return {sweep::sweep_page(table)};
-  } catch (const InputError& error) {
-    return page_without_report(format_error(error));
-  }
-}
-
-void stage_sweep(const OutputFolder& folder, const sweep::Study& study, const sweep::SweepTable& table,
-                 std::ostream& err) {
-  const ReportPage page = page_of_sweep(table);
-  for (const std::string& notice : page.notices) err << fmt::format("vp: notice: {}\n", notice);
-  for (const auto& [name, text] : {std::pair(kSweepTableFile, sweep::table_csv(table)), {kReportFile, page.html}}) {
-    OutputFile file(folder.staging() / name);
-    file.write(text);
-    file.close();
-  }
-  sweep::write_results(folder.staging() / kResultsFile, study, table);
-}
-
-std::string work_line(const sweep::Grid& grid, const sweep::RunBook& book, const char* rest) {
-  return fmt::format("{}; {} with the baselines: {} in the cache, {} {}\n", counted(grid.size(), "point"),
-                     counted(book.size(), "distinct run"), with_commas(book.cached()),
-                     with_commas(book.size() - book.cached()), rest);
-}
-
-ExitCode sweep_exit_code(const sweep::Study& study, const sweep::SweepTable& table) {
+ExitCode sweep_exit_code(const sweep::SweepRunner& runner, const sweep::SweepTable& table) {
   bool is_no = std::ranges::any_of(table.expectations, [](const auto& checked) { return !checked.failures.empty(); });
-  for (const sweep::Trial& trial : study.trials()) {
-    for (const sweep::BookedRun* run : {trial.run, trial.baseline}) {
+  for (const sweep::Trial& trial : runner.trials()) {
+    for (const Task* run : {trial.run, trial.baseline}) {
       if (run == nullptr || run->finished()) continue;
       if (!run->result || run->result->status != RunStatus::kFailed) return ExitCode::kNoAnswer;
       is_no = true;
     }
   }
-  is_no = is_no || std::ranges::any_of(study.searches(), [](const auto& search) { return !search.answer(); });
+  is_no = is_no || std::ranges::any_of(runner.searches(), [](const auto& search) { return !search.answer(); });
   return is_no ? ExitCode::kAnswerIsNo : ExitCode::kOk;
 }
 
-ExitCode run_sweep(const SweepOptions& options, const std::string& command, const sweep::Engine& engine,
-                   const Context& context) {
-  const sweep::Grid grid(sweep::read_sweep(find_sweep(options.sweep)), options.changes);
-  sweep::SweepProgress progress(context.err, context.terminal_columns, options.quiet);
-  const sweep::RunCache cache = open_run_cache(options, progress);
-  sweep::RunBook book(engine, cache);
-  sweep::Study study(grid, book, progress);
-  for (const std::string& notice : study.notices()) progress.notice(notice);
-  progress.erase();
-  const char* to_do = grid.sweep().search ? "to simulate before bisection" : "to simulate";
+ExitCode run_sweep(const SweepOptions& options, const std::string& command, const Context& context) {
+  const sweep::SweepPoints points(sweep::read_sweep(find_sweep(options.sweep)), options.changes);
+  sweep::SweepProgress progress(context.terminal(options.quiet));
+  const RunStore store = open_store(options, progress);
+  sweep::SweepRunner runner(points, context.simulator.make_preparer(), store, progress);
+  progress.make_way();
+  print_notices(runner.notices(), context.err);
   if (options.dry_run) {
-    context.out << sweep::listing(study) << work_line(grid, book, to_do);
+    context.out << sweep::listing(runner) << sweep::work_ahead(runner);
     return ExitCode::kOk;
   }
 
-  const std::filesystem::path out = options.out.value_or("out/" + grid.sweep().name);
+  const std::filesystem::path out = options.out.value_or("out/" + points.sweep().name);
   sweep::SweepTable table;
   {
     const StopSignals signals;
     OutputFolder folder(out, {}, {kSweepTableFile});
-    if (!options.quiet) context.err << work_line(grid, book, to_do) << std::flush;
-    if (grid.resolve(0).fidelity() != to_string(Fidelity::kFast)) progress.advise_fast();
-    study.simulate(executor_for(options, grid.sweep(), engine, cache, folder, signals));
-    progress.erase();
-    table = sweep::make_table(study, command);
-    stage_sweep(folder, study, table, context.err);
+    if (!options.quiet) context.err << sweep::work_ahead(runner) << std::flush;
+    runner.simulate(executor_for(options, points.sweep(), context.simulator, store, folder, signals));
+    table = sweep::make_table(runner, command);
+    const ReportPage page = guarded_page([&table] { return sweep::sweep_page(table); });
+    print_notices(page.notices, context.err);
+    folder.stage(kSweepTableFile, sweep::table_csv(table));
+    folder.stage(kReportFile, page.html);
+    sweep::write_results(folder.staging() / kResultsFile, runner, table);
     signals.check();
-    folder.publish_staged({kSweepTableFile, kReportFile, kResultsFile});
+    folder.publish({});
   }
-  cache.prune();
-  context.out << sweep::summary(table, grid.sweep().columns) << std::flush;
+  store.prune();
+  context.out << sweep::summary(table, points.sweep().columns) << std::flush;
   context.err << sweep::problems(table);
   if (!options.quiet) {
     context.err << fmt::format("The table is {}\nThe report is {}\n", (out / kSweepTableFile).string(),
                                (out / kReportFile).string());
   }
-  return sweep_exit_code(study, table);
+  return sweep_exit_code(runner, table);
 }
 
 }  // namespace
 
 ExitCode sweep_command(const Arguments& arguments, const Context& context) {
-  const sweep::Engine engine{context.simulator.make_preparer(), context.simulator.simulate};
-  if (arguments.size() == 2 && arguments.front() == sweep::kTaskOption) {
-    sweep::serve_task(arguments.back(), engine);
+  if (arguments.size() == 2 && arguments.front() == slurm::kTaskOption) {
+    slurm::serve_task(arguments.back(), context.simulator, context.terminal(/*quiet=*/true));
     return ExitCode::kOk;
   }
-  std::optional<SweepOptions> options = parse_sweep_options(arguments, context.out);
-  if (!options) return ExitCode::kOk;
-  BuildCache::set_answers(!options->no_cache);
-  Overrides& overrides = options->changes.overrides;
-  overrides.has_rtl = context.simulator.has_rtl;
+  CommandLine line("vp sweep", "NAME|FILE.toml [OPTIONS]",
+                   "Simulates every combination of a file's axes, and writes sweep.csv, results.json and a report.",
+                   kSweepFooter);
+  SweepOptions options;
+  declare_sweep_options(line, options);
+  if (!line.parse(arguments, context.out)) return ExitCode::kOk;
+  if (options.executor != "slurm" && (line.has("--slurm") || line.has("--array-size") || line.has("--retries"))) {
+    throw InputError("--slurm, --array-size and --retries are for Slurm", {.hint = "add --executor slurm"});
+  }
+  BuildCache::set_answers(!options.no_cache);
+  options.changes.overrides.has_rtl = context.simulator.has_rtl;
 
   // The sweep's name may follow any option, and would go with it.
   Arguments decisive = arguments;
-  decisive.erase(std::ranges::find(decisive, options->sweep));
-  decisive.insert(decisive.begin(), {"sweep", options->sweep});
-  const bool needs_fidelity = !overrides.has_rtl && !overrides.fidelity;
-  return run_sweep(*options, reproducing_command(decisive) + (needs_fidelity ? " --fidelity fast" : ""), engine,
-                   context);
+  decisive.erase(std::ranges::find(decisive, options.sweep));
+  decisive.insert(decisive.begin(), {"sweep", options.sweep});
+  return run_sweep(options, reproducing_command(decisive, options.changes.overrides), context);
 }
 
 }  // namespace vp

@@ -15,6 +15,7 @@
 #include <system_error>
 
 #include "common/input_error.h"
+#include "common/output_file.h"
 #include "common/text.h"
 #include "common/whole_file.h"
 #include "platform/sim/run.h"
@@ -74,13 +75,6 @@ void check_run_folder(const fs::path& folder) {
   for (const std::string_view name : kRunFiles) check_replaceable(folder / name);
 }
 
-void write_file(const fs::path& path, std::string_view text) {
-  std::ofstream file(path, std::ios::binary);
-  file << text;
-  file.close();
-  if (!file) fail_at(path);
-}
-
 // A rename must not reach the disk before the content does.
 void flush_to_disk(const fs::path& path) {
   const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -100,38 +94,31 @@ std::string fingerprint(const fs::path& path) {
   return fmt::format("{:016x}", hash);
 }
 
-void seal(const fs::path& staged) {
-  std::vector<fs::path> files = entries_of(staged);
-  std::sort(files.begin(), files.end());
-  std::string manifest;
-  for (const fs::path& file : files) {
-    flush_to_disk(file);
-    manifest += fmt::format("{} {}\n", fingerprint(file), file.filename().string());
-  }
-  write_file(staged / kManifest, manifest);
+/// The fingerprints in a run's manifest, by the files' names.
+std::map<fs::path, std::string> read_manifest(const fs::path& folder) {
+  std::map<fs::path, std::string> written;
+  std::ifstream manifest(folder / kManifest);
+  for (std::string print, name; manifest >> print >> name;) written[fs::path(name).filename()] = print;
+  return written;
 }
 
 void remove_stale_files(const fs::path& folder, const fs::path& staged) {
-  std::map<fs::path, std::string> written;
-  std::ifstream manifest(folder / kManifest);
-  for (std::string print, name; manifest >> print >> name;) written[name] = print;
-  for (const fs::path& file : entries_of(folder)) {
-    const auto ours = written.find(file.filename());
-    if (ours == written.end() || fs::exists(staged / file.filename())) continue;
-    if (fs::is_regular_file(fs::symlink_status(file)) && fingerprint(file) == ours->second) fs::remove(file);
+  for (const auto& [name, print] : read_manifest(folder)) {
+    const fs::path file = folder / name;
+    if (!fs::exists(staged / name) && fs::is_regular_file(fs::symlink_status(file)) && fingerprint(file) == print)
+      fs::remove(file);
   }
 }
 
 }  // namespace
 
 OutputFolder::OutputFolder(fs::path path, const std::vector<std::string>& runs,
-                           const std::vector<std::string_view>& more_files)
-    : path_(std::move(path)) {
+                           std::vector<std::string_view> more_files)
+    : path_(std::move(path)), files_(std::move(more_files)) {
+  files_.insert(files_.end(), {kReportFile, kResultsFile});
   try {
     fs::create_directories(behind_dangling_links(path_));
-    check_replaceable(path_ / kResultsFile);
-    check_replaceable(path_ / kReportFile);
-    for (const std::string_view file : more_files) check_replaceable(path_ / file);
+    for (const std::string_view file : files_) check_replaceable(path_ / file);
     for (const std::string& run : runs) check_run_folder(path_ / run);
     create_staging(runs);
   } catch (const fs::filesystem_error& error) {
@@ -159,29 +146,37 @@ void OutputFolder::remove_staging() const {
   if (!staging_.empty()) fs::remove_all(staging_, ignored);
 }
 
-fs::path OutputFolder::staging_folder(const std::string& run) const { return staging_ / run; }
+void OutputFolder::stage(const fs::path& file, std::string_view text) const {
+  OutputFile output(staging_ / file);
+  output.write(text);
+  output.close();
+}
 
 bool OutputFolder::stage_again(const std::string& run) const {
   const FileDescriptor lock = lock_folder(path_, 0);
-  std::vector<fs::path> files;
-  std::ifstream manifest(path_ / run / kManifest);
-  for (std::string print, name; manifest >> print >> name;) {
-    files.push_back(path_ / run / fs::path(name).filename());
-    if (!fs::is_regular_file(files.back()) || fingerprint(files.back()) != print) return false;
+  const std::map<fs::path, std::string> written = read_manifest(path_ / run);
+  for (const auto& [name, print] : written) {
+    if (!fs::is_regular_file(path_ / run / name) || fingerprint(path_ / run / name) != print) return false;
   }
-  for (const fs::path& file : files) fs::copy_file(file, staging_folder(run) / file.filename());
-  return !files.empty();
+  for (const auto& [name, print] : written) fs::copy_file(path_ / run / name, staging_folder(run) / name);
+  return !written.empty();
 }
 
-void OutputFolder::publish(const std::vector<std::string>& runs, std::string_view results_json,
-                           std::string_view report_html) {
-  // All writing comes first, so that a full disk leaves the earlier results as they are.
-  for (const std::string& run : runs) seal(staging_folder(run));
-  const std::array summaries = {std::pair(kReportFile, report_html), std::pair(kResultsFile, results_json)};
-  for (const auto& [name, text] : summaries) {
-    write_file(staging_ / name, text);
-    flush_to_disk(staging_ / name);
+void OutputFolder::seal(const std::string& run) const {
+  std::vector<fs::path> files = entries_of(staging_folder(run));
+  std::sort(files.begin(), files.end());
+  std::string manifest;
+  for (const fs::path& file : files) {
+    flush_to_disk(file);
+    manifest += fmt::format("{} {}\n", fingerprint(file), file.filename().string());
   }
+  stage(fs::path(run) / kManifest, manifest);
+}
+
+void OutputFolder::publish(const std::vector<std::string>& runs) {
+  // All writing comes first, so that a full disk leaves the earlier results as they are.
+  for (const std::string& run : runs) seal(run);
+  for (const std::string_view file : files_) flush_to_disk(staging_ / file);
 
   const FileDescriptor lock = lock_folder(path_, 0);
   for (const std::string& run : runs) fs::create_directory(path_ / run);
@@ -189,13 +184,7 @@ void OutputFolder::publish(const std::vector<std::string>& runs, std::string_vie
     remove_stale_files(path_ / run, staging_folder(run));
     for (const fs::path& file : entries_of(staging_folder(run))) move_whole_file(file, path_ / run / file.filename());
   }
-  for (const auto& [name, text] : summaries) move_whole_file(staging_ / name, path_ / name);
-}
-
-void OutputFolder::publish_staged(const std::vector<std::string_view>& files) {
-  for (const std::string_view file : files) flush_to_disk(staging_ / file);
-  const FileDescriptor lock = lock_folder(path_, 0);
-  for (const std::string_view file : files) move_whole_file(staging_ / file, path_ / file);
+  for (const std::string_view file : files_) move_whole_file(staging_ / file, path_ / file);
 }
 
 }  // namespace vp

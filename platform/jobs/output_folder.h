@@ -17,7 +17,7 @@ class OutputFolder {
  public:
   /// Throws InputError if the results of these runs, or `more_files` beside them, could not be put there.
   OutputFolder(std::filesystem::path path, const std::vector<std::string>& runs,
-               const std::vector<std::string_view>& more_files = {});
+               std::vector<std::string_view> more_files = {});
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
@@ -25,24 +25,26 @@ class OutputFolder {
   /// Holds the staging folders of all runs.
   const std::filesystem::path& staging() const { return staging_; }
   /// Where a run writes its files. It exists.
-  std::filesystem::path staging_folder(const std::string& run) const;
+  std::filesystem::path staging_folder(const std::string& run) const { return staging_ / run; }
+  /// Writes results.json, the report or one of `more_files` into staging(). Throws std::system_error.
+  void stage(const std::filesystem::path& file, std::string_view text) const;
 
   std::filesystem::path published_folder(const std::string& run) const { return path_ / run; }
   /// Stages the files that vp last published for a run. False, with nothing staged, if one is missing or was changed.
   bool stage_again(const std::string& run) const;
 
-  /// Moves the files of `runs` into place, then the report and results.json, while other invocations wait. Of the files
-  /// in these runs' folders, it deletes those that vp wrote earlier, that nobody has changed, and that were not written
-  /// again. Throws std::system_error.
-  void publish(const std::vector<std::string>& runs, std::string_view results_json, std::string_view report_html);
-  /// The same for results without folders of runs: moves these files of staging() into place, in this order.
-  void publish_staged(const std::vector<std::string_view>& files);
+  /// Moves the files of `runs` into place, and then those beside them, results.json last, while other invocations wait.
+  /// Of the files in these runs' folders, it deletes those that vp wrote earlier, that nobody has changed, and that
+  /// were not written again. Throws std::system_error.
+  void publish(const std::vector<std::string>& runs);
 
  private:
   void create_staging(const std::vector<std::string>& runs);
+  void seal(const std::string& run) const;
   void remove_staging() const;
 
   std::filesystem::path path_;
+  std::vector<std::string_view> files_;
   std::filesystem::path staging_;
   /// Held for as long as the staging folder is in use, which tells it from one that a killed vp left behind.
   FileDescriptor staging_lock_;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,10 +18,6 @@ inline constexpr std::string_view kMixedFidelity = "mixed";
 inline constexpr std::string_view kBoardFidelity = "board";
 /// The key for all blocks that have no value of their own.
 inline constexpr std::string_view kFidelityKey = "fidelity";
-
-/// What a command says, once, when it has simulated the RTL for so long.
-inline constexpr std::chrono::seconds kLongOnRtl{30};
-inline constexpr std::string_view kFastAdvice = "--fidelity fast gives the same figures, in a fraction of the time";
 
 std::string_view to_string(Fidelity fidelity);
 Fidelity fidelity_named(std::string_view name);

@@ -91,7 +91,7 @@ void require_page_name(const std::filesystem::path& path) {
 
 ExitCode check_command(const Arguments& arguments, const Context& context) {
   CommandLine line(
-      "check", "MODEL... DATA... [OPTIONS]",
+      "vp cone check", "MODEL... DATA... [OPTIONS]",
       "Says whether counter data refute each model, and which constraint broke. Each file is one observation.",
       kCheckFooter);
   ModelOptions model;

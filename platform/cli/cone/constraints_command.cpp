@@ -76,7 +76,7 @@ std::string constraints_text(const Model& model, const Constraints& constraints)
 }  // namespace
 
 ExitCode constraints_command(const Arguments& arguments, const Context& context) {
-  CommandLine line("constraints", "MODEL [OPTIONS]",
+  CommandLine line("vp cone constraints", "MODEL [OPTIONS]",
                    "Lists the equalities and inequalities that a model implies for its counters.", kConstraintsFooter);
   ModelOptions options;
   std::vector<std::string> counters;

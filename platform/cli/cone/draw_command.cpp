@@ -35,7 +35,8 @@ bool names_svg_file(const fs::path& path, bool asked_for_svg) {
 }  // namespace
 
 ExitCode draw_command(const Arguments& arguments, const Context& context) {
-  CommandLine line("draw", "MODEL [OPTIONS]", "Draws a model's decision diagram, as Graphviz or as SVG.", kDrawFooter);
+  CommandLine line("vp cone draw", "MODEL [OPTIONS]", "Draws a model's decision diagram, as Graphviz or as SVG.",
+                   kDrawFooter);
   ModelOptions options;
   bool svg = false;
   std::optional<std::string> out;

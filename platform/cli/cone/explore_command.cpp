@@ -25,7 +25,7 @@ constexpr const char* kExploreFooter =
 
 ExitCode explore_command(const Arguments& arguments, const Context& context) {
   CommandLine line(
-      "explore", "MODEL DATA... [OPTIONS]",
+      "vp cone explore", "MODEL DATA... [OPTIONS]",
       "Finds the smallest sets of a family's features that fit all the data. Each file is one observation.",
       kExploreFooter);
   ModelOptions model;

@@ -34,7 +34,6 @@ std::size_t terminal_columns() {
 int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A write beyond `ulimit -f` then fails, and its file is named.
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A write beyond `ulimit -f` then fails, and its file is named.
   // Only the resolved runs tell which blocks are RTL. Nothing has been printed or written by then.
   const auto prepare = [argv](const std::vector<vp::RunConfig>& configs) {
     if (vp::wants_waves(configs)) vp::require_fst_converter();

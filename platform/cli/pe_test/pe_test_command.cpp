@@ -27,9 +27,9 @@ Exit codes: 0 passed, 1 a check failed, 2 wrong input, 3 the PE faulted. )";
 
 std::optional<Options> parse_options(const Arguments& arguments, std::ostream& out) {
   Options options;
-  CommandLine line("pe-test", kUsage,
+  CommandLine line("vp pe-test", kUsage,
                    "Runs the APMU alone on scripted or recorded events, and checks the firmware's decisions.",
-                   kFooter + manual_page("firmware.md") + " has the rest.", "vp");
+                   kFooter + manual_page("firmware.md") + " has the rest.");
   line.arguments("FIRMWARE", options.firmware,
                  ".c files, an ELF or a built-in name; then a script, or a run's regulator.csv or counters.csv");
   line.repeated("--set", "KEY=VALUE", options.assignments, "Set params.*, regulator.*, apmu.* or a share; may repeat");

@@ -14,7 +14,7 @@
 namespace vp::sweep {
 namespace {
 
-const CoreResult& victim_of(const Trial& trial) { return trial.run->result->cores.at(trial.run->task.config.victim()); }
+const CoreResult& victim_of(const Trial& trial) { return trial.run->result->cores.at(trial.run->config.victim()); }
 
 Figure others_bandwidth(const Trial& trial) {
   double sum = 0;
@@ -70,7 +70,7 @@ const StandardColumn* standard_column(std::string_view name) {
   return found == kStandardColumns.end() ? nullptr : found;
 }
 
-std::vector<std::string> built_in_columns(const Grid& grid) {
+std::vector<std::string> built_in_columns(const SweepPoints& grid) {
   std::vector<std::string> names;
   names.reserve(kStandardColumns.size());
   for (const StandardColumn& column : kStandardColumns) names.emplace_back(column.name);
@@ -86,7 +86,7 @@ bool is_reserved_column(std::string_view name) {
          name == kLargestShareColumn;
 }
 
-std::vector<std::string> column_names(const Grid& grid) {
+std::vector<std::string> column_names(const SweepPoints& grid) {
   std::vector<std::string> names = built_in_columns(grid);
   for (const NamedColumn& column : grid.sweep().columns) {
     if (std::ranges::count(names, column.name) == 0) names.push_back(column.name);
@@ -94,7 +94,7 @@ std::vector<std::string> column_names(const Grid& grid) {
   return names;
 }
 
-void check_columns(const Grid& grid, const std::set<std::string>& declared) {
+void check_columns(const SweepPoints& grid, const std::set<std::string>& declared) {
   std::vector<std::string> known = built_in_columns(grid);
   std::ranges::move(metric_paths(), std::back_inserter(known));
   known.insert(known.end(), declared.begin(), declared.end());

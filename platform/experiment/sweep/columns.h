@@ -21,10 +21,10 @@ inline constexpr const char* kLargestShareColumn = "largest_share";
 bool is_reserved_column(std::string_view name);
 
 /// Those of every sweep, then those of its kind, then those that its file names.
-std::vector<std::string> column_names(const Grid& grid);
+std::vector<std::string> column_names(const SweepPoints& grid);
 /// Throws InputError if the file names a column that no run can give. `declared` are the paths of metrics and
 /// functions.
-void check_columns(const Grid& grid, const std::set<std::string>& declared);
+void check_columns(const SweepPoints& grid, const std::set<std::string>& declared);
 
 /// One for each of `columns`. Those that take other trials to compute are left empty.
 std::vector<Figure> figures_of(const Trial& trial, const std::vector<std::string>& columns);

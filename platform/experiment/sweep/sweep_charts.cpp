@@ -8,7 +8,7 @@
 
 #include "common/counted.h"
 #include "common/text.h"
-#include "platform/experiment/sweep/sheets.h"
+#include "platform/experiment/sweep/display_tables.h"
 #include "platform/report/html/chart.h"
 #include "platform/report/html/widgets.h"
 
@@ -124,9 +124,9 @@ html::Html plot_charts(const SweepTable& table, const Plot& plot) {
 }
 
 html::Html search_charts(const SweepTable& table) {
-  const std::vector<Budget>& budgets = table.search->budgets;
+  const std::vector<SearchAnswer>& budgets = table.search->budgets;
   html::Chart bars{.y = {.quantity = "Largest share", .unit = "%", .min = 0}, .series = {{"Largest share"}}};
-  for (const Budget& budget : budgets) {
+  for (const SearchAnswer& budget : budgets) {
     std::vector<std::string> labels;
     for (auto axis = table.axes.begin(); axis + 1 != table.axes.end(); ++axis)
       labels.push_back(budget.point.at(axis->name));

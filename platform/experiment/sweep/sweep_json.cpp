@@ -24,8 +24,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableAxis, name, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Row, name, point, fidelity, status, problem, warnings, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, title, x, series, y, where, log_x, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedBounds, name, column, min, max, outcome, checked, failures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Budget, name, point, outcome, share, slowdown, breaking_share, breaking_slowdown,
-                                   monotonic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchAnswer, name, point, outcome, share, slowdown, breaking_share,
+                                   breaking_slowdown, monotonic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchResult, max_slowdown, budgets)
 
 namespace {
@@ -97,9 +97,10 @@ void check_whole(const SweepTable& table) {
            std::ranges::all_of(table.columns, [&](const std::string& column) { return row.figures.contains(column); });
   });
   if (table.search) {
-    is_whole = is_whole && !table.axes.empty() && std::ranges::all_of(table.search->budgets, [&](const Budget& budget) {
-                 return has_axes(budget.point, table.axes.size() - 1);
-               });
+    is_whole =
+        is_whole && !table.axes.empty() && std::ranges::all_of(table.search->budgets, [&](const SearchAnswer& budget) {
+          return has_axes(budget.point, table.axes.size() - 1);
+        });
   }
   if (!is_whole) throw std::runtime_error("a row lacks an axis or a column");
 }
@@ -119,7 +120,7 @@ SweepTable table_from(const json& results) {
 
 }  // namespace
 
-void write_results(const std::filesystem::path& file, const Study& study, const SweepTable& table) {
+void write_results(const std::filesystem::path& file, const SweepRunner& runner, const SweepTable& table) {
   OutputFile output(file);
   Members top(output, "{");
   top.add_value("format", kResultsFormat);
@@ -128,17 +129,17 @@ void write_results(const std::filesystem::path& file, const Study& study, const 
   top.add_value("description", table.description);
   top.add_value("command", table.command);
   top.add_value("fidelity", table.fidelity);
-  top.add("config", one_line(config_json(study.grid().resolve(0).base)));
+  top.add("config", one_line(config_json(runner.points().resolve(0).base)));
   top.add("sweep", "");
-  write_table(output, study.grid().sweep(), table);
+  write_table(output, runner.points().sweep(), table);
 
   json faults = json::object();
   top.add("runs", "");
   Members runs(output, "{");
-  for (const Trial& trial : study.trials()) {
-    const std::string name = study.name(trial);
+  for (const Trial& trial : runner.trials()) {
+    const std::string name = runner.name(trial);
     if (trial.run->result) {
-      runs.add(name, one_line(configured_run_json({name, study.config(trial), *trial.run->result, trial.slowdown()})));
+      runs.add(name, one_line(configured_run_json({name, runner.config(trial), *trial.run->result, trial.slowdown()})));
     } else {
       faults[name] = trial.run->fault;
     }

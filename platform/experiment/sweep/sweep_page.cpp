@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/counted.h"
-#include "platform/experiment/sweep/sheets.h"
+#include "platform/experiment/sweep/display_tables.h"
 #include "platform/experiment/sweep/sweep_charts.h"
 #include "platform/report/html/page.h"
 #include "platform/report/html/widgets.h"
@@ -20,12 +20,12 @@ using html::Tone;
 constexpr std::size_t kMostPageRows = 1000;
 constexpr std::size_t kMostListed = 20;
 
-Html as_html(const Sheet& sheet) {
+Html as_html(const DisplayTable& shown) {
   std::vector<html::Table::Column> columns;
-  for (const auto& [name, unit, is_text] : sheet.headings) columns.push_back({name, unit, is_text});
+  for (const auto& [name, unit, is_text] : shown.headings) columns.push_back({name, unit, is_text});
   html::Table table(columns);
-  for (const std::vector<std::string>& cells : sheet.rows) table.add_row({cells.begin(), cells.end()});
-  return table.render() + html::note(sheet.more);
+  for (const std::vector<std::string>& cells : shown.rows) table.add_row({cells.begin(), cells.end()});
+  return table.render() + html::note(shown.more);
 }
 
 Html lines_of(const std::vector<std::string>& lines) {
@@ -74,13 +74,13 @@ std::string sweep_page(const SweepTable& table) {
   html::Page page(table.name, introduction(table));
   if (table.search) {
     page.add_section("Budgets", html::wrap("p", "", search_question(table) + '.') +
-                                    as_html(budgets_sheet(table, kMostPageRows)) + search_charts(table));
+                                    as_html(budgets_table(table, kMostPageRows)) + search_charts(table));
   }
   page.add_section("Plots", plots_of(table));
-  page.add_section("Expectations", as_html(expectations_sheet(table)));
+  page.add_section("Expectations", as_html(expectations_table(table)));
   std::vector<std::string> columns = table.columns;
   std::erase(columns, "cycles");  // For width: it is mostly the stressors' warm-up.
-  page.add_section("Points", as_html(points_sheet(table, columns, kMostPageRows)));
+  page.add_section("Points", as_html(points_table(table, columns, kMostPageRows)));
   page.add_section("Command", html::preformatted(table.command));
   return page.render();
 }

@@ -24,7 +24,7 @@ bool is_about_another_core(const Key& key, unsigned victim) {
 
 }  // namespace
 
-Grid::Grid(Sweep sweep, Changes changes) : sweep_(std::move(sweep)), changes_(std::move(changes)) {
+SweepPoints::SweepPoints(Sweep sweep, Changes changes) : sweep_(std::move(sweep)), changes_(std::move(changes)) {
   apply_assignments();
   apply_fidelity();
   apply_selection();
@@ -34,7 +34,7 @@ Grid::Grid(Sweep sweep, Changes changes) : sweep_(std::move(sweep)), changes_(st
 }
 
 // An axis whose key is set from outside would go on showing values that no run had.
-void Grid::apply_assignments() {
+void SweepPoints::apply_assignments() {
   for (const std::string& assignment : changes_.overrides.assignments) {
     const std::size_t equals = assignment.find('=');
     const std::string_view name = trim(std::string_view(assignment).substr(0, equals));
@@ -57,7 +57,7 @@ void Grid::apply_assignments() {
   }
 }
 
-void Grid::apply_fidelity() {
+void SweepPoints::apply_fidelity() {
   const std::optional<Setting>& option = changes_.overrides.fidelity;
   if (!option) return;
   const auto replaced = [](const Axis& axis) { return axis.key != nullptr && chooses_fidelity(*axis.key); };
@@ -73,7 +73,7 @@ void Grid::apply_fidelity() {
   }
 }
 
-void Grid::apply_selection() {
+void SweepPoints::apply_selection() {
   Selection selection;
   for (const std::string& option : changes_.only) {
     const Origin origin{.option = "--only " + option};
@@ -95,7 +95,7 @@ void Grid::apply_selection() {
   check_run_count(static_cast<double>(size()), "the two fidelities", {.option = "--fidelity both"});
 }
 
-void Grid::apply_search() {
+void SweepPoints::apply_search() {
   std::optional<Search>& search = sweep_.search;
   Origin bound = search ? search->origin : Origin{};
   if (changes_.max_slowdown) {
@@ -115,7 +115,7 @@ void Grid::apply_search() {
   check_run_count(static_cast<double>(size()) * static_cast<double>(trials), "the search", search->origin);
 }
 
-std::vector<const Choice*> Grid::choices(std::size_t point) const {
+std::vector<const Choice*> SweepPoints::choices(std::size_t point) const {
   std::vector<const Choice*> chosen(sweep_.axes.size());
   for (std::size_t axis = chosen.size(); axis-- > 0;) {
     const std::vector<Choice>& all = sweep_.axes[axis].choices;
@@ -125,13 +125,13 @@ std::vector<const Choice*> Grid::choices(std::size_t point) const {
   return chosen;
 }
 
-std::vector<std::string> Grid::labels(std::size_t point) const {
+std::vector<std::string> SweepPoints::labels(std::size_t point) const {
   std::vector<std::string> all;
   std::ranges::transform(choices(point), std::back_inserter(all), &Choice::label);
   return all;
 }
 
-std::string Grid::name(std::size_t point) const {
+std::string SweepPoints::name(std::size_t point) const {
   std::vector<std::string> parts = labels(point);
   for (std::size_t axis = 0; axis < parts.size(); ++axis) {
     std::string part = sweep_.axes[axis].name + '=';
@@ -142,13 +142,13 @@ std::string Grid::name(std::size_t point) const {
   return parts.empty() ? std::string(kMainRun) : fmt::to_string(fmt::join(parts, ","));
 }
 
-std::vector<Setting> Grid::settings(std::size_t point) const {
+std::vector<Setting> SweepPoints::settings(std::size_t point) const {
   std::vector<Setting> all;
   for (const Choice* choice : choices(point)) all.insert(all.end(), choice->settings.begin(), choice->settings.end());
   return all;
 }
 
-Experiment Grid::resolve_with(std::size_t point, std::vector<Setting> settings) const {
+Experiment SweepPoints::resolve_with(std::size_t point, std::vector<Setting> settings) const {
   Overrides overrides = changes_.overrides;
   if (changes_.both_fidelities) overrides.fidelity = choices(point).back()->fidelity;
   const std::string run = name(point);
@@ -156,9 +156,9 @@ Experiment Grid::resolve_with(std::size_t point, std::vector<Setting> settings) 
                      overrides);
 }
 
-Experiment Grid::resolve(std::size_t point) const { return resolve_with(point, settings(point)); }
+Experiment SweepPoints::resolve(std::size_t point) const { return resolve_with(point, settings(point)); }
 
-Experiment Grid::resolve_baseline(std::size_t point, unsigned victim) const {
+Experiment SweepPoints::resolve_baseline(std::size_t point, unsigned victim) const {
   // Points that differ only in the other cores then have the same baseline.
   std::vector<Setting> kept = settings(point);
   std::erase_if(kept, [victim](const Setting& setting) { return is_about_another_core(*setting.key, victim); });
@@ -179,7 +179,7 @@ Experiment Grid::resolve_baseline(std::size_t point, unsigned victim) const {
   return experiment;
 }
 
-std::vector<unsigned> Grid::searched_cores(std::size_t point, const RunConfig& config) const {
+std::vector<unsigned> SweepPoints::searched_cores(std::size_t point, const RunConfig& config) const {
   const Search& search = *sweep_.search;
   const auto refuse = [&](const std::string& cause, const char* fix) {
     search.origin.fail(cause, fmt::format("{}, or leave such points out with --only AXIS=VALUE", fix));

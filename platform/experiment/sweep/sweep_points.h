@@ -19,10 +19,10 @@ struct Changes {
 };
 
 /// The points of a sweep, with the command line applied. The last axis varies fastest.
-class Grid {
+class SweepPoints {
  public:
   /// Throws InputError.
-  Grid(Sweep sweep, Changes changes);
+  SweepPoints(Sweep sweep, Changes changes);
 
   const Sweep& sweep() const { return sweep_; }
   const std::vector<std::string>& notices() const { return notices_; }

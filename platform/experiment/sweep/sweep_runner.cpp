@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "platform/experiment/sweep/columns.h"
 #include "platform/scenario/declared_parameters.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp::sweep {
 namespace {
@@ -33,46 +34,47 @@ std::optional<double> Trial::slowdown() const {
   return static_cast<double>(run->result->measured_cycles) / static_cast<double>(baseline->result->measured_cycles);
 }
 
-Study::Study(const Grid& grid, RunBook& book, SweepProgress& progress) : grid_(grid), book_(book), progress_(progress) {
+SweepRunner::SweepRunner(const SweepPoints& points, Preparer prepare, const RunStore& store, SweepProgress& progress)
+    : points_(points), runs_(std::move(prepare), store), progress_(progress) {
   // Checking keys is quick, so it does not wait for the compiler.
   std::map<std::string, std::size_t> points_noticed;
-  for (std::size_t point = 0; point < grid_.size(); ++point) {
-    const Experiment experiment = grid_.resolve(point);
+  for (std::size_t point = 0; point < points_.size(); ++point) {
+    const Experiment experiment = points_.resolve(point);
     note(experiment);
     for (const std::string& text : experiment.notices) ++points_noticed[text];
   }
-  for (const auto& [text, points] : points_noticed) {
+  for (const auto& [text, count] : points_noticed) {
     // That --pe finds no firmware to replace is news only if it finds none at all.
-    if (points == grid_.size() || !text.starts_with("--pe")) notices_.push_back(text);
+    if (count == points_.size() || !text.starts_with("--pe")) notices_.push_back(text);
   }
-  for (std::size_t point = 0; point < grid_.size(); ++point) {
-    progress_.preparing(point, grid_.size());
-    with_note("at the point " + grid_.name(point), [&] { plan_point(point); });
+  for (std::size_t point = 0; point < points_.size(); ++point) {
+    progress_.preparing(point, points_.size());
+    with_note("at the point " + points_.name(point), [&] { plan_point(point); });
   }
-  const Declared& declared = book_.declared();
-  check_columns(grid_, declared.results);
+  const Declared& declared = runs_.declared();
+  check_columns(points_, declared.results);
   const auto add = [this](const auto& more) { notices_.insert(notices_.end(), more.begin(), more.end()); };
-  add(grid_.notices());
+  add(points_.notices());
   add(declared.notices);
-  add(check_parameters(parameters_, declared.parameters, grid_.is_altered()));
+  add(check_parameters(parameters_, declared.parameters, points_.is_altered()));
   notice_axes_without_effect();
 }
 
 // A flat line would otherwise read as a finding.
-void Study::notice_axes_without_effect() {
-  const std::size_t trials_per_point = trials_.size() / grid_.size();
+void SweepRunner::notice_axes_without_effect() {
+  const std::size_t trials_per_point = trials_.size() / points_.size();
   const auto runs_at = [&](std::size_t point) {
     const Trial& trial = trials_[point * trials_per_point];
     return std::pair(trial.run, trial.baseline);
   };
   const bool has_firmware =
-      std::ranges::any_of(trials_, [](const Trial& trial) { return trial.run->task.config.has_firmware(); });
-  std::size_t stride = grid_.size();
-  for (const Axis& axis : grid_.sweep().axes) {
+      std::ranges::any_of(trials_, [](const Trial& trial) { return trial.run->config.has_firmware(); });
+  std::size_t stride = points_.size();
+  for (const Axis& axis : points_.sweep().axes) {
     const std::size_t values = axis.choices.size();
     stride /= values;
     bool matters = values == 1;
-    for (std::size_t point = 0; point < grid_.size() && !matters; ++point) {
+    for (std::size_t point = 0; point < points_.size() && !matters; ++point) {
       matters = point / stride % values != 0 && runs_at(point) != runs_at(point - stride);
     }
     if (matters) continue;
@@ -81,80 +83,82 @@ void Study::notice_axes_without_effect() {
   }
 }
 
-void Study::note(const Experiment& experiment) {
+void SweepRunner::note(const Experiment& experiment) {
   for (const Setting& setting : experiment.parameters) {
     if (std::ranges::count(parameters_, setting.key, &Setting::key) == 0) parameters_.push_back(setting);
   }
 }
 
-void Study::plan_point(std::size_t point) {
-  const RunConfig config = grid_.resolve(point).runs.front().config;
-  const std::optional<Search>& search = grid_.sweep().search;
-  const BookedRun* run = search ? nullptr : &book_.add(config);
-  const BookedRun*& baseline = baselines_.emplace_back();
-  if (grid_.sweep().baseline) {
+void SweepRunner::plan_point(std::size_t point) {
+  const RunConfig config = points_.resolve(point).runs.front().config;
+  const std::optional<Search>& search = points_.sweep().search;
+  const Task* run = search ? nullptr : &runs_.add(config);
+  const Task*& baseline = baselines_.emplace_back();
+  if (points_.sweep().baseline) {
     with_note("in the baseline, which has only the victim; baseline = false goes without", [&] {
-      const Experiment experiment = grid_.resolve_baseline(point, config.victim());
+      const Experiment experiment = points_.resolve_baseline(point, config.victim());
       note(experiment);
-      baseline = &book_.add(experiment.runs.front().config);
+      baseline = &runs_.add(experiment.runs.front().config);
     });
   }
   if (!search) return trials_.push_back({point, std::nullopt, run, baseline});
 
   const RunConfig lowest = with_share(point, config, search->min);
   with_note(fmt::format("with a share of {}; min under [search] sets the lowest", search->min),
-            [&] { book_.check(lowest); });
+            [&] { runs_.check(lowest); });
   searches_.emplace_back(search->share_count(), search->scan);
   add_next_trials(point, config);
 }
 
-RunConfig Study::with_share(std::size_t point, RunConfig config, double share) const {
-  for (const unsigned core : grid_.searched_cores(point, config)) config.cores[core].share = share;
+RunConfig SweepRunner::with_share(std::size_t point, RunConfig config, double share) const {
+  for (const unsigned core : points_.searched_cores(point, config)) config.cores[core].share = share;
   return config;
 }
 
-void Study::add_next_trials(std::size_t point, const RunConfig& config) {
+void SweepRunner::add_next_trials(std::size_t point, const RunConfig& config) {
   for (const std::size_t index : searches_[point].next()) {
-    const double share = grid_.sweep().search->share(index);
+    const double share = points_.sweep().search->share(index);
     with_note(fmt::format("with a share of {}; max under [search] sets the highest", share), [&] {
-      trials_.push_back({point, share, &book_.add(with_share(point, config, share)), baselines_[point]});
+      trials_.push_back({point, share, &runs_.add(with_share(point, config, share)), baselines_[point]});
     });
     round_.emplace_back(trials_.back(), index);
   }
 }
 
-void Study::simulate(const Executor& executor) {
-  searches_.empty() ? book_.simulate(executor, progress_) : search(executor);
+void SweepRunner::simulate(const Executor& executor) {
+  if (points_.resolve(0).fidelity() != to_string(Fidelity::kFast)) progress_.advise_fast();
+  searches_.empty() ? runs_.simulate(executor, progress_) : search(executor);
+  progress_.make_way();
 }
 
 // All points take each step together, so that their runs can go in parallel.
-void Study::search(const Executor& executor) {
+void SweepRunner::search(const Executor& executor) {
   using Finding = BudgetSearch::Finding;
-  const double bound = grid_.sweep().search->max_slowdown;
+  const double bound = points_.sweep().search->max_slowdown;
   while (!round_.empty()) {
     std::size_t left = 0;
     for (const BudgetSearch& search : searches_) left += search.most_trials_left();
-    book_.simulate(executor, progress_, left - round_.size());
+    runs_.simulate(executor, progress_, left - round_.size());
     for (const auto& [trial, index] : std::exchange(round_, {})) {
       const std::optional<double> slowdown = trial.slowdown();
       const Finding finding = !slowdown ? Finding::kNoResult : *slowdown <= bound ? Finding::kHolds : Finding::kBreaks;
       searches_[trial.point].record(index, finding);
     }
     for (std::size_t point = 0; point < searches_.size(); ++point) {
-      if (searches_[point].most_trials_left() != 0) add_next_trials(point, grid_.resolve(point).runs.front().config);
+      if (searches_[point].most_trials_left() != 0) add_next_trials(point, points_.resolve(point).runs.front().config);
     }
   }
   std::ranges::sort(trials_, {}, [](const Trial& trial) { return std::tuple(trial.point, trial.share); });
 }
 
-std::string Study::name(const Trial& trial) const {
-  if (!trial.share) return grid_.name(trial.point);
-  return fmt::format("{}{}={}", grid_.sweep().axes.empty() ? "" : grid_.name(trial.point) + ',', kShareAxis,
+std::string SweepRunner::name(const Trial& trial) const {
+  if (!trial.share) return points_.name(trial.point);
+  return fmt::format("{}{}={}", points_.sweep().axes.empty() ? "" : points_.name(trial.point) + ',', kShareAxis,
                      *trial.share);
 }
 
-RunConfig Study::config(const Trial& trial) const {
-  RunConfig config = grid_.resolve(trial.point).runs.front().config;
+RunConfig SweepRunner::config(const Trial& trial) const {
+  RunConfig config = points_.resolve(trial.point).runs.front().config;
   return trial.share ? with_share(trial.point, config, *trial.share) : config;
 }
 

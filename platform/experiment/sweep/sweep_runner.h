@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "platform/experiment/sweep/budget_search.h"
-#include "platform/experiment/sweep/run_book.h"
+#include "platform/experiment/sweep/distinct_runs.h"
 #include "platform/experiment/sweep/sweep_points.h"
 
 namespace vp::sweep {
@@ -14,23 +14,24 @@ namespace vp::sweep {
 struct Trial {
   std::size_t point = 0;
   std::optional<double> share{};
-  const BookedRun* run = nullptr;
+  const Task* run = nullptr;
   /// Null in a sweep without baselines.
-  const BookedRun* baseline = nullptr;
+  const Task* baseline = nullptr;
 
   /// Only if both finished.
   std::optional<double> slowdown() const;
 };
 
 /// The trials of a sweep, from their planning until all have been simulated.
-class Study {
+class SweepRunner {
  public:
   /// Prepares every point, so that a mistake in any shows before the first runs. Throws InputError.
-  Study(const Grid& grid, RunBook& book, SweepProgress& progress);
+  SweepRunner(const SweepPoints& points, Preparer prepare, const RunStore& store, SweepProgress& progress);
 
   void simulate(const Executor& executor);
 
-  const Grid& grid() const { return grid_; }
+  const SweepPoints& points() const { return points_; }
+  const DistinctRuns& runs() const { return runs_; }
   const std::vector<std::string>& notices() const { return notices_; }
   /// By point, and then by share. Before simulate(), a search has only those of its scan.
   const std::vector<Trial>& trials() const { return trials_; }
@@ -48,11 +49,11 @@ class Study {
   void add_next_trials(std::size_t point, const RunConfig& config);
   void search(const Executor& executor);
 
-  const Grid& grid_;
-  RunBook& book_;
+  const SweepPoints& points_;
+  DistinctRuns runs_;
   SweepProgress& progress_;
   std::vector<Trial> trials_;
-  std::vector<const BookedRun*> baselines_;
+  std::vector<const Task*> baselines_;
   std::vector<BudgetSearch> searches_;
   /// The trials of the present round of a search, each with the index of its share.
   std::vector<std::pair<Trial, std::size_t>> round_;

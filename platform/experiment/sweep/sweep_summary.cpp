@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "platform/experiment/sweep/sheets.h"
+#include "common/counted.h"
+#include "platform/experiment/sweep/display_tables.h"
 #include "platform/report/cells.h"
 
 namespace vp::sweep {
@@ -13,12 +14,12 @@ namespace {
 constexpr std::size_t kSummaryWidth = 120;
 constexpr std::size_t kMostPrinted = 5;
 
-std::string as_text(const Sheet& sheet) {
+std::string as_text(const DisplayTable& shown) {
   std::vector<Table::Column> columns;
-  for (const auto& [name, unit, is_text] : sheet.headings) columns.push_back({name, is_text ? kLeft : kRight, unit});
+  for (const auto& [name, unit, is_text] : shown.headings) columns.push_back({name, is_text ? kLeft : kRight, unit});
   Table table(columns);
-  for (const std::vector<std::string>& cells : sheet.rows) table.add_row(cells);
-  return sheet.rows.empty() ? "" : '\n' + table.render(kSummaryWidth) + (sheet.more.empty() ? "" : sheet.more + '\n');
+  for (const std::vector<std::string>& cells : shown.rows) table.add_row(cells);
+  return shown.rows.empty() ? "" : '\n' + table.render(kSummaryWidth) + (shown.more.empty() ? "" : shown.more + '\n');
 }
 
 std::string safe_line(const std::string& text) { return printable(text, text.size()) + '\n'; }
@@ -42,16 +43,16 @@ std::string summary(const SweepTable& table, const std::vector<NamedColumn>& nam
   std::string text = safe_line(table.description.empty() ? table.name : table.name + ": " + table.description);
   text += fmt::format("Fidelity: {}\n", table.fidelity);
   if (table.search) {
-    text += '\n' + search_question(table) + ":\n" + as_text(budgets_sheet(table, kMostRows));
+    text += '\n' + search_question(table) + ":\n" + as_text(budgets_table(table, kMostRows));
   } else {
     std::vector<std::string> columns = table.columns;
     std::erase_if(columns, [&named](const std::string& column) {
       return column != "slowdown" && column != "measured_cycles" && column != "others_bandwidth_percent" &&
              column != kFastErrorColumn && std::ranges::count(named, column, &NamedColumn::name) == 0;
     });
-    text += as_text(points_sheet(table, columns, kMostRows));
+    text += as_text(points_table(table, columns, kMostRows));
   }
-  return text + as_text(expectations_sheet(table));
+  return text + as_text(expectations_table(table));
 }
 
 std::string problems(const SweepTable& table) {
@@ -67,13 +68,21 @@ std::string problems(const SweepTable& table) {
   return text;
 }
 
-std::string listing(const Study& study) {
+std::string listing(const SweepRunner& runner) {
   std::string text;
-  for (const Trial& trial : study.trials()) {
+  for (const Trial& trial : runner.trials()) {
     const bool is_cached = trial.run->result && (trial.baseline == nullptr || trial.baseline->result);
-    text += safe_line(fmt::format("{:<8}{}", is_cached ? "cached" : "to run", study.name(trial)));
+    text += safe_line(fmt::format("{:<8}{}", is_cached ? "cached" : "to run", runner.name(trial)));
   }
   return text;
+}
+
+std::string work_ahead(const SweepRunner& runner) {
+  const DistinctRuns& runs = runner.runs();
+  return fmt::format("{}; {} with the baselines: {} in the cache, {} to simulate{}\n",
+                     counted(runner.points().size(), "point"), counted(runs.size(), "distinct run"),
+                     with_commas(runs.cached()), with_commas(runs.size() - runs.cached()),
+                     runner.searches().empty() ? "" : " before bisection");
 }
 
 }  // namespace vp::sweep

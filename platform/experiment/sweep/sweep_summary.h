@@ -12,6 +12,8 @@ std::string summary(const SweepTable& table, const std::vector<NamedColumn>& nam
 std::string problems(const SweepTable& table);
 
 /// For --dry-run: each trial, and whether the cache has it.
-std::string listing(const Study& study);
+std::string listing(const SweepRunner& runner);
+/// How many points and runs there are, and how many of those are still to be simulated.
+std::string work_ahead(const SweepRunner& runner);
 
 }  // namespace vp::sweep

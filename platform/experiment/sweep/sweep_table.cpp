@@ -14,24 +14,29 @@
 namespace vp::sweep {
 namespace {
 
-std::vector<std::string> problem_of(const BookedRun& run) {
+std::string_view status_of(const Task& run) {
+  if (run.result) return to_string(run.result->status);
+  return run.timed_out ? "timeout" : "fault";
+}
+
+std::vector<std::string> problem_of(const Task& run) {
   if (run.finished()) return {};
   std::vector<std::string> lines = run.result ? run.result->diagnosis : std::vector<std::string>{};
   if (!run.result) std::ranges::for_each(split(run.fault, '\n'), [&](auto line) { lines.emplace_back(trim(line)); });
-  if (lines.empty()) lines.emplace_back(run.status());
+  if (lines.empty()) lines.emplace_back(status_of(run));
   return lines;
 }
 
-Place place_of(const Grid& grid, std::size_t point) {
+Place place_of(const SweepPoints& points, std::size_t point) {
   Place place;
-  const std::vector<std::string> labels = grid.labels(point);
-  for (std::size_t axis = 0; axis < labels.size(); ++axis) place[grid.sweep().axes[axis].name] = labels[axis];
+  const std::vector<std::string> labels = points.labels(point);
+  for (std::size_t axis = 0; axis < labels.size(); ++axis) place[points.sweep().axes[axis].name] = labels[axis];
   return place;
 }
 
-Row row_of(const Study& study, const Trial& trial, const std::vector<std::string>& columns) {
-  Row row{study.name(trial), place_of(study.grid(), trial.point), std::string(fidelity_of(trial.run->task.config)),
-          std::string(trial.run->status()), problem_of(*trial.run)};
+Row row_of(const SweepRunner& runner, const Trial& trial, const std::vector<std::string>& columns) {
+  Row row{runner.name(trial), place_of(runner.points(), trial.point), std::string(fidelity_of(trial.run->config)),
+          std::string(status_of(*trial.run)), problem_of(*trial.run)};
   if (trial.share) row.point[kShareAxis] = fmt::to_string(*trial.share);
   if (row.problem.empty() && trial.baseline != nullptr && !trial.baseline->finished()) {
     row.problem = problem_of(*trial.baseline);
@@ -58,22 +63,22 @@ void add_fast_errors(std::vector<Row>& rows) {
   }
 }
 
-void add_budgets(const Study& study, SweepTable& table) {
-  const Grid& grid = study.grid();
-  const Search& asked = *grid.sweep().search;
-  std::vector<Budget>& budgets = table.search.emplace(SearchResult{asked.max_slowdown}).budgets;
-  for (const BudgetSearch& search : study.searches()) {
+void add_budgets(const SweepRunner& runner, SweepTable& table) {
+  const SweepPoints& points = runner.points();
+  const Search& asked = *points.sweep().search;
+  std::vector<SearchAnswer>& budgets = table.search.emplace(SearchResult{asked.max_slowdown}).budgets;
+  for (const BudgetSearch& search : runner.searches()) {
     const std::size_t point = budgets.size();
-    budgets.push_back({.name = grid.name(point),
-                       .point = place_of(grid, point),
+    budgets.push_back({.name = points.name(point),
+                       .point = place_of(points, point),
                        .outcome = std::string(outcome_name(search.outcome())),
                        .share = search.answer() ? Figure(asked.share(*search.answer())) : std::nullopt,
                        .monotonic = search.is_monotonic()});
   }
   std::set<double> shares;
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    const Trial& trial = study.trials()[row];
-    Budget& budget = budgets[trial.point];
+    const Trial& trial = runner.trials()[row];
+    SearchAnswer& budget = budgets[trial.point];
     shares.insert(*trial.share);
     table.rows[row].figures[kLargestShareColumn] = budget.share;
     if (trial.share == budget.share) budget.slowdown = trial.slowdown();
@@ -124,19 +129,19 @@ bool matches(const Place& place, const Selection& selection) {
   });
 }
 
-SweepTable make_table(const Study& study, const std::string& command) {
-  const Sweep& sweep = study.grid().sweep();
+SweepTable make_table(const SweepRunner& runner, const std::string& command) {
+  const Sweep& sweep = runner.points().sweep();
   SweepTable table{sweep.name, sweep.description, command};
   for (const Axis& axis : sweep.axes) table.axes.push_back({axis.name, axis.labels()});
-  table.columns = column_names(study.grid());
-  for (const Trial& trial : study.trials()) table.rows.push_back(row_of(study, trial, table.columns));
+  table.columns = column_names(runner.points());
+  for (const Trial& trial : runner.trials()) table.rows.push_back(row_of(runner, trial, table.columns));
 
   table.fidelity = table.rows.front().fidelity;
   if (std::ranges::any_of(table.rows, [&table](const Row& row) { return row.fidelity != table.fidelity; })) {
-    table.fidelity = study.grid().compares_fidelities() ? "both" : kMixedFidelity;
+    table.fidelity = runner.points().compares_fidelities() ? "both" : kMixedFidelity;
   }
-  if (study.grid().compares_fidelities()) add_fast_errors(table.rows);
-  if (sweep.search) add_budgets(study, table);
+  if (runner.points().compares_fidelities()) add_fast_errors(table.rows);
+  if (sweep.search) add_budgets(runner, table);
   table.plots = sweep.plots.empty() ? default_plots(sweep, table.axes) : sweep.plots;
   for (const Bounds& bounds : sweep.expectations) table.expectations.push_back(check_bounds(bounds, table.rows));
   return table;

@@ -34,7 +34,7 @@ struct Row {
 };
 
 /// What the search found for one point.
-struct Budget {
+struct SearchAnswer {
   std::string name{};
   Place point{};
   std::string outcome{};
@@ -48,7 +48,7 @@ struct Budget {
 
 struct SearchResult {
   double max_slowdown = 0;
-  std::vector<Budget> budgets{};
+  std::vector<SearchAnswer> budgets{};
 };
 
 struct CheckedBounds {
@@ -78,8 +78,8 @@ struct SweepTable {
   std::optional<SearchResult> search{};
 };
 
-/// Its rows are in the order of the study's trials.
-SweepTable make_table(const Study& study, const std::string& command);
+/// Its rows are in the order of the runner's trials.
+SweepTable make_table(const SweepRunner& runner, const std::string& command);
 
 std::string table_csv(const SweepTable& table);
 

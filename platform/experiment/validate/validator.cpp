@@ -55,8 +55,7 @@ void Validator::add(const Validation& validation, const Experiment& experiment) 
   subjects_.push_back({std::move(name), cone::Checker(std::move(model)), std::move(map), std::move(runs)});
 }
 
-std::vector<ValidationReport> Validator::check(
-    const Report& report, const std::function<std::filesystem::path(const std::string&)>& folder_of) {
+std::vector<ValidationReport> Validator::check(const Report& report, const std::filesystem::path& results) {
   cone::CheckOptions options{.observations = 0};
   for (const Subject& subject : subjects_) options.observations += subject.runs.size();
 
@@ -66,11 +65,11 @@ std::vector<ValidationReport> Validator::check(
     for (const std::string& name : subject.runs) {
       const RunReport* run = report.find_run(name);
       if (run == nullptr || run->result.status != RunStatus::kFinished) continue;
-      if (!std::filesystem::exists(folder_of(name) / "counters.csv")) continue;  // Sampling gave way, with a notice.
+      if (!std::filesystem::exists(results / name / "counters.csv")) continue;  // Sampling gave way, with a notice.
       ValidationReport& validation = validations.emplace_back(ValidationReport{subject.name, name});
       try {
         cone::Observation observation(counters.size());
-        const cone::TraceInfo info = cone::read_trace(folder_of(name) / "counters.csv", counters, subject.map,
+        const cone::TraceInfo info = cone::read_trace(results / name / "counters.csv", counters, subject.map,
                                                       [&](cone::Sample sample) { observation.add(sample); });
         observation.set_noise(
             cone::noise_of_run(run->config.sample.multiplex_cycles, run->result.link.wrapped_latencies, info));

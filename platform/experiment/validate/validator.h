@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,9 +17,8 @@ class Validator {
   explicit Validator(const Experiment& experiment);
 
   const std::vector<std::string>& notices() const { return notices_; }
-  /// `folder_of` says where a run's files are.
-  std::vector<ValidationReport> check(const Report& report,
-                                      const std::function<std::filesystem::path(const std::string&)>& folder_of);
+  /// Each run has its folder in `results`.
+  std::vector<ValidationReport> check(const Report& report, const std::filesystem::path& results);
 
  private:
   struct Subject {

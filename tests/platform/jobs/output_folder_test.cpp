@@ -17,7 +17,8 @@ class OutputFolderTest : public InScratchFolder {
   static void publish(const std::string& text, const std::vector<std::string>& files) {
     OutputFolder folder("out", {"a"});
     for (const std::string& file : files) write(folder.staging_folder("a") / file, text);
-    folder.publish({"a"}, text, text);
+    for (const std::string_view file : {kResultsFile, kReportFile}) folder.stage(file, text);
+    folder.publish({"a"});
   }
 };
 

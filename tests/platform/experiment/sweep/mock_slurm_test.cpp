@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "platform/experiment/sweep/slurm_messages.h"
+#include "platform/experiment/slurm/messages.h"
 #include "tests/platform/experiment/sweep/with_sweeps.h"
 
 namespace vp {
@@ -281,18 +281,18 @@ TEST_F(MockSlurm, QuietLosesNoId) {
 }
 
 TEST(SlurmMessages, TellLimitsOnOneJobFromThoseThatPass) {
-  using sweep::JobOutlook;
+  using slurm::JobOutlook;
   for (const char* reason : {"QOSMaxWallDurationPerJobLimit", "AssocMaxMemPerNode", "QOSMinGRES", "BadConstraints",
                              "DependencyNeverSatisfied"}) {
-    EXPECT_EQ(sweep::outlook_of("PENDING", reason), JobOutlook::kNeverStarts) << reason;
+    EXPECT_EQ(slurm::outlook_of("PENDING", reason), JobOutlook::kNeverStarts) << reason;
   }
   for (const char* reason : {"QOSMaxJobsPerUserLimit", "QOSMaxNodePerUserLimit", "AssocMaxJobsLimit", "Dependency",
                              "QOSUsageThreshold", "ReqNodeNotAvail, Reserved for maintenance"}) {
-    EXPECT_EQ(sweep::outlook_of("PENDING", reason), JobOutlook::kDelayed) << reason;
+    EXPECT_EQ(slurm::outlook_of("PENDING", reason), JobOutlook::kDelayed) << reason;
   }
-  EXPECT_EQ(sweep::outlook_of("PENDING", "JobHoldMaxRequeue"), JobOutlook::kHeldAfterFailure);
-  EXPECT_EQ(sweep::outlook_of("SPECIAL_EXIT", "JobHeldUser"), JobOutlook::kHeldAfterFailure);
-  EXPECT_EQ(sweep::outlook_of("RUNNING", "PartitionTimeLimit"), JobOutlook::kUnderWay);
+  EXPECT_EQ(slurm::outlook_of("PENDING", "JobHoldMaxRequeue"), JobOutlook::kHeldAfterFailure);
+  EXPECT_EQ(slurm::outlook_of("SPECIAL_EXIT", "JobHeldUser"), JobOutlook::kHeldAfterFailure);
+  EXPECT_EQ(slurm::outlook_of("RUNNING", "PartitionTimeLimit"), JobOutlook::kUnderWay);
 }
 
 }  // namespace

@@ -27,6 +27,26 @@ TEST_F(RealSweep, GivesTheFiguresOfTheSameRunsInAScenario) {
   EXPECT_EQ(swept, single);
 }
 
+TEST_F(RealSweep, TakesTheRunsOfAScenarioFromTheStoreButGivesItNoneWithoutFiles) {
+  const std::string shared = std::getenv("VP_CACHE_DIR");
+  setenv("VP_CACHE_DIR", std::filesystem::absolute("cache").c_str(), 1);
+  write("fails.c", "#include <stdio.h>\nint main(void) { puts(\"no room\"); return 3; }");
+  const std::string base = "format = 1\nfidelity = 'fast'\ncore0.program = 'fails.c'\n";
+  write("one.toml", base + "dram.read_cycles = 6");
+  write("s.toml", base + "baseline = false\n[[axis]]\nkey = 'dram.read_cycles'\nvalues = [6, 7]");
+  const Exited first = VpProcess({"--scenario", "one.toml"}).wait();
+  const Exited swept = VpProcess({"sweep", "s.toml"}).wait();
+  const Exited second = VpProcess({"--scenario", "one.toml", "--set", "dram.read_cycles=7", "--out", "b"}).wait();
+  setenv("VP_CACHE_DIR", shared.c_str(), 1);
+
+  EXPECT_THAT(first.err, testing::Not(testing::HasSubstr("its last output")));
+  EXPECT_THAT(swept.err, testing::HasSubstr("1 in the cache, 1 to simulate"));
+  for (const auto& row : nlohmann::json(nlohmann::json::parse(read("out/s/results.json"))["sweep"]["rows"]))
+    EXPECT_EQ(row["problem"].back(), "its last output: no room");
+  EXPECT_THAT(second.out, testing::Not(testing::HasSubstr("reused")));
+  EXPECT_EQ(read("b/main/console.txt"), "no room\n");
+}
+
 TEST_F(RealSweep, ResumesAfterSigkillAndSharesACacheWithTheSameTable) {
   write("s.toml", kSmallSweep + "[[axis]]\nkey = 'disparity.seed'\nvalues = [1, 2, 3]");
   ASSERT_EQ(sweep("calm").code, 0);

@@ -270,12 +270,14 @@ TEST_F(Sweeps, MistakesAreRefusedBeforeAnythingRuns) {
 
 TEST(SweepProgress, TellsTheTimeLeftFromThePaceSoFar) {
   std::ostringstream shown;
-  const sweep::SweepProgress::Clock::time_point start;
-  sweep::SweepProgress progress(shown, 0, false, start);
-  progress.expect(30, start);
-  for (int run = 0; run < 9; ++run) progress.ended(run != 0);
-  progress.running(2, start + std::chrono::seconds(20));
-  progress.running(2, start + std::chrono::seconds(21));
+  Time now;
+  sweep::SweepProgress progress({.out = shown, .err = shown, .now = [&now] { return now; }});
+  progress.expect(30);
+  for (int run = 0; run < 9; ++run) progress.ended(run != 0 ? Task{.result = RunResult()} : Task());
+  for (const int second : {20, 21}) {
+    now = Time() + std::chrono::seconds(second);
+    progress.running(2);
+  }
   EXPECT_EQ(shown.str(), "[9/30] 2 running, 1 did not finish, about 40 s left\n");
 }
 

@@ -1,0 +1,54 @@
+#include "platform/experiment/declarations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/suggest.h"
+#include "common/text.h"
+#include "platform/scenario/declared_parameters.h"
+
+namespace vp {
+namespace {
+
+void check_metric(const Metric& metric, const Origin& origin, const Experiment& experiment,
+                  const std::vector<PreparedRun>& prepared) {
+  const ResolvedRun* run = experiment.find_run(metric.run);
+  if (!metric.path.starts_with("metrics.") || run == nullptr || run->firmware_replaced) return;
+  const std::vector<std::string> paths = metric_paths(prepared.at(run - experiment.runs.data()));
+  if (std::ranges::count(paths, metric.path) != 0) return;
+  origin.fail(fmt::format("the firmware of run '{}' declares no {}", metric.run, in_quotes(metric.path)),
+              paths.empty() ? "declare it with VP_METRIC" : did_you_mean(metric.path, paths));
+}
+
+}  // namespace
+
+std::vector<std::string> metric_paths(const PreparedRun& run) {
+  std::vector<std::string> paths;
+  for (const auto& [name, words] : run.metrics) {
+    for (std::size_t index = 0; index < words; ++index)
+      paths.push_back("metrics." + name + (words == 1 ? "" : fmt::format("[{}]", index)));
+  }
+  return paths;
+}
+
+std::vector<std::string> check_declarations(const Experiment& experiment, const std::vector<PreparedRun>& prepared) {
+  for (const Expectation& expectation : experiment.scenario.expectations) {
+    check_metric(expectation.value, expectation.origin, experiment, prepared);
+    if (expectation.divisor) check_metric(*expectation.divisor, expectation.origin, experiment, prepared);
+  }
+
+  std::set<std::string> declared;
+  for (const PreparedRun& run : prepared) declared.insert(run.parameters.begin(), run.parameters.end());
+  const bool scenario_changed = experiment.runs.size() < experiment.scenario.runs.size() ||
+                                std::ranges::any_of(experiment.runs, &ResolvedRun::firmware_replaced);
+  std::vector<std::string> notices;
+  for (std::size_t index = 0; index < experiment.runs.size(); ++index) {
+    const std::string& notice = prepared[index].replacement_notice;
+    if (experiment.runs[index].firmware_replaced && !notice.empty()) notices.push_back(notice);
+  }
+  std::ranges::move(check_parameters(experiment.parameters, declared, scenario_changed), std::back_inserter(notices));
+  return notices;
+}
+
+}  // namespace vp

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+
+#include "platform/experiment/run_store.h"
+
+namespace vp {
+
+struct LocalOptions {
+  std::size_t jobs = 1;
+  /// 0 for no limit.
+  double timeout_seconds = 0;
+  /// An existing folder for the files of tasks that keep none.
+  std::filesystem::path scratch{};
+};
+
+/// Simulates each task in a child process, in the given order. The references must outlive it.
+Executor local_executor(const Simulator& simulator, const RunStore& store, LocalOptions options,
+                        const StopSignals& signals);
+
+}  // namespace vp

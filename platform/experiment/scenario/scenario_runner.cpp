@@ -1,0 +1,162 @@
+#include "platform/experiment/scenario/scenario_runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/report/verdict_text.h"
+#include "common/digest.h"
+#include "common/text.h"
+#include "platform/experiment/declarations.h"
+#include "platform/experiment/local_executor.h"
+#include "platform/experiment/page_guard.h"
+#include "platform/experiment/scenario/both_fidelities.h"
+#include "platform/experiment/scenario/scenario_progress.h"
+#include "platform/experiment/validate/validator.h"
+#include "platform/report/expectations.h"
+#include "platform/scenario/fidelity.h"
+#include "platform/scenario/run_digest.h"
+
+namespace vp {
+namespace {
+
+/// `runs` begins with the experiment's.
+std::vector<PreparedRun> prepare(const Experiment& experiment, const std::vector<ResolvedRun>& runs,
+                                 const Simulator& simulator, const Terminal& terminal) {
+  std::vector<RunConfig> configs;
+  std::ranges::transform(runs, std::back_inserter(configs), &ResolvedRun::config);
+  std::vector<PreparedRun> prepared = simulator.prepare(configs);
+
+  std::vector<std::string> notices = experiment.notices;
+  for (const PreparedRun& run : prepared) notices.insert(notices.end(), run.notices.begin(), run.notices.end());
+  print_notices(notices, terminal.err);  // First, since they may explain an error of the next check.
+  print_notices(check_declarations(experiment, prepared), terminal.err);
+  std::set<std::string> reports = {""};
+  for (const PreparedRun& run : prepared) {
+    if (!terminal.quiet && reports.insert(run.build_report).second) terminal.err << run.build_report << '\n';
+  }
+  return prepared;
+}
+
+/// In the order in which to start them: a long run that started last would keep one processor busy while others wait.
+std::vector<Task> tasks_of(const std::vector<ResolvedRun>& runs, const std::vector<PreparedRun>& prepared,
+                           const OutputFolder& folder) {
+  std::vector<Task> tasks;
+  for (const ResolvedRun& run : runs) {
+    const PreparedRun& built = prepared.at(tasks.size());
+    tasks.push_back({run.config, digest_of(run.config, built), built.source_digest,
+                     [&built](const RunConfig&) { return built; }, folder.staging_folder(run.name)});
+  }
+  std::ranges::stable_sort(tasks, std::greater(), [](const Task& task) {
+    return std::ranges::count_if(task.config.cores, [](const auto& core) { return core.program != kIdleProgram; });
+  });
+  return tasks;
+}
+
+bool would_fast_do(const std::vector<Task>& tasks) {
+  const auto is_watched = [](const Task& task) { return task.config.debug.has_debugger() || task.config.debug.wave; };
+  const auto has_rtl = [](const Task& task) { return !blocks_of(task.config, Fidelity::kRtl).empty(); };
+  return std::ranges::none_of(tasks, is_watched) && std::ranges::any_of(tasks, has_rtl);
+}
+
+/// Takes from `folder` the results and the files that are still current, and simulates the other tasks.
+RunOutcomes reuse_or_simulate(std::vector<Task> tasks, const OutputFolder& folder, bool may_reuse, bool may_advise,
+                              const Executor& executor, const Terminal& terminal) {
+  RunOutcomes outcomes;
+  std::vector<Task*> waiting;
+  for (Task& task : tasks) {
+    const std::string name = task.name();
+    const std::optional<StoredRun> earlier = read_entry(folder.published_folder(name) / kEntryFile, task);
+    if (earlier) {
+      outcomes.earlier[name] = earlier->result;
+      outcomes.earlier_fidelity[name] = earlier->fidelity;
+    }
+    if (may_reuse && earlier && earlier->is_current && folder.stage_again(name)) {
+      (outcomes.results[name] = earlier->result).reused = true;
+      ConsoleRelay relay(tasks.size() > 1 ? name : "");
+      terminal.out << relay.pass(read_bytes(task.folder / "console.txt")) << relay.finish() << std::flush;
+    } else {
+      waiting.push_back(&task);
+    }
+  }
+  ScenarioProgress progress(terminal, waiting.size(), tasks.size() > 1);
+  if (may_advise && would_fast_do(tasks)) progress.advise_fast();
+  executor(waiting, progress);
+  for (const Task* task : waiting) {
+    if (task->result) {
+      write_entry(task->folder / kEntryFile, *task, *task->result);
+      outcomes.results[task->name()] = *task->result;
+    } else {
+      outcomes.faults[task->name()] = task->fault;
+    }
+  }
+  return outcomes;
+}
+
+}  // namespace
+
+Report run_scenario(const ScenarioRequest& request, const Simulator& simulator, const RunStore& store,
+                    const Terminal& terminal) {
+  const Experiment& experiment = request.experiment;
+  Validator validator(experiment);
+  const std::vector<ResolvedRun> runs = request.fast ? with_twins(experiment, *request.fast) : experiment.runs;
+  const std::vector<PreparedRun> prepared = prepare(experiment, runs, simulator, terminal);
+  print_notices(validator.notices(), terminal.err);
+
+  const StopSignals signals;
+  std::vector<std::string> names;
+  std::ranges::transform(runs, std::back_inserter(names), &ResolvedRun::name);
+  OutputFolder folder(request.out, names);
+  store.open();  // A scenario does as well without it.
+  const RunOutcomes outcomes =
+      reuse_or_simulate(tasks_of(runs, prepared, folder), folder, store.answers(), !request.fast,
+                        local_executor(simulator, store, {request.jobs}, signals), terminal);
+  Report report = make_report(experiment, outcomes);
+  report.command = request.command;
+  if (request.fast) add_comparisons(report, *request.fast, outcomes, folder);
+  report.validations = validator.check(report, folder.staging());
+  const std::string results = results_json(report);
+  const ReportPage page = guarded_page([&] { return report_page(folder.staging(), results).html; });
+  folder.stage(kResultsFile, results);
+  folder.stage(kReportFile, page.html);
+  signals.check();
+  std::erase_if(names, [&outcomes](const std::string& name) { return outcomes.faults.contains(name); });
+  folder.publish(names);
+  store.prune();
+  print_notices(page.notices, terminal.err);
+  return report;
+}
+
+std::vector<RunReport> simulated_runs(const Report& report) {
+  std::vector<RunReport> runs = report.runs;
+  if (!report.comparisons) return runs;
+  for (const Comparison& comparison : *report.comparisons)
+    runs.emplace_back(comparison.fast).name = twin_name(comparison.fast.name);
+  return runs;
+}
+
+void print_problems(const Report& report, std::ostream& err) {
+  for (const RunReport& run : simulated_runs(report)) {
+    for (const std::string& warning : run.result.warnings)
+      err << fmt::format("vp: warning: run '{}': {}\n", run.name, warning);
+    if (run.result.status == RunStatus::kFinished) continue;
+    const std::vector<std::string>& lines = run.result.diagnosis;
+    err << fmt::format("vp: run '{}': {}\n", run.name, lines.empty() ? to_string(run.result.status) : lines.front());
+    for (std::size_t i = 1; i < lines.size(); ++i) err << fmt::format("  {}\n", lines[i]);
+  }
+  for (const auto& [run, fault] : report.faults) err << fmt::format("vp: run '{}' gave no result: {}\n", run, fault);
+  for (const ExpectationReport& checked : report.expectations) {
+    if (checked.verdict != Verdict::kFailed) continue;
+    err << fmt::format(
+        "vp: expectation {} failed: {}\n", in_quotes(checked.expectation.name),
+        checked.value ? fmt::format("{} is {}", formula(checked.expectation), *checked.value) : checked.reason);
+  }
+  for (const ValidationReport& validation : report.validations) {
+    if (validation.verdict.outcome == cone::Outcome::kConsistent) continue;
+    err << cone::verdict_text(fmt::format("vp: model '{}' in run '{}'", validation.model, validation.run),
+                              validation.verdict);
+  }
+}
+
+}  // namespace vp

@@ -1,0 +1,1 @@
+vp_library(vp_slurm . vp_experiment)

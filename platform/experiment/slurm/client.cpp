@@ -1,0 +1,217 @@
+#include "platform/experiment/slurm/client.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
+#include <sstream>
+#include <system_error>
+
+#include "common/digest.h"
+#include "common/origin.h"
+#include "common/text.h"
+
+namespace vp::slurm {
+namespace {
+
+/// Without the variables that would make the commands hide jobs, or wait for them.
+std::vector<char*> tool_environment() {
+  std::vector<char*> kept;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view text = *variable;
+    if (!text.starts_with("SQUEUE_") && !text.starts_with("SCANCEL_") && !text.starts_with("SBATCH_WAIT=")) {
+      kept.push_back(*variable);
+    }
+  }
+  kept.push_back(nullptr);
+  return kept;
+}
+
+/// In "MaxArraySize    = 1001" or "max_array_tasks=100".
+std::optional<std::size_t> configured(std::string_view config, std::string_view name) {
+  const std::size_t at = config.find(name);
+  const std::size_t digits = at == std::string::npos ? at : config.find_first_not_of(" =", at + name.size());
+  std::size_t number = 0;
+  if (digits == std::string::npos) return std::nullopt;
+  const bool is_number = std::from_chars(&config[digits], config.data() + config.size(), number).ec == std::errc();
+  return is_number ? std::optional(number) : std::nullopt;
+}
+
+bool is_job_id(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("0123456789") == std::string::npos;
+}
+
+std::vector<std::string> on_clusters(const std::string& clusters, std::vector<std::string> arguments) {
+  if (!clusters.empty()) arguments.insert(arguments.begin(), "--clusters=" + clusters);
+  return arguments;
+}
+
+std::map<std::string, std::vector<std::string>> ids_by_cluster(const std::set<Client::Array>& arrays) {
+  std::map<std::string, std::vector<std::string>> ids;
+  for (const Client::Array& array : arrays) ids[array.cluster].push_back(array.id);
+  return ids;
+}
+
+}  // namespace
+
+void fail_for_outage() {
+  throw std::system_error(ETIMEDOUT, std::generic_category(), "Slurm has stopped answering; repeat the sweep later");
+}
+
+Client::Client(std::filesystem::path folder, const std::vector<std::string>& sbatch_options)
+    : folder_(std::move(folder)) {
+  for (const char* variable : {"SLURM_CLUSTERS", "SBATCH_CLUSTERS"}) {
+    if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') clusters_ = value;
+  }
+  for (const std::string& option : sbatch_options) {
+    if (option.starts_with("--clusters=") || option.starts_with("--cluster=")) {
+      clusters_ = option.substr(option.find('=') + 1);
+    }
+  }
+}
+
+Client::Reply Client::call(const char* program, std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), program);
+  std::vector<char*> words;
+  std::ranges::transform(arguments, std::back_inserter(words), [](std::string& word) { return word.data(); });
+  words.push_back(nullptr);
+  const std::array files = {folder_ / "tool.out", folder_ / "tool.err"};
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&streams, stream, files.at(stream - 1).c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                     0644);
+  }
+  // In a group of its own, Ctrl-C cannot end sbatch between submitting an array and saying which to cancel.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, program, &streams, &attributes, words.data(), tool_environment().data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&streams);
+  if (error != 0) return {.err = fmt::format("cannot run {}: {}", program, std::strerror(error))};
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  const auto text = [](const std::filesystem::path& file) {
+    const std::string bytes = read_bytes(file);
+    return bytes.substr(0, bytes.find_last_not_of('\n') + 1);
+  };
+  return {WIFEXITED(status) && WEXITSTATUS(status) == 0, text(files[0]), text(files[1])};
+}
+
+Client::Limits Client::limits() const {
+  Limits tightest{SIZE_MAX, SIZE_MAX, 0};
+  // scontrol takes one cluster, and only by its name.
+  for (const std::string_view cluster : split(clusters_, ',')) {
+    const Limits own = limits_of(std::string(cluster == "all" ? "" : cluster));
+    tightest = {std::min(tightest.array_size, own.array_size), std::min(tightest.job_records, own.job_records),
+                std::max(tightest.record_seconds, own.record_seconds)};
+  }
+  return tightest;
+}
+
+Client::Limits Client::limits_of(const std::string& cluster) const {
+  constexpr std::size_t kDefaultJobCount = 10'000;
+  constexpr std::size_t kDefaultJobAge = 300;
+  constexpr const char* kFix = "run this where sbatch works, or leave out --executor slurm";
+  const Reply reply = call("scontrol", on_clusters(cluster, {"show", "config"}));
+  const std::optional<std::size_t> size = configured(reply.out, "MaxArraySize");
+  if (!reply.succeeded || !size) {
+    throw InputError("Slurm does not answer",
+                     {.notes = {reply.err.empty() ? "scontrol shows no MaxArraySize" : reply.err}, .hint = kFix});
+  }
+  if (*size == 0) throw InputError("this cluster has no job arrays: its MaxArraySize is 0", {.hint = kFix});
+  return {std::min(*size, std::max<std::size_t>(configured(reply.out, "max_array_tasks").value_or(*size), 1)),
+          configured(reply.out, "MaxJobCount").value_or(kDefaultJobCount),
+          configured(reply.out, "MinJobAge").value_or(kDefaultJobAge)};
+}
+
+Client::Submission Client::submit(const std::vector<std::string>& arguments) const {
+  const Reply reply = call("sbatch", arguments);
+  if (!reply.succeeded) return {.error = reply.err.empty() ? "sbatch failed without a message" : reply.err};
+  // A site's filter may print a greeting first. The cluster follows the id if it was chosen.
+  const std::string last_line = reply.out.substr(reply.out.rfind('\n') + 1);
+  const std::vector<std::string_view> words = split(last_line, ';');
+  if (!is_job_id(words.front())) return {true, std::nullopt, "sbatch gave no job id, but " + in_quotes(reply.out)};
+  return {true, Array{std::string(words.size() > 1 ? words[1] : ""), std::string(words.front())}};
+}
+
+std::optional<Client::Statuses> Client::statuses(const std::set<Array>& arrays) const {
+  Statuses found;
+  for (const auto& [cluster, ids] : ids_by_cluster(arrays)) {
+    const Reply reply =
+        call("squeue", on_clusters(cluster, {"--noheader", "--array", "--states=all", "--format=%F %K %T %r",
+                                             fmt::format("--jobs={}", fmt::join(ids, ","))}));
+    if (!reply.succeeded && reply.err.find("Invalid job id") == std::string::npos) return std::nullopt;
+    for (const std::string_view line : split(reply.out, '\n')) {
+      std::istringstream fields{std::string(line)};
+      Array array{cluster};
+      std::size_t index = 0;
+      Status status;
+      if (!(fields >> array.id >> index >> status.state)) continue;
+      std::getline(fields >> std::ws, status.reason);
+      found[{array, index}] = status;
+    }
+  }
+  return found;
+}
+
+std::optional<std::set<Client::Array>> Client::arrays_running(const std::set<std::string>& scripts) const {
+  std::set<Array> found;
+  if (scripts.empty()) return found;
+  // With headers, since they name the clusters.
+  const Reply reply =
+      call("squeue",
+           on_clusters(clusters_, {"--all", "--states=all", "--format=%F %o", fmt::format("--user={}", getuid())}));
+  if (!reply.succeeded) return std::nullopt;
+  constexpr std::string_view kHeading = "CLUSTER: ";
+  Array array{clusters_};
+  for (const std::string_view line : split(reply.out, '\n')) {
+    if (line.starts_with(kHeading)) array.cluster = trim(line.substr(kHeading.size()));
+    // A line break in the script's path puts its name on a later line than the id.
+    if (const std::string_view id = line.substr(0, line.find(' ')); is_job_id(id)) array.id = id;
+    const auto is_named = [line](const std::string& script) { return line.find(script) != std::string::npos; };
+    if (std::ranges::any_of(scripts, is_named)) found.insert(array);
+  }
+  return found;
+}
+
+std::vector<std::string> Client::cancel(const std::set<Array>& arrays) const {
+  std::vector<std::string> failed;
+  for (const auto& [cluster, ids] : ids_by_cluster(arrays)) {
+    const std::vector<std::string> arguments = on_clusters(cluster, ids);
+    if (!call("scancel", arguments).succeeded) failed.push_back(fmt::format("scancel {}", fmt::join(arguments, " ")));
+  }
+  return failed;
+}
+
+std::optional<std::string> sbatch_option(const std::string& given) {
+  const Origin origin{.option = "--slurm " + given};
+  const std::string name = given.substr(0, given.find('='));
+  if (name.empty() || name.front() == '-' ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") != std::string::npos) {
+    origin.fail("this is not the long name of an option of sbatch",
+                "leave out the dashes, as in --slurm partition=short");
+  }
+  // sbatch also takes the start of a name.
+  for (const std::string_view ours :
+       {"array", "chdir", "error", "help", "output", "test-only", "usage", "version", "wait", "wrap"}) {
+    if (!ours.starts_with(name)) continue;
+    origin.fail(fmt::format("a sweep cannot work with sbatch's --{}", ours), "leave it out");
+  }
+  // Only the sweep reads what sbatch prints, and it needs the job's id.
+  if (name.size() > 1 && std::string_view("quiet").starts_with(name)) return std::nullopt;
+  return "--" + given;
+}
+
+}  // namespace vp::slurm

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace vp::slurm {
+
+/// How long a sweep waits for a controller that does not answer, or takes no jobs.
+inline constexpr std::chrono::minutes kLongestOutage{15};
+[[noreturn]] void fail_for_outage();
+
+/// Slurm's own commands. Each word reaches them as it is, with no shell in between.
+class Client {
+ public:
+  struct Limits {
+    std::size_t array_size = 0;
+    /// MaxJobCount, which is for the whole cluster, and MinJobAge.
+    std::size_t job_records = 0;
+    std::size_t record_seconds = 0;
+  };
+  /// A job array. As something to cancel, it may also be one of its jobs, with an id such as "12_3".
+  struct Array {
+    /// Empty for the local one. Each cluster numbers its own jobs.
+    std::string cluster{};
+    std::string id{};
+    bool operator<(const Array& other) const { return std::tie(cluster, id) < std::tie(other.cluster, other.id); }
+    bool operator==(const Array&) const = default;
+  };
+  struct Submission {
+    /// By sbatch's exit code. It may still have given no id.
+    bool succeeded = false;
+    std::optional<Array> array{};
+    std::string error{};
+  };
+  struct Status {
+    /// "PENDING", "NODE_FAIL" and so on.
+    std::string state{};
+    std::string reason{};
+  };
+  /// By the array and the index in it.
+  using Statuses = std::map<std::pair<Array, std::size_t>, Status>;
+
+  /// `folder` takes the commands' output. sbatch's options, or the environment, may name other clusters.
+  Client(std::filesystem::path folder, const std::vector<std::string>& sbatch_options);
+
+  /// The tightest of all clusters. Throws InputError if there is no Slurm, or it has no job arrays.
+  Limits limits() const;
+  Submission submit(const std::vector<std::string>& arguments) const;
+  /// None if the controller does not answer. Jobs that it has forgotten are left out.
+  std::optional<Statuses> statuses(const std::set<Array>& arrays) const;
+  /// The user's arrays, in any state, whose script has one of these file names. None if there is no answer.
+  std::optional<std::set<Array>> arrays_running(const std::set<std::string>& scripts) const;
+  /// Returns the commands that failed, for the user to repeat.
+  std::vector<std::string> cancel(const std::set<Array>& arrays) const;
+
+ private:
+  struct Reply {
+    bool succeeded = false;
+    std::string out{};
+    std::string err{};
+  };
+
+  Reply call(const char* program, std::vector<std::string> arguments) const;
+  Limits limits_of(const std::string& cluster) const;
+
+  std::filesystem::path folder_;
+  /// With commas between them; empty for the local one.
+  std::string clusters_;
+};
+
+/// "partition=short" as sbatch's "--partition=short"; none for an option that is as good as given. Throws InputError
+/// for one that a sweep cannot work with.
+std::optional<std::string> sbatch_option(const std::string& given);
+
+}  // namespace vp::slurm

@@ -1,0 +1,88 @@
+#include "platform/experiment/slurm/task_file.h"
+
+#include <nlohmann/json.hpp>
+
+#include "common/digest.h"
+#include "common/scratch_folder.h"
+#include "common/whole_file.h"
+#include "platform/experiment/local_executor.h"
+#include "platform/scenario/keys.h"
+
+namespace vp::slurm {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+constexpr int kTaskFormat = 1;
+
+// CBOR, since neither a path nor a result need be UTF-8.
+void write_message(const fs::path& file, json message) {
+  message["format"] = kTaskFormat;
+  std::string bytes;
+  json::to_cbor(message, bytes);
+  write_whole_file(file, bytes);
+}
+
+std::optional<json> read_message(const fs::path& file) {
+  json message = json::from_cbor(read_bytes(file), /*strict=*/true, /*allow_exceptions=*/false);
+  if (!message.contains("format") || message["format"] != kTaskFormat) return std::nullopt;
+  return message;
+}
+
+Task task_from(const json& message) {
+  Task task{.digest = message.at("digest"), .source_digest = message.at("source_digest")};
+  for (const auto& entry : message.at("keys").items()) {
+    std::visit([&entry](auto* field) { entry.value().get_to(*field); },
+               require_key(entry.key(), {}).field(task.config));
+  }
+  return task;
+}
+
+}  // namespace
+
+void write_task(const fs::path& file, const Task& task, const RunStore& store, double timeout_seconds) {
+  RunConfig config = task.config;
+  json keys;
+  for (const auto& [name, value] : key_values(config)) {
+    keys[name] = std::visit([](const auto* field) { return json(*field); }, find_key(name)->field(config));
+  }
+  write_message(file, {{"keys", keys},
+                       {"digest", task.digest},
+                       {"source_digest", task.source_digest},
+                       {"working_folder", fs::current_path().string()},
+                       {"cache", store.folder().string()},
+                       {"cache_answers", store.answers()},
+                       {"timeout_seconds", timeout_seconds}});
+}
+
+void serve_task(const fs::path& file, const Simulator& simulator, const Terminal& terminal) {
+  const std::optional<json> message = read_message(file);
+  if (!message) {
+    throw InputError(
+        "this is not a task of a sweep",
+        {.where = file.string(), .hint = "--task is for the jobs that 'vp sweep --executor slurm' submits"});
+  }
+  const fs::path outcome_file = fs::absolute(file).parent_path() / kOutcomesFolder / file.filename();
+  fs::current_path(message->at("working_folder").get<std::string>());
+  Task task = task_from(*message);
+  task.prepare = simulator.make_preparer();
+  const RunStore store(message->at("cache").get<std::string>(), message->at("cache_answers"));
+  const StopSignals signals;
+  const ScratchFolder scratch;
+  Progress unheard(terminal);
+  local_executor(simulator, store, {1, message->at("timeout_seconds"), scratch.path()}, signals)({&task}, unheard);
+  json reply = {{"fault", task.fault}, {"timed_out", task.timed_out}};
+  if (task.result) reply["result"] = encode_result(*task.result);
+  write_message(outcome_file, reply);
+}
+
+std::optional<JobOutcome> read_outcome(const fs::path& file) {
+  const std::optional<json> message = read_message(file);
+  if (!message) return std::nullopt;
+  JobOutcome outcome{.fault = message->at("fault"), .timed_out = message->at("timed_out")};
+  if (message->contains("result")) outcome.result = message->at("result").get<std::string>();
+  return outcome;
+}
+
+}  // namespace vp::slurm
