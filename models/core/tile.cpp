@@ -1,8 +1,32 @@
 #include "models/core/tile.h"
 
+#include <fmt/core.h>
+
+#include <vector>
+
 #include "firmware/sdk/include/vp/regs.h"
 
 namespace vp {
+namespace {
+
+std::vector<Register> evu_register_table() {
+  std::vector<Register> rows = {
+      {.name = "MILESTONE", .offset = VP_EVU_MILESTONE0, .count = VP_EVU_NUM_MILESTONES, .bytes = 8}};
+  for (unsigned slot = 0; slot < VP_EVU_NUM_SLOTS; ++slot) {
+    rows.push_back({.name = fmt::format("SLOT[{}]", slot), .offset = VP_EVU_SLOT0 - 4 * slot});
+  }
+  return rows;
+}
+
+}  // namespace
+
+Tile::Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart)
+    : Block(name, clock), hart_(hart), evu_map_(fmt::format("evu{}", hart), evu_register_table()) {}
+
+void Tile::complete_evu(const WordAccess& access, std::uint32_t read_data) {
+  evu_map_.log(evu_word_of(access) * sizeof(std::uint32_t), access, read_data, clock().now());
+  evu_port_.complete(read_data);
+}
 
 unsigned Tile::evu_word_of(const WordAccess& access) {
   return (access.address - VP_EVU_BASE) % VP_EVU_STRIDE / sizeof(std::uint32_t);

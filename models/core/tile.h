@@ -11,6 +11,7 @@
 #include "models/core/core_observer.h"
 #include "models/core/interrupt_pins.h"
 #include "models/core/tile_debug.h"
+#include "models/registers/register_map.h"
 
 namespace vp {
 
@@ -59,7 +60,7 @@ class Tile : public Block {
   virtual bool data_cache_idle() const = 0;
 
  protected:
-  Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart) : Block(name, clock), hart_(hart) {}
+  Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart);
 
   /// Brings `interrupts_` up to date, and returns whether a line changed.
   bool take_interrupts(Cycle now) {
@@ -67,6 +68,8 @@ class Tile : public Block {
            read_interrupts(now);
   }
   static unsigned evu_word_of(const WordAccess& access);
+  /// Ends the word that waits at `evu_port_`.
+  void complete_evu(const WordAccess& access, std::uint32_t read_data);
 
   InterruptPins interrupts_;
   bool held_ = false;
@@ -86,6 +89,7 @@ class Tile : public Block {
   unsigned overlay(Payload& read) const;
 
   unsigned hart_;
+  RegisterMap evu_map_;
 };
 
 }  // namespace vp

@@ -8,14 +8,13 @@
 
 namespace vp {
 
-/// Holds `code` at the ROM's base, and again at VP_ROM_FETCH_BASE. The rest reads as zero, and writes are ignored.
+/// Holds `code` at `base`, and again at `fetch_base`. The rest reads as zero, and writes are ignored.
 class BootRom final : public Peripheral {
  public:
-  BootRom(const sc_core::sc_module_name& name, Clock& clock, std::span<const std::uint8_t> code);
+  BootRom(const sc_core::sc_module_name& name, Clock& clock, Address base, Address fetch_base,
+          std::span<const std::uint8_t> code);
 
  private:
-  Cycle update(Cycle /*now*/) override { return kNever; }
-
   std::vector<std::uint32_t> words_;
 };
 

@@ -1,54 +1,40 @@
 #include "models/devices/clint.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace vp {
 namespace {
 
 constexpr Cycle kCyclesPerTick = 2;
-constexpr unsigned kHalves = 2;
 
 std::uint32_t half_of(std::uint64_t value, unsigned half) { return value >> (32 * half); }
 
-std::uint64_t with_half_written(std::uint64_t value, unsigned half, const WordAccess& access) {
-  const std::uint32_t old = half_of(value, half);
-  return value ^ std::uint64_t{old ^ access.merged(old)} << (32 * half);
-}
-
 }  // namespace
 
-Clint::Clint(const sc_core::sc_module_name& name, Clock& clock)
-    : Peripheral(name, clock, VP_CLINT_BASE, VP_CLINT_SIZE) {
-  mtimecmp_.fill(std::numeric_limits<std::uint64_t>::max());
+Clint::Clint(const sc_core::sc_module_name& name, Clock& clock, Address base)
+    : Peripheral(name, clock, base, VP_CLINT_SIZE) {
   timer_due_.fill(kNever);
   declare({
-      {.offset = VP_CLINT_MSIP,
+      {.name = "msip", .offset = VP_CLINT_MSIP, .count = VP_NUM_CORES, .mask = 1, .storage = msip_.data()},
+      {.name = "mtimecmp",
+       .offset = VP_CLINT_MTIMECMP,
        .count = VP_NUM_CORES,
-       .read = [this](unsigned hart) { return msip_ >> hart & 1; },
-       .write =
-           [this](unsigned hart, const WordAccess& access) {
-             msip_ = (msip_ & ~(1U << hart)) | (access.merged(msip_ >> hart) & 1) << hart;
-           }},
-      {.offset = VP_CLINT_MTIMECMP,
-       .count = VP_NUM_CORES * kHalves,
-       .read = [this](unsigned word) { return half_of(mtimecmp_[word / kHalves], word % kHalves); },
-       .write =
-           [this](unsigned word, const WordAccess& access) {
-             std::uint64_t& compare = mtimecmp_[word / kHalves];
-             compare = with_half_written(compare, word % kHalves, access);
-           }},
-      {.offset = VP_CLINT_MTIME,
-       .count = kHalves,
-       .read = [this](unsigned half) { return half_of(mtime(), half); },
-       .write = [this](unsigned half,
-                       const WordAccess& access) { set_mtime(with_half_written(mtime(), half, access)); }},
+       .bytes = 8,
+       .reset = ~0U,
+       .storage = mtimecmp_.data()},
+      {.name = "mtime",
+       .offset = VP_CLINT_MTIME,
+       .bytes = 8,
+       .on_read = [this](unsigned half) { return half_of(mtime(), half); },
+       .on_write = [this](unsigned half, std::uint32_t value) { set_mtime_half(half, value); }},
   });
 }
 
 std::uint64_t Clint::mtime() const { return mtime_at_reset_ + clock().now() / kCyclesPerTick; }
 
-void Clint::set_mtime(std::uint64_t value) { mtime_at_reset_ = value - clock().now() / kCyclesPerTick; }
+void Clint::set_mtime_half(unsigned half, std::uint32_t value) {
+  mtime_at_reset_ += (std::uint64_t{value} - half_of(mtime(), half)) << (32 * half);
+}
 
 Cycle Clint::when_mtime_is(std::uint64_t value) const {
   const std::uint64_t ticks_done = clock().now() / kCyclesPerTick;
@@ -58,20 +44,23 @@ Cycle Clint::when_mtime_is(std::uint64_t value) const {
 }
 
 Cycle Clint::update(Cycle now) {
+  InterruptLines raised = 0;
   InterruptLines expired = 0;
   Cycle next_change = kNever;
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-    if (mtime() < mtimecmp_[hart]) {
-      const Cycle expiry = when_mtime_is(mtimecmp_[hart]);
+    raised |= msip_[hart] << hart;
+    const std::uint64_t mtimecmp = std::uint64_t{mtimecmp_[2 * hart + 1]} << 32 | mtimecmp_[2 * hart];
+    if (mtime() < mtimecmp) {
+      const Cycle expiry = when_mtime_is(mtimecmp);
       timer_due_[hart] = expiry == kNever ? kNever : expiry + 1;
       next_change = std::min(next_change, expiry);
       continue;
     }
     expired |= 1U << hart;
     timer_due_[hart] = std::min(timer_due_[hart], now + 1);
-    if (mtimecmp_[hart] != 0) next_change = std::min(next_change, when_mtime_is(0));  // The line falls at the wrap.
+    if (mtimecmp != 0) next_change = std::min(next_change, when_mtime_is(0));  // The line falls at the wrap.
   }
-  software.drive(msip_, now);
+  software.drive(raised, now);
   timer.drive(expired, now);
   return next_change;
 }

@@ -12,7 +12,7 @@ namespace vp {
 /// advances in every even cycle. It is derived from the cycle, so the block sleeps until a line is due to change.
 class Clint final : public Peripheral {
  public:
-  Clint(const sc_core::sc_module_name& name, Clock& clock);
+  Clint(const sc_core::sc_module_name& name, Clock& clock, Address base);
 
   /// The cycle from which the hart sees its timer line high, which is one after `mtime` reaches `mtimecmp`. It is in
   /// the past while the line is high, and kNever if the line will not rise without another write.
@@ -25,13 +25,14 @@ class Clint final : public Peripheral {
  private:
   Cycle update(Cycle now) override;
   std::uint64_t mtime() const;
-  void set_mtime(std::uint64_t value);
+  void set_mtime_half(unsigned half, std::uint32_t value);
   /// The cycle in which `mtime` next becomes `value`, which it is not now; kNever if no Cycle is that large.
   Cycle when_mtime_is(std::uint64_t value) const;
 
-  InterruptLines msip_ = 0;
+  std::array<std::uint32_t, VP_NUM_CORES> msip_{};
   std::uint64_t mtime_at_reset_ = 0;
-  std::array<std::uint64_t, VP_NUM_CORES> mtimecmp_{};
+  /// The low half of each, then the high.
+  std::array<std::uint32_t, 2 * VP_NUM_CORES> mtimecmp_{};
   std::array<Cycle, VP_NUM_CORES> timer_due_{};
 };
 

@@ -8,21 +8,19 @@
 
 namespace vp {
 
-LlcCounters::LlcCounters(const sc_core::sc_module_name& name, Clock& clock, Connect connect)
-    : Peripheral(name, clock, VP_SOC_CONTROL_BASE, VP_LLC_COUNTERS_END), connect_(std::move(connect)) {
-  declare({
-      {.offset = VP_LLC_COUNTERS_ENABLE,
-       .read = [this](unsigned) { return enabled_ ? 1U : 0U; },
-       .write = [this](unsigned,
-                       const WordAccess& access) { set_enabled((access.merged(enabled_ ? 1 : 0) & 1) != 0); }},
-      {.offset = VP_LLC_COUNTERS,
-       .count = static_cast<unsigned>(counters_.size()),
-       .read =
-           [this](unsigned index) {
-             const auto [value, rose] = counters_[index];
-             return rose == this->clock().now() ? value - 1 : value;
-           }},
-  });
+LlcCounters::LlcCounters(const sc_core::sc_module_name& name, Clock& clock, Address base, Connect connect)
+    : Peripheral(name, clock, base, VP_LLC_COUNTERS_END), connect_(std::move(connect)) {
+  declare({{.name = "ENABLE",
+            .offset = VP_LLC_COUNTERS_ENABLE,
+            .mask = 1,
+            .on_write = [this](unsigned, std::uint32_t value) { set_enabled(value != 0); }}});
+  constexpr std::array kNames = {"READ_MISSES", "READ_HITS", "WRITE_MISSES", "WRITE_HITS"};
+  for (unsigned index = 0; index < kNames.size(); ++index) {
+    const auto read = [&counter = counters_[index], &clock](unsigned) {
+      return counter.rose == clock.now() ? counter.value - 1 : counter.value;
+    };
+    declare({{.name = kNames[index], .offset = VP_LLC_COUNTERS + 4 * index, .access = kReadOnly, .on_read = read}});
+  }
 }
 
 void LlcCounters::set_enabled(bool enabled) {

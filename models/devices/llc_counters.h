@@ -17,7 +17,7 @@ class LlcCounters final : public Peripheral {
   using Connect = std::function<void(LinkObserver& llc_link, LinkObserver& memory_link)>;
 
   /// `connect` is called when the counters are first enabled, so that they cost nothing until then.
-  LlcCounters(const sc_core::sc_module_name& name, Clock& clock, Connect connect);
+  LlcCounters(const sc_core::sc_module_name& name, Clock& clock, Address base, Connect connect);
 
  private:
   enum class Outcome { kMiss, kHit, kNotCounted };
@@ -40,7 +40,6 @@ class LlcCounters final : public Peripheral {
     Handler handler;
   };
 
-  Cycle update(Cycle /*now*/) override { return kNever; }
   void set_enabled(bool enabled);
   void on_llc_link(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent);
   void on_memory_link(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent);

@@ -4,15 +4,17 @@
 
 namespace vp {
 
-Mailbox::Mailbox(const sc_core::sc_module_name& name, Clock& clock)
-    : Peripheral(name, clock, VP_MAILBOX_BASE, VP_MAILBOX_SIZE), words_(VP_MAILBOX_SIZE / sizeof(std::uint32_t)) {
-  declare({{.count = static_cast<unsigned>(words_.size()),
-            .read = [this](unsigned word) { return words_[word]; },
-            .write = [this](unsigned word, const WordAccess& access) { words_[word] = access.merged(words_[word]); }}});
+Mailbox::Mailbox(const sc_core::sc_module_name& name, Clock& clock, Address base)
+    : Peripheral(name, clock, base, VP_MAILBOX_SIZE) {
+  declare({
+      {.name = "ENTRY", .offset = VP_MAILBOX_ENTRY},
+      {.name = "FLAG", .offset = VP_MAILBOX_FLAG, .storage = &flag_},
+      {.name = "PAGE", .bytes = VP_MAILBOX_SIZE},
+  });
 }
 
 Cycle Mailbox::update(Cycle now) {
-  interrupt.drive(words_[VP_MAILBOX_FLAG / sizeof(std::uint32_t)] & 1, now);
+  interrupt.drive(flag_ & 1, now);
   return kNever;
 }
 

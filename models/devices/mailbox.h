@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "models/devices/peripheral.h"
 
@@ -10,14 +9,14 @@ namespace vp {
 /// The SCMI mailbox: a page of storage, in which bit 0 of one word is an interrupt line.
 class Mailbox final : public Peripheral {
  public:
-  Mailbox(const sc_core::sc_module_name& name, Clock& clock);
+  Mailbox(const sc_core::sc_module_name& name, Clock& clock, Address base);
 
   InterruptOutput interrupt{"interrupt"};
 
  private:
   Cycle update(Cycle now) override;
 
-  std::vector<std::uint32_t> words_;
+  std::uint32_t flag_ = 0;
 };
 
 }  // namespace vp

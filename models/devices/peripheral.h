@@ -1,41 +1,37 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <deque>
 #include <optional>
 #include <vector>
 
 #include "models/bus/wires.h"
 #include "models/bus/word_port.h"
+#include "models/registers/register_map.h"
 
 namespace vp {
 
-/// A device that is a table of 32-bit registers. Gaps in the table read as zero and ignore writes. All words of a
-/// transaction are served in one cycle, so a 64-bit access never sees or leaves half a value.
+/// A device that is a table of registers, from which come decoding, reset values, debug transport and a log under the
+/// device's name. Gaps in the table read as zero and ignore writes. All words of a transaction are served in one cycle,
+/// so a 64-bit access never sees or leaves half a value.
 class Peripheral : public Block {
  public:
   TargetSocket& bus() { return port_.socket(); }
   Cycle tick(Cycle now) final;
 
  protected:
-  /// `count` registers, `stride` bytes apart. Each callback is optional, and gets the register's index.
-  struct Register {
-    Address offset = 0;
-    unsigned count = 1;
-    Address stride = sizeof(std::uint32_t);
-    std::function<std::uint32_t(unsigned)> read{};
-    std::function<void(unsigned, const WordAccess&)> write{};
-    /// Side effects, which debug transport skips.
-    std::function<void(unsigned)> after_read{};
-    std::function<void(unsigned, const WordAccess&)> after_write{};
-  };
+  using enum Register::Access;
 
+  /// `base` is the address at which the bus sees offset 0.
   Peripheral(const sc_core::sc_module_name& name, Clock& clock, Address base, Address size);
-  void declare(const std::vector<Register>& registers);
+  /// Gives the registers their reset values. Throws std::invalid_argument unless they are whole, aligned words.
+  void declare(std::vector<Register> rows);
+  /// For messages of the device's own.
+  const Logger& logger() const { return registers_.logger(); }
 
   /// Takes inputs and drives outputs, after the cycle's bus accesses. Returns the next cycle in which an output changes
   /// by itself, or kNever.
-  virtual Cycle update(Cycle now) = 0;
+  virtual Cycle update(Cycle /*now*/) { return kNever; }
 
  private:
   enum class Origin { kBus, kDebug };
@@ -44,7 +40,9 @@ class Peripheral : public Block {
 
   Address base_;
   Address size_;
-  std::vector<Register> registers_;
+  RegisterMap registers_;
+  /// For the rows that bring no storage.
+  std::deque<std::vector<std::uint32_t>> storage_;
   WordPort port_;
 };
 

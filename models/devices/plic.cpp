@@ -1,50 +1,57 @@
 #include "models/devices/plic.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace vp {
 
-Plic::Plic(const sc_core::sc_module_name& name, Clock& clock, bool errata)
-    : Peripheral(name, clock, VP_PLIC_BASE, VP_PLIC_SIZE) {
+Plic::Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata)
+    : Peripheral(name, clock, base, VP_PLIC_SIZE) {
+  const auto enable = [this, errata](unsigned word, std::uint32_t value) {
+    std::uint32_t* const first = &enabled_[word - word % kSetWords];
+    if (errata) std::fill_n(first, kSetWords, 0);
+    enabled_[word] = value;
+    *first &= ~bit_of(kNoSource);
+  };
   declare({
-      {.offset = VP_PLIC_PRIORITY,
+      {.name = "priority",
+       .offset = VP_PLIC_PRIORITY,
        .count = kSources,
-       .read = [this](unsigned source) { return priority_[source]; },
-       .write =
-           [this](unsigned source, const WordAccess& access) {
-             if (source != kNoSource) priority_[source] = access.merged(priority_[source]) & VP_PLIC_MAX_PRIORITY;
-           }},
-      {.offset = VP_PLIC_PENDING,
-       .count = kSources / kWordBits,
-       .read = [this](unsigned word) { return pending_[word]; }},
-      {.offset = VP_PLIC_THRESHOLD,
+       .mask = VP_PLIC_MAX_PRIORITY,
+       .storage = priority_.data(),
+       .on_write = [this](unsigned, std::uint32_t) { priority_[kNoSource] = 0; }},
+      {.name = "pending",
+       .offset = VP_PLIC_PENDING,
+       .bytes = sizeof(SourceSet),
+       .access = kReadOnly,
+       .storage = pending_.data()},
+      {.name = "enable",
+       .offset = VP_PLIC_ENABLE,
+       .count = kContexts,
+       .bytes = sizeof(SourceSet),
+       .stride = VP_PLIC_ENABLE_STRIDE,
+       .storage = enabled_.data(),
+       .on_write = enable},
+      {.name = "threshold",
+       .offset = VP_PLIC_THRESHOLD,
        .count = kContexts,
        .stride = VP_PLIC_CONTEXT_STRIDE,
-       .read = [this](unsigned context) { return threshold_[context]; },
-       .write =
-           [this](unsigned context, const WordAccess& access) {
-             threshold_[context] = access.merged(threshold_[context]) & VP_PLIC_MAX_PRIORITY;
-           }},
-      {.offset = VP_PLIC_CLAIM,
+       .mask = VP_PLIC_MAX_PRIORITY,
+       .storage = threshold_.data()},
+      {.name = "claim",
+       .offset = VP_PLIC_CLAIM,
        .count = kContexts,
        .stride = VP_PLIC_CONTEXT_STRIDE,
-       .read = [this](unsigned context) { return most_urgent(context); },
-       .after_read = [this](unsigned context) { claim(context); },
-       .after_write = [this](unsigned context, const WordAccess& access) { complete(context, access.merged(0)); }},
+       .access = kReadOnly,
+       .on_read = [this](unsigned context) { return most_urgent(context); },
+       .after_read = [this](unsigned context) { claim(context); }},
+      {.name = "complete",
+       .offset = VP_PLIC_CLAIM,
+       .count = kContexts,
+       .stride = VP_PLIC_CONTEXT_STRIDE,
+       .access = kWriteOnly,
+       .after_write = [this](unsigned context, std::uint32_t source) { complete(context, source); }},
   });
-  for (unsigned context = 0; context < kContexts; ++context) {
-    SourceSet& enabled = enabled_[context];
-    declare({{.offset = VP_PLIC_ENABLE + Address{context} * VP_PLIC_ENABLE_STRIDE,
-              .count = kSources / kWordBits,
-              .read = [&enabled](unsigned word) { return enabled[word]; },
-              .write =
-                  [&enabled, errata](unsigned word, const WordAccess& access) {
-                    const std::uint32_t written = access.merged(enabled[word]);
-                    if (errata) enabled = {};
-                    enabled[word] = written;
-                    enabled[0] &= ~bit_of(kNoSource);
-                  }}});
-  }
 }
 
 Input<InterruptLines>& Plic::sources(unsigned first_source) {
@@ -77,7 +84,8 @@ void Plic::request(unsigned source) {
 unsigned Plic::most_urgent(unsigned context) const {
   unsigned best = kNoSource;
   for (unsigned word = 0; word < pending_.size(); ++word) {
-    for (std::uint32_t waiting = pending_[word] & enabled_[context][word]; waiting != 0; waiting &= waiting - 1) {
+    const std::uint32_t enabled = enabled_[context * kSetWords + word];
+    for (std::uint32_t waiting = pending_[word] & enabled; waiting != 0; waiting &= waiting - 1) {
       const unsigned source = word * kWordBits + std::countr_zero(waiting);
       if (priority_[source] > priority_[best]) best = source;
     }
@@ -96,7 +104,7 @@ void Plic::claim(unsigned context) {
 // The specification ignores the completion of a source that the context has not enabled.
 void Plic::complete(unsigned context, unsigned source) {
   if (source >= kSources) return;
-  claimed_[source / kWordBits] &= ~(bit_of(source) & enabled_[context][source / kWordBits]);
+  claimed_[source / kWordBits] &= ~(bit_of(source) & enabled_[context * kSetWords + source / kWordBits]);
 }
 
 }  // namespace vp

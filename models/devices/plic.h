@@ -25,7 +25,7 @@ class Plic final : public Peripheral {
   static constexpr unsigned kContexts = 2 * VP_NUM_CORES;
 
   /// With `errata`, as on the board, writing an enable word clears the context's others.
-  Plic(const sc_core::sc_module_name& name, Clock& clock, bool errata = false);
+  Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata = false);
 
   /// The input whose bit i is source `first_source` + i. Call it during elaboration. Inputs may overlap: a source is
   /// high while any of them holds it high.
@@ -39,8 +39,9 @@ class Plic final : public Peripheral {
   static constexpr unsigned kSources = VP_PLIC_NUM_SOURCES;
   static constexpr unsigned kWordBits = 32;
   static constexpr unsigned kNoSource = 0;
+  static constexpr unsigned kSetWords = kSources / kWordBits;
   /// A bit for each source, laid out as in the registers.
-  using SourceSet = std::array<std::uint32_t, kSources / kWordBits>;
+  using SourceSet = std::array<std::uint32_t, kSetWords>;
 
   struct SourceGroup {
     explicit SourceGroup(Block& owner) : input(owner) {}
@@ -61,7 +62,8 @@ class Plic final : public Peripheral {
   std::array<std::uint32_t, kSources> priority_{};
   SourceSet pending_{};
   SourceSet claimed_{};
-  std::array<SourceSet, kContexts> enabled_{};
+  /// A SourceSet for each context.
+  std::array<std::uint32_t, kContexts * kSetWords> enabled_{};
   std::array<std::uint32_t, kContexts> threshold_{};
 };
 

@@ -16,44 +16,36 @@ constexpr std::uint8_t kFcrFifosOn = 0x01;
 constexpr std::uint8_t kLcrDivisorLatch = 0x80;
 constexpr std::uint8_t kMcrBits = 0x1F;
 constexpr std::uint8_t kMsrPeerReady = 0xB0;  // DCD, DSR and CTS.
-
-void store(std::uint8_t& byte, const WordAccess& access, std::uint8_t bits = 0xFF) {
-  byte = access.merged(byte) & bits;
-}
+constexpr std::uint8_t kByte = 0xFF;
 
 }  // namespace
 
-Uart::Uart(const sc_core::sc_module_name& name, Clock& clock, std::function<void(char)> transmit)
-    : Peripheral(name, clock, VP_UART_BASE, VP_UART_SIZE), transmit_(std::move(transmit)) {
+Uart::Uart(const sc_core::sc_module_name& name, Clock& clock, Address base, std::function<void(char)> transmit)
+    : Peripheral(name, clock, base, VP_UART_SIZE), transmit_(std::move(transmit)) {
+  const auto divisor_latched = [this] { return (line_control_ & kLcrDivisorLatch) != 0; };
+  const auto send = [this](unsigned, std::uint32_t character) {
+    transmit_(static_cast<char>(character));
+    acknowledged_ = false;
+  };
+  // The transmitter is always empty, so enabling its interrupt raises it.
+  const auto enable = [this](unsigned, std::uint32_t value) { acknowledged_ &= (value & kIerEmpty) != 0; };
   declare({
-      {.offset = VP_UART_DATA,
-       .read = [this](unsigned) { return divisor_latched() ? divisor_low_ : 0; },
-       .write =
-           [this](unsigned, const WordAccess& access) {
-             if (divisor_latched()) store(divisor_low_, access);
-           },
-       .after_write = [this](unsigned, const WordAccess& access) { send(access); }},
-      {.offset = VP_UART_IER,
-       .read = [this](unsigned) { return divisor_latched() ? divisor_high_ : interrupt_enable_; },
-       .write =
-           [this](unsigned, const WordAccess& access) {
-             divisor_latched() ? store(divisor_high_, access) : enable_interrupts(access);
-           }},
-      {.offset = VP_UART_IIR,
-       .read = [this](unsigned) { return identify_interrupt(); },
-       .write = [this](unsigned, const WordAccess& access) { store(fifo_control_, access); },
-       .after_read = [this](unsigned) { emptied_ = false; }},
-      {.offset = VP_UART_LCR,
-       .read = [this](unsigned) { return line_control_; },
-       .write = [this](unsigned, const WordAccess& access) { store(line_control_, access); }},
-      {.offset = VP_UART_MCR,
-       .read = [this](unsigned) { return modem_control_; },
-       .write = [this](unsigned, const WordAccess& access) { store(modem_control_, access, kMcrBits); }},
-      {.offset = VP_UART_LSR, .read = [](unsigned) { return VP_UART_LSR_MAY_SEND | VP_UART_LSR_ALL_SENT; }},
-      {.offset = VP_UART_MSR, .read = [](unsigned) { return kMsrPeerReady; }},
-      {.offset = VP_UART_SCR,
-       .read = [this](unsigned) { return scratch_; },
-       .write = [this](unsigned, const WordAccess& access) { store(scratch_, access); }},
+      {.name = "DLL", .offset = VP_UART_DATA, .when = divisor_latched, .mask = kByte},
+      {.name = "DLM", .offset = VP_UART_IER, .when = divisor_latched, .mask = kByte},
+      {.name = "RBR", .offset = VP_UART_DATA, .access = kReadOnly},
+      {.name = "THR", .offset = VP_UART_DATA, .access = kWriteOnly, .mask = kByte, .after_write = send},
+      {.name = "IER", .offset = VP_UART_IER, .mask = kIerBits, .storage = &interrupt_enable_, .on_write = enable},
+      {.name = "IIR",
+       .offset = VP_UART_IIR,
+       .access = kReadOnly,
+       .on_read = [this](unsigned) { return identify_interrupt(); },
+       .after_read = [this](unsigned) { acknowledged_ |= interrupting(); }},
+      {.name = "FCR", .offset = VP_UART_IIR, .access = kWriteOnly, .mask = kByte, .storage = &fifo_control_},
+      {.name = "LCR", .offset = VP_UART_LCR, .mask = kByte, .storage = &line_control_},
+      {.name = "MCR", .offset = VP_UART_MCR, .mask = kMcrBits},
+      {.name = "LSR", .offset = VP_UART_LSR, .access = kReadOnly, .reset = VP_UART_LSR_MAY_SEND | VP_UART_LSR_ALL_SENT},
+      {.name = "MSR", .offset = VP_UART_MSR, .access = kReadOnly, .reset = kMsrPeerReady},
+      {.name = "SCR", .offset = VP_UART_SCR, .mask = kByte},
   });
 }
 
@@ -62,25 +54,10 @@ Cycle Uart::update(Cycle now) {
   return kNever;
 }
 
-bool Uart::divisor_latched() const { return (line_control_ & kLcrDivisorLatch) != 0; }
-
-bool Uart::interrupting() const { return emptied_ && (interrupt_enable_ & kIerEmpty) != 0; }
+bool Uart::interrupting() const { return !acknowledged_ && (interrupt_enable_ & kIerEmpty) != 0; }
 
 std::uint32_t Uart::identify_interrupt() const {
   return ((fifo_control_ & kFcrFifosOn) != 0 ? kIirFifosOn : 0) | (interrupting() ? kIirEmpty : kIirNone);
-}
-
-void Uart::enable_interrupts(const WordAccess& access) {
-  // Enabling the interrupt raises it, since the transmitter is always empty.
-  if ((interrupt_enable_ & kIerEmpty) == 0) emptied_ = true;
-  store(interrupt_enable_, access, kIerBits);
-}
-
-void Uart::send(const WordAccess& access) {
-  const bool writes_low_byte = (access.strobe & 1) != 0;
-  if (divisor_latched() || !writes_low_byte) return;
-  transmit_(static_cast<char>(access.data));
-  emptied_ = true;
 }
 
 }  // namespace vp

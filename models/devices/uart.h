@@ -11,29 +11,22 @@ namespace vp {
 /// which it is written, whatever the baud rate. There is no receiver and no loopback.
 class Uart final : public Peripheral {
  public:
-  Uart(const sc_core::sc_module_name& name, Clock& clock, std::function<void(char)> transmit);
+  Uart(const sc_core::sc_module_name& name, Clock& clock, Address base, std::function<void(char)> transmit);
 
   /// Bit 0 is the transmitter-empty interrupt.
   InterruptOutput interrupt{"interrupt"};
 
  private:
   Cycle update(Cycle now) override;
-  bool divisor_latched() const;
   bool interrupting() const;
   std::uint32_t identify_interrupt() const;
-  void enable_interrupts(const WordAccess& access);
-  void send(const WordAccess& access);
 
   std::function<void(char)> transmit_;
-  std::uint8_t divisor_low_ = 0;
-  std::uint8_t divisor_high_ = 0;
-  std::uint8_t interrupt_enable_ = 0;
-  std::uint8_t fifo_control_ = 0;
-  std::uint8_t line_control_ = 0;
-  std::uint8_t modem_control_ = 0;
-  std::uint8_t scratch_ = 0;
-  /// The transmitter has emptied, and software has not yet seen that in IIR.
-  bool emptied_ = false;
+  std::uint32_t interrupt_enable_ = 0;
+  std::uint32_t fifo_control_ = 0;
+  std::uint32_t line_control_ = 0;
+  /// Software has seen the interrupt in IIR, and has since neither sent a character nor disabled it.
+  bool acknowledged_ = false;
 };
 
 }  // namespace vp

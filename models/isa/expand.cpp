@@ -7,8 +7,6 @@ namespace vp::isa {
 namespace {
 
 constexpr std::uint32_t kNone = 0;
-constexpr unsigned kRa = 1;
-constexpr unsigned kSp = 2;
 constexpr std::uint32_t kEbreakBits = 0x00100073;
 constexpr std::uint32_t kArithmeticShift = 0x400;
 

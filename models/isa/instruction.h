@@ -31,6 +31,12 @@ enum class Op : std::uint8_t {
 };
 // clang-format on
 
+/// Integer registers, as the calling convention names them.
+inline constexpr unsigned kRa = 1;
+inline constexpr unsigned kSp = 2;
+inline constexpr unsigned kT0 = 5;
+inline constexpr unsigned kA0 = 10;
+
 /// A register that the instruction does not use is x0, and an immediate that it does not have is 0. So an ALU's second
 /// operand is always rs2 + imm, and `lui` is an addition to x0.
 struct Instruction {
@@ -51,6 +57,9 @@ struct Instruction {
   unsigned length() const { return compressed() ? 2 : 4; }
   bool is_conditional_branch() const { return op >= Op::kBeq && op <= Op::kBgeu; }
   bool is_csr_access() const { return op >= Op::kCsrRead && op <= Op::kCsrClear; }
+  bool is_jump() const { return op == Op::kJal || op == Op::kJalr; }
+  bool is_call() const { return is_jump() && rd != 0; }
+  bool is_trap_return() const { return op == Op::kMret || op == Op::kSret; }
 };
 
 /// The first instruction in `word`.

@@ -68,7 +68,7 @@ Cycle Llc::tick(Cycle now) {
   if (flush_ends) flush_.finish();
   if (served) {
     if (access->write) registers_.write(*access);
-    register_port.complete(register_value);
+    complete_register(*access, register_value);
   }
   return due_;
 }

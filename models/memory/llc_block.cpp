@@ -16,6 +16,26 @@ void exchange_bytes(const Payload& payload, std::uint8_t* stored, unsigned bytes
   }
 }
 
+/// By address, since they lie in two pages.
+std::vector<Register> llc_register_table() {
+  constexpr Address kPage = VP_LLC_CONFIG_BASE;
+  constexpr Register::Access kReadOnly = Register::kReadOnly;
+  return {
+      {.name = "SCRATCHPAD_WAYS", .offset = kPage + VP_LLC_SCRATCHPAD_WAYS, .bytes = 8},
+      {.name = "FLUSH", .offset = kPage + VP_LLC_FLUSH, .bytes = 8},
+      {.name = "FLUSHED_WAYS", .offset = kPage + VP_LLC_FLUSHED_WAYS, .bytes = 8, .access = kReadOnly},
+      {.name = "SELF_TEST", .offset = kPage + VP_LLC_SELF_TEST, .bytes = 8, .access = kReadOnly},
+      {.name = "NUM_WAYS", .offset = kPage + VP_LLC_NUM_WAYS, .bytes = 8, .access = kReadOnly},
+      {.name = "NUM_SETS", .offset = kPage + VP_LLC_NUM_SETS, .bytes = 8, .access = kReadOnly},
+      {.name = "NUM_BLOCKS", .offset = kPage + VP_LLC_NUM_BLOCKS, .bytes = 8, .access = kReadOnly},
+      {.name = "VERSION", .offset = kPage + VP_LLC_VERSION, .bytes = 8, .access = kReadOnly},
+      {.name = "WAY_MASK", .offset = kPage + VP_LLC_WAY_MASK, .count = VP_LLC_NUM_SOURCES, .bytes = 2},
+      {.name = "CACHED_START", .offset = VP_LLC_CACHED_START},
+      {.name = "CACHED_END", .offset = VP_LLC_CACHED_END},
+      {.name = "SCRATCHPAD_START", .offset = VP_LLC_SCRATCHPAD_START},
+  };
+}
+
 }  // namespace
 
 unsigned axi_size_of(const Payload& payload) {
@@ -34,7 +54,13 @@ LlcBlock::LlcBlock(const sc_core::sc_module_name& name, Clock& clock, const LlcC
       ways_(config.ways),
       sets_(config.sets),
       holds_(std::size_t{config.sets} * config.ways, kNothing),
-      half_filled_(bypass_line()) {}
+      half_filled_(bypass_line()),
+      register_map_(this->name(), llc_register_table()) {}
+
+void LlcBlock::complete_register(const WordAccess& access, std::uint32_t read_data) {
+  register_map_.log(access.address, access, read_data, clock().now());
+  register_port.complete(read_data);
+}
 
 void LlcBlock::begin_refill(unsigned line, Address address) {
   if (line != bypass_line()) holds_[line] = address;

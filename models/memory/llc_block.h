@@ -8,6 +8,7 @@
 #include "models/bus/word_port.h"
 #include "models/memory/config.h"
 #include "models/memory/llc_directory.h"
+#include "models/registers/register_map.h"
 
 namespace vp {
 
@@ -26,6 +27,8 @@ class LlcBlock : public Block {
   virtual std::uint8_t* line_bytes(unsigned line) = 0;
   /// Performs the access in no time. No value if it would have to wait.
   virtual std::optional<std::uint32_t> debug_register(const WordAccess& access) = 0;
+  /// Ends the word that waits at `register_port`.
+  void complete_register(const WordAccess& access, std::uint32_t read_data);
 
   unsigned line_of(unsigned set, unsigned way) const { return set * ways_ + way; }
   /// The line after the last carries the data that is not cached.
@@ -60,6 +63,7 @@ class LlcBlock : public Block {
   std::vector<Address> holds_;
   unsigned half_filled_;
   std::array<Fifo<Payload*, 8>, 2> at_memory_;
+  RegisterMap register_map_;
 };
 
 /// AxSIZE: a single beat is as narrow as its bytes allow.

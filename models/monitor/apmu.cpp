@@ -10,6 +10,7 @@
 #include "models/monitor/errata.h"
 #include "models/monitor/event_ports.h"
 #include "models/monitor/factory.h"
+#include "models/registers/register_map.h"
 
 namespace vp {
 namespace {
@@ -20,6 +21,29 @@ constexpr std::uint32_t kMinDspmBytes = 1024;
 bool is_size(std::uint32_t bytes, std::uint32_t least, std::uint32_t most) {
   return std::has_single_bit(bytes) && bytes >= least && bytes <= most;
 }
+
+/// By address.
+std::vector<Register> apmu_register_table(const ApmuConfig& config) {
+  const auto of_each_counter = [](const char* name, Address offset) {
+    return Register{
+        .name = name, .offset = VP_APMU_COUNTER0 + offset, .count = VP_NUM_COUNTERS, .stride = VP_COUNTER_STRIDE};
+  };
+  return {
+      {.name = "TIMER", .offset = VP_APMU_TIMER, .bytes = 8, .access = Register::kReadOnly},
+      {.name = "PERIOD", .offset = VP_APMU_PERIOD, .bytes = 8},
+      {.name = "STATUS", .offset = VP_APMU_STATUS},
+      {.name = "BOOT_ADDRESS", .offset = VP_APMU_BOOT_ADDRESS},
+      of_each_counter("COUNTER", VP_COUNTER_VALUE),
+      of_each_counter("EVENT_SEL", VP_COUNTER_EVENT_SEL),
+      of_each_counter("EVENT_INFO", VP_COUNTER_EVENT_INFO),
+      of_each_counter("INITIAL_BUDGET", VP_COUNTER_BUDGET),
+      {.name = "ISPM", .offset = VP_ISPM_BASE, .bytes = config.ispm_bytes},
+      {.name = "DSPM", .offset = config.dspm_base(), .bytes = config.dspm_bytes},
+  };
+}
+
+/// A page of registers repeats every 16 bytes.
+Address without_mirrors(Address address) { return address < VP_ISPM_BASE ? address & ~Address{0xFF0} : address; }
 
 }  // namespace
 
@@ -32,7 +56,8 @@ struct Apmu::Parts {
         bus("bus", owner, [this](const WordAccess& access) { return debug(access); }),
         manager("manager", owner),
         // A packet takes a place in its FIFO whether or not it is selected.
-        ports(owner, config.has_own_clock() ? nullptr : logic.get()) {
+        ports(owner, config.has_own_clock() ? nullptr : logic.get()),
+        registers(owner.name(), apmu_register_table(config)) {
     if (!config.has_own_clock()) return;
     for (PortCounts& port : counts) fifos.emplace_back(config.fifo_depth, config.crossing_cycles, port);
   }
@@ -43,7 +68,7 @@ struct Apmu::Parts {
   void step(Cycle own_now, const PortPackets* packets);
   const ApmuLogic::Response* take_response();
   void send_request(const WordAccess& access);
-  void tell_of_read(const WordAccess& access) const;
+  void complete_word(std::uint32_t read_data);
   void tell_of_fall(InterruptLines fallen) const;
   /// Ends the idle cycles that have elapsed, and returns the logic for a look at its state.
   ApmuLogic& current_logic();
@@ -76,6 +101,7 @@ struct Apmu::Parts {
   PayloadPool pool;
   EventPorts ports;
   std::array<PortCounts, VP_NUM_PORTS> counts;
+  RegisterMap registers;
 };
 
 inline Cycle Apmu::Parts::tick_on_soc_clock(Cycle now) {
@@ -112,12 +138,7 @@ inline void Apmu::Parts::step(Cycle own_now, const PortPackets* packets) {
   if (request) inputs.manager = take_response();
   const Cycle cycles = own_now + 1 - std::exchange(evaluated, own_now + 1);
   const ApmuLogic::Outputs& outputs = logic->advance(cycles, inputs);
-  if (outputs.bus) {
-    tell_of_read(*word);
-    word = nullptr;
-    serving_word = false;
-    bus.complete(*outputs.bus);
-  }
+  if (outputs.bus) complete_word(*outputs.bus);
   if (outputs.manager != nullptr && !request) send_request(*outputs.manager);
   if (outputs.reselected) alert_until = own_now + EventPorts::kHorizon;
   const InterruptLines fallen = std::exchange(lines, outputs.interrupts) & ~outputs.interrupts;
@@ -127,9 +148,14 @@ inline void Apmu::Parts::step(Cycle own_now, const PortPackets* packets) {
     tell_of_fall(fallen);
 }
 
-void Apmu::Parts::tell_of_read(const WordAccess& access) const {
-  if (observer == nullptr || access.write || (access.strobe & 1) != 0) return;
-  observer->on_unaligned_read(access.address + std::countr_zero(access.strobe));
+void Apmu::Parts::complete_word(std::uint32_t read_data) {
+  const WordAccess& access = *std::exchange(word, nullptr);
+  if (observer != nullptr && !access.write && (access.strobe & 1) == 0) {
+    observer->on_unaligned_read(access.address + std::countr_zero(access.strobe));
+  }
+  registers.log(without_mirrors(access.address), access, read_data, owner.clock().now());
+  serving_word = false;
+  bus.complete(read_data);
 }
 
 void Apmu::Parts::tell_of_fall(InterruptLines fallen) const {

@@ -1,9 +1,10 @@
 #include "platform/cli/debug_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <system_error>
 
 #include "common/input_error.h"
@@ -11,6 +12,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/cli/option_readers.h"
+#include "platform/soc/topology.h"
 
 namespace vp {
 namespace {
@@ -34,6 +36,41 @@ CycleWindow parse_window(std::string_view option, std::string_view text) {
 
 CommandLine::Reader read_window(std::optional<CycleWindow>& window) {
   return [&window](const std::string& option, const std::string& text) { window = parse_window(option, text); };
+}
+
+CommandLine::Reader read_log(std::vector<LogSetting>& settings) {
+  return [&settings](const std::string& option, const std::string& text) {
+    for (const std::string_view item : split(text, ',')) {
+      const std::vector<std::string_view> parts = split(item, '=');
+      const auto level = parts.size() == 2 ? std::ranges::find(kLogLevelNames, parts[1]) : kLogLevelNames.end();
+      if (level == kLogLevelNames.end()) {
+        throw InputError(fmt::format("{} needs BLOCK=LEVEL, not {}", option, in_quotes(item)),
+                         {.notes = {fmt::format("the levels are: {}", fmt::join(kLogLevelNames, ", "))},
+                          .hint = "write a list such as --log plic=debug,llc=info"});
+      }
+      settings.push_back({std::string(parts[0]), static_cast<LogLevel>(level - kLogLevelNames.begin())});
+    }
+  };
+}
+
+void check_logged_blocks(const std::vector<LogSetting>& settings, const Experiment& experiment) {
+  std::set<std::string> blocks = {
+      std::string(kAllBlocks), "apmu", "clint", "llc", "llc_counters", "mailbox", "plic", "rom", "uart"};
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) blocks.insert(fmt::format("evu{}", core));
+  // A plug-in's block has the name of its range.
+  for (const ResolvedRun& run : experiment.runs) {
+    const Topology topology = topology_of(run.config.soc);
+    for (const AddressRange& range : topology.ranges()) {
+      if (std::ranges::count(board_topology().ranges(), range.name, &AddressRange::name) == 0)
+        blocks.insert(range.name);
+    }
+  }
+  for (const LogSetting& setting : settings) {
+    if (blocks.contains(setting.block)) continue;
+    throw InputError("--log knows no block " + in_quotes(setting.block),
+                     {.notes = {fmt::format("the blocks are: {}", fmt::join(blocks, ", "))},
+                      .hint = did_you_mean(setting.block, {blocks.begin(), blocks.end()})});
+  }
 }
 
 // The run's own process opens it again.
@@ -71,6 +108,7 @@ void declare_debug_options(CommandLine& line, DebugConfig& debug) {
   line.option("--trace", "[FROM:TO]", read_window(debug.trace), "Write each instruction of the harts and the PE", ":");
   line.option("--timeline", "[FROM:TO]", read_window(debug.timeline), "Write timeline.json for Perfetto", ":");
   line.option("--wave", "FROM:TO", read_window(debug.wave), "Write these cycles to wave.fst for GTKWave");
+  line.option("--log", "BLOCK=LEVEL", read_log(debug.log), "Show register accesses, as in plic=debug,llc=info");
 }
 
 void apply_debug_options(const DebugConfig& debug, const std::vector<std::string>& named, bool both_fidelities,
@@ -79,8 +117,10 @@ void apply_debug_options(const DebugConfig& debug, const std::vector<std::string
   for (ResolvedRun& run : experiment.runs) {
     if (!named.empty() && std::ranges::find(named, run.name) == named.end()) continue;
     run.config.debug = debug;
+    run.config.debug.run_name = run.name;
     watched.push_back(run.name);
   }
+  if (!debug.log.empty()) check_logged_blocks(debug.log, experiment);
   if (debug.has_debugger()) check_debugger(debug, both_fidelities, watched);
 }
 

@@ -30,9 +30,9 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string reproducing_command(const Arguments& arguments, const Overrides& overrides) {
-  constexpr std::array<std::string_view, 11> kIncidental = {"--out",   "--jobs",       "--quiet",  "--no-cache",
-                                                            "--gdb",   "--gdb-pe",     "--cache",  "--executor",
-                                                            "--slurm", "--array-size", "--retries"};
+  constexpr std::array<std::string_view, 12> kIncidental = {"--out",      "--jobs",   "--quiet",      "--no-cache",
+                                                            "--gdb",      "--gdb-pe", "--log",        "--cache",
+                                                            "--executor", "--slurm",  "--array-size", "--retries"};
   std::string command = is_installed() ? "vp" : "./vp";
   bool is_kept = true;
   for (const std::string& argument : arguments) {

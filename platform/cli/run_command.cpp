@@ -142,8 +142,9 @@ ExitCode run_command(const Arguments& arguments, const Context& context) {
   options.overrides.has_rtl = context.simulator.has_rtl;
   BuildCache::set_answers(!options.no_cache);
   const ScenarioRequest request = request_of(options, arguments);
+  // Progress would write over the lines of a log.
   const Report report = run_scenario(request, context.simulator, RunStore(cache_dir("runs"), !options.no_cache),
-                                     context.terminal(options.quiet));
+                                     context.terminal(options.quiet || !options.debug.log.empty()));
 
   context.out << summary(report) << std::flush;
   print_notices(skip_notices(report), context.err);

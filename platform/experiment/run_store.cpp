@@ -35,7 +35,7 @@ std::optional<StoredRun> read_entry(const fs::path& file, const Task& task) try 
   const std::string heading = bytes.substr(0, bytes.find('\n'));
   const std::string_view encoded = std::string_view(bytes).substr(heading.size() + 1);
   StoredRun entry{decode_result(encoded), heading.substr(heading.find(' ') + 1)};
-  entry.is_current = heading.starts_with(seal_of(task, entry.result, encoded)) && !task.config.debug.has_debugger();
+  entry.is_current = heading.starts_with(seal_of(task, entry.result, encoded)) && !task.config.debug.must_simulate();
   return entry;
 } catch (const std::exception&) {
   return std::nullopt;

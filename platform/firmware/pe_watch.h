@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/bus/recent_instructions.h"
+#include "models/isa/instruction.h"
 #include "models/monitor/pe_status.h"
 #include "platform/firmware/counter_stores.h"
 
@@ -12,13 +13,12 @@ class PeWatch final : public PeObserver {
   explicit PeWatch(CounterStores& counters) : counters_(counters) {}
 
   void on_commit(const PeCommit& commit, Cycle now) override {
-    constexpr std::uint32_t kOpcodeBits = 0x7F;
-    constexpr std::uint32_t kStoreOpcode = 0x23;
     if (commit.trap) return;
     commits_.add({commit.pc, now, commit.instruction});
-    if (!CounterStores::covers(commit.memory_address) || (commit.instruction & kOpcodeBits) != kStoreOpcode) return;
-    const unsigned bytes = 1U << (commit.instruction >> 12 & 3);
-    counters_.on_store({commit.pc, commit.memory_address, bytes, commit.store_data}, std::nullopt, now);
+    if (!CounterStores::covers(commit.memory_address)) return;
+    const isa::Instruction access = isa::decode(commit.instruction, isa::Isa::kRv32ImcCounters);
+    if (access.op != isa::Op::kStore) return;
+    counters_.on_store({commit.pc, commit.memory_address, access.bytes, commit.store_data}, std::nullopt, now);
   }
 
   /// Whole turns are skipped, so the last instructions are the same.

@@ -1,10 +1,11 @@
 #include "platform/guest/floating_point.h"
 
+#include "models/isa/encoding.h"
+
 namespace vp {
 
 bool needs_fpu(std::uint64_t cause, std::uint64_t tval) {
-  constexpr std::uint64_t kIllegalInstruction = 2;
-  if (cause != kIllegalInstruction) return false;
+  if (cause != isa::kIllegalInstruction) return false;
   if (const unsigned quadrant = tval & 3; quadrant != 3) {
     const unsigned funct3 = tval >> 13 & 7;
     return quadrant != 1 && (funct3 == 1 || funct3 == 5);  // c.fld and c.fsd, and their forms for the stack.

@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
+#include "common/log/logger.h"
 #include "models/bus/cycle.h"
 
 namespace vp {
@@ -23,8 +26,13 @@ struct DebugConfig {
   std::optional<CycleWindow> trace;
   std::optional<CycleWindow> timeline;
   std::optional<CycleWindow> wave;
+  std::vector<LogSetting> log{};
+  /// What the lines of the log begin with.
+  std::string run_name{};
 
   bool has_debugger() const { return gdb_port || gdb_pe_port; }
+  /// An earlier result cannot stand in for the run.
+  bool must_simulate() const { return has_debugger() || !log.empty(); }
 };
 
 }  // namespace vp

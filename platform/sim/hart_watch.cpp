@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/isa/instruction.h"
 #include "platform/guest/floating_point.h"
 
 namespace vp {
@@ -17,18 +18,15 @@ void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
 }
 
 void HartWatch::pass_landmarks(const Commit& commit) {
-  constexpr unsigned kRa = 1;
-  constexpr unsigned kSp = 2;
-  constexpr unsigned kA0 = 10;
   if (commit.pc == roi_symbols_.begin && !measured_call_) {
-    if (!roi_symbols_.end) measured_call_ = {registers_[kRa], registers_[kSp]};
+    if (!roi_symbols_.end) measured_call_ = {registers_[isa::kRa], registers_[isa::kSp]};
     mark_region(true);
-  } else if (commit.pc == roi_symbols_.end || measured_call_ == std::pair(commit.pc, registers_[kSp])) {
+  } else if (commit.pc == roi_symbols_.end || measured_call_ == std::pair(commit.pc, registers_[isa::kSp])) {
     measured_call_.reset();
     mark_region(false);
   }
   if (commit.pc == roi_symbols_.exit)
-    exit(roi_symbols_.exit_has_code ? static_cast<std::uint32_t>(registers_[kA0]) : 0);
+    exit(roi_symbols_.exit_has_code ? static_cast<std::uint32_t>(registers_[isa::kA0]) : 0);
 }
 
 void HartWatch::mark_region(bool begins) {

@@ -11,6 +11,7 @@ namespace vp {
 
 std::vector<std::unique_ptr<Instrument>> make_instruments(const WatchedRun& run) {
   const DebugConfig& debug = run.plan.config.debug;
+  start_logs(debug.log, debug.run_name);
   std::vector<std::unique_ptr<Instrument>> instruments;
   instruments.push_back(make_series_recorder(run));
   instruments.push_back(make_errata_instrument(run));

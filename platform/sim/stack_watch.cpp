@@ -31,7 +31,7 @@ bool StackWatch::follow(const Commit& commit) {
 
   // A frame is made by arithmetic on sp, and a switch of stacks by a move, a load or a swap.
   const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
-  if (instruction.unit != isa::Unit::kAlu || (instruction.rs1 != kSp && instruction.rs2 != kSp)) return false;
+  if (instruction.unit != isa::Unit::kAlu || (instruction.rs1 != isa::kSp && instruction.rs2 != isa::kSp)) return false;
   overflow_ = {commit.pc, top_ - commit.rd_value};
   return true;
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "models/core/core_observer.h"
+#include "models/isa/instruction.h"
 #include "platform/sim/run_plan.h"
 
 namespace vp {
@@ -23,15 +24,13 @@ class StackWatch {
   StackWatch(const RunPlan& plan, unsigned hart);
 
   /// Needs at least the commits that write sp.
-  bool overflows_at(const Commit& commit) { return commit.rd == kSp && follow(commit); }
+  bool overflows_at(const Commit& commit) { return commit.rd == isa::kSp && follow(commit); }
 
   Address bytes() const { return top_ - limit_; }
   /// The first.
   const std::optional<Overflow>& overflow() const { return overflow_; }
 
  private:
-  static constexpr unsigned kSp = 2;
-
   bool follow(const Commit& commit);
 
   Address top_ = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/isa/encoding.h"
+
 namespace vp {
 namespace {
 
@@ -10,10 +12,8 @@ namespace {
 constexpr unsigned kMaxRepeats = 5000;
 
 bool is_call(const Trap& trap) {
-  constexpr std::uint64_t kBreakpoint = 3;
-  constexpr std::uint64_t kFirstEcall = 8;
-  constexpr std::uint64_t kLastEcall = 11;
-  return trap.cause == kBreakpoint || (trap.cause >= kFirstEcall && trap.cause <= kLastEcall);
+  return trap.cause == isa::kBreakpoint ||
+         (trap.cause >= isa::kEnvironmentCall && trap.cause - isa::kEnvironmentCall <= isa::kMachine);
 }
 
 }  // namespace

@@ -11,8 +11,8 @@ constexpr DramConfig kRegisterTiming = {.read_cycles = 2, .write_cycles = 2};
 
 BoardDevices::BoardDevices(SocBuilder& soc, Tap& memory_link)
     : soc_(soc),
-      mailbox_("mailbox", soc.clock),
-      llc_counters_("llc_counters", soc.clock,
+      mailbox_("mailbox", soc.clock, VP_MAILBOX_BASE),
+      llc_counters_("llc_counters", soc.clock, VP_SOC_CONTROL_BASE,
                     [&soc, &memory_link](LinkObserver& in_front, LinkObserver& behind) {
                       soc.memory.llc_link.add_observer(in_front);
                       memory_link.add_observer(behind);
@@ -29,7 +29,7 @@ BoardDevices::BoardDevices(SocBuilder& soc, Tap& memory_link)
 }
 
 void BoardDevices::add_rom(std::span<const std::uint8_t> code) {
-  soc_.map({"rom"}, rom_.emplace("rom", soc_.clock, code).bus());
+  soc_.map({"rom"}, rom_.emplace("rom", soc_.clock, VP_ROM_BASE, VP_ROM_FETCH_BASE, code).bus());
   soc_.memory.crossbar.map_fetches(VP_ROM_FETCH_BASE, VP_ROM_FETCH_SIZE);
 }
 

@@ -22,9 +22,9 @@ SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks)
              .dram{"dram", clock, VP_DRAM_BASE, VP_DRAM_SIZE, config.dram},
              .sram{"sram", clock, VP_SRAM_BASE, VP_SRAM_SIZE, kSramTiming}},
       apmu("apmu", clock, config.apmu),
-      plic("plic", clock, config.apmu.errata),
-      clint("clint", clock),
-      uart("uart", clock, std::move(hooks.on_console)),
+      plic("plic", clock, VP_PLIC_BASE, config.apmu.errata),
+      clint("clint", clock, VP_CLINT_BASE),
+      uart("uart", clock, VP_UART_BASE, std::move(hooks.on_console)),
       topology_(topology_of(config)) {
   const Manager& core0 = topology_.manager("core0");
   memory.ccu.out().bind(memory.crossbar.add_manager(core0.port, core0.source, VP_NUM_CORES));

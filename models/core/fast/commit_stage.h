@@ -103,8 +103,9 @@ class CommitStage {
     cycle.events |= kEvents[static_cast<unsigned>(instruction.kind)];
     parts_.counts.count_commit(instruction.kind);
     parts_.evu.on_commit(slot.pc);
-    constexpr unsigned kSp = 2;  // Always told, so that a stack can be watched at little cost.
-    if (parts_.observers.count_commit(slot.pc, cycle.now, instruction.bits) || instruction.rd == kSp) [[unlikely]] {
+    // A write to sp is always told, so that a stack can be watched at little cost.
+    if (parts_.observers.count_commit(slot.pc, cycle.now, instruction.bits) || instruction.rd == isa::kSp)
+        [[unlikely]] {
       report_commit(cycle, slot);
     }
   }

@@ -167,7 +167,7 @@ class FastTile final : public Tile, private TileEditor {
     beat_.moved();
   }
 
-  void serve_evu(const WordAccess& access) { evu_port_.complete(access_evu(access)); }
+  void serve_evu(const WordAccess& access) { complete_evu(access, access_evu(access)); }
 
   std::uint32_t access_evu(const WordAccess& access) {
     const std::uint32_t old = evu_.read(evu_word_of(access));

@@ -121,7 +121,7 @@ Cycle RtlTile::tick(Cycle now) {
   }
   disturbed_ = access != nullptr;
   sample_bus();
-  if (access != nullptr) evu_port_.complete(pins.evu_rdata_o);
+  if (access != nullptr) complete_evu(*access, pins.evu_rdata_o);
   report(now);
 
   EventPacket packet = EventPacket::unpack(pins.evu_packet_o);

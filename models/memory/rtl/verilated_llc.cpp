@@ -160,7 +160,7 @@ Cycle VerilatedLlc::tick(Cycle now) {
   rtl_->reg_clk_i = served && access->write;
   rtl_->eval();
 
-  if (served) register_port.complete(register_value);
+  if (served) complete_register(*access, register_value);
   if (r_free && rtl_->r_valid_o != 0) begin_read_response();
   if (b_free && rtl_->b_valid_o != 0) begin_write_response();
   if (aw_free && rtl_->mem_aw_valid_o != 0) send_memory_write();

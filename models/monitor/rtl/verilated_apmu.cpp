@@ -6,16 +6,13 @@
 #include <limits>
 
 #include "models/bus/verilated_design.h"
+#include "models/isa/encoding.h"
 
 namespace vp {
 namespace {
 
 /// The layout of vp_apmu_pkg::commit_t. Fields that mean nothing for an instruction hold leftovers there.
 PeCommit unpack_commit(const VlWide<6>& words, bool trapped) {
-  constexpr std::uint32_t kFetchFault = 1;
-  constexpr std::uint32_t kIllegalInstruction = 2;
-  constexpr std::uint32_t kLoadOpcode = 0x03;
-  constexpr std::uint32_t kStoreOpcode = 0x23;
   const std::uint32_t flags = words[5];
   PeCommit commit{.pc = words[0],
                   .instruction = words[1],
@@ -26,13 +23,14 @@ PeCommit unpack_commit(const VlWide<6>& words, bool trapped) {
   if (trapped) {
     const std::uint32_t cause = flags >> 5 & 0x1F;
     commit.trap = PeTrap{.pc = commit.pc, .cause = cause, .tval = words[4]};
-    if (cause == kFetchFault || (cause == kIllegalInstruction && commit.compressed)) commit.instruction = 0;
-    if (cause == kFetchFault) commit.compressed = false;
-    if (cause == kFetchFault || cause == kIllegalInstruction) return commit;
+    if (cause == isa::kFetchAccessFault || (cause == isa::kIllegalInstruction && commit.compressed))
+      commit.instruction = 0;
+    if (cause == isa::kFetchAccessFault) commit.compressed = false;
+    if (cause == isa::kFetchAccessFault || cause == isa::kIllegalInstruction) return commit;
   }
   const std::uint32_t opcode = commit.instruction & 0x7F;
-  if (opcode == kLoadOpcode || opcode == kStoreOpcode) commit.memory_address = words[2];
-  if (opcode == kStoreOpcode) commit.store_data = words[3];
+  if (opcode == isa::kOpcodeLoad || opcode == isa::kOpcodeStore) commit.memory_address = words[2];
+  if (opcode == isa::kOpcodeStore) commit.store_data = words[3];
   return commit;
 }
 

@@ -7,10 +7,7 @@ namespace vp::pe_test {
 
 EvuRegisters::EvuRegisters(const sc_core::sc_module_name& name, Clock& clock)
     : Peripheral(name, clock, VP_EVU_BASE, VP_NUM_CORES * VP_EVU_STRIDE) {
-  declare(
-      {{.count = static_cast<unsigned>(words_.size()),
-        .read = [this](unsigned index) { return words_[index]; },
-        .write = [this](unsigned index, const WordAccess& access) { words_[index] = access.merged(words_[index]); }}});
+  declare({{.name = "EVU", .count = VP_NUM_CORES, .bytes = VP_EVU_STRIDE, .storage = words_.data()}});
 }
 
 unsigned EvuRegisters::slots_with(unsigned core, unsigned code) const {

@@ -17,8 +17,6 @@ class EvuRegisters final : public Peripheral {
   unsigned slots_with(unsigned core, unsigned code) const;
 
  private:
-  Cycle update(Cycle /*now*/) override { return kNever; }
-
   std::array<std::uint32_t, VP_NUM_CORES * VP_EVU_STRIDE / sizeof(std::uint32_t)> words_{};
 };
 

@@ -21,7 +21,7 @@ std::vector<ResolvedRun> with_twins(const Experiment& rtl, const Experiment& fas
   bool any_differs = false;
   for (ResolvedRun twin : fast.runs) {
     any_differs |= blocks_of(twin.config, Fidelity::kRtl) != blocks_of(rtl.find_run(twin.name)->config, Fidelity::kRtl);
-    twin.name = twin_name(twin.name);
+    twin.name = twin.config.debug.run_name = twin_name(twin.name);
     runs.push_back(std::move(twin));
   }
   if (!any_differs) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "firmware/sdk/include/vp/boot_regs.h"
+#include "models/isa/encoding.h"
 #include "models/monitor/errata.h"
 #include "platform/firmware/pe_place.h"
 #include "platform/guest/trap_text.h"
@@ -99,14 +100,12 @@ void ErrataWatch::check_first_instructions(const PeCommit& commit) {
 }
 
 void ErrataWatch::check_pe_access(const PeCommit& commit) {
-  constexpr std::uint32_t kLoadOpcode = 0x03;
-  constexpr std::uint32_t kStoreOpcode = 0x23;
-  constexpr std::uint32_t kIllegalInstruction = 2;
-  const std::uint32_t opcode = commit.instruction & 0x7F;
+  const std::uint32_t opcode = isa::field(commit.instruction, 6, 0);
   const Store access{commit.pc, commit.memory_address, 1U << (commit.instruction >> 12 & 3), commit.store_data};
   const Address last = access.address + access.bytes - 1;
   if (in_dspm(access.address) && in_dspm(last)) return;
-  if ((opcode != kLoadOpcode && opcode != kStoreOpcode) || (commit.trap && commit.trap->cause == kIllegalInstruction)) {
+  if ((opcode != isa::kOpcodeLoad && opcode != isa::kOpcodeStore) ||
+      (commit.trap && commit.trap->cause == isa::kIllegalInstruction)) {
     return;
   }
 
@@ -118,9 +117,9 @@ void ErrataWatch::check_pe_access(const PeCommit& commit) {
     findings_[Erratum::kWildAccess] = {
         site, fmt::format("{} {:#x}, which hangs the board's PE: that reaches only the DSPM and the APMU's and EVUs' "
                           "registers{}",
-                          opcode == kStoreOpcode ? "stores to" : "loads from", access.address, kTryErrata)};
+                          opcode == isa::kOpcodeStore ? "stores to" : "loads from", access.address, kTryErrata)};
   }
-  if (opcode == kStoreOpcode) for_each_word(access, [&](const WordAccess& word) { check_event_info(word, site); });
+  if (opcode == isa::kOpcodeStore) for_each_word(access, [&](const WordAccess& word) { check_event_info(word, site); });
 }
 
 void ErrataWatch::CoreWatch::on_store(const Store& store, Cycle now) {

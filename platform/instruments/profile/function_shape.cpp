@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bitset>
 #include <cstring>
 #include <map>
 #include <set>
@@ -10,8 +11,8 @@
 #include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "models/isa/instruction.h"
 #include "platform/guest/source_lines.h"
-#include "platform/instruments/profile/instruction.h"
 
 namespace vp {
 namespace {
@@ -31,6 +32,13 @@ struct Body {
   bool loops_to_entry = false;
   bool shares_code = false;
 };
+
+/// The target of a jump table is a word that was loaded, or a sum of two registers. A constant may be applied to it.
+void follow_jump_tables(const isa::Instruction& instruction, std::bitset<32>& targets) {
+  if (instruction.unit == isa::Unit::kAlu && instruction.op != isa::Op::kAuipc && instruction.rs2 == 0) return;
+  targets[instruction.rd] = (instruction.op == isa::Op::kAdd && instruction.rs1 != 0) ||
+                            (instruction.unit == isa::Unit::kLoad && instruction.bytes < sizeof(Address));
+}
 
 class CodeReader {
  public:
@@ -125,49 +133,48 @@ class CodeReader {
 
   /// Reads all of a symbol that has a size, since jump tables hide some of its paths, and otherwise one straight path.
   void sweep(Address entry, Address start, Body& body, std::set<Address>& seen, std::vector<Address>& starts) const {
-    using Kind = Instruction::Kind;
     const Address size = sizes_.contains(entry) ? sizes_.at(entry) : 0;
     const bool whole = start == entry && size != 0;
-    std::array<Kind, 32> made_by{};
-    Instruction previous;
+    std::bitset<32> from_table;
+    isa::Instruction previous;
 
     for (Address pc = start; whole ? pc < entry + size : (program_.code_word(pc) & 0xFFFF) != 0;) {
       if (!seen.insert(pc).second) return;
-      const Instruction instruction = decode_instruction(program_.code_word(pc));
-      const Address next = pc + instruction.bytes;
+      const isa::Instruction instruction = isa::decode(program_.code_word(pc), isa::Isa::kRv64Imac);
+      const Address next = pc + instruction.length();
       std::optional<Address> target;
-      if (instruction.kind == Kind::kJal || instruction.kind == Kind::kBranch) target = pc + instruction.immediate;
-      if (instruction.kind == Kind::kJalr && previous.kind == Kind::kAuipc && previous.rd == instruction.rs1)
-        target = pc - previous.bytes + previous.immediate + instruction.immediate;
+      if (instruction.op == isa::Op::kJal || instruction.is_conditional_branch()) target = pc + instruction.imm;
+      if (instruction.op == isa::Op::kJalr && previous.op == isa::Op::kAuipc && previous.rd == instruction.rs1)
+        target = pc - previous.length() + previous.imm + instruction.imm;
 
-      if (instruction.calls()) {
+      if (instruction.is_call()) {
         body.calls_pointers |= !target;
         if (target) body.calls.push_back({pc, next, *target});
       } else if (target == entry) {
         body.loops_to_entry = true;
       } else if (target && *target - entry >= size) {
         const bool is_routine = size != 0 ? program_.code_labels.contains(*target) : sizes_.contains(*target);
-        if (instruction.jumps() && is_routine) {
+        if (instruction.is_jump() && is_routine) {
           body.tail_calls.push_back({pc, next, *target});
         } else {
           // A milestone cannot tell whether a branch is taken, so the code behind it counts as this routine's.
           body.shares_code |= size != 0 || is_routine;
           starts.push_back(*target);
         }
-      } else if (instruction.kind == Kind::kTrapReturn) {
+      } else if (instruction.is_trap_return()) {
         body.returns.push_back(pc);
-      } else if (instruction.kind == Kind::kJalr && !target) {
-        const Kind source = made_by.at(instruction.rs1);
-        if (instruction.rs1 == kReturnRegister) {
+      } else if (instruction.op == isa::Op::kJalr && !target) {
+        if (instruction.rs1 == isa::kRa) {
           body.returns.push_back(pc);
-        } else if (source != Kind::kAdd && source != Kind::kLoadWord) {
+        } else if (!from_table[instruction.rs1]) {
           body.escapes.push_back(pc);
         }
       }
 
-      if (!whole && (instruction.kind == Kind::kTrapReturn || (instruction.jumps() && !instruction.calls()))) return;
-      if (instruction.jumps() && !instruction.calls()) made_by = {};  // What follows is reached from elsewhere.
-      made_by.at(instruction.rd) = instruction.kind;
+      if (!whole && (instruction.is_trap_return() || (instruction.is_jump() && !instruction.is_call()))) return;
+      // What follows is reached from elsewhere.
+      if (instruction.is_jump() && !instruction.is_call()) from_table.reset();
+      follow_jump_tables(instruction, from_table);
       previous = instruction;
       pc = next;
     }

@@ -9,7 +9,7 @@
 #include "common/data_dir.h"
 #include "common/input_error.h"
 #include "firmware/host/probes.h"
-#include "platform/instruments/profile/instruction.h"
+#include "models/isa/instruction.h"
 #include "platform/instruments/profile/unwrap.h"
 #include "platform/soc/soc.h"
 
@@ -21,17 +21,17 @@ constexpr std::uint16_t kCompressedBreakpoint = 0x9002;
 
 void displace_entry(Image& program, const FunctionShape& shape, VpProbe& probe) {
   const std::uint32_t word = program.code_word(probe.entry);
-  const Instruction first = decode_instruction(word);
-  if (first.jumps() || first.kind == Instruction::Kind::kBranch || first.kind == Instruction::Kind::kAuipc ||
+  const isa::Instruction first = isa::decode(word, isa::Isa::kRv64Imac);
+  if (first.is_jump() || first.is_conditional_branch() || first.op == isa::Op::kAuipc ||
       shape.routines.front().loops_to_entry) {
     throw InputError(fmt::format("a trap cannot probe '{}', whose first instruction cannot be moved", shape.name),
                      {.where = program.name,
                       .notes = {"it depends on its address, or a loop leads back to it"},
                       .hint = "compile with -fpatchable-function-entry=1, or use another profile.method"});
   }
-  std::memcpy(probe.displaced, &word, first.bytes);
-  probe.displaced[first.bytes / sizeof probe.displaced[0]] = kCompressedBreakpoint;
-  probe.resume = probe.entry + first.bytes;
+  std::memcpy(probe.displaced, &word, first.length());
+  probe.displaced[first.length() / sizeof probe.displaced[0]] = kCompressedBreakpoint;
+  probe.resume = probe.entry + first.length();
   program.set_bytes(probe.entry, std::bit_cast<std::array<std::uint8_t, 2>>(kCompressedBreakpoint));
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "platform/instruments/profile/instruction.h"
+#include "models/isa/instruction.h"
 
 namespace vp {
 
@@ -19,8 +19,8 @@ TailCallWatch::TailCallWatch(const ProfilePlan& plan, std::size_t function, unsi
 
 void TailCallWatch::on_commit(const Commit& commit, Cycle /*now*/) {
   if (closed_) return;
-  const Instruction instruction = decode_instruction(commit.instruction);
-  const bool landed = land(commit.pc, instruction.kind == Instruction::Kind::kTrapReturn && trap_depth_ != 0);
+  const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
+  const bool landed = land(commit.pc, instruction.is_trap_return() && trap_depth_ != 0);
   for (auto [found, end] = points_.equal_range(commit.pc); found != end; ++found) {
     const std::size_t point = found->second;
     const bool matters = shape_.points[point].role == FunctionShape::Point::Role::kLanding ? landed : pass(point);
@@ -29,12 +29,12 @@ void TailCallWatch::on_commit(const Commit& commit, Cycle /*now*/) {
     ++milestone->second.hits;
     if (!matters) spool_record(milestone->second.idle_hits, milestone->second.hits);
   }
-  after_call_ = instruction.calls();
+  after_call_ = instruction.is_call();
   if (commit.rd != 0) registers_.at(commit.rd) = commit.rd_value;
 }
 
 bool TailCallWatch::land(Address pc, bool returns_from_trap) {
-  const auto frame = frames_.find(registers_[kStackRegister]);
+  const auto frame = frames_.find(registers_[isa::kSp]);
   if (frame == frames_.end()) return false;
   if (returns_from_trap ? frame->second.trap_depth != trap_depth_ : frame->second.return_address != pc) return false;
   const bool escaped = frames_.extract(frame).mapped().escaped;
@@ -45,9 +45,9 @@ bool TailCallWatch::land(Address pc, bool returns_from_trap) {
 bool TailCallWatch::pass(std::size_t index) {
   using Role = FunctionShape::Point::Role;
   const FunctionShape::Point& point = shape_.points[index];
-  const Address stack_pointer = registers_[kStackRegister];
+  const Address stack_pointer = registers_[isa::kSp];
   if (index == 0 && (after_call_ || !frames_.contains(stack_pointer))) {
-    frames_[stack_pointer] = {registers_[kReturnRegister], trap_depth_};
+    frames_[stack_pointer] = {registers_[isa::kRa], trap_depth_};
     return true;
   }
   // The innermost call. A self call, or a jump to the epilogue of -msave-restore, is made below its stack pointer.

@@ -1,13 +1,9 @@
 #include "platform/instruments/profile/true_tally.h"
 
-#include "platform/instruments/profile/instruction.h"
+#include "models/isa/encoding.h"
+#include "models/isa/instruction.h"
 
 namespace vp {
-namespace {
-
-constexpr std::uint64_t kBreakpointCause = 3;
-
-}  // namespace
 
 TrueTally::TrueTally(unsigned core, const std::vector<Address>& entries, bool probed, Listener listener)
     : core_(core), probed_(probed), listener_(std::move(listener)) {
@@ -46,24 +42,24 @@ void TrueTally::on_commit(const Commit& commit, Cycle now) {
   if (!probed_) enter(commit.pc, now);
   loads_ += commit.is_load ? 1 : 0;
 
-  const Instruction instruction = decode_instruction(commit.instruction);
-  if (instruction.kind == Instruction::Kind::kJalr && !instruction.calls()) {
-    const Address target = registers_.at(instruction.rs1) + instruction.immediate;
-    const bool diverted = probed_ && instruction.rs1 == kReturnRegister;
+  const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
+  if (instruction.op == isa::Op::kJalr && !instruction.is_call()) {
+    const Address target = registers_.at(instruction.rs1) + instruction.imm;
+    const bool diverted = probed_ && instruction.rs1 == isa::kRa;
     const auto returns = [&](const Frame& frame) {
-      return frame.stack_pointer == registers_[kStackRegister] && (frame.return_address == target || diverted);
+      return frame.stack_pointer == registers_[isa::kSp] && (frame.return_address == target || diverted);
     };
     leave_while(std::cref(returns), now, Call::Status::kMeasured);
-    if (replaced_stack_ && instruction.rs1 == kReturnRegister) switch_stacks(*replaced_stack_, now);
+    if (replaced_stack_ && instruction.rs1 == isa::kRa) switch_stacks(*replaced_stack_, now);
   }
-  if (instruction.jumps() || instruction.kind == Instruction::Kind::kTrapReturn) replaced_stack_.reset();
-  if (commit.is_load && commit.rd == kStackRegister) replaced_stack_ = registers_[kStackRegister];
-  after_call_ = instruction.calls();
+  if (instruction.is_jump() || instruction.is_trap_return()) replaced_stack_.reset();
+  if (commit.is_load && commit.rd == isa::kSp) replaced_stack_ = registers_[isa::kSp];
+  after_call_ = instruction.is_call();
   if (commit.rd != 0) registers_.at(commit.rd) = commit.rd_value;
 }
 
 void TrueTally::on_trap(const Trap& trap, Cycle now) {
-  if (probed_ && !finished_ && trap.cause == kBreakpointCause) enter(trap.pc, now);
+  if (probed_ && !finished_ && trap.cause == isa::kBreakpoint) enter(trap.pc, now);
   ++trap_depth_;
 }
 
@@ -84,19 +80,19 @@ void TrueTally::enter(Address pc, Cycle now) {
     std::vector<Frame>& frames = function.frames;
     while (!frames.empty() && frames.back().left_at) leave(function, now, Call::Status::kUnfinished);
     const bool loops = !after_call_ && !frames.empty() && frames.back().trap_depth == trap_depth_ &&
-                       frames.back().stack_pointer == registers_[kStackRegister];
+                       frames.back().stack_pointer == registers_[isa::kSp];
     if (loops) continue;
     const Events start = read(now);
     frames.push_back({{.number = ++function.calls, .depth = frames.size(), .start_cycle = start.cycles, .events = {}},
                       start,
-                      registers_[kReturnRegister],
-                      registers_[kStackRegister],
+                      registers_[isa::kRa],
+                      registers_[isa::kSp],
                       trap_depth_});
   }
 }
 
 void TrueTally::switch_stacks(Address from, Cycle now) {
-  const Address to = registers_[kStackRegister];
+  const Address to = registers_[isa::kSp];
   for (Function& function : functions_) {
     for (Frame& frame : function.frames) {
       if (frame.left_at) {

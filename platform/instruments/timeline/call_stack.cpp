@@ -5,8 +5,7 @@
 namespace vp {
 namespace {
 
-/// ra and t0, by the calling convention.
-bool is_link(unsigned index) { return index == 1 || index == 5; }
+bool is_link(unsigned index) { return index == isa::kRa || index == isa::kT0; }
 
 }  // namespace
 
@@ -32,19 +31,18 @@ bool CallStack::last_jumped_through_pointer() const {
 }
 
 void CallStack::arrive(Address pc, CodePlace place) {
-  using enum isa::Op;
   const Cycle cycle = last_->cycle;
   if (last_->kind == Step::Kind::kTrap) return enter(place.routine, pc, kNever, cycle);
   const Address next = last_->pc + last_->length;
 
   const isa::Instruction from = isa::decode(last_->instruction, isa_);
   std::size_t left = 0;
-  if (from.op == kMret || from.op == kSret) {
+  if (from.is_trap_return()) {
     left = find([](const Frame& frame) { return frame.is_trap; });
-  } else if ((from.op == kJal || from.op == kJalr) && from.rd != 0) {
+  } else if (from.is_call()) {
     // A jump to the next instruction of a routine only reads the PC.
     if (pc != next || place.offset == 0) return enter(place.routine, pc, next, cycle);
-  } else if (from.op == kJalr && is_link(from.rs1)) {
+  } else if (from.op == isa::Op::kJalr && is_link(from.rs1)) {
     left = find([pc](const Frame& frame) { return frame.returns_to == pc; });
   }
   if (left != 0) unwind_to(left - 1, cycle);

@@ -56,7 +56,7 @@ TEST_F(LinkSocketsTest, BridgeToAStandardTargetWhicheverSideBinds) {
 }
 
 TEST_F(LinkSocketsTest, BridgeFromAStandardInitiatorAndTheUartSendsOnlyEnabledBytes) {
-  Uart uart("uart", clock, [&](char sent) { console += sent; });
+  Uart uart("uart", clock, VP_UART_BASE, [&](char sent) { console += sent; });
   outside::Initiator<kBusBits> master("master", outside::InitiatorStyle::kCompletes);
   master.socket.bind(uart.bus());
   const outside::Process process("process", [&] {
@@ -80,7 +80,7 @@ TEST_F(LinkSocketsTest, BridgeFromAMultiSocket) {
     explicit Router(const sc_core::sc_module_name& name) : sc_module(name) {}
     tlm_utils::multi_passthrough_initiator_socket<Router, kBusBits> socket{"socket"};
   } router("router");
-  Uart uart("uart", clock, [&](char sent) { console += sent; });
+  Uart uart("uart", clock, VP_UART_BASE, [&](char sent) { console += sent; });
   router.socket.bind(uart.bus());
   const outside::Process process("process", [&] {
     outside::Access access(tlm::TLM_WRITE_COMMAND, VP_UART_BASE, {'x'});

@@ -18,7 +18,7 @@ struct ClintTest : test::DeviceTest {
     clint.software.bind(software.input);
     clint.timer.bind(timer.input);
   }
-  Clint clint{"clint", clock};
+  Clint clint{"clint", clock, VP_CLINT_BASE};
   test::LineProbe software{"software", clock};
   test::LineProbe timer{"timer", clock};
 };

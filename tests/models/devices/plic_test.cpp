@@ -34,7 +34,7 @@ struct PlicTest : test::DeviceTest {
     clock.run(2);
   }
 
-  Plic plic{"plic", clock};
+  Plic plic{"plic", clock, VP_PLIC_BASE};
   Input<InterruptLines>& counters = plic.sources(kFirst);
   Input<InterruptLines>& uart = plic.sources(VP_IRQ_UART);
   test::LineProbe contexts{"contexts", clock};

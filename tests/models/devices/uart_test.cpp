@@ -20,7 +20,7 @@ struct UartTest : test::DeviceTest {
     uart.interrupt.bind(interrupt.input);
   }
   std::string printed;
-  Uart uart{"uart", clock, [this](char character) { printed += character; }};
+  Uart uart{"uart", clock, VP_UART_BASE, [this](char character) { printed += character; }};
   test::LineProbe interrupt{"interrupt", clock};
 };
 VP_INSTANTIATE_DEVICE_TEST(UartTest);
