@@ -53,7 +53,8 @@ TargetSocket* LinkTargetSocket::bridged() {
   if (!linked_) {
     bridge_ = std::make_unique<InitiatorBridge<kBusBits>>(sc_core::sc_gen_unique_name("initiator_bridge"), clock_);
     bridge_->bus().bind(*this);
-    export_type::bind(bridge_->socket.get_base_interface());  // A multi-socket reads the export itself.
+    // A multi-socket reads the export itself.
+    bind(bridge_->socket.get_base_interface());
   }
   return bridge_ ? &bridge_->socket : nullptr;
 }
