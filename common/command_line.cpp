@@ -57,7 +57,8 @@ struct CommandLine::Parser {
   void refuse_extras() const {
     for (const std::string& extra : app.remaining()) {
       if (extra == "--") continue;
-      if (!extra.starts_with('-')) throw InputError("unexpected argument " + in_quotes(extra), {.hint = extras_hint});
+      if (!extra.starts_with('-'))
+        throw InputError("unexpected argument " + in_quotes(extra), {.notes = {see_help}, .hint = extras_hint});
       std::vector<std::string> names;
       for (const CLI::Option* option : app.get_options()) {
         if (!option->get_positional()) names.push_back(option->get_name());

@@ -24,19 +24,20 @@
 namespace vp {
 namespace {
 
-// A child writes frames into its pipe: a header, then `number` bytes unless the number is a cycle.
+// A child writes frames into its pipe: a header, and then its bytes.
 enum class Frame : std::uint64_t { kConsole, kProgress, kActivity, kWarning, kResult, kFault };
 // A run answers an interrupt within milliseconds, unless the machine is overloaded.
 constexpr std::chrono::seconds kPatience(2);
 
 struct Header {
   Frame frame;
-  std::uint64_t number;
+  std::uint64_t size;
 };
 
 [[noreturn]] void throw_errno(const char* what) { throw std::system_error(errno, std::generic_category(), what); }
 
-void send(int pipe, Header header, std::string_view bytes = {}) {
+void send(int pipe, Frame kind, std::string_view bytes) {
+  const Header header{kind, bytes.size()};
   std::string frame(reinterpret_cast<const char*>(&header), sizeof header);
   frame += bytes;
   for (std::string_view left = frame; !left.empty();) {
@@ -53,9 +54,9 @@ void send(int pipe, Header header, std::string_view bytes = {}) {
   if (getppid() != parent) _exit(EXIT_FAILURE);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   const auto sender = [pipe](Frame frame) {
-    return [pipe, frame](std::string_view bytes) { send(pipe, {frame, bytes.size()}, bytes); };
+    return [pipe, frame](std::string_view bytes) { send(pipe, frame, bytes); };
   };
-  const auto send_progress = [pipe](std::uint64_t cycle) { send(pipe, {Frame::kProgress, cycle}); };
+  const auto send_progress = [pipe](std::uint64_t cycle) { send(pipe, Frame::kProgress, std::to_string(cycle)); };
   try {
     sender(Frame::kResult)(job({.console = sender(Frame::kConsole),
                                 .progress = send_progress,
@@ -98,17 +99,20 @@ class Child {
 
   std::size_t index() const { return index_; }
   int pipe() const { return pipe_.get(); }
+  /// False once the process has closed its pipe.
+  bool is_open() const { return pipe_.is_open(); }
+  const std::string& fault() const { return outcome_.fault; }
 
-  /// Takes what is in the pipe. False once the process has closed it.
-  bool receive(JobObserver& observer) {
+  /// Takes what is in the pipe.
+  void receive(JobObserver& observer) {
     std::array<char, 65536> piece{};
     const ssize_t size = read(pipe_.get(), piece.data(), piece.size());
-    if (size <= 0) return size < 0 && errno == EINTR;
+    if (size == 0 || (size < 0 && errno != EINTR)) pipe_ = FileDescriptor();
+    if (size <= 0) return;
     unread_.append(piece.data(), static_cast<std::size_t>(size));
     std::string_view left = unread_;
     while (const std::size_t used = take_frame(left, observer)) left.remove_prefix(used);
     unread_.erase(0, unread_.size() - left.size());
-    return true;
   }
 
   void interrupt() const { kill(pid_, SIGINT); }
@@ -121,19 +125,6 @@ class Child {
     seconds_ += std::min(std::chrono::duration<double>(now - std::exchange(watched_, now)).count(), kLongestGap);
     if (seconds_ > timeout_seconds + static_cast<double>(kPatience.count())) kill(pid_, SIGKILL);
     if (seconds_ > timeout_seconds && !std::exchange(missed_timeout_, timeout_seconds)) interrupt();
-  }
-
-  /// After interrupt(): takes what the process sends until it ends, or until `deadline`.
-  void hear_out(JobObserver& observer, std::chrono::steady_clock::time_point deadline) {
-    // To empty the pipe of one that has answered, after another has used up the time.
-    constexpr std::chrono::milliseconds kGrace(200);
-    for (pollfd waiting{pipe(), POLLIN, 0};;) {
-      const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
-      const int ready = poll(&waiting, 1, std::max(static_cast<int>(left.count()), 0));
-      if (ready < 0 && errno == EINTR) continue;  // A signal to the group and one to the parent may both come.
-      if (ready <= 0 || !receive(observer) || left < -kGrace) break;
-    }
-    if (!outcome_.fault.empty()) observer.interrupted(index_, outcome_.fault);
   }
 
   JobOutcome finish() {
@@ -153,12 +144,9 @@ class Child {
     Header header{};
     if (bytes.size() < sizeof header) return 0;
     std::memcpy(&header, bytes.data(), sizeof header);
-    if (header.frame == Frame::kProgress) {
-      observer.progress(index_, header.number);
-      return sizeof header;
-    }
-    const std::string_view body = bytes.substr(sizeof header, header.number);
-    if (body.size() < header.number) return 0;
+    const std::string_view body = bytes.substr(sizeof header, header.size);
+    if (body.size() < header.size) return 0;
+    if (header.frame == Frame::kProgress) observer.progress(index_, std::stoull(std::string(body)));
     if (header.frame == Frame::kConsole) observer.console(index_, body);
     if (header.frame == Frame::kActivity) observer.activity(index_, body);
     if (header.frame == Frame::kWarning) observer.warning(index_, body);
@@ -185,28 +173,26 @@ class Child {
   std::optional<double> missed_timeout_;
 };
 
-void serve(std::list<Child>& children, JobObserver& observer, const StopSignals& signals) {
+void serve(std::list<Child>& children, JobObserver& observer) {
   // A signal that comes just before poll() does not end it, so it must not wait for long.
   constexpr int kTimeoutMs = 200;
   std::vector<pollfd> pipes;
   for (const Child& child : children) pipes.push_back({child.pipe(), POLLIN, 0});
   if (poll(pipes.data(), pipes.size(), kTimeoutMs) < 0 && errno != EINTR) throw_errno("cannot wait for the runs");
-  signals.check();
-
-  auto next = children.begin();
-  for (const pollfd& pipe : pipes) {
-    const auto child = next++;
-    if (pipe.revents == 0 || child->receive(observer)) continue;
-    signals.check();  // Ctrl-C reaches the children too, and that is no crash.
-    observer.ended(child->index(), child->finish());
-    children.erase(child);
+  auto pipe = pipes.begin();
+  for (Child& child : children) {
+    if (pipe++->revents != 0) child.receive(observer);
   }
 }
 
 void collect_states(std::list<Child>& children, JobObserver& observer) {
   const auto deadline = std::chrono::steady_clock::now() + kPatience;
   for (const Child& child : children) child.interrupt();
-  for (Child& child : children) child.hear_out(observer, deadline);
+  while (std::ranges::any_of(children, &Child::is_open) && std::chrono::steady_clock::now() < deadline)
+    serve(children, observer);
+  for (const Child& child : children) {
+    if (!child.fault().empty()) observer.interrupted(child.index(), child.fault());
+  }
 }
 
 }  // namespace
@@ -219,15 +205,18 @@ void run_jobs(const std::vector<Job>& jobs, std::size_t max_parallel, JobObserve
       children.emplace_back(next, jobs[next], signals);
       observer.started(next);
     }
+    serve(children, observer);
     try {
-      serve(children, observer, signals);
+      signals.check();  // First, since Ctrl-C reaches the children too, and that is no crash.
     } catch (const Interrupted& stop) {
       if (StopSignals::asks_for_state(stop.signal())) collect_states(children, observer);
       throw;
     }
     for (Child& child : children) {
-      if (timeout_seconds > 0) child.watch_time(timeout_seconds);
+      if (!child.is_open()) observer.ended(child.index(), child.finish());
+      if (child.is_open() && timeout_seconds > 0) child.watch_time(timeout_seconds);
     }
+    children.remove_if(std::not_fn(&Child::is_open));
   }
 }
 

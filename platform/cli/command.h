@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <ostream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "platform/experiment/progress.h"
@@ -30,6 +31,15 @@ struct Context {
 };
 
 using Arguments = std::vector<std::string>;
+
+struct Command {
+  std::string_view name;
+  std::string_view purpose;
+  ExitCode (*run)(const Arguments&, const Context&);
+};
+
+/// Of a scenario, whether it was simulated or ran on the board.
+ExitCode exit_code(const Report& report);
 
 // The commands. Each takes the arguments after its name, and may throw InputError.
 

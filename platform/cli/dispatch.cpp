@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <string_view>
 #include <system_error>
 
 #include "common/format_error.h"
@@ -13,12 +12,6 @@
 
 namespace vp {
 namespace {
-
-struct Command {
-  std::string_view name;
-  std::string_view purpose;
-  ExitCode (*run)(const Arguments&, const Context&);
-};
 
 constexpr std::array kCommands = {
     Command{"list", "Show the built-in scenarios, sweeps, programs and firmware", list_command},

@@ -115,6 +115,8 @@ ScenarioRequest request_of(const RunOptions& options, const Arguments& arguments
   return request;
 }
 
+}  // namespace
+
 ExitCode exit_code(const Report& report) {
   const auto any_run = [runs = simulated_runs(report)](RunStatus status) {
     return std::ranges::any_of(runs, [status](const RunReport& run) { return run.result.status == status; });
@@ -125,8 +127,6 @@ ExitCode exit_code(const Report& report) {
   const bool refuted = std::ranges::any_of(report.validations, &ValidationReport::refuted);
   return unmet || refuted || any_run(RunStatus::kFailed) ? ExitCode::kAnswerIsNo : ExitCode::kOk;
 }
-
-}  // namespace
 
 ExitCode run_command(const Arguments& arguments, const Context& context) {
   CommandLine line("vp", kRunUsage,

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <string_view>
 
 #include "common/input_error.h"
 #include "common/suggest.h"
@@ -13,23 +12,17 @@
 namespace vp {
 namespace {
 
-struct Subcommand {
-  std::string_view name;
-  std::string_view purpose;
-  ExitCode (*run)(const Arguments&, const Context&);
-};
-
 constexpr std::array kSubcommands = {
-    Subcommand{"constraints", "List the equalities and inequalities that a model implies", cone::constraints_command},
-    Subcommand{"check", "Say whether counter data refute a model, and which constraint broke", cone::check_command},
-    Subcommand{"explore", "Find the smallest sets of a family's features that fit the data", cone::explore_command},
-    Subcommand{"draw", "Draw a model's decision diagram, as Graphviz or as SVG", cone::draw_command},
+    Command{"constraints", "List the equalities and inequalities that a model implies", cone::constraints_command},
+    Command{"check", "Say whether counter data refute a model, and which constraint broke", cone::check_command},
+    Command{"explore", "Find the smallest sets of a family's features that fit the data", cone::explore_command},
+    Command{"draw", "Draw a model's decision diagram, as Graphviz or as SVG", cone::draw_command},
 };
 
 void print_cone_help(std::ostream& out) {
   out << "Tests counter data against models of the hardware, written in FDL.\n\n"
          "Usage: vp cone COMMAND MODEL ...\n\nCommands:\n";
-  for (const Subcommand& subcommand : kSubcommands) {
+  for (const Command& subcommand : kSubcommands) {
     out << fmt::format("  {:<14}{}\n", subcommand.name, subcommand.purpose);
   }
   out << "\nMODEL is a file, or the name of a built-in model. 'vp cone COMMAND --help' lists a command's options.\n";
@@ -44,7 +37,7 @@ ExitCode cone_command(const Arguments& arguments, const Context& context) {
     return ExitCode::kOk;
   }
   std::vector<std::string> names;
-  for (const Subcommand& subcommand : kSubcommands) {
+  for (const Command& subcommand : kSubcommands) {
     if (subcommand.name == word) return subcommand.run({arguments.begin() + 1, arguments.end()}, context);
     names.emplace_back(subcommand.name);
   }

@@ -37,8 +37,8 @@ DisplayTable points_table(const SweepTable& table, const std::vector<std::string
   const auto any_row = [&table](const auto& test) { return std::ranges::any_of(table.rows, test); };
   const bool shows_status = any_row([](const Row& row) { return row.status != "finished"; });
   DisplayTable shown{.more = rows_left_out(table.rows.size(), most_rows)};
-  for (const TableAxis& axis : table.axes) shown.headings.push_back({.name = axis.name, .is_text = true});
-  if (shows_status) shown.headings.push_back({.name = "Status", .is_text = true});
+  for (const TableAxis& axis : table.axes) shown.headings.push_back(html::Table::text(axis.name));
+  if (shows_status) shown.headings.push_back(html::Table::text("Status"));
   std::vector<std::pair<std::string, std::string>> with_figures;
   for (const std::string& column : columns) {
     if (!any_row([&column](const Row& row) { return row.figures.at(column).has_value(); })) continue;
@@ -61,8 +61,8 @@ DisplayTable budgets_table(const SweepTable& table, std::size_t most_rows) {
   const std::vector<SearchAnswer>& budgets = table.search->budgets;
   const std::span axes(table.axes.begin(), table.axes.end() - 1);
   DisplayTable shown{.more = rows_left_out(budgets.size(), most_rows)};
-  for (const TableAxis& axis : axes) shown.headings.push_back({.name = axis.name, .is_text = true});
-  shown.headings.insert(shown.headings.end(), {{"Largest share"}, {"Slowdown"}, {.name = "Above it", .is_text = true}});
+  for (const TableAxis& axis : axes) shown.headings.push_back(html::Table::text(axis.name));
+  shown.headings.insert(shown.headings.end(), {{"Largest share"}, {"Slowdown"}, html::Table::text("Above it")});
   for (const SearchAnswer& budget : std::span(budgets).first(std::min(budgets.size(), most_rows))) {
     std::vector<std::string>& cells = shown.rows.emplace_back();
     for (const TableAxis& axis : axes) cells.push_back(budget.point.at(axis.name));
@@ -78,12 +78,8 @@ std::string search_question(const SweepTable& table) {
 }
 
 DisplayTable expectations_table(const SweepTable& table) {
-  DisplayTable shown{{{.name = "Expectation", .is_text = true},
-                      {"Min"},
-                      {"Max"},
-                      {"Points"},
-                      {"Failed"},
-                      {.name = "Outcome", .is_text = true}}};
+  DisplayTable shown{
+      {html::Table::text("Expectation"), {"Min"}, {"Max"}, {"Points"}, {"Failed"}, html::Table::text("Outcome")}};
   for (const CheckedBounds& checked : table.expectations) {
     shown.rows.push_back({checked.name, figure_text(checked.min), figure_text(checked.max),
                           with_commas(checked.checked), with_commas(checked.failures.size()), checked.outcome});

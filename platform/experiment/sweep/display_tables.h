@@ -4,18 +4,14 @@
 #include <vector>
 
 #include "platform/experiment/sweep/sweep_table.h"
+#include "platform/report/html/widgets.h"
 
 // The tables that both the summary and the report show.
 
 namespace vp::sweep {
 
 struct DisplayTable {
-  struct Heading {
-    std::string name;
-    std::string unit{};
-    bool is_text = false;
-  };
-  std::vector<Heading> headings{};
+  std::vector<html::Table::Column> headings{};
   std::vector<std::vector<std::string>> rows{};
   /// Says how many rows were left out; empty if none were.
   std::string more{};

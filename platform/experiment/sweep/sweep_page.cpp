@@ -21,9 +21,7 @@ constexpr std::size_t kMostPageRows = 1000;
 constexpr std::size_t kMostListed = 20;
 
 Html as_html(const DisplayTable& shown) {
-  std::vector<html::Table::Column> columns;
-  for (const auto& [name, unit, is_text] : shown.headings) columns.push_back({name, unit, is_text});
-  html::Table table(columns);
+  html::Table table(shown.headings);
   for (const std::vector<std::string>& cells : shown.rows) table.add_row({cells.begin(), cells.end()});
   return table.render() + html::note(shown.more);
 }

@@ -15,7 +15,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-class Command : public InScratchFolder {
+class RunCommand : public InScratchFolder {
  protected:
   void SetUp() override {
     InScratchFolder::SetUp();
@@ -56,18 +56,18 @@ max = 100
   std::ostringstream err;
 };
 
-TEST_F(Command, StartsTheBusiestRunFirstButReportsInTheFilesOrder) {
+TEST_F(RunCommand, StartsTheBusiestRunFirstButReportsInTheFilesOrder) {
   EXPECT_EQ(run_scenario(), ExitCode::kOk);
   EXPECT_THAT(out.str(), ContainsRegex("^\\[heavy\\] from heavy\n\\[light\\] from light\n.*\nlight .*\nheavy "));
   EXPECT_EQ(read("out/s/heavy/console.txt"), "heavy");
 }
 
-TEST_F(Command, QuietLeavesOnlyNoticesAndEachOnce) {
+TEST_F(RunCommand, QuietLeavesOnlyNoticesAndEachOnce) {
   EXPECT_EQ(vp({"--scenario", "s.toml", "--quiet"}), ExitCode::kOk);
   EXPECT_EQ(err.str(), "vp: notice: the same for each run\n");
 }
 
-TEST_F(Command, NoAnswerOutranksNo) {
+TEST_F(RunCommand, NoAnswerOutranksNo) {
   results["light"].cycles = 101;
   EXPECT_EQ(run_scenario(), ExitCode::kAnswerIsNo);
   EXPECT_THAT(err.str(), HasSubstr("light.cycles is 101"));
@@ -79,14 +79,14 @@ TEST_F(Command, NoAnswerOutranksNo) {
   }
 }
 
-TEST_F(Command, AFailedGuestIsNoEvenIfTheExpectationsHold) {
+TEST_F(RunCommand, AFailedGuestIsNoEvenIfTheExpectationsHold) {
   results["heavy"].status = RunStatus::kFailed;
   results["heavy"].exit_code = 42;
   EXPECT_EQ(run_scenario(), ExitCode::kAnswerIsNo);
   EXPECT_THAT(out.str(), HasSubstr("failed (code 42)"));
 }
 
-TEST_F(Command, ACrashedRunPublishesNothingAndSparesTheOthers) {
+TEST_F(RunCommand, ACrashedRunPublishesNothingAndSparesTheOthers) {
   crashing = "heavy";
   EXPECT_EQ(run_scenario(), ExitCode::kNoAnswer);
   EXPECT_THAT(err.str(), HasSubstr("run 'heavy' gave no result: its process died of signal 9"));
@@ -95,13 +95,13 @@ TEST_F(Command, ACrashedRunPublishesNothingAndSparesTheOthers) {
   EXPECT_EQ(read("out/s/light/console.txt"), "light");
 }
 
-TEST_F(Command, AnUnwritableFolderIsReportedBeforeSimulating) {
+TEST_F(RunCommand, AnUnwritableFolderIsReportedBeforeSimulating) {
   EXPECT_EQ(vp({"--scenario", "s.toml", "--out", "s.toml/out"}), ExitCode::kBadInput);
   EXPECT_THAT(err.str(), HasSubstr("cannot write results to 's.toml/out'"));
   EXPECT_THAT(out.str(), Not(HasSubstr("from")));
 }
 
-TEST_F(Command, LostOutputIsNotSuccess) {
+TEST_F(RunCommand, LostOutputIsNotSuccess) {
   out.setstate(std::ios::badbit);
   EXPECT_EQ(vp({"list"}), ExitCode::kNoAnswer);
   EXPECT_THAT(err.str(), HasSubstr("standard output"));
