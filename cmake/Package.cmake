@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc-riscv64-unknown-elf, picolibc-riscv64-unkn
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gtkwave)
 # After the first two, what a project needs to link the libraries.
 set(suggested gdb-multiarch slurm-client
-              cmake g++ pkg-config libfmt-dev libglpk-dev libgmp-dev libspdlog-dev libsystemc-dev libxxhash-dev)
+              cmake g++ pkg-config libfmt-dev libglpk-dev libgmp-dev libicu-dev libspdlog-dev libsystemc-dev libxxhash-dev)
 list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 
 include(CPack)

@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
-#include "analysis/trace/cells.h"
-#include "analysis/trace/number.h"
-#include "common/input_error.h"
+#include "common/csv_cells.h"
+#include "common/number.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "common/text_file.h"
 
 namespace vp {
 
@@ -21,13 +19,9 @@ std::string plain_word(std::string_view text) {
   return word;
 }
 
-CsvReader::CsvReader(const std::string& path, const std::vector<std::string>& known_columns)
-    : file_(path, std::ios::binary), lines_(file_, path) {
-  if (!file_) {
-    fail_file("cannot read the file: " + std::generic_category().message(errno),
-              "check the path and the file's permissions");
-  }
-  find_header(known_columns);
+CsvReader::CsvReader(const std::string& path, const std::vector<std::string>& known_columns, const char* header_hint)
+    : file_(open_to_read(path)), lines_(file_, path) {
+  find_header(known_columns, header_hint);
   for (const std::string_view name : cells_) {
     const std::string column = plain_word(name);
     if (!column.empty() && has(column)) fail(name, "a second column is called " + in_quotes(name), "remove one");
@@ -35,16 +29,16 @@ CsvReader::CsvReader(const std::string& path, const std::vector<std::string>& kn
   }
 }
 
-void CsvReader::find_header(const std::vector<std::string>& known_columns) {
+void CsvReader::find_header(const std::vector<std::string>& known_columns, const char* hint) {
   const std::vector<std::string_view> lines = lines_.preview();
   const auto is_known = [&](std::string_view name) { return std::ranges::count(known_columns, plain_word(name)) != 0; };
   std::size_t header = 0;
   std::ptrdiff_t most_known = 0;
   // One known word may be a title, so look on for a line with two.
   for (std::size_t line = 0; line < lines.size() && most_known < 2; ++line) {
-    if (cone::is_filler(lines[line])) continue;
+    if (is_filler(lines[line])) continue;
     for (const char separator : {',', ';', '\t', '|'}) {
-      cone::split_cells(lines[line], separator, cells_);
+      split_cells(lines[line], separator, cells_);
       const std::ptrdiff_t known = std::ranges::count_if(cells_, is_known);
       if (known <= most_known) continue;
       most_known = known;
@@ -53,25 +47,11 @@ void CsvReader::find_header(const std::vector<std::string>& known_columns) {
     }
   }
   if (most_known == 0) {
-    fail_file(
-        std::ranges::all_of(lines, cone::is_filler) ? "the file is empty" : "no line is a header of known columns",
-        "begin a script with from,to,port,event,count,expect; for a counters.csv with names of its own, add "
-        "--scenario FILE");
+    fail_file(std::ranges::all_of(lines, is_filler) ? "the file is empty" : "no line is a header of known columns",
+              hint);
   }
   lines_.skip(header);
-  split_row(lines_.next().value_or(""));
-}
-
-void CsvReader::split_row(std::string_view line) {
-  constexpr std::size_t kMostLines = 32;
-  if (cone::split_cells(line, separator_, cells_)) return;
-  const std::string start = where();
-  joined_ = line;
-  for (std::size_t count = 1; !cone::split_cells(joined_, separator_, cells_); ++count) {
-    const std::optional<std::string_view> more = lines_.next();
-    if (!more || count == kMostLines) throw InputError("a quote is never closed", {.where = start, .hint = "close it"});
-    joined_.append("\n").append(*more);
-  }
+  split_row(lines_, lines_.next().value_or(""), separator_, joined_, cells_);
 }
 
 bool CsvReader::has(std::string_view column) const { return std::ranges::count(columns_, column) != 0; }
@@ -92,8 +72,8 @@ void CsvReader::notice_other_columns(const std::vector<std::string>& columns, co
 
 bool CsvReader::next_row() {
   while (const std::optional<std::string_view> line = lines_.next()) {
-    if (cone::is_filler(*line)) continue;
-    split_row(*line);
+    if (is_filler(*line)) continue;
+    split_row(lines_, *line, separator_, joined_, cells_);
     const bool comment = cells_.front().starts_with("# ");
     if (comment || std::ranges::equal(cells_, columns_, {}, plain_word)) continue;
     for (std::size_t index = columns_.size(); index < cells_.size(); ++index) {
@@ -122,13 +102,13 @@ std::uint64_t CsvReader::required_number(std::string_view column, std::uint64_t 
 }
 
 std::uint64_t CsvReader::to_number(std::string_view text, std::string_view what, std::uint64_t most) const {
-  const cone::Number number = cone::parse_number(text);
+  const Number number = parse_number(text);
   // Only whole numbers belong here, so 2.500 has one reading. 2.000 has two, unless commas cannot be decimal marks.
   if (number.doubtful_mark != 0 && number.whole % 1000 == 0 && (number.doubtful_mark != ',' || separator_ != ',')) {
     fail(text, fmt::format("{} may be {} or {}", in_quotes(text), number.whole / 1000, number.whole),
          "write it with digits only");
   }
-  if (number.kind != cone::Number::Kind::kValid || number.fraction != 0 || number.whole > most) {
+  if (number.kind != Number::Kind::kValid || number.fraction != 0 || number.whole > most) {
     fail(text, fmt::format("'{}' cannot be {}", what, in_quotes(text)),
          "use a whole number from 0 to " + with_commas(most));
   }
@@ -136,14 +116,5 @@ std::uint64_t CsvReader::to_number(std::string_view text, std::string_view what,
 }
 
 std::string CsvReader::where() const { return fmt::format("{}:{}", lines_.name(), lines_.number()); }
-
-void CsvReader::fail(std::string_view part, const std::string& cause, std::string hint,
-                     std::vector<std::string> notes) const {
-  lines_.fail(part, cause, std::move(hint), std::move(notes));
-}
-
-void CsvReader::fail_file(const std::string& cause, std::string hint) const {
-  lines_.fail_file(cause, std::move(hint));
-}
 
 }  // namespace vp

@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/trace/line_reader.h"
+#include <utility>
+#include "common/line_reader.h"
 
 namespace vp {
 
@@ -18,7 +19,7 @@ std::string plain_word(std::string_view text);
 class CsvReader {
  public:
   /// The header is the first line that has some of `known_columns`; titles may stand above it.
-  CsvReader(const std::string& path, const std::vector<std::string>& known_columns);
+  CsvReader(const std::string& path, const std::vector<std::string>& known_columns, const char* header_hint);
 
   /// As plain words.
   const std::vector<std::string>& columns() const { return columns_; }
@@ -39,16 +40,20 @@ class CsvReader {
 
   /// "file:line".
   std::string where() const;
+  std::uint64_t line() const { return lines_.number(); }
   [[noreturn]] void fail(std::string_view part, const std::string& cause, std::string hint,
-                         std::vector<std::string> notes = {}) const;
-  [[noreturn]] void fail_file(const std::string& cause, std::string hint) const;
+                         std::vector<std::string> notes = {}) const {
+    lines_.fail(part, cause, std::move(hint), std::move(notes));
+  }
+  [[noreturn]] void fail_file(const std::string& cause, std::string hint) const {
+    lines_.fail_file(cause, std::move(hint));
+  }
 
  private:
-  void find_header(const std::vector<std::string>& known_columns);
-  void split_row(std::string_view line);
+  void find_header(const std::vector<std::string>& known_columns, const char* hint);
 
   std::ifstream file_;
-  cone::LineReader lines_;
+  LineReader lines_;
   char separator_ = ',';
   std::vector<std::string> columns_;
   std::vector<std::string_view> cells_;

@@ -1,5 +1,6 @@
 #include "common/text.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 namespace vp {
@@ -42,11 +43,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
 }
 
-std::string with_commas(std::uint64_t number) {
-  std::string digits = std::to_string(number);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
+std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 300;

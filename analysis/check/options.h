@@ -36,6 +36,11 @@ struct CheckOptions {
   bool windows = true;
   /// Gives path flows with a consistent verdict.
   bool flows = false;
+
+  /// `of_source` is what the observation's source says.
+  std::uint64_t requests_in_flight(std::optional<std::uint64_t> of_source = {}) const {
+    return in_flight.value_or(exact ? 0 : of_source.value_or(kDefaultInFlight));
+  }
 };
 
 }  // namespace vp::cone

@@ -30,11 +30,9 @@ Series::Series(const Observation& observation, const MeasuredCone& cone, std::ve
       selection_(observation.having(counters_needed(cone, constraints_, joint))) {
   const Noise& noise = observation.noise();
   if (!options.exact) tolerance_ = options.tolerance.value_or(noise.kind == Noise::Kind::kNone ? 0 : kDefaultTolerance);
-  const std::uint64_t in_flight =
-      options.in_flight.value_or(options.exact ? 0 : noise.in_flight.value_or(kDefaultInFlight));
   // Counting starts and ends with each run, and on both sides of each gap.
   const std::uint64_t stretches = noise.kind == Noise::Kind::kSeparateRuns ? samples() : selection_.stretches;
-  requests_at_ends_ = 2 * to_integer(stretches) * to_integer(in_flight);
+  requests_at_ends_ = 2 * to_integer(stretches) * to_integer(options.requests_in_flight(noise.in_flight));
   for (std::size_t counter = 0; counter < width(); ++counter) {
     values_.emplace_back(sums(counter).begin(), sums(counter).end());
   }

@@ -117,7 +117,7 @@ class Explorer {
   }
 
   bool prune(const Model& model, Member& member) const {
-    const bool allows_in_flight = check_options_.in_flight.value_or(check_options_.exact ? 0 : 1) != 0;
+    const bool allows_in_flight = check_options_.requests_in_flight() != 0;
     for (const BrokenConstraint& broken : broken_) {
       if (best_path(model, broken.row).value > 0) continue;
       if (allows_in_flight && best_piece(model, broken.row) > broken.slack) continue;

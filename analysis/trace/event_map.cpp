@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "analysis/trace/scan.h"
 #include "common/origin.h"
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
 

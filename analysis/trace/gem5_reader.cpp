@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "analysis/trace/event_names.h"
-#include "analysis/trace/number.h"
 #include "analysis/trace/sample_builder.h"
-#include "analysis/trace/scan.h"
+#include "common/number.h"
+#include "common/scan.h"
 #include "common/text.h"
 
 namespace vp::cone {

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "analysis/trace/line_reader.h"
 #include "analysis/trace/name_matcher.h"
 #include "analysis/trace/read_trace.h"
+#include "common/line_reader.h"
 
 namespace vp::cone {
 

@@ -10,8 +10,8 @@
 #include <tuple>
 #include <utility>
 
-#include "analysis/trace/scan.h"
 #include "common/input_error.h"
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
 

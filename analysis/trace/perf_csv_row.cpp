@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "analysis/trace/perf_row.h"
-#include "analysis/trace/scan.h"
+#include "common/scan.h"
 #include "common/text.h"
 
 namespace vp::cone {

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/trace/perf_row.h"
-#include "analysis/trace/scan.h"
+#include "common/scan.h"
 
 namespace vp::cone {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "analysis/trace/number.h"
-#include "analysis/trace/scan.h"
+#include "common/number.h"
+#include "common/scan.h"
 #include "common/text.h"
 
 namespace vp::cone {

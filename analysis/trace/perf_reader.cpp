@@ -6,8 +6,8 @@
 #include <functional>
 #include <utility>
 
-#include "analysis/trace/number.h"
 #include "analysis/trace/perf_samples.h"
+#include "common/number.h"
 #include "common/text.h"
 
 namespace vp::cone {

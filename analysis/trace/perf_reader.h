@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/trace/line_reader.h"
 #include "analysis/trace/name_matcher.h"
 #include "analysis/trace/perf_lines.h"
 #include "analysis/trace/read_trace.h"
+#include "common/line_reader.h"
 
 namespace vp::cone {
 

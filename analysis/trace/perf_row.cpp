@@ -1,6 +1,6 @@
 #include "analysis/trace/perf_row.h"
 
-#include "analysis/trace/scan.h"
+#include "common/scan.h"
 
 namespace vp::cone {
 

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "analysis/trace/event_names.h"
-#include "analysis/trace/line_reader.h"
 #include "analysis/trace/name_matcher.h"
 #include "analysis/trace/read_trace.h"
 #include "analysis/trace/sample_builder.h"
 #include "analysis/trace/warnings.h"
+#include "common/line_reader.h"
 
 namespace vp::cone {
 

@@ -3,17 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <fstream>
-#include <system_error>
 
 #include "analysis/trace/gem5_reader.h"
 #include "analysis/trace/perf_reader.h"
-#include "analysis/trace/scan.h"
 #include "analysis/trace/table_reader.h"
 #include "common/input_error.h"
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "common/text_file.h"
 
 namespace vp::cone {
 namespace {
@@ -40,7 +39,7 @@ FirstImpression first_impression(const std::vector<std::string_view>& lines) {
   if (seen.blank) {
     lines.fail_file("the file is empty", "perf stat writes to standard error, so save its output with -o FILE");
   }
-  if (seen.binary) lines.fail_file("the file is not text", "check that it is the right file");
+  if (seen.binary) lines.fail_as_binary();
   if (seen.metrics_only) {
     lines.fail_file("this looks like output of perf, but holds no counts",
                     "--metric-only leaves them out; run perf stat without it");
@@ -96,11 +95,7 @@ std::vector<TraceInfo> read_workloads(std::istream& bytes, const std::string& na
 
 std::vector<TraceInfo> read_workloads(const std::filesystem::path& path, const std::vector<std::string>& counters,
                                       const EventMap& map, const Workloads& workloads) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    throw InputError("cannot read the file: " + std::generic_category().message(errno),
-                     {.where = path.string(), .hint = "check the path and the file's permissions"});
-  }
+  std::ifstream file = open_to_read(path);
   return read_workloads(file, path.string(), counters, map, workloads);
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/trace/scan.h"
+#include "common/scan.h"
 #include "common/text.h"
 
 namespace vp::cone {

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "analysis/trace/line_reader.h"
 #include "analysis/trace/name_matcher.h"
 #include "analysis/trace/sample.h"
 #include "analysis/trace/scatter.h"
 #include "analysis/trace/warnings.h"
+#include "common/line_reader.h"
 
 namespace vp::cone {
 

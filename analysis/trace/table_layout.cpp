@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "analysis/trace/cells.h"
-#include "analysis/trace/number.h"
-#include "analysis/trace/scan.h"
+#include "common/csv_cells.h"
+#include "common/number.h"
+#include "common/scan.h"
 #include "common/text.h"
 
 namespace vp::cone {

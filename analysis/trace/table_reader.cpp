@@ -7,10 +7,11 @@
 
 #include "analysis/trace/cells.h"
 #include "analysis/trace/no_counters.h"
-#include "analysis/trace/number.h"
-#include "analysis/trace/scan.h"
 #include "analysis/trace/table_workloads.h"
 #include "analysis/trace/warnings.h"
+#include "common/csv_cells.h"
+#include "common/number.h"
+#include "common/scan.h"
 #include "common/text.h"
 
 namespace vp::cone {
@@ -35,7 +36,7 @@ class TableReader {
     }
     while (const std::optional<std::string_view> line = lines_.next()) {
       if (is_filler(*line)) continue;
-      split_row(*line);
+      split_row(lines_, *line, layout_.separator, joined_row_, cells_);
       if (!is_repeated_header() && !skip_remark() && !skip_units()) read_row();
     }
     std::vector<TraceInfo> traces = workloads_.finish();
@@ -53,21 +54,6 @@ class TableReader {
   }
 
  private:
-  void split_row(std::string_view line) {
-    constexpr std::uint64_t kMostLinesOfRow = 100;
-    if (split_cells(line, layout_.separator, cells_)) return;
-    const std::uint64_t start = lines_.number();
-    joined_row_ = line;
-    do {
-      const std::optional<std::string_view> more = lines_.next();
-      if (!more || lines_.number() - start > kMostLinesOfRow) {
-        lines_.fail_file(fmt::format("the quote that opens in line {} is not closed", start),
-                         "close it, or delete the row if the file is cut off");
-      }
-      joined_row_.append("\n").append(*more);
-    } while (!split_cells(joined_row_, layout_.separator, cells_));
-  }
-
   bool is_repeated_header() const {
     return std::equal(cells_.begin(), cells_.end(), layout_.columns.begin(), layout_.columns.end());
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/trace/scan.h"
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
 

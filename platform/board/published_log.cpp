@@ -12,6 +12,7 @@
 #include "common/text.h"
 #include "platform/board/ranges.h"
 #include "platform/board/terminal_text.h"
+#include "platform/instruments/regulation/poll_reader.h"
 #include "platform/instruments/regulation/tokens.h"
 
 namespace vp::board {
@@ -19,7 +20,6 @@ namespace {
 
 using PublishedPoll = PublishedLog::Poll;
 
-constexpr std::array kPublishedRequests = {"llc_rd", "llc_wr", "mem_rd", "mem_wr"};
 /// Where each field of the published records saturates.
 constexpr std::array<std::uint32_t, VP_NUM_COSTS> kSaturation = {511, 511, 127, 127};
 
@@ -91,56 +91,29 @@ Table copy_table(const std::string& file, const std::filesystem::path& copy) {
   return table;
 }
 
-/// Throws InputError.
-PublishedPoll poll_in(const CsvReader& sheet) {
-  PublishedPoll poll{sheet.required_number("iter", UINT32_MAX)};
-  for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) {
-    poll.row.requests[cost] = sheet.required_number(kPublishedRequests[cost], VP_COUNTER_VALUE_MASK);
+PublishedLog read_rows(const std::string& file, const Table& table, const std::filesystem::path& copy) {
+  constexpr const char* kHint = "the header is iter,llc_rd,llc_wr,mem_rd,mem_wr,decision,token";
+  const std::vector<std::string> columns = {"iter", "llc_rd", "llc_wr", "mem_rd", "mem_wr", "decision", "token"};
+  const std::string where = fmt::format("{}:{}", file, table.header_line);
+  std::optional<CsvReader> csv;
+  std::optional<PollReader> polls;
+  try {
+    if (!csv.emplace(copy, columns, kHint).has("core")) polls.emplace(*csv, columns, kHint);
+  } catch (const InputError& error) {
+    throw InputError(error.what(), {.where = where, .hint = kHint});
   }
-  const std::string decision = lower_case(sheet.cell("decision"));
-  if (decision != "h" && decision != "r" && decision != "-" && !decision.empty())
-    sheet.fail({}, "unknown decision", "");
-  poll.row.decision = decision == "h" ? VP_DECISION_HALT : decision == "r" ? VP_DECISION_RESUME : VP_DECISION_NONE;
-  const std::string_view token = sheet.cell("token");
-  poll.row.level = token.starts_with('-')
-                       ? -static_cast<std::int64_t>(sheet.to_number(token.substr(1), "token", INT32_MAX))
-                       : static_cast<std::int64_t>(sheet.required_number("token", INT32_MAX));
-  return poll;
-}
-
-void check_columns(const CsvReader& sheet, const std::string& where) {
-  if (sheet.has("core")) {
+  if (!polls) {
     throw InputError("this is a regulator.csv, which vp has written, and needs no decoding",
                      {.where = where, .hint = "'vp report DIR' charts it, and 'vp pe-test' replays it"});
   }
-  for (const char* column : {"iter", "llc_rd", "llc_wr", "mem_rd", "mem_wr", "decision", "token"}) {
-    if (sheet.has(column)) continue;
-    throw InputError(fmt::format("the column '{}' is missing", column),
-                     {.where = where, .hint = "the header is iter,llc_rd,llc_wr,mem_rd,mem_wr,decision,token"});
-  }
-}
-
-PublishedLog read_rows(const std::string& file, const Table& table, const std::filesystem::path& copy) {
-  const std::string where = fmt::format("{}:{}", file, table.header_line);
-  std::optional<CsvReader> sheet;
-  try {
-    sheet.emplace(copy, std::vector<std::string>{"iter", "llc_rd", "decision", "token"});
-  } catch (const InputError& error) {
-    throw InputError(error.what(),
-                     {.where = where, .hint = "the header is iter,llc_rd,llc_wr,mem_rd,mem_wr,decision,token"});
-  }
-  check_columns(*sheet, where);
-  const auto line = [&] { return table.header_line - 1 + std::stoull(std::string(split(sheet->where(), ':').back())); };
+  const auto line = [&] { return table.header_line - 1 + csv->line(); };
   PublishedLog log;
   std::vector<std::string> causes;
-  for (bool more = true; more;) {
+  for (;;) {
     try {
-      more = sheet->next_row();
-      if (!more) break;
-      PublishedPoll poll = poll_in(*sheet);
-      poll.line = line();
-      poll.may_be_cut = poll.line == table.unended_line;
-      log.polls.push_back(poll);
+      const std::optional<LoggedPoll> poll = polls->next();
+      if (!poll) break;
+      log.polls.push_back({poll->number, poll->row, line(), line() == table.unended_line});
     } catch (const InputError& error) {
       if (table.follows_a_footer(line())) continue;
       if (log.damaged.empty()) causes.push_back(fmt::format("in line {}, {}", line(), error.what()));

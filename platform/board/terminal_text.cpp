@@ -5,7 +5,9 @@
 #include <fstream>
 #include <string_view>
 
+#include <utility>
 #include "common/input_error.h"
+#include "common/text_decoder.h"
 
 namespace vp::board {
 namespace {
@@ -24,8 +26,7 @@ std::size_t escape_length(std::string_view rest) {
 }
 
 std::string without_controls(std::string_view raw) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (raw.starts_with(kByteOrderMark)) raw.remove_prefix(kByteOrderMark.size());
+  raw = without_signatures(raw);
   std::string text;
   for (std::size_t index = 0; index < raw.size(); ++index) {
     const auto byte = static_cast<unsigned char>(raw[index]);
@@ -43,19 +44,24 @@ std::string without_controls(std::string_view raw) {
 void read_terminal_text(const std::string& file, const std::function<void(const TerminalLine&)>& on_line) {
   constexpr std::size_t kLongestLine = 1 << 20;
   std::ifstream bytes(file, std::ios::binary);
+  TextDecoder decoder(file);
   std::string raw;
   std::uint64_t number = 1;
   bool after_return = false;
-  for (char byte = 0; bytes.get(byte);) {
-    if (byte == '\0' || byte == '\xFE' || byte == '\xFF') continue;
-    const bool ends_line = byte == '\r' || byte == '\n';
-    // A terminal may add a return of its own to CR LF.
-    if (!ends_line) raw += byte;
-    if ((ends_line && !after_return) || raw.size() == kLongestLine) {
-      on_line({without_controls(raw), number++});
-      raw.clear();
+  while (bytes) {
+    std::string piece(kLongestLine, '\0');
+    piece.resize(bytes.read(piece.data(), kLongestLine).gcount());
+    // What a serial line gives while it is plugged in or reset. It must not pass for a signature.
+    std::erase_if(piece, [](char byte) { return byte == '\0' || byte == '\xFE' || byte == '\xFF'; });
+    for (const char byte : decoder.decode(std::move(piece), !bytes)) {
+      const bool ends_line = byte == '\r' || byte == '\n';
+      // A terminal may add a return of its own to CR LF.
+      if (!ends_line) raw += byte;
+      if ((ends_line && !after_return) || raw.size() == kLongestLine) {
+        on_line({without_controls(std::exchange(raw, {})), number++});
+      }
+      after_return = byte == '\r';
     }
-    after_return = byte == '\r';
   }
   if (!bytes.eof()) {
     throw InputError(std::string("cannot read the file: ") + std::strerror(errno),

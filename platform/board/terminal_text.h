@@ -14,8 +14,8 @@ struct TerminalLine {
   bool is_ended = true;
 };
 
-/// Streams a terminal's log, with any line ends, and without escape sequences, control characters and byte-order marks.
-/// A serial line's noise may be any byte, so no encoding is detected; ASCII in UTF-16 comes out right all the same.
+/// Streams a terminal's log, with any line ends, and without escape sequences, control characters and a serial line's
+/// noise. ASCII in UTF-16 comes out right too, as its other bytes are those of noise.
 /// Throws InputError if the file cannot be read.
 void read_terminal_text(const std::string& file, const std::function<void(const TerminalLine&)>& on_line);
 

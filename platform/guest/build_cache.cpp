@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <fstream>
-#include <random>
 #include <utility>
 
 #include "common/cache_dir.h"
 #include "common/digest.h"
 #include "common/text.h"
+#include "common/whole_file.h"
 
 // A build has three entries. Its key names the list of its inputs; the key with their state names a record, which holds
 // the ELF file's digest and the messages; and that digest names the file. So a list that is out of date leads nowhere.
@@ -30,16 +29,13 @@ std::string use_entry(const fs::path& entry) {
   return read_bytes(entry);
 }
 
-/// Whole or not at all.
 bool put_entry(const fs::path& entry, std::string_view bytes) {
-  // Process numbers repeat between hosts.
-  const fs::path partial = fmt::format("{}.{:08x}", entry.string(), std::random_device()());
-  const bool written = static_cast<bool>(std::ofstream(partial, std::ios::binary) << bytes << std::flush);
-  std::error_code error;
-  if (written) fs::rename(partial, entry, error);
-  const bool placed = written && !error;
-  fs::remove(partial, error);
-  return placed;
+  try {
+    write_whole_file(entry, bytes);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace

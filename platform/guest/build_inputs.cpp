@@ -121,6 +121,14 @@ std::optional<BuildInputs> settle(const Files& read, const std::vector<std::stri
 
 }  // namespace
 
+ProcessOutput run_tool(ToolCommand command, const ToolCommand& more, std::vector<std::string> variables) {
+  command.insert(command.end(), more.begin(), more.end());
+  return run_process(
+      std::move(command),
+      {.hint = "install gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf; 'vp doctor' checks them",
+       .variables = std::move(variables)});
+}
+
 // A name has `$$` for `$`, and a backslash before a blank or `#`.
 Files prerequisites(std::string_view rules) {
   Files files;
@@ -165,7 +173,6 @@ TracedBuild trace_build(const ToolCommand& command, const ToolCommand& flags, co
   // The preprocessor and the assembler would write a plain file anew for each source.
   const fs::path pipe = scratch / "compiled.d";
   const fs::path linked = scratch / "linked.d";
-  const fs::path messages = scratch / "messages";
   struct stat created {};
   if (mkfifo(pipe.c_str(), S_IRUSR | S_IWUSR) != 0 || stat(pipe.c_str(), &created) != 0)
     throw std::system_error(errno, std::generic_category(), pipe);
@@ -179,13 +186,12 @@ TracedBuild trace_build(const ToolCommand& command, const ToolCommand& flags, co
   // Link-time optimisation would drop an -Xassembler that differs between the objects.
   const fs::path specs = scratch / "listing.specs";
   write_whole_file(specs, "*asm:\n+ --MD %:getenv(TMPDIR /compiled.d)\n\n");
-  TracedBuild build;
-  build.succeeded = tool_succeeds(command,
-                                  {"-Xpreprocessor", "-MD", "-Xpreprocessor", pipe, "--specs=" + specs.string(),
-                                   "-Xlinker", "--dependency-file=" + linked.string()},
-                                  messages, {"TMPDIR=" + scratch.string(), "CCACHE_DISABLE=1"});
+  const ProcessOutput printed = run_tool(command,
+                                         {"-Xpreprocessor", "-MD", "-Xpreprocessor", pipe, "--specs=" + specs.string(),
+                                          "-Xlinker", "--dependency-file=" + linked.string()},
+                                         {"TMPDIR=" + scratch.string(), "CCACHE_DISABLE=1"});
   keeps_pipe_open = {};
-  build.messages = read_bytes(messages);
+  TracedBuild build{printed.succeeded, printed.out, std::nullopt};
 
   Files read = prerequisites(rules.get());
   read.merge(linked_files(read_bytes(linked)));

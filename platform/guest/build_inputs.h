@@ -6,11 +6,15 @@
 #include <string>
 #include <string_view>
 
-#include "platform/guest/tool.h"
+#include <vector>
+#include "common/process.h"
 
 // What a build has read, as the preprocessor, the assembler and the linker tell it in their dependency files.
 
 namespace vp {
+
+/// Runs a program of the cross toolchain with `more` arguments. Throws InputError if it cannot be started.
+ProcessOutput run_tool(ToolCommand command, const ToolCommand& more, std::vector<std::string> variables = {});
 
 /// Of rules for Make.
 std::set<std::string> prerequisites(std::string_view rules);

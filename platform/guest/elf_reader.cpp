@@ -9,6 +9,7 @@
 #include <cstring>
 #include <memory>
 
+#include <map>
 #include "common/digest.h"
 #include "common/file_descriptor.h"
 #include "common/input_error.h"
@@ -20,18 +21,9 @@ namespace vp {
 namespace {
 
 std::string machine_name(unsigned machine) {
-  switch (machine) {
-    case EM_X86_64:
-      return "x86-64";
-    case EM_386:
-      return "x86";
-    case EM_AARCH64:
-      return "AArch64";
-    case EM_ARM:
-      return "Arm";
-    default:
-      return fmt::format("ELF machine {}", machine);
-  }
+  const std::map<unsigned, std::string> names = {
+      {EM_X86_64, "x86-64"}, {EM_386, "x86"}, {EM_AARCH64, "AArch64"}, {EM_ARM, "Arm"}};
+  return names.contains(machine) ? names.at(machine) : fmt::format("ELF machine {}", machine);
 }
 
 class ElfReader {

@@ -10,13 +10,6 @@
 namespace vp {
 namespace {
 
-/// All that it prints, whether it succeeds or not.
-std::string answer_to(const ToolCommand& command, const ToolCommand& more) {
-  const ScratchFolder scratch;
-  tool_succeeds(command, more, scratch.path() / "answer");
-  return read_bytes(scratch.path() / "answer");
-}
-
 std::string state_of_tools(const ToolCommand& driver) {
   constexpr std::string_view kSpecs = "--specs=";
   ToolCommand questions = {"-print-prog-name=cc1", "-print-prog-name=as", "-print-prog-name=ld"};
@@ -31,7 +24,7 @@ std::string state_of_tools(const ToolCommand& driver) {
     }
   }
   for (const std::string& question : questions) {
-    const std::string answer = answer_to({driver.front()}, {question});
+    const std::string answer = run_tool({driver.front()}, {question}).out;
     files.insert(answer.substr(0, answer.find('\n')));
   }
   return state_of(files);
@@ -55,7 +48,7 @@ std::string Toolchain::key_of(const BuildStep& step) {
   for (const auto& [source, object] : step.objects) key.add(object);
   if (!step.is_users) return key.hex();
   // The headers of the last build say nothing of a new one that hides one of them, or that __has_include now finds.
-  const std::string rules = answer_to(command, {"-M", "-MF", "-"});
+  const std::string rules = run_tool(command, {"-M", "-MF", "-"}).out;
   // The compiler lists neither a precompiled header nor the one that it stands for.
   std::set<std::string> precompiled;
   for (const std::string& header : prerequisites(rules)) precompiled.insert(header + ".gch");

@@ -4,6 +4,7 @@
 #include "common/scratch_folder.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "common/text_decoder.h"
 #include "common/text_file.h"
 #include "tests/common/scratch_folder.h"
 
@@ -96,9 +97,18 @@ using TextFile = InScratchFolder;
 
 TEST_F(TextFile, ReadsWhatWindowsSaves) {
   for (const std::string& bytes : {"a\r\n\xC3\xA4"s, "\xEF\xBB\xBF\x61\r\n\xC3\xA4"s, "\xFF\xFE\x61\0\r\0\n\0\xE4\0"s,
-                                   "\xFE\xFF\0a\0\r\0\n\0\xE4"s, "a\0\n\0\xE4\0"s}) {
+                                   "\xFE\xFF\0a\0\r\0\n\0\xE4"s, "\xFF\xFE\0\0a\0\0\0\n\0\0\0\xE4\0\0\0"s}) {
     write("file", bytes);
     EXPECT_EQ(read_text_file("file"), "a\nä");
+  }
+}
+
+TEST(TextDecoder, JoinsACharacterThatIsSplitAnywhere) {
+  const std::string bytes = "\xFF\xFE\x61\0\x3D\xD8\0\xDE\xE4\0"s;
+  for (std::size_t cut = 4; cut <= bytes.size(); ++cut) {
+    TextDecoder decoder("file");
+    const std::string first = decoder.decode(bytes.substr(0, cut), false);
+    EXPECT_EQ(first + decoder.decode(bytes.substr(cut), true), "a\U0001F600ä") << cut;
   }
 }
 
@@ -107,6 +117,8 @@ TEST_F(TextFile, RefusesWhatIsNotText) {
   write("binary", "\177ELF\2\1\0\0"s);
   EXPECT_THAT(error_of([] { read_text_file("cut"); }), HasSubstr("UTF-16LE"));
   EXPECT_THAT(error_of([] { read_text_file("binary"); }), HasSubstr("binary: error: the file is not text"));
+  write("unsigned", "a\0\n\0"s);
+  EXPECT_THAT(error_of([] { read_text_file("unsigned"); }), HasSubstr("only with their signature"));
   EXPECT_THAT(error_of([] { read_text_file("."); }), HasSubstr("Is a directory"));
 }
 

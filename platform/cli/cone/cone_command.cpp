@@ -6,7 +6,6 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
-#include "platform/cli/cone/model_commands.h"
 #include "platform/cli/cone/subcommands.h"
 
 namespace vp {

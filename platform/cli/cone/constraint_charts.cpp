@@ -126,7 +126,7 @@ void frame(Plane& plane, std::vector<Point> data, const Point& failing, const Ha
 }
 
 Html region_chart(const Model& model, const Vector& row, const Violation& violation, const Observation& observation,
-                  const CheckOptions& options) {
+                  const CheckOptions& options, std::size_t tests) {
   if (row.size() < 2) return {};
   std::vector<double> means;
   for (std::size_t counter = 0; counter < row.size(); ++counter) {
@@ -135,8 +135,6 @@ Html region_chart(const Model& model, const Vector& row, const Violation& violat
     means.push_back(mean_in(observation, unit, violation.window));
   }
   const auto [x, y] = main_counters(row, means);
-  const Constraints facets = try_constraints_of(model).value_or(Constraints());
-  const std::size_t tests = std::max<std::size_t>(1, facets.inequalities.size() + 2 * facets.equalities.size());
   const std::optional<ConfidenceOutline> region = confidence_outline(observation, x, y, options, tests);
   if (!region) return {};
 
@@ -172,11 +170,16 @@ Vector constraint_row(const Model& model, const Violation& violation) {
   return row;
 }
 
+std::size_t count_tests(const Model& model) {
+  const Constraints facets = try_constraints_of(model).value_or(Constraints());
+  return std::max<std::size_t>(1, facets.inequalities.size() + 2 * facets.equalities.size());
+}
+
 Html constraint_charts(const Model& model, const Violation& violation, const Observation& observation,
-                       const CheckOptions& options) {
+                       const CheckOptions& options, std::size_t tests) {
   const Vector row = constraint_row(model, violation);
   return html::grid(excess_chart(row, violation, observation) +
-                    region_chart(model, row, violation, observation, options));
+                    region_chart(model, row, violation, observation, options, tests));
 }
 
 }  // namespace vp::cone

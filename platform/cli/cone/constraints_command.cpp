@@ -6,9 +6,9 @@
 #include "analysis/report/json_text.h"
 #include "common/input_error.h"
 #include "common/suggest.h"
-#include "platform/cli/cone/model_commands.h"
+#include "common/text.h"
 #include "platform/cli/cone/model_options.h"
-#include "platform/cli/cone/name_lists.h"
+#include "platform/cli/cone/subcommands.h"
 
 namespace vp::cone {
 namespace {

@@ -2,11 +2,11 @@
 
 #include "analysis/model/draw.h"
 #include "common/input_error.h"
+#include "common/text.h"
 #include "common/whole_file.h"
 #include "platform/cli/cone/graphviz.h"
-#include "platform/cli/cone/model_commands.h"
 #include "platform/cli/cone/model_options.h"
-#include "platform/cli/cone/name_lists.h"
+#include "platform/cli/cone/subcommands.h"
 
 namespace vp::cone {
 namespace {

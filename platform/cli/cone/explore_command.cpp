@@ -4,10 +4,9 @@
 #include "analysis/explore/explore.h"
 #include "platform/cli/cone/data_options.h"
 #include "platform/cli/cone/exploration_report.h"
-#include "platform/cli/cone/model_commands.h"
 #include "platform/cli/cone/model_options.h"
-#include "platform/cli/cone/name_lists.h"
 #include "platform/cli/cone/read_data.h"
+#include "platform/cli/cone/subcommands.h"
 
 namespace vp::cone {
 namespace {

@@ -1,9 +1,16 @@
 #include "platform/cli/cone/model_options.h"
 
-#include "common/suggest.h"
 #include "common/text.h"
 
 namespace vp::cone {
+
+std::vector<std::string> names_in(const std::vector<std::string>& lists) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists) {
+    for (const std::string_view name : split(list, ',')) names.emplace_back(trim(name));
+  }
+  return names;
+}
 
 void ModelOptions::declare(CommandLine& line) {
   line.argument("MODEL", model, "An FDL file, or the name of a built-in model");
@@ -17,11 +24,7 @@ void ModelOptions::declare_features(CommandLine& line) {
 Family ModelOptions::load() const { return load_family(find_model(model), defines); }
 
 Model ModelOptions::choose(const Family& family, std::ostream& err) const {
-  std::vector<std::string> names;
-  for (const std::string& list : features) {
-    for (const std::string_view name : split(list, ',')) names.emplace_back(trim(name));
-  }
-  Model member = instantiate(family, names);
+  Model member = instantiate(family, names_in(features));
   for (const std::string& warning : lint(family, member)) err << warning << (warning.ends_with('\n') ? "" : "\n");
   return member;
 }

@@ -10,6 +10,9 @@
 
 namespace vp::cone {
 
+/// The names in the values of a repeated option, each of which may be a list with commas.
+std::vector<std::string> names_in(const std::vector<std::string>& lists);
+
 /// MODEL, -D and --feature.
 struct ModelOptions {
   std::string model;

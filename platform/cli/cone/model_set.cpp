@@ -9,7 +9,6 @@
 #include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/cli/cone/name_lists.h"
 
 namespace vp::cone {
 namespace {

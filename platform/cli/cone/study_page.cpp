@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include <map>
 #include "analysis/model/draw.h"
 #include "analysis/report/verdict_text.h"
 #include "common/counted.h"
@@ -158,20 +159,21 @@ class StudyPage {
     return content;
   }
 
-  Html charts(const BrokenConstraint& broken, std::size_t most) const {
+  Html charts(const BrokenConstraint& broken, std::size_t most) {
     std::vector<html::Tab> tabs;
     for (const auto& [model, observation, violation] :
          worst_cases(broken, &BrokenConstraint::Case::observation, most)) {
       const ModelSet::Member& member = models_.members[model];
       CheckOptions options = options_;
       options.observations = count_read(models_.traces_of(model));
+      if (!tests_.contains(model)) tests_[model] = count_tests(member.checker.model());
       const std::string needs = violation->repair.empty() ? "" : "The model needs " + violation->repair + '.';
       tabs.push_back(
           {observation_names_[observation],
            html::callout(fmt::format("{} breaks it {}", observation_names_[observation], excess_text(*violation)),
                          html::wrap("p", "", needs), Tone::kBad) +
                constraint_charts(member.checker.model(), *violation, models_.traces_of(model)[observation].observation,
-                                 options)});
+                                 options, tests_[model])});
     }
     const Html rest = left_out(tabs.size(), broken.observations.size(), "observations, the largest excess first");
     return tabs_unless_alone(std::move(tabs), broken.observations.size()) + rest;
@@ -264,6 +266,8 @@ class StudyPage {
   const std::vector<std::string> model_names_ = short_names(study_.models);
   const std::vector<std::string> observation_names_ = short_names(study_.observations);
   const std::vector<BrokenConstraint> broken_ = broken_constraints(study_);
+  /// By model.
+  std::map<std::size_t, std::size_t> tests_;
   std::size_t nodes_drawn_ = 0;
 };
 

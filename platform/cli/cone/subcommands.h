@@ -7,5 +7,8 @@
 namespace vp::cone {
 
 ExitCode check_command(const Arguments& arguments, const Context& context);
+ExitCode constraints_command(const Arguments& arguments, const Context& context);
+ExitCode draw_command(const Arguments& arguments, const Context& context);
+ExitCode explore_command(const Arguments& arguments, const Context& context);
 
 }  // namespace vp::cone

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <stdexcept>
 
@@ -114,11 +113,7 @@ std::string try_gdb() {
 
 // Slurm's commands look for their controller before all else, which may take long. So this one is not run.
 std::string find_slurm() {
-  const char* folders = std::getenv("PATH");
-  for (const std::string_view folder : split(folders != nullptr ? folders : "", ':')) {
-    const fs::path sbatch = fs::path(folder) / "sbatch";
-    if (access(sbatch.c_str(), X_OK) == 0) return sbatch.string() + "; no job was submitted";
-  }
+  if (const std::string sbatch = find_on_path("sbatch"); !sbatch.empty()) return sbatch + "; no job was submitted";
   throw std::runtime_error("sbatch is not on the PATH");
 }
 

@@ -1,31 +1,13 @@
 #include "platform/cli/doctor/sandbox.h"
 
-#include <cstdlib>
-#include <optional>
 #include <stdexcept>
 
 #include "common/data_dir.h"
-#include "common/digest.h"
 #include "common/text.h"
 #include "common/whole_file.h"
 
 namespace vp::doctor {
 namespace {
-
-class ScopedVariable {
- public:
-  ScopedVariable(const char* name, const std::string& value) : name_(name) {
-    if (const char* before = std::getenv(name)) before_ = before;
-    setenv(name, value.c_str(), 1);
-  }
-  ScopedVariable(const ScopedVariable&) = delete;
-  ScopedVariable& operator=(const ScopedVariable&) = delete;
-  ~ScopedVariable() { before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_); }
-
- private:
-  const char* name_;
-  std::optional<std::string> before_;
-};
 
 std::string reason_in(std::string_view output) {
   constexpr std::string_view kMark = "error: ";
@@ -47,14 +29,12 @@ std::string Sandbox::write(std::string_view name, std::string_view content) cons
 }
 
 std::string Sandbox::run(const ToolCommand& command) const {
-  const bool succeeded = tool_succeeds(command, {}, path("output"));
-  std::string output = read_bytes(path("output"));
-  if (!succeeded) throw std::runtime_error(trim(output).empty() ? command.front() + " failed" : reason_in(output));
-  return output;
+  const ProcessOutput printed = run_process(command, {.variables = {"VP_CACHE_DIR=" + path("cache")}});
+  if (printed.succeeded) return printed.out;
+  throw std::runtime_error(trim(printed.out).empty() ? command.front() + " failed" : reason_in(printed.out));
 }
 
 std::string Sandbox::run_vp(ToolCommand arguments) const {
-  const ScopedVariable cache("VP_CACHE_DIR", path("cache"));
   arguments.insert(arguments.begin(), program_file());
   return run(arguments);
 }

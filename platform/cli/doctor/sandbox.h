@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "common/process.h"
 #include "common/scratch_folder.h"
-#include "platform/guest/tool.h"
 
 namespace vp::doctor {
 

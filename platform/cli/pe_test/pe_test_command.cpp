@@ -10,12 +10,16 @@
 #include "platform/cli/pe_test/recordings.h"
 #include "platform/cli/pe_test/script.h"
 #include "platform/cli/pe_test/setup.h"
+#include "platform/instruments/regulation/poll_reader.h"
 
 namespace vp {
 namespace pe_test {
 namespace {
 
 constexpr const char* kUsage = "FIRMWARE... EVENTS.csv [OPTIONS]";
+constexpr const char* kHeaderHint =
+    "begin a script with from,to,port,event,count,expect; for a counters.csv with names of its own, add --scenario "
+    "FILE";
 constexpr const char* kFooter = R"(A script:
   from,to,port,event,count,expect
   2500,3500,spu1,read_request,25,
@@ -54,23 +58,23 @@ TestCase read_test(const Options& options, const Setup& setup) {
   const std::vector<CounterSpec> counters = setup.config.sampled_counters();
   const std::vector<std::string> metrics = metric_names(setup.firmware);
   std::vector<std::string> known = script_columns();
-  known.insert(known.end(), regulator_log_columns().begin(), regulator_log_columns().end());
+  known.insert(known.end(), poll_columns().begin(), poll_columns().end());
   for (const CounterSpec& counter : counters) known.push_back(plain_word(counter.name));
 
   TestCase test;
-  CsvReader sheet(options.events, known);
-  if (sheet.has("from") || sheet.has("event") || sheet.has("expect")) {
-    if (options.expect) sheet.fail_file("--expect goes with a recording, and this is a script", "join the two files");
+  CsvReader csv(options.events, known, kHeaderHint);
+  if (csv.has("from") || csv.has("event") || csv.has("expect")) {
+    if (options.expect) csv.fail_file("--expect goes with a recording, and this is a script", "join the two files");
     // Long enough for a decision about the last events to show.
-    read_script(sheet, metrics, Cycle{2} * setup.config.regulator.period, test);
+    read_script(csv, metrics, Cycle{2} * setup.config.regulator.period, test);
     return test;
   }
-  test = sheet.has("decision") || sheet.has("llc_rd") ? read_regulator_log(sheet, setup.config.soc.apmu.ratio())
-                                                      : read_samples(sheet, counters, setup.config.sample.cycles);
+  test = csv.has("decision") || csv.has("llc_rd") ? read_regulator_log(csv, setup.config.soc.apmu.ratio())
+                                                  : read_samples(csv, counters, setup.config.sample.cycles);
   if (options.expect) {
     test.decisions.clear();
     test.checks_decisions = true;
-    CsvReader script(*options.expect, script_columns());
+    CsvReader script(*options.expect, script_columns(), kHeaderHint);
     read_script(script, metrics, 0, test);
   }
   return test;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "common/csv_reader.h"
@@ -12,12 +11,10 @@
 
 namespace vp::pe_test {
 
-const std::vector<std::string>& regulator_log_columns();
-
 /// Each poll's requests become events before that poll, and its decision a check.
-TestCase read_regulator_log(CsvReader& sheet, ClockRatio pe_clock);
+TestCase read_regulator_log(CsvReader& csv, ClockRatio pe_clock);
 
 /// The rows of a counters.csv that sampled `counters` every `sample_cycles`.
-TestCase read_samples(CsvReader& sheet, const std::vector<CounterSpec>& counters, Cycle sample_cycles);
+TestCase read_samples(CsvReader& csv, const std::vector<CounterSpec>& counters, Cycle sample_cycles);
 
 }  // namespace vp::pe_test

@@ -12,6 +12,6 @@ const std::vector<std::string>& script_columns();
 
 /// Adds a script's events and checks to `test`. `metrics` names each word that the firmware declares. Unless the script
 /// has an end, the test lasts for `tail` cycles after the last one that it names.
-void read_script(CsvReader& sheet, const std::vector<std::string>& metrics, Cycle tail, TestCase& test);
+void read_script(CsvReader& csv, const std::vector<std::string>& metrics, Cycle tail, TestCase& test);
 
 }  // namespace vp::pe_test

@@ -1,37 +1,33 @@
 #include "platform/experiment/slurm/client.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstdlib>
-#include <cstring>
 #include <sstream>
 #include <system_error>
 
-#include "common/digest.h"
 #include "common/origin.h"
+#include "common/process.h"
 #include "common/text.h"
 
 namespace vp::slurm {
 namespace {
 
-/// Without the variables that would make the commands hide jobs, or wait for them.
-std::vector<char*> tool_environment() {
-  std::vector<char*> kept;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    const std::string_view text = *variable;
-    if (!text.starts_with("SQUEUE_") && !text.starts_with("SCANCEL_") && !text.starts_with("SBATCH_WAIT=")) {
-      kept.push_back(*variable);
-    }
+ProcessOutput call(const char* program, ToolCommand arguments) {
+  arguments.insert(arguments.begin(), program);
+  // These variables would make the commands hide jobs, or wait for them. And Ctrl-C must not end sbatch between
+  // submitting an array and saying which to cancel.
+  const ProcessOptions options{.variables = {"SQUEUE_", "SCANCEL_", "SBATCH_WAIT="}, .has_own_group = true};
+  try {
+    ProcessOutput reply = run_process(std::move(arguments), options, Errors::kApart);
+    for (std::string* text : {&reply.out, &reply.err}) text->erase(text->find_last_not_of('\n') + 1);
+    return reply;
+  } catch (const std::runtime_error& error) {
+    return {.err = error.what()};
   }
-  kept.push_back(nullptr);
-  return kept;
 }
 
 /// In "MaxArraySize    = 1001" or "max_array_tasks=100".
@@ -65,8 +61,7 @@ void fail_for_outage() {
   throw std::system_error(ETIMEDOUT, std::generic_category(), "Slurm has stopped answering; repeat the sweep later");
 }
 
-Client::Client(std::filesystem::path folder, const std::vector<std::string>& sbatch_options)
-    : folder_(std::move(folder)) {
+Client::Client(const std::vector<std::string>& sbatch_options) {
   for (const char* variable : {"SLURM_CLUSTERS", "SBATCH_CLUSTERS"}) {
     if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') clusters_ = value;
   }
@@ -75,38 +70,6 @@ Client::Client(std::filesystem::path folder, const std::vector<std::string>& sba
       clusters_ = option.substr(option.find('=') + 1);
     }
   }
-}
-
-Client::Reply Client::call(const char* program, std::vector<std::string> arguments) const {
-  arguments.insert(arguments.begin(), program);
-  std::vector<char*> words;
-  std::ranges::transform(arguments, std::back_inserter(words), [](std::string& word) { return word.data(); });
-  words.push_back(nullptr);
-  const std::array files = {folder_ / "tool.out", folder_ / "tool.err"};
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&streams, stream, files.at(stream - 1).c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                     0644);
-  }
-  // In a group of its own, Ctrl-C cannot end sbatch between submitting an array and saying which to cancel.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, program, &streams, &attributes, words.data(), tool_environment().data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&streams);
-  if (error != 0) return {.err = fmt::format("cannot run {}: {}", program, std::strerror(error))};
-
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  const auto text = [](const std::filesystem::path& file) {
-    const std::string bytes = read_bytes(file);
-    return bytes.substr(0, bytes.find_last_not_of('\n') + 1);
-  };
-  return {WIFEXITED(status) && WEXITSTATUS(status) == 0, text(files[0]), text(files[1])};
 }
 
 Client::Limits Client::limits() const {
@@ -124,7 +87,7 @@ Client::Limits Client::limits_of(const std::string& cluster) const {
   constexpr std::size_t kDefaultJobCount = 10'000;
   constexpr std::size_t kDefaultJobAge = 300;
   constexpr const char* kFix = "run this where sbatch works, or leave out --executor slurm";
-  const Reply reply = call("scontrol", on_clusters(cluster, {"show", "config"}));
+  const ProcessOutput reply = call("scontrol", on_clusters(cluster, {"show", "config"}));
   const std::optional<std::size_t> size = configured(reply.out, "MaxArraySize");
   if (!reply.succeeded || !size) {
     throw InputError("Slurm does not answer",
@@ -137,7 +100,7 @@ Client::Limits Client::limits_of(const std::string& cluster) const {
 }
 
 Client::Submission Client::submit(const std::vector<std::string>& arguments) const {
-  const Reply reply = call("sbatch", arguments);
+  const ProcessOutput reply = call("sbatch", arguments);
   if (!reply.succeeded) return {.error = reply.err.empty() ? "sbatch failed without a message" : reply.err};
   // A site's filter may print a greeting first. The cluster follows the id if it was chosen.
   const std::string last_line = reply.out.substr(reply.out.rfind('\n') + 1);
@@ -149,7 +112,7 @@ Client::Submission Client::submit(const std::vector<std::string>& arguments) con
 std::optional<Client::Statuses> Client::statuses(const std::set<Array>& arrays) const {
   Statuses found;
   for (const auto& [cluster, ids] : ids_by_cluster(arrays)) {
-    const Reply reply =
+    const ProcessOutput reply =
         call("squeue", on_clusters(cluster, {"--noheader", "--array", "--states=all", "--format=%F %K %T %r",
                                              fmt::format("--jobs={}", fmt::join(ids, ","))}));
     if (!reply.succeeded && reply.err.find("Invalid job id") == std::string::npos) return std::nullopt;
@@ -170,7 +133,7 @@ std::optional<std::set<Client::Array>> Client::arrays_running(const std::set<std
   std::set<Array> found;
   if (scripts.empty()) return found;
   // With headers, since they name the clusters.
-  const Reply reply =
+  const ProcessOutput reply =
       call("squeue",
            on_clusters(clusters_, {"--all", "--states=all", "--format=%F %o", fmt::format("--user={}", getuid())}));
   if (!reply.succeeded) return std::nullopt;

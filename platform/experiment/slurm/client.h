@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <cstddef>
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <set>
@@ -48,8 +47,8 @@ class Client {
   /// By the array and the index in it.
   using Statuses = std::map<std::pair<Array, std::size_t>, Status>;
 
-  /// `folder` takes the commands' output. sbatch's options, or the environment, may name other clusters.
-  Client(std::filesystem::path folder, const std::vector<std::string>& sbatch_options);
+  /// sbatch's options, or the environment, may name other clusters.
+  explicit Client(const std::vector<std::string>& sbatch_options);
 
   /// The tightest of all clusters. Throws InputError if there is no Slurm, or it has no job arrays.
   Limits limits() const;
@@ -62,16 +61,8 @@ class Client {
   std::vector<std::string> cancel(const std::set<Array>& arrays) const;
 
  private:
-  struct Reply {
-    bool succeeded = false;
-    std::string out{};
-    std::string err{};
-  };
-
-  Reply call(const char* program, std::vector<std::string> arguments) const;
   Limits limits_of(const std::string& cluster) const;
 
-  std::filesystem::path folder_;
   /// With commas between them; empty for the local one.
   std::string clusters_;
 };

@@ -236,7 +236,7 @@ Executor executor(const RunStore& store, Options options, const StopSignals& sig
   // The quota outlasts a round of a search, as the records of its jobs do.
   return [&, options = std::move(options), quota = std::optional<Quota>(), round = 0](const std::vector<Task*>& tasks,
                                                                                       Progress& progress) mutable {
-    const Client client(options.folder, options.sbatch);
+    const Client client(options.sbatch);
     if (!quota) quota.emplace(client.limits(), options);
     const fs::path folder = options.folder / fmt::format("slurm-{}", round++);
     Batch(tasks, progress, store, options, client, *quota, folder).run(signals);

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 
-#include "common/text.h"
 #include "platform/counters/counter_text.h"
+#include "platform/instruments/regulation/poll_reader.h"
 
 namespace vp {
 namespace {
@@ -66,22 +65,16 @@ void CounterTracks::draw_apmu() {
 }
 
 void CounterTracks::draw_tokens(Cycle end, const std::filesystem::path& regulator_log) {
-  constexpr std::size_t kCycleColumn = 1;
-  constexpr std::size_t kCoreColumn = 2;
-  constexpr std::size_t kTokenColumn = 8;
+  if (!std::filesystem::exists(regulator_log)) return;
   constexpr Cycle kMostPoints = 25'000;
   const CycleWindow shown{canvas_.window.from, std::clamp(end, canvas_.window.from, canvas_.window.to)};
   ForEachCore<Cycle> next{};
-  std::ifstream log(regulator_log);
-  std::string line;
-  for (std::getline(log, line); std::getline(log, line);) {
-    const std::vector<std::string_view> cells = split(line, ',');
-    const auto number = [&](std::size_t column) { return std::stoll(std::string(cells.at(column))); };
-    const Cycle cycle = number(kCycleColumn);
-    const std::size_t core = number(kCoreColumn);
-    if (!shown.contains(cycle) || cycle < next.at(core)) continue;
-    next[core] = cycle + (shown.to - shown.from) / kMostPoints;
-    canvas_.file.count(cores_[core], "tokens", cycle, static_cast<double>(number(kTokenColumn)));
+  CsvReader csv(regulator_log, poll_columns(), "");
+  PollReader polls(csv, {}, "");
+  while (const std::optional<LoggedPoll> poll = polls.next()) {
+    if (!shown.contains(poll->cycle) || poll->cycle < next[poll->core]) continue;
+    next[poll->core] = poll->cycle + (shown.to - shown.from) / kMostPoints;
+    canvas_.file.count(cores_[poll->core], "tokens", poll->cycle, static_cast<double>(poll->row.level));
   }
 }
 

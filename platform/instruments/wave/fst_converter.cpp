@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -14,7 +13,6 @@
 #include <system_error>
 
 #include "common/input_error.h"
-#include "common/text.h"
 #include "common/write_error.h"
 
 namespace vp {
@@ -32,15 +30,6 @@ constexpr const char* kConverter = "vcd2fst";
                           fmt::format("cannot write {}: {} {}", file.string(), kConverter, cause));
 }
 
-[[noreturn]] void become_converter(int input, const std::filesystem::path& file) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  static_cast<void>(std::signal(SIGINT, SIG_IGN));  // The run decides what Ctrl-C means.
-  dup2(input, STDIN_FILENO);
-  execlp(kConverter, kConverter, "-v", "-", "-f", file.c_str(), nullptr);
-  std::perror(kConverter);
-  _exit(EXIT_FAILURE);
-}
-
 /// Why a new file in `folder` could not have these bytes, or 0.
 int lack_of_room(const std::filesystem::path& folder, std::size_t offset, std::size_t bytes) {
   std::string name = folder / ".vp-room-XXXXXX";
@@ -55,10 +44,7 @@ int lack_of_room(const std::filesystem::path& folder, std::size_t offset, std::s
 }  // namespace
 
 void require_fst_converter() {
-  const char* folders = std::getenv("PATH");
-  for (const std::string_view folder : split(folders != nullptr ? folders : "/bin:/usr/bin", ':')) {
-    if (access((std::filesystem::path(folder) / kConverter).c_str(), X_OK) == 0) return;
-  }
+  if (!find_on_path(kConverter).empty()) return;
   throw InputError(fmt::format("--wave needs GTKWave's {}, which is not on the PATH", kConverter),
                    {.hint = "install gtkwave; 'vp doctor' checks all the tools"});
 }
@@ -71,17 +57,14 @@ FstConverter::FstConverter(std::filesystem::path file, std::size_t header_bytes)
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_write(file_, errno);
   stream_ = FileDescriptor(ends[0]);
   const FileDescriptor input(ends[1]);
-  pid_ = fork();
-  if (pid_ < 0) fail_to_write(file_, errno);
-  if (pid_ == 0) become_converter(input.get(), file_);
+  // The run decides what Ctrl-C means.
+  process_.emplace(ToolCommand{kConverter, "-v", "-", "-f", file_},
+                   ProcessOptions{.has_own_group = true, .dies_with_us = true}, std::array{input.get(), -1, -1});
 }
 
 FstConverter::~FstConverter() {
   if (whole_) return;
-  if (pid_ != 0) {
-    kill(pid_, SIGKILL);
-    waitpid(pid_, nullptr, 0);
-  }
+  process_.reset();
   unlink(file_.c_str());
   unlink((file_.string() + ".hier").c_str());
 }
@@ -110,10 +93,7 @@ void FstConverter::close() {
 
 void FstConverter::wait_for_success() {
   stream_ = FileDescriptor();
-  int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-  }
-  pid_ = 0;
+  const int status = process_->wait();
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ) fail_to_write(file_, EFBIG);
   require_room();
   if (status == 0) return;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
 #include <string_view>
 
+#include <optional>
 #include "common/file_descriptor.h"
+#include "common/process.h"
 
 namespace vp {
 
@@ -33,7 +33,7 @@ class FstConverter {
   std::size_t header_bytes_;
   std::size_t unchecked_bytes_ = 0;
   FileDescriptor stream_;
-  pid_t pid_ = 0;
+  std::optional<Process> process_;
   bool whole_ = false;
 };
 

@@ -6,8 +6,7 @@
 #include <fstream>
 
 #include "common/counted.h"
-#include "common/input_error.h"
-#include "common/text.h"
+#include "common/csv_cells.h"
 #include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
 
@@ -22,7 +21,9 @@ using RecordRow = std::vector<std::int64_t>;
 /// Empty unless the line is so many integers.
 RecordRow parse_record_row(std::string_view line, std::size_t columns) {
   RecordRow row;
-  for (const std::string_view cell : split(trim(line), ',')) {
+  std::vector<std::string_view> cells;
+  split_cells(line, ',', cells);
+  for (const std::string_view cell : cells) {
     const auto [end, error] = std::from_chars(cell.begin(), cell.end(), row.emplace_back());
     if (error != std::errc() || end != cell.end()) return {};
   }
@@ -31,10 +32,11 @@ RecordRow parse_record_row(std::string_view line, std::size_t columns) {
 
 /// Empty if `by_core`, and a row's `core` is none.
 std::optional<std::vector<RecordField>> bin_record(const std::filesystem::path& file, Cycle end, bool by_core) {
-  std::ifstream lines(file);
-  std::string header;
-  std::getline(lines, header);
-  const std::vector<std::string_view> names = split(trim(header), ',');
+  std::ifstream bytes(file);
+  LineReader lines(bytes, file);
+  const std::string header(lines.next().value_or(""));
+  std::vector<std::string_view> names;
+  split_cells(header, ',', names);
   const auto core_column = static_cast<std::size_t>(std::ranges::find(names, "core") - names.begin());
   by_core &= core_column < names.size() && names.size() > 2;
 
@@ -46,13 +48,9 @@ std::optional<std::vector<RecordField>> bin_record(const std::filesystem::path& 
       fields[column].series[core].add(row.front(), until, static_cast<double>(row[column]));
   };
   std::map<std::optional<unsigned>, RecordRow> last_rows;
-  std::size_t number = 2;
-  for (std::string line; std::getline(lines, line); ++number) {
-    RecordRow row = parse_record_row(line, names.size());
-    if (row.empty()) {
-      throw InputError("the row is not " + counted(names.size(), "whole number"),
-                       {.where = fmt::format("{}:{}", file.string(), number), .hint = kWriteAgain});
-    }
+  while (const std::optional<std::string_view> line = lines.next()) {
+    RecordRow row = parse_record_row(*line, names.size());
+    if (row.empty()) lines.fail({}, "the row is not " + counted(names.size(), "whole number"), kWriteAgain);
     if (by_core && (row[core_column] < 0 || row[core_column] >= VP_NUM_CORES)) return std::nullopt;
     const auto core = by_core ? std::optional<unsigned>(row[core_column]) : std::nullopt;
     const Cycle cycle = row.front();

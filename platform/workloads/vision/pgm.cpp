@@ -9,7 +9,7 @@
 #include "common/digest.h"
 #include "common/input_error.h"
 #include "common/text.h"
-#include "common/text_file.h"
+#include "common/text_decoder.h"
 
 namespace vp {
 namespace {
@@ -56,11 +56,8 @@ void PgmFile::load() {
   if (error) fail("cannot read the image: " + error.message(), "check the path");
   if (size > kLargestPgmMib << 20U)
     fail(fmt::format("the image is larger than {} MiB", kLargestPgmMib), "scale it down");
-  bytes_ = read_bytes(path_);
-  // An editor may have put a byte-order mark in front of a plain image.
-  for (const char* mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
-    if (bytes_.starts_with(mark)) bytes_ = read_text_file(path_);
-  }
+  // An editor may have saved a plain image with a signature. A raw one has none, and passes unchanged.
+  bytes_ = TextDecoder(path_).decode(read_bytes(path_), true);
 }
 
 void PgmFile::skip_comment() {

@@ -35,7 +35,6 @@ TEST(TableTrace, ReadsWhatSpreadsheetsAndScriptsWrite) {
       "\xEF\xBB\xBF" + plain,
       "\xFF\xFE" + widened(plain, 2, false),
       "\xFE\xFF" + widened(plain, 2, true),
-      widened(plain, 2, false),
       std::string("\xFF\xFE\0\0", 4) + widened(plain, 4, false),
       "a;b\n1200;3\n40;5\n",
       "a\tb\n1200\t3\n40\t5\n",
@@ -124,6 +123,10 @@ TEST(TableTrace, RefusesWhatItCouldMisread) {
                    "a\0b",
                    5),
        "UTF-16"},
+      {widened("a,b\n1,2\n", 2, false), "only with their signature"},
+      {"a;b\n1\xA0"
+       "200;3\n",
+       "save the file as UTF-8"},
       {std::string(17 << 20, 'x'), "limit of 16 MiB"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(refusal(text), HasSubstr(message));
@@ -155,7 +158,7 @@ TEST(TableTrace, WarnsOfRunningTotalsAndOfLostDigits) {
 TEST(TableTrace, StreamsPastItsPreviewAndKeepsCountOfLines) {
   const std::string text = "a,b\r\n" + repeated("12345,6\r\n", 100'000);
   EXPECT_TRUE(read_text(text).rows == Rows(100'000, {12345, 6}));
-  EXPECT_TRUE(read_text(widened(text, 2, false)).rows == Rows(100'000, {12345, 6}));
+  EXPECT_TRUE(read_text("\xFF\xFE" + widened(text, 2, false)).rows == Rows(100'000, {12345, 6}));
   EXPECT_THAT(refusal(text + "7,x\n"), AllOf(HasSubstr("data:100002:3:"), HasSubstr("100002 | 7,x")));
 }
 

@@ -41,6 +41,7 @@ TEST_F(Decode, SeesThroughWhatATerminalAdds) {
   for (std::string& line : speckled) line.insert(30, "\x1B[1;31m\x07\x80");
   for (const std::string& capture :
        {joined(lines_, "", "\r"), joined(lines_, "", "\r\r\n"), joined(lines_, "", ""), wide, joined(speckled),
+        "\xFF\xFE" + joined(lines_), "\xEF\xBB\xBF" + joined(speckled),
         std::string("\0a\xF3 U-Boot\n", 11) +
             joined(lines_, "\x1B]0;ttyUSB0\a[2026-01-05 12:00:01.250] ", "\x1B[K\r\n")}) {
     const Exited exited = decode(capture);

@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "common/digest.h"
-#include "platform/guest/tool.h"
 #include "platform/scenario/experiment.h"
 #include "tests/platform/sim/guest_run.h"
+#include "tests/support/tool.h"
 
 namespace vp::test {
 

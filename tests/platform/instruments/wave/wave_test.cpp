@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.h"
-#include "platform/guest/tool.h"
 #include "tests/common/scratch_folder.h"
 #include "tests/platform/instruments/wave/waves.h"
 #include "tests/platform/sim/guest_run.h"
+#include "tests/support/tool.h"
 #include "tests/support/vp_process.h"
 
 namespace vp {

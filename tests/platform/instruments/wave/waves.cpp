@@ -8,7 +8,7 @@
 
 #include "common/scratch_folder.h"
 #include "common/text.h"
-#include "platform/guest/tool.h"
+#include "tests/support/tool.h"
 
 namespace vp::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "analysis/trace/line_reader.h"
+#include "common/line_reader.h"
 
 #include <fmt/core.h>
 
@@ -9,17 +9,16 @@
 #include <system_error>
 #include <utility>
 
+#include <memory>
 #include "common/origin.h"
 #include "common/text.h"
+#include "common/text_file.h"
 
-namespace vp::cone {
+namespace vp {
 namespace {
-
-using namespace std::string_view_literals;
 
 constexpr std::size_t kPieceBytes = 64 << 10;
 constexpr std::size_t kPreviewBytes = 256 << 10;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 struct BinaryFormat {
   std::string_view magic;
@@ -33,19 +32,10 @@ constexpr std::array kBinaryFormats = {
     BinaryFormat{"PERFILE2", "perf's binary data", "give the output of 'perf stat', or of 'perf stat report'"},
 };
 
-// Null for UTF-8. Without a byte-order mark, UTF-16 shows in the zero byte of an ASCII first character.
-const char* wide_encoding(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
-  if (bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
-  if (bytes.size() < 2) return nullptr;
-  if (bytes.starts_with("\xFF\xFE") || (bytes[0] != '\0' && bytes[1] == '\0')) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || (bytes[0] == '\0' && bytes[1] != '\0')) return "UTF-16BE";
-  return nullptr;
-}
-
 }  // namespace
 
-LineReader::LineReader(std::istream& bytes, std::string name) : bytes_(bytes), name_(std::move(name)) {}
+LineReader::LineReader(std::istream& bytes, std::string name)
+    : bytes_(bytes), name_(std::move(name)), decoder_(name_) {}
 
 std::optional<std::string_view> LineReader::next() {
   std::size_t end = text_.find('\n', position_);
@@ -55,9 +45,7 @@ std::optional<std::string_view> LineReader::next() {
     end = text_.find('\n', position_ + searched);
   }
   if (end == std::string::npos) return std::nullopt;
-  line_ = std::string_view(text_).substr(position_, end - position_);
-  // Files that were joined have a mark in the middle too.
-  while (line_.starts_with(kByteOrderMark)) line_.remove_prefix(kByteOrderMark.size());
+  line_ = without_signatures(std::string_view(text_).substr(position_, end - position_));
   position_ = end + 1;
   ++number_;
   return line_;
@@ -73,64 +61,47 @@ std::vector<std::string_view> LineReader::preview() {
   }
   std::vector<std::string_view> lines = split(std::string_view(text_).substr(position_), '\n');
   lines.pop_back();
-  for (std::string_view& line : lines) {
-    while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-  }
+  std::ranges::transform(lines, lines.begin(), without_signatures);
   return lines;
+}
+
+std::string LineReader::whole() && {
+  while (!ended_) {
+    append_piece();
+    if (text_.size() <= kMaxTextFileMib << 20U) continue;
+    fail_file(fmt::format("the file is larger than the limit of {} MiB", kMaxTextFileMib),
+              "check that it is the right file, or split it");
+  }
+  if (text_.find('\0') != std::string::npos) fail_as_binary();
+  return std::move(text_);
 }
 
 void LineReader::read_more() {
   text_.erase(0, std::exchange(position_, 0));
   line_ = {};
-  if (text_.size() > kMaxLineMib << 20U) {
-    fail_file(fmt::format("line {} is longer than the limit of {} MiB", number_ + 1, kMaxLineMib),
+  if (text_.size() > kMaxTextFileMib << 20U) {
+    fail_file(fmt::format("line {} is longer than the limit of {} MiB", number_ + 1, kMaxTextFileMib),
               "check that it is the right file");
   }
-  const std::size_t kept = undecoded_.size();
-  undecoded_.resize(kept + kPieceBytes);
-  bytes_.read(undecoded_.data() + kept, kPieceBytes);
-  if (bytes_.bad()) fail_file("cannot read the file: " + std::generic_category().message(errno), "check the path");
-  undecoded_.resize(kept + static_cast<std::size_t>(bytes_.gcount()));
-  ended_ = !bytes_.good();
-  if (!std::exchange(started_, true)) choose_encoding();
-
-  append_with_line_feeds(converter_ ? decode() : std::exchange(undecoded_, {}));
+  append_piece();
   if (ended_ && !text_.empty() && !text_.ends_with('\n')) text_ += '\n';
 }
 
-void LineReader::choose_encoding() {
-  for (const BinaryFormat& format : kBinaryFormats) {
-    if (undecoded_.starts_with(format.magic)) {
-      fail_file(fmt::format("the file is {}, not text", format.name), format.hint);
+void LineReader::append_piece() {
+  std::string bytes(kPieceBytes, '\0');
+  bytes_.read(bytes.data(), kPieceBytes);
+  if (bytes_.bad()) fail_file("cannot read the file: " + std::generic_category().message(errno), "check the path");
+  bytes.resize(bytes_.gcount());
+  ended_ = !bytes_.good();
+  const std::string decoded = decoder_.decode(std::move(bytes), ended_);
+  std::string_view piece = decoded;
+  if (!std::exchange(started_, true)) {
+    for (const BinaryFormat& format : kBinaryFormats) {
+      if (piece.starts_with(format.magic)) fail_file(fmt::format("the file is {}, not text", format.name), format.hint);
     }
+    // Later ones may be a program's own output, between perf's lines.
+    if (piece.find('\0') < 2) fail_as_binary();
   }
-  const char* encoding = wide_encoding(undecoded_);
-  if (encoding == nullptr) return;
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    fail_file(fmt::format("this system cannot read {} text", encoding), "save it as UTF-8 text");
-  }
-  converter_.reset(converter);
-}
-
-// Leaves a character that is split between two pieces for the next call.
-std::string LineReader::decode() {
-  std::string piece(2 * undecoded_.size(), '\0');
-  char* in = undecoded_.data();
-  char* out = piece.data();
-  std::size_t in_left = undecoded_.size();
-  std::size_t out_left = piece.size();
-  iconv(converter_.get(), &in, &in_left, &out, &out_left);
-  if (in_left != 0 && (errno != EINVAL || ended_)) {
-    fail_file("the file begins as UTF-16 or UTF-32 text, but cannot be read as such",
-              "check that it is the right file, and save it as UTF-8 text");
-  }
-  undecoded_.erase(0, undecoded_.size() - in_left);
-  piece.resize(piece.size() - out_left);
-  return piece;
-}
-
-void LineReader::append_with_line_feeds(std::string_view piece) {
   while (!piece.empty()) {
     if (std::exchange(after_return_, false) && piece.front() == '\n') piece.remove_prefix(1);
     const std::size_t end = piece.find('\r');
@@ -151,6 +122,7 @@ void LineReader::fail(std::string_view part, const std::string& cause, std::stri
       !not_after(part.data() + part.size(), line_.data() + line_.size())) {
     part = line_;
   }
+  if (!is_utf8(line_)) notes.emplace_back("this line is not UTF-8; if it looks right to you, save the file as UTF-8");
   std::string text(std::clamp<std::uint64_t>(number_, 1, kMostLinesCounted) - 1, '\n');
   text += line_;
   const Origin origin{.file = std::make_shared<SourceFile>(SourceFile{name_, std::move(text)}),
@@ -164,4 +136,9 @@ void LineReader::fail_file(const std::string& cause, std::string hint, std::vect
   throw InputError(cause, {.where = name_, .notes = std::move(notes), .hint = std::move(hint)});
 }
 
-}  // namespace vp::cone
+void LineReader::fail_as_binary() const {
+  fail_file("the file is not text", "check that it is the right file, and save it as UTF-8 text",
+            {"it has zero bytes; UTF-16 and UTF-32 are read only with their signature, the byte-order mark"});
+}
+
+}  // namespace vp

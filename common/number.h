@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace vp::cone {
+namespace vp {
 
 /// A number as people and programs write it, in any locale.
 struct Number {
@@ -36,4 +36,4 @@ class DecimalMarkClues {
   bool comma_ = false;
 };
 
-}  // namespace vp::cone
+}  // namespace vp

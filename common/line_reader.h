@@ -1,28 +1,25 @@
 #pragma once
 
-#include <iconv.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <istream>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+#include "common/text_decoder.h"
 
-namespace vp::cone {
+namespace vp {
 
-/// Streams text in UTF-8, UTF-16 or UTF-32, with any line ends, as lines of UTF-8. A view lasts until the next call
-/// that reads.
+/// Streams text with any line ends as lines of UTF-8. A view lasts until the next call that reads.
 class LineReader {
  public:
-  static constexpr std::size_t kMaxLineMib = 16;
-
   LineReader(std::istream& bytes, std::string name);
 
   std::optional<std::string_view> next();
   void skip(std::size_t lines);
+  /// All of a file that is not yet begun, with plain line feeds.
+  std::string whole() &&;
 
   /// The coming lines, enough to tell their format, without consuming them. Empty only at the end.
   std::vector<std::string_view> preview();
@@ -38,18 +35,15 @@ class LineReader {
                          std::vector<std::string> notes = {}) const;
   /// Throws an InputError for the file as a whole.
   [[noreturn]] void fail_file(const std::string& cause, std::string hint, std::vector<std::string> notes = {}) const;
+  [[noreturn]] void fail_as_binary() const;
 
  private:
   void read_more();
-  void choose_encoding();
-  std::string decode();
-  void append_with_line_feeds(std::string_view piece);
+  void append_piece();
 
   std::istream& bytes_;
   std::string name_;
-  /// Null for UTF-8.
-  std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, iconv_close};
-  std::string undecoded_;
+  TextDecoder decoder_;
   std::string text_;
   std::size_t position_ = 0;
   std::string_view line_;
@@ -59,4 +53,4 @@ class LineReader {
   bool after_return_ = false;
 };
 
-}  // namespace vp::cone
+}  // namespace vp

@@ -1,4 +1,4 @@
-#include "analysis/trace/number.h"
+#include "common/number.h"
 
 #include <array>
 #include <charconv>
@@ -6,14 +6,12 @@
 #include <optional>
 #include <string>
 
-#include "analysis/trace/scan.h"
+#include "common/scan.h"
 
-namespace vp::cone {
+namespace vp {
 namespace {
 
-// The last two are the no-break space and the apostrophe of Windows-1252.
-constexpr std::array<std::string_view, 11> kMarks = {",",      ".",      " ",      "'",    "_",   "\u00A0",
-                                                     "\u202F", "\u2009", "\u2019", "\xA0", "\x92"};
+constexpr std::array<std::string_view, 9> kMarks = {",", ".", " ", "'", "_", "\u00A0", "\u202F", "\u2009", "\u2019"};
 
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 bool may_be_decimal(std::string_view mark) { return mark == "." || mark == ","; }
@@ -111,4 +109,4 @@ void DecimalMarkClues::add(std::string_view number) {
   comma_ |= mark == ',';
 }
 
-}  // namespace vp::cone
+}  // namespace vp

@@ -6,7 +6,7 @@
 
 // Helpers for taking a line apart from the left.
 
-namespace vp::cone {
+namespace vp {
 
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 inline bool is_letter(char letter) { return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z'); }
@@ -53,4 +53,4 @@ inline std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-}  // namespace vp::cone
+}  // namespace vp
