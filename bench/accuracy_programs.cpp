@@ -1,6 +1,9 @@
 #include "bench/accuracy_programs.h"
 
 #include "common/data_dir.h"
+#include "platform/instruments/regulation/regulator_config.h"
+#include "platform/workloads/disparity/disparity.h"
+#include "platform/workloads/stressor/stressor_config.h"
 
 namespace vp::bench {
 namespace {
@@ -17,7 +20,7 @@ Program compiled(const std::string& name, unsigned harts = 1) {
 Program built_in(const std::string& name, std::uint32_t accesses) {
   RunConfig config;
   config.cores[0] = {.program = name, .ways = {}, .accesses = accesses};
-  config.disparity = {.width = 24, .height = 18, .levels = 4};
+  config.part<DisparityConfig>() = {.width = 24, .height = 18, .levels = 4};
   return {name, config};
 }
 
@@ -26,11 +29,12 @@ Program contended(const std::string& name, const std::string& victim, const std:
                   const std::string& firmware) {
   RunConfig config;
   config.soc.llc.sets = 64;
-  config.stressor = {.llc_bytes = 32 << 10, .mm_bytes = 64 << 10};
-  config.disparity = {.width = 20, .height = 14, .levels = 2};
+  config.part<StressorConfig>() = {.llc_bytes = 32 << 10, .mm_bytes = 64 << 10};
+  config.part<DisparityConfig>() = {.width = 20, .height = 14, .levels = 2};
   config.pe_firmware = firmware;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    config.cores[core] = {core == 0 ? victim : stressor, 25, {4 * core, 4 * core + 1, 4 * core + 2, 4 * core + 3}};
+    config.cores[core] = {core == 0 ? victim : stressor, {4 * core, 4 * core + 1, 4 * core + 2, 4 * core + 3}};
+    config.part<RegulatorConfig>().shares[core] = 25;
   }
   return {name, config, true};
 }

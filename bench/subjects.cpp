@@ -9,7 +9,9 @@
 #include "bench/fidelity.h"
 #include "bench/traffic_generator.h"
 #include "common/data_dir.h"
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/sim/simulation.h"
+#include "platform/workloads/disparity/disparity.h"
 #include "tests/support/kernel.h"
 
 namespace vp::bench {
@@ -53,7 +55,7 @@ Speed measure_soc(const PreparedRun& run) {
     const CoreResult& core = result.cores[index];
     if (config.cores[index].program == kIdleProgram) continue;
     check(core.whole_run.instructions > 0, "a core that has a program must be busy");
-    check(!config.has_firmware() || (core.regulation && core.regulation->halts == 0), "the PE must poll and not halt");
+    check(!config.has_firmware() || regulation_of(result, index).value().halts == 0, "the PE must poll and not halt");
     instructions += core.whole_run.instructions;
   }
   return {static_cast<double>(result.cycles) / result.host_seconds,
@@ -110,7 +112,7 @@ std::vector<Subject> make_subjects() {
   const RunConfig four_loops = busy({loop, loop, loop, loop});
   const RunConfig study = monitored(busy({"disparity", "mm_rw", "mm_rw", "mm_rw"}));
   RunConfig disparity = busy({"disparity"});
-  disparity.disparity.levels *= 2;  // To outlast the run.
+  disparity.part<DisparityConfig>().levels *= 2;  // To outlast the run.
 
   const PreparedRun stock = prepare_runs({one_loop}).front();
   const double stock_ipc = steady_instructions_per_cycle(at_fidelity(one_loop, kRtl));

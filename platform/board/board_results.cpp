@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
+#include "platform/instruments/profile/profile_result.h"
 #include "platform/report/cells.h"
 #include "platform/report/functions_tables.h"
 #include "platform/report/results_json.h"
@@ -13,8 +12,6 @@
 
 namespace vp::board {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// Null stays null.
 Json only(const Json& object, std::initializer_list<const char*> fields) {
@@ -64,19 +61,12 @@ Json run_json(const BoardRun& run, const RunReport& report) {
   return json;
 }
 
-bool has_figure(const Json& run, const std::string& path) {
-  std::string pointer = "/";
-  for (const char character : path) {
-    if (character != ']') pointer += character == '.' || character == '[' ? '/' : character;
-  }
-  return run.contains(Json::json_pointer(pointer));
-}
-
 void skip_what_is_not_measured(Report& report, const Json& runs) {
   for (ExpectationReport& checked : report.expectations) {
     for (const std::optional<Metric>& metric :
          {std::optional(checked.expectation.value), checked.expectation.divisor}) {
-      if (!metric || (runs.contains(metric->run) && has_figure(runs[metric->run], metric->path))) continue;
+      if (!metric || (runs.contains(metric->run) && runs[metric->run].contains(json_pointer_of(metric->path))))
+        continue;
       checked.verdict = Verdict::kSkipped;
       checked.value.reset();
       checked.reason = runs.contains(metric->run) ? "the board did not give " + metric->path
@@ -86,7 +76,7 @@ void skip_what_is_not_measured(Report& report, const Json& runs) {
 }
 
 Table board_runs_table(const std::vector<BoardRun>& runs, const Report& report) {
-  Table table({{"Run", kLeft}, {"Status", kLeft}, {"Logs", kLeft}, {"Measured", kRight, "cycles"}, {"Slowdown"}});
+  Table table({{"Run", kLeft}, {"Status", kLeft}, {"Logs", kLeft}, column_of("measured_cycles"), {"Slowdown"}});
   for (const BoardRun& run : runs) {
     const std::optional<double> slowdown = report.find_run(run.name)->slowdown;
     table.add_row({run.name, std::string(to_string(run.result.status)), run.is_complete ? "complete" : "INCOMPLETE",
@@ -107,8 +97,8 @@ Table board_cores_table(const std::vector<BoardRun>& runs) {
     for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
       const CoreResult& core = run.result.cores[index];
       if (core.measured.llc_reads == 0) continue;
-      const std::optional<Regulation>& regulation = core.regulation;
-      table.add_row({std::exchange(name, {}), std::to_string(index), percent(core.bandwidth_percent),
+      const std::optional<Regulation> regulation = regulation_of(run.result, index);
+      table.add_row({std::exchange(name, {}), std::to_string(index), percent(bandwidth_of(run.result, index)),
                      regulation ? percent(100 * *regulation->budget_used) : kNone,
                      regulation ? with_commas(regulation->halts) : kNone,
                      regulation ? with_commas(*regulation->deepest_debt) : kNone});
@@ -141,7 +131,8 @@ BoardResults board_results(const std::vector<BoardRun>& runs, const std::string&
   RunOutcomes outcomes;
   for (const BoardRun& run : runs) {
     RunConfig& config = experiment.runs.emplace_back(ResolvedRun{run.name}).config;
-    for (const auto& [name, function] : run.result.functions) config.profile.functions.push_back(name);
+    for (const auto& [name, function] : functions_of(run.result))
+      config.part<ProfileConfig>().functions.push_back(name);
     outcomes.results[run.name] = run.result;
   }
   BoardResults results{make_report(std::move(experiment), outcomes)};

@@ -27,10 +27,8 @@ struct BoardRun {
 };
 
 /// Fills in the first `cores` cores' regulation, once their measured requests are known and `polls` is closed.
-void add_regulation(BoardRun& run, const PollTable& polls, unsigned cores);
-/// From the regulator.csv in `folder`, which has no gaps.
-void add_periods(BoardRun& run, const std::filesystem::path& folder, unsigned cores);
-void add_bandwidth(BoardRun& run);
+void add_regulation(BoardRun& run, const PollTable& polls, unsigned cores,
+                    std::optional<std::uint64_t> missed_periods = {});
 
 CoreTally tally_of(const std::array<std::uint64_t, VP_NUM_COSTS>& requests);
 

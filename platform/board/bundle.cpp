@@ -14,12 +14,12 @@
 #include "firmware/pe/profiler.h"
 #include "firmware/sdk/include/vp/log.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
-#include "platform/firmware/firmware.h"
-#include "platform/firmware/log_format.h"
 #include "platform/guest/raw_image.h"
+#include "platform/instruments/pe_log/log_format.h"
 #include "platform/instruments/regulation/tokens.h"
+#include "platform/instruments/sampler/sample_config.h"
 #include "platform/scenario/fidelity.h"
-#include "platform/sim/workloads.h"
+#include "platform/sim/firmware.h"
 
 namespace vp::board {
 namespace {
@@ -83,9 +83,10 @@ class BundlePlanner {
   Bundle plan(const Scenario& scenario) && {
     use_boards_hardware();
     config_ = run_.config;
-    if (config_.profile.on_core()) {
-      throw InputError(fmt::format("a profile by the method '{}' cannot be exported", config_.profile.method),
-                       {.hint = "use profile.method = \"pe\""});
+    if (config_.part<ProfileConfig>().on_core()) {
+      throw InputError(
+          fmt::format("a profile by the method '{}' cannot be exported", config_.part<ProfileConfig>().method),
+          {.hint = "use profile.method = \"pe\""});
     }
     link_workloads_for_example();
     // Only the firmware as the scenario has it tells which logs there are, and how much room they can get.
@@ -96,7 +97,7 @@ class BundlePlanner {
     build_with_recorder();
 
     bundle_.description = describe(scenario, run_);
-    bundle_.description.profile = bundle_.plan.profile;
+    bundle_.description.profile = profile_plan_of(bundle_.plan);
     if (bundle_.plan.firmware) describe_firmware(*bundle_.plan.firmware);
     set_up_sampling();
     set_up_request_counters();
@@ -105,7 +106,7 @@ class BundlePlanner {
   }
 
  private:
-  const Allotment& sampled() const { return bundle_.plan.sampled; }
+  const Allotment& sampled() const { return bundle_.plan.part<Allotment>(); }
   std::optional<Image::Symbol> symbol(std::string_view name) const {
     return bundle_.plan.firmware ? bundle_.plan.firmware->find(name) : std::nullopt;
   }
@@ -135,7 +136,7 @@ class BundlePlanner {
   void link_workloads_for_example() {
     const std::string obstacle = why_no_example(config_);
     bundle_.has_example = obstacle.empty();
-    if (!bundle_.has_example && config_.profile.on_pe()) {
+    if (!bundle_.has_example && config_.part<ProfileConfig>().on_pe()) {
       throw InputError(
           "a profile holds the addresses of the example's workload, and there can be no example: " + obstacle,
           {.hint = "give the profiled program as .c files, or export without a profile"});
@@ -162,7 +163,7 @@ class BundlePlanner {
     if (!with_recorder_) return "--no-recorder is given";
     if (!bundle_.plan.firmware) return {};
     const std::string& name = config_.pe_firmware;
-    if (!is_c_file(name) && std::ranges::count(kBuiltInFirmware, name) == 0) return name + " is linked already";
+    if (!is_c_file(name) && !is_built_in_firmware(name)) return name + " is linked already";
     return symbol("vp_run") ? "" : name + " does not use the runtime, so the recorder cannot run beside it";
   }
 
@@ -177,7 +178,7 @@ class BundlePlanner {
     if (sampled().specs.empty()) return;
     const std::string reason = obstacle.empty() ? why_board_cannot_count(sampled()) : obstacle;
     if (reason.empty()) return;
-    if (with_recorder_ && !config_.sample.optional) {
+    if (with_recorder_ && !config_.part<SampleConfig>().optional) {
       throw InputError("the run cannot be sampled on the board: " + reason,
                        {.hint = "change that, or export it with --sample 0"});
     }
@@ -186,8 +187,8 @@ class BundlePlanner {
   }
 
   void stop_sampling() {
-    run_.config.sample.cycles = config_.sample.cycles = 0;
-    bundle_.plan.sampled = {};
+    run_.config.part<SampleConfig>().cycles = config_.part<SampleConfig>().cycles = 0;
+    bundle_.plan.part<Allotment>() = {};
   }
 
   bool needs_recorder() const { return records_polls_ || !sampled().specs.empty(); }
@@ -238,10 +239,10 @@ class BundlePlanner {
     Description& description = bundle_.description;
     const FirmwareSize size = size_of(firmware, config_.soc.apmu);
     description.firmware = {.ispm_bytes = size.ispm_bytes, .dspm_bytes = size.dspm_bytes};
-    for (const auto& [name, words] : bundle_.prepared.metrics) description.metrics[name] = words;
+    for (const auto& [name, words] : metric_sizes(firmware)) description.metrics[name] = words;
     description.log_formats = firmware.meta;
     description.strings = strings_of(firmware);
-    if (bundle_.plan.profile) bundle_.plan.profile->set_milestones(firmware, 0);
+    if (profile_plan_of(bundle_.plan)) profile_plan_of(bundle_.plan)->set_milestones(firmware, 0);
 
     if (const auto log = symbol("vp_log_ring")) {
       bundle_.capacities.push_back(fmt::format("The log keeps its first {} words.", with_commas(log->size / 4)));
@@ -267,9 +268,9 @@ class BundlePlanner {
 
   Cycle cycles_on_tape(std::uint64_t bytes) const {
     constexpr double kKeyWords = sizeof(VpTapeKey) / 4.0 / VP_TAPE_ENTRIES_PER_KEY;
-    double words_per_cycle = records_polls_ ? (1 + VP_NUM_CORES + kKeyWords) / config_.regulator.period : 0;
+    double words_per_cycle = records_polls_ ? (1 + VP_NUM_CORES + kKeyWords) / regulator_of(config_).period : 0;
     if (const auto counters = static_cast<double>(sampled().specs.size()); counters != 0) {
-      words_per_cycle += (1 + counters + kKeyWords) / static_cast<double>(config_.sample.cycles);
+      words_per_cycle += (1 + counters + kKeyWords) / static_cast<double>(config_.part<SampleConfig>().cycles);
     }
     constexpr Cycle kRounding = 1000;
     return static_cast<Cycle>(static_cast<double>(bytes) / 4 / words_per_cycle) / kRounding * kRounding;
@@ -277,14 +278,14 @@ class BundlePlanner {
 
   void give_orders(Image& firmware) const {
     constexpr Cycle kLongestTimer = Cycle{1} << 30;
-    if (!sampled().specs.empty() && config_.sample.cycles > kLongestTimer) {
+    if (!sampled().specs.empty() && config_.part<SampleConfig>().cycles > kLongestTimer) {
       throw InputError("the PE cannot time samples that far apart",
                        {.hint = fmt::format("use --sample {} or less", kLongestTimer)});
     }
     VpRecorderOrders orders{};
-    std::ranges::copy(weights_of(config_.regulator), orders.weights);
+    std::ranges::copy(weights_of(regulator_of(config_)), orders.weights);
     std::ranges::copy(bundle_.description.budgets, orders.budgets);
-    orders.sample_cycles = config_.sample.cycles;
+    orders.sample_cycles = config_.part<SampleConfig>().cycles;
     for (const Allotment::Turn& turn : sampled().turns) {
       for (const Allotment::Place& place : turn) {
         orders.counters[place.spec] = place.counter;

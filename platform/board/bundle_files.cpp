@@ -11,7 +11,7 @@
 #include "firmware/pe/profiler.h"
 #include "firmware/sdk/include/vp/log.h"
 #include "platform/report/version.h"
-#include "platform/sim/workloads.h"
+#include "platform/sim/build_programs.h"
 
 namespace vp::board {
 namespace {
@@ -83,7 +83,7 @@ std::string word_array(std::string_view name, std::span<const std::uint32_t> wor
   return text + "};\n";
 }
 
-std::size_t passes_of(const RunPlan& plan) { return plan.profile ? plan.profile->passes.size() : 1; }
+std::size_t passes_of(const RunPlan& plan) { return profile_plan_of(plan) ? profile_plan_of(plan)->passes.size() : 1; }
 
 std::string firmware_fields(const Image& firmware) {
   std::string text = "    .has_firmware = true,\n";
@@ -123,9 +123,9 @@ std::string bundle_source(const Bundle& bundle) {
   const std::vector<std::uint32_t> description = encode(bundle.description);
   text += word_array("description", description) + '\n';
   std::string fields = plan.firmware ? firmware_fields(*plan.firmware) : "";
-  if (plan.profile) {
+  if (profile_plan_of(plan)) {
     text += "static const uint32_t milestones[][VP_EVU_NUM_MILESTONES] = {\n";
-    for (const std::vector<Address>& pass : plan.profile->passes)
+    for (const std::vector<Address>& pass : profile_plan_of(plan)->passes)
       text += fmt::format("    {{{:#x}}},\n", fmt::join(pass, ", "));
     text += "};\n\n";
     fields += fmt::format("    .profile_milestones = {:#x},\n    .milestones = milestones,\n",

@@ -3,7 +3,7 @@
 #include "common/text.h"
 #include "firmware/sdk/include/vp/log.h"
 #include "platform/board/decoders.h"
-#include "platform/firmware/log_writer.h"
+#include "platform/instruments/pe_log/log_writer.h"
 
 namespace vp::board {
 namespace {
@@ -97,17 +97,20 @@ class LogReader {
 }  // namespace
 
 std::string decode_log(const Dump& dump, const std::filesystem::path& folder, BoardRun& run) {
-  if (!run.result.firmware) return {};
+  if (!run.description.firmware) return {};
+  FirmwareResult firmware = *run.description.firmware;
   LogReader reader(dump, folder);
   for (const Stretch& stretch : dump.stretches(VP_DUMP_LOG)) reader.read(stretch);
   const std::uint32_t written = dump.header().log_entries;
   if (reader.entries() < written) {
-    run.result.firmware->lost_log_entries = written - reader.entries();
+    firmware.lost_log_entries = written - reader.entries();
     run.report_loss(fmt::format("{} of {} entries of the PE's log are missing{}",
                                 with_commas(written - reader.entries()), with_commas(written),
                                 dump.is_whole(VP_DUMP_LOG) ? ", since it was full; log less" : ""));
   }
-  return reader.finish(*run.result.firmware);
+  std::string text = reader.finish(firmware);
+  run.result.stats.set("firmware", firmware);
+  return text;
 }
 
 }  // namespace vp::board

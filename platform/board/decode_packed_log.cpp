@@ -14,12 +14,14 @@ namespace {
 
 class TapeReader {
  public:
-  TapeReader(const Dump& dump, const std::filesystem::path& folder, Cycle measured_from)
+  TapeReader(const Dump& dump, const std::filesystem::path& folder, const RunResult& result)
       : description_(dump.description()),
         header_(dump.header()),
         is_whole_(dump.is_whole(VP_DUMP_TAPE)),
         timed_until_(header_.origin) {
-    if (description_.records_polls) polls_.emplace(folder / "regulator.csv").measure_from(measured_from);
+    if (description_.records_polls)
+      polls_.emplace(folder / kRegulatorFile)
+          .measure(result.measured_from, result.measured_from + result.measured_cycles);
     if (description_.sampled_counters.empty()) return;
     std::vector<std::string> names;
     std::ranges::transform(description_.sampled_counters, std::back_inserter(names), csv_text);
@@ -37,8 +39,8 @@ class TapeReader {
     reached_end_ = has_key && stretch.ends_section;
   }
 
-  void finish(const std::filesystem::path& folder, BoardRun& run) {
-    if (polls_) finish_polls(folder, run);
+  void finish(BoardRun& run) {
+    if (polls_) finish_polls(run);
     if (!samples_) return;
     samples_->close();
     if (samples_read_ >= header_.samples) return;
@@ -114,10 +116,9 @@ class TapeReader {
     return true;
   }
 
-  void finish_polls(const std::filesystem::path& folder, BoardRun& run) {
+  void finish_polls(BoardRun& run) {
     polls_->close();
-    add_regulation(run, *polls_, VP_NUM_CORES);
-    for (CoreResult& core : run.result.cores) core.regulation->missed_periods = missed_periods_;
+    add_regulation(run, *polls_, VP_NUM_CORES, missed_periods_);
     if (missed_periods_ != 0) {
       run.result.warnings.push_back(
           fmt::format("the PE missed {} periods, and the cores lost that budget; raise regulator.period, or export "
@@ -129,7 +130,7 @@ class TapeReader {
                                   with_commas(next_poll_), with_commas(header_.polls)));
     }
     missing_.add(next_poll_, header_.polls);
-    if (missing_.empty()) return add_periods(run, folder, VP_NUM_CORES);
+    if (missing_.empty()) return polls_->add_periods(run.result);
     run.report_loss(fmt::format("regulator.csv lacks the polls {}, and so do the halts and debts", missing_.text()));
   }
 
@@ -155,9 +156,9 @@ class TapeReader {
 }  // namespace
 
 void decode_tape(const Dump& dump, const std::filesystem::path& folder, BoardRun& run) {
-  TapeReader reader(dump, folder, run.result.measured_from);
+  TapeReader reader(dump, folder, run.result);
   for (const Stretch& stretch : dump.stretches(VP_DUMP_TAPE)) reader.read(stretch);
-  reader.finish(folder, run);
+  reader.finish(run);
 }
 
 }  // namespace vp::board

@@ -70,8 +70,8 @@ void decode_profile(const Passes& passes, const std::filesystem::path& folder, B
   }
   write_functions(plan, functions, folder / "functions.csv", /*with_truth=*/false);
   std::ranges::move(profile_warnings(functions), std::back_inserter(run.result.warnings));
-  run.result.functions = std::move(functions);
-  run.result.profile = {.core = plan.core, .passes = static_cast<unsigned>(passes.size())};
+  run.result.stats.set("functions", functions);
+  run.result.stats.set("profile", ProfileResult{.core = plan.core, .passes = static_cast<unsigned>(passes.size())});
 }
 
 }  // namespace vp::board

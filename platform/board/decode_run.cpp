@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "platform/board/decoders.h"
+#include "platform/instruments/regulation/tokens.h"
 
 namespace vp::board {
 namespace {
@@ -49,7 +50,7 @@ void add_totals(const VpDumpHeader& header, BoardRun& run) {
         requests_between(kAtStart.data(), header.counters_at_stop + VP_DUMP_REQUEST_COUNTER0, core);
     result.cores[core].measured = requests_between(header.requests_at_begin, header.requests_at_end, core);
   }
-  add_bandwidth(run);
+  add_bandwidths(run.description.regulator, result);
 }
 
 void add_metrics(const Dump& dump, BoardRun& run) {
@@ -57,7 +58,7 @@ void add_metrics(const Dump& dump, BoardRun& run) {
   std::span<const std::uint32_t> rest = words;
   for (const auto& [name, count] : run.description.metrics) {
     if (count > rest.size()) return run.report_loss(fmt::format("the metrics from '{}' on are missing", name));
-    run.result.metrics[name].words.assign(rest.begin(), rest.begin() + count);
+    run.result.stats.tree["metrics"][name] = metric_json({rest.begin(), rest.begin() + count});
     rest = rest.subspan(count);
   }
 }
@@ -73,7 +74,6 @@ BoardRun decode_run(const std::string& name, const Passes& passes, const std::fi
       run.report_loss((passes.size() > 1 ? fmt::format("in pass {}, ", pass) : "") + damage);
     }
   }
-  run.result.firmware = run.description.firmware;
   add_totals(dump.header(), run);
   add_metrics(dump, run);
   decode_tape(dump, folder, run);

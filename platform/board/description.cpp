@@ -1,21 +1,11 @@
 #include "platform/board/description.h"
 
 #include <cstring>
-#include <nlohmann/json.hpp>
 
+#include "common/json.h"
 #include "platform/instruments/regulation/tokens.h"
 #include "platform/report/run_json.h"
 #include "platform/scenario/fidelity.h"
-
-template <typename T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(nlohmann::json& json, const std::optional<T>& value) {
-    if (value) json = *value;
-  }
-  static void from_json(const nlohmann::json& json, std::optional<T>& value) {
-    if (!json.is_null()) json.get_to(value.emplace());
-  }
-};
 
 namespace vp {
 
@@ -61,7 +51,7 @@ Description describe(const Scenario& scenario, const ResolvedRun& run) {
                           .run = run.name,
                           .config = config.dump(-1, ' ', true, nlohmann::ordered_json::error_handler_t::replace),
                           .victim = run.config.victim(),
-                          .regulator = run.config.regulator};
+                          .regulator = regulator_of(run.config)};
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) description.budgets[core] = budget_of(run.config, core);
   return description;
 }

@@ -8,8 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "platform/firmware/firmware_result.h"
+#include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/profile/profile_plan.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/scenario/experiment.h"
 
 namespace vp::board {

@@ -238,7 +238,7 @@ Description describe_published(const std::string& scenario, const std::vector<st
 BoardRun decode_published(const std::string& name, const PublishedLog& log, const Description& description,
                           const std::filesystem::path& folder) {
   BoardRun run{.name = name, .description = description, .is_published_log = true};
-  PollTable polls(folder / "regulator.csv");
+  PollTable polls(folder / kRegulatorFile);
   OutputFile counters(folder / "counters.csv");
   counters.write("llc_read,llc_write,mem_read,mem_write\n");
   Ranges missing;
@@ -268,9 +268,9 @@ BoardRun decode_published(const std::string& name, const PublishedLog& log, cons
   console.close();
 
   run.result.cores.front().whole_run = run.result.cores.front().measured = tally_of(totals);
-  add_bandwidth(run);
+  add_bandwidths(description.regulator, run.result);
   add_regulation(run, polls, 1);
-  if (missing.empty()) add_periods(run, folder, 1);
+  if (missing.empty()) polls.add_periods(run.result, 1);
   const std::uint64_t end = last != nullptr ? last->number + 1 : 0;
   missing.add(end, log.entries.value_or(end));
   if (log.entries.value_or(end) < end) {

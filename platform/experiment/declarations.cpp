@@ -15,22 +15,14 @@ void check_metric(const Metric& metric, const Origin& origin, const Experiment& 
                   const std::vector<PreparedRun>& prepared) {
   const ResolvedRun* run = experiment.find_run(metric.run);
   if (!metric.path.starts_with("metrics.") || run == nullptr || run->firmware_replaced) return;
-  const std::vector<std::string> paths = metric_paths(prepared.at(run - experiment.runs.data()));
+  std::vector<std::string> paths = prepared.at(run - experiment.runs.data()).figures;
+  std::erase_if(paths, [](const std::string& path) { return !path.starts_with("metrics."); });
   if (std::ranges::count(paths, metric.path) != 0) return;
   origin.fail(fmt::format("the firmware of run '{}' declares no {}", metric.run, in_quotes(metric.path)),
               paths.empty() ? "declare it with VP_METRIC" : did_you_mean(metric.path, paths));
 }
 
 }  // namespace
-
-std::vector<std::string> metric_paths(const PreparedRun& run) {
-  std::vector<std::string> paths;
-  for (const auto& [name, words] : run.metrics) {
-    for (std::size_t index = 0; index < words; ++index)
-      paths.push_back("metrics." + name + (words == 1 ? "" : fmt::format("[{}]", index)));
-  }
-  return paths;
-}
 
 std::vector<std::string> check_declarations(const Experiment& experiment, const std::vector<PreparedRun>& prepared) {
   for (const Expectation& expectation : experiment.scenario.expectations) {

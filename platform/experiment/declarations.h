@@ -8,9 +8,6 @@
 
 namespace vp {
 
-/// "metrics.halts", "metrics.debt[0]" and so on, for all that the run's firmware declares.
-std::vector<std::string> metric_paths(const PreparedRun& run);
-
 /// Checks `params.*` keys and expectations on `metrics.*` against what the runs' programs declare, and returns notices.
 /// What only replacement firmware lacks is skipped; anything else that is unknown throws InputError.
 std::vector<std::string> check_declarations(const Experiment& experiment, const std::vector<PreparedRun>& prepared);

@@ -18,7 +18,7 @@
 #include "common/output_file.h"
 #include "common/text.h"
 #include "common/whole_file.h"
-#include "platform/sim/run.h"
+#include "platform/sim/registry.h"
 
 namespace vp {
 namespace {
@@ -72,7 +72,7 @@ void check_run_folder(const fs::path& folder) {
   if (!fs::exists(folder)) return;
   if (!fs::is_directory(folder)) fail_at(folder, ENOTDIR);
   if (access(folder.c_str(), W_OK | X_OK) != 0) fail_at(folder);
-  for (const std::string_view name : kRunFiles) check_replaceable(folder / name);
+  for (const std::string& name : registry().run_files()) check_replaceable(folder / name);
 }
 
 // A rename must not reach the disk before the content does.

@@ -8,6 +8,7 @@
 
 #include "common/table.h"
 #include "common/text.h"
+#include "platform/sim/registry.h"
 
 // How the summary's tables write their figures.
 
@@ -16,6 +17,12 @@ namespace vp {
 inline constexpr Table::Align kLeft = Table::Align::kLeft;
 inline constexpr Table::Align kRight = Table::Align::kRight;
 inline constexpr const char* kNone = "-";
+
+/// The heading of a declared figure.
+inline Table::Column column_of(const std::string& path) {
+  const FigureSpec& figure = registry().figure(path);
+  return {figure.label, kRight, figure.unit};
+}
 
 inline std::string percent(double value) { return fmt::format("{:.1f}%", value); }
 inline std::string change(std::optional<double> value) {

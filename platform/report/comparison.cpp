@@ -6,7 +6,9 @@
 #include <limits>
 #include <utility>
 
+#include "platform/instruments/profile/profile_result.h"
 #include "platform/report/cells.h"
+#include "platform/report/changes.h"
 #include "platform/report/results_json.h"
 
 namespace vp {
@@ -46,10 +48,8 @@ std::vector<std::string> main_paths(const Comparison& comparison) {
     paths.push_back(fmt::format("cores[{}].{}", comparison.fast.config.victim(), tally));
   }
   for (const auto& [path, figure] : comparison.figures) {
-    if (path.ends_with(".bandwidth_percent") || path.starts_with("metrics.") ||
-        (path.starts_with("functions.") && path.ends_with(".cycles") && std::ranges::count(path, '.') == 2)) {
+    if (is_headline(path, comparison.fast.config.victim()) && std::ranges::count(paths, path) == 0)
       paths.push_back(path);
-    }
   }
   std::erase_if(paths, [&comparison](const std::string& path) {
     const auto found = comparison.figures.find(path);
@@ -82,7 +82,7 @@ void add_figures(Table& table, const RunReport& rtl, const Comparison& compariso
   }
   for (const std::string& path : paths) {
     const ComparedFigure& figure = comparison.figures.at(path);
-    table.add_row({std::exchange(label, ""), path + partial_note(is_partial(rtl.result.functions, path)),
+    table.add_row({std::exchange(label, ""), path + partial_note(is_partial(rtl.result, path)),
                    figure.rtl ? number(*figure.rtl) : kNone, figure.fast ? number(*figure.fast) : kNone,
                    error_cell(figure)});
   }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/instruments/regulation/tokens.h"
 #include "platform/report/cells.h"
 
@@ -12,8 +13,9 @@ namespace {
 
 // The firmware may hold another budget or period than the core's share and `regulator.period` give.
 double budget_percent(const RunConfig& config, std::size_t core, const Regulation& regulation) {
-  const double peak = peak_token_rate(config.regulator) * static_cast<double>(regulation.period.value_or(0));
-  return peak > 0 ? 100 * static_cast<double>(regulation.budget.value_or(0)) / peak : config.cores.at(core).share;
+  if (!regulation.period) return regulator_of(config).shares.at(core);
+  return percent_of_peak(regulator_of(config), static_cast<double>(*regulation.budget),
+                         static_cast<double>(*regulation.period));
 }
 
 std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
@@ -21,10 +23,10 @@ std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
   const CoreConfig& config = run.config.cores.at(index);
   const std::string& program = run.config.boots_from_rom() ? run.config.cores.front().program : config.program;
   const auto cycles = static_cast<double>(run.result.measured_cycles);
-  const Regulation regulation = core.regulation.value_or(Regulation{});
+  const Regulation regulation = regulation_of(run.result, index).value_or(Regulation{});
   return {run.name,
           fmt::format("{} {}", index, std::filesystem::path(program).filename().string()),
-          percent(core.bandwidth_percent),
+          percent(bandwidth_of(run.result, index)),
           regulation.budget ? percent(budget_percent(run.config, index, regulation)) : kNone,
           regulation.budget_used ? percent(100 * *regulation.budget_used) : kNone,
           cycles > 0 ? percent(100 * static_cast<double>(core.measured.halted_cycles) / cycles) : kNone,
@@ -60,9 +62,9 @@ std::vector<std::string> regulator_row(const RunReport& run, const Regulation& a
   double delays = 0;
   double halts = 0;
   Cycle worst_delay = 0;
-  for (const CoreResult& core : run.result.cores) {
-    bandwidth += core.bandwidth_percent;
-    const Regulation regulation = core.regulation.value_or(Regulation{});
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    bandwidth += bandwidth_of(run.result, core);
+    const Regulation regulation = regulation_of(run.result, core).value_or(Regulation{});
     overshoot = std::max(overshoot, regulation.overshoot);
     delays += regulation.mean_halt_delay * static_cast<double>(regulation.halts);
     halts += static_cast<double>(regulation.halts);
@@ -86,15 +88,15 @@ Table regulators_table(const Report& report) {
   Table table({{"Regulated run", kLeft},
                {"Period", kRight, "cycles"},
                {"Bandwidth", kRight, "all cores"},
-               {"Overshoot", kRight, "budgets"},
-               {"Halts"},
+               column_of("cores[0].regulation.overshoot"),
+               column_of("cores[0].regulation.halts"),
                {"Delay", kRight, "mean"},
                {"Delay", kRight, "worst"},
-               {"PE cycles", kRight, "per loop"},
+               column_of("cores[0].regulation.loop_cycles"),
                {"Late", kRight, "timers"},
                {"Missed", kRight, "periods"}});
   for (const RunReport& run : report.runs) {
-    if (const auto& regulation = run.result.cores.front().regulation) table.add_row(regulator_row(run, *regulation));
+    if (const auto regulation = regulation_of(run.result, 0)) table.add_row(regulator_row(run, *regulation));
   }
   return table;
 }

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/instruments/profile/profile_result.h"
 #include "platform/report/results_json.h"
 #include "platform/soc/topology.h"
 
@@ -23,15 +25,7 @@ bool is_declared(const Metric& metric) { return metric.path.starts_with("metrics
 bool is_function(const Metric& metric) { return metric.path.starts_with("functions."); }
 
 void check_function(const Metric& metric, const Origin& origin, const ResolvedRun& run) {
-  RunReport complete;
-  for (const std::string& name : run.config.profile.names()) {
-    FunctionResult& function = complete.result.functions[name];
-    if (run.config.profile.on_pe()) function.worst_call_error.emplace();
-  }
-  std::vector<std::string> paths;
-  for (const auto& [path, value] : numeric_results(complete)) {
-    if (path.starts_with("functions.")) paths.push_back(path);
-  }
+  const std::vector<std::string> paths = function_paths(run.config.part<ProfileConfig>());
   if (run.functions_replaced || std::ranges::count(paths, metric.path) != 0) return;
   origin.fail(fmt::format("run '{}' has no result {}", metric.run, in_quotes(metric.path)),
               paths.empty() ? "set profile.functions in that run" : did_you_mean(metric.path, paths),
@@ -45,7 +39,7 @@ void check_metric(const Metric& metric, const Origin& origin, const Experiment& 
     if (run != nullptr) check_function(metric, origin, *run);
     return;
   }
-  static const std::vector<std::string> paths = metric_paths();
+  const std::vector<std::string> paths = metric_paths();
   if (std::find(paths.begin(), paths.end(), metric.path) == paths.end()) {
     origin.fail("a run has no numeric result " + in_quotes(metric.path), did_you_mean(metric.path, paths),
                 {manual_page("results.md") + " lists the fields of a run in results.json"});
@@ -102,7 +96,7 @@ ExpectationReport judge(const Expectation& expectation, const Report& report) {
   const double value = *dividend.value / *divisor.value;
   const bool holds = value >= expectation.min.value_or(value) && value <= expectation.max.value_or(value);
   const auto is_whole = [&report](const Metric& metric) {
-    return !is_partial(report.find_run(metric.run)->result.functions, metric.path);
+    return !is_partial(report.find_run(metric.run)->result, metric.path);
   };
   const bool whole = is_whole(expectation.value) && is_whole(expectation.divisor.value_or(expectation.value));
   return {expectation, holds ? Verdict::kPassed : Verdict::kFailed, value, std::string(whole ? "" : kPartialValue)};
@@ -138,18 +132,22 @@ std::vector<std::string> skip_notices(const Report& report) {
 }
 
 std::vector<std::string> metric_paths() {
-  RunReport complete{.slowdown = 1};
-  const PeriodMeans some = {1, 0, 0, 0, 0};
-  for (CoreResult& core : complete.result.cores) {
-    core.regulation = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
-    core.periods = {some, some, some, some};
+  constexpr std::string_view kCores = "cores[*].";
+  constexpr std::string_view kPorts = "event_ports.*.";
+  std::set<std::string> paths;
+  for (const FigureSpec& figure : registry().figures) {
+    const std::string& path = figure.path;
+    if (!figure.is_number) continue;
+    if (path.starts_with(kCores)) {
+      for (unsigned core = 0; core < VP_NUM_CORES; ++core) paths.insert(core_path(core, path.substr(kCores.size())));
+    } else if (path.starts_with(kPorts)) {
+      for (const EventPort& port : board_topology().ports())
+        paths.insert(fmt::format("event_ports.{}.{}", port.name, path.substr(kPorts.size())));
+    } else if (path.find('*') == std::string::npos) {
+      paths.insert(path);
+    }
   }
-  complete.result.firmware.emplace();
-  complete.result.profile.emplace();
-  for (const EventPort& port : board_topology().ports()) complete.result.link.ports[port.name] = {};
-  std::vector<std::string> paths;
-  for (const auto& [path, value] : numeric_results(complete)) paths.push_back(path);
-  return paths;
+  return {paths.begin(), paths.end()};
 }
 
 std::string formula(const Expectation& expectation) {

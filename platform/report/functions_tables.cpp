@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "platform/instruments/profile/profile_result.h"
 #include "platform/report/cells.h"
 
 namespace vp {
@@ -23,7 +24,7 @@ std::string growth(Number value, Number reference) {
 }
 
 bool has_partial_figures(const RunReport& run) {
-  return std::ranges::any_of(run.result.functions, [](const auto& named) { return !named.second.partial.empty(); });
+  return std::ranges::any_of(functions_of(run.result), [](const auto& named) { return !named.second.partial.empty(); });
 }
 
 }  // namespace
@@ -56,10 +57,12 @@ std::vector<Table> functions_tables(const Report& report) {
       {{"Cycles"}, {"Loads"}, {"L1D", kRight, "misses"}, {"LLC", kRight, "reads"}, {"Latency", kRight, "per read"}});
 
   const RunReport* baseline = report.find_run(report.experiment.scenario.baseline);
+  const FunctionResults references = baseline != nullptr ? functions_of(baseline->result) : FunctionResults();
   for (const RunReport& run : report.runs) {
-    for (const std::string& name : run.config.profile.names()) {
-      const auto found = run.result.functions.find(name);
-      if (found == run.result.functions.end()) continue;
+    const FunctionResults functions = functions_of(run.result);
+    for (const std::string& name : run.config.part<ProfileConfig>().names()) {
+      const auto found = functions.find(name);
+      if (found == functions.end()) continue;
       const FunctionResult& function = found->second;
       PartialCauses causes = function.partial;
       // Each cell comes with the figure that it rests on.
@@ -87,8 +90,8 @@ std::vector<Table> functions_tables(const Report& report) {
         error_cells.emplace_back("error", signed_count(function.error.*field.member));
       add(errors, error_cells);
 
-      if (baseline == nullptr || baseline == &run || !baseline->result.functions.contains(name)) continue;
-      const FunctionResult& reference = baseline->result.functions.at(name);
+      if (baseline == &run || !references.contains(name)) continue;
+      const FunctionResult& reference = references.at(name);
       std::ranges::copy_if(reference.partial, std::inserter(causes, causes.end()),
                            [](const std::string& cause) { return is_partial(PartialCauses{cause}, "truth"); });
       const Events& before = reference.truth.events;

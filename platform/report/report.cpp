@@ -88,20 +88,6 @@ Report make_report(Experiment experiment, const RunOutcomes& outcomes) {
   return report;
 }
 
-std::string_view to_string(RunStatus status) {
-  switch (status) {
-    case RunStatus::kFinished:
-      return "finished";
-    case RunStatus::kFailed:
-      return "failed";
-    case RunStatus::kHung:
-      return "hung";
-    case RunStatus::kLimit:
-      return "limit";
-  }
-  return {};
-}
-
 std::string_view to_string(Verdict verdict) {
   switch (verdict) {
     case Verdict::kPassed:

@@ -117,7 +117,6 @@ struct Report {
 
 Report make_report(Experiment experiment, const RunOutcomes& outcomes);
 
-std::string_view to_string(RunStatus status);
 std::string_view to_string(Verdict verdict);
 
 }  // namespace vp

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "common/text.h"
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/report/cells.h"
 #include "platform/report/changes.h"
 #include "platform/report/comparison.h"
@@ -27,7 +28,7 @@ std::string status(const RunResult& result) {
 Table runs_table(const Report& report) {
   Table table({{"Run", kLeft},
                {"Status", kLeft},
-               {"Measured", kRight, "cycles"},
+               column_of("measured_cycles"),
                {"Slowdown"},
                {"Victim's mean", kRight, "read latency"},
                {"Victim's worst", kRight, "read latency"}});
@@ -132,8 +133,10 @@ std::string fidelity_lines(const Report& report) {
 }
 
 bool has_halts(const RunReport& run) {
-  return std::ranges::any_of(run.result.cores,
-                             [](const CoreResult& core) { return core.regulation && core.regulation->halts != 0; });
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (regulation_of(run.result, core).value_or(Regulation{}).halts != 0) return true;
+  }
+  return false;
 }
 
 std::string program_summary(const Report& report) {
@@ -158,6 +161,7 @@ std::string summary(const Report& report) {
   const Scenario& scenario = report.experiment.scenario;
   std::vector<Table> tables = functions_tables(report);
   tables.push_back(metrics_table(report));
+  tables.push_back(figures_table(report));
   std::string text;
   if (scenario.bare_harts != 0) {
     text = program_summary(report);

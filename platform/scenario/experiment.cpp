@@ -11,8 +11,9 @@
 #include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/instruments/profile/profile_config.h"
+#include "platform/instruments/sampler/sample_config.h"
 #include "platform/scenario/fidelity.h"
-#include "platform/scenario/vision_keys.h"
 
 namespace vp {
 namespace {
@@ -29,8 +30,8 @@ class Layers {
   void add(const std::vector<Setting>& settings) {
     // A named size replaces the width and height of earlier layers, but not those beside it.
     for (const Setting& setting : settings) {
-      if (!names_image_size(setting)) continue;
-      for (const Setting& implied : implied_settings(setting)) settings_.erase(implied.key->name);
+      if (!setting.key->is_preset) continue;
+      for (const Setting& implied : setting.implied()) settings_.erase(implied.key->name);
     }
     for (const Setting& setting : settings) add(setting);
   }
@@ -50,14 +51,14 @@ class Layers {
   RunConfig config(const Scenario& scenario) const {
     RunConfig config;
     config.bare_harts = scenario.bare_harts;
-    config.sample.counters = scenario.counters;
+    config.part<SampleConfig>().counters = scenario.counters;
     const auto whole = settings_.find(std::string(kFidelityKey));
     set_every_block(config, whole == settings_.end() ? default_fidelity_
                                                      : fidelity_named(std::get<std::string>(whole->second->value)));
-    for (const auto implies : {names_image_file, names_image_size}) {
+    for (const bool presets : {false, true}) {
       for (const auto& [name, setting] : settings_) {
-        if (!implies(*setting)) continue;
-        for (const Setting& implied : implied_settings(*setting)) implied.key->set(config, implied.value);
+        if (setting->key->is_preset != presets) continue;
+        for (const Setting& implied : setting->implied()) implied.key->set(config, implied.value);
       }
     }
     for (const auto& [name, setting] : settings_) setting->key->set(config, setting->value);
@@ -214,13 +215,14 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
   ResolvedRun run{spec.name, layers.config(scenario)};
   run.firmware_replaced = run.config.pe_firmware != own.pe_firmware ||
                           (run.config.has_firmware() && run.config.pe_sources != own.pe_sources);
-  run.functions_replaced = run.config.profile.functions != own.profile.functions;
+  run.functions_replaced = run.config.part<ProfileConfig>().functions != own.part<ProfileConfig>().functions;
   for (const auto& [name, setting] : layers.settings()) {
     check_file_exists(*setting);
     check_ways_exist(*setting, run);
     if (!has_rtl) refuse_rtl(*setting);
     check_tile_size(*setting, run.name, run.config);
-    if (const auto notice = scaling_notice(*setting, run.config)) experiment.notices.push_back(*notice);
+    const auto notice = setting->key->notice ? setting->key->notice(setting->value, run.config) : std::nullopt;
+    if (notice) experiment.notices.push_back(*notice);
     if (name.starts_with(kParameterPrefix)) experiment.parameters.push_back(*setting);
   }
   if (let_twin_stand_in(run.config.soc.llc)) {

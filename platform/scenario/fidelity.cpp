@@ -53,12 +53,6 @@ std::vector<Key> fidelity_keys() {
   return keys;
 }
 
-std::string_view to_string(Fidelity fidelity) { return kFidelities.at(static_cast<std::size_t>(fidelity)); }
-
-Fidelity fidelity_named(std::string_view name) {
-  return name == to_string(Fidelity::kFast) ? Fidelity::kFast : Fidelity::kRtl;
-}
-
 bool chooses_fidelity(const Key& key) { return key.name == kFidelityKey || is_block_key(key); }
 
 Setting fidelity_option(Fidelity fidelity, std::string_view text) {

@@ -11,17 +11,13 @@
 
 namespace vp {
 
-/// In the order of the enumeration.
-inline constexpr std::array<std::string_view, 2> kFidelities = {"rtl", "fast"};
 inline constexpr std::string_view kMixedFidelity = "mixed";
 /// Of results that vp decode wrote.
 inline constexpr std::string_view kBoardFidelity = "board";
 /// The key for all blocks that have no value of their own.
 inline constexpr std::string_view kFidelityKey = "fidelity";
 
-std::string_view to_string(Fidelity fidelity);
-Fidelity fidelity_named(std::string_view name);
-
+std::vector<Key> fidelity_keys();
 /// True for `fidelity` and for a block's own key.
 bool chooses_fidelity(const Key& key);
 /// What `--fidelity TEXT` stands for.

@@ -1,43 +1,20 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "common/origin.h"
-#include "platform/sim/run_config.h"
-#include "platform/sim/value_spec.h"
+#include "platform/sim/registry.h"
 
 namespace vp {
-
-/// One thing that a scenario or --set can change. Its default is that of RunConfig.
-struct Key {
-  using Field = std::variant<bool*, std::uint32_t*, std::uint64_t*, double*, std::string*, Ways*, Texts*, Fidelity*>;
-
-  std::string name;
-  ValueSpec domain;
-  std::function<Field(RunConfig&)> field;
-  std::string description;
-
-  /// `value` has passed the domain's check.
-  void set(RunConfig& config, const Value& value) const;
-};
 
 /// What firmware declares has keys with this prefix. They are in no table: find_key() makes them as they are asked for.
 inline constexpr std::string_view kParameterPrefix = "params.";
 
-// Parts of the table that have files of their own.
-std::vector<Key> regulator_keys();
-std::vector<Key> vision_keys();
-std::vector<Key> apmu_keys();
-std::vector<Key> fidelity_keys();
-
 /// The one table of keys.
-const std::vector<Key>& all_keys();
+inline const std::list<Key>& all_keys() { return registry().keys; }
 
 /// Null if there is none of this name.
 const Key* find_key(std::string_view name);

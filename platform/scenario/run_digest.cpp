@@ -11,9 +11,7 @@ std::string digest_of(const RunConfig& config, const PreparedRun& prepared) {
   digest.add(prepared.digest).add(config.bare_harts);
   for (const auto& [name, value] : key_values(config)) {
     // Parameters count through the programs that declare them, so they leave a run without firmware as it was.
-    const bool for_firmware = name.starts_with("pe.") || name == "regulator.period" || name == "regulator.window" ||
-                              name == "regulator.lend" || name.ends_with("share");
-    if (name.starts_with(kParameterPrefix) || (for_firmware && !config.has_firmware())) continue;
+    if (name.starts_with(kParameterPrefix) || (find_key(name)->only_for_firmware && !config.has_firmware())) continue;
     if (name == kFidelityKey) continue;  // It counts through each block's own key.
     digest.add(name).add(to_toml(value));
   }

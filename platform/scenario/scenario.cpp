@@ -7,6 +7,13 @@
 
 namespace vp {
 
+std::vector<Setting> Setting::implied() const {
+  std::vector<Setting> settings;
+  for (const auto& [name, number] : key->implies ? key->implies(value, origin) : Key::Implied())
+    settings.push_back({find_key(name), number, origin});
+  return settings;
+}
+
 std::vector<std::string> Scenario::run_names() const {
   std::vector<std::string> names;
   names.reserve(runs.size());

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/origin.h"
+#include "platform/counters/counter_spec.h"
 #include "platform/scenario/keys.h"
 
 namespace vp {
@@ -20,6 +21,9 @@ struct Setting {
   const Key* key = nullptr;
   Value value;
   Origin origin;
+
+  /// What it stands for in other keys. Throws InputError.
+  std::vector<Setting> implied() const;
 };
 
 struct RunSpec {

@@ -40,10 +40,9 @@ void HartWatch::exit(std::uint64_t code) {
   clock_.stop();
 }
 
-void HartWatch::on_store(const Store& store, Cycle now) {
+void HartWatch::on_store(const Store& store, Cycle /*now*/) {
   if (frozen_) return;
   stores_[store_count_++ % stores_.size()] = store;
-  if (CounterStores::covers(store.address)) counters_.on_store(store, hart_, now);
   if (std::ranges::count(plan_.measure_addresses, store.address) != 0) mark_region(store.value != 0);
   if (std::ranges::count(plan_.tohost_addresses, store.address) == 0) return;
   if ((store.value & 1) == 0) {

@@ -6,7 +6,6 @@
 
 #include "models/bus/clock.h"
 #include "models/core/core_observer.h"
-#include "platform/firmware/counter_stores.h"
 #include "platform/sim/link_watch.h"
 #include "platform/sim/run_plan.h"
 #include "platform/sim/stack_watch.h"
@@ -17,13 +16,8 @@ namespace vp {
 /// Watches one hart for what ends a run or marks its measured region, and stops the clock then.
 class HartWatch final : public CoreObserver {
  public:
-  HartWatch(Clock& clock, const RunPlan& plan, unsigned hart, CounterStores& counters)
-      : clock_(clock),
-        plan_(plan),
-        hart_(hart),
-        roi_symbols_(plan.roi_symbols.at(hart)),
-        counters_(counters),
-        stack_(plan, hart) {
+  HartWatch(Clock& clock, const RunPlan& plan, unsigned hart)
+      : clock_(clock), plan_(plan), hart_(hart), roi_symbols_(plan.roi_symbols.at(hart)), stack_(plan, hart) {
     update_interest();
   }
 
@@ -74,7 +68,6 @@ class HartWatch final : public CoreObserver {
   const RunPlan& plan_;
   unsigned hart_;
   const RoiSymbols& roi_symbols_;
-  CounterStores& counters_;
   StackWatch stack_;
   /// As the commits wrote them.
   std::array<std::uint64_t, 32> registers_{};

@@ -1,30 +1,25 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "platform/sim/run_plan.h"
 #include "platform/sim/run_result.h"
 
 namespace vp {
 
-class Soc;
+/// The clock stops at least this often, and as much more often as the APMU's is faster.
+inline constexpr Cycle kStopCycles = 2048;
 
-struct WatchedRun {
-  Soc& soc;
-  const RunPlan& plan;
-  /// Where the run's files go.
-  std::filesystem::path folder;
-  /// Prints what the UART has sent so far. Like the next two, it may be called inside a cycle.
-  std::function<void()> show_console{};
-  /// Stops the clock, and ends the run as the cycle limit does, with this headline.
-  std::function<void(std::string)> end_run{};
-  /// The user wants the run to stop, so do not keep it waiting.
-  std::function<bool()> interrupted{};
+/// Why a run is over.
+struct Ending {
+  RunStatus status;
+  std::string headline{};
+  /// The headline is the cause, and not merely a sign of trouble as a hang is. It also counts if the guest has exited.
+  bool is_fault = true;
 };
 
-/// Watches a run and changes none of its cycles. It is made before elaboration, so it can add observers.
+/// Watches a run. It is made before elaboration, so it can add observers; all else is called between cycles.
 class Instrument {
  public:
   virtual ~Instrument() = default;
@@ -33,9 +28,15 @@ class Instrument {
   virtual void start() {}
   /// The clock is to stop once this many cycles have elapsed. It must be in the future.
   virtual Cycle due() const { return kNever; }
-  /// Each time that the clock has stopped, for whatever reason: at least every few thousand cycles.
+  /// Each time that the clock has stopped, for whatever reason.
   virtual void serve() {}
-  /// The run has ended, as `result` says. Its last stores are performed before this, in cycles that do not count.
+  /// After that: why the run cannot go on. A fault comes first, and of two the later instrument's.
+  virtual std::optional<Ending> verdict() const { return std::nullopt; }
+  /// The last cycle that counts has passed, and `result` has the cores' tallies. This is the time to add figures.
+  virtual void measure(RunResult& /*result*/) {}
+  /// Adds to the diagnosis of a run that is cut short.
+  virtual void explain(const Ending& /*ending*/, std::vector<std::string>& /*lines*/) const {}
+  /// The last stores have been performed, in cycles that do not count, and `result` has its status.
   virtual void finish(RunResult& /*result*/) {}
 };
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "common/input_error.h"
-#include "platform/firmware/firmware.h"
 #include "platform/guest/elf_reader.h"
 #include "platform/guest/placement.h"
-#include "platform/sim/workloads.h"
+#include "platform/sim/build_programs.h"
+#include "platform/sim/firmware.h"
 
 namespace vp {
 namespace {
@@ -61,7 +61,8 @@ class Placer {
     if (!can_end() && (plan_.images.empty() || config_.max_cycles == 0)) {
       throw InputError(
           "no core has a program that ends, so the run never would",
-          {.hint = "set core0.program to disparity or to a file, or give a stressor a number of accesses"});
+          {.hint =
+               "set core0.program to a workload that ends or to a file, or give an endless one a number of accesses"});
     }
     const Address stub = plan_.images.emplace_back(build_stub(compiler_, plan_)).entry;
     for (std::optional<Address>& start : plan_.starts) {

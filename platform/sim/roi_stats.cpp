@@ -1,8 +1,5 @@
 #include "platform/sim/roi_stats.h"
 
-#include "platform/instruments/regulation/requests.h"
-#include "platform/instruments/regulation/tokens.h"
-
 namespace vp {
 
 void RoiStats::mark_region(bool begins) {
@@ -16,16 +13,25 @@ void RoiStats::mark_region(bool begins) {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tally.start_window();
 }
 
+CoreTally RoiStats::counts(unsigned core) const {
+  const TrafficTally::Counts& traffic = soc_.core(core).tally.counts();
+  return {.instructions = harts_[core].instructions(),
+          .halted_cycles = halts_[core].halted_cycles(soc_.clock.elapsed()),
+          .llc_reads = traffic.requests[kRead],
+          .llc_writes = traffic.requests[kWrite],
+          .mem_reads = soc_.memory_tally.requests(core, kRead),
+          .mem_writes = soc_.memory_tally.requests(core, kWrite)};
+}
+
 RoiStats::Reading RoiStats::read() const {
   Reading reading{.cycle = soc_.clock.elapsed()};
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    CoreTally counts = requests_of(soc_, core);
-    counts.instructions = harts_[core].instructions();
-    counts.halted_cycles = halts_[core].halted_cycles(reading.cycle);
     const TrafficTally& tally = soc_.core(core).tally;
     const std::span<const std::uint64_t> reads = tally.latencies().counts();
-    reading.cores[core] = {
-        counts, tally.counts(), soc_.latency.sums(core), {tally.latencies().width(), {reads.begin(), reads.end()}}};
+    reading.cores[core] = {counts(core),
+                           tally.counts(),
+                           soc_.latency.sums(core),
+                           {tally.latencies().width(), {reads.begin(), reads.end()}}};
   }
   return reading;
 }
@@ -44,20 +50,18 @@ CoreTally RoiStats::between(const Reading::Core& from, const Reading::Core& to, 
           .read_latency_parts = (to.latency - from.latency).per(reads)};
 }
 
-void RoiStats::finish(const RunConfig& config, RunResult& result) const {
+void RoiStats::finish(RunResult& result) const {
   const Reading last = read();
   const Reading begin = begin_.value_or(Reading{});
   const Reading end = end_.value_or(last);
   result.cycles = last.cycle;
   result.measured_cycles = end.cycle - begin.cycle;
   result.measured_from = begin.cycle;
-  const double peak_tokens = peak_token_rate(config.regulator) * static_cast<double>(result.measured_cycles);
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
     CoreResult& core = result.cores[index];
     core.whole_run = between({}, last.cores[index], last.cores[index].traffic.worst_read_latency);
     core.measured = between(begin.cores[index], end.cores[index], end.cores[index].traffic.worst_in_window);
     core.read_latencies = end.cores[index].read_latencies;
-    core.bandwidth_percent = peak_tokens > 0 ? 100 * tokens_spent(config.regulator, core.measured) / peak_tokens : 0;
   }
 }
 

@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "platform/instruments/regulation/halt_watch.h"
+#include "platform/sim/halt_watch.h"
 #include "platform/sim/hart_watch.h"
 #include "platform/sim/run_result.h"
 #include "platform/soc/soc.h"
@@ -22,8 +22,12 @@ class RoiStats {
   bool region_open() const { return begin_ && !end_; }
   bool region_closed() const { return end_.has_value(); }
   Cycle region_start() const { return begin_ ? begin_->cycle : 0; }
+  /// kNever while it may still go on.
+  Cycle region_end() const { return end_ ? end_->cycle : kNever; }
+  /// Since cycle 0: all but the latencies.
+  CoreTally counts(unsigned core) const;
   /// Fills in the cycles and the cores' tallies.
-  void finish(const RunConfig& config, RunResult& result) const;
+  void finish(RunResult& result) const;
 
  private:
   struct Reading {

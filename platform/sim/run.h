@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,9 +24,10 @@ struct PreparedRun {
   std::string replacement_notice{};
   /// How much of the scratchpads the firmware uses; empty without firmware.
   std::string build_report{};
-  /// The names that its firmware and programs declare, and the words of each metric.
+  /// The names that its firmware and programs declare.
   std::vector<std::string> parameters{};
-  std::map<std::string, std::size_t> metrics{};
+  /// The paths of the figures that it will give under names of the user's.
+  std::vector<std::string> figures{};
   /// Of all that is loaded and sampled.
   std::string digest{};
   /// Of the ELF files. It also changes when a source line has only moved.
@@ -57,13 +57,10 @@ struct RunListener {
   std::function<void(std::string_view)> warning{};
 };
 
-/// The files that simulate() may write, beside one for each record of the firmware's.
-inline constexpr std::array<std::string_view, 14> kRunFiles = {
-    "console.txt", "regulator.csv", "counters.csv", "functions.csv", "calls.csv",     "series.json", "hart0.trace",
-    "hart1.trace", "hart2.trace",   "hart3.trace",  "pe.trace",      "timeline.json", "wave.fst",    "wave.gtkw"};
+inline constexpr const char* kConsoleFile = "console.txt";
 
 /// Simulates one run, and streams its files into `folder`, which exists. SystemC allows this once per process,
-/// so the further passes of a profiled run are child processes.
+/// so rehearsals are child processes.
 /// Throws std::system_error if a file cannot be written.
 RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener);
 

@@ -18,8 +18,6 @@ std::string RunPlan::digest() const {
   Digest digest;
   for (const Image& image : images) add_image(digest, image);
   if (firmware) add_image(digest, *firmware);
-  for (const CounterSpec& spec : sampled.specs)
-    digest.add(spec.name).add(spec.event).add(spec.event_sel(0)).add(spec.event_info());
   return digest.hex();
 }
 

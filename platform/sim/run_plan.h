@@ -9,17 +9,18 @@
 
 #include "platform/counters/allotment.h"
 #include "platform/guest/image.h"
-#include "platform/instruments/profile/profile_plan.h"
 #include "platform/sim/roi_symbols.h"
 #include "platform/sim/run_config.h"
-#include "platform/workloads/vision/vision_job.h"
+#include "platform/sim/workload.h"
 
 namespace vp {
 
+/// The DRAM that firmware/sdk/host.ld gives a program.
+inline constexpr Address kProgramBytes = 64 << 20;
 inline constexpr std::string_view kStubName = "the resident stub";
 
-/// A run's configuration, with all that is to be loaded.
-struct RunPlan {
+/// A run's configuration, with all that is to be loaded. Instruments keep their plans in its parts.
+struct RunPlan : Parts {
   RunConfig config;
   /// For the cores, the resident stub included.
   std::vector<Image> images;
@@ -35,13 +36,12 @@ struct RunPlan {
   /// For a hart whose workload is checked: computes what it must have left in memory when it ends the run.
   std::array<std::function<std::vector<GuestArray>()>, VP_NUM_CORES> expected;
   std::optional<Image> firmware;
-  std::optional<ProfilePlan> profile;
   /// The components that the programs carry, for naming functions.
   std::vector<Image> loadables;
-  /// Empty unless the run is sampled.
-  Allotment sampled;
+  /// Who has which of the APMU's counters; empty if the firmware does not say.
+  std::vector<CounterOwner> counter_owners;
 
-  /// Of the images and the sampled counters. With the keys, they decide all the rest.
+  /// Of the images.
   std::string digest() const;
   std::string source_digest() const;
 };

@@ -1,11 +1,6 @@
 #include "platform/sim/stack_watch.h"
 
-#include <fmt/core.h>
-
-#include "common/text.h"
 #include "models/isa/instruction.h"
-#include "platform/sim/run_state.h"
-#include "platform/sim/workloads.h"
 
 namespace vp {
 
@@ -34,23 +29,6 @@ bool StackWatch::follow(const Commit& commit) {
   if (instruction.unit != isa::Unit::kAlu || (instruction.rs1 != isa::kSp && instruction.rs2 != isa::kSp)) return false;
   overflow_ = {commit.pc, top_ - commit.rd_value};
   return true;
-}
-
-std::optional<std::string> stack_overflow(const RunState& run) {
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-    const StackWatch& stack = run.harts[hart].stack();
-    if (!stack.overflow()) continue;
-    constexpr unsigned kMebibyteShift = 20;
-    const Address needed = stack.overflow()->needed_bytes;
-    const std::string advice =
-        needed >= kProgramBytes - stack.bytes()
-            ? "no stack can be that large, so check the sizes of its arrays, and switch stacks with mv"
-            : fmt::format("unless a recursion has no end, add -Wl,--defsym=VP_STACK_BYTES={}M to core{}.flags",
-                          (needed >> kMebibyteShift) + 1, run.plan.config.bare_harts != 0 ? 0 : hart);
-    return fmt::format("the stack of hart {} overflowed at {}: it needs {} bytes or more, and has {}; {}", hart,
-                       run.place(stack.overflow()->pc), with_commas(needed), with_commas(stack.bytes()), advice);
-  }
-  return std::nullopt;
 }
 
 }  // namespace vp

@@ -9,8 +9,6 @@
 
 namespace vp {
 
-struct RunState;
-
 /// Finds the instruction that grows a hart's stack beyond what the SDK gives it. It follows sp, so no frame is too
 /// large to be seen, and a program that switches to a stack of its own is left alone while it is there.
 class StackWatch {
@@ -38,8 +36,5 @@ class StackWatch {
   bool on_stack_ = false;
   std::optional<Overflow> overflow_;
 };
-
-/// In words, if a hart has had one.
-std::optional<std::string> stack_overflow(const RunState& run);
 
 }  // namespace vp

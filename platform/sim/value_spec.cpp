@@ -250,8 +250,8 @@ std::string ValueSpec::describe() const {
 }
 
 std::vector<std::string> ValueSpec::built_in_names() const {
-  if (type == Type::kProgram) return {kBuiltInPrograms.begin(), kBuiltInPrograms.end()};
-  if (type == Type::kFirmware) return {kBuiltInFirmware.begin(), kBuiltInFirmware.end()};
+  if (type == Type::kProgram) return built_in_programs();
+  if (type == Type::kFirmware) return built_in_firmware();
   return {};
 }
 

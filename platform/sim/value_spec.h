@@ -60,6 +60,7 @@ struct ValueSpec {
   [[noreturn]] void refuse(std::string_view name, std::string_view found, const Origin& origin) const;
 };
 
+constexpr ValueSpec of_type(Type type) { return {.type = type}; }
 constexpr ValueSpec integers(std::int64_t min, std::int64_t max) {
   return {.type = Type::kInteger, .min = min, .max = max};
 }
@@ -69,7 +70,14 @@ constexpr ValueSpec multiples(std::int64_t step, std::int64_t max) {
 constexpr ValueSpec powers_of_two(std::int64_t min, std::int64_t max) {
   return {.type = Type::kPowerOfTwo, .min = min, .max = max};
 }
+constexpr ValueSpec one_of(std::span<const std::string_view> choices) {
+  return {.type = Type::kChoice, .choices = choices};
+}
 constexpr ValueSpec positive_up_to(std::int64_t max) { return {.type = Type::kPositiveNumber, .max = max}; }
+
+inline constexpr ValueSpec kBoolean = of_type(Type::kBoolean);
+inline constexpr ValueSpec kAnyWord = integers(0, UINT32_MAX);
+inline constexpr ValueSpec kAnyCycles = integers(0, INT64_MAX);
 
 /// As a scenario would spell it.
 std::string to_toml(const Value& value);

@@ -29,12 +29,4 @@ struct LatencyParts {
   }
 };
 
-template <typename Visit>
-void visit_fields(LatencyParts<double>& parts, const Visit& visit) {
-  visit("ccu_wait", parts.ccu_wait);
-  visit("path", parts.path);
-  visit("llc", parts.llc);
-  visit("dram", parts.dram);
-}
-
 }  // namespace vp

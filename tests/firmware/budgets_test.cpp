@@ -3,7 +3,9 @@
 
 #include <random>
 
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/instruments/regulation/tokens.h"
+#include "platform/workloads/disparity/disparity.h"
 #include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
@@ -24,29 +26,30 @@ RunConfig random_stressors(const std::string& firmware, unsigned seed) {
   constexpr std::array kStressors = {"mm_rw", "mm_r", "llc_r", "llc_rw"};
   RunConfig config = on_the_twins(small_scenario("idle", true));
   config.pe_firmware = firmware;
-  config.regulator = {.period = static_cast<std::uint32_t>(between(1500, 3000)), .lend = false};
-  config.regulator.window = between(1, 8);
-  config.regulator.weight_llc_write = between(0, 6000);
-  config.regulator.weight_mem_read = between(0, 9000);
-  config.regulator.weight_mem_write = between(0, 9000);
-  for (CoreConfig& core : config.cores) {
-    core.program = kStressors.at(between(0, kStressors.size() - 1));
-    core.share = between(7, 25);
+  config.part<RegulatorConfig>() = {.period = static_cast<std::uint32_t>(between(1500, 3000)), .lend = false};
+  config.part<RegulatorConfig>().window = between(1, 8);
+  config.part<RegulatorConfig>().weight_llc_write = between(0, 6000);
+  config.part<RegulatorConfig>().weight_mem_read = between(0, 9000);
+  config.part<RegulatorConfig>().weight_mem_write = between(0, 9000);
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    config.cores[core].program = kStressors.at(between(0, kStressors.size() - 1));
+    config.part<RegulatorConfig>().shares[core] = between(7, 25);
   }
   config.cores[0].accesses = 1'000'000;
   // Long enough for a full window and the last overshoot to be a small part of it.
-  config.max_cycles = 500 * config.regulator.period;
+  config.max_cycles = 500 * config.part<RegulatorConfig>().period;
   return config;
 }
 
 /// Since the reset, so the boot and the warm-up count too.
 double budget_used(const RunConfig& config, const RunResult& result, unsigned core) {
   const CoreTally& tally = result.cores[core].whole_run;
-  const RegulatorConfig& regulator = config.regulator;
+  const RegulatorConfig& regulator = config.part<RegulatorConfig>();
   const auto tokens =
       static_cast<double>(tally.llc_reads * regulator.weight_llc_read + tally.llc_writes * regulator.weight_llc_write +
                           tally.mem_reads * regulator.weight_mem_read + tally.mem_writes * regulator.weight_mem_write);
-  const double rate = config.cores[core].share / 100 * regulator.peak_hit_rate * regulator.weight_llc_read;
+  const double rate =
+      config.part<RegulatorConfig>().shares[core] / 100 * regulator.peak_hit_rate * regulator.weight_llc_read;
   return tokens / (rate * static_cast<double>(result.cycles));
 }
 
@@ -63,7 +66,8 @@ TEST_P(BudgetProperty, NoRegulatorLetsACoreExceedItsBudget) {
       if (core == 0) continue;  // It sleeps while the others warm up.
       // Nor does it starve one. The least is MemGuard's for a core that only hits: whole reads, at the dearest price.
       const std::int64_t budget = budget_of(config, core);
-      const std::int64_t least = budget / dearest_read(config.regulator) * config.regulator.weight_llc_read;
+      const std::int64_t least =
+          budget / dearest_read(config.part<RegulatorConfig>()) * config.part<RegulatorConfig>().weight_llc_read;
       EXPECT_GE(budget_used(config, run.result, core) * budget, (2 - kMostBudgetUsed) * least);
     }
   }
@@ -71,9 +75,9 @@ TEST_P(BudgetProperty, NoRegulatorLetsACoreExceedItsBudget) {
 
 TEST_P(BudgetProperty, AShareOf100LendsNothing) {
   RunConfig config = random_stressors("mempol", GetParam());
-  config.regulator.lend = true;
+  config.part<RegulatorConfig>().lend = true;
   const unsigned unlimited = GetParam() % VP_NUM_CORES;
-  config.cores[unlimited].share = 100;
+  config.part<RegulatorConfig>().shares[unlimited] = 100;
   const GuestRun run(config);
   ASSERT_EQ(run.result.status, RunStatus::kLimit) << run.diagnosis();
   // The others may lend to each other.
@@ -81,8 +85,8 @@ TEST_P(BudgetProperty, AShareOf100LendsNothing) {
   double shares = 0;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     if (core == unlimited) continue;
-    used += budget_used(config, run.result, core) * config.cores[core].share;
-    shares += config.cores[core].share;
+    used += budget_used(config, run.result, core) * config.part<RegulatorConfig>().shares[core];
+    shares += config.part<RegulatorConfig>().shares[core];
   }
   EXPECT_LE(used / shares, kMostBudgetUsed);
 }
@@ -93,14 +97,14 @@ INSTANTIATE_TEST_SUITE_P(Seeds, BudgetProperty, testing::Range(1U, 5U));
 double neighbours_budget_used(const std::string& firmware, double victims_share, double share) {
   RunConfig config = on_the_twins(small_scenario("idle", true));
   config.pe_firmware = firmware;
-  config.disparity = {.width = 32, .height = 24, .levels = 2};
+  config.part<DisparityConfig>() = {.width = 32, .height = 24, .levels = 2};
   config.max_cycles = 10'000'000;
-  config.cores[0].share = victims_share;
+  config.part<RegulatorConfig>().shares[0] = victims_share;
   config.cores[1].program = "mm_rw";
-  config.cores[1].share = share;
+  config.part<RegulatorConfig>().shares[1] = share;
   const GuestRun run(config);
   EXPECT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
-  return run.result.cores[1].regulation->budget_used.value();
+  return regulation_of(run.result, 1)->budget_used.value();
 }
 
 TEST(BudgetTest, MemGuardHoldsAShareThatOneHaltsDelayWouldExceed) {

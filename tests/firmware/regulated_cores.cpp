@@ -4,10 +4,11 @@
 #include <utility>
 
 #include "firmware/sdk/include/vp/halt.h"
-#include "platform/firmware/firmware.h"
 #include "platform/instruments/regulation/parameters.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/instruments/regulation/regulator_log.h"
 #include "platform/instruments/regulation/tokens.h"
+#include "platform/sim/firmware.h"
 
 namespace vp::test {
 
@@ -15,7 +16,8 @@ RunConfig regulated_by(const std::string& firmware) {
   RunConfig config;
   config.pe_firmware = firmware;
   config.soc.apmu.errata = errata_under_test();
-  for (CoreConfig& core : config.cores) core = {.program = "mm_rw", .share = 25, .ways = {}};
+  for (CoreConfig& core : config.cores) core.program = "mm_rw";
+  config.part<RegulatorConfig>().shares.fill(25);
   return config;
 }
 
@@ -26,7 +28,10 @@ std::int64_t RegulatedCores::Core::spent(Cycle from, Cycle to) const {
 }
 
 RegulatedCores::RegulatedCores(const RunConfig& config, unsigned seed, Cycle longest_delay)
-    : ApmuBench(config.soc.apmu), weights_(weights_of(config.regulator)), random_(seed), longest_delay_(longest_delay) {
+    : ApmuBench(config.soc.apmu),
+      weights_(weights_of(config.part<RegulatorConfig>())),
+      random_(seed),
+      longest_delay_(longest_delay) {
   static Compiler compiler;
   Image firmware = build_firmware(compiler, config);
   set_regulator_parameters(firmware, config);

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/instruments/regulation/tokens.h"
 #include "tests/firmware/regulated_cores.h"
 
@@ -22,21 +23,21 @@ struct Trial {
   Trial(const std::string& firmware, unsigned seed) : config(regulated_by(firmware)) {
     std::mt19937 random(seed);
     const auto between = [&](std::uint32_t least, std::uint32_t most) { return least + random() % (most - least + 1); };
-    config.regulator.period = between(1200, 2400);
-    config.regulator.window = between(1, 8);
-    config.regulator.lend = false;
-    config.regulator.weight_llc_write = between(0, 3000);
-    config.regulator.weight_mem_read = between(0, 9000);
-    config.regulator.weight_mem_write = between(0, 9000);
-    for (CoreConfig& core : config.cores) core.share = between(15, 60);
+    config.part<RegulatorConfig>().period = between(1200, 2400);
+    config.part<RegulatorConfig>().window = between(1, 8);
+    config.part<RegulatorConfig>().lend = false;
+    config.part<RegulatorConfig>().weight_llc_write = between(0, 3000);
+    config.part<RegulatorConfig>().weight_mem_read = between(0, 9000);
+    config.part<RegulatorConfig>().weight_mem_write = between(0, 9000);
+    for (double& share : config.part<RegulatorConfig>().shares) share = between(15, 60);
     delay = between(0, 400);
   }
 
-  std::int64_t period() const { return config.regulator.period; }
-  std::int64_t window() const { return config.regulator.window; }
+  std::int64_t period() const { return config.part<RegulatorConfig>().period; }
+  std::int64_t window() const { return config.part<RegulatorConfig>().window; }
   static std::int64_t most_reads(Cycle cycles) { return static_cast<std::int64_t>(cycles / RegulatedCores::kStep) + 1; }
   /// R times the cycles.
-  std::int64_t peak(Cycle cycles) const { return most_reads(cycles) * dearest_read(config.regulator); }
+  std::int64_t peak(Cycle cycles) const { return most_reads(cycles) * dearest_read(config.part<RegulatorConfig>()); }
   /// D, for a regulator that polls.
   Cycle reaction() const { return kLoop + delay + RegulatedCores::kStep; }
   std::int64_t bucket_debt(std::int64_t budget) const {
@@ -114,7 +115,7 @@ TEST_P(RegulatorProperty, MemPolKeepsItsBound) {
 
 TEST_P(RegulatorProperty, MemPolLendsWithinTheGlobalBound) {
   Trial trial("mempol", GetParam());
-  trial.config.regulator.lend = true;
+  trial.config.part<RegulatorConfig>().lend = true;
   const std::int64_t global = global_budget(trial.config);
   RegulatedCores bench(trial.config, GetParam(), trial.delay);
   for (auto& core : bench.cores) core.demand = Demand::kNone;
@@ -143,7 +144,7 @@ TEST_P(RegulatorProperty, MemGuardKeepsItsBound) {
   run_mixed(bench, trial);
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     SCOPED_TRACE(core);
-    const std::int64_t quota = budget_of(trial.config, core) / dearest_read(trial.config.regulator);
+    const std::int64_t quota = budget_of(trial.config, core) / dearest_read(trial.config.part<RegulatorConfig>());
     // Q, or what fits in before the PE has preloaded the channel; and then what fits into the halt's delay.
     const std::int64_t most =
         std::max(quota + 1, Trial::most_reads(kLoop)) + Trial::most_reads(trial.delay / 4 + RegulatedCores::kStep);
@@ -154,7 +155,7 @@ TEST_P(RegulatorProperty, MemGuardKeepsItsBound) {
     }
     EXPECT_LE(std::ssize(bench.cores[core].reads) - logged, 2 * most);
     const std::int64_t budget = budget_of(trial.config, core);
-    const std::int64_t debt = most * dearest_read(trial.config.regulator);
+    const std::int64_t debt = most * dearest_read(trial.config.part<RegulatorConfig>());
     EXPECT_LE(logged_debt(bench, core), debt);
     EXPECT_LE(worst_excess(bench, {&bench.cores[core], 1}, budget), debt + trial.peak(kLoop));
     EXPECT_LE(bench.cores[core].longest_halt, (debt / budget + 1) * trial.period() + trial.reaction());
@@ -169,8 +170,8 @@ TEST_P(RegulatorProperty, NoWakeUpIsLostHoweverLateTheCoresAnswer) {
   for (const char* firmware : {"token_bucket", "mempol", "memguard"}) {
     SCOPED_TRACE(firmware);
     Trial trial(firmware, GetParam());
-    trial.config.regulator.period = kLoop + GetParam();
-    for (CoreConfig& core : trial.config.cores) core.share = 40;
+    trial.config.part<RegulatorConfig>().period = kLoop + GetParam();
+    trial.config.part<RegulatorConfig>().shares.fill(40);
     RegulatedCores bench(trial.config, GetParam(), 3 * trial.period());
     bench.run_for(200 * trial.period());
     for (auto& core : bench.cores) core.demand = Demand::kNone;

@@ -2,9 +2,10 @@
 
 #include "common/input_error.h"
 #include "firmware/pe/sliding_window.h"
-#include "platform/firmware/firmware.h"
 #include "platform/instruments/regulation/parameters.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/instruments/regulation/tokens.h"
+#include "platform/sim/firmware.h"
 #include "tests/firmware/regulated_cores.h"
 
 namespace vp::test {
@@ -42,12 +43,12 @@ TEST(SlidingWindowTest, TheDebtOfACoreThatNeverHaltsDoesNotWrap) {
 
 TEST(MemGuardTest, StopsACoreAtItsQuotaAndSavesNothingUp) {
   RunConfig config = regulated_by("memguard");
-  config.regulator.period = 20'000;
+  config.part<RegulatorConfig>().period = 20'000;
   RegulatedCores bench(config, 1, 0);
   bench.cores[0].demand = RegulatedCores::Demand::kNone;
-  bench.run_for(2 * config.regulator.period);
+  bench.run_for(2 * config.part<RegulatorConfig>().period);
   bench.cores[0].demand = RegulatedCores::Demand::kGreedy;
-  bench.run_for(7 * config.regulator.period / 2);
+  bench.run_for(7 * config.part<RegulatorConfig>().period / 2);
   ASSERT_EQ(bench.polls.size(), 5U);
   constexpr unsigned kQuota = 1'720'000 / 20'520;
   // The reads during a preload go uncounted. With the errata that takes 23 cycles, in which a stand-in can make two.
@@ -60,7 +61,7 @@ TEST(MemGuardTest, StopsACoreAtItsQuotaAndSavesNothingUp) {
 
 TEST(MemGuardTest, TheOverflowHaltsACoreWithoutThePe) {
   RunConfig config = regulated_by("memguard");
-  config.regulator.period = 20'000;
+  config.part<RegulatorConfig>().period = 20'000;
   RegulatedCores bench(config, 1, 0);
   for (auto& core : bench.cores) core.demand = RegulatedCores::Demand::kGreedy;
   bench.run_for(800);
@@ -74,7 +75,7 @@ TEST(RegulatorsTest, ThePeriodIsInTheSocsCyclesOnAnyClock) {
   RunConfig config = regulated_by("token_bucket");
   config.soc.apmu.clock_percent = 200;
   RegulatedCores bench(config, 1, 0);
-  bench.run_for(10 * config.regulator.period);
+  bench.run_for(10 * config.part<RegulatorConfig>().period);
   EXPECT_EQ(bench.polls.size(), 10U);
 }
 
@@ -92,16 +93,16 @@ std::string refusal_of(const RunConfig& config) {
 
 TEST(RegulatorsTest, RefuseWhatTheyCannotDo) {
   RunConfig mempol = regulated_by("mempol");
-  mempol.regulator.window = SLIDING_WINDOW_MOST_POLLS;
+  mempol.part<RegulatorConfig>().window = SLIDING_WINDOW_MOST_POLLS;
   EXPECT_EQ(refusal_of(mempol), "");
-  mempol.regulator.global_share = 99;
+  mempol.part<RegulatorConfig>().global_share = 99;
   EXPECT_THAT(refusal_of(mempol), HasSubstr("less than the 100"));
-  mempol.regulator.global_share = 100;
-  ++mempol.regulator.window;
+  mempol.part<RegulatorConfig>().global_share = 100;
+  ++mempol.part<RegulatorConfig>().window;
   EXPECT_THAT(refusal_of(mempol), HasSubstr("remembers 128"));
 
   RunConfig memguard = regulated_by("memguard");
-  memguard.cores[2].share = 1;
+  memguard.part<RegulatorConfig>().shares[2] = 1;
   EXPECT_THAT(refusal_of(memguard), AllOf(HasSubstr("core2.share"), HasSubstr("less than one read")));
   memguard.pe_components = {"token_bucket"};
   EXPECT_THAT(refusal_of(memguard), AllOf(HasSubstr("component memguard"), HasSubstr("component token_bucket")));
@@ -110,16 +111,17 @@ TEST(RegulatorsTest, RefuseWhatTheyCannotDo) {
 TEST(RegulatorsTest, AnIdleCoreHasNoShareToLend) {
   RunConfig config = regulated_by("mempol");
   config.cores[3] = {};
+  config.part<RegulatorConfig>().shares[3] = 100;
   EXPECT_EQ(global_budget(config), 3 * 172'000);
-  config.regulator.global_share = 100;
+  config.part<RegulatorConfig>().global_share = 100;
   EXPECT_EQ(global_budget(config), 4 * 172'000);
 }
 
 TEST(RegulatorsTest, AShareOf100IsSetAsideFromTheGlobalBudget) {
   RunConfig config = regulated_by("mempol");
-  config.cores[0].share = 100;
+  config.part<RegulatorConfig>().shares[0] = 100;
   EXPECT_EQ(global_budget(config), 3 * 172'000);
-  config.regulator.global_share = 200;
+  config.part<RegulatorConfig>().global_share = 200;
   EXPECT_EQ(global_budget(config), 4 * 172'000);
 }
 

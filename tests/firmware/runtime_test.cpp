@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "common/scratch_folder.h"
-#include "platform/firmware/firmware.h"
-#include "platform/firmware/firmware_watch.h"
+#include "platform/instruments/pe_log/firmware_watch.h"
+#include "platform/sim/firmware.h"
 #include "tests/models/monitor/apmu_bench.h"
 
 namespace vp::test {
@@ -22,6 +22,7 @@ struct RuntimeTest : testing::Test, ApmuBench {
     image = build_firmware(compiler, config);
     set_parameters(image, config);
     watch.emplace(apmu, config.soc.apmu, image, folder.path());
+    load_firmware(apmu, image);
     packets.put(1000, VP_PORT_CORE_SPU0, {.id = VP_SPU_READ_REQUEST});
     for (const Cycle cycle : {1500, 2500}) packets.put(cycle, VP_PORT_CORE_SPU0 + 1, {.id = VP_SPU_READ_REQUEST});
   }
@@ -30,8 +31,8 @@ struct RuntimeTest : testing::Test, ApmuBench {
   std::string calls_until(Cycle cycle) {
     run_to(cycle);
     std::string text;
-    const FirmwareMetrics metrics = watch->metrics();
-    for (const std::uint32_t call : metrics.at("calls").words) {
+    const Json metrics = watch->metrics();
+    for (const std::uint32_t call : metrics.at("calls").get<std::vector<std::uint32_t>>()) {
       if (call != 0) text += static_cast<char>(call) + std::to_string((call >> 8) / 250 * 250) + ' ';
     }
     return text;

@@ -6,6 +6,7 @@
 #include "common/text.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/instruments/regulation/regulator_log.h"
 #include "platform/sim/run.h"
 #include "platform/sim/run_plan.h"
@@ -22,7 +23,8 @@ using Requests = std::array<std::uint32_t, VP_NUM_COSTS>;
 struct TokenBucketTest : testing::Test, ApmuBench {
   TokenBucketTest() {
     RunConfig config;
-    config.cores[0] = {.program = "disparity", .share = 25, .ways = {}};
+    config.cores[0].program = "disparity";
+    config.part<RegulatorConfig>().shares[0] = 25;
     config.pe_firmware = "token_bucket";
     config.soc.apmu = apmu.config();
     const Image firmware = *prepare_runs({config}).front().plan->firmware;

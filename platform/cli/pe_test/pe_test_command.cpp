@@ -10,7 +10,10 @@
 #include "platform/cli/pe_test/recordings.h"
 #include "platform/cli/pe_test/script.h"
 #include "platform/cli/pe_test/setup.h"
+#include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/regulation/poll_reader.h"
+#include "platform/instruments/regulation/regulator_config.h"
+#include "platform/instruments/sampler/sample_config.h"
 
 namespace vp {
 namespace pe_test {
@@ -55,7 +58,7 @@ std::optional<Options> parse_options(const Arguments& arguments, std::ostream& o
 }
 
 TestCase read_test(const Options& options, const Setup& setup) {
-  const std::vector<CounterSpec> counters = setup.config.sampled_counters();
+  const std::vector<CounterSpec> counters = sampled_counters(setup.config);
   const std::vector<std::string> metrics = metric_names(setup.firmware);
   std::vector<std::string> known = script_columns();
   known.insert(known.end(), poll_columns().begin(), poll_columns().end());
@@ -66,11 +69,12 @@ TestCase read_test(const Options& options, const Setup& setup) {
   if (csv.has("from") || csv.has("event") || csv.has("expect")) {
     if (options.expect) csv.fail_file("--expect goes with a recording, and this is a script", "join the two files");
     // Long enough for a decision about the last events to show.
-    read_script(csv, metrics, Cycle{2} * setup.config.regulator.period, test);
+    read_script(csv, metrics, Cycle{2} * setup.config.part<RegulatorConfig>().period, test);
     return test;
   }
-  test = csv.has("decision") || csv.has("llc_rd") ? read_regulator_log(csv, setup.config.soc.apmu.ratio())
-                                                  : read_samples(csv, counters, setup.config.sample.cycles);
+  test = csv.has("decision") || csv.has("llc_rd")
+             ? read_regulator_log(csv, setup.config.soc.apmu.ratio())
+             : read_samples(csv, counters, setup.config.part<SampleConfig>().cycles);
   if (options.expect) {
     test.decisions.clear();
     test.checks_decisions = true;

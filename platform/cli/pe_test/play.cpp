@@ -9,17 +9,15 @@
 
 #include "common/scratch_folder.h"
 #include "common/stop_signals.h"
-#include "platform/firmware/firmware_watch.h"
-#include "platform/firmware/pe_watch.h"
 #include "platform/guest/trap_text.h"
+#include "platform/instruments/diagnosis/pe_watch.h"
 #include "platform/instruments/errata/errata_watch.h"
+#include "platform/instruments/pe_log/firmware_watch.h"
+#include "platform/sim/firmware.h"
+#include "platform/sim/stats.h"
 
 namespace vp::pe_test {
 namespace {
-
-std::string word_name(const std::string& metric, std::size_t index, std::size_t words) {
-  return words == 1 ? metric : fmt::format("{}[{}]", metric, index);
-}
 
 class Playback {
  public:
@@ -33,6 +31,7 @@ class Playback {
         watch_(bench_.apmu, config.apmu, firmware, records_.path()),
         errata_(bench_.apmu, &firmware) {
     bench_.apmu.add_observer(pe_);
+    load_firmware(bench_.apmu, firmware);
   }
 
   Outcome run() && {
@@ -41,10 +40,8 @@ class Playback {
     for (const Cycle cycle : readings) {
       run_through(cycle);
       if (outcome_.fault) break;
-      for (const auto& [name, metric] : watch_.metrics()) {
-        for (std::size_t index = 0; index < metric.words.size(); ++index)
-          outcome_.metrics[cycle][word_name(name, index, metric.words.size())] = metric.words[index];
-      }
+      for (const auto& [name, value] : numbers_in(watch_.metrics()))
+        outcome_.metrics[cycle][name] = static_cast<std::uint32_t>(value);
     }
     collect_last_decisions();
     warn_of_dead_selectors();
@@ -139,15 +136,6 @@ class Playback {
 };
 
 }  // namespace
-
-std::vector<std::string> metric_names(const Image& firmware) {
-  std::vector<std::string> names;
-  for (const auto& [name, symbol] : firmware.named("vp_metric_")) {
-    const std::size_t words = symbol.size / sizeof(std::uint32_t);
-    for (std::size_t index = 0; index < words; ++index) names.push_back(word_name(name, index, words));
-  }
-  return names;
-}
 
 Outcome play(const Image& firmware, const SocConfig& config, const StandInConfig& stand_ins, const TestCase& test,
              std::ostream& out) {

@@ -10,9 +10,6 @@
 
 namespace vp::pe_test {
 
-/// Each word of the firmware's metrics, as "halts" or "polls[2]".
-std::vector<std::string> metric_names(const Image& firmware);
-
 /// Runs the firmware on the test's events, and prints its log, decisions, records and metrics. Once per process.
 Outcome play(const Image& firmware, const SocConfig& config, const StandInConfig& stand_ins, const TestCase& test,
              std::ostream& out);

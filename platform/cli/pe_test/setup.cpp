@@ -7,12 +7,13 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/firmware/firmware.h"
-#include "platform/firmware/log_format.h"
+#include "platform/instruments/pe_log/log_format.h"
+#include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/regulation/parameters.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/sim/firmware.h"
 
 namespace vp::pe_test {
 namespace {
@@ -104,7 +105,7 @@ Setup make_setup(const Options& options, bool has_rtl) {
   const Experiment experiment = resolve_options(options, has_rtl);
   RunConfig config = experiment.runs.front().config;
   config.pe_sources.insert(config.pe_sources.end(), options.firmware.begin() + 1, options.firmware.end());
-  config.profile = {};  // There is no program to profile.
+  config.part<ProfileConfig>() = {};  // There is no program to profile.
   if (!config.has_firmware()) {
     throw InputError("there is no firmware to test", {.hint = "give a .c file, an ELF or a name from 'vp list'"});
   }

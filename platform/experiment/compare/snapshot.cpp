@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "common/data_dir.h"
@@ -11,7 +10,8 @@
 #include "common/input_error.h"
 #include "common/text_file.h"
 #include "platform/jobs/output_folder.h"
-#include "platform/report/page/field.h"
+#include "platform/report/declared_figures.h"
+#include "platform/report/field.h"
 #include "platform/report/page/partial_causes.h"
 #include "platform/scenario/fidelity.h"
 
@@ -57,17 +57,6 @@ void add_keys(const Field& config, Keys& keys) {
   }
 }
 
-void add_numbers(const Field& field, const std::string& path, std::map<std::string, double>& figures) {
-  if (field.is_number()) figures[path] = *field.number();
-  if (field.is_object()) {
-    for (const Field& member : field.members()) add_numbers(member, path + '.' + member.key(), figures);
-  }
-  if (field.is_list()) {
-    std::size_t index = 0;
-    for (const Field& item : field.items()) add_numbers(item, fmt::format("{}[{}]", path, index++), figures);
-  }
-}
-
 // Release 0.1.0 stored the form that was asked for, also where the LLC's twin stood in.
 void name_the_form_that_ran(RunSnapshot& run) {
   const LlcConfig rtl;
@@ -94,15 +83,13 @@ RunSnapshot read_run(const Field& result, const Snapshot& snapshot, const std::s
   if (run.status.empty()) result["status"].refuse("is missing");
   add_keys(result["config"], run.config);
   if (run.fidelity != kBoardFidelity) name_the_form_that_ran(run);
-  for (const Field& member : result.members()) {
-    const std::string& key = member.key();
-    if (key == "figures") {
-      for (const Field& figure : member.members()) {
-        if (figure) run.figures[figure.key()] = *figure.number();
-      }
-    } else if (key != "config" && key != "victim" && key != "host_seconds") {
-      add_numbers(member, key, run.figures);
-    }
+  run.figures = result.numbers_below();
+  std::erase_if(run.figures, [](const auto& figure) {
+    const std::string_view field = std::string_view(figure.first).substr(0, figure.first.find('.'));
+    return field == "figures" || field == "config" || field == "victim" || field == "host_seconds";
+  });
+  for (const Field& figure : result["figures"].members()) {
+    if (figure) run.figures[figure.key()] = *figure.number();
   }
   for (const Field& figure : result["partial"].items()) run.partial.insert(figure.text());
   for (const Field& function : result["functions"].members()) {
@@ -197,6 +184,7 @@ Snapshot read_snapshot(const fs::path& given) {
       snapshot.runs.push_back(read_run(run, snapshot, root["fidelity"].text()));
     }
   }
+  for (RunSnapshot& run : snapshot.runs) run.declared = read_declarations(root);
   for (const Field& fault : root["faults"].members()) snapshot.faults[fault.key()] = fault.text();
   add_variations(root["variations"], snapshot);
   add_checks(root, snapshot);
@@ -204,7 +192,6 @@ Snapshot read_snapshot(const fs::path& given) {
 }
 
 std::string baseline_text(const Snapshot& snapshot) {
-  using Json = nlohmann::ordered_json;
   Json root = {{"format", 1}, {"scenario", snapshot.scenario}, {"runs", Json::object()}};
   for (const RunSnapshot& run : snapshot.runs) {
     Keys own = run.config;
@@ -221,6 +208,8 @@ std::string baseline_text(const Snapshot& snapshot) {
       if (run.figures.contains(figure)) root["runs"][run.name]["partial"].push_back(figure);
     }
   }
+  if (!snapshot.runs.empty() && !snapshot.runs.front().declared.empty())
+    root[kDeclaredFigures] = declarations_json(snapshot.runs.front().declared);
   root["checks"] = snapshot.checks;
   root["config"] = snapshot.config;
   return root.dump(1) + '\n';

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "platform/sim/figure.h"
+
 // What a comparison needs of a folder: its results.json, or the baseline.json that was made of one.
 
 namespace vp::compare {
@@ -25,6 +27,8 @@ struct RunSnapshot {
   std::map<std::string, double> figures{};
   /// Those of them that are partial.
   std::set<std::string> partial{};
+  /// Those that its file declares.
+  std::vector<FigureSpec> declared{};
 };
 
 struct Snapshot {

@@ -1,79 +1,33 @@
 #include "platform/experiment/compare/tolerances.h"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/sim/registry.h"
 
 namespace vp::compare {
 namespace {
 
-enum class Cores { kAll, kVictim, kOthers };
-
-struct Rule {
-  const char* pattern;
-  Worse worse = Worse::kHigher;
-  Cores cores = Cores::kAll;
-  std::optional<double> harmless_up_to{};
-};
-
-const std::array kRules = {
-    Rule{"measured_cycles"},
-    Rule{"slowdown"},
-    Rule{"slowdown_over.*"},
-    Rule{"share", Worse::kLower},
-    Rule{"lost_events"},
-    Rule{"firmware.lost_log_entries"},
-    Rule{"cores[*].measured.mean_read_latency", Worse::kHigher, Cores::kVictim},
-    Rule{"cores[*].measured.worst_read_latency", Worse::kHigher, Cores::kVictim},
-    // Starving the others is the cheap way to shield a victim.
-    Rule{"cores[*].bandwidth_percent", Worse::kLower, Cores::kOthers},
-    Rule{"cores[*].regulation.budget_used", Worse::kHigher, Cores::kAll, 1},
-    Rule{"cores[*].regulation.overshoot"},
-    // The debt at boot can hide a later one that has grown.
-    Rule{"cores[*].regulation.measured_overshoot"},
-    Rule{"cores[*].regulation.worst_halt_delay"},
-    Rule{"cores[*].regulation.missed_periods", Worse::kHigher, Cores::kVictim},
-    Rule{"cores[*].regulation.late_timers", Worse::kHigher, Cores::kVictim},
-};
-constexpr std::array kShownOnly = {"cycles",
-                                   "metrics.*",
-                                   "firmware.*_bytes",
-                                   "measured_total.*",
-                                   "cores[*].regulation.halts",
-                                   "cores[*].regulation.mean_halt_delay",
-                                   "cores[0].regulation.loop_cycles"};
-
-// Only * is special, since paths have brackets.
-bool matches(std::string_view pattern, const std::string& text) {
-  std::string escaped;
-  for (const char character : pattern) {
-    if (character == '[' || character == '?' || character == '\\') escaped += '\\';
-    escaped += character;
+/// Null unless the figure is shown for this run.
+const FigureSpec* declaration_of(const RunSnapshot& run, const std::string& figure) {
+  // A snapshot makes these of a scenario's variations, and of a search's answers.
+  static const std::vector<FigureSpec> derived = {
+      {.path = "slowdown_over.*", .label = "Slowdown", .worse = Worse::kHigher},
+      {.path = "share", .label = "Largest share", .worse = Worse::kLower}};
+  for (const std::vector<FigureSpec>* declared : {&run.declared, &derived, &std::as_const(registry().figures)}) {
+    const FigureSpec* found = find_figure(*declared, figure);
+    if (found != nullptr)
+      return found->is_shown(Shown::kWhenMoved) && found->is_of_chosen_core(figure, run.victim) ? found : nullptr;
   }
-  return fnmatch(escaped.c_str(), text.c_str(), 0) == 0;
-}
-
-std::optional<Rule> rule_for(const RunSnapshot& run, const std::string& figure) {
-  // The profiler's own figure, not the simulator's tally or the error between them.
-  if (matches("functions.*.cycles", figure) && !matches("*.truth.cycles", figure) &&
-      !matches("*error.cycles", figure)) {
-    return Rule{""};
-  }
-  for (const Rule& rule : kRules) {
-    if (!matches(rule.pattern, figure)) continue;
-    const bool of_victim = figure.starts_with(fmt::format("cores[{}]", run.victim));
-    if (rule.cores == Cores::kAll || (rule.cores == Cores::kVictim) == of_victim) return rule;
-  }
-  return std::nullopt;
+  return nullptr;
 }
 
 [[noreturn]] void refuse_tolerance(std::string_view text) {
@@ -124,20 +78,20 @@ bool Tolerances::Stated::covers(const RunSnapshot& run, const std::string& figur
 }
 
 std::optional<Guard> Tolerances::guard(const RunSnapshot& run, const std::string& figure) const {
-  const std::optional<Rule> rule = rule_for(run, figure);
+  const FigureSpec* rule = declaration_of(run, figure);
+  const bool is_guarded = rule != nullptr && rule->worse;
   const auto one =
       std::find_if(stated_.rbegin(), stated_.rend(), [&](const Stated& stated) { return stated.covers(run, figure); });
   if (one != stated_.rend()) {
     if (!one->percent) return std::nullopt;
-    if (one->worse || !rule) return Guard{one->worse.value_or(Worse::kEither), *one->percent};
-    return Guard{rule->worse, *one->percent, rule->harmless_up_to};
+    if (one->worse || !is_guarded) return Guard{one->worse.value_or(Worse::kEither), *one->percent};
+    return Guard{*rule->worse, *one->percent, rule->harmless_up_to};
   }
-  return rule ? std::optional(Guard{rule->worse, default_percent_, rule->harmless_up_to}) : std::nullopt;
+  return is_guarded ? std::optional(Guard{*rule->worse, default_percent_, rule->harmless_up_to}) : std::nullopt;
 }
 
 bool Tolerances::is_main(const RunSnapshot& run, const std::string& figure) const {
-  return rule_for(run, figure) || guard(run, figure) ||
-         std::ranges::any_of(kShownOnly, [&figure](const char* pattern) { return matches(pattern, figure); });
+  return declaration_of(run, figure) != nullptr || guard(run, figure);
 }
 
 void Tolerances::check_against(const Snapshot& reference) const {

@@ -8,8 +8,6 @@
 
 namespace vp::compare {
 
-enum class Worse { kHigher, kLower, kEither };
-
 /// When a figure has regressed.
 struct Guard {
   Worse worse = Worse::kEither;

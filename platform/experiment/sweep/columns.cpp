@@ -3,77 +3,73 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/report/expectations.h"
 #include "platform/report/results_json.h"
 
 namespace vp::sweep {
 namespace {
 
-const CoreResult& victim_of(const Trial& trial) { return trial.run->result->cores.at(trial.run->config.victim()); }
+constexpr const char* kBaselineColumn = "baseline_cycles";
+constexpr const char* kVictimColumn = "bandwidth_percent";
+constexpr const char* kOthersColumn = "others_bandwidth_percent";
 
-Figure others_bandwidth(const Trial& trial) {
-  double sum = 0;
-  for (const CoreResult& core : trial.run->result->cores)
-    sum += &core == &victim_of(trial) ? 0 : core.bandwidth_percent;
-  return sum;
-}
-
-Figure baseline_cycles(const Trial& trial) {
-  if (trial.baseline == nullptr || !trial.baseline->finished()) return std::nullopt;
-  return trial.baseline->result->measured_cycles;
-}
-
-template <auto Field>
-Figure worst_regulated(const Trial& trial) {
-  Figure worst;
-  for (const CoreResult& core : trial.run->result->cores) {
-    if (core.regulation) worst = std::max(worst, Figure(*core.regulation.*Field));
-  }
-  return worst;
-}
-
+/// The value of such a column is the largest of the numbers that match `path`, on the cores that `cores` chooses.
 struct StandardColumn {
-  std::string_view name;
-  const char* quantity;
-  const char* unit;
-  /// The trial's run has a result.
-  Figure (*read)(const Trial&);
+  std::string name;
+  std::string path;
+  Cores cores = Cores::kAll;
 };
 
-constexpr std::array<StandardColumn, 13> kStandardColumns = {{
-    {"slowdown", "Slowdown", "×", [](const Trial& trial) { return trial.slowdown(); }},
-    {"measured_cycles", "Measured", "cycles",
-     [](const Trial& trial) { return Figure(trial.run->result->measured_cycles); }},
-    {"baseline_cycles", "Baseline", "cycles", baseline_cycles},
-    {"cycles", "Whole run", "cycles", [](const Trial& trial) { return Figure(trial.run->result->cycles); }},
-    {"mean_read_latency", "Mean read latency", "cycles",
-     [](const Trial& trial) { return Figure(victim_of(trial).measured.mean_read_latency); }},
-    {"worst_read_latency", "Worst read latency", "cycles",
-     [](const Trial& trial) { return Figure(victim_of(trial).measured.worst_read_latency); }},
-    {"bandwidth_percent", "Victim's bandwidth", "%",
-     [](const Trial& trial) { return Figure(victim_of(trial).bandwidth_percent); }},
-    {"others_bandwidth_percent", "Others' bandwidth", "%", others_bandwidth},
-    {"budget_used", "Most spent", "budgets", worst_regulated<&Regulation::budget_used>},
-    {"overshoot", "Overshoot", "budgets", worst_regulated<&Regulation::overshoot>},
-    {"worst_halt_delay", "Worst halt delay", "cycles", worst_regulated<&Regulation::worst_halt_delay>},
-    {"missed_periods", "Missed periods", "", worst_regulated<&Regulation::missed_periods>},
-    {"late_timers", "Late timers", "", worst_regulated<&Regulation::late_timers>},
-}};
+/// With no path, a column is computed from several figures.
+std::vector<StandardColumn> standard_columns() {
+  std::vector<StandardColumn> columns = {{"slowdown", "slowdown"},
+                                         {"measured_cycles", "measured_cycles"},
+                                         {kBaselineColumn, ""},
+                                         {"cycles", "cycles"},
+                                         {"mean_read_latency", "cores[*].measured.mean_read_latency", Cores::kVictim},
+                                         {"worst_read_latency", "cores[*].measured.worst_read_latency", Cores::kVictim},
+                                         {kVictimColumn, "cores[*].bandwidth_percent", Cores::kVictim},
+                                         {kOthersColumn, ""}};
+  for (const std::string name : {"budget_used", "overshoot", "worst_halt_delay", "missed_periods", "late_timers"})
+    columns.push_back({name, "cores[*].regulation." + name});
+  for (const FigureSpec& figure : registry().figures) {
+    if (figure.is_shown(Shown::kEverywhere)) columns.push_back({figure.path, figure.path, figure.cores});
+  }
+  return columns;
+}
 
-const StandardColumn* standard_column(std::string_view name) {
-  const auto* found = std::ranges::find(kStandardColumns, name, &StandardColumn::name);
-  return found == kStandardColumns.end() ? nullptr : found;
+std::optional<StandardColumn> standard_column(std::string_view name) {
+  const std::vector<StandardColumn> columns = standard_columns();
+  const auto found = std::ranges::find(columns, name, &StandardColumn::name);
+  return found == columns.end() ? std::nullopt : std::optional(*found);
+}
+
+Figure read_column(const StandardColumn& column, const Trial& trial, const std::map<std::string, double>& numbers) {
+  const unsigned victim = trial.run->config.victim();
+  Figure figure;
+  if (column.name == kBaselineColumn) {
+    if (trial.baseline != nullptr && trial.baseline->finished()) figure = trial.baseline->result->measured_cycles;
+  } else if (column.name == kOthersColumn) {
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core)
+      figure = figure.value_or(0) + (core == victim ? 0 : bandwidth_of(*trial.run->result, core));
+  } else {
+    const FigureSpec chosen{.path = column.path, .cores = column.cores};
+    for (const auto& [path, value] : numbers) {
+      if (matches(column.path, path) && chosen.is_of_chosen_core(path, victim))
+        figure = std::max(figure, Figure(value));
+    }
+  }
+  return figure;
 }
 
 std::vector<std::string> built_in_columns(const SweepPoints& grid) {
   std::vector<std::string> names;
-  names.reserve(kStandardColumns.size());
-  for (const StandardColumn& column : kStandardColumns) names.emplace_back(column.name);
+  for (const StandardColumn& column : standard_columns()) names.push_back(column.name);
   if (grid.compares_fidelities()) names.emplace_back(kFastErrorColumn);
   if (grid.sweep().search) names.emplace_back(kLargestShareColumn);
   return names;
@@ -82,7 +78,7 @@ std::vector<std::string> built_in_columns(const SweepPoints& grid) {
 }  // namespace
 
 bool is_reserved_column(std::string_view name) {
-  return standard_column(name) != nullptr || name == "status" || name == "fidelity" || name == kFastErrorColumn ||
+  return standard_column(name) || name == "status" || name == "fidelity" || name == kFastErrorColumn ||
          name == kLargestShareColumn;
 }
 
@@ -117,23 +113,27 @@ void check_columns(const SweepPoints& grid, const std::set<std::string>& declare
 std::vector<Figure> figures_of(const Trial& trial, const std::vector<std::string>& columns) {
   std::vector<Figure> figures(columns.size());
   if (!trial.run->result) return figures;
-  std::map<std::string, double> numbers;
+  const auto numbers = numeric_results({.result = *trial.run->result, .slowdown = trial.slowdown()});
   for (std::size_t index = 0; index < columns.size(); ++index) {
-    if (const StandardColumn* column = standard_column(columns[index])) {
-      figures[index] = column->read(trial);
-    } else if (!is_reserved_column(columns[index])) {
-      if (numbers.empty()) numbers = numeric_results({.result = *trial.run->result});
-      if (const auto found = numbers.find(columns[index]); found != numbers.end()) figures[index] = found->second;
+    if (const auto column = standard_column(columns[index])) {
+      figures[index] = read_column(*column, trial, numbers);
+    } else if (const auto found = numbers.find(columns[index]); found != numbers.end()) {
+      figures[index] = found->second;
     }
   }
   return figures;
 }
 
 ColumnTitle title_of(const std::string& column) {
-  if (const StandardColumn* standard = standard_column(column)) return {standard->quantity, standard->unit};
+  if (column == kBaselineColumn) return {"Baseline", "cycles"};
+  if (column == kVictimColumn) return {"Victim's bandwidth", "%"};
+  if (column == kOthersColumn) return {"Others' bandwidth", "%"};
   if (column == kFastErrorColumn) return {"Error of fast", "%"};
   if (column == kLargestShareColumn) return {"Largest share", "%"};
-  return {column};
+  const std::optional<StandardColumn> standard = standard_column(column);
+  if (!standard) return {column};
+  const FigureSpec& figure = registry().figure(standard->path);
+  return {figure.label, figure.unit};
 }
 
 }  // namespace vp::sweep

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "platform/instruments/profile/partial.h"
 #include "platform/report/cells.h"
 
 namespace vp::sweep {

@@ -16,7 +16,7 @@ const Task& DistinctRuns::add(const RunConfig& config) {
   if (const auto known = by_keys_.find(keys.hex()); known != by_keys_.end()) return *known->second;
 
   const PreparedRun prepared = prepare_(config);
-  note(config, prepared);
+  note(prepared);
   const std::string digest = digest_of(config, prepared);
   Task*& run = by_content_[digest];
   if (run == nullptr) {
@@ -31,17 +31,11 @@ const Task& DistinctRuns::add(const RunConfig& config) {
   return *(by_keys_[keys.hex()] = run);
 }
 
-void DistinctRuns::note(const RunConfig& config, const PreparedRun& prepared) {
+void DistinctRuns::note(const PreparedRun& prepared) {
   declared_.notices.insert(prepared.notices.begin(), prepared.notices.end());
   if (!prepared.replacement_notice.empty()) declared_.notices.insert(prepared.replacement_notice);
   declared_.parameters.insert(prepared.parameters.begin(), prepared.parameters.end());
-  for (const std::string& path : metric_paths(prepared)) declared_.results.insert(path);
-  if (config.profile.functions.empty()) return;
-  RunReport profiled;
-  for (const std::string& name : config.profile.names()) profiled.result.functions[name].worst_call_error.emplace();
-  for (const auto& [path, value] : numeric_results(profiled)) {
-    if (path.starts_with("functions.")) declared_.results.insert(path);
-  }
+  declared_.results.insert(prepared.figures.begin(), prepared.figures.end());
 }
 
 void DistinctRuns::simulate(const Executor& executor, SweepProgress& progress, std::size_t later) {

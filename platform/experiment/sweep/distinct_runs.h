@@ -37,7 +37,7 @@ class DistinctRuns {
   std::size_t cached() const { return cached_; }
 
  private:
-  void note(const RunConfig& config, const PreparedRun& prepared);
+  void note(const PreparedRun& prepared);
 
   Preparer prepare_;
   const RunStore& store_;

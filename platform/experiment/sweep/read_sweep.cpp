@@ -8,7 +8,6 @@
 #include "common/text.h"
 #include "platform/experiment/sweep/read_axes.h"
 #include "platform/scenario/catalog.h"
-#include "platform/scenario/vision_keys.h"
 
 namespace vp::sweep {
 namespace {
@@ -57,8 +56,8 @@ class SweepReader : SettingsFile {
     if (const toml::node* node = root.get("scenario")) sweep_.base = read_scenario(scenario_file(*node)).base;
     // A named size replaces the scenario's width and height, as it would in one of its runs.
     for (const Setting& setting : own) {
-      if (!names_image_size(setting)) continue;
-      for (const Setting& implied : implied_settings(setting)) {
+      if (!setting.key->is_preset) continue;
+      for (const Setting& implied : setting.implied()) {
         std::erase_if(sweep_.base, [&implied](const Setting& earlier) { return earlier.key == implied.key; });
       }
     }

@@ -4,19 +4,11 @@
 
 #include <algorithm>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "common/output_file.h"
+#include "platform/report/declared_figures.h"
 #include "platform/report/run_json.h"
 #include "platform/report/version.h"
-
-template <>
-struct nlohmann::adl_serializer<vp::sweep::Figure> {
-  static void to_json(json& value, const vp::sweep::Figure& figure) { value = figure ? json(*figure) : json(); }
-  static void from_json(const json& value, vp::sweep::Figure& figure) {
-    figure = value.is_null() ? std::nullopt : vp::sweep::Figure(value.get<double>());
-  }
-};
 
 namespace vp::sweep {
 
@@ -129,6 +121,7 @@ void write_results(const std::filesystem::path& file, const SweepRunner& runner,
   top.add_value("description", table.description);
   top.add_value("command", table.command);
   top.add_value("fidelity", table.fidelity);
+  top.add(kDeclaredFigures, one_line(declarations_json(registry().figures)));
   top.add("config", one_line(config_json(runner.points().resolve(0).base)));
   top.add("sweep", "");
   write_table(output, runner.points().sweep(), table);

@@ -7,6 +7,7 @@
 #include "common/counted.h"
 #include "platform/experiment/sweep/display_tables.h"
 #include "platform/experiment/sweep/sweep_charts.h"
+#include "platform/instruments/profile/partial.h"
 #include "platform/report/html/page.h"
 #include "platform/report/html/widgets.h"
 #include "platform/report/version.h"

@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "platform/experiment/sweep/columns.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/scenario/declared_parameters.h"
 #include "platform/scenario/fidelity.h"
 
@@ -111,7 +112,7 @@ void SweepRunner::plan_point(std::size_t point) {
 }
 
 RunConfig SweepRunner::with_share(std::size_t point, RunConfig config, double share) const {
-  for (const unsigned core : points_.searched_cores(point, config)) config.cores[core].share = share;
+  for (const unsigned core : points_.searched_cores(point, config)) config.part<RegulatorConfig>().shares[core] = share;
   return config;
 }
 

@@ -8,6 +8,7 @@
 
 #include "common/csv.h"
 #include "common/text.h"
+#include "platform/instruments/profile/profile_result.h"
 #include "platform/report/report.h"
 #include "platform/scenario/fidelity.h"
 
@@ -46,7 +47,7 @@ Row row_of(const SweepRunner& runner, const Trial& trial, const std::vector<std:
   const std::vector<Figure> figures = figures_of(trial, columns);
   for (std::size_t column = 0; column < columns.size(); ++column) row.figures[columns[column]] = figures[column];
   for (const std::string& column : columns) {
-    if (trial.run->result && is_partial(trial.run->result->functions, column)) row.partial.insert(column);
+    if (trial.run->result && is_partial(*trial.run->result, column)) row.partial.insert(column);
   }
   return row;
 }

@@ -9,6 +9,7 @@
 #include "analysis/trace/read_trace.h"
 #include "platform/experiment/validate/model_catalog.h"
 #include "platform/experiment/validate/run_noise.h"
+#include "platform/instruments/sampler/sample_config.h"
 
 namespace vp {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 /// Reads a row of the run's columns, so that the reader says now what it would say about counters.csv.
 void check_columns(const RunConfig& config, const cone::Model& model, const cone::EventMap& map) {
   std::vector<std::string> names;
-  for (const CounterSpec& spec : config.sampled_counters()) names.push_back(spec.name);
+  for (const CounterSpec& spec : sampled_counters(config)) names.push_back(spec.name);
   std::istringstream table(
       fmt::format("{}\n{}\n", fmt::join(names, ","), fmt::join(std::vector<int>(names.size()), ",")));
   cone::read_trace(table, "counters.csv", model.counters, map, [](cone::Sample) {});
@@ -42,7 +43,7 @@ void Validator::add(const Validation& validation, const Experiment& experiment) 
   std::vector<std::string> runs;
   for (const ResolvedRun& run : experiment.runs) {
     if (!validation.runs.empty() && std::ranges::count(validation.runs, run.name) == 0) continue;
-    if (run.config.sample.cycles == 0) {
+    if (run.config.part<SampleConfig>().cycles == 0) {
       notices_.push_back(
           fmt::format("{} is not validated in runs that are not sampled; give --sample CYCLES", validation.model));
       continue;
@@ -72,7 +73,8 @@ std::vector<ValidationReport> Validator::check(const Report& report, const std::
         const cone::TraceInfo info = cone::read_trace(results / name / "counters.csv", counters, subject.map,
                                                       [&](cone::Sample sample) { observation.add(sample); });
         observation.set_noise(
-            cone::noise_of_run(run->config.sample.multiplex_cycles, run->result.link.wrapped_latencies, info));
+            cone::noise_of_run(run->config.part<SampleConfig>().multiplex_cycles,
+                               run->result.stats.get<std::map<std::string, std::uint64_t>>("wrapped_latencies"), info));
         validation.verdict = subject.checker.check(observation, options);
       } catch (const InputError& error) {
         validation.verdict.reason = error.what();  // Too short a run, say. Its other results are still worth keeping.

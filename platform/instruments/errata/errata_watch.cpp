@@ -8,8 +8,8 @@
 #include "firmware/sdk/include/vp/boot_regs.h"
 #include "models/isa/encoding.h"
 #include "models/monitor/errata.h"
-#include "platform/firmware/pe_place.h"
 #include "platform/guest/trap_text.h"
+#include "platform/sim/pe_place.h"
 
 namespace vp {
 namespace {

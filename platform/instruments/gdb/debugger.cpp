@@ -1,4 +1,4 @@
-#include "platform/instruments/gdb/debugger.h"
+// Serves --gdb and --gdb-pe.
 
 #include <fmt/core.h>
 
@@ -12,6 +12,8 @@
 #include "platform/instruments/gdb/monitor_commands.h"
 #include "platform/instruments/gdb/pe_processor.h"
 #include "platform/instruments/gdb/server.h"
+#include "platform/sim/registry.h"
+#include "platform/sim/simulation.h"
 
 namespace vp::gdb {
 namespace {
@@ -20,7 +22,7 @@ namespace {
 // model can tell.
 class Debugger final : public Instrument {
  public:
-  explicit Debugger(const WatchedRun& run) : run_(run), memory_(run.soc) {
+  explicit Debugger(Simulation& run) : run_(run), memory_(run.soc) {
     const RunPlan& plan = run.plan;
     if (const auto port = plan.config.debug.gdb_port) {
       add_server(*port, "the harts", make_harts(run.soc, memory_, plan), core_images());
@@ -138,7 +140,7 @@ class Debugger final : public Instrument {
     for (Server& server : servers_) server.report_death(signal);
   }
 
-  WatchedRun run_;
+  Simulation& run_;
   CoreMemory memory_;
   std::list<Server> servers_;
   std::vector<std::string> invitations_;
@@ -150,6 +152,12 @@ class Debugger final : public Instrument {
 }  // namespace
 }  // namespace vp::gdb
 
-std::unique_ptr<vp::Instrument> vp::make_debugger(const WatchedRun& run) {
-  return std::make_unique<gdb::Debugger>(run);
+namespace vp {
+
+void register_gdb(Registry& registry) {
+  registry.instruments.push_back({.attach = [](Simulation& run) {
+    return run.plan.config.debug.has_debugger() ? attach<gdb::Debugger>(run) : nullptr;
+  }});
 }
+
+}  // namespace vp

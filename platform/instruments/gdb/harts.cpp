@@ -8,6 +8,7 @@
 #include "models/isa/csr_numbers.h"
 #include "models/isa/encoding.h"
 #include "platform/instruments/gdb/sv39.h"
+#include "platform/instruments/profile/profile_config.h"
 
 namespace vp::gdb {
 namespace {
@@ -33,7 +34,8 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
         index_(index),
         started_(plan.starts.at(index).has_value()),
         program_(plan.images.at(plan.programs.at(index))),
-        probed_(plan.profile && plan.profile->method == kProfileByTraps && plan.profile->core == index),
+        probed_(plan.config.part<ProfileConfig>().on_core() &&
+                plan.config.part<ProfileConfig>().method == kProfileByTraps && profiled_core(plan.config) == index),
         tile_(tile),
         memory_(memory),
         all_(std::move(all)) {

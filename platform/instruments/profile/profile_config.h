@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/text.h"
+#include "platform/sim/run_config.h"
 
 namespace vp {
 
@@ -38,5 +39,10 @@ struct ProfileConfig {
   bool on_pe() const { return !functions.empty() && method == kProfileOnPe; }
   bool on_core() const { return !functions.empty() && method != kProfileOnPe; }
 };
+
+inline unsigned profiled_core(const RunConfig& config) {
+  const std::string& core = config.part<ProfileConfig>().core;
+  return core == kVictimCore ? config.victim() : std::stoul(core);
+}
 
 }  // namespace vp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,11 @@ struct ProfilePlan {
   /// Gives the profiler in `firmware` its orders.
   void set_milestones(Image& firmware, unsigned pass) const;
 };
+
+/// Of a run's plan.
+inline const std::optional<ProfilePlan>& profile_plan_of(const Parts& plan) {
+  return plan.part<std::optional<ProfilePlan>>();
+}
 
 /// Throws InputError.
 ProfilePlan plan_profile(const Image& program, const ProfileConfig& config, unsigned core);

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "platform/instruments/profile/partial.h"
+#include "platform/instruments/profile/profile_config.h"
+#include "platform/sim/run_result.h"
 
 namespace vp {
 
@@ -51,7 +53,8 @@ inline Events greater_of_each(Events one, const Events& other) {
   return one;
 }
 
-/// Callees are included. A call inside another of the same function adds only to `calls`.
+// register.cpp says what the fields of these three mean.
+
 struct FunctionTotals {
   std::uint64_t calls = 0;
   Events events;
@@ -59,15 +62,10 @@ struct FunctionTotals {
 
 struct FunctionResult {
   FunctionTotals measured;
-  /// Calls that took less time than a reading does. Their events are missing or inexact.
   std::uint64_t short_calls = 0;
-  /// Calls that had not returned when the run ended.
   std::uint64_t unfinished_calls = 0;
-  /// The simulator's own tallies.
   FunctionTotals truth;
-  /// `measured` less `truth`.
   Events error;
-  /// The largest error of any one call, without its sign. Probes on the core keep no calls.
   std::optional<Events> worst_call_error;
   PartialCauses partial;
   /// The compiler's copies that are not profiled themselves, and the lines of those that it has inlined. Only warnings
@@ -77,49 +75,22 @@ struct FunctionResult {
 };
 using FunctionResults = std::map<std::string, FunctionResult>;
 
-/// Of a path in a run's object in results.json.
-inline bool is_partial(const FunctionResults& functions, std::string_view path) {
-  return std::ranges::any_of(functions,
-                             [path](const auto& named) { return is_partial(named.first, named.second.partial, path); });
-}
-
 struct ProfileResult {
   unsigned core = 0;
-  /// How often the run was simulated.
   unsigned passes = 1;
-  /// When the profiler was ready, and how long a core's first instruction had to wait for that.
   std::uint64_t armed_cycle = 0;
   std::uint64_t held_cycles = 0;
 };
 
-template <typename Visit>
-void visit_fields(Events& events, const Visit& visit) {
-  for (const EventField& field : kEventFields) visit(field.name, events.*field.member);
-}
+VP_JSON_FIELDS(Events, cycles, loads, l1d_misses, llc_reads, read_latency, dram_reads)
+VP_JSON_FIELDS(ProfileResult, core, passes, armed_cycle, held_cycles)
+void to_json(Json& json, const FunctionResult& function);
+void from_json(const Json& json, FunctionResult& function);
 
-template <typename Visit>
-void visit_fields(FunctionTotals& totals, const Visit& visit) {
-  visit("calls", totals.calls);
-  visit_fields(totals.events, visit);
-}
-
-template <typename Visit>
-void visit_fields(FunctionResult& function, const Visit& visit) {
-  visit_fields(function.measured, visit);
-  visit("partial", function.partial);
-  visit("short_calls", function.short_calls);
-  visit("unfinished_calls", function.unfinished_calls);
-  visit("truth", function.truth);
-  visit("error", function.error);
-  visit("worst_call_error", function.worst_call_error);
-}
-
-template <typename Visit>
-void visit_fields(ProfileResult& profile, const Visit& visit) {
-  visit("core", profile.core);
-  visit("passes", profile.passes);
-  visit("armed_cycle", profile.armed_cycle);
-  visit("held_cycles", profile.held_cycles);
-}
+inline FunctionResults functions_of(const RunResult& result) { return result.stats.get<FunctionResults>("functions"); }
+/// Of a path in a run's object in results.json.
+bool is_partial(const RunResult& result, std::string_view path);
+/// Those of the numbers that this profile will give.
+std::vector<std::string> function_paths(const ProfileConfig& profile);
 
 }  // namespace vp

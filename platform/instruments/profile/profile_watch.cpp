@@ -22,34 +22,36 @@ std::vector<Address> entries_in(const ProfilePlan& plan) {
 
 }  // namespace
 
-ProfileWatch::ProfileWatch(Soc& soc, const ProfilePlan& plan, const Image* firmware, unsigned pass,
-                           std::filesystem::path spool)
-    : soc_(soc),
-      plan_(plan),
-      pass_(pass),
-      spool_(std::move(spool)),
-      tally_(plan.core, entries_in(plan), plan.method == kProfileByTraps,
+ProfileWatch::ProfileWatch(Simulation& run)
+    : soc_(run.soc),
+      plan_(*profile_plan_of(run.plan)),
+      pass_(run.plan.part<ProfilePass>()),
+      folder_(run.folder),
+      spool_(spool_in(pass_.index == 0 ? folder_ : pass_.run_folder)),
+      tally_(plan_.core, entries_in(plan_), plan_.method == kProfileByTraps,
              [this](std::size_t function, const Call& call) { on_true_call(function, call); }),
-      true_results_(plan.functions.size()) {
-  soc.core(plan.core).tile.add_observer(tally_);
-  soc.core(plan.core).spu.link.add_observer(tally_.core_link());
-  soc.memory_spu.link.add_observer(tally_.memory_link());
-  if (plan.method != kProfileOnPe) {
-    probes_.emplace(soc, plan);
+      true_results_(plan_.functions.size()) {
+  Soc::Core& core = soc_.core(plan_.core);
+  core.tile.add_observer(tally_);
+  core.spu.link.add_observer(tally_.core_link());
+  soc_.memory_spu.link.add_observer(tally_.memory_link());
+  if (plan_.method != kProfileOnPe) {
+    probes_.emplace(soc_, plan_);
     return;
   }
 
-  log_ = firmware->find("vp_profile_log");
+  const unsigned pass = pass_.index;
+  log_ = run.plan.firmware->find("vp_profile_log");
   std::filesystem::create_directories(spool_);
-  readings_.emplace(spool_, pass, soc.apmu.ratio());
-  for (std::size_t index = 0; index < plan.functions.size(); ++index) {
-    const auto& [shape, passes] = plan.functions[index];
+  readings_.emplace(spool_, pass, soc_.apmu.ratio());
+  for (std::size_t index = 0; index < plan_.functions.size(); ++index) {
+    const auto& [shape, passes] = plan_.functions[index];
     if (passes.front() == pass) true_calls_.try_emplace(index, true_calls_file(spool_, index));
     // Only within one pass does the order of hits tell a tail call's from those of other callers.
     const bool is_ambiguous =
         shape.has(FunctionShape::Point::Role::kEscape) || (shape.routines.size() > 1 && passes.size() > 1);
     if (is_ambiguous && std::ranges::count(passes, pass) != 0)
-      soc.core(plan.core).tile.add_observer(tail_calls_.emplace_back(plan, index, pass, spool_));
+      core.tile.add_observer(tail_calls_.emplace_back(plan_, index, pass, spool_));
   }
   hold_cores(true);
 }
@@ -62,7 +64,7 @@ void ProfileWatch::hold_cores(bool held) {
 // The profiler has no cycle to spare for these before the cores start.
 void ProfileWatch::set_upper_halves() {
   Address milestone = VP_EVU_BASE + VP_EVU_STRIDE * plan_.core + VP_EVU_MILESTONE0;
-  for (const Address pc : plan_.passes[pass_]) {
+  for (const Address pc : plan_.passes[pass_.index]) {
     if (pc >> 32 != 0) soc_.poke32(milestone + sizeof(std::uint32_t), pc >> 32);
     milestone += sizeof pc;
   }
@@ -100,11 +102,11 @@ void ProfileWatch::serve() {
   drain();
 }
 
-std::optional<std::string> ProfileWatch::fault() const {
-  if (overrun_) return "the profiler overwrote its log before it could be drained; raise apmu.dspm_bytes";
-  if (arming_ && soc_.apmu.cycles() > kArmingPatience)
-    return "the profiler never started; the on_start of each component before it must return";
-  return std::nullopt;
+std::optional<Ending> ProfileWatch::verdict() const {
+  if (overrun_)
+    return Ending{RunStatus::kHung, "the profiler overwrote its log before it could be drained; raise apmu.dspm_bytes"};
+  if (!arming_ || soc_.apmu.cycles() <= kArmingPatience) return std::nullopt;
+  return Ending{RunStatus::kHung, "the profiler never started; the on_start of each component before it must return"};
 }
 
 void ProfileWatch::drain() {
@@ -130,21 +132,33 @@ void ProfileWatch::take_closing_reading() {
   readings_->close(entry, followed_);
 }
 
-void ProfileWatch::close() {
+void ProfileWatch::measure(RunResult& result) {
   tally_.finish(soc_.clock.elapsed());
   for (auto& [function, file] : true_calls_) file.close();
   for (TailCallWatch& watch : tail_calls_) watch.close();
   follow_counters();
-  if (!log_) return;
-  drain();
-  take_closing_reading();
+  if (log_) {
+    drain();
+    take_closing_reading();
+  }
+  if (pass_.index != 0) return;
+  const FunctionResults functions = results();
+  result.stats.set("profile", summary());
+  result.stats.set("functions", functions);
+  std::ranges::move(profile_warnings(functions), std::back_inserter(result.warnings));
 }
 
-FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {
+void ProfileWatch::finish(RunResult& result) {
+  if (!pass_.unfinished || result.status != RunStatus::kFinished) return;
+  result.status = pass_.unfinished->status;
+  result.diagnosis = {pass_.unfinished->headline};
+}
+
+FunctionResults ProfileWatch::results() {
   const Cycle reading = soc_.apmu.config().errata ? VP_PROFILE_SHORTEST_CALL_WITH_ERRATA : VP_PROFILE_SHORTEST_CALL;
   const auto shortest_call = static_cast<std::int64_t>(soc_.apmu.ratio().to_soc(reading));
   FunctionResults results =
-      log_ ? merge_passes(plan_, spool_, folder / "calls.csv", shortest_call) : probes_->results();
+      log_ ? merge_passes(plan_, spool_, folder_ / "calls.csv", shortest_call) : probes_->results();
   std::filesystem::remove_all(spool_);
   for (std::size_t index = 0; index < plan_.functions.size(); ++index) {
     FunctionResult& result = results.at(plan_.functions[index].shape.name);
@@ -155,7 +169,7 @@ FunctionResults ProfileWatch::results(const std::filesystem::path& folder) {
     }
     result.error = result.measured.events - result.truth.events;
   }
-  write_functions(plan_, results, folder / "functions.csv");
+  write_functions(plan_, results, folder_ / "functions.csv");
   return results;
 }
 

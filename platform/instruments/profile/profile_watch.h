@@ -6,31 +6,31 @@
 
 #include "platform/instruments/profile/doubts.h"
 #include "platform/instruments/profile/probes.h"
+#include "platform/instruments/profile/profile_passes.h"
 #include "platform/instruments/profile/profile_plan.h"
 #include "platform/instruments/profile/reading_spool.h"
 #include "platform/instruments/profile/tail_call_watch.h"
 #include "platform/instruments/profile/true_tally.h"
-#include "platform/soc/soc.h"
+#include "platform/sim/simulation.h"
 
 namespace vp {
 
 /// Looks after one pass of a profiled run: drains the profiler's log, and keeps the simulator's own tallies.
-class ProfileWatch {
+class ProfileWatch final : public Instrument {
  public:
-  /// Before elaboration. `firmware` is null for probes on the core. All passes share the folder `spool`.
-  ProfileWatch(Soc& soc, const ProfilePlan& plan, const Image* firmware, unsigned pass, std::filesystem::path spool);
+  explicit ProfileWatch(Simulation& run);
 
-  /// Until the profiler is armed no core starts, and serve() is due after every cycle.
-  bool arming() const { return arming_; }
-  void serve();
-  std::optional<std::string> fault() const;
-  /// At the end of the run.
-  void close();
-  /// Once all passes are closed. Writes functions.csv and calls.csv into `folder`.
-  FunctionResults results(const std::filesystem::path& folder);
-  ProfileResult summary() const;
+  /// Until the profiler is armed no core starts, and each cycle is looked at.
+  Cycle due() const override { return arming_ ? soc_.clock.elapsed() + 1 : kNever; }
+  void serve() override;
+  std::optional<Ending> verdict() const override;
+  void measure(RunResult& result) override;
+  void finish(RunResult& result) override;
 
  private:
+  /// Once all passes are closed. Writes functions.csv and calls.csv.
+  FunctionResults results();
+  ProfileResult summary() const;
   void hold_cores(bool held);
   void set_upper_halves();
   std::uint32_t read_counter(unsigned index);
@@ -41,7 +41,9 @@ class ProfileWatch {
 
   Soc& soc_;
   const ProfilePlan& plan_;
-  unsigned pass_;
+  const ProfilePass& pass_;
+  std::filesystem::path folder_;
+  /// All passes share it.
   std::filesystem::path spool_;
   TrueTally tally_;
   /// By function. Only the truth is filled in, and what it tells of the probes' figures.

@@ -16,18 +16,18 @@ namespace {
 void check_history(const Image& firmware, const RunConfig& config) {
   const auto most = firmware.find("vp_longest_window");
   const auto given = config.parameters.find("window");
-  const std::uint32_t window = given != config.parameters.end() ? given->second.at(0) : config.regulator.window;
+  const std::uint32_t window = given != config.parameters.end() ? given->second.at(0) : regulator_of(config).window;
   if (!most || window <= most->address) return;
   throw InputError(fmt::format("the window is {} polls, and {} remembers {}", window, firmware.name, most->address),
                    {.hint = "lower regulator.window; a longer regulator.period spans the same time"});
 }
 
 void check_quotas(const RunConfig& config) {
-  const std::int64_t price = dearest_read(config.regulator);
+  const std::int64_t price = dearest_read(regulator_of(config));
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     if (budget_of(config, core) >= price) continue;
-    const double share = config.cores[core].share;
-    const double period = static_cast<double>(price) / (share / 100 * peak_token_rate(config.regulator));
+    const double share = regulator_of(config).shares[core];
+    const double period = static_cast<double>(price) / (share / 100 * peak_token_rate(regulator_of(config)));
     throw InputError(
         fmt::format("core{}.share = {} gives MemGuard a quota of less than one read per period, so the "
                     "core would never run",
@@ -43,16 +43,14 @@ struct RegulatorSetting {
 };
 
 std::vector<RegulatorSetting> regulator_settings(const RunConfig& config, std::uint32_t period) {
-  const std::array weights = weights_of(config.regulator);
+  const std::array weights = weights_of(regulator_of(config));
   std::vector<std::uint32_t> budgets(VP_NUM_CORES);
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) budgets[core] = budget_of(config, core);
   return {{"period", "regulator.period", {period}},
-          {"window", "regulator.window", {config.regulator.window}},
+          {"window", "regulator.window", {regulator_of(config).window}},
           {"weights", "regulator.weight_*", {weights.begin(), weights.end()}},
           {"budgets", "the cores' shares", budgets}};
 }
-
-bool is_built_in_firmware(const std::string& name) { return std::ranges::count(kBuiltInFirmware, name) != 0; }
 
 }  // namespace
 
@@ -66,11 +64,11 @@ std::vector<std::uint32_t> parameter_of(const Image& firmware, const std::string
 
 bool has_built_in_regulator(const RunConfig& config) {
   return std::ranges::any_of(config.pe_files(),
-                             [](const std::string& name) { return is_built_in_firmware(name) && name != "queue"; });
+                             [](const std::string& name) { return std::ranges::count(kBuiltInRegulators, name) != 0; });
 }
 
 RegulatorParameters set_regulator_parameters(Image& firmware, const RunConfig& config) {
-  const bool lends = config.regulator.lend && firmware.find("vp_param_global_budget");
+  const bool lends = regulator_of(config).lend && firmware.find("vp_param_global_budget");
   if (firmware.find("vp_param_budgets")) check_token_range(config, lends);
   if (firmware.find("vp_component_memguard")) check_quotas(config);
   check_history(firmware, config);
@@ -98,8 +96,8 @@ RegulatorParameters set_regulator_parameters(Image& firmware, const RunConfig& c
 std::vector<std::string> unused_regulator_settings(const Image& firmware, const RunConfig& config) {
   // With the same settings, budgets differ only if the shares do.
   RunConfig shares;
-  shares.cores = config.cores;
-  std::vector<RegulatorSetting> given = regulator_settings(config, config.regulator.period);
+  shares.part<RegulatorConfig>().shares = regulator_of(config).shares;
+  std::vector<RegulatorSetting> given = regulator_settings(config, regulator_of(config).period);
   given.back() = regulator_settings(shares, 0).back();
   const std::vector<RegulatorSetting> defaults = regulator_settings({}, RegulatorConfig().period);
   std::vector<std::string> notices;

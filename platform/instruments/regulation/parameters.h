@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "platform/sim/run_config.h"
 
 namespace vp {
+
+inline constexpr std::array<std::string_view, 3> kBuiltInRegulators = {"token_bucket", "mempol", "memguard"};
 
 /// The words of a VP_PARAMETER as the firmware will start with them; empty if it declares none of this name.
 std::vector<std::uint32_t> parameter_of(const Image& firmware, const std::string& name);

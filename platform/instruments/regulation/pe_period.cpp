@@ -5,11 +5,12 @@
 #include <numeric>
 
 #include "common/input_error.h"
+#include "platform/instruments/regulation/tokens.h"
 
 namespace vp {
 
 std::uint32_t pe_period(const RunConfig& config) {
-  const std::uint32_t period = config.regulator.period;
+  const std::uint32_t period = regulator_of(config).period;
   const std::uint32_t percent = config.soc.apmu.clock_percent;
   const std::uint32_t step = ClockRatio::kSame / std::gcd(percent, ClockRatio::kSame);
   if (period % step != 0) {

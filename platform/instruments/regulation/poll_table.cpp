@@ -13,9 +13,12 @@ PollTable::PollTable(const std::filesystem::path& file) : file_(file) {
   file_.write("iter,cycle,core,llc_rd,llc_wr,mem_rd,mem_wr,decision,token\n");
 }
 
-void PollTable::measure_from(Cycle start) {
-  if (std::exchange(region_start_, start) == start) return;
-  for (Core& sums : cores_) sums.deepest_measured_debt = 0;
+void PollTable::measure(Cycle from, Cycle to) {
+  const bool begins = std::exchange(region_start_, from) != from;
+  for (Core& sums : cores_) {
+    if (begins) sums.deepest_measured_debt = 0;
+    sums.periods.measure(from, to);
+  }
 }
 
 void PollTable::add(std::uint64_t poll, Cycle cycle, unsigned core, const PollRow& row) {
@@ -26,6 +29,7 @@ void PollTable::add(std::uint64_t poll, Cycle cycle, unsigned core, const PollRo
   if (cycle >= region_start_) sums.deepest_measured_debt = std::max(sums.deepest_measured_debt, -row.level);
   sums.halts += decision == 'H' ? 1 : 0;
   sums.resumes += decision == 'R' ? 1 : 0;
+  sums.periods.add(cycle, row);
 }
 
 Regulation PollTable::regulation(unsigned core, const RegulatorConfig& regulator, std::int64_t budget,
@@ -40,6 +44,11 @@ Regulation PollTable::regulation(unsigned core, const RegulatorConfig& regulator
           .deepest_debt = sums.deepest_debt,
           .overshoot = in_budgets(sums.deepest_debt),
           .measured_overshoot = in_budgets(sums.deepest_measured_debt)};
+}
+
+void PollTable::add_periods(RunResult& result, unsigned cores) const {
+  for (unsigned core = 0; core < cores; ++core)
+    result.stats.set(core_path(core, "periods"), cores_[core].periods.means());
 }
 
 }  // namespace vp

@@ -5,33 +5,29 @@
 #include <filesystem>
 
 #include "common/output_file.h"
-#include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/instruments/regulation/periods.h"
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/instruments/regulation/regulator_config.h"
-#include "platform/sim/run_result.h"
 
 namespace vp {
 
-/// What a regulator logged of one core in one poll.
-struct PollRow {
-  /// Since the poll before.
-  std::array<std::uint32_t, VP_NUM_COSTS> requests{};
-  std::int64_t level = 0;
-  std::uint32_t decision = VP_DECISION_NONE;
-};
+inline constexpr const char* kRegulatorFile = "regulator.csv";
 
 /// Writes regulator.csv.
 class PollTable {
  public:
   explicit PollTable(const std::filesystem::path& file);
 
-  /// Where the measured region begins, as far as is known before the next row.
-  void measure_from(Cycle start);
+  /// The measured region, as far as is known before the next row. `to` is kNever while it is open.
+  void measure(Cycle from, Cycle to);
   void add(std::uint64_t poll, Cycle cycle, unsigned core, const PollRow& row);
   void close() { file_.close(); }
 
   /// What follows from the rows and the core's requests in the measured region. `halts` counts commands.
   Regulation regulation(unsigned core, const RegulatorConfig& regulator, std::int64_t budget,
                         const RunResult& result) const;
+  /// For a log without gaps.
+  void add_periods(RunResult& result, unsigned cores = VP_NUM_CORES) const;
 
  private:
   struct Core {
@@ -39,6 +35,7 @@ class PollTable {
     std::int64_t deepest_measured_debt = 0;
     std::uint64_t halts = 0;
     std::uint64_t resumes = 0;
+    Periods periods;
   };
 
   OutputFile file_;

@@ -12,7 +12,11 @@
 namespace vp {
 namespace {
 
-/// `firmware` may be null.
+// In these, `firmware` may be null.
+std::optional<Image::Symbol> symbol_of(const Image* firmware, std::string_view name) {
+  return firmware != nullptr ? firmware->find(name) : std::nullopt;
+}
+
 std::vector<std::uint32_t> held_parameter(const Image* firmware, const std::string& name) {
   return firmware != nullptr ? parameter_of(*firmware, name) : std::vector<std::uint32_t>();
 }
@@ -25,7 +29,7 @@ std::optional<std::uint32_t> declared_period(const Image* firmware) {
 
 /// The run's settings, unless the firmware holds others: its own, or those of `params.*`.
 RegulatorConfig settings_of(const Image* firmware, const RunConfig& config) {
-  RegulatorConfig settings = config.regulator;
+  RegulatorConfig settings = regulator_of(config);
   if (const auto period = declared_period(firmware)) settings.period = config.soc.apmu.ratio().to_soc(*period);
   const auto weights = held_parameter(firmware, "weights");
   if (weights.size() == VP_NUM_COSTS) {
@@ -37,42 +41,48 @@ RegulatorConfig settings_of(const Image* firmware, const RunConfig& config) {
 
 }  // namespace
 
-RegulationWatch::RegulationWatch(Soc& soc, const RunConfig& config, const Image* firmware,
-                                 const std::filesystem::path& folder)
-    : soc_(soc), config_(config), firmware_(firmware), settings_(settings_of(firmware, config)) {
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    soc.core(core).tile.add_observer(halts_.emplace_back(core));
-    soc.apmu.interrupts.bind(halts_.back());
+RegulationWatch::RegulationWatch(Simulation& run)
+    : run_(run),
+      firmware_(run.plan.firmware ? &*run.plan.firmware : nullptr),
+      settings_(settings_of(firmware_, config_)),
+      timers_(symbol_of(firmware_, "vp_idle"), declared_period(firmware_)) {
+  const auto ring = symbol_of(firmware_, "vp_regulator_log");
+  if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc_, ring->address, run.folder / kRegulatorFile);
+  if (const auto idle = symbol_of(firmware_, "vp_idle")) soc_.apmu.add_observer(loop_.emplace(*idle));
+  soc_.apmu.add_observer(timers_);
+}
+
+void RegulationWatch::serve() {
+  if (!log_) return;
+  log_->table().measure(run_.roi.region_start(), run_.roi.region_end());
+  log_overrun_ |= !log_->drain();
+}
+
+std::optional<Ending> RegulationWatch::verdict() const {
+  for (unsigned core = 0; firmware_ != nullptr && config_.bare_harts == 0 && core < VP_NUM_CORES; ++core) {
+    if (!run_.plan.starts[core] || !halts_[core].ignores_command()) continue;
+    return Ending{
+        RunStatus::kFailed,
+        fmt::format("core {} does not acknowledge a halt, so it would run unregulated; its program must leave "
+                    "mtvec, mie and mstatus.MIE as it finds them",
+                    core)};
   }
-  const auto ring = firmware != nullptr ? firmware->find("vp_regulator_log") : std::nullopt;
-  if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc, ring->address, folder / "regulator.csv");
-  const auto idle = firmware != nullptr ? firmware->find("vp_idle") : std::nullopt;
-  if (idle) soc.apmu.add_observer(loop_.emplace(*idle));
-  // Also without an image, since a program may load firmware of its own.
-  soc.apmu.add_observer(timers_.emplace(idle, declared_period(firmware)));
-}
-
-void RegulationWatch::serve(Cycle region_start) {
-  if (log_ && !log_->drain(region_start)) log_overrun_ = true;
-}
-
-std::optional<std::string> RegulationWatch::fault() const {
-  if (log_overrun_) return "the firmware overwrote its regulator log before it could be drained";
-  return std::nullopt;
+  if (!log_overrun_) return std::nullopt;
+  return Ending{RunStatus::kHung, "the firmware overwrote its regulator log before it could be drained"};
 }
 
 Cycle RegulationWatch::polling_cycles() const {
-  return std::max<Cycle>(settings_.period, soc_.apmu.ratio().to_soc(timers_->latest_wait()));
+  return std::max<Cycle>(settings_.period, soc_.apmu.ratio().to_soc(timers_.latest_wait()));
 }
 
 Cycle RegulationWatch::expected_until(unsigned core) const {
   constexpr Cycle kPollsToResume = 32;
   const std::optional<Cycle> since = halts_[core].halted_since();
   if (since && !log_ && firmware_ != nullptr)
-    return *since + kPollsToResume * soc_.apmu.ratio().to_soc(timers_->latest_wait());
+    return *since + kPollsToResume * soc_.apmu.ratio().to_soc(timers_.latest_wait());
   // An overflow halts a core between polls, with no debt in the log.
   if (!log_ || !since || (!log_->in_debt(core) && *since < log_->last_poll())) return 0;
-  return log_->last_poll() + settings_.period + RegulatorLog::kDrainCycles;
+  return log_->last_poll() + settings_.period + kStopCycles;
 }
 
 void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) const {
@@ -105,7 +115,7 @@ std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) 
   return std::nullopt;
 }
 
-Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) const {
+Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) {
   const auto budgets = held_parameter(firmware_, "budgets");
   const bool has_budgets = budgets.size() == VP_NUM_CORES;
   const std::int64_t budget = has_budgets ? budgets[core] : budget_of(config_, core);
@@ -119,11 +129,11 @@ Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) c
   return {.budget = budget, .budget_used = budget_used(settings_, budget, result, core)};
 }
 
-void RegulationWatch::finish(RunResult& result) {
+void RegulationWatch::measure(RunResult& result) {
+  add_bandwidths(regulator_of(config_), result);
   if (firmware_ != nullptr && config_.bare_harts == 0) warn_of_lost_halts(result.warnings);
-  if (log_) log_->close();
   soc_.apmu.pe_status();  // The twin reports what it has skipped.
-  const TimerWatch::Figures timers = timers_->figures();
+  const TimerWatch::Figures timers = timers_.figures();
   const Cycle loop_cycles = loop_ ? loop_->longest() : timers.loop_cycles;
   const std::optional<Cycle> period_cycles = period(timers);
   if (const std::uint64_t missed = log_ ? log_->missed_periods() : 0; missed != 0) {
@@ -140,14 +150,20 @@ void RegulationWatch::finish(RunResult& result) {
   }
   if (!regulates()) return;
   for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    Regulation& regulation = result.cores[index].regulation.emplace(account_of(index, result));
+    Regulation regulation = account_of(index, result);
     regulation.halts = halts_[index].halts();
     regulation.worst_halt_delay = halts_[index].worst_delay();
     regulation.mean_halt_delay = halts_[index].mean_delay();
     regulation.loop_cycles = loop_cycles;
     regulation.late_timers = timers.late_timers;
     regulation.period = period_cycles;
+    result.stats.set(core_path(index, "regulation"), regulation);
   }
+  if (!log_) return;
+  // A run that is cut short before its region has an empty one.
+  log_->table().measure(result.measured_from, run_.roi.region_end());
+  log_->table().add_periods(result);
+  log_->table().close();
 }
 
 }  // namespace vp

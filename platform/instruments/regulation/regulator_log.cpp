@@ -21,8 +21,7 @@ T RegulatorLog::read(Address offset) {
   return value;
 }
 
-bool RegulatorLog::drain(Cycle region_start) {
-  table_.measure_from(region_start);
+bool RegulatorLog::drain() {
   // The firmware's counts have 32 bits, so take differences.
   std::uint32_t unread = read<std::uint32_t>(offsetof(VpRegulatorLog, written)) - static_cast<std::uint32_t>(polls_);
   if (unread >= VP_REGULATOR_LOG_RECORDS) return false;  // One record is always being written.

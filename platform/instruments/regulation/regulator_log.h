@@ -13,20 +13,17 @@ std::array<std::uint32_t, VP_NUM_COSTS> requests_between(const VpCorePoll& earli
 /// Drains the ring of vp/regulator_log.h from the DSPM into regulator.csv, at no cost in cycles.
 class RegulatorLog {
  public:
-  /// Drain at least this often: the ring then lasts for polls as short as 100 cycles.
-  static constexpr Cycle kDrainCycles = 2048;
-
   RegulatorLog(Soc& soc, Address ring, const std::filesystem::path& file);
 
-  /// False if the firmware has overwritten records that were not yet drained.
-  bool drain(Cycle region_start);
-  void close() { table_.close(); }
+  /// False if the firmware has overwritten records that were not yet drained. In kStopCycles, the ring lasts for polls
+  /// as short as 100 cycles.
+  bool drain();
   /// As of the last poll.
   bool in_debt(unsigned core) const { return last_.cores[core].level < 0; }
   Cycle last_poll() const { return cycle_; }
   std::uint64_t polls() const { return polls_; }
   std::uint64_t missed_periods() const { return missed_periods_; }
-  const PollTable& table() const { return table_; }
+  PollTable& table() { return table_; }
 
  private:
   template <typename T>

@@ -22,12 +22,12 @@ std::int64_t tokens_per_period(const RegulatorConfig& regulator, double share) {
 }  // namespace
 
 std::int64_t budget_of(const RunConfig& config, unsigned core) {
-  return tokens_per_period(config.regulator, config.cores.at(core).share);
+  return tokens_per_period(regulator_of(config), regulator_of(config).shares[core]);
 }
 
 std::array<std::uint32_t, VP_NUM_CORES> pooled_cores(const RunConfig& config) {
   std::array<std::uint32_t, VP_NUM_CORES> pooled{};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) pooled[core] = config.cores[core].share < 100 ? 1 : 0;
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) pooled[core] = regulator_of(config).shares[core] < 100 ? 1 : 0;
   return pooled;
 }
 
@@ -39,11 +39,11 @@ std::int64_t global_budget(const RunConfig& config) {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     const bool is_idle = core >= config.bare_harts && config.cores[core].program == kIdleProgram;
     if (is_idle && !config.boots_from_rom()) continue;
-    shares += config.cores[core].share;
+    shares += regulator_of(config).shares[core];
     budgets += budget_of(config, core);
     if (pooled[core] == 0) set_aside += budget_of(config, core);
   }
-  const std::uint32_t share = config.regulator.global_share;
+  const std::uint32_t share = regulator_of(config).global_share;
   constexpr double kRounding = 1e-9;
   if (share != 0 && share + kRounding < shares) {
     throw InputError(
@@ -51,7 +51,7 @@ std::int64_t global_budget(const RunConfig& config) {
                     shares),
         {.hint = "raise it, or set it to 0 for that sum; a core within its own budget is never halted"});
   }
-  return std::max(budgets, tokens_per_period(config.regulator, share)) - set_aside;
+  return std::max(budgets, tokens_per_period(regulator_of(config), share)) - set_aside;
 }
 
 std::int64_t dearest_read(const RegulatorConfig& regulator) {
@@ -70,17 +70,25 @@ double budget_used(const RegulatorConfig& regulator, std::int64_t budget, const 
   return allowed > 0 ? tokens_spent(regulator, result.cores.at(core).measured) / allowed : 0;
 }
 
+void add_bandwidths(const RegulatorConfig& regulator, RunResult& result) {
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    const double tokens = tokens_spent(regulator, result.cores[core].measured);
+    result.stats.set(core_path(core, "bandwidth_percent"),
+                     percent_of_peak(regulator, tokens, static_cast<double>(result.measured_cycles)));
+  }
+}
+
 void check_token_range(const RunConfig& config, bool with_global_budget) {
-  std::int64_t most = dearest_read(config.regulator) * (config.regulator.period / kLeastRequestSpacing + 1);
-  if (with_global_budget) most = std::max(most * VP_NUM_CORES, global_budget(config) * config.regulator.window);
+  std::int64_t most = dearest_read(regulator_of(config)) * (regulator_of(config).period / kLeastRequestSpacing + 1);
+  if (with_global_budget) most = std::max(most * VP_NUM_CORES, global_budget(config) * regulator_of(config).window);
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     const std::int64_t budget = budget_of(config, core);
     if (budget == 0) {
       throw InputError(
-          fmt::format("core{}.share = {} is less than one token per period", core, config.cores[core].share),
+          fmt::format("core{}.share = {} is less than one token per period", core, regulator_of(config).shares[core]),
           {.hint = "raise the share, regulator.period or the weights"});
     }
-    most = std::max(most, budget * config.regulator.window);
+    most = std::max(most, budget * regulator_of(config).window);
   }
   if (most <= kTokenLimit) return;
   throw InputError(

@@ -3,12 +3,15 @@
 #include <array>
 #include <cstdint>
 
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/sim/run_config.h"
 #include "platform/sim/run_result.h"
 
 // What shares and requests are worth in the regulator's tokens.
 
 namespace vp {
+
+inline const RegulatorConfig& regulator_of(const RunConfig& config) { return config.part<RegulatorConfig>(); }
 
 /// In the order of vp/regulator_log.h.
 inline std::array<std::uint32_t, 4> weights_of(const RegulatorConfig& regulator) {
@@ -18,6 +21,12 @@ inline std::array<std::uint32_t, 4> weights_of(const RegulatorConfig& regulator)
 /// Tokens per cycle at 100%.
 inline double peak_token_rate(const RegulatorConfig& regulator) {
   return regulator.peak_hit_rate * regulator.weight_llc_read;
+}
+
+/// Of the peak rate, for tokens that are spent in so many cycles; 0 if that is none.
+inline double percent_of_peak(const RegulatorConfig& regulator, double tokens, double cycles) {
+  const double peak = peak_token_rate(regulator) * cycles;
+  return peak > 0 ? 100 * tokens / peak : 0;
 }
 
 /// Tokens per period.
@@ -31,6 +40,8 @@ std::int64_t dearest_read(const RegulatorConfig& regulator);
 double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally);
 /// What a core spent in the measured region, over its budget for that time.
 double budget_used(const RegulatorConfig& regulator, std::int64_t budget, const RunResult& result, unsigned core);
+/// Once `result` has the cores' tallies.
+void add_bandwidths(const RegulatorConfig& regulator, RunResult& result);
 
 /// Throws InputError if the firmware's 32-bit arithmetic could overflow, or a budget rounds to nothing.
 void check_token_range(const RunConfig& config, bool with_global_budget);

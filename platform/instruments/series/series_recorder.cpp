@@ -1,23 +1,21 @@
-#include "platform/instruments/series/series_recorder.h"
+// Records what the report plots over time, in a bounded number of points.
 
 #include <fmt/format.h>
 
-#include <deque>
 #include <functional>
 
 #include "common/output_file.h"
-#include "platform/instruments/regulation/halt_watch.h"
-#include "platform/instruments/regulation/regulator_log.h"
-#include "platform/instruments/regulation/requests.h"
 #include "platform/instruments/regulation/tokens.h"
 #include "platform/instruments/series/binned_series.h"
+#include "platform/sim/registry.h"
+#include "platform/sim/simulation.h"
 
 namespace vp {
 namespace {
 
 constexpr int kSeriesFormat = 1;
 /// The clock stops this often in any case, so the series adds no stop.
-constexpr Cycle kWindowCycles = RegulatorLog::kDrainCycles;
+constexpr Cycle kWindowCycles = kStopCycles;
 
 template <typename Figure>
 std::string bins_json(const BinnedSeries& series, Figure figure) {
@@ -29,23 +27,18 @@ std::string bins_json(const BinnedSeries& series, Figure figure) {
 
 class SeriesRecorder final : public Instrument {
  public:
-  explicit SeriesRecorder(const WatchedRun& run)
-      : soc_(run.soc), regulator_(run.plan.config.regulator), file_(run.folder / "series.json") {
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tile.add_observer(halts_.emplace_back(core));
-  }
+  explicit SeriesRecorder(Simulation& run)
+      : run_(run), regulator_(regulator_of(run.plan.config)), file_(run.folder / "series.json") {}
 
   Cycle due() const override { return latest_.cycle + kWindowCycles; }
 
   // It records one window late, so that the rest of the run can join the last whole window. On its own, a rest of a
   // few cycles would show as a spike.
   void serve() override {
-    if (soc_.clock.elapsed() < due()) return;
+    if (run_.now() < due()) return;
     record_until(latest_);
-    latest_.cycle = soc_.clock.elapsed();
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-      latest_.cores[core] = requests_of(soc_, core);
-      latest_.cores[core].halted_cycles = halts_[core].halted_cycles(latest_.cycle);
-    }
+    latest_.cycle = run_.now();
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) latest_.cores[core] = run_.roi.counts(core);
   }
 
   void finish(RunResult& result) override {
@@ -101,10 +94,9 @@ class SeriesRecorder final : public Instrument {
         fmt::join(core.read_latencies.reads, ","));
   }
 
-  Soc& soc_;
+  const Simulation& run_;
   const RegulatorConfig& regulator_;
   std::filesystem::path file_;
-  std::deque<HaltWatch> halts_;
   Reading recorded_;
   Reading latest_;
   std::array<Tracks, VP_NUM_CORES> tracks_;
@@ -112,8 +104,8 @@ class SeriesRecorder final : public Instrument {
 
 }  // namespace
 
-std::unique_ptr<Instrument> make_series_recorder(const WatchedRun& run) {
-  return std::make_unique<SeriesRecorder>(run);
+void register_series(Registry& registry) {
+  registry.instruments.push_back({.files = {"series.json"}, .attach = attach<SeriesRecorder>});
 }
 
 }  // namespace vp

@@ -1,4 +1,4 @@
-#include "platform/instruments/timeline/timeline.h"
+// Writes the file of --timeline.
 
 #include <fmt/core.h>
 
@@ -8,13 +8,15 @@
 #include "platform/instruments/timeline/interrupt_tracks.h"
 #include "platform/instruments/timeline/processor_tracks.h"
 #include "platform/instruments/trace/instruction_trace.h"
+#include "platform/sim/registry.h"
+#include "platform/sim/simulation.h"
 
 namespace vp {
 namespace {
 
 class Timeline final : public Instrument {
  public:
-  explicit Timeline(const WatchedRun& run)
+  explicit Timeline(Simulation& run)
       : soc_(run.soc),
         folder_(run.folder),
         canvas_(run.folder / "timeline.json", *run.plan.config.debug.timeline),
@@ -79,6 +81,10 @@ class Timeline final : public Instrument {
 
 }  // namespace
 
-std::unique_ptr<Instrument> make_timeline(const WatchedRun& run) { return std::make_unique<Timeline>(run); }
+void register_timeline(Registry& registry) {
+  registry.instruments.push_back({.files = {"timeline.json"}, .attach = [](Simulation& run) {
+                                    return run.plan.config.debug.timeline ? attach<Timeline>(run) : nullptr;
+                                  }});
+}
 
 }  // namespace vp

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "models/isa/instruction.h"
-#include "platform/firmware/pe_place.h"
+#include "platform/sim/pe_place.h"
 
 namespace vp {
 

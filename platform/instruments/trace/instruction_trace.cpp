@@ -5,6 +5,8 @@
 #include <deque>
 
 #include "platform/instruments/trace/trace_file.h"
+#include "platform/sim/registry.h"
+#include "platform/sim/simulation.h"
 #include "platform/soc/soc.h"
 
 namespace vp {
@@ -12,7 +14,7 @@ namespace {
 
 class InstructionTrace final : public Instrument {
  public:
-  explicit InstructionTrace(const WatchedRun& run)
+  explicit InstructionTrace(Simulation& run)
       : soc_(run.soc),
         window_(*run.plan.config.debug.trace),
         code_(run.plan.images),
@@ -84,8 +86,12 @@ class InstructionTrace final : public Instrument {
 
 }  // namespace
 
-std::unique_ptr<Instrument> make_instruction_trace(const WatchedRun& run) {
-  return std::make_unique<InstructionTrace>(run);
+void register_trace(Registry& registry) {
+  std::vector<std::string> files = {"pe.trace"};
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) files.push_back(fmt::format("hart{}.trace", hart));
+  registry.instruments.push_back({.files = files, .attach = [](Simulation& run) {
+                                    return run.plan.config.debug.trace ? attach<InstructionTrace>(run) : nullptr;
+                                  }});
 }
 
 std::string missed_window(std::string_view option, const CycleWindow& window, Cycle cycles) {

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <string_view>
 
-#include "platform/sim/instrument.h"
+#include "platform/sim/debug_config.h"
 
 namespace vp {
-
-/// Writes the files of --trace.
-std::unique_ptr<Instrument> make_instruction_trace(const WatchedRun& run);
 
 /// The warning for a run of `cycles` that ended before the window of `option` began.
 std::string missed_window(std::string_view option, const CycleWindow& window, Cycle cycles);

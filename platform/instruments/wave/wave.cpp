@@ -1,4 +1,4 @@
-#include "platform/instruments/wave/wave.h"
+// Writes the file of --wave.
 
 #include <fmt/core.h>
 
@@ -11,6 +11,8 @@
 #include "platform/instruments/wave/layout.h"
 #include "platform/instruments/wave/link_probe.h"
 #include "platform/instruments/wave/wire_probes.h"
+#include "platform/sim/registry.h"
+#include "platform/sim/simulation.h"
 
 namespace vp {
 namespace {
@@ -28,7 +30,7 @@ DesignTiming timing_of(sc_core::sc_object& block) {
 
 class Wave final : public Instrument, CycleObserver {
  public:
-  Wave(const WatchedRun& run, const CycleWindow& window);
+  explicit Wave(Simulation& run);
 
   void start() override;
   void finish(RunResult& result) override;
@@ -58,10 +60,10 @@ class Wave final : public Instrument, CycleObserver {
   bool written_ = false;
 };
 
-Wave::Wave(const WatchedRun& run, const CycleWindow& window)
+Wave::Wave(Simulation& run)
     : clock_(run.soc.clock),
       topology_(run.soc.topology()),
-      window_(window),
+      window_(*run.plan.config.debug.wave),
       folder_(run.folder),
       file_(folder_ / "wave.fst") {
   Soc& soc = run.soc;
@@ -137,8 +139,10 @@ void Wave::finish(RunResult& result) {
 
 }  // namespace
 
-std::unique_ptr<Instrument> make_wave(const WatchedRun& run) {
-  return std::make_unique<Wave>(run, run.plan.config.debug.wave.value());
+void register_wave(Registry& registry) {
+  registry.instruments.push_back({.files = {"wave.fst", "wave.gtkw"}, .attach = [](Simulation& run) {
+                                    return run.plan.config.debug.wave ? attach<Wave>(run) : nullptr;
+                                  }});
 }
 
 }  // namespace vp

@@ -1,1 +1,1 @@
-vp_library(vp_report_page . vp_html vp_jobs vp_regulation vp_report vp_series)
+vp_library(vp_report_page . vp_html vp_jobs vp_report vp_sim)

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+#include <utility>
 
 #include "common/text.h"
 #include "platform/instruments/regulation/regulator_config.h"
+#include "platform/report/declared_figures.h"
 #include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
 
@@ -117,6 +119,17 @@ Html runs_table(const ResultsFolder& folder) {
   return table.render();
 }
 
+Html declared_table(const ResultsFolder& folder) {
+  const std::vector<FigureSpec> declared = read_declarations(folder.results);
+  Table table({Table::text("Run"), Table::text("Figure"), {"Value"}, Table::text("Unit")});
+  for (const Run& run : folder.runs) {
+    std::string label = run.name;
+    for (const auto& [figure, path, value] : shown_figures(declared, run.result.numbers_below()))
+      table.add_row({std::exchange(label, ""), figure->label_of(path), amount(value), figure->unit});
+  }
+  return table.render();
+}
+
 }  // namespace
 
 Html answer(const ResultsFolder& folder) {
@@ -126,7 +139,8 @@ Html answer(const ResultsFolder& folder) {
   const Html lead = cards.empty() ? "" : "How much longer the measured program, the victim, takes:";
   const bool is_single = std::ranges::count(folder.runs, false, &Run::is_twin) == 1;
   if (is_single) cards += single_run_cards(folder.runs.front());
-  return html::wrap("p", "lead", lead) + html::row(cards) + slowdown_chart(folder) + runs_table(folder);
+  return html::wrap("p", "lead", lead) + html::row(cards) + slowdown_chart(folder) + runs_table(folder) +
+         declared_table(folder);
 }
 
 }  // namespace vp::page

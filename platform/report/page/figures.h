@@ -8,9 +8,9 @@
 
 #include "platform/instruments/series/binned_series.h"
 #include "platform/report/cells.h"
+#include "platform/report/field.h"
 #include "platform/report/html/chart.h"
 #include "platform/report/html/widgets.h"
-#include "platform/report/page/field.h"
 
 // How the page writes its figures. An absent one is empty.
 

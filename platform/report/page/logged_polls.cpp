@@ -8,7 +8,7 @@
 #include <numeric>
 #include "common/input_error.h"
 #include "platform/instruments/regulation/poll_reader.h"
-#include "platform/report/page/field.h"
+#include "platform/report/field.h"
 
 namespace vp::page {
 namespace {

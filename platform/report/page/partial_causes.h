@@ -1,7 +1,7 @@
 #pragma once
 
 #include "platform/instruments/profile/partial.h"
-#include "platform/report/page/field.h"
+#include "platform/report/field.h"
 
 namespace vp::page {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/report/page/field.h"
+#include "platform/report/field.h"
 #include "platform/report/page/logged_polls.h"
 #include "platform/report/page/records.h"
 

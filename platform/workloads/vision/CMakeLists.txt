@@ -1,1 +1,1 @@
-vp_library(vp_vision . vp_common)
+vp_library(vp_vision . vp_sim)

@@ -1,5 +1,6 @@
 // The three programs of firmware/board, against the simulator's own tallies.
 #include "common/text.h"
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/instruments/regulation/requests.h"
 #include "tests/platform/boot/board_run.h"
 
@@ -124,10 +125,10 @@ TEST(BoardRegulationTest, HoldsCore0ToItsBudgetAndLogsWhatItDid) {
   }
   // Only the stage beyond the LLC's window writes to DRAM.
   EXPECT_NEAR(tally.mem_writes, tally.llc_writes / 3.0, tally.llc_writes / 30.0);
-  EXPECT_NEAR(run.result.cores[0].bandwidth_percent, 25, 1.5);
+  EXPECT_NEAR(bandwidth_of(run.result, 0), 25, 1.5);
 
   // Its handler returns to a wfi, and the program loads the firmware itself.
-  const Regulation& regulation = run.result.cores[0].regulation.value();
+  const Regulation regulation = regulation_of(run.result, 0).value();
   const auto logged_halts = std::ranges::count_if(rows, [](const Row& row) { return row[5] == "H"; });
   EXPECT_NEAR(static_cast<double>(regulation.halts), static_cast<double>(logged_halts), 1);
   EXPECT_EQ(regulation.period, 2000U);
@@ -142,7 +143,7 @@ TEST(BoardRegulationTest, AlsoHaltsTheHartsThatCameFromTheRom) {
     const GuestRun run(on_board(programs["regulation.elf"], {"core0.begin=run_stages", errata}));
     ASSERT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
     EXPECT_THAT(run.file("console.txt"), ContainsRegex("commands( [1-9][0-9]*){4}\n"));
-    for (const CoreResult& core : run.result.cores) EXPECT_NEAR(core.bandwidth_percent, 25, 1.5);
+    for (unsigned core = 0; core < VP_NUM_CORES; ++core) EXPECT_NEAR(bandwidth_of(run.result, core), 25, 1.5);
   }
 }
 

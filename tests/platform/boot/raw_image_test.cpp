@@ -32,8 +32,8 @@ TEST_F(RawImageTest, EveryByteIsLoadedAndAnyChangeShowsInTheDigest) {
   write("data", "abcde");
   const RunConfig config = on_board("empty.c", {"pe.firmware=code.BIN", "pe.data=data", "pe.data_offset=0x1FFF8"});
   GuestRun run(config);
-  EXPECT_EQ(run.simulation.soc().peek32(VP_ISPM_BASE + 8), 0x0201U);
-  EXPECT_EQ(run.simulation.soc().peek32(VP_DSPM_BASE + 0x1FFFC), std::uint32_t{'e'});
+  EXPECT_EQ(run.simulation.soc.peek32(VP_ISPM_BASE + 8), 0x0201U);
+  EXPECT_EQ(run.simulation.soc.peek32(VP_DSPM_BASE + 0x1FFFC), std::uint32_t{'e'});
   write("data", "abcdf");
   EXPECT_NE(prepare_runs({config}).front().digest, run.plan.digest());
 }

@@ -104,7 +104,7 @@ struct CoherentRun {
   FreshKernel kernel;
   ScratchFolder folder;
   Simulation simulation{plan, folder.path(), {}};
-  Soc& soc = simulation.soc();
+  Soc& soc = simulation.soc;
   SingleWriterMonitor monitor{soc};
 };
 

@@ -5,6 +5,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "common/text.h"
+#include "platform/instruments/regulation/periods.h"
 #include "platform/report/expectations.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
@@ -63,7 +65,7 @@ TEST_F(References, AreOnlyReportedWithoutATolerance) {
 
 TEST_F(References, AKindOfPeriodThatNeverCameFailsItsTolerance) {
   RunResult result;
-  result.cores[0].periods.emplace();
+  result.stats.set("cores[0].periods", Periods().means());
   const std::string expect =
       "[[expect]]\nvalue = 'main.cores[0].periods.full.llc_reads'\nreference = 39\nbasis = 'measured'\n";
   const Report report =
@@ -105,7 +107,18 @@ TEST(Calibration, ItsMeasuredReferencesAreThoseOfTheBoardsLog) {
   std::ifstream log(VP_SOURCE_DIR "/../shared/data/fpga/mempol-trace.csv");
   if (!log) GTEST_SKIP() << "the board's log is not beside this checkout";
   RunReport board;
-  board.result.cores[0].periods = sort_periods(log, 103, 399)[0];  // The copy runs from row 104.
+  Periods periods;
+  periods.measure(103, 399);  // The copy runs from row 104.
+  std::string line;
+  for (std::getline(log, line); std::getline(log, line);) {
+    const std::vector<std::string_view> cells = split(line, ',');
+    const auto count = [&cells](unsigned cell) -> std::uint32_t { return std::stoul(std::string(cells.at(cell))); };
+    const std::uint32_t decision = cells[5] == "H"   ? VP_DECISION_HALT
+                                   : cells[5] == "R" ? VP_DECISION_RESUME
+                                                     : VP_DECISION_NONE;
+    periods.add(count(0), {.requests = {count(1), count(2), count(3), count(4)}, .decision = decision});
+  }
+  board.result.stats.set("cores[0].periods", periods.means());
   const std::map<std::string, double> figures = numeric_results(board);
   unsigned checked = 0;
   for (const Expectation& expectation : read_scenario(find_scenario("calibration")).expectations) {

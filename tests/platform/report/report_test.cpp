@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.h"
+#include "platform/instruments/regulation/periods.h"
 #include "platform/report/expectations.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
@@ -25,11 +26,15 @@ RunResult finished_after(Cycle measured, bool regulated = false) {
   result.cycles = measured + 500;
   result.measured_cycles = measured;
   result.host_seconds = 1.5;
-  for (CoreResult& core : result.cores) {
-    core = {{1, 2, 3, 4, 5, 6, 7.5, 8}, {11, regulated ? measured / 4 : 0, 13, 14, 15, 16, 41.5, 180}, 24.5, {}};
+  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+    CoreResult& core = result.cores[index];
+    core = {{1, 2, 3, 4, 5, 6, 7.5, 8}, {11, regulated ? measured / 4 : 0, 13, 14, 15, 16, 41.5, 180}};
+    result.stats.set(core_path(index, "bandwidth_percent"), 24.5);
     core.whole_run.read_latency_parts = {0.5, 4, 2, 1};
     core.measured.read_latency_parts = {1.5, 23, 7, 10};
-    if (regulated) core.regulation = {172'000, 0.98, 9, 275'480, 310, 250.5, 1.6, 420, 3, 1.5, 4, 2000};
+    if (regulated)
+      result.stats.set(core_path(index, "regulation"),
+                       Regulation{172'000, 0.98, 9, 275'480, 310, 250.5, 1.6, 420, 3, 1.5, 4, 2000});
   }
   return result;
 }
@@ -67,10 +72,10 @@ TEST(Report, DividesMeasuredCycles) {
 TEST(Report, BoundsAreInclusive) {
   RunOutcomes outcomes = case_study_outcomes();
   outcomes.results["contended"].measured_cycles = 18'000'000;
-  auto& cores = outcomes.results["contended_regulated"].cores;
-  cores[1].regulation->budget_used = 1.05;
-  cores[2].regulation->budget_used = 1.051;
-  cores[3].regulation->budget_used = 0.949;
+  Stats& stats = outcomes.results["contended_regulated"].stats;
+  stats.set("cores[1].regulation.budget_used", 1.05);
+  stats.set("cores[2].regulation.budget_used", 1.051);
+  stats.set("cores[3].regulation.budget_used", 0.949);
   EXPECT_THAT(verdicts(make_report(case_study(), outcomes)), ElementsAre(kPassed, kPassed, kFailed, kFailed, kPassed));
 }
 
@@ -168,7 +173,7 @@ TEST(ResultsJson, AResultSurvivesEncoding) {
   RunResult result = finished_after(kNever - 500, true);
   result.status = RunStatus::kHung;
   result.diagnosis = {"one", "\xFF"};
-  result.cores[1].regulation.reset();
+  result.stats.set("cores[1].regulation", nullptr);
   const RunResult decoded = decode_result(encode_result(result));
   EXPECT_EQ(numeric_results({.result = decoded}), numeric_results({.result = result}));
   EXPECT_EQ(decoded.cycles, kNever);
@@ -187,7 +192,7 @@ TEST(ResultsJson, TheManualNamesEveryField) {
   Experiment experiment = case_study();
   experiment.scenario.breakdowns.push_back({"Delay", {"contended"}, "solo"});
   RunOutcomes outcomes = case_study_outcomes();
-  outcomes.results["solo_regulated"].cores[0].periods.emplace();
+  outcomes.results["solo_regulated"].stats.set("cores[0].periods", Periods().means());
   const json all = json::parse(results_json(make_report(experiment, outcomes)));
   const json& run = all["runs"]["solo_regulated"];
   const json& core = run["cores"][0];

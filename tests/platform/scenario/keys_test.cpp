@@ -6,7 +6,6 @@
 #include <set>
 
 #include "tests/common/scratch_folder.h"
-#include "tests/support/manual.h"
 
 namespace vp {
 namespace {
@@ -14,17 +13,6 @@ namespace {
 using testing::HasSubstr;
 
 Value parse(std::string_view name, std::string_view text) { return require_key(name, {}).domain.parse(name, text, {}); }
-
-TEST(Keys, TheManualHasARowForEach) {
-  const std::string manual = test::manual();
-  for (const auto& [name, value] : key_values({})) {
-    const Key& key = *find_key(name);
-    const std::string shown = name.starts_with("core") ? "coreN" + name.substr(name.find('.')) : name;
-    const std::string row =
-        fmt::format("| `{}` | `{}` | {} | {} |\n", shown, to_toml(value), key.domain.describe(), key.description);
-    EXPECT_NE(manual.find(row), std::string::npos) << "missing: " << row;
-  }
-}
 
 TEST(Keys, EachDefaultIsInItsDomain) {
   for (const auto& [name, value] : key_values({})) EXPECT_EQ(find_key(name)->domain.check(name, value, {}), value);

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
 #include "tests/common/scratch_folder.h"
@@ -47,9 +48,9 @@ TEST_F(ScenarioFile, RunsKeepTheFilesOrderAndOverrideTheBase) {
   const Experiment experiment = load(kThreeRuns);
   EXPECT_THAT(experiment.scenario.run_names(), ElementsAre("zeta", "alpha", "mid"));
   EXPECT_EQ(experiment.scenario.baseline, "zeta");
-  EXPECT_EQ(experiment.base.cores[0].share, 50);
-  EXPECT_EQ(experiment.find_run("alpha")->config.cores[0].share, 20);
-  EXPECT_EQ(experiment.find_run("mid")->config.cores[0].share, 50);
+  EXPECT_EQ(experiment.base.part<RegulatorConfig>().shares[0], 50);
+  EXPECT_EQ(experiment.find_run("alpha")->config.part<RegulatorConfig>().shares[0], 20);
+  EXPECT_EQ(experiment.find_run("mid")->config.part<RegulatorConfig>().shares[0], 50);
 }
 
 TEST_F(ScenarioFile, WithoutRunsThereIsOneCalledMain) {
@@ -58,9 +59,9 @@ TEST_F(ScenarioFile, WithoutRunsThereIsOneCalledMain) {
 
 TEST_F(ScenarioFile, SetWinsInEveryRunAndSaysSo) {
   const Experiment experiment = load(kThreeRuns, {.assignments = {"runs.mid.core0.share=5", "core0.share=10"}});
-  EXPECT_EQ(experiment.base.cores[0].share, 10);
-  EXPECT_EQ(experiment.find_run("alpha")->config.cores[0].share, 10);
-  EXPECT_EQ(experiment.find_run("mid")->config.cores[0].share, 5);
+  EXPECT_EQ(experiment.base.part<RegulatorConfig>().shares[0], 10);
+  EXPECT_EQ(experiment.find_run("alpha")->config.part<RegulatorConfig>().shares[0], 10);
+  EXPECT_EQ(experiment.find_run("mid")->config.part<RegulatorConfig>().shares[0], 5);
   EXPECT_THAT(experiment.notices, ElementsAre(HasSubstr("replaces the own value of alpha")));
 }
 
@@ -234,7 +235,7 @@ TEST(Catalog, TheCaseStudyIsSetUpAsOnTheBoard) {
       for (const unsigned way : core.ways) mask &= ~(1U << way);
       EXPECT_EQ(mask, board_masks.at(i));
       EXPECT_EQ(core.program, i == 0 ? "disparity" : others);
-      EXPECT_EQ(core.share, 25);
+      EXPECT_EQ(run.config.part<RegulatorConfig>().shares[i], 25);
     }
   }
 }

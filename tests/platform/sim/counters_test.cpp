@@ -21,7 +21,7 @@ TEST(CountersTest, TheApmuAgreesWithTheSimulatorsTallies) {
 
   GuestRun run(plan);
   ASSERT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
-  Soc& soc = run.simulation.soc();
+  Soc& soc = run.simulation.soc;
   soc.clock.run(1000);  // Until the bus is quiet and the last packet has been counted.
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     SCOPED_TRACE(core);

@@ -15,8 +15,8 @@ std::string outcome(const RunPlan& plan) {
       text += fmt::format("{} {} {} {} {} {} {} {}\n", t.instructions, t.halted_cycles, t.llc_reads, t.llc_writes,
                           t.mem_reads, t.mem_writes, t.mean_read_latency, t.worst_read_latency);
     }
-    if (core.regulation) text += fmt::format("{} {}\n", core.regulation->halts, core.regulation->worst_halt_delay);
   }
+  text += run.result.stats.tree.dump();
   return text + run.file("console.txt") + (plan.firmware ? run.file("regulator.csv") : "");
 }
 

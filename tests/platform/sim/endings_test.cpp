@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "platform/instruments/regulation/regulator_config.h"
 #include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
@@ -218,7 +219,7 @@ TEST(EndingsTest, CountingOnAHaltChannelGetsAWarning) {
 
 TEST(EndingsTest, ACoreThatIsPayingOffItsDebtIsNotHung) {
   RunConfig config = small_scenario("idle", true);
-  config.cores[0].share = 3;
+  config.part<RegulatorConfig>().shares[0] = 3;
   config.idle_cycles = 3000;
   const Ended ended = run_body("for (uintptr_t a = 0x81000000; a < 0x81001000; a += 64) (void)*vp_reg32(a);", config);
   EXPECT_EQ(ended.result.status, RunStatus::kFinished) << ended.diagnosis;

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "platform/instruments/pe_log/firmware_result.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "tests/common/scratch_folder.h"
 #include "tests/platform/sim/guest_run.h"
 
@@ -80,8 +82,8 @@ TEST(EventLinkRunTest, ARegulatorsPeriodAndLogAreInTheSocsCycles) {
       if (!row.starts_with("iter")) polls[std::stoi(row)] = std::stod(row.substr(row.find(',') + 1));
     }
     ASSERT_GE(polls.size(), 5U);
-    EXPECT_NEAR(polls[4] - polls[0], 4.0 * config.regulator.period, 100);
-    EXPECT_NEAR(polls.rbegin()->second, run.result.cycles, 2.0 * config.regulator.period);
+    EXPECT_NEAR(polls[4] - polls[0], 4.0 * config.part<RegulatorConfig>().period, 100);
+    EXPECT_NEAR(polls.rbegin()->second, run.result.cycles, 2.0 * config.part<RegulatorConfig>().period);
   }
 }
 
@@ -104,7 +106,7 @@ TEST(EventLinkRunTest, NeitherSleepNorTheOrderOfTicksChangesARun) {
 
 TEST(EventLinkRunTest, APeriodThatThePeCannotCountIsRefused) {
   RunConfig config = regulated_at(33);
-  config.regulator.period = 2050;
+  config.part<RegulatorConfig>().period = 2050;
   EXPECT_THAT(error_of([&] { prepare_runs({config}); }), HasSubstr("such as 2100"));
 }
 
@@ -123,7 +125,7 @@ TEST(EventLinkRunTest, AFastPeLosesNoLogEntryAndStampsThemWithTheSocsCycles) {
   config.soc.apmu.dspm_bytes = 16 << 10;  // A ring that the PE fills in fewer than 2048 of the SoC's cycles.
   config.max_cycles = 5000;
   const GuestRun run(config);
-  EXPECT_EQ(run.result.firmware->lost_log_entries, 0U);
+  EXPECT_EQ(run.result.stats.get<FirmwareResult>("firmware").lost_log_entries, 0U);
   const std::string rows = run.file("tick.csv");
   const std::string last = rows.substr(rows.rfind('\n', rows.size() - 2) + 1);
   EXPECT_NEAR(std::stod(last), 4000, 10);

@@ -6,7 +6,10 @@
 #include <sstream>
 
 #include "common/scratch_folder.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/sim/simulation.h"
+#include "platform/workloads/disparity/disparity.h"
+#include "platform/workloads/stressor/stressor_config.h"
 #include "tests/support/errata_under_test.h"
 #include "tests/support/kernel.h"
 
@@ -35,12 +38,13 @@ inline RunConfig bare(const std::string& program, unsigned harts = 1) {
 inline RunConfig small_scenario(const std::string& stressor, bool regulated) {
   RunConfig config = config_under_test();
   config.soc.llc.sets = 32;
-  config.stressor = {.llc_bytes = 32 << 10, .mm_bytes = 64 << 10};
-  config.disparity = {.width = 12, .height = 8, .levels = 2};
+  config.part<StressorConfig>() = {.llc_bytes = 32 << 10, .mm_bytes = 64 << 10};
+  config.part<DisparityConfig>() = {.width = 12, .height = 8, .levels = 2};
   config.max_cycles = 1'000'000;
   if (regulated) config.pe_firmware = "token_bucket";
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    config.cores[core] = {core == 0 ? "disparity" : stressor, 25, {4 * core, 4 * core + 1, 4 * core + 2, 4 * core + 3}};
+    config.cores[core] = {core == 0 ? "disparity" : stressor, {4 * core, 4 * core + 1, 4 * core + 2, 4 * core + 3}};
+    config.part<RegulatorConfig>().shares[core] = 25;
   }
   return config;
 }
@@ -64,7 +68,7 @@ struct GuestRun {
   }
   std::string diagnosis() const { return fmt::to_string(fmt::join(result.diagnosis, "\n")); }
   std::uint32_t counter(unsigned index) {
-    return simulation.soc().peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index) & VP_COUNTER_VALUE_MASK;
+    return simulation.soc.peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index) & VP_COUNTER_VALUE_MASK;
   }
 
   RunPlan plan;

@@ -2,8 +2,11 @@
 
 #include <regex>
 
-#include "platform/firmware/log_format.h"
 #include "platform/guest/compiler.h"
+#include "platform/instruments/pe_log/firmware_result.h"
+#include "platform/instruments/pe_log/log_format.h"
+#include "platform/instruments/regulation/regulator_config.h"
+#include "platform/instruments/sampler/sample_config.h"
 #include "tests/common/scratch_folder.h"
 #include "tests/platform/sim/guest_run.h"
 
@@ -72,7 +75,7 @@ TEST_F(KitTest, NoRecordIsLostInSilence) {
 
   config.soc.apmu.dspm_bytes = 1024;
   const GuestRun tight(config);
-  const std::uint64_t lost = tight.result.firmware->lost_log_entries;
+  const std::uint64_t lost = tight.result.stats.get<FirmwareResult>("firmware").lost_log_entries;
   EXPECT_GT(lost, 0U);
   EXPECT_EQ(std::ranges::count(tight.file("tick.csv"), '\n') + lost, 501U);
   EXPECT_THAT(tight.result.warnings, testing::ElementsAre(HasSubstr("were lost")));
@@ -86,7 +89,8 @@ TEST_F(KitTest, AStackOverflowIsReportedWithItsFunction) {
   config.soc.apmu.dspm_bytes = 1024;
   const GuestRun shallow(config);
   EXPECT_EQ(shallow.result.status, RunStatus::kFinished);
-  EXPECT_THAT(shallow.result.firmware->stack_bytes, AllOf(testing::Ge(400U), testing::Le(600U)));
+  EXPECT_THAT(shallow.result.stats.get<FirmwareResult>("firmware").stack_bytes,
+              AllOf(testing::Ge(400U), testing::Le(600U)));
 
   config.parameters["depth"] = {20};
   const GuestRun deep(config);
@@ -174,9 +178,9 @@ TEST_F(KitTest, TheLinkOffsetMovesAddressesButNotTheImage) {
 
 TEST_F(KitTest, OptionalSamplingGivesWayToFirmware) {
   RunConfig config = with_firmware("VP_COMPONENT(greedy, 5) = {.claims = {.evu_slots = 0x3}};");
-  config.sample.cycles = 1000;
+  config.part<SampleConfig>().cycles = 1000;
   EXPECT_THAT(refusal(config), AllOf(HasSubstr("'l1d_eviction' needs a slot"), HasSubstr("component greedy")));
-  config.sample.optional = true;
+  config.part<SampleConfig>().optional = true;
   EXPECT_THAT(prepare_runs({config}).front().notices, testing::ElementsAre(HasSubstr("not sampled")));
 }
 
@@ -194,7 +198,7 @@ TEST(QueueTest, RefusesWithAnErrorCodeAndGoesOn) {
 
 TEST(QueueTest, AnInstalledHistogramSeesWhatTheSimulatorSeesWhileTheRegulatorKeepsItsPace) {
   RunConfig config = with_queue(VP_SOURCE_DIR "/firmware/examples/histogram_demo.c");
-  config.cores[0].share = 100;
+  config.part<RegulatorConfig>().shares[0] = 100;
   config.cores[1].program = "mm_rw";
   GuestRun run(config);
   ASSERT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
@@ -211,7 +215,7 @@ TEST(QueueTest, AnInstalledHistogramSeesWhatTheSimulatorSeesWhileTheRegulatorKee
   const CoreTally& tally = run.result.cores[0].measured;
   EXPECT_THAT(reads - static_cast<double>(tally.llc_reads), AllOf(testing::Ge(0), testing::Le(25)));
   EXPECT_THAT(tally.mean_read_latency - least_latency / reads, AllOf(testing::Ge(0), testing::Lt(25)));
-  EXPECT_EQ(run.simulation.soc().peek32(VP_APMU_COUNTER0 + 22 * VP_COUNTER_STRIDE + VP_COUNTER_EVENT_SEL), 0U);
+  EXPECT_EQ(run.simulation.soc.peek32(VP_APMU_COUNTER0 + 22 * VP_COUNTER_STRIDE + VP_COUNTER_EVENT_SEL), 0U);
 
   const auto polls = std::ranges::count(run.file("regulator.csv"), '\n') / VP_NUM_CORES;
   EXPECT_NEAR(static_cast<double>(polls), static_cast<double>(run.result.cycles) / 2000, 1.5);
@@ -286,6 +290,7 @@ TEST_F(BenchmarkTest, HasSourcesHeadersFlagsArgumentsAndFiles) {
   write("data/numbers.txt", "1 2 39");
   RunConfig config = small_scenario("idle", false);
   config.cores[0] = {};
+  config.part<RegulatorConfig>().shares = {100, 25, 25, 100};
   config.cores[3] = {.program = "main.c",
                      .ways = {},
                      .sources = {"sum.c"},

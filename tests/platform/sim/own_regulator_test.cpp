@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "common/text.h"
+#include "platform/instruments/regulation/regulation_result.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
@@ -21,11 +23,13 @@ RunConfig own_regulator(std::string_view flags, std::uint32_t work) {
   return config;
 }
 
-std::uint32_t own_account(const GuestRun& run, const char* metric) { return run.result.metrics.at(metric).words.at(0); }
+std::uint32_t own_account(const GuestRun& run, const char* metric) {
+  return run.result.stats.tree.at("metrics").at(metric);
+}
 
 /// Checks the loop's length against the firmware's own.
 Regulation checked_regulation(const GuestRun& run) {
-  const Regulation regulation = run.result.cores[1].regulation.value();
+  const Regulation regulation = regulation_of(run.result, 1).value();
   EXPECT_GE(regulation.loop_cycles, own_account(run, "longest"));
   EXPECT_LE(regulation.loop_cycles, own_account(run, "longest") + kLoopOverhead);
   return regulation;
@@ -44,8 +48,9 @@ TEST_P(OwnRegulatorWaits, ALoopThatFitsIsTimedAndNotLate) {
   EXPECT_NEAR(static_cast<double>(regulation.halts), own_account(run, "polls") / 2.0, 1.5);
   EXPECT_GT(regulation.mean_halt_delay, 0);
   EXPECT_GE(static_cast<double>(regulation.worst_halt_delay), regulation.mean_halt_delay);
-  EXPECT_EQ(run.result.cores[0].regulation->halts, 0U);
-  EXPECT_FALSE(regulation.budget || regulation.overshoot || regulation.missed_periods || run.result.cores[1].periods);
+  EXPECT_EQ(regulation_of(run.result, 0)->halts, 0U);
+  EXPECT_FALSE(regulation.budget || regulation.overshoot || regulation.missed_periods ||
+               run.result.stats.tree["cores"][1].contains("periods"));
 }
 
 TEST_P(OwnRegulatorWaits, ALoopLongerThanItsPeriodIsWarnedOf) {
@@ -81,7 +86,7 @@ TEST(OwnRegulator, ADelayOrAWaitForEventsIsNoPartOfTheLoop) {
 TEST(OwnRegulator, ThePeriodAndTheLoopAreInTheSocsCycles) {
   RunConfig config = own_regulator("-DDEADLINE", 1200);
   config.soc.apmu.clock_percent = 50;
-  const Regulation regulation = GuestRun(config).result.cores[1].regulation.value();
+  const Regulation regulation = regulation_of(GuestRun(config).result, 1).value();
   EXPECT_EQ(regulation.period, 4000U);
   EXPECT_NEAR(static_cast<double>(regulation.loop_cycles), 2400, kLoopOverhead);
 }
@@ -90,18 +95,19 @@ TEST(OwnRegulator, HasABudgetIfItTakesTheShares) {
   const SourceFile firmware("#include <vp/pe.h>\nVP_PARAMETER(budgets[4]);\nint main(void) { return vp_resume(1); }");
   RunConfig config = own_regulator("-O2", 0);
   config.pe_firmware = firmware.path;
-  const CoreResult core = GuestRun(config).result.cores[1];
-  EXPECT_EQ(core.regulation.value().halts, 0U);
-  EXPECT_EQ(core.regulation->budget, 172'000);
-  EXPECT_NEAR(core.regulation->budget_used.value(), core.bandwidth_percent / 25, 1e-6);
+  const RunResult result = GuestRun(config).result;
+  const Regulation regulation = regulation_of(result, 1).value();
+  EXPECT_EQ(regulation.halts, 0U);
+  EXPECT_EQ(regulation.budget, 172'000);
+  EXPECT_NEAR(regulation.budget_used.value(), bandwidth_of(result, 1) / 25, 1e-6);
 }
 
 TEST(OwnRegulator, ABudgetLastsForThePeriodThatTheFirmwareHolds) {
   RunConfig config = small_scenario("idle", true);
-  config.parameters["period"] = {4 * config.regulator.period};
+  config.parameters["period"] = {4 * config.part<RegulatorConfig>().period};
   config.max_cycles = 0;
-  const CoreResult core = GuestRun(config).result.cores[0];
-  EXPECT_NEAR(core.regulation.value().budget_used.value(), core.bandwidth_percent / (25.0 / 4), 1e-6);
+  const RunResult result = GuestRun(config).result;
+  EXPECT_NEAR(regulation_of(result, 0).value().budget_used.value(), bandwidth_of(result, 0) / (25.0 / 4), 1e-6);
 }
 
 TEST(OwnRegulator, AHaltThatLastsOneLongPeriodIsNoHang) {
@@ -126,7 +132,7 @@ TEST(OwnRegulator, FirmwareThatCannotHaltIsNone) {
   const SourceFile firmware("int main(void) { return 0; }");
   RunConfig config = own_regulator("-O2", 0);
   config.pe_firmware = firmware.path;
-  EXPECT_FALSE(GuestRun(config).result.cores[1].regulation);
+  EXPECT_FALSE(regulation_of(GuestRun(config).result, 1));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
+#include "platform/instruments/regulation/regulation_result.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/instruments/regulation/tokens.h"
 #include "tests/platform/sim/guest_run.h"
 
@@ -31,10 +33,10 @@ std::vector<Row> rows_of(const GuestRun& run, unsigned core) {
 /// Four stressors, of which the first ends the run.
 RunConfig four_stressors(std::uint32_t period) {
   RunConfig config = small_scenario("mm_rw", true);
-  config.regulator.period = period;
+  config.part<RegulatorConfig>().period = period;
   config.cores[0].program = "mm_r";
   config.cores[0].accesses = 1200;
-  config.cores[1].share = 10;
+  config.part<RegulatorConfig>().shares[1] = 10;
   return config;
 }
 
@@ -63,13 +65,13 @@ TEST_P(RegulationTest, HoldsEachCoreToItsShareAndLosesNothing) {
     }
     EXPECT_THAT(commands, testing::MatchesRegex("(HR){10,}H?"));
     // The last command may still be on its way, and the last period is not logged.
-    EXPECT_NEAR(static_cast<double>(result.regulation->halts), static_cast<double>(std::ranges::count(commands, 'H')),
-                1);
+    EXPECT_NEAR(static_cast<double>(regulation_of(run.result, core)->halts),
+                static_cast<double>(std::ranges::count(commands, 'H')), 1);
     EXPECT_LE(result.whole_run.llc_reads - logged_reads, period / 29);
-    EXPECT_EQ(result.regulation->deepest_debt, -lowest);
-    EXPECT_GT(result.regulation->worst_halt_delay, 0U);
+    EXPECT_EQ(regulation_of(run.result, core)->deepest_debt, -lowest);
+    EXPECT_GT(regulation_of(run.result, core)->worst_halt_delay, 0U);
     EXPECT_GT(result.measured.halted_cycles, 0U);
-    EXPECT_NEAR(result.regulation->budget_used.value(), 1, 0.1);
+    EXPECT_NEAR(regulation_of(run.result, core)->budget_used.value(), 1, 0.1);
   }
 }
 
@@ -79,10 +81,10 @@ INSTANTIATE_TEST_SUITE_P(Periods, RegulationTest, testing::Values(errata_under_t
 RunConfig endless_stressors(const std::string& firmware, std::uint32_t period, Cycle cycles) {
   RunConfig config = small_scenario("mm_rw", true);
   config.pe_firmware = firmware;
-  config.regulator.period = period;
+  config.part<RegulatorConfig>().period = period;
   config.cores[0].program = "llc_r";
   config.cores[1].program = "mm_r";
-  for (CoreConfig& core : config.cores) core.share = 15;
+  config.part<RegulatorConfig>().shares.fill(15);
   config.max_cycles = cycles;
   return config;
 }
@@ -90,12 +92,12 @@ RunConfig endless_stressors(const std::string& firmware, std::uint32_t period, C
 TEST(RegulationTest, TheMeasuredOvershootLeavesOutTheDebtOfTheBoot) {
   constexpr double kPeriod = 600;
   RunConfig config = small_scenario("idle", true);
-  config.regulator.period = kPeriod;
+  config.part<RegulatorConfig>().period = kPeriod;
   config.cores[0].program = "llc_r";
   config.cores[0].accesses = 200;
   const GuestRun run(config);
   ASSERT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
-  const auto& regulation = *run.result.cores[0].regulation;
+  const Regulation regulation = *regulation_of(run.result, 0);
   // The token bucket's bound, for a core that spends at most four budgets in a period.
   const double bound = std::max(3.0, 4 * (1 + static_cast<double>(regulation.worst_halt_delay) / kPeriod) - 2);
   EXPECT_GT(regulation.overshoot, bound);
@@ -110,17 +112,17 @@ TEST(RegulationTest, TheTokenBucketHolds1200CyclesForFourCoresInAnIspmOf2KiB) {
   ASSERT_EQ(run.result.status, RunStatus::kLimit) << run.diagnosis();
   EXPECT_THAT(run.result.warnings, testing::IsEmpty());
   EXPECT_EQ(rows_of(run, 0).size(), 49U);
-  for (const CoreResult& core : run.result.cores) {
-    EXPECT_GT(core.regulation->halts, 5U);
-    EXPECT_EQ(core.regulation->missed_periods, 0U);
-    EXPECT_LT(core.regulation->loop_cycles, 1200U);
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    EXPECT_GT(regulation_of(run.result, core)->halts, 5U);
+    EXPECT_EQ(regulation_of(run.result, core)->missed_periods, 0U);
+    EXPECT_LT(regulation_of(run.result, core)->loop_cycles, 1200U);
   }
 }
 
 TEST(RegulationTest, WarnsOfAPeriodThatThePeCannotHold) {
   GuestRun run(endless_stressors("token_bucket", 100, 20'000));
   EXPECT_THAT(run.result.warnings, testing::ElementsAre(testing::HasSubstr("cannot hold regulator.period = 100")));
-  const Regulation& regulation = *run.result.cores[0].regulation;
+  const Regulation regulation = *regulation_of(run.result, 0);
   const std::vector<Row> rows = rows_of(run, 0);
   EXPECT_NEAR(static_cast<double>(rows.size() + regulation.missed_periods.value()), 200, 12);
   // The PE never waits, so its polls are one loop apart.
@@ -132,7 +134,7 @@ TEST(RegulationTest, WarnsOfAPeriodThatThePeCannotHold) {
 
 TEST(RegulationTest, ACoreThatWaitsForMemGuardsNextPeriodHasNotHung) {
   RunConfig config = endless_stressors("memguard", 20'000, 45'000);
-  for (CoreConfig& core : config.cores) core.share = 1;
+  config.part<RegulatorConfig>().shares.fill(1);
   config.idle_cycles = 5000;
   GuestRun run(config);
   EXPECT_EQ(run.result.status, RunStatus::kLimit) << run.diagnosis();
@@ -147,7 +149,7 @@ TEST_P(RegulatorSoak, NoWakeUpIsLostAndNoCoreStaysHalted) {
   ASSERT_EQ(run.result.status, RunStatus::kLimit) << run.diagnosis();
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     SCOPED_TRACE(core);
-    const Regulation& regulation = *run.result.cores[core].regulation;
+    const Regulation regulation = *regulation_of(run.result, core);
     const std::vector<Row> rows = rows_of(run, core);
     EXPECT_GT(regulation.halts, 20U);
     // Each halt but the last, which may be on its way, is followed by one resume.
@@ -174,7 +176,7 @@ TEST(RegulationTest, AQuarterOfThePeakIsTheBoardsBudget) {
 
 TEST(RegulationTest, RefusesSettingsThatOverflowThePesTokens) {
   RunConfig config = small_scenario("idle", true);
-  config.regulator.period = 1'000'000;
+  config.part<RegulatorConfig>().period = 1'000'000;
   EXPECT_THAT([&] { prepare_runs({config}); }, testing::ThrowsMessage<InputError>(testing::HasSubstr("tokens")));
 }
 

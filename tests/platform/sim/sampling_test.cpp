@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "common/text.h"
+#include "platform/instruments/sampler/sample_config.h"
+#include "platform/workloads/stressor/stressor_config.h"
 #include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
@@ -41,7 +43,7 @@ CounterSpec of_reads(const char* name, unsigned opcode) {
 TEST(SamplingTest, DoesNotDisturbARegulatedRunAndAgreesWithItsTallies) {
   RunConfig config = small_scenario("mm_rw", true);
   const GuestRun plain(config);
-  config.sample.cycles = 777;
+  config.part<SampleConfig>().cycles = 777;
   const GuestRun sampled(config);
   EXPECT_EQ(sampled.result.cycles, plain.result.cycles);
   EXPECT_EQ(sampled.file("regulator.csv"), plain.file("regulator.csv"));
@@ -62,14 +64,14 @@ TEST(SamplingTest, CountsAcrossTheWrapOfACounter) {
   config.cores[0] = {.program = "mm_r", .ways = {0}, .accesses = 40'000};
   config.soc.ccu.snoop_cycles = 3;
   config.soc.crossbar = {.request_cycles = 2, .response_cycles = 2};
-  config.stressor.mm_bytes = 32 << 10;
+  config.part<StressorConfig>().mm_bytes = 32 << 10;
   // Info bit 16 is always set, so each request adds more than 2^16.
-  config.sample = {.cycles = 100'000'000,
-                   .counters = {{"reads", board_topology().port("spu0"), VP_SPU_READ_REQUEST},
-                                {"scaled", board_topology().port("spu0"), VP_SPU_READ_REQUEST, std::nullopt,
-                                 CounterSpec::Operation{.last_bit = 16}},
-                                {"unaligned", board_topology().port("spu0"), VP_SPU_READ_REQUEST, std::nullopt,
-                                 CounterSpec::Operation{.first_bit = 15, .last_bit = 15}}}};
+  config.part<SampleConfig>() = {.cycles = 100'000'000,
+                                 .counters = {{"reads", board_topology().port("spu0"), VP_SPU_READ_REQUEST},
+                                              {"scaled", board_topology().port("spu0"), VP_SPU_READ_REQUEST,
+                                               std::nullopt, CounterSpec::Operation{.last_bit = 16}},
+                                              {"unaligned", board_topology().port("spu0"), VP_SPU_READ_REQUEST,
+                                               std::nullopt, CounterSpec::Operation{.first_bit = 15, .last_bit = 15}}}};
   const Samples samples{GuestRun(config)};
   ASSERT_EQ(samples.columns.at("scaled").size(), 1U);
   EXPECT_GT(samples.total("scaled"), 0x1p31);
@@ -78,7 +80,7 @@ TEST(SamplingTest, CountsAcrossTheWrapOfACounter) {
 
 TEST(SamplingTest, GivesEachSampleItsOwnSumAndExtremes) {
   RunConfig config = small_scenario("mm_rw", false);
-  config.sample = {
+  config.part<SampleConfig>() = {
       .cycles = 5000,
       .counters = {of_reads("sum", VP_OP_ADD), of_reads("most", VP_OP_KEEP_MAX), of_reads("least", VP_OP_KEEP_MIN)}};
   const GuestRun run(config);
@@ -109,7 +111,7 @@ TEST(SamplingTest, WarnsWhenTheGuestOverwritesWhatIsSampled) {
       })");
   RunConfig config = small_scenario("idle", false);
   config.pe_firmware = firmware.path;
-  config.sample.cycles = 1000;
+  config.part<SampleConfig>().cycles = 1000;
   const GuestRun run(config);
   EXPECT_THAT(run.result.warnings, testing::UnorderedElementsAre(HasSubstr("slot 3 of core 0's EVU, so 'l1i_miss'"),
                                                                  HasSubstr("counter 28, so 'llc_read'"),
@@ -126,9 +128,9 @@ TEST(SamplingTest, MultiplexedEstimatesAreNoisyButNearTheExactCounts) {
   };
   RunConfig config;
   config.cores[0] = {.program = "paging", .ways = {}, .accesses = 12'000};
-  config.sample = {.cycles = 2000,
-                   .counters = {evu("walk", VP_EVU_WALK), evu("read", VP_EVU_WALK_READ), evu("4k", VP_EVU_WALK_4K),
-                                evu("fault", VP_EVU_WALK_FAULT)}};
+  config.part<SampleConfig>() = {.cycles = 2000,
+                                 .counters = {evu("walk", VP_EVU_WALK), evu("read", VP_EVU_WALK_READ),
+                                              evu("4k", VP_EVU_WALK_4K), evu("fault", VP_EVU_WALK_FAULT)}};
   const GuestRun exact_run(config);
   ASSERT_EQ(exact_run.result.status, RunStatus::kFinished) << exact_run.diagnosis();
   const Samples exact(exact_run);
@@ -143,8 +145,9 @@ TEST(SamplingTest, MultiplexedEstimatesAreNoisyButNearTheExactCounts) {
   EXPECT_GE(exact.total("fault"), faults);
   EXPECT_LE(exact.total("fault"), 1.2 * faults);  // Loads on mispredicted paths walk too.
 
-  config.sample.counters.insert(config.sample.counters.begin(), {evu("a", VP_EVU_LOAD), evu("b", VP_EVU_INTEGER)});
-  config.sample.multiplex_cycles = 100;
+  config.part<SampleConfig>().counters.insert(config.part<SampleConfig>().counters.begin(),
+                                              {evu("a", VP_EVU_LOAD), evu("b", VP_EVU_INTEGER)});
+  config.part<SampleConfig>().multiplex_cycles = 100;
   const GuestRun multiplexed_run(config);
   const Samples multiplexed(multiplexed_run);
   EXPECT_EQ(multiplexed_run.result.cycles, exact_run.result.cycles);

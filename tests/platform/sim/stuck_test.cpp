@@ -55,7 +55,7 @@ class Stuck : public testing::Test {
     GuestRun guest_run(plan);
     said = guest_run.diagnosis();
     // The cycles after the end, in which stores drain.
-    EXPECT_LT(guest_run.simulation.soc().clock.elapsed() - guest_run.result.cycles, 2000U);
+    EXPECT_LT(guest_run.simulation.soc.clock.elapsed() - guest_run.result.cycles, 2000U);
     return guest_run.result;
   }
 

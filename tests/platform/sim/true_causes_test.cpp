@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "platform/instruments/regulation/regulator_config.h"
 #include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
@@ -85,7 +86,7 @@ TEST_F(TrueCauses, AnInterruptStorm) {
 
 TEST_F(TrueCauses, AWarmUpThatDoesNotEnd) {
   RunConfig config = small_scenario("mm_rw", true);
-  config.cores[2].share = 0.01;
+  config.part<RegulatorConfig>().shares[2] = 0.01;
   config.max_cycles = 400'000;
   const RunResult result = run(config);
   EXPECT_THAT(causes(result),

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "platform/workloads/stressor/stressor_config.h"
 #include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
@@ -19,7 +20,7 @@ TEST_P(StressorTest, IsInItsSteadyStateFromTheStartOfTheMeasuredRegion) {
   constexpr unsigned kAccesses = 400;
   RunConfig config;
   config.soc.llc.sets = 512;
-  config.stressor = {.llc_bytes = 128 << 10, .mm_bytes = 256 << 10};
+  config.part<StressorConfig>() = {.llc_bytes = 128 << 10, .mm_bytes = 256 << 10};
   config.cores[1] = {.program = GetParam().name, .ways = {4, 5, 6, 7}, .accesses = kAccesses};
   const GuestRun run(config);
   ASSERT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
@@ -39,7 +40,7 @@ TEST(WorkloadsTest, TheVictimStartsOnlyWhenTheStressorsEvictDirtyLines) {
   // A partition must be well above the 256 lines that the L1 keeps, or write-backs miss and evict clean lines.
   RunConfig config = small_scenario("mm_rw", false);
   config.soc.llc.sets = 512;
-  config.stressor.mm_bytes = 256 << 10;
+  config.part<StressorConfig>().mm_bytes = 256 << 10;
   const GuestRun run(config);
   ASSERT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
   for (unsigned core = 1; core < VP_NUM_CORES; ++core) {
@@ -53,7 +54,7 @@ TEST(WorkloadsTest, TheVictimStartsOnlyWhenTheStressorsEvictDirtyLines) {
 TEST(WorkloadsTest, APartitionKeepsTheVictimsLinesInTheLlc) {
   RunConfig config;
   config.soc.llc.sets = 128;
-  config.stressor = {.llc_bytes = 24 << 10, .mm_bytes = 256 << 10};
+  config.part<StressorConfig>() = {.llc_bytes = 24 << 10, .mm_bytes = 256 << 10};
   for (CoreConfig& core : config.cores) core = {.program = "mm_r", .ways = {4, 5, 6, 7}};
   config.cores[0] = {.program = "llc_r", .ways = {0, 1, 2, 3}, .accesses = 400};
   const CoreTally apart = GuestRun(config).result.cores[0].measured;

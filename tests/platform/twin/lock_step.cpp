@@ -76,8 +76,8 @@ struct Recording {
     Simulation simulation(plan, folder.path(), {.console = {}, .progress = {}, .attach = attach});
     for (unsigned slot = 0; slot < VP_NUM_CORES * VP_EVU_NUM_SLOTS && evu_codes != 0; ++slot) {
       const unsigned own = slot % VP_EVU_NUM_SLOTS;
-      simulation.soc().poke32(VP_EVU_BASE + slot / VP_EVU_NUM_SLOTS * VP_EVU_STRIDE + 4 * own,
-                              evu_codes >> 8 * own & 0xFF);
+      simulation.soc.poke32(VP_EVU_BASE + slot / VP_EVU_NUM_SLOTS * VP_EVU_STRIDE + 4 * own,
+                            evu_codes >> 8 * own & 0xFF);
     }
     result = simulation.run();
     for (Recorder& core : cores) {

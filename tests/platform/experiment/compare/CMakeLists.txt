@@ -1,1 +1,1 @@
-vp_test(compare_test vp_compare)
+vp_test(compare_test vp_cli)

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "platform/instruments/regulation/regulator_config.h"
 #include "tests/platform/experiment/sweep/scripted_sweep.h"
 
 namespace vp {
@@ -92,7 +93,7 @@ TEST_F(Searches, CompareNamesWhatChangedAtAPointButNotTheSharesThatWereTried) {
 
 TEST_F(Searches, KeepsBelowABumpAndSaysThatThereIsOne) {
   cycles = [](const RunConfig& config) {
-    return config.cores[1].share >= 40 && config.cores[1].share < 60 ? 200 : 100;
+    return config.part<RegulatorConfig>().shares[1] >= 40 && config.part<RegulatorConfig>().shares[1] < 60 ? 200 : 100;
   };
   EXPECT_EQ(sweep(regulated + "[search]\nmax_slowdown = 1.5"), ExitCode::kOk);
   EXPECT_EQ(budget(0)["share"], 39);
@@ -101,7 +102,7 @@ TEST_F(Searches, KeepsBelowABumpAndSaysThatThereIsOne) {
 
 TEST_F(Searches, GivesNoAnswerPastARunThatDidNotFinish) {
   disturb = [](const RunConfig& config, auto&, RunResult& result) {
-    if (config.cores[1].share == 25) result.status = RunStatus::kLimit;
+    if (config.part<RegulatorConfig>().shares[1] == 25) result.status = RunStatus::kLimit;
   };
   EXPECT_EQ(sweep(regulated + "[search]\nmax_slowdown = 1.6"), ExitCode::kNoAnswer);
   EXPECT_EQ(budget(0)["outcome"], "unknown");

@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "platform/cli/dispatch.h"
+#include "platform/instruments/regulation/regulator_config.h"
 #include "tests/common/scratch_folder.h"
 
 namespace vp {
@@ -61,7 +62,8 @@ class ScriptedSweep : public InScratchFolder {
   std::function<Cycle(const RunConfig&)> cycles = [](const RunConfig& config) {
     double percent = 100;
     for (unsigned core = 1; core < VP_NUM_CORES; ++core) {
-      if (config.cores[core].program != kIdleProgram) percent += config.has_firmware() ? config.cores[core].share : 100;
+      if (config.cores[core].program != kIdleProgram)
+        percent += config.has_firmware() ? config.part<RegulatorConfig>().shares[core] : 100;
     }
     return static_cast<Cycle>(percent * config.soc.dram.read_cycles);
   };

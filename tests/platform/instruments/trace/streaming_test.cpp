@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "common/digest.h"
+#include "platform/workloads/stressor/stressor_config.h"
 #include "tests/platform/instruments/trace/traced_run.h"
 
 namespace vp::test {
@@ -27,7 +28,7 @@ RunConfig endless_calls(const SourceFile& source, Cycle cycles) {
 
 TEST(TracingTest, ChangesNoCycle) {
   RunConfig config = traced(small_scenario("llc_rw", true));
-  config.stressor.llc_bytes = 4096;
+  config.part<StressorConfig>().llc_bytes = 4096;
   const Recording watched(config);
   ASSERT_EQ(watched.result.status, RunStatus::kFinished);
   for (const DebugConfig& debug : {DebugConfig{}, traced(config, {7'777, 12'345}).debug}) {

@@ -3,6 +3,7 @@
 
 #include "common/digest.h"
 #include "common/text.h"
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/instruments/timeline/slice_track.h"
 #include "tests/platform/instruments/trace/trace_events.h"
 #include "tests/platform/instruments/trace/traced_run.h"
@@ -80,10 +81,11 @@ TEST(TimelineTest, HaltsInterruptsAndGraphsAgreeWithTheRunsOwnFigures) {
   const Recording run(traced(regulated_stressors(61'800)));  // It ends between two polls.
   const TraceEvents events = events_of(run);
   const CoreResult& core = run.result.cores[1];
-  ASSERT_GT(core.regulation->halts, 2U);
+  const Regulation regulation = regulation_of(run.result, 1).value();
+  ASSERT_GT(regulation.halts, 2U);
 
   const std::vector<Slice> halts = events.with_path("Core 1/sleep", "halted");
-  EXPECT_EQ(halts.size(), core.regulation->halts);
+  EXPECT_EQ(halts.size(), regulation.halts);
   EXPECT_EQ(total_length(halts), core.whole_run.halted_cycles);
 
   std::vector<Cycle> commands;
@@ -105,7 +107,7 @@ TEST(TimelineTest, HaltsInterruptsAndGraphsAgreeWithTheRunsOwnFigures) {
   ASSERT_EQ(interrupts.size(), commands.size());
   for (std::size_t index = 0; index < commands.size(); ++index) {
     EXPECT_GT(interrupts[index].begin, commands[index]);
-    EXPECT_LT(interrupts[index].begin, commands[index] + core.regulation->loop_cycles);
+    EXPECT_LT(interrupts[index].begin, commands[index] + regulation.loop_cycles);
     EXPECT_EQ(interrupts[index].outcome, "claimed by hart 1");
   }
   EXPECT_LT(interrupts[0].end, halts[0].begin);

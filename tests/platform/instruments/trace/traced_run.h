@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "platform/instruments/regulation/regulator_config.h"
 #include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
@@ -23,7 +24,7 @@ inline RunConfig flow_program() { return bare(traced_guest("flow.c")); }
 /// Three stressors that are halted several times, until the cycle limit.
 inline RunConfig regulated_stressors(Cycle cycles) {
   RunConfig config = small_scenario("mm_rw", true);
-  for (CoreConfig& core : config.cores) core.share = 12;
+  config.part<RegulatorConfig>().shares.fill(12);
   config.max_cycles = cycles;
   return config;
 }

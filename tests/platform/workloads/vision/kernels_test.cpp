@@ -1,9 +1,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "platform/workloads/vision/mser.h"
-#include "platform/workloads/vision/sift.h"
-#include "platform/workloads/vision/stitch.h"
+#include "platform/workloads/mser/mser.h"
+#include "platform/workloads/sift/sift.h"
+#include "platform/workloads/stitch/stitch.h"
 #include "tests/platform/workloads/vision/vision_test.h"
 
 namespace vp::test {
@@ -26,8 +26,8 @@ struct KernelsTest : VisionTest {
     EXPECT_EQ(run.result.status, RunStatus::kFinished) << run.diagnosis();
     std::vector<Item> items(count);
     EXPECT_TRUE(
-        run.simulation.soc().core(0).tile.peek(run.plan.images.front().symbols.at(symbol).address,
-                                               {reinterpret_cast<std::uint8_t*>(items.data()), count * sizeof(Item)}));
+        run.simulation.soc.core(0).tile.peek(run.plan.images.front().symbols.at(symbol).address,
+                                             {reinterpret_cast<std::uint8_t*>(items.data()), count * sizeof(Item)}));
     return items;
   }
 };

@@ -1,5 +1,8 @@
-#include "platform/workloads/vision/sizes.h"
-
+#include "platform/workloads/disparity/disparity.h"
+#include "platform/workloads/mser/mser.h"
+#include "platform/workloads/sift/sift.h"
+#include "platform/workloads/stitch/stitch.h"
+#include "platform/workloads/vision/image_kernel.h"
 #include "tests/platform/workloads/vision/vision_test.h"
 
 namespace vp::test {
@@ -30,11 +33,13 @@ TEST_F(SizesTest, ANameReplacesEarlierKeysAndGivesWayToThoseBesideOrAfterIt) {
 TEST_F(SizesTest, AnImageKeepsItsOwnSizeUnlessAnotherIsAskedFor) {
   write_pgm("study/photo.pgm", make_scene(40, 30, 1));
   const Experiment own = experiment_of("mser.image = 'photo.pgm'");
-  EXPECT_THAT(own.runs.front().config.mser, FieldsAre(40, 30, 1, "custom", "study/photo.pgm"));
+  EXPECT_THAT(own.runs.front().config.part<ImageConfigs>().at("mser"),
+              FieldsAre(40, 30, 1, "custom", "study/photo.pgm"));
   EXPECT_THAT(own.notices, IsEmpty());
 
   const Experiment named = experiment_of("mser.size = 'test'", {"mser.image=study/photo.pgm"});
-  EXPECT_THAT(named.runs.front().config.mser, FieldsAre(16, 12, 1, "test", "study/photo.pgm"));
+  EXPECT_THAT(named.runs.front().config.part<ImageConfigs>().at("mser"),
+              FieldsAre(16, 12, 1, "test", "study/photo.pgm"));
   EXPECT_THAT(named.notices, ElementsAre(HasSubstr("scaled from 40 x 30 to 16 x 12")));
 }
 
@@ -54,9 +59,9 @@ TEST_F(SizesTest, ImagesThatAKernelCannotTakeAreRefusedBeforeAnyRun) {
 
 // The linker refuses a program that does not fit.
 TEST_F(SizesTest, TheLargestImageOfEachKernelFitsInMemory) {
-  for (const char* kernel : {"disparity", "mser", "sift", "stitch"}) {
-    const KernelSizes& sizes = *sizes_of(kernel);
-    for (const Extent& named : sizes.named) EXPECT_LE(named.width * named.height, sizes.most_pixels) << kernel;
+  for (const KernelSizes& sizes : {kDisparitySizes, kMserSizes, kSiftSizes, kStitchSizes}) {
+    const std::string kernel(sizes.kernel);
+    for (const auto& named : sizes.named) EXPECT_LE(named.width * named.height, sizes.most_pixels) << kernel;
     EXPECT_NO_THROW(plan_of(kernel, {"disparity.window=16", fmt::format("{}.width={}", kernel, kLongestKernelSide),
                                      fmt::format("{}.height={}", kernel, sizes.most_pixels / kLongestKernelSide)}))
         << kernel;

@@ -1,1 +1,0 @@
-vp_library(vp_errata . vp_firmware vp_soc)

@@ -1,1 +1,0 @@
-vp_library(vp_profile . vp_soc vp_guest vp_isa vp_common)

@@ -1,1 +1,0 @@
-vp_library(vp_timeline . vp_trace vp_counters vp_regulation)

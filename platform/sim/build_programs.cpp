@@ -1,0 +1,88 @@
+#include "platform/sim/build_programs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/data_dir.h"
+#include "models/bus/check.h"
+#include "platform/guest/inputs.h"
+#include "platform/sim/registry.h"
+
+namespace vp {
+namespace {
+
+constexpr Address kStubBase = Address{VP_DRAM_BASE} + VP_DRAM_SIZE - kProgramBytes;
+
+CompileJob job_at(std::string name, unsigned main_hart, Address base, bool shared) {
+  CompileJob job{
+      .name = std::move(name),
+      .sources = {},
+      .flags = {fmt::format("-DVP_MAIN_HART={}", main_hart), fmt::format("-Wl,--defsym=VP_LINK_BASE={:#x}", base)},
+      .shared = shared};
+  if (!shared) job.flags.emplace_back("-DVP_ONE_HART");
+  return job;
+}
+
+Image build_recipe(Compiler& compiler, CompileJob job, const Recipe& recipe) {
+  for (const std::filesystem::path& source : recipe.sources) job.sources.push_back(data_dir() / source);
+  // A loop that became a call of memset or memcpy would no longer make the accesses that it was written to make.
+  job.flags.insert(job.flags.end(), {"-Wall", "-Wextra", "-fno-tree-loop-distribute-patterns"});
+  job.flags.insert(job.flags.end(), recipe.flags.begin(), recipe.flags.end());
+  Image image = compiler.build(job);
+  for (const auto& [symbol, words] : recipe.inputs)
+    check(image.set_words(symbol, words), "a built-in program lacks one of its symbols");
+  return image;
+}
+
+Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
+  std::vector<std::string> arguments = {std::filesystem::path(core.program).stem()};
+  arguments.insert(arguments.end(), core.args.begin(), core.args.end());
+  const ProgramInputs inputs(std::move(arguments), core.files);
+
+  job.sources.insert(job.sources.begin(), core.program);
+  job.sources.insert(job.sources.end(), core.sources.begin(), core.sources.end());
+  for (const std::string& folder : core.includes) job.flags.insert(job.flags.end(), {"-I", folder});
+  job.flags.push_back(fmt::format("-Wl,--defsym=VP_INPUT_BYTES={}", inputs.room()));
+  job.flags.insert(job.flags.end(), core.flags.begin(), core.flags.end());
+  Image image = compiler.build(job);
+  if (const auto place = image.find("vp_inputs"))
+    check(image.set_bytes(place->address, inputs.bytes_at(place->address)), "no room for the inputs");
+  return image;
+}
+
+}  // namespace
+
+Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base) {
+  const CoreConfig& core = plan.config.cores[hart];
+  CompileJob job = job_at(core.program, hart, base, plan.config.bare_harts > 1 || plan.config.boots_from_rom());
+  for (const InstrumentSpec& spec : registry().instruments) {
+    if (spec.link) spec.link(plan.config, hart, job);
+  }
+  const Workload* workload = registry().find_workload(core.program);
+  if (workload == nullptr) return build_users(compiler, core, job);
+  job.flags.insert(job.flags.end(), core.flags.begin(), core.flags.end());
+  const Recipe recipe = workload->recipe(plan.config, hart);
+  plan.expected[hart] = recipe.compute_outputs;
+  return build_recipe(compiler, job, recipe);
+}
+
+Image build_stub(Compiler& compiler, const RunPlan& plan) {
+  std::vector<std::uint32_t> entries;
+  std::vector<std::uint32_t> forbidden_ways;
+  std::uint32_t background = 0;
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    entries.push_back(plan.starts[hart].value_or(0));
+    forbidden_ways.push_back(~plan.config.permitted_ways(hart) & ((1U << plan.config.soc.llc.ways) - 1));
+    if (plan.config.cores[hart].runs_in_background()) background |= 1U << hart;
+  }
+  // All harts run it, but it has no constructor or thread-local variable, and calls no library.
+  return build_recipe(compiler, job_at(std::string(kStubName), 0, kStubBase, /*shared=*/false),
+                      {.sources = {"firmware/host/stub.c", "firmware/host/halt_handler.S"},
+                       .inputs = {{"vp_param_entry", entries},
+                                  {"vp_param_forbidden_ways", forbidden_ways},
+                                  {"vp_param_background", {background}},
+                                  {"vp_param_has_firmware", {plan.config.has_firmware() ? 1U : 0U}}}});
+}
+
+}  // namespace vp

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "platform/counters/allotment.h"
+#include "platform/guest/compiler.h"
+#include "platform/sim/run_config.h"
+
+// From a run's configuration to the one image that owns the PE. All that build or check throw InputError.
+
+namespace vp {
+
+class Apmu;
+
+/// The run has firmware, or an instrument links some.
+bool needs_pe(const RunConfig& config);
+
+/// Links `pe.firmware`, `pe.sources`, `pe.components`, what instruments add and `more_components`, or reads the ELF
+/// file, and checks that it fits. With `apmu.errata`, it links for the board's PC + 4 fetch.
+Image build_firmware(Compiler& compiler, const RunConfig& config,
+                     const std::vector<std::filesystem::path>& more_components = {});
+
+/// What the image's components and VP_OWN_COUNTERS claim; refused if two claim the same. The runtime's spare counter
+/// and the halt channels are included only if something is claimed, and the channels only `with_halt_channels`.
+std::vector<CounterOwner> claims_of(const Image& firmware, bool with_halt_channels);
+
+struct FirmwareSize {
+  std::uint64_t ispm_bytes = 0;
+  /// Without the stack.
+  std::uint64_t dspm_bytes = 0;
+};
+FirmwareSize size_of(const Image& firmware, const ApmuConfig& apmu);
+
+/// Fills the program's VP_LOADABLE_IMAGE arrays from sources in `folder`, and tells it where the firmware's queue is.
+/// Returns those components.
+std::vector<Image> connect_to_queue(Compiler& compiler, Image& program, const std::filesystem::path& folder,
+                                    const Image* firmware, const std::vector<std::string>& pe_flags);
+
+/// After elaboration. Releases the PE.
+void load_firmware(Apmu& apmu, const Image& firmware);
+
+/// Writes those of `params.*` that the image declares.
+void set_parameters(Image& image, const RunConfig& config);
+
+}  // namespace vp

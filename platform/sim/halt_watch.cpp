@@ -1,0 +1,59 @@
+#include "platform/sim/halt_watch.h"
+
+#include <utility>
+
+#include "firmware/sdk/include/vp/halt.h"
+
+namespace vp {
+namespace {
+
+constexpr std::uint64_t kMachineExternalInterrupt = std::uint64_t{1} << 63 | 11;
+/// The handler answers within twenty. The rest is for a program that masks interrupts for a moment.
+constexpr std::uint64_t kMostCommitsToAnswer = 2000;
+
+}  // namespace
+
+void HaltWatch::deliver(const InterruptLines& lines, Cycle visible) {
+  const bool line = (lines >> (VP_HALT_CHANNEL0 + core_) & 1) != 0;
+  if (line && !line_) rises_ = {rises_[1], visible};
+  if (!line && line_) fall_ = visible;
+  line_ = line;
+  if (line) want_commits(true);
+}
+
+void HaltWatch::on_commit(const Commit& /*commit*/, Cycle now) {
+  const bool commanded = rises_[1] <= now && (line_ || now < fall_);
+  unanswered_commits_ = commanded ? unanswered_commits_ + 1 : 0;
+  if (!line_ && now >= fall_) want_commits(false);
+  most_unanswered_commits_ = std::max(most_unanswered_commits_, unanswered_commits_);
+}
+
+bool HaltWatch::ignores_command() const { return unanswered_commits_ > kMostCommitsToAnswer; }
+
+void HaltWatch::on_trap(const Trap& trap, Cycle now) {
+  in_handler_ = trap.cause == kMachineExternalInterrupt;
+  interrupted_pc_ = trap.pc;
+  returned_after_.reset();
+  const Cycle rise = rises_[1] <= now ? rises_[1] : rises_[0];
+  commanded_at_ = in_handler_ && rise != kNever ? std::optional(rise) : std::nullopt;
+}
+
+void HaltWatch::on_trap_return(Cycle /*now*/) {
+  if (std::exchange(in_handler_, false)) returned_after_ = recent_commits().count();
+}
+
+void HaltWatch::on_wait(bool waiting, Cycle now) {
+  if (asleep_since_) halted_cycles_ += now - *std::exchange(asleep_since_, std::nullopt);
+  const RecentInstructions& commits = recent_commits();
+  const bool parked = returned_after_ == commits.count() - 1 && commits.last().pc != interrupted_pc_;
+  if (!waiting || !(in_handler_ || parked)) return;
+  asleep_since_ = now;
+  if (commanded_at_) {
+    ++halts_;
+    const Cycle delay = now - *std::exchange(commanded_at_, std::nullopt);
+    worst_delay_ = std::max(worst_delay_, delay);
+    delays_ += delay;
+  }
+}
+
+}  // namespace vp

@@ -1,0 +1,71 @@
+#include "platform/sim/run_result.h"
+
+#include <algorithm>
+
+#include "platform/sim/registry.h"
+
+namespace vp {
+namespace {
+
+/// In the order of the enumeration.
+constexpr std::array<std::string_view, 4> kStatuses = {"finished", "failed", "hung", "limit"};
+
+void overlay(Json& run, const Json& fields) {
+  for (const auto& [name, value] : fields.items()) {
+    if (name != "cores") run[name] = value;
+    for (std::size_t core = 0; name == "cores" && core < value.size(); ++core) {
+      if (value[core].is_object()) run[name][core].update(value[core]);
+    }
+  }
+}
+
+}  // namespace
+
+std::string_view to_string(RunStatus status) { return kStatuses.at(static_cast<std::size_t>(status)); }
+
+VP_JSON_FIELDS(CoreTally, instructions, halted_cycles, llc_reads, llc_writes, mem_reads, mem_writes, mean_read_latency,
+               worst_read_latency, read_latency_parts)
+VP_JSON_FIELDS(PortResult, sent, delivered, lost_in_spu, lost_in_fifo, in_flight, fifo_peak)
+
+namespace {
+
+/// Each with its name: `field(name, member)`.
+template <typename Result, typename Field>
+void for_plain_fields(Result& result, const Field& field) {
+  field("exit_code", result.exit_code);
+  field("cycles", result.cycles);
+  field("measured_cycles", result.measured_cycles);
+  field("host_seconds", result.host_seconds);
+  field("reused", result.reused);
+  field("diagnosis", result.diagnosis);
+  field("warnings", result.warnings);
+  field("apmu_cycles", result.link.apmu_cycles);
+  field("lost_events", result.link.lost_events);
+  field("event_ports", result.link.ports);
+}
+
+}  // namespace
+
+void to_json(Json& json, const RunResult& result) {
+  Json own = {{"status", to_string(result.status)}};
+  for_plain_fields(result, [&own](const char* name, const auto& value) { own[name] = value; });
+  for (const CoreResult& core : result.cores) own["cores"].emplace_back(core.whole_run)["measured"] = core.measured;
+  json = own;
+  overlay(json, registry().absent.tree);
+  overlay(json, result.stats.tree);
+  overlay(json, own);  // The stats of a result that was read back have all that it had then.
+}
+
+void from_json(const Json& json, RunResult& result) {
+  const auto* status = std::ranges::find(kStatuses, json.at("status").get<std::string>());
+  if (status == kStatuses.end()) throw std::logic_error("a result has an unknown status");
+  result.status = static_cast<RunStatus>(status - kStatuses.begin());
+  for_plain_fields(result, [&json](const char* name, auto& value) { json.at(name).get_to(value); });
+  for (std::size_t index = 0; index < result.cores.size(); ++index) {
+    const Json& core = json.at("cores").at(index);
+    result.cores[index] = {core.get<CoreTally>(), core.at("measured").get<CoreTally>()};
+  }
+  result.stats.tree = json;
+}
+
+}  // namespace vp
