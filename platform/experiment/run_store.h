@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
+#include "common/cache_dir.h"
 #include "platform/experiment/task.h"
 
 namespace vp {
@@ -20,13 +22,11 @@ struct StoredRun {
   bool is_current = false;
 };
 
-/// None if there is no such file, or this version cannot read it.
-std::optional<StoredRun> read_entry(const std::filesystem::path& file, const Task& task);
-/// Throws std::system_error.
-void write_entry(const std::filesystem::path& file, const Task& task, const RunResult& result);
+std::string encode_entry(const Task& task, const RunResult& result);
+/// None if this version cannot read the bytes.
+std::optional<StoredRun> decode_entry(std::string_view bytes, const Task& task);
 
-/// The results of scenarios and sweeps, by the digests of their runs. Any number of processes and hosts may share the
-/// folder, with no lock: an entry appears by a rename, and all who write it write the same figures.
+/// The results of scenarios and sweeps, in a folder of the cache, by the digests of their runs.
 class RunStore {
  public:
   /// With an empty path it holds nothing. Unless it `answers`, it only takes results.
@@ -42,10 +42,11 @@ class RunStore {
 
   /// Creates the folder. Returns why it cannot be written to, or nothing.
   std::optional<std::string> open() const;
-  /// Drops entries that nobody has used for a month. It looks at most once a day.
-  void prune() const;
+  void prune() const { prune_entries(folder_, "*.vp-run"); }
 
  private:
+  std::filesystem::path entry_of(const Task& task) const { return folder_ / (task.digest + ".vp-run"); }
+
   std::filesystem::path folder_;
   bool answers_;
 };

@@ -2,13 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
-#include <utility>
-
 #include "common/cache_dir.h"
 #include "common/digest.h"
 #include "common/text.h"
-#include "common/whole_file.h"
 
 // A build has three entries. Its key names the list of its inputs; the key with their state names a record, which holds
 // the ELF file's digest and the messages; and that digest names the file. So a list that is out of date leads nowhere.
@@ -18,25 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::chrono::days kKeptFor(30);
-constexpr std::string_view kEntryPrefix = "guest-";
-
 bool builds_are_reused = true;
-
-std::string use_entry(const fs::path& entry) {
-  std::error_code ignored;
-  fs::last_write_time(entry, fs::file_time_type::clock::now(), ignored);
-  return read_bytes(entry);
-}
-
-bool put_entry(const fs::path& entry, std::string_view bytes) {
-  try {
-    write_whole_file(entry, bytes);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
 
 }  // namespace
 
@@ -45,7 +23,7 @@ BuildCache::BuildCache() : root_(cache_dir("builds")) {}
 void BuildCache::set_answers(bool answers) { builds_are_reused = answers; }
 
 fs::path BuildCache::entry(const std::string& digest, const char* kind) const {
-  return fs::absolute(root_ / fmt::format("{}{}.{}", kEntryPrefix, digest, kind));
+  return fs::absolute(root_ / fmt::format("guest-{}.{}", digest, kind));
 }
 
 std::optional<Build> BuildCache::find(const std::string& key) const {
@@ -67,7 +45,7 @@ fs::path BuildCache::store(const std::string& key, const Build& build, const std
   if (root_.empty()) return {};
   std::error_code error;
   fs::create_directories(root_, error);
-  if (!std::exchange(pruned_, true)) prune();
+  prune_entries(root_, "guest-*");
   const std::string digest = Digest().add(build.elf).hex();
   if (!put_entry(entry(digest, "elf"), build.elf)) return {};
   if (inputs) {
@@ -77,15 +55,6 @@ fs::path BuildCache::store(const std::string& key, const Build& build, const std
     fs::remove(entry(key, "inputs"), error);
   }
   return entry(digest, "elf");
-}
-
-void BuildCache::prune() const {
-  const auto oldest = fs::file_time_type::clock::now() - kKeptFor;
-  std::error_code error;
-  for (const fs::directory_entry& other : fs::directory_iterator(root_, error)) {
-    const bool stale = other.last_write_time(error) < oldest && !error;
-    if (stale && other.path().filename().string().starts_with(kEntryPrefix)) fs::remove_all(other.path(), error);
-  }
 }
 
 }  // namespace vp

@@ -33,11 +33,9 @@ class BuildCache {
 
  private:
   std::filesystem::path entry(const std::string& digest, const char* kind) const;
-  void prune() const;
 
   /// Empty if there is no place for it.
   std::filesystem::path root_;
-  bool pruned_ = false;
 };
 
 }  // namespace vp

@@ -26,7 +26,8 @@ class OutputFolder {
   const std::filesystem::path& staging() const { return staging_; }
   /// Where a run writes its files. It exists.
   std::filesystem::path staging_folder(const std::string& run) const { return staging_ / run; }
-  /// Writes results.json, the report or one of `more_files` into staging(). Throws std::system_error.
+  /// Writes a file, by its path from staging(). publish() needs results.json, the report and `more_files`.
+  /// Throws std::system_error.
   void stage(const std::filesystem::path& file, std::string_view text) const;
 
   std::filesystem::path published_folder(const std::string& run) const { return path_ / run; }

@@ -67,7 +67,7 @@ RunOutcomes reuse_or_simulate(std::vector<Task> tasks, const OutputFolder& folde
   std::vector<Task*> waiting;
   for (Task& task : tasks) {
     const std::string name = task.name();
-    const std::optional<StoredRun> earlier = read_entry(folder.published_folder(name) / kEntryFile, task);
+    const std::optional<StoredRun> earlier = decode_entry(read_bytes(folder.published_folder(name) / kEntryFile), task);
     if (earlier) {
       outcomes.earlier[name] = earlier->result;
       outcomes.earlier_fidelity[name] = earlier->fidelity;
@@ -85,7 +85,7 @@ RunOutcomes reuse_or_simulate(std::vector<Task> tasks, const OutputFolder& folde
   executor(waiting, progress);
   for (const Task* task : waiting) {
     if (task->result) {
-      write_entry(task->folder / kEntryFile, *task, *task->result);
+      folder.stage(std::filesystem::path(task->name()) / kEntryFile, encode_entry(*task, *task->result));
       outcomes.results[task->name()] = *task->result;
     } else {
       outcomes.faults[task->name()] = task->fault;
