@@ -10,6 +10,7 @@
 #include "tests/models/memory/make_llc.h"
 #include "tests/support/bus_driver.h"
 #include "tests/support/kernel.h"
+#include "tests/support/lock_step.h"
 
 namespace vp {
 namespace {
@@ -120,21 +121,16 @@ std::vector<Phase> record(Fidelity fidelity, unsigned seed, const ClockConfig& s
   return log;
 }
 
-void expect_same(const std::vector<Phase>& twin, const std::vector<Phase>& other) {
-  const auto [ours, theirs] = std::ranges::mismatch(twin, other);
-  const auto text = [](auto phase, const auto& log) { return phase == log.end() ? "the end" : phase->text(); };
-  EXPECT_EQ(text(ours, twin), text(theirs, other));
-}
-
 struct LlcTwinTest : testing::TestWithParam<unsigned> {};
 
 TEST_P(LlcTwinTest, BothFormsGiveTheReferenceDataOnTheSameCycles) {
   const unsigned seed = GetParam();
   const std::vector<Phase> twin = record(Fidelity::kFast, seed, {});
   EXPECT_GT(std::ranges::count_if(twin, [](const Phase& p) { return p.link == "memory" && p.write; }), 400);
-  expect_same(twin, record(Fidelity::kRtl, seed, {}));
+  EXPECT_EQ(test::first_divergence(record(Fidelity::kRtl, seed, {}), twin).text, "");
   const Fidelity rescheduled = seed / 2 % 2 == 0 ? Fidelity::kRtl : Fidelity::kFast;
-  expect_same(twin, record(rescheduled, seed, {.sleep = false, .shuffle_seed = seed + 1}));
+  EXPECT_EQ(test::first_divergence(twin, record(rescheduled, seed, {.sleep = false, .shuffle_seed = seed + 1})).text,
+            "");
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, LlcTwinTest, testing::Range(0U, 27U));

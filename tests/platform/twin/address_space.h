@@ -2,7 +2,7 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "platform/guest/image.h"
-#include "tests/platform/twin/dice.h"
+#include "tests/support/rng.h"
 
 // Where a random stream has what, and the Sv39 views of it. Code and data each lie in one 2 MiB page, so that a view
 // is a distance to add to a physical address.
@@ -23,12 +23,12 @@ inline constexpr Address kUncachedCode = VP_SRAM_BASE;
 inline constexpr Address kUncachedData = VP_SRAM_BASE + VP_SRAM_SIZE / 2;
 
 /// With devices and the supervisor's DRAM at their physical addresses.
-Image::Segment random_page_tables(Dice& dice);
+Image::Segment random_page_tables(Rng& rng);
 /// Through pages of any size that this mode can execute, read and write.
-Address sound_code_view(Dice& dice, bool user);
+Address sound_code_view(Rng& rng, bool user);
 /// These two go through pages with random flags, or through none.
-Address risky_code_view(Dice& dice);
-Address risky_data_view(Dice& dice);
+Address risky_code_view(Rng& rng);
+Address risky_data_view(Rng& rng);
 /// Of all DRAM.
 Address gigapage_view(bool user);
 

@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "tests/platform/sim/guest_run.h"
-#include "tests/platform/twin/dice.h"
-#include "tests/platform/twin/lock_step.h"
 #include "tests/platform/twin/random_stream.h"
 #include "tests/platform/twin/seeds.h"
+#include "tests/platform/twin/soc_pair.h"
+#include "tests/support/rng.h"
 
 namespace vp::test {
 namespace {
@@ -61,13 +61,13 @@ TEST(FastTileTest, BeingWatchedChangesNoCycle) {
 TEST(FastTileTest, SizesOfCachesAndTlbsChangeNoResult) {
   expect_unchanged(StreamKind::kTimeless, Compared::kResults, 40, [](SocConfig& soc, unsigned seed) {
     constexpr unsigned kTwoSets = 32;
-    Dice dice(seed);
+    Rng rng(seed);
     TileConfig& tile = soc.tiles[0];
-    tile.icache_ways = 1U << dice.below(4);
-    tile.dcache_ways = 1U << dice.below(4);
-    tile.icache_bytes = tile.icache_ways * kTwoSets << dice.below(11);
-    tile.dcache_bytes = tile.dcache_ways * kTwoSets << dice.below(11);
-    tile.tlb_entries = 2U << dice.below(6);
+    tile.icache_ways = 1U << rng.below(4);
+    tile.dcache_ways = 1U << rng.below(4);
+    tile.icache_bytes = tile.icache_ways * kTwoSets << rng.below(11);
+    tile.dcache_bytes = tile.dcache_ways * kTwoSets << rng.below(11);
+    tile.tlb_entries = 2U << rng.below(6);
   });
 }
 

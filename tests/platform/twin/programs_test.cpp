@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/platform/sim/guest_run.h"
-#include "tests/platform/twin/lock_step.h"
+#include "tests/platform/twin/soc_pair.h"
 
 namespace vp::test {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "tests/platform/twin/lock_step.h"
 #include "tests/platform/twin/random_stream.h"
 #include "tests/platform/twin/seeds.h"
+#include "tests/platform/twin/soc_pair.h"
 
 namespace vp::test {
 namespace {

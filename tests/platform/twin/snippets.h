@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "tests/platform/twin/dice.h"
 #include "tests/platform/twin/handlers.h"
+#include "tests/support/rng.h"
 
 namespace vp::test {
 
@@ -31,7 +31,7 @@ struct Episode {
 /// kinds, since a uniform mix would hardly ever fill a queue.
 class Snippets {
  public:
-  Snippets(Assembler& code, Dice& dice, const Episode& episode);
+  Snippets(Assembler& code, Rng& rng, const Episode& episode);
 
   /// For the body to call. Each calls the one before, which overflows the return stack.
   void emit_functions();
@@ -86,7 +86,7 @@ class Snippets {
   void change_translation();
 
   Assembler& code_;
-  Dice& dice_;
+  Rng& rng_;
   Episode episode_;
   std::vector<Kind> simple_kinds_;
   std::vector<Kind> body_kinds_;

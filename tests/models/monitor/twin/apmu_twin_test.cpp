@@ -5,7 +5,7 @@
 
 #include "models/isa/instruction.h"
 #include "tests/models/monitor/apmu_bench.h"
-#include "tests/models/monitor/twin/lock_step.h"
+#include "tests/models/monitor/twin/apmu_pair.h"
 #include "tests/models/monitor/twin/random_programs.h"
 
 namespace vp::test {
@@ -25,9 +25,10 @@ INSTANTIATE_TEST_SUITE_P(, RandomApmuTwin, testing::Bool(),
 TEST_P(RandomApmuTwin, CountsRandomEventsAndServesTheBusAsTheRtlDoes) {
   std::uint64_t interrupt_changes = 0;
   for (unsigned seed = 1; seed <= seeds(40); ++seed) {
-    Dice dice(seed);
-    LockStep both({.errata = GetParam()}, dice, false);
-    const Stimulus stimulus{.packets = dice.pick({1, 2, 9}), .bus = dice.pick({1, 4, 30}), .looks = 20, .pokes = 4};
+    Rng rng(seed);
+    ApmuPair both({.errata = GetParam()}, rng, false);
+    const Stimulus stimulus{
+        .packets = rng.pick_word({1, 2, 9}), .bus = rng.pick_word({1, 4, 30}), .looks = 20, .pokes = 4};
     ASSERT_NO_THROW(both.configure(); both.run(4000, stimulus)) << "seed " << seed;
     interrupt_changes += both.interrupt_changes();
   }
@@ -39,17 +40,17 @@ TEST_P(RandomApmuTwin, RunsRandomInstructionsInLockStepWithIbex) {
   std::set<std::uint32_t> causes;
   std::size_t commits = 0;
   for (unsigned seed = 1; seed <= seeds(250); ++seed) {
-    Dice dice(seed);
-    const ApmuConfig config{.ispm_bytes = dice.pick({1024, 4096, 4096, 16384}),
-                            .dspm_bytes = dice.pick({1024, 4096}),
+    Rng rng(seed);
+    const ApmuConfig config{.ispm_bytes = rng.pick_word({1024, 4096, 4096, 16384}),
+                            .dspm_bytes = rng.pick_word({1024, 4096}),
                             .errata = GetParam()};
-    LockStep both(config, dice, seed % 4 == 0);
-    const Stimulus stimulus{.packets = dice.pick({2, 6}),
-                            .bus = dice.pick({2, 8, 40}),
-                            .looks = dice.pick({1, 30}),
-                            .holds = dice.pick({8, 100}),
+    ApmuPair both(config, rng, seed % 4 == 0);
+    const Stimulus stimulus{.packets = rng.pick_word({2, 6}),
+                            .bus = rng.pick_word({2, 8, 40}),
+                            .looks = rng.pick_word({1, 30}),
+                            .holds = rng.pick_word({8, 100}),
                             .pokes = 200};
-    ASSERT_NO_THROW(both.configure(); both.start(random_instructions(dice, config)); both.run(3000, stimulus))
+    ASSERT_NO_THROW(both.configure(); both.start(random_instructions(rng, config)); both.run(3000, stimulus))
         << "seed " << seed;
     commits += both.rtl_commits().seen.size();
     for (const auto& [cycle, commit] : both.rtl_commits().seen) {
@@ -67,15 +68,15 @@ TEST_P(RandomApmuTwin, SkipsTheTurnsOfWaitingLoopsExactly) {
   std::size_t executed = 0;
   std::size_t stepped = 0;
   for (unsigned seed = 1; seed <= seeds(120); ++seed) {
-    Dice dice(seed);
+    Rng rng(seed);
     const ApmuConfig config{.errata = GetParam()};
-    LockStep both(config, dice, true);
-    const Stimulus stimulus{.packets = dice.pick({0, 4, 60}),
-                            .bus = dice.pick({150, 1500}),
-                            .looks = dice.pick({50, 2000}),
+    ApmuPair both(config, rng, true);
+    const Stimulus stimulus{.packets = rng.pick_word({0, 4, 60}),
+                            .bus = rng.pick_word({150, 1500}),
+                            .looks = rng.pick_word({50, 2000}),
                             .holds = 6,
                             .pokes = 8};
-    ASSERT_NO_THROW(both.configure(); both.start(random_loops(dice, config)); both.run(8000, stimulus))
+    ASSERT_NO_THROW(both.configure(); both.start(random_loops(rng, config)); both.run(8000, stimulus))
         << "seed " << seed;
     executed += both.rtl_commits().seen.size();
     stepped += both.twin_commits().seen.size();

@@ -4,16 +4,16 @@
 #include <vector>
 
 #include "models/monitor/config.h"
-#include "tests/models/monitor/twin/dice.h"
+#include "tests/support/rng.h"
 
 // Programs that fill an ISPM, as halfwords. Each makes sense from any boot address.
 
 namespace vp::test {
 
 /// Any instruction, legal or not, with a handler that goes on after each trap.
-std::vector<std::uint16_t> random_instructions(Dice& dice, const ApmuConfig& config);
+std::vector<std::uint16_t> random_instructions(Rng& rng, const ApmuConfig& config);
 
 /// Loops that wait for a time or a counter, of which some can be skipped and some only look so.
-std::vector<std::uint16_t> random_loops(Dice& dice, const ApmuConfig& config);
+std::vector<std::uint16_t> random_loops(Rng& rng, const ApmuConfig& config);
 
 }  // namespace vp::test

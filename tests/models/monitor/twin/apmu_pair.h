@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/monitor/apmu_logic.h"
-#include "tests/models/monitor/twin/dice.h"
+#include "tests/support/rng.h"
 
 namespace vp::test {
 
@@ -23,20 +23,27 @@ struct Stimulus {
 inline constexpr unsigned kBusyCounters = 6;
 
 /// An address in the APMU's registers, at times in a mirror.
-std::uint32_t random_register(Dice& dice);
+std::uint32_t random_register(Rng& rng);
 
 /// Gives the RTL and the twin the same random inputs, and throws at the first difference. The RTL runs every cycle.
 /// The twin sleeps when it says that it may, and does not get the packets that it says it does not select.
-class LockStep {
+class ApmuPair {
  public:
+  struct TimedCommit {
+    Cycle cycle = 0;
+    PeCommit commit;
+
+    bool operator==(const TimedCommit&) const = default;
+    std::string text() const;
+  };
   struct Commits final : PeObserver {
-    void on_commit(const PeCommit& commit, Cycle now) override { seen.emplace_back(now, commit); }
+    void on_commit(const PeCommit& commit, Cycle now) override { seen.push_back({now, commit}); }
     bool can_miss(const PeLoop& /*loop*/) const override { return lets_skip; }
     bool lets_skip = false;
-    std::vector<std::pair<Cycle, PeCommit>> seen;
+    std::vector<TimedCommit> seen;
   };
 
-  LockStep(const ApmuConfig& config, Dice& dice, bool lets_skip);
+  ApmuPair(const ApmuConfig& config, Rng& rng, bool lets_skip);
 
   /// Loads the ISPM, so that the program starts with the PC at its base, and releases the PE.
   void start(const std::vector<std::uint16_t>& program);
@@ -68,7 +75,7 @@ class LockStep {
   [[noreturn]] void fail(const std::string& what) const;
 
   ApmuConfig config_;
-  Dice& dice_;
+  Rng& rng_;
   Side rtl_;
   Side twin_;
   Cycle now_ = 0;

@@ -1,23 +1,17 @@
-#include "tests/models/monitor/twin/lock_step.h"
+#include "tests/models/monitor/twin/apmu_pair.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "models/monitor/errata.h"
 #include "models/monitor/factory.h"
 #include "tests/models/monitor/apmu_bench.h"
+#include "tests/support/lock_step.h"
 
 namespace vp::test {
 namespace {
-
-std::string text_of(const std::pair<Cycle, PeCommit>& entry) {
-  const auto& [cycle, commit] = entry;
-  const PeTrap trap = commit.trap.value_or(PeTrap{});
-  return fmt::format("cycle {} pc {:x} insn {:08x} c {} mode {} x{} = {:x} mem {:x} {:x} trap {} {:x}", cycle,
-                     commit.pc, commit.instruction, commit.compressed, commit.privilege, commit.rd, commit.rd_value,
-                     commit.memory_address, commit.store_data, trap.cause, trap.tval);
-}
 
 std::string text_of(const PeStatus& status) {
   return fmt::format("held {} pc {:x} wait {} on {:x} instructions {} traps {}", status.held, status.pc,
@@ -34,31 +28,38 @@ WordAccess store_of(Address address, std::uint32_t data) {
 
 }  // namespace
 
-std::uint32_t random_register(Dice& dice) {
-  const std::uint32_t mirror = dice.one_in(8) ? 16 * dice.below(256) : 0;
-  if (dice.one_in(8)) return dice.pick({VP_APMU_TIMER, VP_APMU_TIMER, VP_APMU_STATUS}) + 4 * dice.below(4) + mirror;
-  const unsigned index = dice.below(dice.one_in(8) ? VP_NUM_COUNTERS : kBusyCounters);
-  return counter(index, dice.one_in(2) ? VP_COUNTER_VALUE : 4 * dice.below(4)) + mirror;
+std::uint32_t random_register(Rng& rng) {
+  const std::uint32_t mirror = rng.one_in(8) ? 16 * rng.below(256) : 0;
+  if (rng.one_in(8)) return rng.pick_word({VP_APMU_TIMER, VP_APMU_TIMER, VP_APMU_STATUS}) + 4 * rng.below(4) + mirror;
+  const unsigned index = rng.below(rng.one_in(8) ? VP_NUM_COUNTERS : kBusyCounters);
+  return counter(index, rng.one_in(2) ? VP_COUNTER_VALUE : 4 * rng.below(4)) + mirror;
 }
 
-LockStep::Side::Side(ApmuConfig config, Fidelity fidelity)
+std::string ApmuPair::TimedCommit::text() const {
+  const PeTrap trap = commit.trap.value_or(PeTrap{});
+  return fmt::format("cycle {} pc {:x} insn {:08x} c {} mode {} x{} = {:x} mem {:x} {:x} trap {} {:x}", cycle,
+                     commit.pc, commit.instruction, commit.compressed, commit.privilege, commit.rd, commit.rd_value,
+                     commit.memory_address, commit.store_data, trap.cause, trap.tval);
+}
+
+ApmuPair::Side::Side(ApmuConfig config, Fidelity fidelity)
     : logic(make_apmu_logic(with_fidelity(config, fidelity), trace)) {
   trace.add_observer(commits);
 }
 
-LockStep::LockStep(const ApmuConfig& config, Dice& dice, bool lets_skip)
-    : config_(config), dice_(dice), rtl_(config, Fidelity::kRtl), twin_(config, Fidelity::kFast) {
+ApmuPair::ApmuPair(const ApmuConfig& config, Rng& rng, bool lets_skip)
+    : config_(config), rng_(rng), rtl_(config, Fidelity::kRtl), twin_(config, Fidelity::kFast) {
   twin_.commits.lets_skip = lets_skip;
 }
 
-void LockStep::start(const std::vector<std::uint16_t>& program) {
+void ApmuPair::start(const std::vector<std::uint16_t>& program) {
   const std::uint32_t offset = Errata(config_.errata).fetch_offset();
   for (std::size_t index = 0; index + 1 < program.size() && offset + 2 * index < config_.ispm_bytes; index += 2)
     debug(store_of(VP_ISPM_BASE + offset + 2 * index, std::uint32_t{program[index + 1]} << 16 | program[index]));
   debug(store_of(VP_APMU_STATUS, 0));
 }
 
-void LockStep::configure() {
+void ApmuPair::configure() {
   // The queue is served from its end. Period comes last, since a reload in every cycle starves a store to a counter.
   queued_.push_back(store_of(VP_APMU_PERIOD, random_content(VP_APMU_PERIOD)));
   for (unsigned index = 0; index < kBusyCounters; ++index) {
@@ -68,12 +69,12 @@ void LockStep::configure() {
   while (!queued_.empty()) step({});
 }
 
-void LockStep::run(Cycle cycles, const Stimulus& stimulus) {
+void ApmuPair::run(Cycle cycles, const Stimulus& stimulus) {
   for (const Cycle end = now_ + cycles; now_ < end;) {
     step(stimulus);
-    if (!dice_.one_in(stimulus.looks)) continue;
+    if (!rng_.one_in(stimulus.looks)) continue;
     look();
-    if (dice_.one_in(stimulus.pokes)) debug(random_access(stimulus));
+    if (rng_.one_in(stimulus.pokes)) debug(random_access(stimulus));
   }
   look();
   compare_commits();
@@ -83,11 +84,11 @@ void LockStep::run(Cycle cycles, const Stimulus& stimulus) {
   for (unsigned offset = 0; offset < 128; offset += 4) debug({.address = config_.dspm_base() + offset});
 }
 
-void LockStep::step(const Stimulus& stimulus) {
+void ApmuPair::step(const Stimulus& stimulus) {
   ApmuLogic::Inputs inputs;
   PortPackets packets;
-  if (dice_.one_in(stimulus.packets)) packets = random_packets();
-  if (!bus_busy_ && queued_.empty() && dice_.one_in(stimulus.bus)) queued_.push_back(random_access(stimulus));
+  if (rng_.one_in(stimulus.packets)) packets = random_packets();
+  if (!bus_busy_ && queued_.empty() && rng_.one_in(stimulus.bus)) queued_.push_back(random_access(stimulus));
   WordAccess word;
   if (!bus_busy_ && !queued_.empty()) {
     word = queued_.back();
@@ -96,8 +97,8 @@ void LockStep::step(const Stimulus& stimulus) {
     bus_busy_ = true;
   }
   ApmuLogic::Response response;
-  if (manager_busy_ && dice_.one_in(3)) {
-    response = {.data = dice_.word(), .error = dice_.one_in(5)};
+  if (manager_busy_ && rng_.one_in(3)) {
+    response = {.data = rng_.word(), .error = rng_.one_in(5)};
     inputs.manager = &response;
   }
 
@@ -119,49 +120,49 @@ void LockStep::step(const Stimulus& stimulus) {
   ++now_;
 }
 
-PortPackets LockStep::random_packets() {
+PortPackets ApmuPair::random_packets() {
   PortPackets packets;
   do {
-    packets.put(dice_.below(VP_NUM_PORTS), {.id = static_cast<std::uint8_t>(1 + dice_.below(15)),
-                                            .source = static_cast<std::uint8_t>(dice_.below(16)),
-                                            .info = dice_.below(dice_.one_in(2) ? 16 : 1U << 17)});
-  } while (dice_.one_in(2));
+    packets.put(rng_.below(VP_NUM_PORTS), {.id = static_cast<std::uint8_t>(1 + rng_.below(15)),
+                                           .source = static_cast<std::uint8_t>(rng_.below(16)),
+                                           .info = rng_.below(rng_.one_in(2) ? 16 : 1U << 17)});
+  } while (rng_.one_in(2));
   return packets;
 }
 
-std::uint32_t LockStep::random_content(std::uint32_t address) {
+std::uint32_t ApmuPair::random_content(std::uint32_t address) {
   const std::uint32_t name = address & ~0xFF0U;
-  if (name == VP_APMU_PERIOD) return dice_.pick({0, 0, dice_.below(40), dice_.below(2000), dice_.word()});
-  if (name == VP_APMU_PERIOD + 4) return dice_.one_in(8) ? 1 : 0;
-  if (name == VP_APMU_STATUS) return dice_.word() & ~VP_APMU_STATUS_HOLD;
-  if (name == VP_APMU_BOOT_ADDRESS) return VP_ISPM_BASE + dice_.below(config_.ispm_bytes);
-  if (address < VP_APMU_COUNTER0 || address >= VP_ISPM_BASE) return dice_.word();
-  if (address % 16 == VP_COUNTER_EVENT_SEL && !dice_.one_in(8)) {
-    const std::uint32_t masks = (dice_.word() & dice_.word() & 0x0F0F0F) | 1;
-    return (dice_.word() & masks) << 4 | masks | 0x10;
+  if (name == VP_APMU_PERIOD) return rng_.pick_word({0, 0, rng_.below(40), rng_.below(2000), rng_.word()});
+  if (name == VP_APMU_PERIOD + 4) return rng_.one_in(8) ? 1 : 0;
+  if (name == VP_APMU_STATUS) return rng_.word() & ~VP_APMU_STATUS_HOLD;
+  if (name == VP_APMU_BOOT_ADDRESS) return VP_ISPM_BASE + rng_.below(config_.ispm_bytes);
+  if (address < VP_APMU_COUNTER0 || address >= VP_ISPM_BASE) return rng_.word();
+  if (address % 16 == VP_COUNTER_EVENT_SEL && !rng_.one_in(8)) {
+    const std::uint32_t masks = (rng_.word() & rng_.word() & 0x0F0F0F) | 1;
+    return (rng_.word() & masks) << 4 | masks | 0x10;
   }
-  if (address % 16 == VP_COUNTER_EVENT_INFO) return dice_.word() & (dice_.one_in(2) ? ~0x21CU : ~0U);
-  return dice_.operand();
+  if (address % 16 == VP_COUNTER_EVENT_INFO) return rng_.word() & (rng_.one_in(2) ? ~0x21CU : ~0U);
+  return rng_.word_operand();
 }
 
-WordAccess LockStep::random_access(const Stimulus& stimulus) {
-  if (dice_.one_in(stimulus.holds)) {
+WordAccess ApmuPair::random_access(const Stimulus& stimulus) {
+  if (rng_.one_in(stimulus.holds)) {
     queued_.push_back(store_of(VP_APMU_STATUS, 0));
-    while (!dice_.one_in(3)) queued_.push_back(store_of(VP_APMU_BOOT_ADDRESS, random_content(VP_APMU_BOOT_ADDRESS)));
+    while (!rng_.one_in(3)) queued_.push_back(store_of(VP_APMU_BOOT_ADDRESS, random_content(VP_APMU_BOOT_ADDRESS)));
     return store_of(VP_APMU_STATUS, VP_APMU_STATUS_HOLD);
   }
   const auto dspm = static_cast<std::uint32_t>(config_.dspm_base());
-  const std::uint32_t ispm = VP_ISPM_BASE + 4 * dice_.below(config_.ispm_bytes / 4);
+  const std::uint32_t ispm = VP_ISPM_BASE + 4 * rng_.below(config_.ispm_bytes / 4);
   const std::uint32_t address =
-      dice_.pick({random_register(dice_), random_register(dice_), ispm, dspm + 4 * dice_.below(32),
-                  dspm + config_.dspm_bytes - 4 * dice_.below(2)});
+      rng_.pick_word({random_register(rng_), random_register(rng_), ispm, dspm + 4 * rng_.below(32),
+                      dspm + config_.dspm_bytes - 4 * rng_.below(2)});
   return {.address = address,
-          .write = dice_.one_in(address == ispm ? 16 : 2),
+          .write = rng_.one_in(address == ispm ? 16 : 2),
           .data = random_content(address),
-          .strobe = static_cast<std::uint8_t>(dice_.one_in(4) ? 1 + dice_.below(15) : 0xF)};
+          .strobe = static_cast<std::uint8_t>(rng_.one_in(4) ? 1 + rng_.below(15) : 0xF)};
 }
 
-void LockStep::compare(const ApmuLogic::Outputs& rtl, const ApmuLogic::Outputs& twin) {
+void ApmuPair::compare(const ApmuLogic::Outputs& rtl, const ApmuLogic::Outputs& twin) {
   const bool same_request = rtl.manager == nullptr || twin.manager == nullptr
                                 ? rtl.manager == twin.manager
                                 : is_same_access(*rtl.manager, *twin.manager);
@@ -171,11 +172,11 @@ void LockStep::compare(const ApmuLogic::Outputs& rtl, const ApmuLogic::Outputs& 
                    same_request ? "the same" : "another"));
 }
 
-void LockStep::wake_twin() {
+void ApmuPair::wake_twin() {
   if (twin_now_ < now_) twin_.logic->advance(now_ - std::exchange(twin_now_, now_), {});
 }
 
-void LockStep::look() {
+void ApmuPair::look() {
   wake_twin();
   const PeStatus rtl = rtl_.logic->pe_status();
   const PeStatus twin = twin_.logic->pe_status();
@@ -184,7 +185,7 @@ void LockStep::look() {
     fail("other counters were overwritten");
 }
 
-void LockStep::debug(const WordAccess& access) {
+void ApmuPair::debug(const WordAccess& access) {
   wake_twin();
   const std::optional<std::uint32_t> rtl = rtl_.logic->debug(access);
   const std::optional<std::uint32_t> twin = twin_.logic->debug(access);
@@ -195,23 +196,23 @@ void LockStep::debug(const WordAccess& access) {
   if (access.write) twin_due_ = now_;
 }
 
-void LockStep::compare_commits() const {
-  const auto& expected = rtl_.commits.seen;
-  std::size_t index = 0;
-  for (const auto& entry : twin_.commits.seen) {
-    while (twin_.commits.lets_skip && index < expected.size() && expected[index].first < entry.first) ++index;
-    if (index == expected.size() || expected[index] != entry) {
-      throw std::runtime_error(
-          "the commits differ\nRTL:  " + (index == expected.size() ? "none" : text_of(expected[index])) +
-          "\ntwin: " + text_of(entry));
-    }
-    ++index;
+void ApmuPair::compare_commits() const {
+  std::vector<TimedCommit> expected = rtl_.commits.seen;
+  const std::vector<TimedCommit>& found = twin_.commits.seen;
+  // The twin may leave out turns of a loop, but never the last commit.
+  if (twin_.commits.lets_skip && !found.empty()) {
+    std::erase_if(expected, [&](const TimedCommit& entry) {
+      return entry.cycle < found.back().cycle &&
+             !std::ranges::binary_search(found, entry.cycle, {}, &TimedCommit::cycle);
+    });
   }
-  if (index != expected.size()) throw std::runtime_error("the twin lacks " + text_of(expected[index]));
+  const Divergence divergence = first_divergence(expected, found);
+  if (!divergence.text.empty())
+    throw std::runtime_error("the commits of the RTL and the twin differ\n" + divergence.text);
 }
 
 // A commit that differs is the likelier cause, so it is reported first.
-void LockStep::fail(const std::string& what) const {
+void ApmuPair::fail(const std::string& what) const {
   twin_.logic->pe_status();
   if (twin_now_ >= now_) compare_commits();
   throw std::runtime_error(fmt::format("in cycle {}: {}", now_, what));

@@ -1,6 +1,7 @@
-#include "tests/platform/twin/lock_step.h"
+#include "tests/platform/twin/soc_pair.h"
 
 #include "tests/platform/sim/guest_run.h"
+#include "tests/support/lock_step.h"
 
 namespace vp::test {
 namespace {
@@ -13,7 +14,8 @@ struct Record {
   std::array<std::uint64_t, 5> values{};
 
   bool operator==(const Record&) const = default;
-  std::string text() const { return fmt::format("  {:>8} {:<7} {:x}\n", cycle, what, fmt::join(values, " ")); }
+  std::string text() const { return fmt::format("{:>8} {:<7} {:x}", cycle, what, fmt::join(values, " ")); }
+  bool is_frequent() const { return what == "packet"; }
 };
 using Trace = std::vector<Record>;
 
@@ -92,30 +94,10 @@ struct Recording {
   RunResult result;
 };
 
-std::string excerpt(const char* heading, const Trace& trace, std::size_t first, std::size_t end) {
-  std::string text = heading;
-  for (std::size_t index = first; index < std::min(end, trace.size()); ++index) text += trace[index].text();
-  return text;
-}
-
-// Packets would crowd out all else, so only the last few are shown.
-std::string lead_up(const Trace& trace, std::size_t end) {
-  constexpr std::size_t kRecords = 24;
-  constexpr std::size_t kWithPackets = 4;
-  std::string text;
-  for (std::size_t index = end, shown = 0; index-- != 0 && shown < kRecords;) {
-    if (trace[index].what == "packet" && shown >= kWithPackets) continue;
-    text.insert(0, trace[index].text());
-    ++shown;
-  }
-  return text;
-}
-
 }  // namespace
 
 LockStep compare_socs(RunPlan plan, const SocConfig& expected, const SocConfig& found, Compared compared,
                       std::uint32_t evu_codes) {
-  constexpr std::size_t kAfter = 6;
   plan.config.soc = expected;
   const Recording first(plan, compared, evu_codes);
   plan.config.soc = found;
@@ -129,17 +111,10 @@ LockStep compare_socs(RunPlan plan, const SocConfig& expected, const SocConfig& 
   Cycle earliest = kNever;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     for (const auto& [cause, count] : first.cores[core].traps) outcome.traps[cause] += count;
-    const Trace& wanted = first.cores[core].trace;
-    const Trace& seen = second.cores[core].trace;
-    const auto [one, other] = std::ranges::mismatch(wanted, seen);
-    const Cycle cycle =
-        std::min(one != wanted.end() ? one->cycle : kNever, other != seen.end() ? other->cycle : kNever);
+    const auto [cycle, text] = first_divergence(first.cores[core].trace, second.cores[core].trace);
     if (cycle >= earliest) continue;
     earliest = cycle;
-    const std::size_t index = one - wanted.begin();
-    outcome.difference = fmt::format("core {} differs in cycle {}\n", core, cycle) + "both:\n" +
-                         lead_up(wanted, index) + excerpt("expected:\n", wanted, index, index + kAfter) +
-                         excerpt("found:\n", seen, index, index + kAfter);
+    outcome.difference = fmt::format("core {} differs in cycle {}\n{}", core, cycle, text);
   }
   return outcome;
 }
