@@ -74,6 +74,7 @@ function(vp_verilate name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_LINT" "TOP" "SOURCES;ARGS;OPT")
   set(sources "${PROJECT_SOURCE_DIR}/rtl/upstream.vlt" ${arg_SOURCES})
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  list(APPEND arg_ARGS "-I${CMAKE_CURRENT_SOURCE_DIR}")
   set(flags -O3 --unroll-count 256 --x-assign fast --x-initial fast --noassert --quiet ${arg_ARGS})
   add_library(${name} STATIC)
   verilate(${name} PREFIX V${arg_TOP} TOP_MODULE ${arg_TOP} DIRECTORY "${folder}" SOURCES ${sources}

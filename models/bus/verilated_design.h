@@ -2,6 +2,8 @@
 
 #include <verilated.h>
 
+#include <cstdlib>
+#include <string_view>
 #include <type_traits>
 
 #include "models/bus/verilated_tap.h"
@@ -9,10 +11,11 @@
 namespace vp {
 
 /// A Verilated design with `clk_i` and `rst_ni`, in a single-threaded context of its own. For wrappers' sources only.
+/// The assertions of rtl/vp_assert.svh are checked if the environment has VP_ASSERTIONS=1.
 template <typename Design>
 class VerilatedDesign {
  public:
-  VerilatedDesign() : design_(single_threaded(context_)), tap_(context_) {}
+  VerilatedDesign() : design_(configured(context_)), tap_(context_) {}
 
   Design* operator->() { return &design_; }
   const Design* operator->() const { return &design_; }
@@ -47,8 +50,11 @@ class VerilatedDesign {
     void reach(DesignTap::Moment /*moment*/) const {}
   };
 
-  static VerilatedContext* single_threaded(VerilatedContext& context) {
+  static VerilatedContext* configured(VerilatedContext& context) {
     context.threads(1);
+    const char* assertions = std::getenv("VP_ASSERTIONS");
+    const char* plusarg = assertions != nullptr && assertions == std::string_view("1") ? "+vp_assert" : "";
+    context.commandArgs(1, &plusarg);
     return &context;
   }
 

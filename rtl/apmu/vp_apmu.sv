@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // The central performance monitor: event ports, counters, timer, scratchpads and the processing element (PE).
 // docs/apmu.md is its reference. No output depends on an input of the same cycle.
 module vp_apmu
@@ -287,4 +289,13 @@ module vp_apmu
   assign manager_wdata_o  = pe_posted.wdata;
 
   assign idle_cycles_o = pe_idle && selector_idle && counters_idle && !bus_req_q ? before_reload : '0;
+
+  `VP_ASSERT(OneBusRequestAtATime, !(bus_req_i && bus_req_q))
+  `VP_ASSERT_STABLE(ManagerStable, manager_req_o, manager_done_i, pe_posted)
+  `VP_ASSERT(ClockStopsOnlyWhenIdle, cycles_i == 64'd1 || cycles_i <= idle_cycles_o)
+  `VP_ASSERT(IspmSizeIsLegal, $onehot(ispm_bytes_q) && ispm_bytes_q <= VP_ISPM_MAX_SIZE)
+  `VP_ASSERT(DspmSizeIsLegal, $onehot(dspm_bytes_q) && dspm_bytes_q <= VP_DSPM_MAX_SIZE)
+  `VP_ASSERT(RetiresOrTraps, !(pe_retired_o && pe_trapped_o))
+  `VP_ASSERT_INIT(MasksFitAWord, VP_NUM_COUNTERS <= $bits(word_t))
+  `VP_ASSERT_INIT(PortNumbersFitEventSel, VP_NUM_PORTS < 16)
 endmodule

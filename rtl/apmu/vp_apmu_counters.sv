@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // The counters with their pending bits and interrupt lines. The writers are listed in order of priority.
 module vp_apmu_counters
   import vp_pkg::*;
@@ -87,4 +89,14 @@ module vp_apmu_counters
     if (!rst_ni) irq_o <= '0;
     else irq_o <= irq_d;
   end
+
+  function automatic counter_mask_t top_bits();
+    for (int unsigned i = 0; i < VP_NUM_COUNTERS; i++) top_bits[i] = value_o[i][OverflowBit];
+  endfunction
+
+  `VP_ASSERT(OverflowIsTheTopBit, overflow_o == top_bits())
+  `VP_ASSERT(BusWaitsForABusyCounter, (bus_write_i & busy_o) == '0)
+  `VP_ASSERT(BusWritesOneCounter, $onehot0(bus_write_i))
+  `VP_ASSERT(PeWritesOneCounter, $onehot0(pe_write_i))
+  `VP_ASSERT(OneKindOfEvent, (plain_event_i & info_event_i) == '0)
 endmodule

@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // Sends each of the PE's loads and stores to the DSPM, the registers or the manager port. The last two go through a
 // register, and nothing else is granted until they are answered, so responses stay in order.
 module vp_pe_data_router
@@ -66,4 +68,8 @@ module vp_pe_data_router
       default:         rdata_o = manager_rdata_q;
     endcase
   end
+
+  `VP_ASSERT(OneAccessAtATime, $onehot0({dspm_req_o, registers_req_o, manager_req_o}))
+  `VP_ASSERT(RegistersAnswerARequest, !registers_served_i || registers_req_o)
+  `VP_ASSERT(ManagerAnswersARequest, !manager_done_i || manager_req_o)
 endmodule

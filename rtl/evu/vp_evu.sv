@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // The event unit of one core: four slots that each watch one event, and four PC milestones.
 module vp_evu
   import vp_pkg::*;
@@ -77,4 +79,9 @@ module vp_evu
       end
     end
   end
+
+  `VP_ASSERT(WriteHitsARegister, reg_write_bytes_i == '0 || 32'(reg_word_i) < NumWords)
+  `VP_ASSERT(MilestoneCodeIsFree, !events_i[VP_EVU_MILESTONE])
+  `VP_ASSERT_INIT(SlotsFitTheEventId, VP_EVU_NUM_SLOTS <= $bits(packet_o.id))
+  `VP_ASSERT_INIT(MilestonesFitThePage, Milestone0Word + 2 * VP_EVU_NUM_MILESTONES <= NumWords)
 endmodule

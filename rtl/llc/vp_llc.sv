@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // The last-level cache: 1 MiB in 16 ways, write-back. Work moves through it as descriptors, one per line:
 //
 //   AR splitter -+                         +-- hit path ------------------+         +- read unit  -> R
@@ -293,4 +295,21 @@ module vp_llc
   assign trace_read_error_o = reading.error;
   assign trace_flush_o      = writing.flush;
   assign trace_write_ends_o = write_done && writing.last;
+
+  `VP_ASSERT_STABLE(ArStable, ar_valid_i, ar_ready_o, {ar_id_i, ar_addr_i, ar_len_i, ar_size_i})
+  `VP_ASSERT_STABLE(AwStable, aw_valid_i, aw_ready_o, {aw_id_i, aw_addr_i, aw_len_i, aw_size_i})
+  `VP_ASSERT_STABLE(RStable, r_valid_o, r_ready_i, {r_id_o, r_data_o, r_resp_o, r_last_o})
+  `VP_ASSERT_STABLE(BStable, b_valid_o, b_ready_i, {b_id_o, b_resp_o})
+  `VP_ASSERT_STABLE(MemArStable, mem_ar_valid_o, mem_ar_ready_i,
+                    {mem_ar_id_o, mem_ar_addr_o, mem_ar_len_o, mem_ar_size_o})
+  `VP_ASSERT_STABLE(MemAwStable, mem_aw_valid_o, mem_aw_ready_i,
+                    {mem_aw_id_o, mem_aw_addr_o, mem_aw_len_o, mem_aw_size_o})
+  `VP_ASSERT_STABLE(MemWStable, mem_w_valid_o, mem_w_ready_i, {mem_w_data_o, mem_w_strb_o, mem_w_last_o})
+  `VP_ASSERT(ArBurstFits, !ar_valid_i || ar_len_i < 8'(MaxBurstBeats))
+  `VP_ASSERT(AwBurstFits, !aw_valid_i || aw_len_i < 8'(MaxBurstBeats))
+  `VP_ASSERT(MemoryAnswersInOrder, !mem_r_ready_o || mem_r_id_i == refilling.id)
+  `VP_ASSERT(OnePathTakesADescriptor, $onehot0({miss_enters, read_hit_take, write_hit_take}))
+  `VP_ASSERT(IdleHasNoTransfer,
+             !idle_o || !(r_valid_o || b_valid_o || mem_ar_valid_o || mem_aw_valid_o || mem_w_valid_o))
+  `VP_ASSERT_INIT(TypesFitTheGeometry, $bits(address_t) == 32 && NumSets == 2 ** $bits(set_t))
 endmodule

@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // The tag memory with the pseudo-LRU trees. An access takes three cycles: read, match, place.
 // After reset it tests the memory with two patterns and leaves it cleared, which takes three passes over the sets.
 module vp_llc_directory
@@ -102,4 +104,13 @@ module vp_llc_directory
     end
     if (!rst_ni) {pass_q, checked_pass_q, test_set_q, failures_o} <= '0;
   end
+
+  function automatic ways_t ways_with_tag();
+    for (int way = 0; way < NumWays; way++) ways_with_tag[way] = row_q.valid[way] && row_q.tags[way] == tag_i;
+  endfunction
+
+  `VP_ASSERT(LineInOneWay, !match_i || $onehot0(ways_with_tag()))
+  `VP_ASSERT(DirtyLinesAreValid, !match_i || (row_q.dirty & ~row_q.valid) == '0)
+  `VP_ASSERT(VictimIsPermitted, !miss_o || permitted_i[way_o])
+  `VP_ASSERT(NoAccessDuringSelfTest, ready_o || !(read_i || match_i || place_i))
 endmodule

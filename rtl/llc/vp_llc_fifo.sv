@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // A queue. An item can leave from the cycle after its push.
 module vp_llc_fifo #(
   parameter type         item_t = logic,
@@ -33,4 +35,8 @@ module vp_llc_fifo #(
       tail_q <= '0;
     end
   end
+
+  `VP_ASSERT(NoOverflow, !(push_i && full_o) || pop_i)
+  `VP_ASSERT(NoUnderflow, !pop_i || valid_o)
+  `VP_ASSERT_INIT(DepthIsAPowerOfTwo, Depth >= 2 && Depth == 2 ** IndexWidth)
 endmodule

@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // Which lines have a descriptor under way. It is a counting Bloom filter, so a free line can look locked.
 module vp_llc_lock_box
   import vp_llc_pkg::*;
@@ -47,4 +49,12 @@ module vp_llc_lock_box
     end
     if (!rst_ni) counts_q <= '0;
   end
+
+  function automatic logic looks_locked(line_t line);
+    looks_locked = 1'b1;
+    for (int hash = 0; hash < NumHashes; hash++) looks_locked &= counts_q[bucket_of(line, hash)] != '0;
+  endfunction
+
+  `VP_ASSERT(ReadUnlocksALockedLine, !unlock_i[ReadUnit] || looks_locked(unlock_line_i[ReadUnit]))
+  `VP_ASSERT(WriteUnlocksALockedLine, !unlock_i[WriteUnit] || looks_locked(unlock_line_i[WriteUnit]))
 endmodule

@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // Counts the descriptors on the miss path, which is too short to overflow a counter.
 module vp_llc_miss_counters (
   input  logic       clk_i,
@@ -30,4 +32,7 @@ module vp_llc_miss_counters (
     end
     if (!rst_ni) {by_id_q, writes_q, all_q} <= '0;
   end
+
+  `VP_ASSERT(NoOverflow, !enter_i || all_q != '1)
+  `VP_ASSERT(NoUnderflow, !leave_i || by_id_q[leave_id_i] != '0)
 endmodule

@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // Cuts the bursts of AR or AW at the ends of lines. The first descriptor is offered in the cycle of the handshake.
 module vp_llc_splitter
   import vp_llc_pkg::*;
@@ -64,4 +66,6 @@ module vp_llc_splitter
       outstanding_q <= '0;
     end
   end
+
+  `VP_ASSERT(ResponseHasARequest, !retire_i || outstanding_q != '0)
 endmodule

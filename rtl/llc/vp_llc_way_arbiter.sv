@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // A round robin for each way. The unit that wins a way keeps it for all beats of its descriptor.
 module vp_llc_way_arbiter
   import vp_llc_pkg::*;
@@ -32,4 +34,16 @@ module vp_llc_way_arbiter
     end
     if (!rst_ni) first_q <= '0;
   end
+
+  function automatic logic two_units_share_a_way();
+    logic [NumUnits-1:0] users = grant_o | holds_i;
+    for (int unit = 0; unit < NumUnits; unit++) begin
+      for (int rival = 0; rival < unit; rival++) begin
+        if (users[unit] && users[rival] && way_i[unit] == way_i[rival]) return 1;
+      end
+    end
+    return 0;
+  endfunction
+
+  `VP_ASSERT(OneUnitPerWay, !two_units_share_a_way())
 endmodule

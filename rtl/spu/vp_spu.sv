@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // The AXI4 snooping unit. It only observes its link. A trigger in cycle t gives a packet in t + 2 if nothing competes.
 module vp_spu
   import vp_pkg::*;
@@ -133,4 +135,12 @@ module vp_spu
       packet_o   <= next_packet_o;
     end
   end
+
+  `VP_ASSERT_STABLE(ArStable, ar_valid_i, ar_ready_i, {ar_id_i, ar_addr_i, ar_len_i, ar_size_i})
+  `VP_ASSERT_STABLE(AwStable, aw_valid_i, aw_ready_i, {aw_id_i, aw_addr_i, aw_len_i, aw_size_i})
+  `VP_ASSERT_STABLE(RStable, r_valid_i, r_ready_i, r_id_i)
+  `VP_ASSERT_STABLE(BStable, b_valid_i, b_ready_i, b_id_i)
+  `VP_ASSERT(WinnerHasAPacket, idle_o || queued[winner])
+  `VP_ASSERT(ClockStopsOnlyWhenIdle, cycles_i == stamp_t'(1) || idle_o)
+  `VP_ASSERT_INIT(EventsAreAPowerOfTwo, NumEvents == 2 ** $clog2(NumEvents))
 endmodule

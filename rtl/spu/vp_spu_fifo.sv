@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // Queues the packets of one event type. A packet that finds it full is dropped, even in the cycle of a pop.
 module vp_spu_fifo
   import vp_pkg::*;
@@ -35,4 +37,8 @@ module vp_spu_fifo
   always_ff @(posedge clk_i) begin
     if (accept_o) slots_q[tail_q[IndexWidth-1:0]] <= packet_i;
   end
+
+  `VP_ASSERT(NoOverflow, tail_q - head_q <= (IndexWidth + 1)'(FifoDepth))
+  `VP_ASSERT(NoUnderflow, !pop_i || valid_o)
+  `VP_ASSERT_INIT(DepthIsAPowerOfTwo, FifoDepth >= 2 && FifoDepth == 2 ** IndexWidth)
 endmodule

@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // Remembers the open requests of one direction, oldest first. Both ports see the table as it was at the start of the
 // cycle: a request that finds it full is not tracked, and a response cannot retire a request of the same cycle.
 module vp_spu_table
@@ -64,4 +66,7 @@ module vp_spu_table
     end
     if (track) entries_q[kept] <= '{in_dram: request_in_dram_i, id: request_id_i, stamp: now_i};
   end
+
+  `VP_ASSERT(NoOverflow, used_q <= index_t'(TableEntries))
+  `VP_ASSERT(RetiresAnOpenRequest, !found_o || oldest < used_q)
 endmodule

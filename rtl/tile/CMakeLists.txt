@@ -11,5 +11,5 @@ vp_verilate(vp_tile_rtl TOP vp_tile
           "${CMAKE_CURRENT_SOURCE_DIR}/vp_snoop_controller.sv"
           "${CMAKE_CURRENT_SOURCE_DIR}/lzc.sv" "${CMAKE_CURRENT_SOURCE_DIR}/sram.sv"
           "${PROJECT_SOURCE_DIR}/rtl/evu/vp_evu.sv" "${CMAKE_CURRENT_SOURCE_DIR}/vp_tile.sv"
-  ARGS ${cva6_args} "-I${CMAKE_CURRENT_SOURCE_DIR}" -fno-dfg -fno-ico-change-detect
+  ARGS ${cva6_args} -fno-dfg -fno-ico-change-detect
   OPT -O2)

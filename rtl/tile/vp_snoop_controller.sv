@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // Answers snoops from CVA6's data cache. It shares the miss handler's port to the memories, so it yields to that and
 // goes before loads and stores.
 //
@@ -99,4 +101,8 @@ module vp_snoop_controller
       if (sent_i) {writing_back_o, sent_line_q} <= {1'b1, victim};
     end
   end
+
+  `VP_ASSERT_STABLE(SnoopStable, snoop_i.valid, answer_o.valid, {snoop_i.invalidate, snoop_i.line})
+  `VP_ASSERT(LineInOneWay, $onehot0(way))
+  `VP_ASSERT(OneWriteBackAtATime, !(sent_i && writing_back_o) || written_i)
 endmodule

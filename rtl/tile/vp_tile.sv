@@ -1,3 +1,5 @@
+`include "../vp_assert.svh"
+
 // One core: upstream CVA6 with its L1 caches, and our EVU.
 //
 // Every input passes a register, so the model sets the inputs of cycle t, gives one clock edge, and reads the outputs of
@@ -228,4 +230,11 @@ module vp_tile
     .reg_rdata_o      (evu_rdata_o),
     .packet_o         (evu_packet_o)
   );
+
+  `VP_ASSERT_STABLE(ArStable, ar_valid_o, axi_resp_q.ar_ready, {ar_id_o, ar_addr_o, ar_len_o, ar_size_o, ar_lock_o})
+  `VP_ASSERT_STABLE(AwStable, aw_valid_o, axi_resp_q.aw_ready, {aw_id_o, aw_addr_o, aw_len_o, aw_size_o, aw_atop_o})
+  `VP_ASSERT(CommitsInOrder, commit_o != 2'b10)
+  `VP_ASSERT(CommitsOrTraps, !(commit_o[0] && trap_o))
+  `VP_ASSERT(StoreIsACommit, !store_o || commit_o[0])
+  `VP_ASSERT(ClockStopsOnlyWhenStill, !core_rst_ni || slept_i == '0 || !moving_o)
 endmodule

@@ -1,0 +1,1 @@
+vp_test(assertions_test vp_llc_rtl)
