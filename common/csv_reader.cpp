@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/csv_cells.h"
+#include "common/csv.h"
 #include "common/number.h"
 #include "common/suggest.h"
 #include "common/text.h"

@@ -14,7 +14,7 @@ using ToolCommand = std::vector<std::string>;
 struct ProcessOptions {
   /// For the error if it cannot be started.
   std::string hint{};
-  /// NAME=VALUE, in place of ours. "NAME=" or "NAM" leaves out all of ours that begin so.
+  /// NAME=VALUE, in place of ours. One with no value is a prefix: those of ours that begin so are left out.
   std::vector<std::string> variables{};
   /// In a group of its own, Ctrl-C does not reach it.
   bool has_own_group = false;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "common/csv_cells.h"
+#include "common/csv.h"
 #include "common/number.h"
 #include "common/scan.h"
 #include "common/text.h"

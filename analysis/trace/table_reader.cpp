@@ -9,7 +9,7 @@
 #include "analysis/trace/no_counters.h"
 #include "analysis/trace/table_workloads.h"
 #include "analysis/trace/warnings.h"
-#include "common/csv_cells.h"
+#include "common/csv.h"
 #include "common/number.h"
 #include "common/scan.h"
 #include "common/text.h"

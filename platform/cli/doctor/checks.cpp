@@ -8,8 +8,10 @@
 
 #include "common/data_dir.h"
 #include "common/digest.h"
+#include "common/process.h"
+#include "common/scratch_folder.h"
 #include "common/text.h"
-#include "platform/cli/doctor/sandbox.h"
+#include "common/whole_file.h"
 #include "platform/guest/build_cache.h"
 #include "platform/guest/compiler.h"
 #include "platform/report/html/page.h"
@@ -37,6 +39,36 @@ constexpr const char* kFirmware = R"(#include <vp/pe.h>
 static void start(struct VpComponent* self) {}
 VP_COMPONENT(idle, 1) = {.on_start = start};
 )";
+
+std::string first_line(std::string_view text) {
+  constexpr std::size_t kLongest = 300;
+  text = trim(text);
+  return printable(text.substr(0, text.find('\n')), kLongest);
+}
+
+/// A scratch folder in which to try programs. A failure throws, with the line of their output that best tells why.
+class Sandbox {
+ public:
+  std::string path(std::string_view name) const { return folder_.path() / name; }
+
+  std::string write(std::string_view name, std::string_view content) const {
+    write_whole_file(path(name), content);
+    return path(name);
+  }
+
+  /// Returns all that the command printed. The cache is empty, so that vp has to compile.
+  std::string run(const ToolCommand& command) const {
+    constexpr std::string_view kMark = "error: ";
+    const ProcessOutput printed = run_process(command, {.variables = {"VP_CACHE_DIR=" + path("cache")}});
+    if (printed.succeeded) return printed.out;
+    const std::size_t mark = printed.out.find(kMark);
+    const std::string reason = first_line(printed.out.substr(mark == std::string::npos ? 0 : mark + kMark.size()));
+    throw std::runtime_error(reason.empty() ? command.front() + " failed" : reason);
+  }
+
+ private:
+  ScratchFolder folder_;
+};
 
 void require_file(const fs::path& file) {
   if (read_bytes(file).empty()) throw std::runtime_error("cannot read " + file.string());
@@ -80,10 +112,11 @@ std::string try_library() {
 
 void simulate_program(const char* fidelity, const ToolCommand& options, const char* expected_file) {
   const Sandbox sandbox;
-  ToolCommand arguments = {"--program", sandbox.write("check.c", kProgram), "--out", sandbox.path("out"), "--quiet"};
+  ToolCommand arguments = {program_file(), "--program",         sandbox.write("check.c", kProgram),
+                           "--out",        sandbox.path("out"), "--quiet"};
   arguments.insert(arguments.end(), {"--pe", sandbox.write("idle.c", kFirmware), "--fidelity", fidelity});
   arguments.insert(arguments.end(), options.begin(), options.end());
-  if (sandbox.run_vp(arguments).find("product 42") == std::string::npos) {
+  if (sandbox.run(arguments).find("product 42") == std::string::npos) {
     throw std::runtime_error("a small program gave the wrong answer");
   }
   require_file(fs::path(sandbox.path("out")) / expected_file);
@@ -101,7 +134,8 @@ std::string try_waves(const char* fidelity) {
 
 std::string try_graphviz() {
   const Sandbox sandbox;
-  sandbox.run_vp({"cone", "draw", data_dir() / "analysis/models/tutorial.fdl", "-o", sandbox.path("model.svg")});
+  sandbox.run(
+      {program_file(), "cone", "draw", data_dir() / "analysis/models/tutorial.fdl", "-o", sandbox.path("model.svg")});
   require_file(sandbox.path("model.svg"));
   return "'vp cone draw' makes SVG";
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include <algorithm>
 #include "common/input_error.h"
 #include "common/text.h"
 #include "platform/cli/doctor/checks.h"
@@ -20,40 +21,35 @@ missing and the fix, with Debian's names for packages, and changes nothing.
 Exit codes: 0 all that is required works, 1 something required is missing.
 )";
 
-class Examination {
- public:
-  explicit Examination(std::ostream& out) : out_(out) {}
-
-  void run(const doctor::Check& check) {
-    for (const std::string& need : check.needs) {
-      if (!blamed_.contains(need)) continue;
-      blamed_[check.name] = blamed_[need];
-      show("untried", check.name, "needs: " + blamed_[need]);
-      return;
+/// Returns the required checks that failed.
+std::vector<std::string> examine(const std::vector<doctor::Check>& checks, std::ostream& out) {
+  const auto show = [&out](std::string_view state, std::string_view name, std::string_view detail) {
+    out << fmt::format("  {:<9}{:<21}{}\n", state, name, detail) << std::flush;
+  };
+  // For each check that did not pass, the one that failed.
+  std::map<std::string, std::string> blamed;
+  std::vector<std::string> missing;
+  std::optional<bool> section;
+  for (const doctor::Check& check : checks) {
+    if (section != check.required) out << (check.required ? "Required to run\n" : "Optional\n");
+    section = check.required;
+    const auto need = std::ranges::find_if(check.needs, [&](const std::string& name) { return blamed.contains(name); });
+    if (need != check.needs.end()) {
+      blamed[check.name] = blamed[*need];
+      show("untried", check.name, "needs: " + blamed[*need]);
+      continue;
     }
     try {
       show("ok", check.name, check.run());
     } catch (const std::exception& error) {
-      blamed_[check.name] = check.name;
-      if (check.required) missing_.push_back(check.name);
+      blamed[check.name] = check.name;
+      if (check.required) missing.push_back(check.name);
       show(check.required ? "MISSING" : "absent", check.name, error.what());
       show("", "", "fix: " + check.fix);
     }
   }
-
-  /// The required checks that failed.
-  const std::vector<std::string>& missing() const { return missing_; }
-
- private:
-  void show(std::string_view state, std::string_view name, std::string_view detail) {
-    out_ << fmt::format("  {:<9}{:<21}{}\n", state, name, detail) << std::flush;
-  }
-
-  std::ostream& out_;
-  /// For each check that did not pass, the one that failed.
-  std::map<std::string, std::string> blamed_;
-  std::vector<std::string> missing_;
-};
+  return missing;
+}
 
 }  // namespace
 
@@ -66,18 +62,12 @@ ExitCode doctor_command(const Arguments& arguments, const Context& context) {
     throw InputError("unexpected argument " + in_quotes(arguments.front()), {.hint = "'vp doctor' takes no arguments"});
   }
 
-  Examination examination(context.out);
-  std::optional<bool> section;
-  for (const doctor::Check& check : doctor::all_checks(context.simulator.has_rtl)) {
-    if (section != check.required) context.out << (check.required ? "Required to run\n" : "Optional\n");
-    section = check.required;
-    examination.run(check);
-  }
-  if (examination.missing().empty()) {
+  const std::vector<std::string> missing = examine(doctor::all_checks(context.simulator.has_rtl), context.out);
+  if (missing.empty()) {
     context.out << "\nAll that a run requires works.\n";
     return ExitCode::kOk;
   }
-  context.out << fmt::format("\nRequired, and missing: {}.\n", fmt::join(examination.missing(), ", "));
+  context.out << fmt::format("\nRequired, and missing: {}.\n", fmt::join(missing, ", "));
   return ExitCode::kAnswerIsNo;
 }
 

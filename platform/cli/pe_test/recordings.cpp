@@ -106,7 +106,7 @@ TestCase read_regulator_log(CsvReader& csv, ClockRatio pe_clock) {
       commanded[core] = true;
     }
     // A core makes requests while it starts. If they put it in debt and it was not halted, it had no handler yet.
-    if (!commanded[core] && logged->row.level < 0) test.ready_from[core] = poll + gap / 2;
+    if (!commanded[core] && csv.cell("token").starts_with('-')) test.ready_from[core] = poll + gap / 2;
     test.last_cycle = std::max(test.last_cycle, answer.to);
   }
   if (test.last_cycle == 0) csv.fail_file("the recording has no rows", "record a longer run");

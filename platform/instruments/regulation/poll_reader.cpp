@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <string_view>
 #include "common/text.h"
 
 namespace vp {
@@ -20,14 +21,13 @@ PollReader::PollReader(CsvReader& csv, std::vector<std::string> needed, const ch
   }
 }
 
-std::uint64_t PollReader::number(std::string_view column, std::uint64_t most) const {
-  if (const std::optional<std::uint64_t> value = csv_.number(column, most)) return *value;
-  return std::ranges::count(needed_, column) != 0 ? csv_.required_number(column, most) : 0;
-}
-
 std::optional<LoggedPoll> PollReader::next() {
   constexpr std::uint64_t kLargest = std::uint64_t{1} << 53;
   if (!csv_.next_row()) return std::nullopt;
+  const auto needs = [this](std::string_view column) { return std::ranges::count(needed_, column) != 0; };
+  const auto number = [&](const char* column, std::uint64_t most) {
+    return needs(column) ? csv_.required_number(column, most) : 0;
+  };
   LoggedPoll poll{number("iter", UINT32_MAX), number("cycle", kLargest),
                   static_cast<unsigned>(number("core", VP_NUM_CORES - 1))};
   auto* requests = poll.row.requests.data();
@@ -41,7 +41,7 @@ std::optional<LoggedPoll> PollReader::next() {
     csv_.fail(decision, "unknown decision " + in_quotes(decision), "use H, R or -");
   }
   const std::string_view token = csv_.cell("token");
-  poll.row.level = token.starts_with('-')
+  poll.row.level = needs("token") && token.starts_with('-')
                        ? -static_cast<std::int64_t>(csv_.to_number(token.substr(1), "token", kLargest))
                        : static_cast<std::int64_t>(number("token", kLargest));
   return poll;

@@ -5,13 +5,12 @@
 #include <string>
 #include <vector>
 
-#include <string_view>
 #include "common/csv_reader.h"
 #include "platform/instruments/regulation/poll_table.h"
 
 namespace vp {
 
-/// A row of regulator.csv. What the file does not tell is 0: the board's own log, with no `core`, is core 0's.
+/// A row of regulator.csv. What is not read is 0: the board's own log, with no `core`, is core 0's.
 struct LoggedPoll {
   std::uint64_t number = 0;
   Cycle cycle = 0;
@@ -25,15 +24,13 @@ const std::vector<std::string>& poll_columns();
 /// Reads regulator.csv, or a table with some of its columns. Throws InputError.
 class PollReader {
  public:
-  /// Each row must have the `needed` columns. `hint` is for a header that lacks one.
+  /// It reads the decision and the `needed` columns. `hint` is for a header that lacks one.
   PollReader(CsvReader& csv, std::vector<std::string> needed, const char* hint);
 
   /// None at the end. After an error it goes on with the next row.
   std::optional<LoggedPoll> next();
 
  private:
-  std::uint64_t number(std::string_view column, std::uint64_t most) const;
-
   CsvReader& csv_;
   std::vector<std::string> needed_;
 };

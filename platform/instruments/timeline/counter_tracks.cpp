@@ -70,7 +70,7 @@ void CounterTracks::draw_tokens(Cycle end, const std::filesystem::path& regulato
   const CycleWindow shown{canvas_.window.from, std::clamp(end, canvas_.window.from, canvas_.window.to)};
   ForEachCore<Cycle> next{};
   CsvReader csv(regulator_log, poll_columns(), "");
-  PollReader polls(csv, {}, "");
+  PollReader polls(csv, {"cycle", "core", "token"}, "");
   while (const std::optional<LoggedPoll> poll = polls.next()) {
     if (!shown.contains(poll->cycle) || poll->cycle < next[poll->core]) continue;
     next[poll->core] = poll->cycle + (shown.to - shown.from) / kMostPoints;

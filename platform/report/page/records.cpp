@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "common/counted.h"
-#include "common/csv_cells.h"
+#include "common/csv.h"
 #include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
 

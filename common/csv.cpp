@@ -1,4 +1,4 @@
-#include "common/csv_cells.h"
+#include "common/csv.h"
 
 #include <fmt/core.h>
 
@@ -24,6 +24,14 @@ std::size_t closing_quote(std::string_view row, std::size_t opening) {
 }
 
 }  // namespace
+
+std::string csv_text(std::string_view text) {
+  const bool is_formula = text.find_first_of("=+-@\t\r") == 0;
+  std::string cell = is_formula ? "'" : "";
+  for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
+  // Spreadsheets also split at semicolons and tabs, depending on the locale.
+  return text.find_first_of(",;\t\"\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+}
 
 bool split_cells(std::string_view row, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
