@@ -1,7 +1,7 @@
 // Touches each kind of signal: known stores, a counter that overflows, a trap, and a nap on the timer.
 #include <unistd.h>
 
-#include "../../../run/guests/monitor.h"
+#include "../../../sim/guests/monitor.h"
 
 static volatile uint64_t lines[6][8];
 
