@@ -22,7 +22,6 @@ Simulation::Simulation(const RunPlan& plan, std::filesystem::path folder, RunLis
                                   soc.clock.stop();
                                 }}),
       console_file_(this->folder / kConsoleFile) {
-  start_logs(plan.config.debug.log, plan.config.debug.run_name);
   harts.reserve(VP_NUM_CORES);
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     Tile& tile = soc.core(hart).tile;
@@ -37,6 +36,7 @@ Simulation::Simulation(const RunPlan& plan, std::filesystem::path folder, RunLis
     if (auto instrument = spec.attach ? spec.attach(*this) : nullptr) instruments_.push_back(std::move(instrument));
   }
   if (this->listener.attach) this->listener.attach(soc);
+  start_logs(plan.config.debug.log, plan.config.debug.run_name);
   soc.clock.elaborate();
 
   if (plan.boot_rom) soc.poke32(VP_LLC_CACHED_END, VP_BOARD_CACHED_END);
