@@ -1,10 +1,6 @@
 #include "models/monitor/factory.h"
 
 #include "models/bus/pairing.h"
-#include "models/monitor/fast/fast_apmu.h"
-#include "models/monitor/fast/fast_spu.h"
-#include "models/monitor/rtl/verilated_apmu.h"
-#include "models/monitor/rtl/verilated_spu.h"
 
 namespace vp {
 

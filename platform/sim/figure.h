@@ -24,7 +24,7 @@ enum class Shown {
 
 /// The one declaration of a field of a run in results.json.
 struct FigureSpec {
-  /// Such as "cores[*].regulation.halts". A * stands for any index or name.
+  /// Such as "cores[*].measured.llc_reads". A * stands for any index or name.
   std::string path;
   /// For the manual, which leaves out a figure without one.
   std::string about{};

@@ -8,9 +8,9 @@
 
 namespace vp {
 
-/// Of a path such as "cores[1].regulation". Its names have no dots.
+/// Of a path such as "cores[1].measured". Its names have no dots.
 Json::json_pointer json_pointer_of(std::string_view path);
-/// "cores[1].regulation", for 1 and "regulation".
+/// "cores[1].measured", for 1 and "measured".
 std::string core_path(unsigned core, std::string_view name);
 /// Each number in `json`, by its path.
 std::map<std::string, double> numbers_in(const Json& json);

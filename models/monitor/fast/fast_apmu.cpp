@@ -1,9 +1,8 @@
-#include "models/monitor/fast/fast_apmu.h"
-
 #include <algorithm>
 #include <bit>
 #include <limits>
 
+#include "models/monitor/factory.h"
 #include "models/monitor/fast/register_map.h"
 #include "models/monitor/fast/spin_finder.h"
 

@@ -1,8 +1,7 @@
-#include "models/monitor/fast/fast_spu.h"
-
 #include <algorithm>
 #include <array>
 #include <bit>
+#include "models/monitor/factory.h"
 
 namespace vp {
 namespace {

@@ -1,5 +1,3 @@
-#include "models/monitor/rtl/verilated_apmu.h"
-
 #include <Vvp_apmu.h>
 #include <Vvp_apmu__Dpi.h>
 
@@ -7,6 +5,7 @@
 
 #include "models/bus/verilated_design.h"
 #include "models/isa/encoding.h"
+#include "models/monitor/factory.h"
 
 namespace vp {
 namespace {

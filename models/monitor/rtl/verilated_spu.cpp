@@ -1,10 +1,9 @@
-#include "models/monitor/rtl/verilated_spu.h"
-
 #include <Vvp_spu.h>
 
 #include <bit>
 
 #include "models/bus/verilated_design.h"
+#include "models/monitor/factory.h"
 #include "models/monitor/rtl/link_pins.h"
 
 namespace vp {

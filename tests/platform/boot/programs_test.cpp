@@ -1,7 +1,6 @@
 // The three programs of firmware/board, against the simulator's own tallies.
 #include "common/text.h"
 #include "platform/instruments/regulation/regulation_result.h"
-#include "platform/instruments/regulation/requests.h"
 #include "tests/platform/boot/board_run.h"
 
 namespace vp::test {
@@ -46,7 +45,11 @@ class CallTally final : public CoreObserver {
     if (commit.pc != entry_ && commit.pc != exit_) return;
     if (commit.pc == entry_) calls.emplace_back();
     const double sign = commit.pc == entry_ ? -1 : 1;
-    const CoreTally tally = requests_of(*soc_, 0);
+    const auto& traffic = soc_->core(0).tally.counts();
+    const CoreTally tally = {.llc_reads = traffic.requests[kRead],
+                             .llc_writes = traffic.requests[kWrite],
+                             .mem_reads = soc_->memory_tally.requests(0, kRead),
+                             .mem_writes = soc_->memory_tally.requests(0, kWrite)};
     const std::array counts = {tally.llc_reads, tally.llc_writes, tally.mem_reads, tally.mem_writes};
     Call& call = calls.back();
     call.cycles += sign * static_cast<double>(now);
