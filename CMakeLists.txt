@@ -22,6 +22,7 @@ if(CCACHE)
 endif()
 
 include(cmake/Targets.cmake)
+include(cmake/Plugins.cmake)
 
 add_subdirectory(common)
 add_subdirectory(analysis)

@@ -61,8 +61,12 @@ install(CODE "vp_drop_lto_code([[${CMAKE_OBJCOPY}]] lib/apmu-vp [[${VP_MODELS_AR
 # The headers that are left out need Verilator's.
 install(DIRECTORY analysis common models DESTINATION include/apmu-vp FILES_MATCHING PATTERN *.h
         PATTERN rtl EXCLUDE PATTERN verilated_* EXCLUDE PATTERN analysis/models EXCLUDE)
-install(DIRECTORY platform/soc DESTINATION include/apmu-vp/platform FILES_MATCHING PATTERN *.h)
-install(FILES firmware/sdk/include/vp/regs.h DESTINATION include/apmu-vp/firmware/sdk/include/vp)
+foreach(folder IN LISTS VP_PLUGIN_HEADER_FOLDERS)
+  install(DIRECTORY platform/${folder}/ DESTINATION include/apmu-vp/platform/${folder} FILES_MATCHING PATTERN *.h)
+endforeach()
+install(FILES "${VP_INTERFACE_HEADER}" DESTINATION include/apmu-vp/platform/instruments/plugins)
+install(FILES firmware/sdk/include/vp/boot_regs.h firmware/sdk/include/vp/regs.h
+        DESTINATION include/apmu-vp/firmware/sdk/include/vp)
 
 include(CMakePackageConfigHelpers)
 configure_file(cmake/apmu-vp-config.cmake.in package/apmu-vp-config.cmake @ONLY)

@@ -15,9 +15,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf, graphviz")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gtkwave)
-# After the first two, what a project needs to link the libraries.
+# After the first two, what a project needs to link the libraries or to build a plug-in.
 set(suggested gdb-multiarch slurm-client
-              cmake g++ pkg-config libfmt-dev libglpk-dev libgmp-dev libicu-dev libspdlog-dev libsystemc-dev libxxhash-dev)
+              cmake g++ pkg-config libfmt-dev libglpk-dev libgmp-dev libicu-dev libspdlog-dev libsystemc-dev libxxhash-dev
+              nlohmann-json3-dev verilator)
 list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 
 include(CPack)

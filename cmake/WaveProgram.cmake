@@ -25,5 +25,6 @@ target_link_libraries(vp-wave PRIVATE ${wrappers} vp_tile_rtl_traced vp_llc_rtl_
 target_compile_definitions(vp-wave PRIVATE VP_TRACES_RTL)
 target_compile_options(vp-wave PRIVATE -O0)
 target_link_options(vp-wave PRIVATE -fno-lto)
+vp_export_to_plugins(vp-wave)
 # The linter reads each source once, with the plain designs' headers.
 set_target_properties(vp-wave ${wrappers} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

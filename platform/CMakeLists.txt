@@ -8,6 +8,7 @@ set(features
   workloads/stitch
   workloads/paging
   workloads/stressor
+  instruments/plugins  # First, so that the others find their blocks.
   instruments/regulation
   instruments/profile
   instruments/sampler

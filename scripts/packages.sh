@@ -11,7 +11,9 @@ run_packages=(
 )
 wave_packages=(gtkwave)
 deb_packages=(dpkg-dev file)
-test_packages=(chromium gdb-multiarch libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev make qemu-user strace)
+test_packages=(
+  chromium gdb-multiarch libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev make qemu-user strace verilator
+)
 lint_packages=(clang-format clang-tidy git shellcheck)
 fuzz_packages=(clang libclang-rt-14-dev)
 # Only for scripts/test-slurm, on top of test. The daemons are named so that set-up knows which of them it has brought.

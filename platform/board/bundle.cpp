@@ -16,6 +16,7 @@
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/guest/raw_image.h"
 #include "platform/instruments/pe_log/log_format.h"
+#include "platform/instruments/plugins/load.h"
 #include "platform/instruments/regulation/tokens.h"
 #include "platform/instruments/sampler/sample_config.h"
 #include "platform/scenario/fidelity.h"
@@ -117,6 +118,10 @@ class BundlePlanner {
   }
 
   void use_boards_hardware() {
+    if (const std::vector<std::string> plugins = plugins_of(run_.config); !plugins.empty()) {
+      throw InputError(fmt::format("the run has the plug-in '{}', and the board does not", plugins.front()),
+                       {.hint = fmt::format("leave it out with --set plugins.{}.library=", plugins.front())});
+    }
     RunConfig board = run_.config;
     board.soc = {};
     run_.config.soc.apmu.errata = board.soc.apmu.errata = true;

@@ -12,7 +12,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/cli/option_readers.h"
-#include "platform/soc/topology.h"
+#include "platform/sim/registry.h"
 
 namespace vp {
 namespace {
@@ -59,7 +59,7 @@ void check_logged_blocks(const std::vector<LogSetting>& settings, const Experime
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) blocks.insert(fmt::format("evu{}", core));
   // A plug-in's block has the name of its range.
   for (const ResolvedRun& run : experiment.runs) {
-    const Topology topology = topology_of(run.config.soc);
+    const Topology topology = topology_of(run.config);
     for (const AddressRange& range : topology.ranges()) {
       if (std::ranges::count(board_topology().ranges(), range.name, &AddressRange::name) == 0)
         blocks.insert(range.name);

@@ -9,6 +9,7 @@
 #include "common/stop_signals.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/instruments/plugins/load.h"
 
 namespace vp {
 namespace {
@@ -24,6 +25,24 @@ constexpr std::array kCommands = {
     Command{"cone", "Test counter data against a model of the hardware", cone_command},
     Command{"doctor", "Try the tools that vp needs, and name what is missing", doctor_command},
 };
+
+// Before any file is read, which may name another library. The last --set wins.
+void load_plugins_set_in(const Arguments& arguments) {
+  for (std::size_t index = arguments.size(); index-- > 0;) {
+    std::string_view assignment = arguments[index];
+    if (assignment.starts_with("--set=")) {
+      assignment.remove_prefix(assignment.find('=') + 1);
+    } else if (index == 0 || arguments[index - 1] != "--set") {
+      continue;
+    }
+    const std::size_t equals = assignment.find('=');
+    const auto plugin = plugin_of_library_key(trim(assignment.substr(0, equals)));
+    if (!plugin || equals == std::string_view::npos) continue;
+    const Origin origin{.option = fmt::format("--set {}", assignment)};
+    load_plugin(*plugin, std::get<std::string>(kLibrary.parse("library", assignment.substr(equals + 1), origin)),
+                origin);
+  }
+}
 
 ExitCode run_named_command(const Arguments& arguments, const Context& context) {
   if (arguments.empty() || arguments.front() == "help") return run_command({"--help"}, context);
@@ -44,6 +63,7 @@ ExitCode run_named_command(const Arguments& arguments, const Context& context) {
 
 ExitCode dispatch(const Arguments& arguments, const Context& context) {
   try {
+    load_plugins_set_in(arguments);
     const ExitCode code = run_named_command(arguments, context);
     if (context.out.flush()) return code;
     context.err << "vp: error: cannot write to standard output\n";

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/job_pool.h"
+#include "platform/instruments/plugins/load.h"
 #include "platform/report/results_json.h"
 #include "platform/sim/run.h"
 
@@ -44,6 +45,11 @@ struct Task {
     if (outcome.result) result = decode_result(*outcome.result);
     fault = outcome.fault;
     timed_out = outcome.timed_out;
+    if (result || timed_out) return;
+    for (const std::string& plugin : plugins_of(config)) {
+      const std::string suspect = "\n  the cause may be in the plug-in '" + plugin + "'";
+      if (fault.find(suspect) == std::string::npos) fault += suspect;  // A Slurm job has said so already.
+    }
   }
 };
 

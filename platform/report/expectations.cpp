@@ -39,7 +39,7 @@ void check_metric(const Metric& metric, const Origin& origin, const Experiment& 
     if (run != nullptr) check_function(metric, origin, *run);
     return;
   }
-  const std::vector<std::string> paths = metric_paths();
+  const std::vector<std::string> paths = metric_paths(run != nullptr ? run->config : experiment.base);
   if (std::find(paths.begin(), paths.end(), metric.path) == paths.end()) {
     origin.fail("a run has no numeric result " + in_quotes(metric.path), did_you_mean(metric.path, paths),
                 {manual_page("results.md") + " lists the fields of a run in results.json"});
@@ -131,7 +131,8 @@ std::vector<std::string> skip_notices(const Report& report) {
   return notices;
 }
 
-std::vector<std::string> metric_paths() {
+std::vector<std::string> metric_paths(const RunConfig& config) {
+  const Topology topology = topology_of(config);
   constexpr std::string_view kCores = "cores[*].";
   constexpr std::string_view kPorts = "event_ports.*.";
   std::set<std::string> paths;
@@ -141,7 +142,7 @@ std::vector<std::string> metric_paths() {
     if (path.starts_with(kCores)) {
       for (unsigned core = 0; core < VP_NUM_CORES; ++core) paths.insert(core_path(core, path.substr(kCores.size())));
     } else if (path.starts_with(kPorts)) {
-      for (const EventPort& port : board_topology().ports())
+      for (const EventPort& port : topology.ports())
         paths.insert(fmt::format("event_ports.{}.{}", port.name, path.substr(kPorts.size())));
     } else if (path.find('*') == std::string::npos) {
       paths.insert(path);

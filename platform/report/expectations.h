@@ -16,7 +16,7 @@ ExpectationReport evaluate(const Expectation& expectation, const Report& report)
 std::vector<std::string> skip_notices(const Report& report);
 
 /// The path of every number that a run can give.
-std::vector<std::string> metric_paths();
+std::vector<std::string> metric_paths(const RunConfig& config);
 
 /// "RUN.PATH" or "RUN.PATH / RUN.PATH".
 std::string formula(const Expectation& expectation);

@@ -51,7 +51,6 @@ class Layers {
   RunConfig config(const Scenario& scenario) const {
     RunConfig config;
     config.bare_harts = scenario.bare_harts;
-    config.part<SampleConfig>().counters = scenario.counters;
     const auto whole = settings_.find(std::string(kFidelityKey));
     set_every_block(config, whole == settings_.end() ? default_fidelity_
                                                      : fidelity_named(std::get<std::string>(whole->second->value)));
@@ -225,6 +224,9 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
     if (notice) experiment.notices.push_back(*notice);
     if (name.starts_with(kParameterPrefix)) experiment.parameters.push_back(*setting);
   }
+  const Topology topology = topology_of(run.config);
+  for (const CounterWords& words : scenario.counters)
+    run.config.part<SampleConfig>().counters.push_back(counter_from(words, topology));
   if (let_twin_stand_in(run.config.soc.llc)) {
     experiment.notices.emplace_back("the LLC's RTL has only the default llc.* settings, so its C++ twin is simulated");
   }

@@ -7,6 +7,7 @@
 #include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/instruments/plugins/load.h"
 
 namespace vp {
 namespace {
@@ -41,12 +42,14 @@ const Key& require_key(std::string_view name, const Origin& origin, const std::v
   std::string hint = did_you_mean(name, names);
   // TOML puts a key into the table above it, which is easily overlooked.
   const std::size_t dot = name.find('.');
-  const std::string_view group = name.substr(0, dot);
+  const std::string_view group = name.substr(0, name.starts_with("plugins.") ? name.find('.', dot + 1) : dot);
   const std::string_view rest = dot == std::string_view::npos ? "" : name.substr(dot + 1);
   if (origin.file && std::find(names.begin(), names.end(), rest) != names.end()) {
     hint = fmt::format("if you mean '{}', move it above the first [table] header", rest);
   }
   const std::vector<std::string> siblings = keys_in_group(group);
+  if (group.starts_with("plugins.") && siblings.empty())
+    hint = fmt::format("a plug-in has keys once {}.library is set", group);
   origin.fail("unknown key " + in_quotes(name), hint,
               {siblings.empty() ? manual_page("keys.md") + " lists the keys"
                                 : fmt::format("the keys of {} are {}", group, name_list(siblings))});
@@ -58,7 +61,9 @@ bool is_key_group(std::string_view name) {
 
 std::vector<std::pair<std::string, Value>> key_values(RunConfig config) {
   std::vector<std::pair<std::string, Value>> values;
-  for (const Key& key : all_keys()) values.emplace_back(key.name, key.get(config));
+  for (const Key& key : all_keys()) {
+    if (!is_key_of_absent_plugin(key.name, config)) values.emplace_back(key.name, key.get(config));
+  }
   for (const auto& [name, words] : config.parameters) values.emplace_back(std::string(kParameterPrefix) + name, words);
   return values;
 }

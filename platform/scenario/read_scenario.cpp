@@ -8,7 +8,6 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/counters/counter_words.h"
 #include "platform/scenario/scenario.h"
 #include "platform/scenario/settings_file.h"
 
@@ -37,6 +36,7 @@ class ScenarioReader : SettingsFile {
   Scenario read() {
     const toml::table root = parse();
     check_format(root, "scenario");
+    load_plugins(root);
     for (const Entry& entry : in_file_order(root)) {
       if (is_own(entry)) continue;
       check_table_name(entry);
@@ -80,7 +80,7 @@ class ScenarioReader : SettingsFile {
     if (name == "axis" || name == "search")
       at(*entry.key).fail("this is a sweep, not a scenario", "run it with: vp sweep FILE");
     std::vector<std::string> names = lists;
-    names.emplace_back("params");
+    names.insert(names.end(), {"params", "plugins"});
     for (const Key& key : all_keys()) names.push_back(key.name.substr(0, key.name.find('.')));
     if (entry.node->is_array_of_tables() ? contains(names, name) : !contains(lists, nearest(name, names))) return;
     at(*entry.key).fail("unknown key " + in_quotes(name), did_you_mean(name, lists));
@@ -214,7 +214,7 @@ class ScenarioReader : SettingsFile {
         words.fields[std::string(field->str())] = {value->is_string() ? text(*value, field->str()) : describe(*value),
                                                    at(*value)};
       }
-      scenario_.counters.push_back(counter_from(words, board_topology()));
+      scenario_.counters.push_back(std::move(words));
     }
   }
 

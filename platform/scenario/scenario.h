@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/origin.h"
-#include "platform/counters/counter_spec.h"
+#include "platform/counters/counter_words.h"
 #include "platform/scenario/keys.h"
 
 namespace vp {
@@ -99,7 +99,7 @@ struct Scenario {
   std::vector<Expectation> expectations{};
   std::vector<Variation> variations{};
   std::vector<Breakdown> breakdowns{};
-  std::vector<CounterSpec> counters{};
+  std::vector<CounterWords> counters{};
   std::vector<Validation> validations{};
 
   std::vector<std::string> run_names() const;

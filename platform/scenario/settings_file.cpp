@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "platform/instruments/plugins/load.h"
+
 namespace vp {
 
 void SettingsFile::check_format(const toml::table& root, std::string_view kind) const {
@@ -15,6 +17,15 @@ void SettingsFile::check_format(const toml::table& root, std::string_view kind) 
   }
   if (format->value_exact<std::int64_t>() != kFormat) {
     at(*format).fail("this version cannot read format " + describe(*format), fmt::format("write format = {}", kFormat));
+  }
+}
+
+void SettingsFile::load_plugins(const toml::table& table, const std::string& prefix) const {
+  for (const auto& [key, node] : in_file_order(table)) {
+    const std::string name = prefix + std::string(key->str());
+    if (node->is_table()) load_plugins(*node->as_table(), name + '.');
+    if (const auto plugin = plugin_of_library_key(name))
+      load_plugin(*plugin, std::get<std::string>(kLibrary.check(name, text(*node, name), at(*node))), at(*node));
   }
 }
 

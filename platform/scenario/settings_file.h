@@ -20,6 +20,9 @@ class SettingsFile : public TomlFile {
   /// `kind` is such as "scenario".
   void check_format(const toml::table& root, std::string_view kind) const;
 
+  /// First of all, since they bring keys and workloads.
+  void load_plugins(const toml::table& table, const std::string& prefix = {}) const;
+
   /// Adds a key, or all that are in its table. `owner` is such as "a run", or empty at the top of the file.
   void read_settings(const Entry& entry, std::string_view owner, std::vector<Setting>& settings,
                      const std::string& prefix = {}) const;

@@ -32,4 +32,12 @@ std::vector<std::string> Registry::run_files() const {
   return files;
 }
 
+Topology topology_of(const RunConfig& config) {
+  Topology topology = topology_of(config.soc);
+  for (const InstrumentSpec& instrument : registry().instruments) {
+    if (instrument.declare) instrument.declare(config, topology);
+  }
+  return topology;
+}
+
 }  // namespace vp

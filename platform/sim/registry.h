@@ -13,17 +13,20 @@
 #include "platform/sim/key.h"
 #include "platform/sim/run.h"
 #include "platform/sim/workload.h"
+#include "platform/soc/topology.h"
 
 namespace vp {
 
 class Simulation;
 struct CompileJob;
 
-/// An instrument's part in each stage of a run. Any may be left out. The first two are in the parent process, where
+/// An instrument's part in each stage of a run. Any may be left out. The first three are in the parent process, where
 /// they touch no SystemC and may throw InputError.
 struct InstrumentSpec {
   /// Those that it may write into a run's folder.
   std::vector<std::string> files{};
+  /// Adds the parts of the SoC that `attach` will wire.
+  std::function<void(const RunConfig&, Topology&)> declare{};
   /// Adds to the build of a core's program, or with no core to that of the firmware.
   std::function<void(const RunConfig&, std::optional<unsigned> core, CompileJob&)> link{};
   /// Once all is built. It adds to the run's digest whatever decides the results and is in no key or image.
@@ -68,5 +71,8 @@ struct Registry {
 
 /// Starts with the features that platform/CMakeLists.txt lists.
 Registry& registry();
+
+/// The SoC with all that the instruments declare. Throws InputError if two parts clash.
+Topology topology_of(const RunConfig& config);
 
 }  // namespace vp

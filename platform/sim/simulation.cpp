@@ -15,12 +15,14 @@ Simulation::Simulation(const RunPlan& plan, std::filesystem::path folder, RunLis
     : plan(plan),
       folder(std::move(folder)),
       listener(std::move(listener)),
-      soc(plan.config.soc, {.on_console = [this](char character) { console_ += character; },
-                            .on_unmapped =
-                                [this](const UnmappedAccess& access) {
-                                  if (!unmapped) unmapped = access;
-                                  soc.clock.stop();
-                                }}),
+      soc(plan.config.soc,
+          {.on_console = [this](char character) { console_ += character; },
+           .on_unmapped =
+               [this](const UnmappedAccess& access) {
+                 if (!unmapped) unmapped = access;
+                 soc.clock.stop();
+               }},
+          topology_of(plan.config)),
       console_file_(this->folder / kConsoleFile) {
   harts.reserve(VP_NUM_CORES);
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {

@@ -191,6 +191,7 @@ std::optional<Value> convert(const ValueSpec& domain, const Value& written, cons
       return as_name_or_path(domain, written, origin);
     case Type::kImage:
     case Type::kRawImage:
+    case Type::kLibrary:
       return written == Value(std::string()) ? written : as_name_or_path(domain, written, origin);
     case Type::kChoice:
       return as_choice(domain, written);
@@ -233,6 +234,8 @@ std::string ValueSpec::describe() const {
       return "the path of a PGM file";
     case Type::kRawImage:
       return "the path of a raw image";
+    case Type::kLibrary:
+      return "the path of a shared library";
     case Type::kChoice:
       return fmt::format("one of {}", fmt::join(choices, ", "));
     case Type::kSymbol:
@@ -268,7 +271,8 @@ Value ValueSpec::parse(std::string_view name, std::string_view text, const Origi
   const bool is_list = type == Type::kTexts || type == Type::kPaths || type == Type::kComponents;
   if (!is_list) text = without_quotes(trim(text));
   const bool takes_text = is_list || type == Type::kWays || type == Type::kProgram || type == Type::kFirmware ||
-                          type == Type::kImage || type == Type::kRawImage || type == Type::kSymbol;
+                          type == Type::kImage || type == Type::kRawImage || type == Type::kLibrary ||
+                          type == Type::kSymbol;
   return check(name, takes_text ? Value(std::string(text)) : parse_scalar(text), origin);
 }
 

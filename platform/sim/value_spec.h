@@ -27,6 +27,7 @@ enum class Type {
   kFirmware,
   kImage,
   kRawImage,
+  kLibrary,
   kSymbol,
   kChoice,
   kTexts,

@@ -22,8 +22,8 @@ Soc::Core::Core(Clock& clock, unsigned index, const SocConfig& config)
   spu.link.add_observer(tally);
 }
 
-Soc::Soc(const SocConfig& config, Hooks hooks)
-    : SocBuilder(config, std::move(hooks)),
+Soc::Soc(const SocConfig& config, Hooks hooks, std::optional<Topology> parts)
+    : SocBuilder(config, std::move(hooks), std::move(parts)),
       memory_spu("memory_spu", clock,
                  {.source_shift = kSlotBits,
                   .source_mask = kMaxSources - 1,

@@ -26,7 +26,7 @@ class Soc : public SocBuilder {
     TrafficTally tally;
   };
 
-  Soc(const SocConfig& config, Hooks hooks);
+  Soc(const SocConfig& config, Hooks hooks, std::optional<Topology> parts = {});
 
   Core& core(unsigned index) { return *cores_.at(index); }
   const Core& core(unsigned index) const { return *cores_.at(index); }

@@ -12,7 +12,7 @@ constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
 
 }  // namespace
 
-SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks)
+SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks, std::optional<Topology> topology)
     : clock("clock", config.clock),
       memory{.builder = *this,
              .ccu{"ccu", clock, config.ccu},
@@ -25,7 +25,7 @@ SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks)
       plic("plic", clock, VP_PLIC_BASE, config.apmu.errata),
       clint("clint", clock, VP_CLINT_BASE),
       uart("uart", clock, VP_UART_BASE, std::move(hooks.on_console)),
-      topology_(topology_of(config)) {
+      topology_(topology ? std::move(*topology) : topology_of(config)) {
   const Manager& core0 = topology_.manager("core0");
   memory.ccu.out().bind(memory.crossbar.add_manager(core0.port, core0.source, VP_NUM_CORES));
   add_manager(std::string(Topology::kPe), apmu.manager());
@@ -48,8 +48,8 @@ void SocBuilder::MemorySystem::attach(TargetSocket& socket, Address base, Addres
 }
 
 void SocBuilder::wire_once(const char* what, const std::string& name) {
-  const std::string part = fmt::format("the {} '{}'", what, name);
-  if (!wired_.insert(part).second) throw InputError(part + " is wired twice", {.hint = "declare one for each block"});
+  if (wired_.emplace(what, name).second) return;
+  throw InputError(fmt::format("the {} '{}' is wired twice", what, name), {.hint = "declare one for each block"});
 }
 
 void SocBuilder::add_core(unsigned index, InitiatorSocket& bus, TargetSocket& snoops) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -54,7 +55,8 @@ class SocBuilder {
     Spu* spu = nullptr;
   };
 
-  SocBuilder(const SocConfig& config, Hooks hooks);
+  /// `topology` is that of the configuration, perhaps with more parts.
+  SocBuilder(const SocConfig& config, Hooks hooks, std::optional<Topology> topology = {});
 
   const Topology& topology() const { return topology_; }
   /// Adds a Manager, AddressRange, Interrupt or EventPort that the configuration does not have.
@@ -71,6 +73,8 @@ class SocBuilder {
   void connect_irq(const std::string& name, Output<InterruptLines>& lines);
   void add_event_port(const std::string& name, Output<EventPacket>& events);
   void add_event_port(const std::string& name, Spu& spu);
+  /// `what` is "manager", "range", "interrupt" or "event port".
+  bool is_wired(const char* what, const std::string& name) const { return wired_.contains({what, name}); }
   /// By the name of the port.
   const std::map<std::string, EventSource>& event_sources() const { return event_sources_; }
 
@@ -85,7 +89,7 @@ class SocBuilder {
   void wire_once(const char* what, const std::string& name);
 
   Topology topology_;
-  std::set<std::string> wired_;
+  std::set<std::pair<std::string, std::string>> wired_;
   std::map<std::string, EventSource> event_sources_;
 };
 

@@ -8,8 +8,10 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/instruments/pe_log/log_format.h"
+#include "platform/instruments/plugins/load.h"
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/regulation/parameters.h"
+#include "platform/instruments/sampler/sample_config.h"
 #include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
 #include "platform/scenario/fidelity.h"
@@ -102,8 +104,15 @@ StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
 }  // namespace
 
 Setup make_setup(const Options& options, bool has_rtl) {
-  const Experiment experiment = resolve_options(options, has_rtl);
+  Experiment experiment = resolve_options(options, has_rtl);
   RunConfig config = experiment.runs.front().config;
+  for (const std::string& plugin : plugins_of(config)) {
+    experiment.notices.push_back(
+        fmt::format("pe-test leaves out the plug-in '{}': its registers are unmapped, and its ports silent", plugin));
+  }
+  std::erase_if(config.part<SampleConfig>().counters, [](const CounterSpec& spec) {
+    return std::ranges::count(board_topology().ports(), spec.port.name, &EventPort::name) == 0;
+  });
   config.pe_sources.insert(config.pe_sources.end(), options.firmware.begin() + 1, options.firmware.end());
   config.part<ProfileConfig>() = {};  // There is no program to profile.
   if (!config.has_firmware()) {

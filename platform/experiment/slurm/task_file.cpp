@@ -6,6 +6,7 @@
 #include "common/scratch_folder.h"
 #include "common/whole_file.h"
 #include "platform/experiment/local_executor.h"
+#include "platform/instruments/plugins/load.h"
 #include "platform/scenario/keys.h"
 
 namespace vp::slurm {
@@ -31,6 +32,7 @@ std::optional<json> read_message(const fs::path& file) {
 }
 
 Task task_from(const json& message) {
+  for (const auto& plugin : message.at("plugins").items()) load_plugin(plugin.key(), plugin.value(), {});
   Task task{.digest = message.at("digest"), .source_digest = message.at("source_digest")};
   for (const auto& entry : message.at("keys").items()) {
     std::visit([&entry](auto* field) { entry.value().get_to(*field); },
@@ -48,6 +50,7 @@ void write_task(const fs::path& file, const Task& task, const RunStore& store, d
     keys[name] = std::visit([](const auto* field) { return json(*field); }, find_key(name)->field(config));
   }
   write_message(file, {{"keys", keys},
+                       {"plugins", plugin_libraries()},
                        {"digest", task.digest},
                        {"source_digest", task.source_digest},
                        {"working_folder", fs::current_path().string()},

@@ -92,7 +92,7 @@ std::vector<std::string> column_names(const SweepPoints& grid) {
 
 void check_columns(const SweepPoints& grid, const std::set<std::string>& declared) {
   std::vector<std::string> known = built_in_columns(grid);
-  std::ranges::move(metric_paths(), std::back_inserter(known));
+  std::ranges::move(metric_paths(grid.resolve(0).runs.front().config), std::back_inserter(known));
   known.insert(known.end(), declared.begin(), declared.end());
   for (const auto& [name, origin] : grid.sweep().columns) {
     if (name == "host_seconds") {

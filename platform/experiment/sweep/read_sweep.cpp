@@ -42,6 +42,8 @@ class SweepReader : SettingsFile {
 
  private:
   void read_base(const toml::table& root) {
+    load_plugins(root);
+    if (const toml::node* node = root.get("scenario")) sweep_.base = read_scenario(scenario_file(*node)).base;
     std::vector<Setting> own;
     for (const Entry& entry : in_file_order(root)) {
       const std::string_view name = entry.key->str();
@@ -53,7 +55,6 @@ class SweepReader : SettingsFile {
       if (name == "axes") at(*entry.key).fail("unknown key 'axes'", "begin each axis with [[axis]]");
       if (!is_own(entry)) read_settings(entry, "", own);
     }
-    if (const toml::node* node = root.get("scenario")) sweep_.base = read_scenario(scenario_file(*node)).base;
     // A named size replaces the scenario's width and height, as it would in one of its runs.
     for (const Setting& setting : own) {
       if (!setting.key->is_preset) continue;

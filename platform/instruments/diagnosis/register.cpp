@@ -95,7 +95,7 @@ class DiagnosisInstrument final : public Instrument {
   }
 
   Simulation& simulation_;
-  CounterStores counter_stores_{topology_of(simulation_.plan.config.soc)};
+  CounterStores counter_stores_{simulation_.soc.topology()};
   PeWatch pe_{counter_stores_};
   std::deque<HartStores> stores_;
   std::deque<InterruptWatch> interrupts_;

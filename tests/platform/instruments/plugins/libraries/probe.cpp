@@ -1,0 +1,63 @@
+// A plug-in of our own kind of block, with an instrument and a workload, which misbehaves on request.
+
+#include <array>
+#include <filesystem>
+#include <stdexcept>
+
+#include "common/output_file.h"
+#include "platform/instruments/plugins/plugin.h"
+
+namespace {
+
+constexpr std::array<std::string_view, 6> kFaults = {"none", "build", "unwired", "tick", "wide", "twice"};
+constexpr vp::Cycle kPulses = 30;
+
+/// Sends `even` or `odd` in each of its first cycles, and with every third also `third`. The info is the cycle.
+struct Pulses final : vp::Block {
+  Pulses(const sc_core::sc_module_name& name, vp::Clock& clock, std::string fault)
+      : Block(name, clock), fault(std::move(fault)) {}
+
+  vp::Cycle tick(vp::Cycle now) override {
+    if (now >= kPulses) return vp::kNever;
+    if (fault == "tick") throw std::runtime_error("asked to in tick");
+    if (fault == "twice") events.send({.id = 1}, now);
+    const auto id = static_cast<std::uint8_t>(fault == "wide" ? 16 : 1 << now % 2 | (now % 3 == 0 ? 4 : 0));
+    events.send({.id = id, .source = 2, .info = static_cast<std::uint32_t>(now)}, now);
+    return now + 1;
+  }
+
+  std::string fault;
+  vp::Output<vp::EventPacket> events{"events"};
+};
+
+struct LastCycle final : vp::Instrument {
+  explicit LastCycle(vp::Simulation& simulation) : simulation(simulation) {}
+  void measure(vp::RunResult& result) override {
+    result.stats.set("last_cycle", simulation.now());
+    vp::OutputFile file(simulation.folder / "last.txt");
+    file.write("written");
+    file.close();
+  }
+  vp::Simulation& simulation;
+};
+
+}  // namespace
+
+VP_PLUGIN(vp::Plugin& plugin) {
+  if (plugin.name == "thrower") throw std::runtime_error("asked to in the entry");
+  plugin.ports = {
+      {.name = "", .kind = vp::EventPort::Kind::kMultiHot, .events = {{"even", 1}, {"odd", 2}, {"third", 4}}}};
+  if (plugin.name == "two_bits") plugin.ports[0].events = {{"both", 3}};
+  plugin.keys = {{"fault", vp::one_of(kFaults), "none"}};
+  plugin.build = [](vp::PluginSite& site) {
+    const auto fault = std::get<std::string>(site.value("fault"));
+    if (fault == "build") throw std::runtime_error("asked to in build");
+    if (fault != "unwired") site.add_event_port("", site.make<Pulses>("pulses", site.clock, fault).events);
+  };
+
+  plugin.registry.add_figures({{.path = "last_cycle", .label = "Last cycle"}});
+  plugin.registry.instruments.push_back({.files = {"last.txt"}, .attach = vp::attach<LastCycle>});
+  plugin.registry.workloads.push_back({"greeting", [](const vp::RunConfig&, unsigned) {
+                                         return vp::Recipe{{std::filesystem::absolute("greeting.c")}};
+                                       }});
+}
