@@ -1,1 +1,1 @@
-vp_library(vp_jobs . vp_common)
+vp_library(vp_jobs . vp_sim)

@@ -26,7 +26,8 @@ RunConfig random_stressors(const std::string& firmware, unsigned seed) {
   constexpr std::array kStressors = {"mm_rw", "mm_r", "llc_r", "llc_rw"};
   RunConfig config = on_the_twins(small_scenario("idle", true));
   config.pe_firmware = firmware;
-  config.part<RegulatorConfig>() = {.period = static_cast<std::uint32_t>(between(1500, 3000)), .lend = false};
+  config.part<RegulatorConfig>().period = between(1500, 3000);
+  config.part<RegulatorConfig>().lend = false;
   config.part<RegulatorConfig>().window = between(1, 8);
   config.part<RegulatorConfig>().weight_llc_write = between(0, 6000);
   config.part<RegulatorConfig>().weight_mem_read = between(0, 9000);

@@ -12,6 +12,7 @@
 #include "platform/scenario/catalog.h"
 #include "tests/common/scratch_folder.h"
 #include "tests/support/manual.h"
+#include "platform/instruments/regulation/regulation_result.h"
 
 namespace vp {
 namespace {

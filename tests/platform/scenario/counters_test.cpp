@@ -3,6 +3,7 @@
 #include "platform/counters/allotment.h"
 #include "platform/scenario/experiment.h"
 #include "tests/common/scratch_folder.h"
+#include "platform/instruments/sampler/sample_config.h"
 
 namespace vp {
 namespace {
@@ -14,7 +15,7 @@ struct CountersInWords : InScratchFolder {
   /// `entries` begins on line 3.
   static std::vector<CounterSpec> counters(const std::string& entries) {
     write("s.toml", "format = 1\n[counters]\n" + entries);
-    return resolve(read_scenario("s.toml"), {}).runs.front().config.sample.counters;
+    return resolve(read_scenario("s.toml"), {}).runs.front().config.part<SampleConfig>().counters;
   }
   static CounterSpec counter(const std::string& fields) { return counters("x = { " + fields + " }").front(); }
   static std::string error_in(const std::string& fields) {

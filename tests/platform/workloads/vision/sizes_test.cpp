@@ -15,7 +15,7 @@ using testing::IsEmpty;
 
 struct SizesTest : VisionTest {
   static auto disparity_of(const std::string& keys, const std::vector<std::string>& assignments = {}) {
-    const DisparityConfig config = experiment_of(keys, assignments).runs.front().config.disparity;
+    const DisparityConfig config = experiment_of(keys, assignments).runs.front().config.part<DisparityConfig>();
     return std::tuple(config.width, config.height, config.window, config.levels);
   }
 };
