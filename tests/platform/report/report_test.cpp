@@ -6,13 +6,13 @@
 
 #include "common/text.h"
 #include "platform/instruments/regulation/periods.h"
+#include "platform/instruments/regulation/regulation_result.h"
 #include "platform/report/expectations.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
 #include "platform/scenario/catalog.h"
 #include "tests/common/scratch_folder.h"
 #include "tests/support/manual.h"
-#include "platform/instruments/regulation/regulation_result.h"
 
 namespace vp {
 namespace {

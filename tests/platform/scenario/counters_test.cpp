@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "platform/counters/allotment.h"
+#include "platform/instruments/sampler/sample_config.h"
 #include "platform/scenario/experiment.h"
 #include "tests/common/scratch_folder.h"
-#include "platform/instruments/sampler/sample_config.h"
 
 namespace vp {
 namespace {
