@@ -73,7 +73,10 @@ class PackageTest(unittest.TestCase):
         libraries = re.findall(r"NEEDED +(\S+)", output_of("objdump", "-p", BUILD / "bin/vp"))
         owners = output_of("dpkg", "--search", *(f"*-linux-gnu/{name}" for name in libraries)).splitlines()
         self.assertGreater(len(owners), 5)
-        self.assertLessEqual({line.split(":")[0] for line in owners}, depends)
+        for owner in {line.split(":")[0] for line in owners}:
+            # A library may be known by a name that it provides.
+            provided = output_of("dpkg-query", "--show", "--showformat=${Provides}", owner)
+            self.assertTrue(depends & {owner, *re.split("[, ]+", provided)}, owner)
 
 
 if __name__ == "__main__":

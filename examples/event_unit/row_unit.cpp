@@ -1,6 +1,5 @@
+#include "Vrow_unit.h"  // Before SystemC, which Verilator 5.006 would expect in the global namespace.
 #include "platform/instruments/plugins/plugin.h"
-
-#include "Vrow_unit.h"
 
 /// Drives the design's pins from the link in front of DRAM, and sends its outputs as packets.
 struct RowUnit : vp::Block, vp::LinkObserver {
