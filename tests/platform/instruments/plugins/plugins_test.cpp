@@ -241,6 +241,19 @@ TEST_F(PluginTest, AFaultInARunNamesThePlugin) {
   }
 }
 
+TEST_F(PluginTest, APeripheralIsLoggedUnderThePluginsName) {
+  write("count.c", "int main(void) { return ++*(volatile int*)0x60000004 - 42; }\n");
+  write("tally.toml", R"(format = 1
+core0.program = "count.c"
+plugins.tally = { library = "build/libprobe.so", address = 0x60000000 }
+)");
+  const Exited exited = vp({"--scenario", "tally.toml", "--fidelity", "fast", "--log", "tally=debug"});
+  EXPECT_EQ(exited.code, 0);
+  EXPECT_THAT(exited.err, AllOf(HasSubstr("[tally.registers]"), HasSubstr("read COUNT = 0x00000029"),
+                                HasSubstr("write COUNT = 0x0000002a")));
+  EXPECT_THAT(vp({"--scenario", "tally.toml", "--log", "taly=debug"}).err, HasSubstr("rom, tally, uart"));
+}
+
 TEST_F(PluginTest, TheBoardAndTheFirmwareBenchSayThatTheyLackIt) {
   const Exited exported = vp({"export", "--scenario", "accelerator.toml", "--run", "quick"});
   EXPECT_EQ(exported.code, 2);

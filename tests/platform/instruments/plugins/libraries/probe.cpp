@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "common/output_file.h"
+#include "models/devices/peripheral.h"
 #include "platform/instruments/plugins/plugin.h"
 
 namespace {
@@ -30,6 +31,14 @@ struct Pulses final : vp::Block {
   vp::Output<vp::EventPacket> events{"events"};
 };
 
+struct Tally final : vp::Peripheral {
+  static constexpr vp::Address kBytes = 0x1000;
+  Tally(const sc_core::sc_module_name& name, vp::Clock& clock, vp::Address base)
+      : Peripheral(name, clock, base, kBytes) {
+    declare({{.name = "COUNT", .offset = 4, .reset = 41}});
+  }
+};
+
 struct LastCycle final : vp::Instrument {
   explicit LastCycle(vp::Simulation& simulation) : simulation(simulation) {}
   void measure(vp::RunResult& result) override {
@@ -45,6 +54,13 @@ struct LastCycle final : vp::Instrument {
 
 VP_PLUGIN(vp::Plugin& plugin) {
   if (plugin.name == "thrower") throw std::runtime_error("asked to in the entry");
+  if (plugin.name == "tally") {
+    plugin.register_bytes = Tally::kBytes;
+    plugin.build = [](vp::PluginSite& site) {
+      site.map(site.make<Tally>("registers", site.clock, site.integer("address")).bus());
+    };
+    return;
+  }
   plugin.ports = {
       {.name = "", .kind = vp::EventPort::Kind::kMultiHot, .events = {{"even", 1}, {"odd", 2}, {"third", 4}}}};
   if (plugin.name == "two_bits") plugin.ports[0].events = {{"both", 3}};
