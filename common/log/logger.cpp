@@ -31,7 +31,7 @@ void start_logs(const std::vector<LogSetting>& settings, const std::string& run)
   for (const auto& [block, level] : settings) {
     bool found = false;
     for (Logger* logger : loggers()) {
-      if (block != kAllBlocks && !(logger->block_ + '.').starts_with(block + '.')) continue;
+      if (block != kAllBlocks && ('.' + logger->block_ + '.').find('.' + block + '.') == std::string::npos) continue;
       found = true;
       logger->level_ = level;
       logger->output_ = std::make_shared<spdlog::logger>(fmt::format("[{}] [{}]", run, logger->block_),

@@ -17,7 +17,7 @@ namespace vp {
 enum class LogLevel { kOff, kWarn, kInfo, kDebug };
 inline constexpr std::array<std::string_view, 4> kLogLevelNames = {"off", "warn", "info", "debug"};
 
-/// For the block of this name and those inside it, or for kAllBlocks.
+/// For kAllBlocks, or for each block with this part in its name: "timer" is one of "plugins.timer.registers".
 struct LogSetting {
   std::string block;
   LogLevel level = LogLevel::kOff;

@@ -32,7 +32,7 @@ std::optional<StoredRun> decode_entry(std::string_view bytes, const Task& task) 
   if (heading.size() == bytes.size()) return std::nullopt;
   const std::string_view encoded = bytes.substr(heading.size() + 1);
   StoredRun entry{decode_result(encoded), heading.substr(heading.find(' ') + 1)};
-  entry.is_current = heading.starts_with(seal_of(task, entry.result, encoded)) && !task.config.debug.has_debugger();
+  entry.is_current = heading.starts_with(seal_of(task, entry.result, encoded)) && !task.config.debug.must_simulate();
   return entry;
 } catch (const std::exception&) {
   return std::nullopt;

@@ -12,15 +12,20 @@ constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
 
 }  // namespace
 
+// Not an aggregate: its modules' names would all live until the last was made, and so nest.
+SocBuilder::MemorySystem::MemorySystem(SocBuilder& soc, const SocConfig& config,
+                                       std::function<void(const UnmappedAccess&)> on_unmapped)
+    : builder(soc),
+      ccu("ccu", soc.clock, config.ccu),
+      crossbar("crossbar", soc.clock, config.crossbar, std::move(on_unmapped)),
+      llc_link("llc_link", soc.clock),
+      owned_llc(make_llc(soc.clock, config.llc)),
+      dram("dram", soc.clock, VP_DRAM_BASE, VP_DRAM_SIZE, config.dram),
+      sram("sram", soc.clock, VP_SRAM_BASE, VP_SRAM_SIZE, kSramTiming) {}
+
 SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks, std::optional<Topology> topology)
     : clock("clock", config.clock),
-      memory{.builder = *this,
-             .ccu{"ccu", clock, config.ccu},
-             .crossbar{"crossbar", clock, config.crossbar, std::move(hooks.on_unmapped)},
-             .llc_link{"llc_link", clock},
-             .owned_llc = make_llc(clock, config.llc),
-             .dram{"dram", clock, VP_DRAM_BASE, VP_DRAM_SIZE, config.dram},
-             .sram{"sram", clock, VP_SRAM_BASE, VP_SRAM_SIZE, kSramTiming}},
+      memory(*this, config, std::move(hooks.on_unmapped)),
       apmu("apmu", clock, config.apmu),
       plic("plic", clock, VP_PLIC_BASE, config.apmu.errata),
       clint("clint", clock, VP_CLINT_BASE),

@@ -35,6 +35,7 @@ class SocBuilder {
 
   /// The path from the cores' ports to memory.
   struct MemorySystem {
+    MemorySystem(SocBuilder& soc, const SocConfig& config, std::function<void(const UnmappedAccess&)> on_unmapped);
     /// Declares a range, and maps it.
     void attach(TargetSocket& socket, Address base, Address bytes);
 

@@ -189,11 +189,12 @@ void check_and_digest(const RunConfig& config, PreparedRun& prepared) {
     prepared.digest = Digest().add(prepared.digest).add(digest).hex();
 }
 
-class PluginSites final : public Instrument {
+/// A module, so that no plug-in's name clashes with a block's.
+class PluginSites final : public Instrument, sc_core::sc_module {
  public:
-  explicit PluginSites(Simulation& simulation) {
+  explicit PluginSites(Simulation& simulation, const sc_core::sc_module_name& own = "plugins") : sc_module(own) {
     for (const std::string& name : plugins_of(simulation.plan.config))
-      sites_.emplace_back(("plugin_" + name).c_str(), loaded_plugins().at(name).plugin, simulation);
+      sites_.emplace_back(name.c_str(), loaded_plugins().at(name).plugin, simulation);
   }
   void measure(RunResult& result) override {
     for (const PluginSite& site : sites_) site.measure(result.stats);

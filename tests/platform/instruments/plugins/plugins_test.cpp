@@ -249,7 +249,7 @@ plugins.tally = { library = "build/libprobe.so", address = 0x60000000 }
 )");
   const Exited exited = vp({"--scenario", "tally.toml", "--fidelity", "fast", "--log", "tally=debug"});
   EXPECT_EQ(exited.code, 0);
-  EXPECT_THAT(exited.err, AllOf(HasSubstr("[tally.registers]"), HasSubstr("read COUNT = 0x00000029"),
+  EXPECT_THAT(exited.err, AllOf(HasSubstr("[plugins.tally.registers]"), HasSubstr("read COUNT = 0x00000029"),
                                 HasSubstr("write COUNT = 0x0000002a")));
   EXPECT_THAT(vp({"--scenario", "tally.toml", "--log", "taly=debug"}).err, HasSubstr("rom, tally, uart"));
 }
