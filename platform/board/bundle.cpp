@@ -301,11 +301,10 @@ class BundlePlanner {
   }
 
   void set_up_counter(unsigned counter, const CounterSpec& spec, unsigned slot) {
-    bundle_.registers.push_back({VP_APMU_COUNTER0 + Address{VP_COUNTER_STRIDE} * counter + VP_COUNTER_EVENT_SEL,
-                                 {spec.event_sel(slot), spec.event_info()}});
-    if (!spec.is_evu()) return;
     bundle_.registers.push_back(
-        {VP_EVU_BASE + VP_EVU_STRIDE * spec.evu_core() + VP_EVU_SLOT0 - 4 * slot, {spec.event}});
+        {counter_address(counter, VP_COUNTER_EVENT_SEL), {spec.event_sel(slot), spec.event_info()}});
+    if (!spec.is_evu()) return;
+    bundle_.registers.push_back({evu_slot_address(spec.evu_core(), slot), {spec.event}});
   }
 
   void set_up_sampling() {

@@ -3,7 +3,7 @@
 #include "common/text.h"
 #include "firmware/sdk/include/vp/log.h"
 #include "platform/board/decoders.h"
-#include "platform/instruments/pe_log/log_writer.h"
+#include "platform/instruments/pe_log/log_format.h"
 
 namespace vp::board {
 namespace {

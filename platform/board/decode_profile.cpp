@@ -5,11 +5,8 @@
 #include "common/scratch_folder.h"
 #include "common/text.h"
 #include "platform/board/decoders.h"
-#include "platform/instruments/profile/doubts.h"
-#include "platform/instruments/profile/functions_csv.h"
 #include "platform/instruments/profile/merge_passes.h"
-#include "platform/instruments/profile/reading_spool.h"
-#include "platform/instruments/profile/unwrap.h"
+#include "platform/instruments/profile/spool.h"
 
 namespace vp::board {
 namespace {

@@ -12,7 +12,7 @@
 #include "common/text.h"
 #include "platform/board/ranges.h"
 #include "platform/board/terminal_text.h"
-#include "platform/instruments/regulation/poll_reader.h"
+#include "platform/instruments/regulation/poll_table.h"
 #include "platform/instruments/regulation/tokens.h"
 
 namespace vp::board {

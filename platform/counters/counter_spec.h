@@ -10,6 +10,17 @@
 
 namespace vp {
 
+/// `offset` is one of VP_COUNTER_*.
+constexpr Address counter_address(unsigned counter, Address offset = VP_COUNTER_VALUE) {
+  return VP_APMU_COUNTER0 + Address{VP_COUNTER_STRIDE} * counter + offset;
+}
+constexpr bool is_in_counters(Address address) {
+  return address >= counter_address(0) && address < counter_address(VP_NUM_COUNTERS);
+}
+constexpr Address evu_slot_address(unsigned core, unsigned slot) {
+  return VP_EVU_BASE + VP_EVU_STRIDE * core + VP_EVU_SLOT0 - sizeof(std::uint32_t) * slot;
+}
+
 /// What a counter is to count, before it has a place in the APMU.
 struct CounterSpec {
   /// What to do with bits `first_bit` to `last_bit` of a packet's info.

@@ -42,17 +42,17 @@ std::string interrupt_text(unsigned number) {
 
 }  // namespace
 
-std::string code_text(Address pc, const std::vector<const Image*>& images) {
-  for (const Image* image : images) {
-    const std::optional<std::string> function = image->locate(pc);
+std::string code_text(Address pc, std::span<const Image> images) {
+  for (const Image& image : images) {
+    const std::optional<std::string> function = image.locate(pc);
     if (!function) continue;
-    const std::optional<std::string> line = source_line(*image, pc);
+    const std::optional<std::string> line = source_line(image, pc);
     return line ? *function + ", " + *line : *function;
   }
   return "in no known function";
 }
 
-std::string place_text(Address pc, const std::vector<const Image*>& images) {
+std::string place_text(Address pc, std::span<const Image> images) {
   return fmt::format("pc {:#x} ({})", pc, code_text(pc, images));
 }
 

@@ -1,17 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
-#include <vector>
 
 #include "platform/guest/image.h"
 
 namespace vp {
 
 /// "main+0x10, hello.c:7".
-std::string code_text(Address pc, const std::vector<const Image*>& images);
+std::string code_text(Address pc, std::span<const Image> images);
 /// "pc 0x80000010 (main+0x10, hello.c:7)", from the first image that has code there.
-std::string place_text(Address pc, const std::vector<const Image*>& images);
+std::string place_text(Address pc, std::span<const Image> images);
 /// A trap in words, from mcause and mtval.
 std::string cause_text(std::uint64_t cause, std::uint64_t tval);
 

@@ -31,7 +31,7 @@ PeCode find_pe_code(Apmu& apmu, Address pc, const Image& firmware, std::span<con
 
 std::string pe_code_text(Apmu& apmu, Address pc, const Image& firmware, std::span<const Image> loadables) {
   const auto [image, address] = find_pe_code(apmu, pc, firmware, loadables);
-  return code_text(address, {&image}) + (&image != &firmware ? " of " + image.name : "");
+  return code_text(address, {&image, 1}) + (&image != &firmware ? " of " + image.name : "");
 }
 
 std::string pe_place(Apmu& apmu, Address pc, const Image& firmware, std::span<const Image> loadables) {

@@ -7,7 +7,6 @@
 
 #include "common/stop_signals.h"
 #include "platform/cli/dispatch.h"
-#include "platform/instruments/wave/fst_converter.h"
 #include "platform/instruments/wave/variant.h"
 #include "platform/sim/run.h"
 #include "platform/soc/factory.h"

@@ -11,7 +11,7 @@
 #include "platform/cli/pe_test/script.h"
 #include "platform/cli/pe_test/setup.h"
 #include "platform/instruments/pe_log/firmware_result.h"
-#include "platform/instruments/regulation/poll_reader.h"
+#include "platform/instruments/regulation/poll_table.h"
 #include "platform/instruments/regulation/regulator_config.h"
 #include "platform/instruments/sampler/sample_config.h"
 

@@ -10,7 +10,7 @@
 #include "common/scratch_folder.h"
 #include "common/stop_signals.h"
 #include "platform/guest/trap_text.h"
-#include "platform/instruments/diagnosis/pe_watch.h"
+#include "platform/instruments/diagnosis/counter_stores.h"
 #include "platform/instruments/errata/errata_watch.h"
 #include "platform/instruments/pe_log/firmware_watch.h"
 #include "platform/sim/firmware.h"
@@ -99,7 +99,7 @@ class Playback {
 
   void warn_of_dead_selectors() {
     for (const CounterStores::DeadSelector& write : counter_stores_.take_dead_selectors(kNever)) {
-      outcome_.warnings.push_back(counter_stores_.warning_of(write, place_text(write.pc, {&firmware_})));
+      outcome_.warnings.push_back(counter_stores_.warning_of(write, place_text(write.pc, {&firmware_, 1})));
     }
   }
 
@@ -119,7 +119,7 @@ class Playback {
     if (!bench_.unmapped) return watch_.fault();
     return fmt::format("the PE {} the unmapped address {:#x} at {}",
                        bench_.unmapped->write ? "stored to" : "loaded from", bench_.unmapped->address,
-                       place_text(bench_.apmu.pe_status().pc, {&firmware_}));
+                       place_text(bench_.apmu.pe_status().pc, {&firmware_, 1}));
   }
 
   const Image& firmware_;

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "common/text.h"
-#include "platform/instruments/regulation/poll_reader.h"
+#include "platform/instruments/regulation/poll_table.h"
 
 namespace vp::pe_test {
 namespace {

@@ -1,6 +1,8 @@
-#include "platform/instruments/diagnosis/co_runners.h"
+// The cores of a scenario that are there to disturb the measured one, and the ways in which they fail to.
 
 #include <fmt/format.h>
+
+#include "platform/instruments/diagnosis/diagnosis.h"
 
 namespace vp {
 

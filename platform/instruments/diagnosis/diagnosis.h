@@ -1,41 +1,55 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "platform/instruments/diagnosis/run_state.h"
 
+// Puts the state of a run that is slow, or went wrong, into words.
+
 namespace vp {
 
-/// Puts the state of a run that is slow, or went wrong, into words.
-class Diagnosis {
- public:
-  explicit Diagnosis(const RunState& run) : run_(run) {}
+/// A fault that has happened, or else why the run can be seen to go nowhere.
+std::optional<Ending> find_ending(const RunState& run);
+/// Long enough to call it a hang.
+bool halted_for_good(const RunState& run, unsigned core);
+/// The run is there to measure this core, so the others' progress leads nowhere without it.
+bool ends_when_halted(const RunState& run, unsigned core);
 
-  std::string trap_loop(unsigned hart) const;
-  std::string unmapped(const UnmappedAccess& access) const;
-  /// If a hart has had one.
-  std::optional<std::string> stack_overflow() const;
-  std::string deadlock(unsigned hart) const;
-  /// Of a hart that has trapped for want of an FPU.
-  std::string floating_point(unsigned hart) const;
+/// For each core "function()", "halted", "wfi", "ROM" or "off", between commas.
+std::string activity_of(const RunState& run);
+/// For each hart and the PE its place, what it waits for and its last instructions; the likely causes.
+/// `is_fault`: the headline is the cause of the end, so whatever else is amiss is not.
+void add_state(const RunState& run, bool is_fault, std::vector<std::string>& lines);
+/// Of a hart that has trapped for want of an FPU.
+std::string floating_point_warning(const RunState& run, unsigned hart);
+/// A warning for each core beside the measured one whose program did nothing for most of the measured region.
+std::vector<std::string> parked_co_runners(const RunState& run, const RunResult& result);
 
-  /// For each core "function()", "halted", "wfi", "ROM" or "off", between commas.
-  std::string activity() const;
-  /// For each hart and the PE its place, what it waits for and its last instructions; the likely causes.
-  /// `is_fault`: the headline is the cause of the end, so whatever else is amiss is not.
-  void add_state(bool is_fault, std::vector<std::string>& lines) const;
+// The known ways to get stuck. Each gives a sentence for each case that it finds.
 
- private:
-  bool is_halted(unsigned hart) const { return run_.plan.firmware && run_.halts[hart].halted_since(); }
-  std::string describe(const Trap& trap) const;
-  std::string hart_state(unsigned hart) const;
-  std::optional<std::string> awaited_by_hart(unsigned hart) const;
-  void add_hart(unsigned hart, std::vector<std::string>& lines) const;
-  void add_pe(std::vector<std::string>& lines) const;
-  std::vector<std::string> likely_causes(bool is_fault) const;
+/// The measured core still waits in the stub for stressors to reach their steady state.
+std::optional<std::string> unfinished_warm_up(const RunState& run);
+/// For a core that is halted.
+std::string never_resumed(const RunState& run, unsigned core);
+std::vector<std::string> forgotten_halts(const RunState& run);
+/// The PE is blocked on a mask that no counter can set.
+std::optional<std::string> endless_wait(const RunState& run);
+std::vector<std::string> interrupt_storms(const RunState& run);
+/// Interrupts that are raised, and stopped on their way to a hart that seems to wait for them.
+std::vector<std::string> blocked_interrupts(const RunState& run);
 
-  const RunState& run_;
-};
+/// The hart is asleep in the ROM.
+bool sleeps_in_rom(const RunState& run, unsigned hart);
+/// What the ROM waits for, and the first thing that is missing for it.
+std::string awaited_in_rom(const RunState& run, unsigned hart);
+/// A likely cause for a run that goes nowhere, if harts have never left the ROM.
+std::optional<std::string> left_in_rom(const RunState& run);
+/// One for a hart that left the ROM for an address without code.
+std::optional<std::string> lost_after_rom(const RunState& run);
+
+/// "timer or external", for bits of mie.
+std::string interrupt_names(std::uint64_t bits);
 
 }  // namespace vp

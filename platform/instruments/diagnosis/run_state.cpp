@@ -1,16 +1,43 @@
 #include "platform/instruments/diagnosis/run_state.h"
 
-#include "platform/guest/trap_text.h"
-#include "platform/instruments/diagnosis/spin_loop.h"
+#include <fmt/core.h>
+
+#include <bitset>
+
+#include "models/isa/instruction.h"
+#include "platform/guest/floating_point.h"
 #include "platform/sim/pe_place.h"
 
 namespace vp {
 namespace {
 
-std::vector<const Image*> core_images(const RunPlan& plan) {
-  std::vector<const Image*> images;
-  for (const Image& image : plan.images) images.push_back(&image);
-  return images;
+/// One round, or nothing if the last instruction has not come before.
+std::vector<isa::Instruction> last_round(const RecentInstructions& commits) {
+  const std::vector<RecentInstructions::Entry> entries = commits.oldest_first();
+  std::vector<isa::Instruction> round;
+  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+    if (!round.empty() && entry->pc == entries.back().pc) return round;
+    round.insert(round.begin(), isa::decode(entry->instruction, isa::Isa::kRv64Imac));
+  }
+  return {};
+}
+
+/// A hart's last instructions are a loop that stores nothing and carries no value from one round to the next, so that
+/// only something from outside can end it.
+bool is_spin_loop(const RecentInstructions& commits) {
+  const std::vector<isa::Instruction> round = last_round(commits);
+  std::bitset<32> changing;
+  for (const isa::Instruction& instruction : round) {
+    if (instruction.unit == isa::Unit::kStore || instruction.unit == isa::Unit::kAtomic) return false;
+    changing[instruction.rd] = instruction.rd != 0;
+  }
+  // A register settles within so many rounds, unless it depends on itself.
+  for (std::size_t rounds = 0; rounds < round.size(); ++rounds) {
+    for (const isa::Instruction& instruction : round) {
+      changing[instruction.rd] = instruction.rd != 0 && (changing[instruction.rs1] || changing[instruction.rs2]);
+    }
+  }
+  return !round.empty() && changing.none();
 }
 
 }  // namespace
@@ -19,8 +46,6 @@ bool RunState::idles(unsigned hart) const {
   if (!harts[hart].waiting()) return is_spin_loop(harts[hart].commits());
   return !soc.core(hart).tile.timer_interrupt_enabled() || soc.clint.timer_due(hart) == kNever;
 }
-
-Cycle RunState::halted_for(unsigned core) const { return now() - halts[core].halted_since().value_or(now()); }
 
 bool RunState::resume_overdue(unsigned core) const {
   if (halted_for(core) == 0) return false;
@@ -35,23 +60,17 @@ bool RunState::resume_overdue(unsigned core) const {
          halted_for(core) > 2 * harts[core].longest_wait();
 }
 
-std::string RunState::code(Address pc) const { return code_text(pc, core_images(plan)); }
-
 std::string RunState::code_on_pe(Address pc) const {
   return plan.firmware ? pe_code_text(soc.apmu, pc, *plan.firmware, plan.loadables) : code(pc);
 }
-
-std::string RunState::place(Address pc) const { return place_text(pc, core_images(plan)); }
 
 std::string RunState::place_on_pe(Address pc) const {
   return plan.firmware ? pe_place(soc.apmu, pc, *plan.firmware, plan.loadables) : place(pc);
 }
 
-std::optional<std::string> RunState::function(Address pc) const {
-  for (const Image& image : plan.images) {
-    if (const std::optional<std::string> label = image.locate(pc)) return label->substr(0, label->rfind("+0x"));
-  }
-  return std::nullopt;
+std::string RunState::describe(const Trap& trap) const {
+  return fmt::format("{}{} at {}", needs_fpu(trap.cause, trap.tval) ? "floating point, which is an " : "",
+                     cause_text(trap.cause, trap.tval), place(trap.pc));
 }
 
 }  // namespace vp

@@ -8,6 +8,7 @@
 #include "firmware/sdk/include/vp/boot_regs.h"
 #include "models/isa/encoding.h"
 #include "models/monitor/errata.h"
+#include "platform/counters/counter_spec.h"
 #include "platform/guest/trap_text.h"
 #include "platform/sim/pe_place.h"
 
@@ -15,7 +16,6 @@ namespace vp {
 namespace {
 
 constexpr unsigned kWordBytes = sizeof(std::uint32_t);
-constexpr const char* kTryErrata = " (apmu.errata = true shows it)";
 /// Software that writes all of a context's enable words has finished by then, and a load has been committed.
 constexpr Cycle kSettleCycles = 1024;
 
@@ -34,10 +34,6 @@ void for_each_word(const Store& store, const Visit& visit) {
   }
 }
 
-bool is_counter_page(Address address) {
-  return address - VP_APMU_COUNTER0 < Address{VP_NUM_COUNTERS} * VP_COUNTER_STRIDE;
-}
-
 /// For the ADD_CMP pair: whatever passes the comparison is 1.
 bool adds_only_ones(unsigned opcode, std::uint32_t event_info) {
   const unsigned lower = event_info >> VP_INFO_LOWER_SHIFT & 0xF;
@@ -50,8 +46,7 @@ bool adds_only_ones(unsigned opcode, std::uint32_t event_info) {
 
 ErrataWatch::ErrataWatch(Apmu& apmu, const Image* firmware, std::span<const Image> loadables,
                          std::span<const Image> programs)
-    : apmu_(apmu), firmware_(firmware), loadables_(loadables) {
-  for (const Image& program : programs) programs_.push_back(&program);
+    : apmu_(apmu), firmware_(firmware), loadables_(loadables), programs_(programs) {
   check_link();
   if (apmu.config().errata) return;
   apmu.add_observer(*this);
@@ -64,8 +59,7 @@ void ErrataWatch::check_link() {
   if (errata) {
     findings_[Erratum::kFetch].text = fmt::format(
         "{} is not linked for the board's PC + 4 fetch, so its code runs 4 bytes below its addresses; give the .c "
-        "file, "
-        "or link with -Wl,--defsym=VP_LINK_OFFSET=-4",
+        "file, or link with -Wl,--defsym=VP_LINK_OFFSET=-4",
         firmware_->name);
   } else if (firmware_->code_offset == kBoardErrata.fetch_offset()) {
     findings_[Erratum::kFetch].text =
@@ -87,15 +81,12 @@ void ErrataWatch::check_first_instructions(const PeCommit& commit) {
   const unsigned no_ops = *std::exchange(leading_no_ops_, std::nullopt);
   if (!is_new(Erratum::kFetch)) return;
   if (no_ops == 0 && !commit.trap) {
-    findings_[Erratum::kFetch] = {
-        Site{std::nullopt, commit.pc},
-        fmt::format("begins with an instruction that the board skips, since it executes the word at PC + 4{}",
-                    kTryErrata)};
+    note(Erratum::kFetch, {std::nullopt, commit.pc},
+         "begins with an instruction that the board skips, since it executes the word at PC + 4");
   } else if (is_no_op && (firmware_ == nullptr || !firmware_->elf)) {
     findings_[Erratum::kFetch].text =
         "the PE's code begins with two no-ops, as code for the board's PC + 4 fetch does; if it is linked for that, "
-        "run "
-        "it with apmu.errata = true";
+        "run it with apmu.errata = true";
   }
 }
 
@@ -113,11 +104,11 @@ void ErrataWatch::check_pe_access(const PeCommit& commit) {
   const auto hangs = [this](Address address) {
     return !in_dspm(address) && address - VP_APMU_BASE >= VP_APMU_SIZE && kBoardErrata.hangs_at(address);
   };
-  if ((hangs(access.address) || hangs(last)) && is_new(Erratum::kWildAccess)) {
-    findings_[Erratum::kWildAccess] = {
-        site, fmt::format("{} {:#x}, which hangs the board's PE: that reaches only the DSPM and the APMU's and EVUs' "
-                          "registers{}",
-                          opcode == isa::kOpcodeStore ? "stores to" : "loads from", access.address, kTryErrata)};
+  if (hangs(access.address) || hangs(last)) {
+    note(Erratum::kWildAccess, site,
+         "{} {:#x}, which hangs the board's PE: that reaches only the DSPM and the APMU's and EVUs' "
+         "registers",
+         opcode == isa::kOpcodeStore ? "stores to" : "loads from", access.address);
   }
   if (opcode == isa::kOpcodeStore) for_each_word(access, [&](const WordAccess& word) { check_event_info(word, site); });
 }
@@ -128,11 +119,11 @@ void ErrataWatch::CoreWatch::on_store(const Store& store, Cycle now) {
 
 void ErrataWatch::check_core_store(const Store& store, unsigned hart, Cycle now) {
   const Site site{hart, store.pc};
-  if (store.address % kWordBytes != 0 && in_scratchpad(store.address) && is_new(Erratum::kSubWord)) {
-    findings_[Erratum::kSubWord] = {
-        site, fmt::format("makes a sub-word store to {:#x} in the {}, which on the board neither the PE nor a word's "
-                          "load sees; store whole words{}",
-                          store.address, in_dspm(store.address) ? "DSPM" : "ISPM", kTryErrata)};
+  if (store.address % kWordBytes != 0 && in_scratchpad(store.address)) {
+    note(Erratum::kSubWord, site,
+         "makes a sub-word store to {:#x} in the {}, which on the board neither the PE nor a word's "
+         "load sees; store whole words",
+         store.address, in_dspm(store.address) ? "DSPM" : "ISPM");
   }
   for_each_word(store, [&](const WordAccess& word) {
     check_event_info(word, site);
@@ -156,16 +147,15 @@ void ErrataWatch::CoreWatch::on_commit(const Commit& commit, Cycle now) {
   // A commit has the virtual address.
   constexpr Address kPageBytes = 4096;
   if (!commit.is_load || (commit.load_address - load_) % kPageBytes != 0) return;
-  watch_.findings_[Erratum::kSubWord] = {
-      Site{hart_, commit.pc},
-      fmt::format("makes a sub-word load from {:#x} in the {}, which on the board is no part of the word there; load "
-                  "whole words{}",
-                  load_, watch_.in_dspm(load_) ? "DSPM" : "ISPM", kTryErrata)};
+  watch_.note(Erratum::kSubWord, {hart_, commit.pc},
+              "makes a sub-word load from {:#x} in the {}, which on the board is no part of the word there; load "
+              "whole words",
+              load_, watch_.in_dspm(load_) ? "DSPM" : "ISPM");
 }
 
 void ErrataWatch::check_event_info(const WordAccess& access, const Site& site) {
   constexpr Address kRepeatBytes = 16;
-  if (!is_counter_page(access.address) || access.address % kRepeatBytes != VP_COUNTER_EVENT_INFO) return;
+  if (!is_in_counters(access.address) || access.address % kRepeatBytes != VP_COUNTER_EVENT_INFO) return;
   const Address index = (access.address - VP_APMU_COUNTER0) / VP_COUNTER_STRIDE;
   Counter& counter = counters_[index];
   const std::uint32_t word = counter.event_info = access.merged(counter.event_info);
@@ -174,23 +164,20 @@ void ErrataWatch::check_event_info(const WordAccess& access, const Site& site) {
   const unsigned opcode = word >> VP_INFO_OP_SHIFT & 0x1F;
   if ((word >> VP_INFO_ENABLE_SHIFT & 1) == 0 || kBoardErrata.obeyed(opcode) == opcode) return;
   if (opcode == VP_OP_KEEP_MIN) {
-    if (!is_new(Erratum::kKeepMin)) return;
-    findings_[Erratum::kKeepMin] = {
-        site, fmt::format("sets counter {} to KEEP_MIN, which on the board keeps the maximum{}", index, kTryErrata)};
-  } else if (!adds_only_ones(opcode, word) && is_new(Erratum::kAddCmp)) {
-    findings_[Erratum::kAddCmp] = {
-        site, fmt::format("sets counter {} to {}, which on the board adds 1 and not the value{}", index,
-                          opcode == VP_OP_ADD_CMP_EQ ? "ADD_CMP_EQ" : "ADD_CMP_NEQ", kTryErrata)};
+    note(Erratum::kKeepMin, site, "sets counter {} to KEEP_MIN, which on the board keeps the maximum", index);
+  } else if (!adds_only_ones(opcode, word)) {
+    note(Erratum::kAddCmp, site, "sets counter {} to {}, which on the board adds 1 and not the value", index,
+         opcode == VP_OP_ADD_CMP_EQ ? "ADD_CMP_EQ" : "ADD_CMP_NEQ");
   }
 }
 
 void ErrataWatch::on_line_disabled(unsigned counter) {
   const std::optional<Site>& site = counters_[counter].disabled_by;
-  if (!site || !is_new(Erratum::kStuckLine)) return;
-  findings_[Erratum::kStuckLine] = {
-      site, fmt::format("disables the interrupt of counter {} while its line is high, and on the board the line stays "
-                        "high; clear the overflow bit first{}",
-                        counter, kTryErrata)};
+  if (!site) return;
+  note(Erratum::kStuckLine, *site,
+       "disables the interrupt of counter {} while its line is high, and on the board the line stays "
+       "high; clear the overflow bit first",
+       counter);
 }
 
 void ErrataWatch::check_enable(const WordAccess& access, const Site& site, Cycle now) {
@@ -217,12 +204,11 @@ void ErrataWatch::check_enable(const WordAccess& access, const Site& site, Cycle
 
 void ErrataWatch::report_enable(unsigned context) {
   const Context& state = contexts_[context];
-  if (!state.cleared_by || !is_new(Erratum::kEnableWords)) return;
-  findings_[Erratum::kEnableWords] = {
-      state.cleared_by,
-      fmt::format("writes an enable word of the PLIC's context {}, which on the board clears its other words and so "
-                  "disables source {}{}",
-                  context, state.lost_source, kTryErrata)};
+  if (!state.cleared_by) return;
+  note(Erratum::kEnableWords, *state.cleared_by,
+       "writes an enable word of the PLIC's context {}, which on the board clears its other words and so "
+       "disables source {}",
+       context, state.lost_source);
 }
 
 bool ErrataWatch::in_dspm(Address address) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <array>
 #include <deque>
 #include <map>
@@ -92,12 +94,19 @@ class ErrataWatch final : PeObserver, ApmuObserver {
   bool in_dspm(Address address) const;
   bool in_scratchpad(Address address) const;
   bool is_new(Erratum erratum) const { return !findings_.contains(erratum); }
+  /// Unless it was found before. The text is made only then.
+  template <typename... Arguments>
+  void note(Erratum erratum, const Site& site, fmt::format_string<Arguments...> text, Arguments&&... arguments) {
+    if (!is_new(erratum)) return;
+    findings_[erratum] = {site,
+                          fmt::format(text, std::forward<Arguments>(arguments)...) + " (apmu.errata = true shows it)"};
+  }
   std::string place(const Site& site) const;
 
   Apmu& apmu_;
   const Image* firmware_;
   std::span<const Image> loadables_;
-  std::vector<const Image*> programs_;
+  std::span<const Image> programs_;
   std::deque<CoreWatch> cores_;
   /// How many of the PE's first instructions were no-ops, until one is not or two are.
   std::optional<unsigned> leading_no_ops_ = 0;

@@ -72,4 +72,28 @@ void CoreMemory::settle() {
   if (settled) settling_.clear();
 }
 
+std::optional<Address> CoreMemory::translate(unsigned hart, std::uint64_t satp, Address address) {
+  constexpr unsigned kPageBits = 12;
+  constexpr unsigned kLevelBits = 9;
+  constexpr unsigned kAddressBits = 39;
+  constexpr unsigned kFlagBits = 10;
+  constexpr std::uint64_t kPageNumbers = 1ULL << 44;
+  constexpr std::uint64_t kValid = 0x1;
+  constexpr std::uint64_t kReadableOrExecutable = 0xA;
+  if (satp >> 60 == 0) return address;
+  if (const Address top = address >> (kAddressBits - 1); top != 0 && top != kNever >> (kAddressBits - 1))
+    return std::nullopt;
+
+  Address base = satp % kPageNumbers << kPageBits;
+  for (unsigned shift = kAddressBits - kLevelBits; shift >= kPageBits; shift -= kLevelBits) {
+    std::uint64_t entry = 0;
+    read(hart, base + (address >> shift) % (1U << kLevelBits) * sizeof entry,
+         {reinterpret_cast<std::uint8_t*>(&entry), sizeof entry});
+    if ((entry & kValid) == 0) break;
+    base = (entry >> kFlagBits) % kPageNumbers << kPageBits;
+    if ((entry & kReadableOrExecutable) != 0) return base + address % (Address{1} << shift);
+  }
+  return std::nullopt;
+}
+
 }  // namespace vp::gdb

@@ -19,6 +19,8 @@ class CoreMemory {
   /// Both are false if part of the range is not mapped.
   bool read(unsigned hart, Address address, std::span<std::uint8_t> bytes);
   bool write(Address address, std::span<const std::uint8_t> bytes);
+  /// The physical address under `satp` and Sv39, whatever the page's permissions; none if it has no page.
+  std::optional<Address> translate(unsigned hart, std::uint64_t satp, Address address);
 
   /// Older stores and lines in flight would undo a write, so it is repeated after each cycle until they have landed.
   bool is_settling() const { return !settling_.empty(); }

@@ -3,20 +3,47 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <list>
 
 #include "common/output_file.h"
 #include "common/scratch_folder.h"
-#include "platform/instruments/gdb/connect_command.h"
-#include "platform/instruments/gdb/harts.h"
-#include "platform/instruments/gdb/monitor_commands.h"
-#include "platform/instruments/gdb/pe_processor.h"
 #include "platform/instruments/gdb/server.h"
+#include "platform/instruments/gdb/target.h"
 #include "platform/sim/registry.h"
 #include "platform/sim/simulation.h"
 
 namespace vp::gdb {
 namespace {
+
+bool is_plain(char character) {
+  return std::isalnum(static_cast<unsigned char>(character)) != 0 ||
+         std::string_view("/._-+").find(character) != std::string_view::npos;
+}
+
+std::string for_shell(std::string_view word) {
+  if (std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char character : word) quoted += character == '\'' ? std::string(R"('\'')") : std::string(1, character);
+  return quoted + "'";
+}
+
+std::string for_gdb(std::string_view word) {
+  std::string escaped_word;
+  for (const char character : word) escaped_word += fmt::format("{}{}", is_plain(character) ? "" : "\\", character);
+  return escaped_word;
+}
+
+/// A shell command that starts GDB with the symbols of these ELF files, and connects it.
+std::string connect_command(std::span<const std::filesystem::path> files, std::uint16_t port) {
+  std::string command = "gdb-multiarch -q";
+  for (const std::filesystem::path& file : files) {
+    command += &file == files.data()
+                   ? " " + for_shell(file.native())
+                   : " -ex " + for_shell("with confirm off -- add-symbol-file " + for_gdb(file.native()));
+  }
+  return command + fmt::format(" -ex 'target remote 127.0.0.1:{}'", port);
+}
 
 // A stop keeps the simulation waiting right where it is, in the middle of a cycle. So everything stops together, and no
 // model can tell.
@@ -150,6 +177,7 @@ class Debugger final : public Instrument {
 };
 
 }  // namespace
+
 }  // namespace vp::gdb
 
 namespace vp {

@@ -1,4 +1,4 @@
-#include "platform/instruments/gdb/harts.h"
+#include "platform/instruments/gdb/target.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,6 @@
 
 #include "models/isa/csr_numbers.h"
 #include "models/isa/encoding.h"
-#include "platform/instruments/gdb/sv39.h"
 #include "platform/instruments/profile/profile_config.h"
 
 namespace vp::gdb {
@@ -104,11 +103,7 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
 
   std::optional<Address> physical_of(Address address) {
     if (!started_ || tile_.privilege() == isa::kMachine) return address;
-    return translate_sv39(csr_value(csr::kSatp), address, [this](Address entry) {
-      std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
-      memory_.read(index_, entry, bytes);
-      return std::bit_cast<std::uint64_t>(bytes);
-    });
+    return memory_.translate(index_, csr_value(csr::kSatp), address);
   }
 
   /// No piece crosses a page or the end of a device.

@@ -1,8 +1,12 @@
-#include "platform/instruments/gdb/inspection.h"
+#include "platform/instruments/gdb/processor.h"
+
+#include <fmt/core.h>
 
 #include <cstring>
 
+#include "common/scan.h"
 #include "common/text.h"
+#include "models/isa/disassemble.h"
 #include "platform/instruments/gdb/connection.h"
 
 namespace vp::gdb {
@@ -55,6 +59,38 @@ std::string transfer_memory(Processor& processor, char command, std::string_view
   return std::string(processor.write_memory(*address, *bytes) == *size ? "OK" : kNotMapped);
 }
 
+// With Linux as the ABI, which is its default, GDB would step by breakpoints and look for shared libraries.
+std::string registers_xml(const Processor& processor) {
+  const unsigned bits = 8 * processor.register_bytes();
+  const auto declare = [bits](std::string_view name, unsigned number, std::string_view type, bool saved) {
+    return fmt::format(R"(<reg name="{}" bitsize="{}" regnum="{}" type="{}" save-restore="{}"/>)", name, bits, number,
+                       type, saved ? "yes" : "no");
+  };
+  const auto feature = [](std::string_view name, const std::string& registers) {
+    return fmt::format(R"(<feature name="org.gnu.gdb.riscv.{}">{}</feature>)", name, registers);
+  };
+  std::string integers;
+  for (unsigned number = 0; number < kPcRegister; ++number)
+    integers += declare(isa::register_name(number), number, "int", true);
+  std::string features = feature("cpu", integers + declare("pc", kPcRegister, "code_ptr", true));
+  std::string csrs;
+  for (const NamedCsr& csr : processor.csrs()) csrs += declare(csr.name, kFirstCsrRegister + csr.number, "int", false);
+  features += feature("csr", csrs);
+  if (processor.has_privilege_register())
+    features += feature("virtual", declare("priv", kPrivilegeRegister, "int", false));
+  return fmt::format("<target><architecture>riscv:rv{}</architecture><osabi>none</osabi>{}</target>", bits, features);
+}
+
+/// A thread's ID is its place plus one.
+std::string threads_xml(std::span<const std::unique_ptr<Processor>> processors) {
+  std::string threads;
+  for (std::size_t index = 0; index < processors.size(); ++index) {
+    threads += fmt::format(R"(<thread id="{:x}" name="{}">{}</thread>)", index + 1, processors[index]->name(),
+                           processors[index]->activity());
+  }
+  return "<threads>" + threads + "</threads>";
+}
+
 }  // namespace
 
 std::string inspect(Processor& processor, std::string_view packet) {
@@ -76,6 +112,18 @@ std::string inspect(Processor& processor, std::string_view packet) {
     return sides.size() == 2 ? set_register(processor, number_from_hex(sides[0]), sides[1]) : std::string(kMalformed);
   }
   return transfer_memory(processor, command, arguments);
+}
+
+std::string read_document(std::span<const std::unique_ptr<Processor>> processors, std::string_view request) {
+  const bool registers = consume(request, "features:read:target.xml:");
+  if (!registers && !consume(request, "threads:read::")) return request.starts_with("features:") ? "E00" : "";
+  const std::vector<std::string_view> range = split(request, ',');
+  const std::optional<std::uint64_t> offset = number_from_hex(range.front());
+  const std::optional<std::uint64_t> size = number_from_hex(range.back());
+  if (range.size() != 2 || !offset || !size) return std::string(kMalformed);
+  const std::string document = registers ? registers_xml(*processors.front()) : threads_xml(processors);
+  const std::string rest = document.substr(std::min(*offset, document.size()));
+  return (rest.size() > *size ? 'm' : 'l') + rest.substr(0, *size);
 }
 
 }  // namespace vp::gdb

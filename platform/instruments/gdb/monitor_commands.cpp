@@ -1,8 +1,9 @@
-#include "platform/instruments/gdb/monitor_commands.h"
+#include "platform/instruments/gdb/target.h"
 
 #include <fmt/core.h>
 
 #include "common/text.h"
+#include "platform/counters/counter_spec.h"
 #include "platform/counters/counter_text.h"
 
 namespace vp::gdb {
@@ -13,11 +14,10 @@ constexpr std::string_view kMonitorHelp =
     "monitor cycle     How many cycles have elapsed\n";
 
 std::string counter_line(Soc& soc, unsigned index) {
-  const Address page = VP_APMU_COUNTER0 + Address{VP_COUNTER_STRIDE} * index;
-  const std::uint32_t word = soc.peek32(page + VP_COUNTER_VALUE);
-  const std::uint32_t event_sel = soc.peek32(page + VP_COUNTER_EVENT_SEL);
-  const std::uint32_t event_info = soc.peek32(page + VP_COUNTER_EVENT_INFO);
-  const std::uint32_t budget = soc.peek32(page + VP_COUNTER_BUDGET);
+  const std::uint32_t word = soc.peek32(counter_address(index, VP_COUNTER_VALUE));
+  const std::uint32_t event_sel = soc.peek32(counter_address(index, VP_COUNTER_EVENT_SEL));
+  const std::uint32_t event_info = soc.peek32(counter_address(index, VP_COUNTER_EVENT_INFO));
+  const std::uint32_t budget = soc.peek32(counter_address(index, VP_COUNTER_BUDGET));
   if (((word & VP_COUNTER_VALUE_MASK) | event_sel | event_info | budget) == 0) return "";
   const auto flag = [word](std::uint32_t bit) { return (word & bit) != 0 ? "yes" : "no"; };
   const std::optional<std::string> never = why_never_matches(event_sel, soc.topology());
@@ -30,8 +30,8 @@ std::string counter_line(Soc& soc, unsigned index) {
 std::string evu_line(Soc& soc, unsigned core) {
   constexpr std::uint32_t kCodes = 32;
   std::string slots;
-  for (Address slot = 0; slot < VP_EVU_NUM_SLOTS; ++slot) {
-    const std::uint32_t code = soc.peek32(VP_EVU_BASE + VP_EVU_STRIDE * core + VP_EVU_SLOT0 - 4 * slot) % kCodes;
+  for (unsigned slot = 0; slot < VP_EVU_NUM_SLOTS; ++slot) {
+    const std::uint32_t code = soc.peek32(evu_slot_address(core, slot)) % kCodes;
     if (code != 0) slots += fmt::format("{} slot {} is {}", slots.empty() ? "" : ",", slot, evu_event_name(code));
   }
   return slots.empty() ? "" : fmt::format("evu{}:{}\n", core, slots);

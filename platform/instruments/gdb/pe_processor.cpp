@@ -1,4 +1,4 @@
-#include "platform/instruments/gdb/pe_processor.h"
+#include "platform/instruments/gdb/target.h"
 
 #include <fmt/core.h>
 

@@ -42,14 +42,13 @@ isa::Instruction Processor::next_instruction() {
   return isa::decode(std::bit_cast<std::uint32_t>(bytes), isa_);
 }
 
-Access Processor::next_access() { return access_of(next_instruction()); }
-
 Processor::Refusal Processor::skip_instruction() {
   return write_register(kPcRegister, pc() + next_instruction().length());
 }
 
-Access Processor::access_of(const isa::Instruction& instruction) const {
+Access Processor::next_access() {
   using isa::Op;
+  const isa::Instruction instruction = next_instruction();
   const Op op = instruction.op;
   if (op < Op::kLoad || op > Op::kAmoMaxu) return {};
   return {.address = truncated(state_.x.at(instruction.rs1) + instruction.imm),

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -95,7 +96,6 @@ class Processor {
   isa::Instruction retire(Address pc, std::uint32_t bits, unsigned length, unsigned rd, std::uint64_t value);
   void enter_trap(Address pc, bool is_interrupt);
   isa::Instruction next_instruction();
-  Access access_of(const isa::Instruction& instruction) const;
   /// A CSR or kPrivilegeRegister, by GDB's number.
   virtual std::optional<std::uint64_t> read_system_register(unsigned number) const = 0;
 
@@ -113,5 +113,12 @@ class Processor {
   isa::Isa isa_;
   std::int64_t trap_depth_ = 0;
 };
+
+inline constexpr std::string_view kMalformed = "E01";
+
+/// Answers a packet that reads or writes registers or memory: g, G, p, P, m, M or X.
+std::string inspect(Processor& processor, std::string_view packet);
+/// Answers qXfer for the XML documents that describe the registers and the threads.
+std::string read_document(std::span<const std::unique_ptr<Processor>> processors, std::string_view request);
 
 }  // namespace vp::gdb

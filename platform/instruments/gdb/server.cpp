@@ -6,18 +6,12 @@
 #include <algorithm>
 
 #include "common/loopback.h"
+#include "common/scan.h"
 #include "common/text.h"
-#include "platform/instruments/gdb/descriptions.h"
-#include "platform/instruments/gdb/inspection.h"
+#include "platform/instruments/gdb/processor.h"
 
 namespace vp::gdb {
 namespace {
-
-bool consume(std::string_view& text, std::string_view prefix) {
-  const bool found = text.starts_with(prefix);
-  if (found) text.remove_prefix(prefix.size());
-  return found;
-}
 
 /// Of vCont, without its thread. A signal to deliver is ignored.
 std::optional<Action> parse_action(std::string_view text) {
@@ -192,21 +186,9 @@ Server::Reply Server::answer_named(std::string_view packet) {
   if (packet == "qsThreadInfo") return "l";
   if (packet == "vCont?") return "vCont;c;C;s;S;r";
   if (consume(packet, "vCont;")) return resume(packet);
-  if (consume(packet, "qXfer:")) return read_document(packet);
+  if (consume(packet, "qXfer:")) return read_document(processors_, packet);
   if (consume(packet, "qRcmd,")) return run_monitor(packet);
   return "";
-}
-
-std::string Server::read_document(std::string_view request) const {
-  const bool registers = consume(request, "features:read:target.xml:");
-  if (!registers && !consume(request, "threads:read::")) return request.starts_with("features:") ? "E00" : "";
-  const std::vector<std::string_view> range = split(request, ',');
-  const std::optional<std::uint64_t> offset = number_from_hex(range.front());
-  const std::optional<std::uint64_t> size = number_from_hex(range.back());
-  if (range.size() != 2 || !offset || !size) return std::string(kMalformed);
-  const std::string document = registers ? registers_xml(*processors_.front()) : threads_xml(processors_);
-  const std::string rest = document.substr(std::min(*offset, document.size()));
-  return (rest.size() > *size ? 'm' : 'l') + rest.substr(0, *size);
 }
 
 std::string Server::run_monitor(std::string_view hex) {

@@ -55,7 +55,6 @@ class Server {
   void handle(std::string_view packet);
   Reply answer(std::string_view packet);
   Reply answer_named(std::string_view packet);
-  std::string read_document(std::string_view request) const;
   std::string run_monitor(std::string_view hex);
   std::string select_thread(std::string_view arguments);
   std::string change_point(bool inserts, std::string_view arguments);

@@ -8,7 +8,7 @@
 
 #include "models/monitor/apmu.h"
 #include "platform/instruments/pe_log/firmware_result.h"
-#include "platform/instruments/pe_log/log_writer.h"
+#include "platform/instruments/pe_log/log_format.h"
 
 namespace vp {
 

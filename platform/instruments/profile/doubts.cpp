@@ -1,4 +1,4 @@
-#include "platform/instruments/profile/doubts.h"
+#include "platform/instruments/profile/merge_passes.h"
 
 #include <fmt/core.h>
 

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "common/csv.h"
+#include "common/output_file.h"
 #include "models/bus/check.h"
 #include "platform/instruments/profile/call_tracker.h"
-#include "platform/instruments/profile/doubts.h"
 
 namespace vp {
 namespace {
@@ -183,14 +183,27 @@ class TrueCalls {
   FunctionTotals totals_;
 };
 
+/// The names of the columns for a call's events, each behind a comma.
+std::string event_columns(std::string_view prefix) {
+  std::string columns;
+  for (const EventField& field : kEventFields) columns += fmt::format(",{}{}", prefix, field.name);
+  return columns;
+}
+
+/// Their cells, which are empty for null.
+std::string event_cells(const Events* events) {
+  std::string cells;
+  for (const EventField& field : kEventFields)
+    cells += events != nullptr ? fmt::format(",{}", events->*field.member) : ",";
+  return cells;
+}
+
 std::string call_row(const std::string& function, const Call& call, const std::optional<Call>& truth,
                      const PartialCauses& partial) {
   constexpr std::array kStatusNames = {"measured", "short", "unfinished"};
-  std::string row = fmt::format("{},{},{},{},{}", csv_text(function), call.number, call.depth,
-                                kStatusNames.at(static_cast<std::size_t>(call.status)), call.start_cycle);
-  for (const EventField& field : kEventFields) row += fmt::format(",{}", call.events.*field.member);
-  for (const EventField& field : kEventFields) row += truth ? fmt::format(",{}", truth->events.*field.member) : ",";
-  return fmt::format("{},{}\n", row, fmt::join(partial, " "));
+  return fmt::format("{},{},{},{},{}{}{},{}\n", csv_text(function), call.number, call.depth,
+                     kStatusNames.at(static_cast<std::size_t>(call.status)), call.start_cycle,
+                     event_cells(&call.events), event_cells(truth ? &truth->events : nullptr), fmt::join(partial, " "));
 }
 
 }  // namespace
@@ -203,11 +216,8 @@ void add_call(FunctionTotals& totals, const Call& call) {
 FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::path& spool,
                              const std::filesystem::path& calls_csv, std::int64_t shortest_call) {
   OutputFile csv(calls_csv);
-  csv.write("function,call,depth,status,start_cycle");
-  for (const char* prefix : {"", "true_"}) {
-    for (const EventField& field : kEventFields) csv.write(fmt::format(",{}{}", prefix, field.name));
-  }
-  csv.write(",partial\n");
+  csv.write(
+      fmt::format("function,call,depth,status,start_cycle{}{},partial\n", event_columns(""), event_columns("true_")));
 
   FunctionResults results;
   for (std::size_t index = 0; index < plan.functions.size(); ++index) {
@@ -236,6 +246,21 @@ FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::pat
   }
   csv.close();
   return results;
+}
+
+void write_functions(const ProfilePlan& plan, const FunctionResults& results, const std::filesystem::path& path,
+                     bool with_truth) {
+  OutputFile csv(path);
+  csv.write(fmt::format("function,calls{},short_calls,unfinished_calls,true_calls{},partial\n", event_columns(""),
+                        event_columns("true_")));
+  for (const ProfilePlan::Function& function : plan.functions) {
+    const FunctionResult& result = results.at(function.shape.name);
+    csv.write(fmt::format("{},{}{},{},{},{}{},{}\n", csv_text(function.shape.name), result.measured.calls,
+                          event_cells(&result.measured.events), result.short_calls, result.unfinished_calls,
+                          with_truth ? fmt::to_string(result.truth.calls) : "",
+                          event_cells(with_truth ? &result.truth.events : nullptr), fmt::join(result.partial, " ")));
+  }
+  csv.close();
 }
 
 }  // namespace vp

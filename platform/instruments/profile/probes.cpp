@@ -10,7 +10,7 @@
 #include "common/input_error.h"
 #include "firmware/host/probes.h"
 #include "models/isa/instruction.h"
-#include "platform/instruments/profile/unwrap.h"
+#include "platform/instruments/profile/spool.h"
 #include "platform/soc/soc.h"
 
 namespace vp {

@@ -3,8 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "platform/sim/instrument.h"
-#include "platform/sim/run.h"
+#include "platform/sim/registry.h"
 
 namespace vp {
 
@@ -21,6 +20,9 @@ struct ProfilePass {
 /// Simulates the scout, if the profile needs one, and then all passes but pass 0, each in a child process. Leaves the
 /// plan as that of pass 0.
 void simulate_other_passes(RunPlan& plan, const std::filesystem::path& folder, const RunListener& listener);
+
+/// Looks after one pass: drains the profiler's log, and keeps the simulator's own tallies. Null without a profile.
+std::unique_ptr<Instrument> watch_pass(Simulation& run);
 
 /// Where the passes leave their readings.
 inline std::filesystem::path spool_in(const std::filesystem::path& run_folder) { return run_folder / ".passes"; }

@@ -11,6 +11,8 @@
 namespace vp {
 namespace {
 
+constexpr std::size_t kMaxProfilePasses = 64;
+
 /// Returns the first pass that has room for all of the addresses, or else a new one.
 unsigned add_to_a_pass(std::vector<std::vector<Address>>& passes, const std::vector<Address>& addresses) {
   for (unsigned pass = 0;; ++pass) {

@@ -9,8 +9,6 @@
 
 namespace vp {
 
-inline constexpr std::size_t kMaxProfilePasses = 64;
-
 /// Which addresses the milestones watch. An EVU has four, so more take several passes over the same run.
 struct ProfilePlan {
   struct Function {
@@ -26,7 +24,7 @@ struct ProfilePlan {
   std::vector<std::vector<Address>> passes{};
   /// Of the table of probes on the core.
   Address probes = 0;
-  /// Whether the addresses have to be found by a pass of their own; see scout.h.
+  /// Whether the addresses have to be found by a pass of their own; see profile_passes.cpp.
   bool needs_scout = false;
 
   /// Fills in the passes.

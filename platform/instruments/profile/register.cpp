@@ -3,8 +3,9 @@
 #include "common/data_dir.h"
 #include "common/input_error.h"
 #include "firmware/pe/profiler.h"
+#include "platform/instruments/profile/merge_passes.h"
+#include "platform/instruments/profile/probes.h"
 #include "platform/instruments/profile/profile_passes.h"
-#include "platform/instruments/profile/profile_watch.h"
 #include "platform/sim/registry.h"
 
 namespace vp {
@@ -101,12 +102,11 @@ void register_profile(Registry& registry) {
   registry.add_figures(profile_figures());
   registry.absent.set("profile", nullptr);
   registry.absent.set("functions", Json::object());
-  registry.instruments.push_back(
-      {.files = {"functions.csv", "calls.csv"},
-       .link = link_profiler,
-       .prepare = prepare_profile,
-       .rehearse = simulate_other_passes,
-       .attach = [](Simulation& run) { return profile_plan_of(run.plan) ? attach<ProfileWatch>(run) : nullptr; }});
+  registry.instruments.push_back({.files = {"functions.csv", "calls.csv"},
+                                  .link = link_profiler,
+                                  .prepare = prepare_profile,
+                                  .rehearse = simulate_other_passes,
+                                  .attach = watch_pass});
 }
 
 }  // namespace vp

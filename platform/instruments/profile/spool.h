@@ -1,13 +1,18 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "common/output_file.h"
+#include "firmware/pe/profiler.h"
 #include "firmware/sdk/include/vp/regs.h"
+#include "models/monitor/clock_ratio.h"
 #include "platform/instruments/profile/profile_result.h"
 
 // What a pass leaves for the merge. It goes through files, so that memory does not grow with the number of calls.
@@ -77,5 +82,54 @@ inline std::set<std::uint64_t> read_landings(const std::filesystem::path& spool,
   while (const auto pc = next_record<std::uint64_t>(file)) landings.insert(*pc);
   return landings;
 }
+
+inline constexpr unsigned kEventCounterBits = 31;
+inline constexpr unsigned kPeClockBits = 32;
+
+/// A count that may lack whole laps of a counter of `bits` bits, with as many as bring it nearest to an estimate.
+inline std::int64_t unwrapped(std::int64_t count, std::int64_t estimate, unsigned bits) {
+  const std::int64_t lap = std::int64_t{1} << bits;
+  return count + std::max<std::int64_t>(estimate - count + lap / 2, 0) / lap * lap;
+}
+
+/// Turns the profiler's log of one pass into the file that merge_passes() reads.
+class ReadingSpool {
+ public:
+  ReadingSpool(const std::filesystem::path& spool, unsigned pass, ClockRatio pe_clock)
+      : file_(readings_file(spool, pass)), pe_clock_(pe_clock) {}
+
+  /// A reading tells a gain only up to whole laps of its counter. `estimate` is what the counters, and the PE's clock,
+  /// have gained since the start; too low a one adds no lap.
+  void add(const VpProfileReading& entry, const Events& estimate, bool closing = false) {
+    counts_.cycles = unwrapped(counts_.cycles + entry.cycles, estimate.cycles, kPeClockBits);
+    for (unsigned event = 0; event < VP_PROFILE_EVENTS; ++event) {
+      const auto member = kEventFields.at(1 + event).member;
+      counts_.*member = unwrapped(counts_.*member + (entry.gains[event] & VP_COUNTER_VALUE_MASK), estimate.*member,
+                                  kEventCounterBits);
+    }
+    ProfileReading reading{.at = counts_, .first = entry.woken_by >> VP_PROFILE_HIT_COUNTER0, .closing = closing};
+    reading.at.cycles = static_cast<std::int64_t>(pe_clock_.soc_cycle_of(counts_.cycles));
+    for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone) {
+      const std::uint32_t hits = entry.hits[milestone];
+      reading.hits[milestone] = (hits - std::exchange(hits_[milestone], hits)) & VP_COUNTER_VALUE_MASK;
+    }
+    spool_record(file_, reading);
+  }
+
+  /// With what happened between the last reading and the end of the run.
+  void close(const VpProfileReading& entry, const Events& estimate) {
+    add(entry, estimate, true);
+    file_.close();
+  }
+
+  /// As of the last reading, and with the PE's cycles.
+  const Events& counts() const { return counts_; }
+
+ private:
+  OutputFile file_;
+  ClockRatio pe_clock_;
+  Events counts_;
+  std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> hits_{};
+};
 
 }  // namespace vp

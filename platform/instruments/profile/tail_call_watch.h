@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "models/core/core_observer.h"
+#include "models/isa/instruction.h"
 #include "platform/instruments/profile/profile_plan.h"
 #include "platform/instruments/profile/spool.h"
 
@@ -15,13 +18,40 @@ namespace vp {
 /// they are.
 class TailCallWatch final : public CoreObserver {
  public:
-  TailCallWatch(const ProfilePlan& plan, std::size_t function, unsigned pass, const std::filesystem::path& spool);
+  TailCallWatch(const ProfilePlan& plan, std::size_t function, unsigned pass, const std::filesystem::path& spool)
+      : shape_(plan.functions[function].shape), landings_file_(landings_file(spool, pass, function)) {
+    for (std::size_t point = 0; point < shape_.points.size(); ++point) {
+      points_.emplace(shape_.points[point].pc, point);
+      if (std::ranges::count(plan.passes[pass], shape_.points[point].pc) != 0)
+        milestones_.emplace(point, Milestone{OutputFile(idle_hits_file(spool, pass, function, point))});
+    }
+  }
 
-  void on_commit(const Commit& commit, Cycle now) override;
+  void on_commit(const Commit& commit, Cycle /*now*/) override {
+    if (closed_) return;
+    const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
+    const bool landed = land(commit.pc, instruction.is_trap_return() && trap_depth_ != 0);
+    for (auto [found, end] = points_.equal_range(commit.pc); found != end; ++found) {
+      const std::size_t point = found->second;
+      const bool matters = shape_.points[point].role == FunctionShape::Point::Role::kLanding ? landed : pass(point);
+      const auto milestone = milestones_.find(point);
+      if (milestone == milestones_.end()) continue;
+      ++milestone->second.hits;
+      if (!matters) spool_record(milestone->second.idle_hits, milestone->second.hits);
+    }
+    after_call_ = instruction.is_call();
+    if (commit.rd != 0) registers_.at(commit.rd) = commit.rd_value;
+  }
+
   void on_trap(const Trap& /*trap*/, Cycle /*now*/) override { ++trap_depth_; }
   void on_trap_return(Cycle /*now*/) override { trap_depth_ -= trap_depth_ != 0 ? 1 : 0; }
+
   /// Ignores all that follows.
-  void close();
+  void close() {
+    closed_ = true;
+    landings_file_.close();
+    for (auto& [point, milestone] : milestones_) milestone.idle_hits.close();
+  }
 
  private:
   struct Frame {
@@ -38,9 +68,36 @@ class TailCallWatch final : public CoreObserver {
   };
 
   /// Returns whether a call that had escaped ends here. That of a trap handler ends at its trap return.
-  bool land(Address pc, bool returns_from_trap);
+  bool land(Address pc, bool returns_from_trap) {
+    const auto frame = frames_.find(registers_[isa::kSp]);
+    if (frame == frames_.end()) return false;
+    if (returns_from_trap ? frame->second.trap_depth != trap_depth_ : frame->second.return_address != pc) return false;
+    const bool escaped = frames_.extract(frame).mapped().escaped;
+    if (escaped && landings_.insert(pc).second) spool_record(landings_file_, pc);
+    return escaped;
+  }
+
   /// For any point but a landing. Returns whether the hit matters.
-  bool pass(std::size_t index);
+  bool pass(std::size_t index) {
+    using Role = FunctionShape::Point::Role;
+    const FunctionShape::Point& point = shape_.points[index];
+    const Address stack_pointer = registers_[isa::kSp];
+    if (index == 0 && (after_call_ || !frames_.contains(stack_pointer))) {
+      frames_[stack_pointer] = {registers_[isa::kRa], trap_depth_};
+      return true;
+    }
+    // The innermost call. A self call, or a jump to the epilogue of -msave-restore, is made below its stack pointer.
+    const auto found = frames_.lower_bound(stack_pointer);
+    if (found == frames_.end()) return point.routine == 0;
+    Frame& frame = found->second;
+    if (frame.escaped || frame.routine != point.routine) return false;
+    if (point.role == Role::kEntry) return !after_call_ && (std::exchange(frame.jumping, false) || index == 0);
+    if (point.routine != 0 && found->first != stack_pointer) return false;
+    frame.escaped = point.role == Role::kEscape;
+    frame.jumping = point.role == Role::kTailCall;
+    if (frame.jumping) frame.routine = point.target;
+    return true;
+  }
 
   const FunctionShape& shape_;
   /// By their PCs.

@@ -7,31 +7,23 @@
 #include "common/counted.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/counters/counter_spec.h"
 #include "platform/instruments/regulation/tokens.h"
 
 namespace vp {
 namespace {
 
-// In these, `firmware` may be null.
-std::optional<Image::Symbol> symbol_of(const Image* firmware, std::string_view name) {
-  return firmware != nullptr ? firmware->find(name) : std::nullopt;
-}
-
-std::vector<std::uint32_t> held_parameter(const Image* firmware, const std::string& name) {
-  return firmware != nullptr ? parameter_of(*firmware, name) : std::vector<std::uint32_t>();
-}
-
 /// In the PE's cycles.
-std::optional<std::uint32_t> declared_period(const Image* firmware) {
-  const auto words = held_parameter(firmware, "period");
+std::optional<std::uint32_t> declared_period(const Image& firmware) {
+  const auto words = parameter_of(firmware, "period");
   return words.size() == 1 && words.front() != 0 ? std::optional(words.front()) : std::nullopt;
 }
 
 /// The run's settings, unless the firmware holds others: its own, or those of `params.*`.
-RegulatorConfig settings_of(const Image* firmware, const RunConfig& config) {
+RegulatorConfig settings_of(const Image& firmware, const RunConfig& config) {
   RegulatorConfig settings = regulator_of(config);
   if (const auto period = declared_period(firmware)) settings.period = config.soc.apmu.ratio().to_soc(*period);
-  const auto weights = held_parameter(firmware, "weights");
+  const auto weights = parameter_of(firmware, "weights");
   if (weights.size() == VP_NUM_COSTS) {
     std::tie(settings.weight_llc_read, settings.weight_llc_write, settings.weight_mem_read, settings.weight_mem_write) =
         std::tie(weights[0], weights[1], weights[2], weights[3]);
@@ -43,12 +35,11 @@ RegulatorConfig settings_of(const Image* firmware, const RunConfig& config) {
 
 RegulationWatch::RegulationWatch(Simulation& run)
     : run_(run),
-      firmware_(run.plan.firmware ? &*run.plan.firmware : nullptr),
       settings_(settings_of(firmware_, config_)),
-      timers_(symbol_of(firmware_, "vp_idle"), declared_period(firmware_)) {
-  const auto ring = symbol_of(firmware_, "vp_regulator_log");
+      timers_(firmware_.find("vp_idle"), declared_period(firmware_)) {
+  const auto ring = firmware_.find("vp_regulator_log");
   if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc_, ring->address, run.folder / kRegulatorFile);
-  if (const auto idle = symbol_of(firmware_, "vp_idle")) soc_.apmu.add_observer(loop_.emplace(*idle));
+  if (const auto idle = firmware_.find("vp_idle")) soc_.apmu.add_observer(loop_.emplace(*idle));
   soc_.apmu.add_observer(timers_);
 }
 
@@ -59,7 +50,7 @@ void RegulationWatch::serve() {
 }
 
 std::optional<Ending> RegulationWatch::verdict() const {
-  for (unsigned core = 0; firmware_ != nullptr && config_.bare_harts == 0 && core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; can_halt_ && core < VP_NUM_CORES; ++core) {
     if (!run_.plan.starts[core] || !halts_[core].ignores_command()) continue;
     return Ending{
         RunStatus::kFailed,
@@ -78,7 +69,7 @@ Cycle RegulationWatch::polling_cycles() const {
 Cycle RegulationWatch::expected_until(unsigned core) const {
   constexpr Cycle kPollsToResume = 32;
   const std::optional<Cycle> since = halts_[core].halted_since();
-  if (since && !log_ && firmware_ != nullptr)
+  if (since && !log_ && run_.plan.firmware)
     return *since + kPollsToResume * soc_.apmu.ratio().to_soc(timers_.latest_wait());
   // An overflow halts a core between polls, with no debt in the log.
   if (!log_ || !since || (!log_->in_debt(core) && *since < log_->last_poll())) return 0;
@@ -94,8 +85,7 @@ void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) con
           core, commits));
     }
     const unsigned channel = VP_HALT_CHANNEL0 + core;
-    if (firmware_->find("vp_halted_cores") &&
-        soc_.peek32(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * channel + VP_COUNTER_EVENT_SEL) != 0) {
+    if (firmware_.find("vp_halted_cores") && soc_.peek32(counter_address(channel, VP_COUNTER_EVENT_SEL)) != 0) {
       warnings.push_back(
           fmt::format("the firmware counts events on counter {}, which is the channel that halts core {}; use another",
                       channel, core));
@@ -105,7 +95,7 @@ void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) con
 
 bool RegulationWatch::regulates() const {
   // Firmware that can halt is a regulator also in a run that gives it no cause to.
-  if (log_ || (firmware_ != nullptr && config_.bare_harts == 0 && firmware_->find("vp_halted_cores"))) return true;
+  if (log_ || (can_halt_ && firmware_.find("vp_halted_cores"))) return true;
   return std::ranges::any_of(halts_, [](const HaltWatch& core) { return core.halts() != 0; });
 }
 
@@ -116,7 +106,7 @@ std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) 
 }
 
 Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) {
-  const auto budgets = held_parameter(firmware_, "budgets");
+  const auto budgets = parameter_of(firmware_, "budgets");
   const bool has_budgets = budgets.size() == VP_NUM_CORES;
   const std::int64_t budget = has_budgets ? budgets[core] : budget_of(config_, core);
   if (log_) {
@@ -131,7 +121,7 @@ Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) {
 
 void RegulationWatch::measure(RunResult& result) {
   add_bandwidths(regulator_of(config_), result);
-  if (firmware_ != nullptr && config_.bare_harts == 0) warn_of_lost_halts(result.warnings);
+  if (can_halt_) warn_of_lost_halts(result.warnings);
   soc_.apmu.pe_status();  // The twin reports what it has skipped.
   const TimerWatch::Figures timers = timers_.figures();
   const Cycle loop_cycles = loop_ ? loop_->longest() : timers.loop_cycles;

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "platform/guest/image.h"
-#include "platform/instruments/regulation/loop_watch.h"
 #include "platform/instruments/regulation/parameters.h"
 #include "platform/instruments/regulation/regulator_log.h"
 #include "platform/instruments/regulation/timer_watch.h"
@@ -40,8 +39,10 @@ class RegulationWatch final : public Instrument {
   Soc& soc_ = run_.soc;
   const RunConfig& config_ = run_.plan.config;
   const std::deque<HaltWatch>& halts_ = run_.halts;
-  /// Null if there is none.
-  const Image* firmware_;
+  /// An empty image if there is none.
+  const Image firmware_ = run_.plan.firmware.value_or(Image());
+  /// It runs beside a scenario's stub, which answers its halts.
+  const bool can_halt_ = run_.plan.firmware && config_.bare_harts == 0;
   RegulatorConfig settings_;
   std::optional<RegulatorLog> log_;
   std::optional<LoopWatch> loop_;

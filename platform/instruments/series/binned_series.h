@@ -31,7 +31,17 @@ class BinnedSeries {
   explicit BinnedSeries(Cycle least_width) : width_(least_width) { bins_.reserve(kMostBins); }
 
   /// The quantity was `value` from `from` up to, and without, `to`.
-  void add(Cycle from, Cycle to, double value);
+  void add(Cycle from, Cycle to, double value) {
+    if (to <= from) return;
+    while ((to - 1) / width_ >= kMostBins) widen();
+    end_ = std::max(end_, to);
+    bins_.resize((end_ - 1) / width_ + 1);
+    for (Cycle cycles = 0; from < to; from += cycles) {
+      cycles = std::min(to - from, width_ - from % width_);
+      Bin& bin = bins_[from / width_];
+      bin = bin + Bin{value * static_cast<double>(cycles), cycles, value, value};
+    }
+  }
 
   /// Bin i begins at i times this.
   Cycle width() const { return width_; }
@@ -40,7 +50,12 @@ class BinnedSeries {
   const std::vector<Bin>& bins() const { return bins_; }
 
  private:
-  void widen();
+  void widen() {
+    bins_.resize(bins_.size() + bins_.size() % 2);
+    for (std::size_t bin = 0; bin < bins_.size() / 2; ++bin) bins_[bin] = bins_[2 * bin] + bins_[2 * bin + 1];
+    bins_.resize(bins_.size() / 2);
+    width_ *= 2;
+  }
 
   Cycle width_;
   Cycle end_ = 0;

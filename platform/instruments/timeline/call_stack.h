@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/isa/instruction.h"
+#include "platform/guest/trap_text.h"
 #include "platform/instruments/timeline/slice_track.h"
 #include "platform/instruments/trace/code_map.h"
 #include "platform/instruments/trace/step_log.h"
@@ -23,17 +24,36 @@ class CallStack {
   CallStack(SliceTrack track, isa::Isa isa) : track_(std::move(track)), isa_(isa) {}
 
   /// For each instruction and trap.
-  void follow(const Step& step, CodePlace place);
+  void follow(const Step& step, CodePlace place) {
+    if (last_) {
+      arrive(step.pc, place);
+    } else {
+      enter(place.routine, step.pc, kNever, step.cycle);
+    }
+    if (step.kind == Step::Kind::kTrap) push({.is_trap = true}, {trap_name(step.result)}, step.cycle);
+    last_ = step;
+  }
+
   /// Ends all calls. The next step, if there is one, starts afresh.
-  void clear(Cycle cycle);
+  void clear(Cycle cycle) {
+    unwind_to(0, cycle);
+    last_.reset();
+  }
 
   std::size_t depth() const { return frames_.size(); }
   /// The last step.
   const std::optional<Step>& last() const { return last_; }
+
   /// It was a jump to an address that is neither in the code nor in a link register.
-  bool last_jumped_through_pointer() const;
+  bool last_jumped_through_pointer() const {
+    if (!last_ || last_->kind != Step::Kind::kInstruction) return false;
+    const isa::Instruction jump = isa::decode(last_->instruction, isa_);
+    return jump.op == isa::Op::kJalr && !is_link(jump.rs1);
+  }
 
  private:
+  static bool is_link(unsigned index) { return index == isa::kRa || index == isa::kT0; }
+
   struct Frame {
     const Routine* routine = nullptr;
     Address returns_to = kNever;
@@ -45,15 +65,70 @@ class CallStack {
   /// Calls that never return must not take memory for ever.
   static constexpr std::size_t kDeepest = 1 << 16;
 
-  void arrive(Address pc, CodePlace place);
-  void drift(Address pc, CodePlace place, Cycle cycle);
-  void enter(const Routine* routine, Address pc, Address returns_to, Cycle cycle);
-  void push(const Frame& frame, SliceTrack::Label label, Cycle cycle);
-  void unwind_to(std::size_t depth, Cycle cycle);
+  void arrive(Address pc, CodePlace place) {
+    const Cycle cycle = last_->cycle;
+    if (last_->kind == Step::Kind::kTrap) return enter(place.routine, pc, kNever, cycle);
+    const Address next = last_->pc + last_->length;
+
+    const isa::Instruction from = isa::decode(last_->instruction, isa_);
+    std::size_t left = 0;
+    if (from.is_trap_return()) {
+      left = find([](const Frame& frame) { return frame.is_trap; });
+    } else if (from.is_call()) {
+      // A jump to the next instruction of a routine only reads the PC.
+      if (pc != next || place.offset == 0) return enter(place.routine, pc, next, cycle);
+    } else if (from.op == isa::Op::kJalr && is_link(from.rs1)) {
+      left = find([pc](const Frame& frame) { return frame.returns_to == pc; });
+    }
+    if (left != 0) unwind_to(left - 1, cycle);
+    drift(pc, place, cycle);
+  }
+
+  // Code that is reached without a call or a return: by a longjmp if its routine is still open, else by a tail call.
+  void drift(Address pc, CodePlace place, Cycle cycle) {
+    if (frames_.empty()) return enter(place.routine, pc, kNever, cycle);
+    const Frame top = frames_.back();
+    if (top.routine == place.routine && !top.is_trap) return;
+    if (place.offset != 0) {
+      const std::size_t open = find([&](const Frame& frame) { return frame.routine == place.routine; });
+      if (open != 0) return unwind_to(open, cycle);
+    }
+    if (!top.is_trap) unwind_to(depth() - 1, cycle);
+    enter(place.routine, pc, top.returns_to, cycle);
+  }
+
+  void enter(const Routine* routine, Address pc, Address returns_to, Cycle cycle) {
+    push({routine, returns_to}, label_of(routine, pc), cycle);
+  }
+
+  void push(const Frame& frame, SliceTrack::Label label, Cycle cycle) {
+    if (depth() == kDeepest) frames_.pop_back();
+    if (depth() < kDeepestShown) track_.open(label, cycle);
+    frames_.push_back(frame);
+  }
+
+  void unwind_to(std::size_t depth, Cycle cycle) {
+    frames_.resize(depth);
+    while (track_.depth() > depth) track_.close(cycle);
+  }
+
   /// The depth of the innermost frame that matches; 0 if none does.
   template <typename Matches>
-  std::size_t find(const Matches& matches) const;
-  const std::string& trap_name(std::uint64_t cause);
+  std::size_t find(const Matches& matches) const {
+    std::size_t found = depth();
+    while (found != 0 && !matches(frames_[found - 1])) --found;
+    return found;
+  }
+
+  // Without the details in brackets, so that a viewer adds up the traps of one kind.
+  const std::string& trap_name(std::uint64_t cause) {
+    std::string& name = trap_names_[cause];
+    if (name.empty()) {
+      const std::string text = cause_text(cause, 0);
+      name = "trap: " + text.substr(0, text.find(" ("));
+    }
+    return name;
+  }
 
   SliceTrack track_;
   isa::Isa isa_;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include <bit>
 #include <map>
 
 #include "platform/instruments/timeline/slice_track.h"
-#include "platform/instruments/trace/backlog.h"
+#include "platform/instruments/trace/step_log.h"
 #include "platform/soc/soc.h"
 
 namespace vp {
@@ -13,12 +16,35 @@ namespace vp {
 class InterruptTracks final : PlicObserver {
  public:
   /// Before elaboration.
-  InterruptTracks(Canvas& canvas, Soc& soc);
+  InterruptTracks(Canvas& canvas, Soc& soc) : canvas_(canvas), group_(canvas.file.add_group("Interrupts")) {
+    soc.plic.add_observer(*this);
+    soc.clint.timer.bind(timer_);
+    soc.clint.software.bind(software_);
+  }
 
-  void draw_until(Cycle cycle);
-  void finish(Cycle end);
+  void draw_until(Cycle cycle) {
+    plic_changes_.take(cycle, [this](const Change& change) {
+      draw(source_name(change.index), change,
+           fmt::format("claimed by hart {}{}", change.context / 2, change.context % 2 != 0 ? " as supervisor" : ""));
+    });
+    for (ClintLines* lines : {&timer_, &software_}) {
+      lines->changes.take(cycle, [&](const Change& change) {
+        draw(fmt::format("{} of hart {}", lines->kind, change.index), change, "cleared");
+      });
+    }
+  }
+
+  void finish(Cycle end) {
+    for (auto& [name, track] : tracks_) track.close_all(end, "still pending when the run ended");
+  }
 
  private:
+  static std::string source_name(unsigned source) {
+    if (source == VP_IRQ_UART) return "UART";
+    if (source - VP_IRQ_COUNTER0 < VP_NUM_COUNTERS) return fmt::format("counter {}", source - VP_IRQ_COUNTER0);
+    return fmt::format("source {}", source);
+  }
+
   struct Change {
     Cycle cycle = 0;
     /// A source, or a hart.
@@ -30,7 +56,14 @@ class InterruptTracks final : PlicObserver {
 
   struct ClintLines final : Receiver<InterruptLines> {
     explicit ClintLines(const char* lines_kind) : kind(lines_kind) {}
-    void deliver(const InterruptLines& lines, Cycle visible) override;
+
+    void deliver(const InterruptLines& lines, Cycle visible) override {
+      for (InterruptLines changed = lines ^ levels; changed != 0; changed &= changed - 1) {
+        const unsigned hart = std::countr_zero(changed);
+        changes.add({visible, hart, (lines >> hart & 1) != 0});
+      }
+      levels = lines;
+    }
 
     const char* kind;
     InterruptLines levels = 0;
@@ -41,7 +74,15 @@ class InterruptTracks final : PlicObserver {
   void on_claim(unsigned source, unsigned context, Cycle now) override {
     plic_changes_.add({now, source, false, context});
   }
-  void draw(const std::string& name, const Change& change, std::string_view outcome);
+
+  void draw(const std::string& name, const Change& change, std::string_view outcome) {
+    auto& [label, track] = *tracks_.try_emplace(name, canvas_, group_, name).first;
+    if (change.raised) {
+      track.open({label}, change.cycle);
+    } else {
+      track.close_all(change.cycle, outcome);
+    }
+  }
 
   Canvas& canvas_;
   EventFile::Group group_;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "models/core/tile.h"
+#include "models/isa/encoding.h"
 #include "platform/instruments/timeline/call_stack.h"
 #include "platform/sim/run_plan.h"
 
@@ -11,15 +13,44 @@ namespace vp {
 /// A core's functions, and when it sleeps or is halted.
 class CoreTracks {
  public:
-  CoreTracks(Canvas& canvas, EventFile::Group group, Tile& tile, const CodeMap& code);
+  CoreTracks(Canvas& canvas, EventFile::Group group, Tile& tile, const CodeMap& code)
+      : code_(code),
+        steps_(canvas.window.to),
+        calls_({canvas, group, "functions"}, isa::Isa::kRv64Imac),
+        sleep_(canvas, group, "sleep") {
+    tile.add_observer(steps_);
+  }
 
-  void draw_until(Cycle cycle);
-  void finish(Cycle end);
+  void draw_until(Cycle cycle) {
+    steps_.take(cycle, [this](const Step& step) { draw(step); });
+  }
+
+  void finish(Cycle end) {
+    calls_.clear(end);
+    sleep_.close_all(end);
+  }
+
   /// In the cycles that were drawn.
   std::uint64_t instructions() const { return instructions_; }
 
  private:
-  void draw(const Step& step);
+  void draw(const Step& step) {
+    constexpr std::uint64_t kMachineExternal = std::uint64_t{1} << 63 | 11;
+    constexpr std::uint32_t kMret = 0x30200073;
+    switch (step.kind) {
+      case Step::Kind::kSleep:
+        return sleep_.open({in_halt_handler_ ? "halted" : "wfi"}, step.cycle);
+      case Step::Kind::kWake:
+        return sleep_.close_all(step.cycle);
+      case Step::Kind::kTrap:
+        in_halt_handler_ = step.result == kMachineExternal;
+        break;
+      case Step::Kind::kInstruction:
+        in_halt_handler_ &= step.instruction != kMret;
+        ++instructions_;
+    }
+    calls_.follow(step, CodePlace::in(code_, step.pc));
+  }
 
   const CodeMap& code_;
   HartSteps steps_;
@@ -33,16 +64,80 @@ class CoreTracks {
 /// The PE's functions, the handlers that its runtime calls, and its waits.
 class PeTracks {
  public:
-  PeTracks(Canvas& canvas, EventFile::Group group, Apmu& apmu, const RunPlan& plan);
+  PeTracks(Canvas& canvas, EventFile::Group group, Apmu& apmu, const RunPlan& plan)
+      : apmu_(apmu),
+        firmware_(plan.firmware),
+        code_(apmu, plan.firmware, plan.loadables),
+        steps_(canvas.window.to, [this](const PeLoop& loop) { return can_miss(loop); }),
+        calls_({canvas, group, "functions"}, kPeIsa),
+        handlers_(canvas, group, "handlers"),
+        waits_(canvas, group, "waits") {
+    apmu.add_observer(steps_);
+  }
 
   /// While the clock stands at that cycle.
-  void draw_until(Cycle cycle);
-  void finish(Cycle end);
+  void draw_until(Cycle cycle) {
+    last_wait_ = apmu_.pe_status().wait;  // The twin also reports the turns that it still owes.
+    steps_.take(cycle, [this](const Step& step) { draw(step); });
+  }
+
+  void finish(Cycle end) {
+    if (calls_.last() && calls_.last()->cycle < end) draw_wait(last_wait_, end);
+    calls_.clear(end);
+    handlers_.close_all(end);
+  }
 
  private:
-  bool can_miss(const PeLoop& loop) const;
-  void draw(const Step& step);
-  void draw_wait(PeWait wait, Cycle end);
+  static constexpr isa::Isa kPeIsa = isa::Isa::kRv32ImcCounters;
+
+  static PeWait wait_of(std::uint32_t instruction) {
+    if (isa::field(instruction, 6, 0) != isa::kOpcodeCounter) return PeWait::kNone;
+    const isa::Op op = isa::decode(instruction, kPeIsa).op;
+    if (op == isa::Op::kWaitPending) return PeWait::kPending;
+    return op == isa::Op::kWaitOverflow ? PeWait::kOverflow : PeWait::kNone;
+  }
+
+  static bool calls_handlers(const Routine* routine) {
+    return routine != nullptr &&
+           (routine->name == "vp_run" || routine->name == "vp_add_component" || routine->name == "vp_remove_component");
+  }
+
+  // A loop within one routine draws nothing, unless it begins with a wait: the missed turns would look like its length.
+  bool can_miss(const PeLoop& loop) const {
+    const Routine* routine = code_.firmware().find(loop.pcs.front());
+    return routine != nullptr && std::ranges::all_of(loop.pcs, [&](Address pc) { return routine->contains(pc); }) &&
+           wait_of(firmware_->code_word(loop.pcs.front())) == PeWait::kNone;
+  }
+
+  void draw(const Step& step) {
+    const Cycle jumped = calls_.last() ? calls_.last()->cycle : step.cycle;
+    const CodePlace place = code_.find(step.pc, step.instruction);
+    const bool is_handler = place.offset == 0 && place.routine != last_routine_ && calls_handlers(last_routine_) &&
+                            calls_.last_jumped_through_pointer();
+    last_routine_ = place.routine;
+    draw_wait(wait_of(step.instruction), step.cycle);
+    // It was held, and is released anew.
+    if (firmware_ && step.pc == firmware_->entry + firmware_->code_offset) calls_.clear(jumped);
+    calls_.follow(step, place);
+
+    for (; !handler_depths_.empty() && handler_depths_.back() > calls_.depth(); handler_depths_.pop_back()) {
+      handlers_.close(jumped);
+    }
+    if (is_handler) {
+      handler_depths_.push_back(calls_.depth());
+      handlers_.open(label_of(place.routine, step.pc), jumped);
+    }
+  }
+
+  void draw_wait(PeWait wait, Cycle end) {
+    // After a jump, and with a fetch that the bus held up. The board's fetch is slower.
+    const Cycle longest_fall_through = apmu_.config().errata ? 9 : 5;
+    if (wait == PeWait::kNone || !calls_.last()) return;
+    const Cycle begin = calls_.last()->cycle;
+    if (end - begin <= apmu_.ratio().to_soc(longest_fall_through)) return;
+    waits_.open({wait == PeWait::kPending ? "cnt.wfp" : wait == PeWait::kOverflow ? "cnt.wfo" : "wfi"}, begin);
+    waits_.close(end);
+  }
 
   Apmu& apmu_;
   const std::optional<Image>& firmware_;

@@ -7,7 +7,7 @@
 #include "platform/instruments/timeline/counter_tracks.h"
 #include "platform/instruments/timeline/interrupt_tracks.h"
 #include "platform/instruments/timeline/processor_tracks.h"
-#include "platform/instruments/trace/instruction_trace.h"
+#include "platform/instruments/trace/step_log.h"
 #include "platform/sim/registry.h"
 #include "platform/sim/simulation.h"
 
@@ -16,12 +16,7 @@ namespace {
 
 class Timeline final : public Instrument {
  public:
-  explicit Timeline(Simulation& run)
-      : soc_(run.soc),
-        folder_(run.folder),
-        canvas_(run.folder / "timeline.json", *run.plan.config.debug.timeline),
-        code_(run.plan.images),
-        pe_(canvas_, canvas_.file.add_group("PE"), soc_.apmu, run.plan) {
+  explicit Timeline(Simulation& run) : run_(run) {
     for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
       cores_.emplace_back(canvas_, core_groups_[core], soc_.core(core).tile, code_);
     }
@@ -46,7 +41,7 @@ class Timeline final : public Instrument {
     for (CoreTracks& core : cores_) core.finish(result.cycles);
     pe_.finish(result.cycles);
     interrupts_.finish(result.cycles);
-    counters_.finish(result.cycles, folder_ / "regulator.csv");
+    counters_.finish(result.cycles, run_.folder / kRegulatorFile);
     canvas_.file.close();
 
     if (result.cycles <= canvas_.window.from) {
@@ -68,13 +63,13 @@ class Timeline final : public Instrument {
     return groups;
   }
 
-  Soc& soc_;
-  std::filesystem::path folder_;
-  Canvas canvas_;
-  CodeMap code_;
+  Simulation& run_;
+  Soc& soc_ = run_.soc;
+  Canvas canvas_{run_.folder / "timeline.json", *run_.plan.config.debug.timeline};
+  CodeMap code_{run_.plan.images};
   CounterTracks::ForEachCore<EventFile::Group> core_groups_ = add_core_groups();
   std::deque<CoreTracks> cores_;
-  PeTracks pe_;
+  PeTracks pe_{canvas_, canvas_.file.add_group("PE"), soc_.apmu, run_.plan};
   InterruptTracks interrupts_{canvas_, soc_};
   CounterTracks counters_{canvas_, soc_, core_groups_};
 };

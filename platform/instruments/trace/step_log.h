@@ -1,13 +1,53 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
 
+#include "models/bus/cycle.h"
 #include "models/core/core_observer.h"
 #include "models/monitor/pe_status.h"
-#include "platform/instruments/trace/backlog.h"
+#include "platform/sim/debug_config.h"
+
+// What a trace and a timeline record inside the cycles, to be written between them.
 
 namespace vp {
+
+/// Holds what happens between two stops of the clock, so that nothing is formatted or written inside a cycle.
+/// An Entry has a `cycle`, and they come in its order.
+template <typename Entry>
+class Backlog {
+ public:
+  /// False if it is not kept.
+  bool add(const Entry& entry) {
+    if (entry.cycle >= horizon_) return false;
+    entries_.push_back(entry);
+    return true;
+  }
+
+  /// Hands over the entries before cycle `before`.
+  template <typename Visit>
+  void take(Cycle before, const Visit& visit) {
+    std::size_t taken = 0;
+    for (; taken < entries_.size() && entries_[taken].cycle < before; ++taken) visit(Entry(entries_[taken]));
+    entries_.erase(entries_.begin(), entries_.begin() + taken);
+    horizon_ = before + kLongestBatch;
+  }
+
+ protected:
+  Entry& newest() { return entries_.back(); }
+
+ private:
+  /// The clock goes further without a stop only once the run is over, while its last stores are performed.
+  static constexpr Cycle kLongestBatch = 1 << 16;
+
+  Cycle horizon_ = kLongestBatch;
+  std::vector<Entry> entries_;
+};
 
 /// One thing that a hart or the PE did.
 struct Step {
@@ -34,10 +74,33 @@ class HartSteps final : public Backlog<Step>, public CoreObserver {
  public:
   explicit HartSteps(Cycle end) : end_(end) {}
 
-  void on_commit(const Commit& commit, Cycle now) override;
-  void on_store(const Store& store, Cycle now) override;
-  void on_trap(const Trap& trap, Cycle now) override;
-  void on_wait(bool waiting, Cycle now) override;
+  void on_commit(const Commit& commit, Cycle now) override {
+    commit_kept_ = !ended_ && add({.cycle = now,
+                                   .pc = commit.pc,
+                                   .privilege = commit.privilege,
+                                   .length = static_cast<std::uint8_t>((commit.instruction & 3) == 3 ? 4 : 2),
+                                   .rd = commit.rd,
+                                   .instruction = commit.instruction,
+                                   .result = commit.rd_value,
+                                   .address = commit.is_load ? commit.load_address : 0});
+    ended_ = now >= end_;
+    if (ended_) want_commits(false);
+  }
+
+  void on_store(const Store& store, Cycle /*now*/) override {
+    if (!commit_kept_ || ended_) return;
+    newest().address = store.address;
+    newest().stored = store.value;
+  }
+
+  void on_trap(const Trap& trap, Cycle now) override {
+    if (ended_) return;
+    add({.cycle = now, .pc = trap.pc, .kind = Step::Kind::kTrap, .result = trap.cause, .address = trap.tval});
+  }
+
+  void on_wait(bool waiting, Cycle now) override {
+    if (!ended_) add({.cycle = now, .kind = waiting ? Step::Kind::kSleep : Step::Kind::kWake});
+  }
 
  private:
   Cycle end_;
@@ -52,7 +115,21 @@ class PeSteps final : public Backlog<Step>, public PeObserver {
 
   PeSteps(Cycle end, LoopFilter can_miss) : end_(end), can_miss_(std::move(can_miss)) {}
 
-  void on_commit(const PeCommit& commit, Cycle now) override;
+  void on_commit(const PeCommit& commit, Cycle now) override {
+    if (ended_) return;
+    ended_ = now >= end_;
+    add({.cycle = now,
+         .pc = commit.pc,
+         .kind = commit.trap ? Step::Kind::kTrap : Step::Kind::kInstruction,
+         .privilege = commit.privilege,
+         .length = static_cast<std::uint8_t>(commit.compressed ? 2 : 4),
+         .rd = commit.rd,
+         .instruction = commit.instruction,
+         .result = commit.trap ? commit.trap->cause : commit.rd_value,
+         .address = commit.trap ? commit.trap->tval : commit.memory_address,
+         .stored = commit.store_data});
+  }
+
   bool can_miss(const PeLoop& loop) const override { return ended_ || can_miss_(loop); }
 
  private:
@@ -60,5 +137,11 @@ class PeSteps final : public Backlog<Step>, public PeObserver {
   LoopFilter can_miss_;
   bool ended_ = false;
 };
+
+/// The warning for a run of `cycles` that ended before the window of `option` began.
+inline std::string missed_window(std::string_view option, const CycleWindow& window, Cycle cycles) {
+  return fmt::format("{} recorded nothing: its window begins at cycle {}, and the run had only {}", option, window.from,
+                     cycles);
+}
 
 }  // namespace vp

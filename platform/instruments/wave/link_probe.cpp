@@ -1,8 +1,11 @@
-#include "platform/instruments/wave/link_probe.h"
-
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
+#include <deque>
+
+#include "models/bus/tap.h"
+#include "platform/instruments/wave/probe.h"
 
 namespace vp {
 namespace {
@@ -20,106 +23,137 @@ unsigned response_code(bool error, const AxiFields& fields) {
   return error ? kSlaveError : static_cast<unsigned>(fields.exclusive_ok);
 }
 
+/// The five channels of an AXI link, rebuilt from its phases as the receiver of each sees them.
+class LinkProbe final : public Probe, LinkObserver {
+ public:
+  LinkProbe(SubordinatePort& port, const Clock& clock) : Probe(port.socket.name()), clock_(clock) {
+    port.set_observer(*this);
+  }
+
+ private:
+  /// What one transaction puts on one channel. The last beat stays until it is taken.
+  struct Burst {
+    Cycle first = kNever;
+    Cycle taken = kNever;
+    Address address = 0;
+    unsigned bytes = 0;
+    unsigned beats = 1;
+    bool error = false;
+    AxiFields fields{};
+    /// In their byte lanes.
+    std::array<std::uint64_t, kMaxBurstBytes / kBeatBytes + 1> words{};
+
+    // A manager that does not model beats may end a burst early.
+    unsigned beat_in(Cycle now) const {
+      return now == taken ? beats - 1 : static_cast<unsigned>(std::min<Cycle>(now - first, beats - 1));
+    }
+
+    std::uint8_t strobe_of(unsigned beat) const {
+      std::uint8_t strobe = 0;
+      for (unsigned lane = 0; lane < kBeatBytes; ++lane) {
+        if (beat * kBeatBytes + lane - address % kBeatBytes < bytes) strobe |= 1U << lane;
+      }
+      return strobe;
+    }
+  };
+  using Bursts = std::deque<Burst>;
+
+  void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override {
+    const Channel channel = channel_of(payload);
+    const bool is_request = phase == tlm::BEGIN_REQ || phase == tlm::END_REQ;
+    Bursts& bursts = is_request ? requests_[channel] : responses_[channel];
+    if (phase == tlm::BEGIN_REQ || phase == tlm::BEGIN_RESP) return begin(bursts, payload, sent);
+    bursts.back().taken = sent;
+    if (is_request && channel == kWrite) follow_with_data(bursts.back(), sent);
+  }
+
+  void begin(Bursts& bursts, const Payload& payload, Cycle sent) {
+    drop_taken(bursts, clock_.now());
+    Burst& burst = bursts.emplace_back(Burst{.first = sent + 1,
+                                             .address = payload.get_address(),
+                                             .bytes = payload.get_data_length(),
+                                             .beats = beats_of(payload),
+                                             .error = payload.is_response_error(),
+                                             .fields = axi(payload)});
+    std::memcpy(reinterpret_cast<char*>(burst.words.data()) + burst.address % kBeatBytes, payload.get_data_ptr(),
+                burst.bytes);
+  }
+
+  void follow_with_data(Burst write, Cycle accepted) {
+    drop_taken(write_data_, clock_.now());
+    write.first = std::max(accepted, write_data_.empty() ? 0 : write_data_.back().taken) + 1;
+    write.taken = write.first + write.beats - 1;
+    write_data_.push_back(write);
+  }
+
+  void sample(Cycle now) override {
+    put_request(kRead, now);
+    put_response(kRead, now);
+    put_request(kWrite, now);
+    put_write_data(now);
+    put_response(kWrite, now);
+  }
+
+  bool at_rest() const override {
+    return write_data_.empty() && std::ranges::all_of(kChannels, [this](Channel channel) {
+             return requests_[channel].empty() && responses_[channel].empty();
+           });
+  }
+
+  /// Begins the channel's transfer, and returns what is on it.
+  const Burst& put_valid(std::string_view prefix, Bursts& bursts, Cycle now) {
+    drop_taken(bursts, now);
+    const bool valid = !bursts.empty() && bursts.front().first <= now;
+    begin_transfer(prefix, valid);
+    return valid ? bursts.front() : none_;
+  }
+
+  void put_request(Channel channel, Cycle now) {
+    const Burst& request = put_valid(channel == kRead ? "ar_" : "aw_", requests_[channel], now);
+    put_bit(channel == kRead ? "ar_ready" : "aw_ready", request.taken == now);
+    put_field("id", kIdBits, request.fields.id);
+    put_field("addr", 64, request.address);
+    put_field("len", 8, request.beats - 1);
+    put_field("size", 3, std::bit_width((request.beats == 1 ? request.bytes : kBeatBytes) - 1));
+    put_field("lock", 1, request.fields.exclusive ? 1 : 0);
+    put_field("coherence", 3, static_cast<unsigned>(request.fields.coherence));
+    if (channel == kWrite) put_field("atomic", 4, static_cast<unsigned>(request.fields.atomic));
+  }
+
+  void put_write_data(Cycle now) {
+    const Burst& write = put_valid("w_", write_data_, now);
+    const unsigned beat = write.beat_in(now);
+    put_field("data", kBusBits, write.words[beat]);
+    put_field("strb", kBeatBytes, write.strobe_of(beat));
+    put_field("last", 1, beat + 1 == write.beats ? 1 : 0);
+  }
+
+  void put_response(Channel channel, Cycle now) {
+    const Burst& response = put_valid(channel == kRead ? "r_" : "b_", responses_[channel], now);
+    const unsigned beat = response.beat_in(now);
+    const bool last = channel == kWrite || beat + 1 == response.beats;
+    put_bit(channel == kRead ? "r_ready" : "b_ready", !last || response.taken == now);
+    put_field("id", kIdBits, response.fields.id);
+    put_field("resp", 2, response_code(response.error, response.fields));
+    if (channel == kWrite) return;
+    put_field("data", kBusBits, response.words[beat]);
+    put_field("last", 1, last ? 1 : 0);
+    put_field("shared", 1, response.fields.shared ? 1 : 0);
+    put_field("dirty", 1, response.fields.dirty ? 1 : 0);
+  }
+
+  const Clock& clock_;
+  /// By channel.
+  std::array<Bursts, 2> requests_;
+  std::array<Bursts, 2> responses_;
+  Bursts write_data_;
+  Burst none_;
+};
+
 }  // namespace
 
-// A manager that does not model beats may end a burst early.
-unsigned LinkProbe::Burst::beat_in(Cycle now) const {
-  return now == taken ? beats - 1 : static_cast<unsigned>(std::min<Cycle>(now - first, beats - 1));
-}
-
-std::uint8_t LinkProbe::Burst::strobe_of(unsigned beat) const {
-  std::uint8_t strobe = 0;
-  for (unsigned lane = 0; lane < kBeatBytes; ++lane) {
-    if (beat * kBeatBytes + lane - address % kBeatBytes < bytes) strobe |= 1U << lane;
-  }
-  return strobe;
-}
-
-LinkProbe::LinkProbe(SubordinatePort& port, const Clock& clock) : Probe(port.socket.name()), clock_(clock) {
-  port.set_observer(*this);
-}
-
-void LinkProbe::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) {
-  const Channel channel = channel_of(payload);
-  const bool is_request = phase == tlm::BEGIN_REQ || phase == tlm::END_REQ;
-  Bursts& bursts = is_request ? requests_[channel] : responses_[channel];
-  if (phase == tlm::BEGIN_REQ || phase == tlm::BEGIN_RESP) return begin(bursts, payload, sent);
-  bursts.back().taken = sent;
-  if (is_request && channel == kWrite) follow_with_data(bursts.back(), sent);
-}
-
-void LinkProbe::begin(Bursts& bursts, const Payload& payload, Cycle sent) {
-  drop_taken(bursts, clock_.now());
-  Burst& burst = bursts.emplace_back(Burst{.first = sent + 1,
-                                           .address = payload.get_address(),
-                                           .bytes = payload.get_data_length(),
-                                           .beats = beats_of(payload),
-                                           .error = payload.is_response_error(),
-                                           .fields = axi(payload)});
-  std::memcpy(reinterpret_cast<char*>(burst.words.data()) + burst.address % kBeatBytes, payload.get_data_ptr(),
-              burst.bytes);
-}
-
-void LinkProbe::follow_with_data(Burst write, Cycle accepted) {
-  drop_taken(write_data_, clock_.now());
-  write.first = std::max(accepted, write_data_.empty() ? 0 : write_data_.back().taken) + 1;
-  write.taken = write.first + write.beats - 1;
-  write_data_.push_back(write);
-}
-
-void LinkProbe::sample(Cycle now) {
-  put_request(kRead, now);
-  put_response(kRead, now);
-  put_request(kWrite, now);
-  put_write_data(now);
-  put_response(kWrite, now);
-}
-
-bool LinkProbe::at_rest() const {
-  return write_data_.empty() && std::ranges::all_of(kChannels, [this](Channel channel) {
-           return requests_[channel].empty() && responses_[channel].empty();
-         });
-}
-
-const LinkProbe::Burst& LinkProbe::put_valid(std::string_view prefix, Bursts& bursts, Cycle now) {
-  drop_taken(bursts, now);
-  const bool valid = !bursts.empty() && bursts.front().first <= now;
-  begin_transfer(prefix, valid);
-  return valid ? bursts.front() : none_;
-}
-
-void LinkProbe::put_request(Channel channel, Cycle now) {
-  const Burst& request = put_valid(channel == kRead ? "ar_" : "aw_", requests_[channel], now);
-  put_bit(channel == kRead ? "ar_ready" : "aw_ready", request.taken == now);
-  put_field("id", kIdBits, request.fields.id);
-  put_field("addr", 64, request.address);
-  put_field("len", 8, request.beats - 1);
-  put_field("size", 3, std::bit_width((request.beats == 1 ? request.bytes : kBeatBytes) - 1));
-  put_field("lock", 1, request.fields.exclusive ? 1 : 0);
-  put_field("coherence", 3, static_cast<unsigned>(request.fields.coherence));
-  if (channel == kWrite) put_field("atomic", 4, static_cast<unsigned>(request.fields.atomic));
-}
-
-void LinkProbe::put_write_data(Cycle now) {
-  const Burst& write = put_valid("w_", write_data_, now);
-  const unsigned beat = write.beat_in(now);
-  put_field("data", kBusBits, write.words[beat]);
-  put_field("strb", kBeatBytes, write.strobe_of(beat));
-  put_field("last", 1, beat + 1 == write.beats ? 1 : 0);
-}
-
-void LinkProbe::put_response(Channel channel, Cycle now) {
-  const Burst& response = put_valid(channel == kRead ? "r_" : "b_", responses_[channel], now);
-  const unsigned beat = response.beat_in(now);
-  const bool last = channel == kWrite || beat + 1 == response.beats;
-  put_bit(channel == kRead ? "r_ready" : "b_ready", !last || response.taken == now);
-  put_field("id", kIdBits, response.fields.id);
-  put_field("resp", 2, response_code(response.error, response.fields));
-  if (channel == kWrite) return;
-  put_field("data", kBusBits, response.words[beat]);
-  put_field("last", 1, last ? 1 : 0);
-  put_field("shared", 1, response.fields.shared ? 1 : 0);
-  put_field("dirty", 1, response.fields.dirty ? 1 : 0);
+std::unique_ptr<Probe> probe_link(SubordinatePort& port, const Clock& clock) {
+  return std::make_unique<LinkProbe>(port, clock);
 }
 
 }  // namespace vp

@@ -10,6 +10,7 @@
 
 #include "common/data_dir.h"
 #include "common/input_error.h"
+#include "common/process.h"
 
 namespace vp {
 namespace {
@@ -29,6 +30,12 @@ bool wants_waves(const std::vector<RunConfig>& configs) {
 bool wants_rtl_waves(const std::vector<RunConfig>& configs) {
   return std::ranges::any_of(configs,
                              [](const RunConfig& config) { return config.debug.wave && has_rtl_block(config.soc); });
+}
+
+void require_fst_converter() {
+  if (!find_on_path(kFstConverter).empty()) return;
+  throw InputError(fmt::format("--wave needs GTKWave's {}, which is not on the PATH", kFstConverter),
+                   {.hint = "install gtkwave; 'vp doctor' checks all the tools"});
 }
 
 void hand_over_to_wave_program(char** argv) {

@@ -1,21 +1,67 @@
-// Writes the file of --wave.
+// Writes the files of --wave.
 
 #include <fmt/core.h>
 
 #include <deque>
+#include <string_view>
 
 #include "common/output_file.h"
-#include "platform/instruments/wave/apmu_probes.h"
-#include "platform/instruments/wave/commit_probe.h"
+#include "common/text.h"
+#include "firmware/sdk/include/vp/regs.h"
 #include "platform/instruments/wave/design_probe.h"
-#include "platform/instruments/wave/layout.h"
-#include "platform/instruments/wave/link_probe.h"
-#include "platform/instruments/wave/wire_probes.h"
+#include "platform/instruments/wave/probe.h"
 #include "platform/sim/registry.h"
 #include "platform/sim/simulation.h"
 
 namespace vp {
 namespace {
+
+// A line that begins with @ has GTKWave's display flags for the lines after it.
+constexpr std::string_view kHexFlags = "22";
+constexpr std::string_view kDecimalFlags = "24";
+
+/// `names` has spaces between them.
+std::string rows(std::string_view flags, std::string_view scope, std::string_view names) {
+  std::string text = fmt::format("@{}\n", flags);
+  for (const std::string_view name : split(names, ' ')) text += fmt::format("soc.{}{}\n", scope, name);
+  return text;
+}
+
+std::string open_group(std::string_view title, const std::string& members) {
+  return fmt::format("@800200\n-{0}\n{1}@1000200\n-{0}\n", title, members);
+}
+
+std::string closed_group(std::string_view title, const std::string& members) {
+  return fmt::format("@c00200\n-{0}\n{1}@1401200\n-{0}\n", title, members);
+}
+
+std::string bus_group(std::string_view title, const std::string& scope) {
+  return closed_group(title, rows(kHexFlags, scope,
+                                  "ar_valid ar_ready ar_addr[63:0] r_valid r_ready r_data[63:0] aw_valid aw_ready "
+                                  "aw_addr[63:0] w_valid w_data[63:0] b_valid b_ready"));
+}
+
+/// A save file for GTKWave that shows the signals of most interest, in groups.
+std::string gtkwave_layout(const Topology& topology) {
+  std::string text = "[dumpfile] \"wave.fst\"\n[treeopen] soc.\n" + rows(kDecimalFlags, "", "clk cycle[63:0]");
+  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    text += open_group(fmt::format("Core {}", core), rows(kHexFlags, fmt::format("tile{}.core.", core),
+                                                          "last_pc[63:0] commit0_valid trap_valid wfi") +
+                                                         bus_group("Bus", fmt::format("ccu.core{}.", core)));
+  }
+  text += bus_group("LLC bus", "llc.bus.") + bus_group("DRAM bus", "dram.bus.");
+  text += open_group("PE", rows(kHexFlags, "apmu.pe.", "pc[31:0] commit_valid wait[1:0] wait_mask[31:0]"));
+  text += open_group("Interrupts", rows(kHexFlags, "interrupts.", "apmu[31:0] external[7:0] software[3:0] timer[3:0]"));
+
+  std::string events;
+  for (const EventPort& port : topology.ports())
+    events += rows(kDecimalFlags, "events.", fmt::format("{0}_id[3:0] {0}_info[16:0]", port.name));
+  std::string counters = rows(kHexFlags, "apmu.counters.", "pending[31:0] overflow[31:0]");
+  for (unsigned index = 0; index < VP_NUM_COUNTERS; ++index) {
+    counters += rows(kDecimalFlags, "apmu.counters.", fmt::format("counter{}[30:0]", index));
+  }
+  return text + closed_group("Event ports", events) + closed_group("Counters", counters);
+}
 
 /// The blocks are woken this long before the window, and have made up for their sleep by then. It is more than a cycle
 /// of the slowest APMU.
@@ -30,112 +76,80 @@ DesignTiming timing_of(sc_core::sc_object& block) {
 
 class Wave final : public Instrument, CycleObserver {
  public:
-  explicit Wave(Simulation& run);
+  explicit Wave(Simulation& run) : run_(run) {}
 
-  void start() override;
-  void finish(RunResult& result) override;
+  void start() override {
+    for (sc_core::sc_object* block : sc_core::sc_get_top_level_objects()) probe_ports_and_design(*block);
+    for (const auto& probe : probes_) probe->declare(file_);
+    clock_.observe(*this, window_.from - std::min(window_.from, kWakeUpCycles));
+  }
+
+  void finish(RunResult& result) override {
+    if (!closed_) close();
+    if (written_) return;
+    result.warnings.push_back(fmt::format(
+        "there is no wave.fst: the window begins in cycle {}, and the run had only {}", window_.from, result.cycles));
+  }
 
  private:
-  template <typename Kind, typename... Arguments>
-  void add(Arguments&&... arguments) {
-    probes_.push_back(std::make_unique<Kind>(std::forward<Arguments>(arguments)...));
+  void probe_ports_and_design(sc_core::sc_object& block) {
+    for (sc_core::sc_object* child : block.get_child_objects()) {
+      if (auto* tap = dynamic_cast<DesignTap*>(child)) {
+        designs_.emplace_back(*tap, timing_of(block), file_, time_of(window_.from));
+      } else if (auto* socket = dynamic_cast<TargetSocket*>(child)) {
+        if (auto* port = dynamic_cast<SubordinatePort*>(socket->get_interface()))
+          probes_.push_back(probe_link(*port, clock_));
+      }
+    }
   }
-  void probe_ports_and_design(sc_core::sc_object& block);
 
-  void before_cycle(Cycle now) override;
-  void after_cycle(Cycle now) override;
-  WaveTime complete_until() const;
-  void close();
+  void before_cycle(Cycle now) override {
+    if (window_.contains(now)) {
+      for (const auto& probe : probes_) probe->before_cycle();
+    }
+    for (DesignProbe& design : designs_) design.before_cycle(now);
+  }
 
-  Clock& clock_;
-  const Topology& topology_;
-  CycleWindow window_;
-  std::filesystem::path folder_;
-  WaveFile file_;
+  void after_cycle(Cycle now) override {
+    if (window_.contains(now)) {
+      file_.change(time_of(now), clock_signal_, "1");
+      file_.change(time_of(now) + kCycleTime / 2, clock_signal_, "0");
+      file_.change(time_of(now), cycle_signal_, fmt::format("{:064b}", now));
+      for (const auto& probe : probes_) probe->record(now);
+    }
+    const WaveTime complete = complete_until();
+    file_.write_before(complete);
+    if (complete == time_of(window_.to)) close();
+  }
+
+  WaveTime complete_until() const {
+    WaveTime time = time_of(std::min(clock_.elapsed(), window_.to));
+    for (const DesignProbe& design : designs_) time = std::min(time, design.complete_until());
+    return time;
+  }
+
+  void close() {
+    closed_ = true;
+    clock_.stop_observing();
+    written_ = file_.close(complete_until());
+    designs_.clear();
+    if (!written_) return;
+    OutputFile layout(run_.folder / "wave.gtkw");
+    layout.write(gtkwave_layout(run_.soc.topology()));
+    layout.close();
+  }
+
+  Simulation& run_;
+  Clock& clock_ = run_.soc.clock;
+  CycleWindow window_ = *run_.plan.config.debug.wave;
+  WaveFile file_{run_.folder / "wave.fst"};
   WaveFile::Id clock_signal_ = file_.declare({{}, "clk"});
   WaveFile::Id cycle_signal_ = file_.declare({{}, "cycle [63:0]", 64});
-  std::vector<std::unique_ptr<Probe>> probes_;
+  std::vector<std::unique_ptr<Probe>> probes_ = probe_blocks(run_.soc);
   std::deque<DesignProbe> designs_;
   bool closed_ = false;
   bool written_ = false;
 };
-
-Wave::Wave(Simulation& run)
-    : clock_(run.soc.clock),
-      topology_(run.soc.topology()),
-      window_(*run.plan.config.debug.wave),
-      folder_(run.folder),
-      file_(folder_ / "wave.fst") {
-  Soc& soc = run.soc;
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) add<CommitProbe>(soc.core(index).tile);
-  for (const auto& [name, source] : soc.event_sources()) add<EventProbe>(name, source.events, clock_);
-  add<CounterProbe>(soc);
-  add<PeProbe>(soc.apmu);
-  add<InterruptProbe>("apmu", VP_NUM_COUNTERS, soc.apmu.interrupts, clock_);
-  add<InterruptProbe>("uart", 1, soc.uart.interrupt, clock_);
-  add<InterruptProbe>("external", Plic::kContexts, soc.plic.contexts, clock_);
-  add<InterruptProbe>("software", VP_NUM_CORES, soc.clint.software, clock_);
-  add<InterruptProbe>("timer", VP_NUM_CORES, soc.clint.timer, clock_);
-}
-
-void Wave::start() {
-  for (sc_core::sc_object* block : sc_core::sc_get_top_level_objects()) probe_ports_and_design(*block);
-  for (const auto& probe : probes_) probe->declare(file_);
-  clock_.observe(*this, window_.from - std::min(window_.from, kWakeUpCycles));
-}
-
-void Wave::probe_ports_and_design(sc_core::sc_object& block) {
-  for (sc_core::sc_object* child : block.get_child_objects()) {
-    if (auto* tap = dynamic_cast<DesignTap*>(child)) {
-      designs_.emplace_back(*tap, timing_of(block), file_, time_of(window_.from));
-    } else if (auto* socket = dynamic_cast<TargetSocket*>(child)) {
-      if (auto* port = dynamic_cast<SubordinatePort*>(socket->get_interface())) add<LinkProbe>(*port, clock_);
-    }
-  }
-}
-
-void Wave::before_cycle(Cycle now) {
-  if (window_.contains(now)) {
-    for (const auto& probe : probes_) probe->before_cycle();
-  }
-  for (DesignProbe& design : designs_) design.before_cycle(now);
-}
-
-void Wave::after_cycle(Cycle now) {
-  if (window_.contains(now)) {
-    file_.change(time_of(now), clock_signal_, "1");
-    file_.change(time_of(now) + kCycleTime / 2, clock_signal_, "0");
-    file_.change(time_of(now), cycle_signal_, fmt::format("{:064b}", now));
-    for (const auto& probe : probes_) probe->record(now);
-  }
-  const WaveTime complete = complete_until();
-  file_.write_before(complete);
-  if (complete == time_of(window_.to)) close();
-}
-
-WaveTime Wave::complete_until() const {
-  WaveTime time = time_of(std::min(clock_.elapsed(), window_.to));
-  for (const DesignProbe& design : designs_) time = std::min(time, design.complete_until());
-  return time;
-}
-
-void Wave::close() {
-  closed_ = true;
-  clock_.stop_observing();
-  written_ = file_.close(complete_until());
-  designs_.clear();
-  if (!written_) return;
-  OutputFile layout(folder_ / "wave.gtkw");
-  layout.write(gtkwave_layout(topology_));
-  layout.close();
-}
-
-void Wave::finish(RunResult& result) {
-  if (!closed_) close();
-  if (written_) return;
-  result.warnings.push_back(fmt::format("there is no wave.fst: the window begins in cycle {}, and the run had only {}",
-                                        window_.from, result.cycles));
-}
 
 }  // namespace
 

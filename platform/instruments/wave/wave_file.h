@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "models/bus/cycle.h"
-#include "platform/instruments/wave/fst_converter.h"
 
 namespace vp {
 
@@ -25,13 +25,16 @@ struct WaveSignal {
   unsigned width = 1;
 };
 
+class FstConverter;
+
 /// An FST file. It takes changes in any order of time, and holds them until it is told that no earlier one will come.
 /// Nothing is created before the first has been written.
 class WaveFile {
  public:
   using Id = std::uint32_t;
 
-  explicit WaveFile(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit WaveFile(std::filesystem::path path);
+  ~WaveFile();
 
   /// These two come before the first change. An alias is another name for a signal.
   Id declare(WaveSignal signal);
@@ -54,7 +57,7 @@ class WaveFile {
   std::string header_;
   std::map<WaveTime, std::string> held_;
   std::string unsent_;
-  std::optional<FstConverter> converter_;
+  std::unique_ptr<FstConverter> converter_;
 };
 
 }  // namespace vp

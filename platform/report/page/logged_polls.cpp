@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <numeric>
 #include "common/input_error.h"
-#include "platform/instruments/regulation/poll_reader.h"
+#include "platform/instruments/regulation/poll_table.h"
 #include "platform/report/field.h"
 
 namespace vp::page {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.h"
-#include "platform/instruments/regulation/periods.h"
+#include "platform/instruments/regulation/poll_table.h"
 #include "platform/instruments/regulation/regulation_result.h"
 #include "platform/report/expectations.h"
 #include "platform/report/results_json.h"

@@ -1,4 +1,4 @@
-#include "platform/instruments/regulation/periods.h"
+#include "platform/instruments/regulation/poll_table.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // Calls that outlast a counter, and calls that end far from the function.
 #include "platform/instruments/profile/merge_passes.h"
-#include "platform/instruments/profile/reading_spool.h"
+#include "platform/instruments/profile/spool.h"
 #include "tests/platform/instruments/profile/profiled.h"
 
 namespace vp {

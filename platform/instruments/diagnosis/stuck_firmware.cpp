@@ -1,17 +1,20 @@
+// Firmware that waits for what cannot come, and the cores that it leaves halted.
+
 #include <fmt/format.h>
 
 #include <bit>
 
+#include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/queue.h"
 #include "platform/counters/counter_text.h"
-#include "platform/instruments/diagnosis/likely_causes.h"
+#include "platform/instruments/diagnosis/diagnosis.h"
 
 namespace vp {
 namespace {
 
 std::optional<std::string> why_evu_is_silent(const RunState& run, unsigned core, unsigned slots) {
   for (unsigned slot = 0; slot < VP_EVU_NUM_SLOTS; ++slot) {
-    const std::uint32_t code = run.soc.peek32(VP_EVU_BASE + VP_EVU_STRIDE * core + VP_EVU_SLOT0 - 4 * slot);
+    const std::uint32_t code = run.soc.peek32(evu_slot_address(core, slot));
     if ((slots >> slot & 1) != 0 && evu_event_name(code) == "none") return "that slot has no event";
   }
   return std::nullopt;
@@ -54,6 +57,12 @@ std::optional<std::string> why_never_set(const RunState& run, unsigned counter, 
   return first ? fmt::format("counts {}, and {}", event_sel_text(event_sel, topology), *first) : "selects no event";
 }
 
+bool pe_is_done(const RunState& run) {
+  const PeStatus pe = run.soc.apmu.pe_status();
+  return pe.held || pe.wait == PeWait::kInterrupt || pe.wait == PeWait::kHung || run.soc.clock.idle() ||
+         endless_wait(run);
+}
+
 }  // namespace
 
 std::optional<std::string> endless_wait(const RunState& run) {
@@ -78,6 +87,36 @@ std::optional<std::string> endless_wait(const RunState& run) {
     reasons.push_back(fmt::format("and {} more", count - kMostReasons));
   }
   return fmt::format("{}: {}", start, fmt::join(reasons, "; "));
+}
+
+std::string never_resumed(const RunState& run, unsigned core) {
+  const std::uint32_t channel = run.counter_register(VP_HALT_CHANNEL0 + core, VP_COUNTER_VALUE) & VP_COUNTER_VALUE_MASK;
+  const PeStatus pe = run.soc.apmu.pe_status();
+  std::string reason = "the firmware has sent it no command since";
+  if (channel != VP_HALT_ACKNOWLEDGED) {
+    reason = fmt::format("its channel, counter {}, holds {:#x}, and a resume is {:#x}", VP_HALT_CHANNEL0 + core,
+                         channel, VP_RESUME_COMMAND);
+  }
+  if (pe.held) reason = "the PE is held, as it is once main() has returned";
+  if (pe.wait == PeWait::kInterrupt) reason = "the PE sleeps in wfi, which never ends";
+  if (pe.wait == PeWait::kHung || endless_wait(run)) reason = "the PE is blocked for good";
+  return fmt::format("core {} was halted at cycle {} and never resumed: {}", core, *run.halts[core].halted_since(),
+                     reason);
+}
+
+std::vector<std::string> forgotten_halts(const RunState& run) {
+  std::vector<std::string> causes;
+  // Without firmware, a sleep in the handler of an external interrupt is the program's own business.
+  if (!run.plan.firmware && run.soc.apmu.pe_status().instructions == 0) return causes;
+  for (const unsigned core : run.started_harts()) {
+    const Cycle halted = run.halted_for(core);
+    const std::uint32_t channel = run.counter_register(VP_HALT_CHANNEL0 + core, VP_COUNTER_VALUE);
+    const bool resume_under_way = (channel & VP_COUNTER_VALUE_MASK) == VP_RESUME_COMMAND;
+    if (halted != 0 && (run.resume_overdue(core) || (!resume_under_way && pe_is_done(run)))) {
+      causes.push_back(never_resumed(run, core));
+    }
+  }
+  return causes;
 }
 
 }  // namespace vp

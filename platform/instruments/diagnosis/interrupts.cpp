@@ -1,7 +1,13 @@
+// Interrupts that do not reach a hart, be it in a program or in the boot ROM, and those that keep coming back.
+
 #include <fmt/format.h>
 
+#include "common/data_dir.h"
+#include "common/text.h"
+#include "firmware/sdk/include/vp/boot_regs.h"
 #include "models/isa/csr_numbers.h"
-#include "platform/instruments/diagnosis/likely_causes.h"
+#include "platform/instruments/diagnosis/diagnosis.h"
+#include "platform/sim/rom_boot.h"
 
 namespace vp {
 namespace {
@@ -29,8 +35,17 @@ bool awaits_interrupt(const RunState& run, unsigned hart) {
                              !run.interrupts[hart].has_taken_any());
 }
 
+/// A source's bit in the PLIC's array of words at `offset`.
+bool plic_bit(const RunState& run, Address offset, unsigned source) {
+  return (run.soc.peek32(VP_PLIC_BASE + offset + source / 32 * sizeof(std::uint32_t)) >> source % 32 & 1) != 0;
+}
+
 std::uint32_t plic_priority(const RunState& run, unsigned source) {
   return run.soc.peek32(VP_PLIC_BASE + VP_PLIC_PRIORITY + sizeof(std::uint32_t) * source);
+}
+
+std::uint32_t plic_threshold(const RunState& run, Address context) {
+  return run.soc.peek32(VP_PLIC_BASE + VP_PLIC_THRESHOLD + VP_PLIC_CONTEXT_STRIDE * context);
 }
 
 /// The lowest threshold among the contexts of running harts that enable the source.
@@ -39,7 +54,7 @@ std::optional<std::uint32_t> lowest_threshold(const RunState& run, unsigned sour
   for (Address context = 0; context < Plic::kContexts; ++context) {
     if (!run.plan.starts[context / 2] || !plic_bit(run, VP_PLIC_ENABLE + VP_PLIC_ENABLE_STRIDE * context, source))
       continue;
-    const std::uint32_t threshold = run.soc.peek32(VP_PLIC_BASE + VP_PLIC_THRESHOLD + VP_PLIC_CONTEXT_STRIDE * context);
+    const std::uint32_t threshold = plic_threshold(run, context);
     lowest = std::min(lowest.value_or(threshold), threshold);
   }
   return lowest;
@@ -53,6 +68,13 @@ std::optional<std::string> blocked_in_plic(const RunState& run, unsigned source,
   const std::uint32_t priority = plic_priority(run, source);
   if (priority > *threshold) return std::nullopt;
   return fmt::format("{} its priority {} is not above the threshold {}", start, priority, *threshold);
+}
+
+/// The counter's interrupt has woken a hart, and the ROM has left it pending.
+bool has_woken_a_hart(const RunState& run, unsigned counter) {
+  const unsigned hart = counter + VP_ROM_FIRST_COUNTER_HART;
+  return run.plan.boot_rom && hart < VP_NUM_CORES && run.harts[hart].instructions() != 0 &&
+         !is_in_rom(run.harts[hart].last_pc());
 }
 
 std::optional<std::string> blocked_counter(const RunState& run, unsigned counter) {
@@ -100,11 +122,40 @@ std::optional<std::string> blocked_in_hart(const RunState& run, unsigned hart) {
   return start(held) + ": mstatus.MIE is clear";
 }
 
-}  // namespace
-
-bool plic_bit(const RunState& run, Address offset, unsigned source) {
-  return (run.soc.peek32(VP_PLIC_BASE + offset + source / 32 * sizeof(std::uint32_t)) >> source % 32 & 1) != 0;
+std::string source_text(unsigned source) {
+  std::string device;
+  if (source == VP_IRQ_UART) device = ", the UART,";
+  if (source == VP_IRQ_MAILBOX) device = ", the mailbox,";
+  if (source - VP_IRQ_COUNTER0 < VP_NUM_COUNTERS) device = fmt::format(", counter {},", source - VP_IRQ_COUNTER0);
+  return fmt::format("PLIC source {}{}", source, device);
 }
+
+std::string why_it_returns(const RunState& run, unsigned hart, const InterruptWatch::Storm& storm) {
+  const std::string line = interrupt_names(std::uint64_t{1} << storm.line);
+  if (line.ends_with("timer")) return "the handler must set the next alarm to a time after its own end";
+  if (line.ends_with("software")) return "the handler must clear the request";
+  if (storm.claims != 0) {
+    return fmt::format("{} was claimed {} times and is raised again at once; the handler must clear it in the device",
+                       source_text(storm.source), with_commas(storm.claims));
+  }
+  const Address context = 2 * hart + (line.starts_with("supervisor") ? 1 : 0);
+  const unsigned source = run.soc.peek32(VP_PLIC_BASE + VP_PLIC_CLAIM + VP_PLIC_CONTEXT_STRIDE * context);
+  return source != 0 ? source_text(source) + " is pending, and the handler never claims it"
+                     : "the handler must clear the request";
+}
+
+std::optional<std::string> why_rom_sleeps(const RunState& run, unsigned hart, unsigned source) {
+  const unsigned context = 2 * hart + 1;
+  if (!plic_bit(run, VP_PLIC_PENDING, source)) return "it has not been raised";
+  if (!plic_bit(run, VP_PLIC_ENABLE + VP_PLIC_ENABLE_STRIDE * context, source))
+    return fmt::format("it is not enabled on context {}", context);
+  const std::uint32_t priority = plic_priority(run, source);
+  const std::uint32_t threshold = plic_threshold(run, context);
+  if (priority > threshold) return std::nullopt;
+  return fmt::format("its priority {} is not above the threshold {} of context {}", priority, threshold, context);
+}
+
+}  // namespace
 
 std::string interrupt_names(std::uint64_t bits) {
   std::vector<const char*> names;
@@ -126,6 +177,50 @@ std::vector<std::string> blocked_interrupts(const RunState& run) {
   add(blocked_uart(run));
   for (const unsigned hart : harts) add(blocked_in_hart(run, hart));
   return causes;
+}
+
+std::vector<std::string> interrupt_storms(const RunState& run) {
+  std::vector<std::string> causes;
+  for (const unsigned hart : run.started_harts()) {
+    const std::optional<InterruptWatch::Storm> storm = run.interrupts[hart].storm(run.now());
+    if (!storm) continue;
+    causes.push_back(fmt::format("hart {} has taken its {} interrupt {} times back to back: {}", hart,
+                                 interrupt_names(std::uint64_t{1} << storm->line), with_commas(storm->interrupts),
+                                 why_it_returns(run, hart, *storm)));
+  }
+  return causes;
+}
+
+bool sleeps_in_rom(const RunState& run, unsigned hart) {
+  return run.plan.boot_rom && run.harts[hart].waiting() && is_in_rom(run.harts[hart].last_pc());
+}
+
+std::string awaited_in_rom(const RunState& run, unsigned hart) {
+  const bool by_mailbox = hart < VP_ROM_FIRST_COUNTER_HART;
+  const unsigned counter = hart - VP_ROM_FIRST_COUNTER_HART;
+  const unsigned source = by_mailbox ? VP_IRQ_MAILBOX : VP_IRQ_COUNTER0 + counter;
+  const std::optional<std::string> why = why_rom_sleeps(run, hart, source);
+  return fmt::format("the interrupt of {}, PLIC source {}{}",
+                     by_mailbox ? "the mailbox" : fmt::format("counter {}", counter), source, why ? "; " + *why : "");
+}
+
+std::optional<std::string> left_in_rom(const RunState& run) {
+  std::vector<unsigned> harts = run.started_harts();
+  std::erase_if(harts, [&run](unsigned hart) { return !sleeps_in_rom(run, hart); });
+  if (harts.empty()) return std::nullopt;
+  return fmt::format("nothing has woken {} {} from the boot ROM; {} shows how a program does that",
+                     harts.size() == 1 ? "hart" : "harts", fmt::join(harts, ", "), manual_page("hardware.md"));
+}
+
+std::optional<std::string> lost_after_rom(const RunState& run) {
+  if (!run.plan.boot_rom) return std::nullopt;
+  for (const unsigned hart : run.started_harts()) {
+    const auto& loop = run.harts[hart].traps().loop();
+    if (!loop || !is_in_rom(run.harts[hart].last_pc())) continue;
+    return fmt::format("the boot ROM sent hart {} to {:#x}; store its entry address to the mailbox at {:#x} first",
+                       hart, loop->first.pc, VP_MAILBOX_BASE + VP_MAILBOX_ENTRY);
+  }
+  return std::nullopt;
 }
 
 }  // namespace vp
