@@ -5,8 +5,8 @@
 #include "bench/modes.h"
 #include "common/input_error.h"
 #include "models/bus/check.h"
-#include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
+#include "platform/scenario/scenario.h"
 
 namespace vp::bench {
 namespace {

@@ -16,6 +16,8 @@ fs::path installed_data_dir() { return program_file().parent_path().parent_path(
 
 }  // namespace
 
+std::string_view version() { return VP_VERSION; }
+
 fs::path program_file() {
   std::error_code no_proc;
   static const fs::path program = fs::read_symlink("/proc/self/exe", no_proc);

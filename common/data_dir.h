@@ -6,6 +6,9 @@
 
 namespace vp {
 
+/// Such as "0.1.0".
+std::string_view version();
+
 /// The running program, with symbolic links resolved.
 std::filesystem::path program_file();
 

@@ -21,6 +21,8 @@ class Table {
 
   /// Cells that are left out at the end stay blank.
   void add_row(std::vector<std::string> cells);
+  const std::vector<Column>& columns() const { return columns_; }
+  const std::vector<std::vector<std::string>>& rows() const { return rows_; }
 
   /// Empty if there are no rows. To fit `width`, it cuts left-aligned columns short, but never a number.
   std::string render(std::size_t width) const;

@@ -7,8 +7,8 @@
 #include "bench/modes.h"
 #include "bench/workflow/workflow.h"
 #include "models/bus/check.h"
-#include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
+#include "platform/scenario/scenario.h"
 
 namespace vp::bench {
 namespace {

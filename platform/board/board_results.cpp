@@ -4,9 +4,7 @@
 
 #include "platform/instruments/profile/profile_result.h"
 #include "platform/report/cells.h"
-#include "platform/report/functions_tables.h"
 #include "platform/report/results_json.h"
-#include "platform/report/run_json.h"
 #include "platform/report/summary.h"
 #include "platform/scenario/fidelity.h"
 
@@ -108,15 +106,9 @@ Table board_cores_table(const std::vector<BoardRun>& runs) {
 }
 
 std::string board_summary(const std::vector<BoardRun>& runs, const Report& report) {
-  std::string text =
-      fmt::format("{}\nFidelity: {}\n", printable(report.experiment.scenario.name, kSummaryWidth), kBoardFidelity);
-  std::vector<Table> tables = {board_runs_table(runs, report), board_cores_table(runs),
-                               functions_tables(report).front()};
-  std::ranges::move(judgement_tables(report), std::back_inserter(tables));
-  for (const Table& table : tables) {
-    if (const std::string lines = table.render(kSummaryWidth); !lines.empty()) text += '\n' + lines;
-  }
-  return text;
+  return fmt::format("{}\nFidelity: {}\n", printable(report.experiment.scenario.name, kSummaryWidth), kBoardFidelity) +
+         render_tables({board_runs_table(runs, report), board_cores_table(runs), functions_tables(report).front()}) +
+         render_tables(judgement_tables(report));
 }
 
 }  // namespace

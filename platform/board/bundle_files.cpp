@@ -10,7 +10,6 @@
 #include "firmware/export/dump_format.h"
 #include "firmware/pe/profiler.h"
 #include "firmware/sdk/include/vp/log.h"
-#include "platform/report/version.h"
 #include "platform/sim/build_programs.h"
 
 namespace vp::board {

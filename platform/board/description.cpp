@@ -4,7 +4,7 @@
 
 #include "common/json.h"
 #include "platform/instruments/regulation/tokens.h"
-#include "platform/report/run_json.h"
+#include "platform/report/results_json.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp {

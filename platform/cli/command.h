@@ -47,4 +47,17 @@ ExitCode decode_command(const Arguments& arguments, const Context& context);
 ExitCode cone_command(const Arguments& arguments, const Context& context);
 ExitCode doctor_command(const Arguments& arguments, const Context& context);
 
+/// Runs the command that the arguments name, and turns what it throws into a message and an exit code. Only
+/// Interrupted passes through.
+ExitCode dispatch(const Arguments& arguments, const Context& context);
+
+/// For --help: a line for each command that has a name.
+std::string describe_commands();
+
+/// As one word for a shell, on one line.
+std::string shell_word(std::string_view text);
+
+/// The command line that gives the same results: `arguments`, less those that decide none.
+std::string reproducing_command(const Arguments& arguments, const Overrides& overrides = {});
+
 }  // namespace vp

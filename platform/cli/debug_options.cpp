@@ -1,5 +1,3 @@
-#include "platform/cli/debug_options.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,7 +9,7 @@
 #include "common/loopback.h"
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/cli/option_readers.h"
+#include "platform/cli/options.h"
 #include "platform/sim/registry.h"
 
 namespace vp {

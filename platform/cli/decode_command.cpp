@@ -4,10 +4,9 @@
 #include "platform/board/board_results.h"
 #include "platform/board/found_runs.h"
 #include "platform/cli/command.h"
-#include "platform/cli/reproduce.h"
 #include "platform/jobs/output_folder.h"
-#include "platform/report/expectations.h"
 #include "platform/report/page/report_page.h"
+#include "platform/report/report.h"
 
 namespace vp {
 namespace {

@@ -1,5 +1,3 @@
-#include "platform/cli/dispatch.h"
-
 #include <fmt/core.h>
 
 #include <array>
@@ -9,6 +7,7 @@
 #include "common/stop_signals.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/cli/command.h"
 #include "platform/instruments/plugins/load.h"
 
 namespace vp {

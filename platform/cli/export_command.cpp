@@ -5,10 +5,9 @@
 #include "common/whole_file.h"
 #include "platform/board/bundle_files.h"
 #include "platform/cli/command.h"
-#include "platform/cli/reproduce.h"
 #include "platform/experiment/declarations.h"
-#include "platform/scenario/catalog.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/scenario/scenario.h"
 
 namespace vp {
 namespace {
@@ -20,26 +19,6 @@ struct ExportOptions {
   Overrides overrides;
   bool no_recorder = false;
 };
-
-std::optional<ExportOptions> parse_export_options(const Arguments& arguments, std::ostream& out) {
-  ExportOptions options;
-  CommandLine line("vp export", "--scenario NAME|FILE [--run NAME] [OPTIONS]",
-                   "Writes one run's firmware, a loader and an example, to build for the board without vp.",
-                   "Example:\n  vp export --scenario memreg_25pct --run contended_regulated --out bundle");
-  line.option("--scenario", "NAME|FILE", options.scenario, "A built-in scenario, or one from a TOML file");
-  line.option("--run", "NAME", options.run, "Which of its runs, if it has several");
-  line.option("--out", "DIR", options.out, "Folder for the bundle (default out/<scenario>-<run>-bundle)");
-  line.repeated("--pe", "FILE", options.overrides.firmware, "PE firmware, in place of the run's; may repeat");
-  line.repeated("--set", "KEY=VALUE", options.overrides.assignments, "Set a key; may repeat");
-  line.option("--sample", "CYCLES", options.overrides.sample_cycles, "Sample counters on the PE; 0 for none");
-  line.option("--profile", "F1,F2", options.overrides.profile, "Attribute events to these functions");
-  line.flag("--no-recorder", options.no_recorder, "Leave out the component that records polls and samples");
-  if (!line.parse(arguments, out)) return std::nullopt;
-  if (!options.scenario) {
-    throw InputError("there is nothing to export", {.hint = "give --scenario NAME; 'vp list' shows the names"});
-  }
-  return options;
-}
 
 std::string only_run(const Scenario& scenario) {
   if (scenario.runs.size() == 1) return scenario.runs.front().name;
@@ -66,23 +45,38 @@ void write_bundle(const std::filesystem::path& folder, const std::map<std::strin
 }  // namespace
 
 ExitCode export_command(const Arguments& arguments, const Context& context) {
-  std::optional<ExportOptions> options = parse_export_options(arguments, context.out);
-  if (!options) return ExitCode::kOk;
-  const Scenario scenario = read_scenario(find_scenario(*options->scenario));
-  const std::string run = options->run ? *options->run : only_run(scenario);
-  options->overrides.selected_runs = {run};
+  ExportOptions options;
+  CommandLine line("vp export", "--scenario NAME|FILE [--run NAME] [OPTIONS]",
+                   "Writes one run's firmware, a loader and an example, to build for the board without vp.",
+                   "Example:\n  vp export --scenario memreg_25pct --run contended_regulated --out bundle");
+  line.option("--scenario", "NAME|FILE", options.scenario, "A built-in scenario, or one from a TOML file");
+  line.option("--run", "NAME", options.run, "Which of its runs, if it has several");
+  line.option("--out", "DIR", options.out, "Folder for the bundle (default out/<scenario>-<run>-bundle)");
+  line.repeated("--pe", "FILE", options.overrides.firmware, "PE firmware, in place of the run's; may repeat");
+  line.repeated("--set", "KEY=VALUE", options.overrides.assignments, "Set a key; may repeat");
+  line.option("--sample", "CYCLES", options.overrides.sample_cycles, "Sample counters on the PE; 0 for none");
+  line.option("--profile", "F1,F2", options.overrides.profile, "Attribute events to these functions");
+  line.flag("--no-recorder", options.no_recorder, "Leave out the component that records polls and samples");
+  if (!line.parse(arguments, context.out)) return ExitCode::kOk;
+  if (!options.scenario) {
+    throw InputError("there is nothing to export", {.hint = "give --scenario NAME; 'vp list' shows the names"});
+  }
+
+  const Scenario scenario = read_scenario(find_scenario(*options.scenario));
+  const std::string run = options.run ? *options.run : only_run(scenario);
+  options.overrides.selected_runs = {run};
   // Nothing is simulated, and this form accepts every key.
-  options->overrides.fidelity = fidelity_option(Fidelity::kFast, "fast");
-  Experiment experiment = resolve(scenario, options->overrides);
+  options.overrides.fidelity = fidelity_option(Fidelity::kFast, "fast");
+  Experiment experiment = resolve(scenario, options.overrides);
   std::erase_if(experiment.runs, [&run](const ResolvedRun& other) { return other.name != run; });
 
-  const board::Bundle bundle = board::plan_bundle(experiment.scenario, experiment.runs.front(), !options->no_recorder);
+  const board::Bundle bundle = board::plan_bundle(experiment.scenario, experiment.runs.front(), !options.no_recorder);
   print_notices(experiment.notices, context.err);
   print_notices(bundle.prepared.notices, context.err);
   print_notices(check_declarations(experiment, {bundle.prepared}), context.err);
   Arguments typed = {"export"};
   typed.insert(typed.end(), arguments.begin(), arguments.end());
-  const std::string folder = options->out.value_or(fmt::format("out/{}-{}-bundle", scenario.name, run));
+  const std::string folder = options.out.value_or(fmt::format("out/{}-{}-bundle", scenario.name, run));
   write_bundle(folder, board::bundle_files(bundle, reproducing_command(typed)));
 
   if (!bundle.prepared.build_report.empty()) context.out << bundle.prepared.build_report << '\n';

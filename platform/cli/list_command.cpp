@@ -4,7 +4,6 @@
 #include "common/suggest.h"
 #include "platform/cli/command.h"
 #include "platform/experiment/sweep/sweep.h"
-#include "platform/scenario/catalog.h"
 #include "platform/scenario/scenario.h"
 
 namespace vp {

@@ -7,8 +7,7 @@
 #include "common/text_file.h"
 #include "common/whole_file.h"
 #include "platform/cli/command.h"
-#include "platform/experiment/sweep/sweep_json.h"
-#include "platform/experiment/sweep/sweep_page.h"
+#include "platform/experiment/sweep/sweep_output.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"
 

@@ -1,5 +1,3 @@
-#include "platform/cli/reproduce.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "common/data_dir.h"
 #include "common/text.h"
+#include "platform/cli/command.h"
 #include "platform/report/html/html.h"
 
 namespace vp {

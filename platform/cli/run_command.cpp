@@ -3,17 +3,15 @@
 #include <algorithm>
 
 #include "common/cache_dir.h"
-#include "platform/cli/debug_options.h"
-#include "platform/cli/dispatch.h"
-#include "platform/cli/option_readers.h"
-#include "platform/cli/reproduce.h"
+#include "common/data_dir.h"
+#include "platform/cli/command.h"
+#include "platform/cli/options.h"
 #include "platform/experiment/scenario/scenario_runner.h"
 #include "platform/guest/build_cache.h"
 #include "platform/jobs/output_folder.h"
-#include "platform/report/expectations.h"
+#include "platform/report/report.h"
 #include "platform/report/summary.h"
-#include "platform/report/version.h"
-#include "platform/scenario/catalog.h"
+#include "platform/scenario/scenario.h"
 
 namespace vp {
 namespace {
@@ -122,8 +120,7 @@ ExitCode exit_code(const Report& report) {
     return std::ranges::any_of(runs, [status](const RunReport& run) { return run.result.status == status; });
   };
   if (!report.faults.empty() || any_run(RunStatus::kHung) || any_run(RunStatus::kLimit)) return ExitCode::kNoAnswer;
-  const bool unmet = std::any_of(report.expectations.begin(), report.expectations.end(),
-                                 [](const ExpectationReport& checked) { return checked.verdict == Verdict::kFailed; });
+  const bool unmet = std::ranges::count(report.expectations, Verdict::kFailed, &ExpectationReport::verdict) != 0;
   const bool refuted = std::ranges::any_of(report.validations, &ValidationReport::refuted);
   return unmet || refuted || any_run(RunStatus::kFailed) ? ExitCode::kAnswerIsNo : ExitCode::kOk;
 }

@@ -1,10 +1,9 @@
-#include "platform/experiment/local_executor.h"
-
 #include <stdexcept>
 
 #include "common/text.h"
+#include "platform/experiment/executor.h"
 #include "platform/experiment/progress.h"
-#include "platform/scenario/run_digest.h"
+#include "platform/experiment/run_store.h"
 
 namespace vp {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/experiment/task.h"
+#include "platform/experiment/run_store.h"
 
 namespace vp {
 

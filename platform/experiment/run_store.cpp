@@ -21,6 +21,23 @@ std::string seal_of(const Task& task, const RunResult& result, std::string_view 
 
 }  // namespace
 
+std::string digest_of(const RunConfig& config, const PreparedRun& prepared) {
+  static const Digest simulator = Digest().add_file("/proc/self/exe");
+  Digest digest = simulator;
+  digest.add(prepared.digest).add(config.bare_harts);
+  for (const auto& [name, value] : key_values(config)) {
+    // Parameters count through the programs that declare them, so they leave a run without firmware as it was.
+    if (name.starts_with(kParameterPrefix) || (find_key(name)->only_for_firmware && !config.has_firmware())) continue;
+    if (name == kFidelityKey) continue;  // It counts through each block's own key.
+    digest.add(name).add(to_toml(value));
+  }
+  for (const auto& window : {config.debug.trace, config.debug.timeline, config.debug.wave}) {
+    digest.add(window ? window->from : 0).add(window ? window->to : 0);
+  }
+  digest.add(config.debug.has_debugger() ? 1 : 0);  // It may have changed anything.
+  return digest.hex();
+}
+
 // There is no fsync: the seal tells an entry that a power cut has torn.
 std::string encode_entry(const Task& task, const RunResult& result) {
   const std::string encoded = encode_result(result);

@@ -1,5 +1,3 @@
-#include "platform/report/cores_table.h"
-
 #include <algorithm>
 #include <filesystem>
 #include <utility>
@@ -7,6 +5,7 @@
 #include "platform/instruments/regulation/regulation_result.h"
 #include "platform/instruments/regulation/tokens.h"
 #include "platform/report/cells.h"
+#include "platform/report/summary.h"
 
 namespace vp {
 namespace {
@@ -32,27 +31,6 @@ std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
           cycles > 0 ? percent(100 * static_cast<double>(core.measured.halted_cycles) / cycles) : kNone,
           regulation.deepest_debt ? number(static_cast<double>(*regulation.deepest_debt)) : kNone,
           regulation.halts != 0 ? with_commas(regulation.worst_halt_delay) : kNone};
-}
-
-Table cores_table(const Report& report) {
-  Table table({{"Run", kLeft},
-               {"Core", kLeft},
-               {"Bandwidth", kRight, "of peak"},
-               {"Budget", kRight, "of peak"},
-               {"Budget", kRight, "used"},
-               {"Time", kRight, "halted"},
-               {"Deepest debt", kRight, "tokens"},
-               {"Worst halt", kRight, "delay, cycles"}});
-  for (const RunReport& run : report.runs) {
-    bool named = false;
-    for (std::size_t core = 0; core < run.config.cores.size(); ++core) {
-      if (run.config.cores.at(core).program == kIdleProgram && !run.config.boots_from_rom()) continue;
-      std::vector<std::string> row = core_row(run, core);
-      if (std::exchange(named, true)) row.front().clear();
-      table.add_row(std::move(row));
-    }
-  }
-  return table;
 }
 
 /// The sum of the cores' bandwidths, and the worst of their other figures.
@@ -84,6 +62,27 @@ std::vector<std::string> regulator_row(const RunReport& run, const Regulation& a
 
 }  // namespace
 
+Table cores_table(const Report& report) {
+  Table table({{"Run", kLeft},
+               {"Core", kLeft},
+               {"Bandwidth", kRight, "of peak"},
+               {"Budget", kRight, "of peak"},
+               {"Budget", kRight, "used"},
+               {"Time", kRight, "halted"},
+               {"Deepest debt", kRight, "tokens"},
+               {"Worst halt", kRight, "delay, cycles"}});
+  for (const RunReport& run : report.runs) {
+    bool named = false;
+    for (std::size_t core = 0; core < run.config.cores.size(); ++core) {
+      if (run.config.cores.at(core).program == kIdleProgram && !run.config.boots_from_rom()) continue;
+      std::vector<std::string> row = core_row(run, core);
+      if (std::exchange(named, true)) row.front().clear();
+      table.add_row(std::move(row));
+    }
+  }
+  return table;
+}
+
 Table regulators_table(const Report& report) {
   Table table({{"Regulated run", kLeft},
                {"Period", kRight, "cycles"},
@@ -100,7 +99,5 @@ Table regulators_table(const Report& report) {
   }
   return table;
 }
-
-std::vector<Table> cores_tables(const Report& report) { return {cores_table(report), regulators_table(report)}; }
 
 }  // namespace vp

@@ -1,5 +1,3 @@
-#include "platform/report/expectations.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,9 +5,11 @@
 #include <set>
 
 #include "common/data_dir.h"
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/instruments/profile/profile_result.h"
+#include "platform/report/report.h"
 #include "platform/report/results_json.h"
 #include "platform/soc/topology.h"
 
@@ -17,7 +17,7 @@ namespace vp {
 namespace {
 
 bool is_regulation(const Metric& metric) {
-  return metric.path.find(".regulation.") != std::string::npos || metric.path.find(".periods.") != std::string::npos;
+  return contains(metric.path, ".regulation.") || contains(metric.path, ".periods.");
 }
 
 bool is_declared(const Metric& metric) { return metric.path.starts_with("metrics."); }
@@ -40,7 +40,7 @@ void check_metric(const Metric& metric, const Origin& origin, const Experiment& 
     return;
   }
   const std::vector<std::string> paths = metric_paths(run != nullptr ? run->config : experiment.base);
-  if (std::find(paths.begin(), paths.end(), metric.path) == paths.end()) {
+  if (!is_one_of(metric.path, paths)) {
     origin.fail("a run has no numeric result " + in_quotes(metric.path), did_you_mean(metric.path, paths),
                 {manual_page("results.md") + " lists the fields of a run in results.json"});
   }

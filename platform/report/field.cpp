@@ -3,16 +3,14 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "common/input_error.h"
 #include "common/text.h"
 #include "platform/sim/stats.h"
 
-namespace vp::page {
+namespace vp {
 
 Field Field::parse(std::string_view text, const std::string& file) {
-  constexpr int kFormat = 1;
   constexpr int kDeepestNesting = 256;
   const auto fail = [&file](const std::string& cause, const char* hint = kWriteAgain) {
     throw InputError(cause, {.where = file, .hint = hint});
@@ -29,8 +27,8 @@ Field Field::parse(std::string_view text, const std::string& file) {
     fail("the file is not valid JSON: " + printable(reason.substr(reason.find(' ') + 1), 200));
   }
   if (!root.value_->is_object() || !root["format"]) fail("the file has no 'format', so it is not one that vp wrote");
-  if (root["format"].number() != kFormat) {
-    fail(fmt::format("the file has format {}, and this vp reads format {}", root["format"].spelling(), kFormat),
+  if (root["format"].number() != kResultsFormat) {
+    fail(fmt::format("the file has format {}, and this vp reads format {}", root["format"].spelling(), kResultsFormat),
          "use the version of vp that wrote it");
   }
   return root;
@@ -71,10 +69,6 @@ std::vector<Field> Field::members() const {
   return fields;
 }
 
-bool Field::is_number() const { return value_ && value_->is_number(); }
-bool Field::is_list() const { return value_ && value_->is_array(); }
-bool Field::is_object() const { return value_ && value_->is_object(); }
-
 std::optional<double> Field::number() const {
   if (!value_) return std::nullopt;
   if (!value_->is_number()) refuse("is not a number");
@@ -105,6 +99,12 @@ std::string Field::text() const {
   return value_->get<std::string>();
 }
 
+std::set<std::string> Field::words() const {
+  std::set<std::string> all;
+  for (const Field& item : items()) all.insert(item.text());
+  return all;
+}
+
 std::string Field::spelling() const {
   if (!value_ || value_->is_string()) return text();
   if (value_->is_number_float()) return fmt::to_string(value_->get<double>());
@@ -118,4 +118,4 @@ void Field::refuse(const std::string& complaint) const {
   throw InputError(fmt::format("{} {}", in_quotes(path_), complaint), {.where = file_, .hint = kWriteAgain});
 }
 
-}  // namespace vp::page
+}  // namespace vp

@@ -4,13 +4,17 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/json.h"
 
-namespace vp::page {
+namespace vp {
+
+/// Of results.json and baseline.json.
+inline constexpr int kResultsFormat = 1;
 
 inline constexpr const char* kWriteAgain = "restore the file, or run vp again to write it anew";
 
@@ -32,10 +36,7 @@ class Field {
   /// Its name in the object that holds it.
   const std::string& key() const { return key_; }
 
-  bool is_number() const;
-  bool is_list() const;
-  bool is_object() const;
-
+  bool is_number() const { return value_ && value_->is_number(); }
   std::optional<double> number() const;
   /// Must be present, whole, and at least `least`.
   double whole_number(double least) const;
@@ -44,6 +45,8 @@ class Field {
   std::map<std::string, double> numbers_below() const;
   /// Empty if it is absent.
   std::string text() const;
+  /// Of a list of strings.
+  std::set<std::string> words() const;
   /// Whatever it is, for display: a string without its quotes, and else as in JSON.
   std::string spelling() const;
 
@@ -59,4 +62,4 @@ class Field {
   std::string key_;
 };
 
-}  // namespace vp::page
+}  // namespace vp

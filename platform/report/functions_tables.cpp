@@ -1,9 +1,8 @@
-#include "platform/report/functions_tables.h"
-
 #include <fmt/format.h>
 
 #include "platform/instruments/profile/profile_result.h"
 #include "platform/report/cells.h"
+#include "platform/report/summary.h"
 
 namespace vp {
 namespace {

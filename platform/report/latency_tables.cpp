@@ -1,5 +1,3 @@
-#include "platform/report/latency_tables.h"
-
 #include <algorithm>
 
 #include "platform/report/cells.h"

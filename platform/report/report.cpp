@@ -1,9 +1,8 @@
 #include "platform/report/report.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-
-#include "platform/report/expectations.h"
 
 namespace vp {
 namespace {
@@ -47,30 +46,24 @@ std::optional<LatencyParts<double>> RunReport::victim_latency() const {
   return tally.read_latency_parts;
 }
 
-std::optional<double> ExpectationReport::error_percent() const {
-  if (!value || !expectation.reference) return std::nullopt;
-  return 100 * (*value - *expectation.reference) / std::abs(*expectation.reference);
-}
-
-std::optional<double> ComparedFigure::error_percent() const {
-  if (!rtl || !fast) return std::nullopt;
-  if (*rtl == *fast) return 0;
-  return *rtl != 0 ? std::optional(100 * (*fast - *rtl) / std::abs(*rtl)) : std::nullopt;
+std::optional<double> percent_over(std::optional<double> value, std::optional<double> reference) {
+  if (!value || !reference) return std::nullopt;
+  if (value == reference) return 0;
+  return reference != 0 ? std::optional(100 * (*value - *reference) / std::abs(*reference)) : std::nullopt;
 }
 
 const RunReport* Report::find_run(std::string_view name) const {
-  const auto found = std::find_if(runs.begin(), runs.end(), [name](const RunReport& run) { return run.name == name; });
+  const auto found = std::ranges::find(runs, name, &RunReport::name);
   return found == runs.end() ? nullptr : &*found;
 }
 
 Report make_report(Experiment experiment, const RunOutcomes& outcomes) {
   Report report{.experiment = std::move(experiment), .faults = outcomes.faults};
   const Scenario& scenario = report.experiment.scenario;
-  for (const ResolvedRun& run : report.experiment.runs) {
-    const auto found = outcomes.results.find(run.name);
-    if (found != outcomes.results.end()) report.runs.push_back({run.name, run.config, found->second});
-  }
-  for (RunReport& run : report.runs) {
+  for (const ResolvedRun& selected : report.experiment.runs) {
+    const auto found = outcomes.results.find(selected.name);
+    if (found == outcomes.results.end()) continue;
+    RunReport& run = report.runs.emplace_back(RunReport{selected.name, selected.config, found->second});
     if (outcomes.earlier.contains(run.name)) run.earlier = outcomes.earlier.at(run.name);
     if (outcomes.earlier_fidelity.contains(run.name)) run.earlier_fidelity = outcomes.earlier_fidelity.at(run.name);
   }
@@ -89,17 +82,8 @@ Report make_report(Experiment experiment, const RunOutcomes& outcomes) {
 }
 
 std::string_view to_string(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::kPassed:
-      return "passed";
-    case Verdict::kFailed:
-      return "failed";
-    case Verdict::kSkipped:
-      return "skipped";
-    case Verdict::kReported:
-      return "reported";
-  }
-  return {};
+  constexpr std::array kNames = {"passed", "failed", "skipped", "reported"};
+  return kNames.at(static_cast<std::size_t>(verdict));
 }
 
 }  // namespace vp

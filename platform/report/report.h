@@ -12,6 +12,9 @@
 
 namespace vp {
 
+/// By how many percent `value` exceeds `reference`. None if one is missing, or if only `reference` is 0.
+std::optional<double> percent_over(std::optional<double> value, std::optional<double> reference);
+
 /// What the runs gave, by name. Each selected run is in one of the two.
 struct RunOutcomes {
   std::map<std::string, RunResult> results{};
@@ -48,8 +51,7 @@ struct ExpectationReport {
   /// Why there is no value, or kPartialValue.
   std::string reason{};
 
-  /// By how much the value exceeds the reference, if there are both.
-  std::optional<double> error_percent() const;
+  std::optional<double> error_percent() const { return percent_over(value, expectation.reference); }
 };
 
 struct VariationReport {
@@ -75,21 +77,9 @@ struct ValidationReport {
   bool refuted() const { return verdict.outcome == cone::Outcome::kRefuted; }
 };
 
-/// One number among a run's results, at each fidelity that gave it.
-struct ComparedFigure {
-  std::optional<double> rtl{};
-  std::optional<double> fast{};
-
-  /// By how much `fast` exceeds `rtl`. None if one is missing, or if only `rtl` is 0.
-  std::optional<double> error_percent() const;
-};
-
 /// A run on the C++ models, against the run of the same name in the report.
 struct Comparison {
   RunReport fast;
-  /// By the paths of numeric_results().
-  std::map<std::string, ComparedFigure> figures{};
-  std::optional<double> speed_up{};
   /// Counted from 1. None if both printed the same.
   std::optional<std::size_t> console_differs_from_line{};
 };
@@ -118,5 +108,22 @@ struct Report {
 Report make_report(Experiment experiment, const RunOutcomes& outcomes);
 
 std::string_view to_string(Verdict verdict);
+
+/// The name of a twin of --fidelity both, and of its folder. No run of a scenario has a dot in its name.
+inline std::string twin_name(const std::string& run) { return run + ".fast"; }
+
+/// Throws InputError if an expectation names something that its run can never give. For use before anything runs.
+void check_expectations(const Experiment& experiment);
+
+ExpectationReport evaluate(const Expectation& expectation, const Report& report);
+
+/// One for each reason for which expectations were skipped.
+std::vector<std::string> skip_notices(const Report& report);
+
+/// The path of every number that a run can give.
+std::vector<std::string> metric_paths(const RunConfig& config);
+
+/// "RUN.PATH" or "RUN.PATH / RUN.PATH".
+std::string formula(const Expectation& expectation);
 
 }  // namespace vp

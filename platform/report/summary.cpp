@@ -4,16 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "common/text.h"
+#include "platform/instruments/profile/profile_result.h"
 #include "platform/instruments/regulation/regulation_result.h"
 #include "platform/report/cells.h"
-#include "platform/report/changes.h"
-#include "platform/report/comparison.h"
-#include "platform/report/cores_table.h"
-#include "platform/report/functions_tables.h"
-#include "platform/report/latency_tables.h"
+#include "platform/report/report.h"
+#include "platform/report/results_json.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp {
@@ -64,12 +61,6 @@ Table variations_table(const Report& report) {
   return table;
 }
 
-std::string bounds(const Expectation& expectation) {
-  if (!expectation.max) return "at least " + number(expectation.min.value_or(0));
-  if (!expectation.min) return "at most " + number(*expectation.max);
-  return fmt::format("{} to {}", number(*expectation.min), number(*expectation.max));
-}
-
 // A small figure keeps its digits.
 std::string two_places(double value) { return std::abs(value) < 0.5 ? number(value) : fmt::format("{:.2f}", value); }
 
@@ -84,8 +75,8 @@ Table references_table(const Report& report) {
     if (expectation.basis.empty()) continue;
     table.add_row({expectation.name,
                    checked.value ? two_places(*checked.value) + partial_note(checked.reason == kPartialValue) : kNone,
-                   expectation.reference ? number(*expectation.reference) : bounds(expectation), expectation.basis,
-                   change(checked.error_percent()),
+                   expectation.reference ? number(*expectation.reference) : bounds(expectation.min, expectation.max),
+                   expectation.basis, change(checked.error_percent()),
                    expectation.tolerance_percent ? number(*expectation.tolerance_percent) + '%' : kNone,
                    outcome(checked.verdict)});
   }
@@ -98,7 +89,7 @@ Table expectations_table(const Report& report) {
     if (!checked.expectation.basis.empty()) continue;
     table.add_row({checked.expectation.name,
                    checked.value ? number(*checked.value) + partial_note(checked.reason == kPartialValue) : kNone,
-                   bounds(checked.expectation), outcome(checked.verdict)});
+                   bounds(checked.expectation.min, checked.expectation.max), outcome(checked.verdict)});
   }
   return table;
 }
@@ -151,39 +142,99 @@ std::string program_summary(const Report& report) {
                      with_commas(instructions), describe_forms(run.config));
 }
 
+/// Those that are declared, and have no table of their own.
+Table figures_table(const Report& report) {
+  Table table({{"Run", kLeft}, {"Figure", kLeft}, {"Value"}, {"Unit", kLeft}});
+  for (const RunReport& run : report.runs) {
+    std::string label = run.name;
+    for (const auto& [figure, path, value] : shown_figures(registry().figures, numeric_results(run)))
+      table.add_row({std::exchange(label, ""), figure->label_of(path), number(value), figure->unit});
+  }
+  return table;
+}
+
+/// The main figures that differ from each run's last result in the same folder.
+Table changes_table(const Report& report) {
+  constexpr double kLeastChange = 0.0005;  // Less is rounded away in the other tables.
+  Table table({{"Since last time", kLeft}, {"Figure", kLeft}, {"Was"}, {"Now"}, {"Change"}});
+  for (const RunReport& run : report.runs) {
+    if (!run.earlier || run.result.reused) continue;
+    std::vector<std::vector<std::string>> rows;
+    if (run.earlier->status != run.result.status) {
+      rows.push_back(
+          {"", "status", std::string(to_string(run.earlier->status)), std::string(to_string(run.result.status))});
+    }
+    const std::map<std::string, double> before = numeric_results({.result = *run.earlier});
+    for (const auto& [path, now] : numeric_results(run)) {
+      const auto was = before.find(path);
+      if (was == before.end() || !is_headline(path, run.config.victim())) continue;
+      if (std::abs(now - was->second) <= (path == "measured_cycles" ? 0 : kLeastChange * was->second)) continue;
+      rows.insert(path == "measured_cycles" ? rows.begin() : rows.end(),
+                  {"", path, number(was->second) + partial_note(is_partial(*run.earlier, path)),
+                   number(now) + partial_note(is_partial(run.result, path)),
+                   was->second != 0 ? change(100 * (now / was->second - 1)) : kNone});
+    }
+    if (rows.empty()) rows.push_back({"", "nothing moved"});
+    if (const std::string now(fidelity_of(run.config)); !run.earlier_fidelity.empty() && run.earlier_fidelity != now) {
+      rows.insert(rows.begin(), {"", "fidelity", run.earlier_fidelity, now});
+    }
+    rows.front().front() = run.name;
+    for (std::vector<std::string>& row : rows) table.add_row(std::move(row));
+  }
+  return table;
+}
+
+/// What firmware declared with VP_METRIC.
+Table metrics_table(const Report& report) {
+  Table table({{"Run", kLeft}, {"Firmware's metric", kLeft}, {"Value", kLeft}});
+  for (const RunReport& run : report.runs) {
+    std::string label = run.name;
+    for (const auto& [name, metric] : run.result.stats.get<std::map<std::string, Json>>("metrics")) {
+      const std::vector<std::uint32_t> words(metric.begin(), metric.end());
+      table.add_row({std::exchange(label, ""), name, fmt::to_string(fmt::join(words, " "))});
+    }
+  }
+  return table;
+}
+
 }  // namespace
 
 std::vector<Table> judgement_tables(const Report& report) {
   return {variations_table(report), references_table(report), expectations_table(report), validations_table(report)};
 }
 
+bool is_headline(const std::string& path, unsigned victim) {
+  const FigureSpec* figure = find_figure(registry().figures, path);
+  return figure != nullptr && figure->is_shown(Shown::kAsHeadline) &&
+         (figure->cores != Cores::kVictim || figure->is_of_chosen_core(path, victim));
+}
+
+std::string render_tables(const std::vector<Table>& tables) {
+  std::string text;
+  for (const Table& table : tables) {
+    if (const std::string lines = table.render(kSummaryWidth); !lines.empty()) text += '\n' + lines;
+  }
+  return text;
+}
+
 std::string summary(const Report& report) {
   const Scenario& scenario = report.experiment.scenario;
-  std::vector<Table> tables = functions_tables(report);
-  tables.push_back(metrics_table(report));
-  tables.push_back(figures_table(report));
+  const bool is_program = scenario.bare_harts != 0;
   std::string text;
-  if (scenario.bare_harts != 0) {
+  if (is_program) {
     text = program_summary(report);
-    if (std::ranges::any_of(report.runs, has_halts)) tables.insert(tables.begin(), regulators_table(report));
+    if (std::ranges::any_of(report.runs, has_halts)) text += render_tables({regulators_table(report)});
   } else {
     text = printable(scenario.name + (scenario.description.empty() ? "" : ": " + scenario.description), kSummaryWidth) +
-           '\n' + fidelity_lines(report);
-    const std::vector<Table> cores = cores_tables(report);
-    tables.insert(tables.begin(), cores.begin(), cores.end());
-    tables.insert(tables.begin(), runs_table(report));
-    const std::vector<Table> latencies = latency_tables(report);
-    tables.insert(tables.end(), latencies.begin(), latencies.end());
-    std::ranges::move(judgement_tables(report), std::back_inserter(tables));
+           '\n' + fidelity_lines(report) +
+           render_tables({runs_table(report), cores_table(report), regulators_table(report)});
   }
-  tables.push_back(changes_table(report));
-  std::ranges::move(comparison_tables(report), std::back_inserter(tables));
-  for (const Table& table : tables) {
-    const std::string lines = table.render(kSummaryWidth);
-    if (!lines.empty()) text += '\n' + lines;
-  }
-  if (const std::string answers = latency_answers(report); !answers.empty()) text += '\n' + answers;
-  return text;
+  text += render_tables(functions_tables(report)) + render_tables({metrics_table(report), figures_table(report)});
+  if (!is_program) text += render_tables(latency_tables(report)) + render_tables(judgement_tables(report));
+  text += render_tables({changes_table(report)});
+  if (report.comparisons) text += render_tables(comparison_tables(Field::parse(results_json(report), "results.json")));
+  const std::string answers = latency_answers(report);
+  return answers.empty() ? text : text + '\n' + answers;
 }
 
 }  // namespace vp

@@ -1,4 +1,3 @@
-pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(Toml REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
-vp_library(vp_scenario . vp_sim vp_plugins)
-target_link_libraries(vp_scenario PRIVATE PkgConfig::Toml)
+vp_library(vp_scenario . vp_sim vp_plugins PkgConfig::Toml)

@@ -11,7 +11,7 @@
 #include "analysis/check/views.h"
 #include "analysis/model/constraints.h"
 #include "platform/report/html/chart.h"
-#include "platform/report/html/widgets.h"
+#include "platform/report/html/html.h"
 
 namespace vp::cone {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
-#include "platform/experiment/validate/run_noise.h"
+#include "platform/experiment/validate/cone_inputs.h"
 
 namespace vp::cone {
 namespace {

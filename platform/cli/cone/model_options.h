@@ -6,7 +6,7 @@
 
 #include "analysis/model/family.h"
 #include "common/command_line.h"
-#include "platform/experiment/validate/model_catalog.h"
+#include "platform/experiment/validate/cone_inputs.h"
 
 namespace vp::cone {
 

@@ -15,7 +15,7 @@
 #include "common/scratch_folder.h"
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/experiment/validate/run_noise.h"
+#include "platform/experiment/validate/cone_inputs.h"
 
 namespace vp::cone {
 namespace {

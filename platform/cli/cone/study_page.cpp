@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
-#include <map>
 #include "analysis/model/draw.h"
 #include "analysis/report/verdict_text.h"
 #include "common/counted.h"
@@ -14,8 +14,7 @@
 #include "common/suggest.h"
 #include "platform/cli/cone/constraint_charts.h"
 #include "platform/cli/cone/graphviz.h"
-#include "platform/report/html/page.h"
-#include "platform/report/html/widgets.h"
+#include "platform/report/html/html.h"
 
 namespace vp::cone {
 namespace {

@@ -14,7 +14,7 @@
 #include "common/whole_file.h"
 #include "platform/guest/build_cache.h"
 #include "platform/guest/compiler.h"
-#include "platform/report/html/page.h"
+#include "platform/report/html/html.h"
 
 namespace vp::doctor {
 namespace {

@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "common/stop_signals.h"
-#include "platform/cli/dispatch.h"
+#include "platform/cli/command.h"
 #include "platform/instruments/wave/variant.h"
 #include "platform/sim/run.h"
 #include "platform/soc/factory.h"

@@ -12,9 +12,9 @@
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/regulation/parameters.h"
 #include "platform/instruments/sampler/sample_config.h"
-#include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/scenario/scenario.h"
 #include "platform/sim/firmware.h"
 
 namespace vp::pe_test {

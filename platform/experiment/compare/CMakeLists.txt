@@ -1,1 +1,1 @@
-vp_library(vp_compare . vp_html vp_report vp_report_page)
+vp_library(vp_compare . vp_html vp_report)

@@ -1,5 +1,3 @@
-#include "platform/experiment/compare/display.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,9 +6,11 @@
 
 #include "common/counted.h"
 #include "common/suggest.h"
+#include "platform/experiment/compare/compare.h"
 #include "platform/instruments/profile/partial.h"
 #include "platform/report/cells.h"
 #include "platform/report/html/html.h"
+#include "platform/report/report.h"
 
 namespace vp::compare {
 namespace {
@@ -20,9 +20,8 @@ constexpr std::size_t kLineWidth = 400;
 constexpr std::size_t kMostSmallMoves = 30;
 
 std::string change_cell(const Move& move) {
-  const std::optional<double> percent = move.percent();
-  if (!percent) return move.after ? "from 0" : "gone";
-  return std::abs(*percent) < 0.01 ? fmt::format("{:+.1g}%", *percent) : fmt::format("{:+.2f}%", *percent);
+  const std::optional<double> percent = percent_over(move.after, move.before);
+  return percent ? fine_change(*percent) : move.after ? "from 0" : "gone";
 }
 
 bool is_within_or_unguarded(const Move& move) {

@@ -1,5 +1,3 @@
-#include "platform/experiment/compare/findings.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/experiment/compare/compare.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp::compare {
@@ -101,7 +100,7 @@ class Finder {
         if (!from_board_) keys_gone_.insert(key);
       } else if (key == "fidelity" || is->second == was) {
         continue;
-      } else if (!key.ends_with(".fidelity") || key.starts_with(kParameters)) {
+      } else if (!key.ends_with(".fidelity") || key.starts_with(kParameterPrefix)) {
         findings_.changed_keys[{key, was, is->second}].push_back(after.name);
       } else if (before.fidelity == after.fidelity) {
         fidelity_changed(key, was, is->second);
@@ -147,8 +146,6 @@ class Finder {
     }
   }
 
-  static constexpr std::string_view kParameters = "params.";
-
   const Tolerances& tolerances_;
   Scope scope_;
   bool from_board_ = false;
@@ -158,10 +155,6 @@ class Finder {
 };
 
 }  // namespace
-
-std::optional<double> Move::percent() const {
-  return after && before != 0 ? std::optional(100 * (*after - before) / std::abs(before)) : std::nullopt;
-}
 
 bool Case::failed() const {
   return !failures.empty() || std::ranges::count(moves, Verdict::kRegressed, &Move::verdict) != 0;

@@ -1,5 +1,3 @@
-#include "platform/experiment/compare/snapshot.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,18 +6,19 @@
 #include "common/data_dir.h"
 #include "common/digest.h"
 #include "common/input_error.h"
+#include "common/number.h"
 #include "common/text_file.h"
+#include "platform/experiment/compare/compare.h"
+#include "platform/instruments/profile/partial.h"
 #include "platform/jobs/output_folder.h"
-#include "platform/report/declared_figures.h"
 #include "platform/report/field.h"
-#include "platform/report/page/partial_causes.h"
+#include "platform/report/results_json.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp::compare {
 namespace {
 
 namespace fs = std::filesystem;
-using page::Field;
 
 fs::path file_in(const fs::path& given) {
   std::error_code error;
@@ -41,6 +40,7 @@ std::string text_of(const fs::path& file) {
 
 // A project that is checked out somewhere else has not changed.
 std::string without_roots(std::string value) {
+  if (value.find('/') == std::string::npos) return value;
   const std::set<fs::path, std::greater<>> inner_first = {data_dir(), fs::current_path()};
   for (const fs::path& root : inner_first) {
     if (!root.has_relative_path()) continue;
@@ -51,23 +51,20 @@ std::string without_roots(std::string value) {
 }
 
 void add_keys(const Field& config, Keys& keys) {
-  for (const Field& key : config.members()) {
-    const std::string value = key.spelling();
-    keys[key.key()] = value.find('/') == std::string::npos ? value : without_roots(value);
-  }
+  for (const Field& key : config.members()) keys[key.key()] = without_roots(key.spelling());
 }
 
 // Release 0.1.0 stored the form that was asked for, also where the LLC's twin stood in.
 void name_the_form_that_ran(RunSnapshot& run) {
-  const LlcConfig rtl;
-  const auto differs = [&run](const char* key, std::uint64_t value) {
-    return run.config.contains(key) && run.config.at(key) != std::to_string(value);
+  LlcConfig llc;
+  const auto read = [&run](const char* key, auto& field) {
+    if (run.config.contains(key)) field = parse_number(run.config.at(key)).whole;
   };
+  read("llc.ways", llc.ways);
+  read("llc.sets", llc.sets);
+  read("llc.lookup_cycles", llc.lookup_cycles);
   const auto form = run.config.find("llc.fidelity");
-  if (form == run.config.end() || form->second != "rtl") return;
-  if (!differs("llc.ways", rtl.ways) && !differs("llc.sets", rtl.sets) &&
-      !differs("llc.lookup_cycles", rtl.lookup_cycles))
-    return;
+  if (form == run.config.end() || form->second != "rtl" || llc.fits_rtl()) return;
   form->second = "fast";
   const bool any_rtl = std::ranges::any_of(
       run.config, [](const auto& key) { return key.first.ends_with(".fidelity") && key.second == "rtl"; });
@@ -91,12 +88,9 @@ RunSnapshot read_run(const Field& result, const Snapshot& snapshot, const std::s
   for (const Field& figure : result["figures"].members()) {
     if (figure) run.figures[figure.key()] = *figure.number();
   }
-  for (const Field& figure : result["partial"].items()) run.partial.insert(figure.text());
-  for (const Field& function : result["functions"].members()) {
-    const PartialCauses causes = page::partial_causes(function);
-    for (const auto& [path, value] : run.figures) {
-      if (is_partial(function.key(), causes, path)) run.partial.insert(path);
-    }
+  run.partial = result["partial"].words();
+  for (const auto& [path, value] : run.figures) {
+    if (is_partial(result, path)) run.partial.insert(path);
   }
   return run;
 }
@@ -192,7 +186,7 @@ Snapshot read_snapshot(const fs::path& given) {
 }
 
 std::string baseline_text(const Snapshot& snapshot) {
-  Json root = {{"format", 1}, {"scenario", snapshot.scenario}, {"runs", Json::object()}};
+  Json root = {{"format", kResultsFormat}, {"scenario", snapshot.scenario}, {"runs", Json::object()}};
   for (const RunSnapshot& run : snapshot.runs) {
     Keys own = run.config;
     std::erase_if(own, [&snapshot](const auto& key) {

@@ -1,5 +1,3 @@
-#include "platform/experiment/compare/tolerances.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,6 +9,7 @@
 #include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/experiment/compare/compare.h"
 #include "platform/sim/registry.h"
 
 namespace vp::compare {
@@ -30,20 +29,14 @@ const FigureSpec* declaration_of(const RunSnapshot& run, const std::string& figu
   return nullptr;
 }
 
-[[noreturn]] void refuse_tolerance(std::string_view text) {
-  throw InputError(fmt::format("{} is no tolerance", in_quotes(text)),
-                   {.notes = {"it is a percentage, or FIGURE= and then a percentage, one with a sign, or 'off'"},
-                    .hint = "write --tolerance 2.5, or --tolerance 'metrics.halts=+10'"});
-}
-
 double parse_percent(std::string_view digits, std::string_view whole) {
   if (digits.ends_with('%')) digits.remove_suffix(1);
   double percent = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), percent);
-  if (error != std::errc() || end != digits.end() || !std::isfinite(percent) || std::signbit(percent)) {
-    refuse_tolerance(whole);
-  }
-  return percent;
+  if (error == std::errc() && end == digits.end() && std::isfinite(percent) && !std::signbit(percent)) return percent;
+  throw InputError(fmt::format("{} is no tolerance", in_quotes(whole)),
+                   {.notes = {"it is a percentage, or FIGURE= and then a percentage, one with a sign, or 'off'"},
+                    .hint = "write --tolerance 2.5, or --tolerance 'metrics.halts=+10'"});
 }
 
 }  // namespace

@@ -2,13 +2,29 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "platform/experiment/progress.h"
-#include "platform/experiment/scenario/console_relay.h"
 
 namespace vp {
+
+/// Turns the bytes of one run's UART into what is printed.
+class ConsoleRelay {
+ public:
+  /// With no label, bytes pass unchanged and at once. With one, whole lines come out behind it, so that runs can mix.
+  explicit ConsoleRelay(std::string label = {}) : label_(std::move(label)) {}
+
+  std::string pass(std::string_view bytes);
+  /// Ends the last line, if the guest left it open.
+  std::string finish();
+
+ private:
+  std::string label_;
+  std::string held_;
+  bool line_open_ = false;
+};
 
 /// Shows each running run's console, warnings, cycle, speed and cores, and leaves a line that says how it ended.
 class ScenarioProgress : public Progress {

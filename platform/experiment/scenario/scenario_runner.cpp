@@ -7,16 +7,17 @@
 
 #include "analysis/report/verdict_text.h"
 #include "common/digest.h"
+#include "common/input_error.h"
 #include "common/text.h"
 #include "platform/experiment/declarations.h"
-#include "platform/experiment/local_executor.h"
-#include "platform/experiment/page_guard.h"
-#include "platform/experiment/scenario/both_fidelities.h"
+#include "platform/experiment/executor.h"
+#include "platform/experiment/run_store.h"
 #include "platform/experiment/scenario/scenario_progress.h"
 #include "platform/experiment/validate/validator.h"
-#include "platform/report/expectations.h"
+#include "platform/jobs/output_folder.h"
+#include "platform/report/page/report_page.h"
+#include "platform/report/report.h"
 #include "platform/scenario/fidelity.h"
-#include "platform/scenario/run_digest.h"
 
 namespace vp {
 namespace {
@@ -92,6 +93,45 @@ RunOutcomes reuse_or_simulate(std::vector<Task> tasks, const OutputFolder& folde
     }
   }
   return outcomes;
+}
+
+std::optional<std::size_t> first_line_that_differs(const std::string& one, const std::string& other) {
+  if (one == other) return std::nullopt;
+  return 1 + std::count(one.begin(), std::ranges::mismatch(one, other).in1, '\n');
+}
+
+/// For --fidelity both, which simulates all in one batch: the runs of `rtl`, and then those of `fast` under their
+/// twins' names. Throws InputError if the two are the same.
+std::vector<ResolvedRun> with_twins(const Experiment& rtl, const Experiment& fast) {
+  std::vector<ResolvedRun> runs = rtl.runs;
+  bool any_differs = false;
+  for (ResolvedRun twin : fast.runs) {
+    any_differs |= blocks_of(twin.config, Fidelity::kRtl) != blocks_of(rtl.find_run(twin.name)->config, Fidelity::kRtl);
+    twin.name = twin.config.debug.run_name = twin_name(twin.name);
+    runs.push_back(std::move(twin));
+  }
+  if (!any_differs) {
+    throw InputError("--fidelity both has nothing to compare, because --set gives every block its form",
+                     {.hint = "remove one of the two; --set core0.fidelity=rtl fixes only one block"});
+  }
+  return runs;
+}
+
+/// `outcomes` holds the twins too.
+void add_comparisons(Report& report, const Experiment& fast, const RunOutcomes& outcomes, const OutputFolder& folder) {
+  RunOutcomes of_twins;
+  for (const ResolvedRun& run : fast.runs) {
+    const auto found = outcomes.results.find(twin_name(run.name));
+    if (found != outcomes.results.end()) of_twins.results[run.name] = found->second;
+  }
+  const auto console = [&folder](const std::string& run) {
+    return read_bytes(folder.staging_folder(run) / "console.txt");
+  };
+  std::vector<Comparison>& comparisons = report.comparisons.emplace();
+  for (const RunReport& twin : make_report(fast, of_twins).runs) {
+    if (report.find_run(twin.name) == nullptr) continue;
+    comparisons.push_back({twin, first_line_that_differs(console(twin.name), console(twin_name(twin.name)))});
+  }
 }
 
 }  // namespace

@@ -6,11 +6,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <initializer_list>
 #include <sstream>
+#include <string>
 #include <system_error>
 
 #include "common/origin.h"
 #include "common/process.h"
+#include "common/scan.h"
 #include "common/text.h"
 
 namespace vp::slurm {
@@ -40,10 +43,6 @@ std::optional<std::size_t> configured(std::string_view config, std::string_view 
   return is_number ? std::optional(number) : std::nullopt;
 }
 
-bool is_job_id(std::string_view word) {
-  return !word.empty() && word.find_first_not_of("0123456789") == std::string::npos;
-}
-
 std::vector<std::string> on_clusters(const std::string& clusters, std::vector<std::string> arguments) {
   if (!clusters.empty()) arguments.insert(arguments.begin(), "--clusters=" + clusters);
   return arguments;
@@ -53,6 +52,24 @@ std::map<std::string, std::vector<std::string>> ids_by_cluster(const std::set<Cl
   std::map<std::string, std::vector<std::string>> ids;
   for (const Client::Array& array : arrays) ids[array.cluster].push_back(array.id);
   return ids;
+}
+
+using Phrases = std::initializer_list<std::string_view>;
+
+bool is_among(std::string_view word, Phrases words) { return std::ranges::count(words, word) != 0; }
+
+/// `parts` are in lower case.
+bool mentions(std::string_view text, Phrases parts) {
+  const std::string lowered = lower_case(text);
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(lowered, part); });
+}
+
+bool never_starts(std::string_view reason) {
+  // A limit on one job, such as QOSMaxWallDurationPerJobLimit. Those on a user or a group pass as other jobs end.
+  const bool is_maximum = reason.starts_with("QOSMax") || reason.starts_with("AssocMax");
+  return (is_maximum && mentions(reason, {"perjob", "pernode"})) || reason.starts_with("QOSMin") ||
+         is_among(reason, {"AccountNotAllowed", "BadConstraints", "DependencyNeverSatisfied", "InvalidAccount",
+                           "InvalidQOS", "MaxMemPerLimit", "PartitionConfig", "PartitionTimeLimit", "QOSNotAllowed"});
 }
 
 }  // namespace
@@ -105,7 +122,7 @@ Client::Submission Client::submit(const std::vector<std::string>& arguments) con
   // A site's filter may print a greeting first. The cluster follows the id if it was chosen.
   const std::string last_line = reply.out.substr(reply.out.rfind('\n') + 1);
   const std::vector<std::string_view> words = split(last_line, ';');
-  if (!is_job_id(words.front())) return {true, std::nullopt, "sbatch gave no job id, but " + in_quotes(reply.out)};
+  if (!all_digits(words.front())) return {true, std::nullopt, "sbatch gave no job id, but " + in_quotes(reply.out)};
   return {true, Array{std::string(words.size() > 1 ? words[1] : ""), std::string(words.front())}};
 }
 
@@ -115,7 +132,7 @@ std::optional<Client::Statuses> Client::statuses(const std::set<Array>& arrays) 
     const ProcessOutput reply =
         call("squeue", on_clusters(cluster, {"--noheader", "--array", "--states=all", "--format=%F %K %T %r",
                                              fmt::format("--jobs={}", fmt::join(ids, ","))}));
-    if (!reply.succeeded && reply.err.find("Invalid job id") == std::string::npos) return std::nullopt;
+    if (!reply.succeeded && !contains(reply.err, "Invalid job id")) return std::nullopt;
     for (const std::string_view line : split(reply.out, '\n')) {
       std::istringstream fields{std::string(line)};
       Array array{cluster};
@@ -142,8 +159,8 @@ std::optional<std::set<Client::Array>> Client::arrays_running(const std::set<std
   for (const std::string_view line : split(reply.out, '\n')) {
     if (line.starts_with(kHeading)) array.cluster = trim(line.substr(kHeading.size()));
     // A line break in the script's path puts its name on a later line than the id.
-    if (const std::string_view id = line.substr(0, line.find(' ')); is_job_id(id)) array.id = id;
-    const auto is_named = [line](const std::string& script) { return line.find(script) != std::string::npos; };
+    if (const std::string_view id = line.substr(0, line.find(' ')); all_digits(id)) array.id = id;
+    const auto is_named = [line](const std::string& script) { return contains(line, script); };
     if (std::ranges::any_of(scripts, is_named)) found.insert(array);
   }
   return found;
@@ -175,6 +192,34 @@ std::optional<std::string> sbatch_option(const std::string& given) {
   // Only the sweep reads what sbatch prints, and it needs the job's id.
   if (name.size() > 1 && std::string_view("quiet").starts_with(name)) return std::nullopt;
   return "--" + given;
+}
+
+JobOutlook outlook_of(std::string_view state, std::string_view reason) {
+  if (is_among(state, {"BOOT_FAIL", "CANCELLED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED",
+                       "TIMEOUT"})) {
+    return JobOutlook::kDead;
+  }
+  if (is_among(state, {"REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT"})) return JobOutlook::kHeldAfterFailure;
+  if (state != "PENDING") return JobOutlook::kUnderWay;
+  if (reason == "JobHeldUser") return JobOutlook::kHeldByUser;
+  if (reason == "JobHeldAdmin") return JobOutlook::kHeldByAdmin;
+  // Slurm words its own holds freely, as in "launch failed requeued held".
+  if (mentions(reason, {" held", "_held", "jobhold", "reservationdeleted"})) return JobOutlook::kHeldAfterFailure;
+  if (never_starts(reason)) return JobOutlook::kNeverStarts;
+  const bool is_usual = is_among(reason, {"", "None", "BeginTime", "Cleaning", "JobArrayTaskLimit", "Priority",
+                                          "Prolog", "Resources", "WaitingForScheduling"});
+  return is_usual ? JobOutlook::kUnderWay : JobOutlook::kDelayed;
+}
+
+SubmitError submit_error_of(std::string_view message) {
+  // First, since sbatch may have waited for room before it lost contact.
+  if (mentions(message, {"timed out", "unable to contact", "connection", "zero bytes", "send failure",
+                         "receive failure", "not connected", "standby mode", "unexpected message"})) {
+    return SubmitError::kNoContact;
+  }
+  const bool is_full =
+      mentions(message, {"maxsubmit", "submitjobslimit", "temporarily", "create job record", "queue full"});
+  return is_full ? SubmitError::kNoRoom : SubmitError::kOther;
 }
 
 }  // namespace vp::slurm

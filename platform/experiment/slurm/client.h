@@ -1,12 +1,13 @@
 #pragma once
 
 #include <chrono>
+#include <compare>
 #include <cstddef>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
-#include <tuple>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -30,8 +31,7 @@ class Client {
     /// Empty for the local one. Each cluster numbers its own jobs.
     std::string cluster{};
     std::string id{};
-    bool operator<(const Array& other) const { return std::tie(cluster, id) < std::tie(other.cluster, other.id); }
-    bool operator==(const Array&) const = default;
+    auto operator<=>(const Array&) const = default;
   };
   struct Submission {
     /// By sbatch's exit code. It may still have given no id.
@@ -70,5 +70,34 @@ class Client {
 /// "partition=short" as sbatch's "--partition=short"; none for an option that is as good as given. Throws InputError
 /// for one that a sweep cannot work with.
 std::optional<std::string> sbatch_option(const std::string& given);
+
+// What Slurm's states, reasons and errors mean for a sweep.
+
+enum class JobOutlook {
+  kUnderWay,
+  /// It may start later, but waits for more than its turn: a partition that is down, or a limit on a group.
+  kDelayed,
+  kDead,
+  /// By Slurm, as after a failed prolog. Another node may do better.
+  kHeldAfterFailure,
+  kHeldByUser,
+  kHeldByAdmin,
+  /// It asks for what it cannot have.
+  kNeverStarts,
+};
+
+/// From squeue's %T and %r.
+JobOutlook outlook_of(std::string_view state, std::string_view reason);
+
+enum class SubmitError {
+  /// A limit on the number of jobs. Nothing was queued.
+  kNoRoom,
+  /// The controller's answer did not come, though the jobs may be queued.
+  kNoContact,
+  kOther,
+};
+
+/// From what sbatch printed.
+SubmitError submit_error_of(std::string_view message);
 
 }  // namespace vp::slurm

@@ -13,9 +13,7 @@
 #include "common/input_error.h"
 #include "common/text.h"
 #include "platform/experiment/slurm/client.h"
-#include "platform/experiment/slurm/messages.h"
 #include "platform/experiment/slurm/submitter.h"
-#include "platform/experiment/slurm/task_file.h"
 
 namespace vp::slurm {
 namespace {

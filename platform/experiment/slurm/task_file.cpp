@@ -1,11 +1,9 @@
-#include "platform/experiment/slurm/task_file.h"
-
-#include <nlohmann/json.hpp>
-
 #include "common/digest.h"
+#include "common/json.h"
 #include "common/scratch_folder.h"
 #include "common/whole_file.h"
-#include "platform/experiment/local_executor.h"
+#include "platform/experiment/executor.h"
+#include "platform/experiment/slurm/executor.h"
 #include "platform/instruments/plugins/load.h"
 #include "platform/scenario/keys.h"
 
@@ -13,25 +11,24 @@ namespace vp::slurm {
 namespace {
 
 namespace fs = std::filesystem;
-using nlohmann::json;
 
 constexpr int kTaskFormat = 1;
 
 // CBOR, since neither a path nor a result need be UTF-8.
-void write_message(const fs::path& file, json message) {
+void write_message(const fs::path& file, Json message) {
   message["format"] = kTaskFormat;
   std::string bytes;
-  json::to_cbor(message, bytes);
+  Json::to_cbor(message, bytes);
   write_whole_file(file, bytes);
 }
 
-std::optional<json> read_message(const fs::path& file) {
-  json message = json::from_cbor(read_bytes(file), /*strict=*/true, /*allow_exceptions=*/false);
+std::optional<Json> read_message(const fs::path& file) {
+  Json message = Json::from_cbor(read_bytes(file), /*strict=*/true, /*allow_exceptions=*/false);
   if (!message.contains("format") || message["format"] != kTaskFormat) return std::nullopt;
   return message;
 }
 
-Task task_from(const json& message) {
+Task task_from(const Json& message) {
   for (const auto& plugin : message.at("plugins").items()) load_plugin(plugin.key(), plugin.value(), {});
   Task task{.digest = message.at("digest"), .source_digest = message.at("source_digest")};
   for (const auto& entry : message.at("keys").items()) {
@@ -45,9 +42,9 @@ Task task_from(const json& message) {
 
 void write_task(const fs::path& file, const Task& task, const RunStore& store, double timeout_seconds) {
   RunConfig config = task.config;
-  json keys;
+  Json keys;
   for (const auto& [name, value] : key_values(config)) {
-    keys[name] = std::visit([](const auto* field) { return json(*field); }, find_key(name)->field(config));
+    keys[name] = std::visit([](const auto* field) { return Json(*field); }, find_key(name)->field(config));
   }
   write_message(file, {{"keys", keys},
                        {"plugins", plugin_libraries()},
@@ -60,7 +57,7 @@ void write_task(const fs::path& file, const Task& task, const RunStore& store, d
 }
 
 void serve_task(const fs::path& file, const Simulator& simulator, const Terminal& terminal) {
-  const std::optional<json> message = read_message(file);
+  const std::optional<Json> message = read_message(file);
   if (!message) {
     throw InputError(
         "this is not a task of a sweep",
@@ -75,13 +72,13 @@ void serve_task(const fs::path& file, const Simulator& simulator, const Terminal
   const ScratchFolder scratch;
   Progress unheard(terminal);
   local_executor(simulator, store, {1, message->at("timeout_seconds"), scratch.path()}, signals)({&task}, unheard);
-  json reply = {{"fault", task.fault}, {"timed_out", task.timed_out}};
+  Json reply = {{"fault", task.fault}, {"timed_out", task.timed_out}};
   if (task.result) reply["result"] = encode_result(*task.result);
   write_message(outcome_file, reply);
 }
 
 std::optional<JobOutcome> read_outcome(const fs::path& file) {
-  const std::optional<json> message = read_message(file);
+  const std::optional<Json> message = read_message(file);
   if (!message) return std::nullopt;
   JobOutcome outcome{.fault = message->at("fault"), .timed_out = message->at("timed_out")};
   if (message->contains("result")) outcome.result = message->at("result").get<std::string>();

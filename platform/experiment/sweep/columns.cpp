@@ -1,14 +1,11 @@
-#include "platform/experiment/sweep/columns.h"
-
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/experiment/sweep/sweep_table.h"
 #include "platform/instruments/regulation/regulation_result.h"
-#include "platform/report/expectations.h"
+#include "platform/report/report.h"
 #include "platform/report/results_json.h"
 
 namespace vp::sweep {
@@ -60,7 +57,7 @@ Figure read_column(const StandardColumn& column, const Trial& trial, const std::
   } else {
     const FigureSpec chosen{.path = column.path, .cores = column.cores};
     for (const auto& [path, value] : numbers) {
-      if (matches(column.path, path) && chosen.is_of_chosen_core(path, victim))
+      if (vp::matches(column.path, path) && chosen.is_of_chosen_core(path, victim))
         figure = std::max(figure, Figure(value));
     }
   }
@@ -110,15 +107,16 @@ void check_columns(const SweepPoints& grid, const std::set<std::string>& declare
   }
 }
 
-std::vector<Figure> figures_of(const Trial& trial, const std::vector<std::string>& columns) {
-  std::vector<Figure> figures(columns.size());
+std::map<std::string, Figure> figures_of(const Trial& trial, const std::vector<std::string>& columns) {
+  std::map<std::string, Figure> figures;
+  for (const std::string& name : columns) figures[name] = std::nullopt;
   if (!trial.run->result) return figures;
   const auto numbers = numeric_results({.result = *trial.run->result, .slowdown = trial.slowdown()});
-  for (std::size_t index = 0; index < columns.size(); ++index) {
-    if (const auto column = standard_column(columns[index])) {
-      figures[index] = read_column(*column, trial, numbers);
-    } else if (const auto found = numbers.find(columns[index]); found != numbers.end()) {
-      figures[index] = found->second;
+  for (auto& [name, figure] : figures) {
+    if (const auto column = standard_column(name)) {
+      figure = read_column(*column, trial, numbers);
+    } else if (numbers.contains(name)) {
+      figure = numbers.at(name);
     }
   }
   return figures;

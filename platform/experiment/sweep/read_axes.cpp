@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "common/text.h"
-#include "platform/experiment/sweep/columns.h"
+#include "platform/experiment/sweep/sweep_table.h"
 
 namespace vp::sweep {
 namespace {

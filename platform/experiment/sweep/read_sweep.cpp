@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "common/text.h"
 #include "platform/experiment/sweep/read_axes.h"
-#include "platform/scenario/catalog.h"
+#include "platform/scenario/scenario.h"
 
 namespace vp::sweep {
 namespace {

@@ -1,58 +1,44 @@
-#include "platform/experiment/sweep/sweep_json.h"
-
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <fstream>
+#include <utility>
 
+#include "common/data_dir.h"
 #include "common/output_file.h"
-#include "platform/report/declared_figures.h"
-#include "platform/report/run_json.h"
-#include "platform/report/version.h"
+#include "platform/experiment/sweep/sweep_output.h"
+#include "platform/report/results_json.h"
 
 namespace vp::sweep {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableAxis, name, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Row, name, point, fidelity, status, problem, warnings, figures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, title, x, series, y, where, log_x, lines)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedBounds, name, column, min, max, outcome, checked, failures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchAnswer, name, point, outcome, share, slowdown, breaking_share,
-                                   breaking_slowdown, monotonic)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchResult, max_slowdown, budgets)
+VP_JSON_FIELDS(TableAxis, name, values)
+VP_JSON_FIELDS(Row, name, point, fidelity, status, problem, warnings, figures)
+VP_JSON_FIELDS(Plot, title, x, series, y, where, log_x, lines)
+VP_JSON_FIELDS(CheckedBounds, name, column, min, max, outcome, checked, failures)
+VP_JSON_FIELDS(SearchAnswer, name, point, outcome, share, slowdown, breaking_share, breaking_slowdown, monotonic)
+VP_JSON_FIELDS(SearchResult, max_slowdown, budgets)
 
 namespace {
 
-using nlohmann::json;
-
-constexpr int kResultsFormat = 1;
-
-template <typename AnyJson>
-std::string one_line(const AnyJson& value) {
-  return value.dump(-1, ' ', /*ensure_ascii=*/true, AnyJson::error_handler_t::replace);
+std::string one_line(const Json& value) {
+  return value.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
 }
 
-/// Writes the members of an object or a list, a line each, so that the whole need not be in memory.
-class Members {
- public:
-  Members(OutputFile& file, std::string_view opening) : file_(file) { file_.write(opening); }
-
-  void add(const std::string& text) { file_.write((std::exchange(is_first_, false) ? "\n" : ",\n") + text); }
-  void add(const std::string& name, const std::string& text) { add(one_line(json(name)) + ": " + text); }
-  void add_value(const std::string& name, const json& value) { add(name, one_line(value)); }
-
- private:
-  OutputFile& file_;
-  bool is_first_ = true;
-};
+/// An object with a line for each member, which is left open at one more, so that the whole need not be in memory.
+std::string opening(const Json& members, const char* last) {
+  std::string text = "{\n";
+  for (const auto& member : members.items())
+    text += fmt::format("\"{}\": {},\n", member.key(), one_line(member.value()));
+  return text + fmt::format("\"{}\": ", last);
+}
 
 /// What decides the figures, beside the keys of the runs.
-json settings_of(const Sweep& sweep) {
-  json settings = json::object();
+Json settings_of(const Sweep& sweep) {
+  Json settings = Json::object();
   if (sweep.baseline) {
     for (const Setting& setting : *sweep.baseline) settings["baseline." + setting.key->name] = to_toml(setting.value);
   }
   if (const std::optional<Search>& search = sweep.search) {
-    settings.update(json{{"search.min", search->min},
+    settings.update(Json{{"search.min", search->min},
                          {"search.max", search->max},
                          {"search.step", search->step},
                          {"search.scan", search->scan},
@@ -62,48 +48,41 @@ json settings_of(const Sweep& sweep) {
 }
 
 void write_table(OutputFile& file, const Sweep& sweep, const SweepTable& table) {
-  Members members(file, "{");
-  members.add_value("settings", settings_of(sweep));
-  members.add_value("axes", table.axes);
-  members.add_value("columns", table.columns);
-  members.add_value("plots", table.plots);
-  members.add_value("expectations", table.expectations);
-  members.add_value("search", table.search ? json(*table.search) : json());
-  members.add("rows", "");
-  Members rows(file, "[");
+  const Json head = {{"settings", settings_of(sweep)},     {"axes", table.axes},
+                     {"columns", table.columns},           {"plots", table.plots},
+                     {"expectations", table.expectations}, {"search", table.search}};
+  file.write(opening(head, "rows") + '[');
+  const char* separator = "\n";
   for (const Row& row : table.rows) {
-    json fields = row;
+    Json fields = row;
     if (!row.partial.empty()) fields["partial"] = row.partial;
-    rows.add(one_line(fields));
+    file.write(std::exchange(separator, ",\n") + one_line(fields));
   }
   file.write("\n]}");
 }
 
 void check_whole(const SweepTable& table) {
-  const auto has_axes = [&](const Place& place, std::size_t count) {
-    return std::all_of(table.axes.begin(), table.axes.begin() + static_cast<std::ptrdiff_t>(count),
-                       [&](const TableAxis& axis) { return place.contains(axis.name); });
+  const auto require = [](bool holds) {
+    if (!holds) throw std::runtime_error("a row lacks an axis or a column");
   };
-  bool is_whole = std::ranges::all_of(table.rows, [&](const Row& row) {
-    return has_axes(row.point, table.axes.size()) &&
-           std::ranges::all_of(table.columns, [&](const std::string& column) { return row.figures.contains(column); });
-  });
-  if (table.search) {
-    is_whole =
-        is_whole && !table.axes.empty() && std::ranges::all_of(table.search->budgets, [&](const SearchAnswer& budget) {
-          return has_axes(budget.point, table.axes.size() - 1);
-        });
+  for (const Row& row : table.rows) {
+    for (const TableAxis& axis : table.axes) require(row.point.contains(axis.name));
+    for (const std::string& column : table.columns) require(row.figures.contains(column));
   }
-  if (!is_whole) throw std::runtime_error("a row lacks an axis or a column");
+  if (!table.search) return;
+  require(!table.axes.empty());
+  for (const SearchAnswer& budget : table.search->budgets) {
+    for (const TableAxis& axis : table.axes) require(&axis == &table.axes.back() || budget.point.contains(axis.name));
+  }
 }
 
-SweepTable table_from(const json& results) {
+SweepTable table_from(const Json& results) {
   if (results.at("format") != kResultsFormat) throw std::runtime_error("this version cannot read their format");
-  const json& sweep = results.at("sweep");
+  const Json& sweep = results.at("sweep");
   SweepTable table{results.at("scenario"), results.at("description"), results.at("command"),
                    results.at("fidelity"), sweep.at("axes"),          sweep.at("columns"),
                    sweep.at("rows"),       sweep.at("plots"),         sweep.at("expectations")};
-  if (!sweep.at("search").is_null()) table.search = sweep.at("search").get<SearchResult>();
+  sweep.at("search").get_to(table.search);
   for (std::size_t index = 0; index < table.rows.size(); ++index)
     table.rows[index].partial = sweep.at("rows").at(index).value("partial", std::set<std::string>());
   check_whole(table);
@@ -114,41 +93,39 @@ SweepTable table_from(const json& results) {
 
 void write_results(const std::filesystem::path& file, const SweepRunner& runner, const SweepTable& table) {
   OutputFile output(file);
-  Members top(output, "{");
-  top.add_value("format", kResultsFormat);
-  top.add_value("version", version());
-  top.add_value("scenario", table.name);
-  top.add_value("description", table.description);
-  top.add_value("command", table.command);
-  top.add_value("fidelity", table.fidelity);
-  top.add(kDeclaredFigures, one_line(declarations_json(registry().figures)));
-  top.add("config", one_line(config_json(runner.points().resolve(0).base)));
-  top.add("sweep", "");
+  const Json head = {{"format", kResultsFormat},
+                     {"version", version()},
+                     {"scenario", table.name},
+                     {"description", table.description},
+                     {"command", table.command},
+                     {"fidelity", table.fidelity},
+                     {kDeclaredFigures, declarations_json(registry().figures)},
+                     {"config", config_json(runner.points().resolve(0).base)}};
+  output.write(opening(head, "sweep"));
   write_table(output, runner.points().sweep(), table);
 
-  json faults = json::object();
-  top.add("runs", "");
-  Members runs(output, "{");
+  output.write(",\n\"runs\": {");
+  std::map<std::string, std::string> faults;
+  const char* separator = "\n";
   for (const Trial& trial : runner.trials()) {
     const std::string name = runner.name(trial);
     if (trial.run->result) {
-      runs.add(name, one_line(configured_run_json({name, runner.config(trial), *trial.run->result, trial.slowdown()})));
+      const Json run = configured_run_json({name, runner.config(trial), *trial.run->result, trial.slowdown()});
+      output.write(fmt::format("{}{}: {}", std::exchange(separator, ",\n"), one_line(name), one_line(run)));
     } else {
       faults[name] = trial.run->fault;
     }
   }
-  output.write("\n}");
-  top.add_value("faults", faults);
-  output.write("\n}\n");
+  output.write("\n},\n\"faults\": " + one_line(faults) + "\n}\n");
   output.close();
 }
 
 std::optional<SweepTable> read_results(const std::filesystem::path& file) {
-  const auto without_runs = [](int depth, json::parse_event_t event, const json& parsed) {
-    return depth != 1 || event != json::parse_event_t::key || parsed != "runs";
+  const auto without_runs = [](int depth, Json::parse_event_t event, const Json& parsed) {
+    return depth != 1 || event != Json::parse_event_t::key || parsed != "runs";
   };
   std::ifstream stream(file, std::ios::binary);
-  const json results = json::parse(stream, without_runs, /*allow_exceptions=*/false);
+  const Json results = Json::parse(stream, without_runs, /*allow_exceptions=*/false);
   if (!results.contains("sweep")) return std::nullopt;
   try {
     return table_from(results);

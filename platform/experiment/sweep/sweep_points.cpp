@@ -1,11 +1,10 @@
-#include "platform/experiment/sweep/sweep_points.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "common/text.h"
 #include "platform/experiment/sweep/budget_search.h"
+#include "platform/experiment/sweep/sweep.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp::sweep {
@@ -125,21 +124,22 @@ std::vector<const Choice*> SweepPoints::choices(std::size_t point) const {
   return chosen;
 }
 
-std::vector<std::string> SweepPoints::labels(std::size_t point) const {
-  std::vector<std::string> all;
-  std::ranges::transform(choices(point), std::back_inserter(all), &Choice::label);
-  return all;
+Place SweepPoints::place(std::size_t point) const {
+  Place place;
+  auto axis = sweep_.axes.begin();
+  for (const Choice* choice : choices(point)) place[axis++->name] = choice->label;
+  return place;
 }
 
 std::string SweepPoints::name(std::size_t point) const {
-  std::vector<std::string> parts = labels(point);
-  for (std::size_t axis = 0; axis < parts.size(); ++axis) {
-    std::string part = sweep_.axes[axis].name + '=';
+  std::string name;
+  auto axis = sweep_.axes.begin();
+  for (const Choice* choice : choices(point)) {
+    name += (name.empty() ? "" : ",") + axis++->name + '=';
     // So that no label can pass for the start of another axis.
-    for (const char byte : parts[axis]) part.append(byte == '=' ? 2 : 1, byte);
-    parts[axis] = part;
+    for (const char byte : choice->label) name.append(byte == '=' ? 2 : 1, byte);
   }
-  return parts.empty() ? std::string(kMainRun) : fmt::to_string(fmt::join(parts, ","));
+  return name.empty() ? std::string(kMainRun) : name;
 }
 
 std::vector<Setting> SweepPoints::settings(std::size_t point) const {

@@ -1,11 +1,10 @@
-#include "platform/experiment/sweep/sweep_progress.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "common/text.h"
+#include "platform/experiment/sweep/sweep_runner.h"
 
 namespace vp::sweep {
 namespace {

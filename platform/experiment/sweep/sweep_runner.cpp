@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
+#include "common/digest.h"
 #include "common/text.h"
-#include "platform/experiment/sweep/columns.h"
+#include "platform/experiment/declarations.h"
+#include "platform/experiment/sweep/sweep_table.h"
 #include "platform/instruments/regulation/regulator_config.h"
-#include "platform/scenario/declared_parameters.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp::sweep {
@@ -36,7 +38,7 @@ std::optional<double> Trial::slowdown() const {
 }
 
 SweepRunner::SweepRunner(const SweepPoints& points, Preparer prepare, const RunStore& store, SweepProgress& progress)
-    : points_(points), runs_(std::move(prepare), store), progress_(progress) {
+    : points_(points), prepare_(std::move(prepare)), store_(store), progress_(progress) {
   // Checking keys is quick, so it does not wait for the compiler.
   std::map<std::string, std::size_t> points_noticed;
   for (std::size_t point = 0; point < points_.size(); ++point) {
@@ -52,12 +54,11 @@ SweepRunner::SweepRunner(const SweepPoints& points, Preparer prepare, const RunS
     progress_.preparing(point, points_.size());
     with_note("at the point " + points_.name(point), [&] { plan_point(point); });
   }
-  const Declared& declared = runs_.declared();
-  check_columns(points_, declared.results);
+  check_columns(points_, declared_figures_);
   const auto add = [this](const auto& more) { notices_.insert(notices_.end(), more.begin(), more.end()); };
   add(points_.notices());
-  add(declared.notices);
-  add(check_parameters(parameters_, declared.parameters, points_.is_altered()));
+  add(program_notices_);
+  add(check_parameters(parameters_, declared_parameters_, points_.is_altered()));
   notice_axes_without_effect();
 }
 
@@ -90,23 +91,51 @@ void SweepRunner::note(const Experiment& experiment) {
   }
 }
 
+const Task& SweepRunner::add_run(const RunConfig& config) {
+  Digest keys;
+  for (const auto& [name, value] : key_values(config)) keys.add(name + '=' + to_toml(value));
+  if (const auto known = by_keys_.find(keys.hex()); known != by_keys_.end()) return *known->second;
+
+  const PreparedRun prepared = prepare_(config);
+  program_notices_.insert(prepared.notices.begin(), prepared.notices.end());
+  if (!prepared.replacement_notice.empty()) program_notices_.insert(prepared.replacement_notice);
+  declared_parameters_.insert(prepared.parameters.begin(), prepared.parameters.end());
+  declared_figures_.insert(prepared.figures.begin(), prepared.figures.end());
+  const std::string digest = digest_of(config, prepared);
+  Task*& run = by_content_[digest];
+  if (run == nullptr) {
+    run = &runs_.emplace_back(Task{config, digest, prepared.source_digest, std::ref(prepare_)});
+    run->result = store_.find(*run);
+    if (!run->result) waiting_.push_back(run);
+  }
+  return *(by_keys_[keys.hex()] = run);
+}
+
+void SweepRunner::simulate_waiting(const Executor& executor, std::size_t later) {
+  if (waiting_.empty()) return;
+  // An order that has nothing to do with the axes makes the first runs a fair sample, from which to tell the time left.
+  std::ranges::sort(waiting_, {}, &Task::digest);
+  progress_.expect(waiting_.size() + later);
+  executor(std::exchange(waiting_, {}), progress_);
+}
+
 void SweepRunner::plan_point(std::size_t point) {
   const RunConfig config = points_.resolve(point).runs.front().config;
   const std::optional<Search>& search = points_.sweep().search;
-  const Task* run = search ? nullptr : &runs_.add(config);
+  const Task* run = search ? nullptr : &add_run(config);
   const Task*& baseline = baselines_.emplace_back();
   if (points_.sweep().baseline) {
     with_note("in the baseline, which has only the victim; baseline = false goes without", [&] {
       const Experiment experiment = points_.resolve_baseline(point, config.victim());
       note(experiment);
-      baseline = &runs_.add(experiment.runs.front().config);
+      baseline = &add_run(experiment.runs.front().config);
     });
   }
   if (!search) return trials_.push_back({point, std::nullopt, run, baseline});
 
   const RunConfig lowest = with_share(point, config, search->min);
   with_note(fmt::format("with a share of {}; min under [search] sets the lowest", search->min),
-            [&] { runs_.check(lowest); });
+            [&] { prepare_(lowest); });
   searches_.emplace_back(search->share_count(), search->scan);
   add_next_trials(point, config);
 }
@@ -120,7 +149,7 @@ void SweepRunner::add_next_trials(std::size_t point, const RunConfig& config) {
   for (const std::size_t index : searches_[point].next()) {
     const double share = points_.sweep().search->share(index);
     with_note(fmt::format("with a share of {}; max under [search] sets the highest", share), [&] {
-      trials_.push_back({point, share, &runs_.add(with_share(point, config, share)), baselines_[point]});
+      trials_.push_back({point, share, &add_run(with_share(point, config, share)), baselines_[point]});
     });
     round_.emplace_back(trials_.back(), index);
   }
@@ -128,7 +157,7 @@ void SweepRunner::add_next_trials(std::size_t point, const RunConfig& config) {
 
 void SweepRunner::simulate(const Executor& executor) {
   if (points_.resolve(0).fidelity() != to_string(Fidelity::kFast)) progress_.advise_fast();
-  searches_.empty() ? runs_.simulate(executor, progress_) : search(executor);
+  searches_.empty() ? simulate_waiting(executor) : search(executor);
   progress_.make_way();
 }
 
@@ -139,7 +168,7 @@ void SweepRunner::search(const Executor& executor) {
   while (!round_.empty()) {
     std::size_t left = 0;
     for (const BudgetSearch& search : searches_) left += search.most_trials_left();
-    runs_.simulate(executor, progress_, left - round_.size());
+    simulate_waiting(executor, left - round_.size());
     for (const auto& [trial, index] : std::exchange(round_, {})) {
       const std::optional<double> slowdown = trial.slowdown();
       const Finding finding = !slowdown ? Finding::kNoResult : *slowdown <= bound ? Finding::kHolds : Finding::kBreaks;

@@ -1,25 +1,43 @@
-#include "platform/experiment/sweep/sweep_summary.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "common/counted.h"
-#include "platform/experiment/sweep/display_tables.h"
+#include "platform/experiment/sweep/sweep_output.h"
+#include "platform/instruments/profile/partial.h"
 #include "platform/report/cells.h"
 
 namespace vp::sweep {
 namespace {
 
+std::string figure_text(Figure figure, std::string_view unit = {}) {
+  if (!figure) return kNone;
+  if (unit == "×" || unit == "budgets") return fmt::format("{:.3f}", *figure);
+  if (unit == "%") return fmt::format("{:.2f}", *figure);
+  if (unit == "cycles" && *figure != std::trunc(*figure)) return fmt::format("{:.1f}", *figure);
+  return signed_number(*figure);
+}
+
+std::string rows_left_out(std::size_t count, std::size_t most) {
+  return count <= most ? "" : fmt::format("And {} more, in sweep.csv and results.json.", with_commas(count - most));
+}
+
+std::string remark_on(const SearchAnswer& budget) {
+  if (budget.outcome == outcome_name(BudgetSearch::Outcome::kUnknown)) return "no answer: a run did not finish";
+  const std::string aside = budget.monotonic ? "" : "; but a larger one holds";
+  if (budget.outcome == outcome_name(BudgetSearch::Outcome::kAll)) return "no share that was tried breaks it";
+  const std::string breach =
+      fmt::format("{}% gives {}", figure_text(budget.breaking_share), figure_text(budget.breaking_slowdown, "×"));
+  return (budget.share ? "" : "none is low enough: ") + breach + aside;
+}
+
 constexpr std::size_t kSummaryWidth = 120;
 constexpr std::size_t kMostPrinted = 5;
 
 std::string as_text(const DisplayTable& shown) {
-  std::vector<Table::Column> columns;
-  for (const auto& [name, unit, is_text] : shown.headings) columns.push_back({name, is_text ? kLeft : kRight, unit});
-  Table table(columns);
-  for (const std::vector<std::string>& cells : shown.rows) table.add_row(cells);
-  return shown.rows.empty() ? "" : '\n' + table.render(kSummaryWidth) + (shown.more.empty() ? "" : shown.more + '\n');
+  const std::string lines = shown.table.render(kSummaryWidth);
+  return lines.empty() ? "" : '\n' + lines + (shown.more.empty() ? "" : shown.more + '\n');
 }
 
 std::string safe_line(const std::string& text) { return printable(text, text.size()) + '\n'; }
@@ -38,6 +56,74 @@ std::string first_of(const SweepTable& table, std::vector<std::string> Row::*lin
 
 }  // namespace
 
+DisplayTable points_table(const SweepTable& table, const std::vector<std::string>& columns, std::size_t most_rows) {
+  const auto any_row = [&table](const auto& test) { return std::ranges::any_of(table.rows, test); };
+  const bool shows_status = any_row([](const Row& row) { return row.status != "finished"; });
+  std::vector<Table::Column> headings;
+  for (const TableAxis& axis : table.axes) headings.push_back({axis.name, kLeft});
+  if (shows_status) headings.push_back({"Status", kLeft});
+  std::vector<std::pair<std::string, std::string>> with_figures;
+  for (const std::string& column : columns) {
+    if (!any_row([&column](const Row& row) { return row.figures.at(column).has_value(); })) continue;
+    const ColumnTitle title = title_of(column);
+    headings.push_back({title.quantity, kRight, title.unit == "×" ? "" : title.unit});
+    with_figures.emplace_back(column, title.unit);
+  }
+  Table shown(headings);
+  for (const Row& row : std::span(table.rows).first(std::min(table.rows.size(), most_rows))) {
+    std::vector<std::string> cells;
+    for (const TableAxis& axis : table.axes) cells.push_back(row.point.at(axis.name));
+    if (shows_status) cells.push_back(row.status);
+    for (const auto& [column, unit] : with_figures)
+      cells.push_back(figure_text(row.figures.at(column), unit) + partial_note(row.partial.contains(column)));
+    shown.add_row(std::move(cells));
+  }
+  return {shown, rows_left_out(table.rows.size(), most_rows)};
+}
+
+DisplayTable budgets_table(const SweepTable& table, std::size_t most_rows) {
+  const std::vector<SearchAnswer>& budgets = table.search->budgets;
+  const std::span axes(table.axes.begin(), table.axes.end() - 1);
+  std::vector<Table::Column> headings;
+  for (const TableAxis& axis : axes) headings.push_back({axis.name, kLeft});
+  headings.insert(headings.end(), {{"Largest share"}, {"Slowdown"}, {"Above it", kLeft}});
+  Table shown(headings);
+  for (const SearchAnswer& budget : std::span(budgets).first(std::min(budgets.size(), most_rows))) {
+    std::vector<std::string> cells;
+    for (const TableAxis& axis : axes) cells.push_back(budget.point.at(axis.name));
+    cells.insert(cells.end(), {budget.share ? figure_text(budget.share) + '%' : kNone,
+                               figure_text(budget.slowdown, "×"), remark_on(budget)});
+    shown.add_row(std::move(cells));
+  }
+  return {shown, rows_left_out(budgets.size(), most_rows)};
+}
+
+std::string search_question(const SweepTable& table) {
+  return fmt::format("The largest share for each other core that keeps the victim's slowdown at or below {}",
+                     table.search->max_slowdown);
+}
+
+Table expectations_table(const SweepTable& table) {
+  Table shown({{"Expectation", kLeft}, {"Min"}, {"Max"}, {"Points"}, {"Failed"}, {"Outcome", kLeft}});
+  for (const CheckedBounds& checked : table.expectations) {
+    shown.add_row({checked.name, figure_text(checked.min), figure_text(checked.max), with_commas(checked.checked),
+                   with_commas(checked.failures.size()), checked.outcome});
+  }
+  return shown;
+}
+
+std::vector<std::string> failure_lines(const CheckedBounds& checked, std::size_t most) {
+  std::vector<std::string> lines;
+  for (const auto& [row, figure] : checked.failures) {
+    if (lines.size() == most) {
+      lines.push_back(fmt::format("and {} more", with_commas(checked.failures.size() - most)));
+      break;
+    }
+    lines.push_back(fmt::format("{} is {} at {}", checked.column, figure ? figure_text(figure) : "missing", row));
+  }
+  return lines;
+}
+
 std::string summary(const SweepTable& table, const std::vector<NamedColumn>& named) {
   constexpr std::size_t kMostRows = 100;
   std::string text = safe_line(table.description.empty() ? table.name : table.name + ": " + table.description);
@@ -52,7 +138,7 @@ std::string summary(const SweepTable& table, const std::vector<NamedColumn>& nam
     });
     text += as_text(points_table(table, columns, kMostRows));
   }
-  return text + as_text(expectations_table(table));
+  return text + as_text({expectations_table(table)});
 }
 
 std::string problems(const SweepTable& table) {
@@ -78,10 +164,11 @@ std::string listing(const SweepRunner& runner) {
 }
 
 std::string work_ahead(const SweepRunner& runner) {
-  const DistinctRuns& runs = runner.runs();
+  const std::deque<Task>& runs = runner.runs();
+  const std::size_t cached = std::ranges::count_if(runs, [](const Task& run) { return run.result.has_value(); });
   return fmt::format("{}; {} with the baselines: {} in the cache, {} to simulate{}\n",
                      counted(runner.points().size(), "point"), counted(runs.size(), "distinct run"),
-                     with_commas(runs.cached()), with_commas(runs.size() - runs.cached()),
+                     with_commas(cached), with_commas(runs.size() - cached),
                      runner.searches().empty() ? "" : " before bisection");
 }
 

@@ -28,15 +28,8 @@ std::vector<std::string> problem_of(const Task& run) {
   return lines;
 }
 
-Place place_of(const SweepPoints& points, std::size_t point) {
-  Place place;
-  const std::vector<std::string> labels = points.labels(point);
-  for (std::size_t axis = 0; axis < labels.size(); ++axis) place[points.sweep().axes[axis].name] = labels[axis];
-  return place;
-}
-
 Row row_of(const SweepRunner& runner, const Trial& trial, const std::vector<std::string>& columns) {
-  Row row{runner.name(trial), place_of(runner.points(), trial.point), std::string(fidelity_of(trial.run->config)),
+  Row row{runner.name(trial), runner.points().place(trial.point), std::string(fidelity_of(trial.run->config)),
           std::string(status_of(*trial.run)), problem_of(*trial.run)};
   if (trial.share) row.point[kShareAxis] = fmt::to_string(*trial.share);
   if (row.problem.empty() && trial.baseline != nullptr && !trial.baseline->finished()) {
@@ -44,8 +37,7 @@ Row row_of(const SweepRunner& runner, const Trial& trial, const std::vector<std:
     row.problem.front().insert(0, "in its baseline: ");
   }
   if (trial.run->result) row.warnings = trial.run->result->warnings;
-  const std::vector<Figure> figures = figures_of(trial, columns);
-  for (std::size_t column = 0; column < columns.size(); ++column) row.figures[columns[column]] = figures[column];
+  row.figures = figures_of(trial, columns);
   for (const std::string& column : columns) {
     if (trial.run->result && is_partial(*trial.run->result, column)) row.partial.insert(column);
   }
@@ -60,7 +52,7 @@ void add_fast_errors(std::vector<Row>& rows) {
     const bool is_rtl = place.extract(std::string(kFidelityKey)).mapped() == to_string(Fidelity::kRtl);
     const Figure cycles = row.figures.at("measured_cycles");
     if (is_rtl) rtl_cycles[place] = cycles;
-    if (!is_rtl) row.figures[kFastErrorColumn] = ComparedFigure{rtl_cycles[place], cycles}.error_percent();
+    if (!is_rtl) row.figures[kFastErrorColumn] = percent_over(cycles, rtl_cycles[place]);
   }
 }
 
@@ -71,7 +63,7 @@ void add_budgets(const SweepRunner& runner, SweepTable& table) {
   for (const BudgetSearch& search : runner.searches()) {
     const std::size_t point = budgets.size();
     budgets.push_back({.name = points.name(point),
-                       .point = place_of(points, point),
+                       .point = points.place(point),
                        .outcome = std::string(outcome_name(search.outcome())),
                        .share = search.answer() ? Figure(asked.share(*search.answer())) : std::nullopt,
                        .monotonic = search.is_monotonic()});

@@ -1,5 +1,3 @@
-#include "platform/experiment/validate/model_catalog.h"
-
 #include <algorithm>
 #include <system_error>
 
@@ -7,6 +5,7 @@
 #include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/experiment/validate/cone_inputs.h"
 
 namespace vp::cone {
 namespace {

@@ -1,9 +1,9 @@
-#include "platform/experiment/validate/run_noise.h"
-
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <system_error>
+
+#include "platform/experiment/validate/cone_inputs.h"
 
 namespace vp::cone {
 namespace {

@@ -7,8 +7,7 @@
 
 #include "analysis/model/family.h"
 #include "analysis/trace/read_trace.h"
-#include "platform/experiment/validate/model_catalog.h"
-#include "platform/experiment/validate/run_noise.h"
+#include "platform/experiment/validate/cone_inputs.h"
 #include "platform/instruments/sampler/sample_config.h"
 
 namespace vp {

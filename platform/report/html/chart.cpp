@@ -5,49 +5,43 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "platform/report/html/widgets.h"
+#include "common/json.h"
 
 // Describes a chart in JSON, for assets/page.js to draw.
 
 namespace vp::html {
-namespace {
 
-using nlohmann::json;
+VP_JSON_FIELDS(Guide, name, value)
+
+namespace {
 
 constexpr std::array kPalette = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
                                  "#56b4e9", "#222222", "#c9bb1f", "#7b8794"};
 constexpr std::array kStyleNames = {"line", "steps", "bars", "shade"};
 
 // Four digits, or all of the whole part: more would only make the file larger.
-json short_number(double value) {
+Json short_number(double value) {
   if (!(std::abs(value) < 0x1p53)) return value;
   if (std::abs(value) >= 1000 || value == std::trunc(value)) return std::llround(value);
-  return json::parse(fmt::format("{:.4g}", value));
+  return Json::parse(fmt::format("{:.4g}", value));
 }
 
-json numbers_json(const std::vector<double>& values) {
-  json list = json::array();
+Json numbers_json(const std::vector<double>& values) {
+  Json list = Json::array();
   for (const double value : values) list.push_back(short_number(value));
   return list;
 }
 
-json axis_json(const Axis& axis) {
-  json described = {{"quantity", axis.quantity}, {"unit", axis.unit}, {"logarithmic", axis.logarithmic}};
+Json axis_json(const Axis& axis) {
+  Json described = {{"quantity", axis.quantity}, {"unit", axis.unit}, {"logarithmic", axis.logarithmic}};
   if (axis.min) described["min"] = *axis.min;
   if (axis.max) described["max"] = *axis.max;
   return described;
 }
 
-json guides_json(const std::vector<Guide>& guides) {
-  json list = json::array();
-  for (const Guide& guide : guides) list.push_back({{"name", guide.name}, {"value", guide.value}});
-  return list;
-}
-
-json series_json(const Series& series) {
-  json described = {{"name", series.name},
+Json series_json(const Series& series) {
+  Json described = {{"name", series.name},
                     {"style", kStyleNames.at(static_cast<std::size_t>(series.style))},
                     {"colour", kPalette.at(static_cast<std::size_t>(series.colour))},
                     {"values", numbers_json(series.values)}};
@@ -58,12 +52,12 @@ json series_json(const Series& series) {
   return described;
 }
 
-json chart_json(const Chart& chart) {
-  json described = {{"x", axis_json(chart.x)},
+Json chart_json(const Chart& chart) {
+  Json described = {{"x", axis_json(chart.x)},
                     {"y", axis_json(chart.y)},
                     {"stacked", chart.stacked},
-                    {"levels", guides_json(chart.levels)},
-                    {"marks", guides_json(chart.marks)}};
+                    {"levels", chart.levels},
+                    {"marks", chart.marks}};
   if (!chart.categories.empty()) described["categories"] = chart.categories;
   if (!chart.positions.empty()) described["positions"] = chart.positions;
   if (chart.bins) described["bins"] = {{"width", chart.bins->width}, {"end", chart.bins->end}};
@@ -72,15 +66,15 @@ json chart_json(const Chart& chart) {
 }
 
 // Inside a <script>, only a '<' can begin markup. In JSON it occurs only in strings, where it has another spelling.
-Html script_data(const json& data) {
+Html script_data(const Json& data) {
   std::string text;
-  for (const char byte : data.dump(-1, ' ', /*ensure_ascii=*/true, json::error_handler_t::replace)) {
+  for (const char byte : data.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace)) {
     text += byte == '<' ? std::string_view("\\u003c") : std::string_view(&byte, 1);
   }
   return element("script", Html::from_markup(std::move(text)), {{"type", "application/json"}});
 }
 
-Html figure_of(const std::string& title, const json& described) {
+Html figure_of(const std::string& title, const Json& described) {
   const Html canvas = element("canvas", {}, {{"role", "img"}, {"aria-label", title}});
   return element("figure", wrap("figcaption", "", title) + wrap("div", "plot", canvas) + script_data(described)) + "\n";
 }
@@ -99,7 +93,7 @@ Html figure(Chart chart) {
 
 // Points keep all their digits, since the axes may span a tiny share of their values.
 Html figure(const Plane& plane) {
-  json shapes = json::array();
+  Json shapes = Json::array();
   for (const Plane::Shape& shape : plane.shapes) {
     shapes.push_back({{"name", shape.name},
                       {"colour", kPalette.at(static_cast<std::size_t>(shape.colour))},

@@ -1,5 +1,3 @@
-#include "platform/report/html/page.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "common/digest.h"
 #include "common/input_error.h"
 #include "common/text.h"
+#include "platform/report/html/html.h"
 
 namespace vp::html {
 namespace {

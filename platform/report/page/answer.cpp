@@ -1,11 +1,11 @@
 #include <fmt/format.h>
+
 #include <utility>
 
 #include "common/text.h"
 #include "platform/instruments/regulation/regulator_config.h"
-#include "platform/report/declared_figures.h"
-#include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
+#include "platform/report/results_json.h"
 
 namespace vp::page {
 namespace {
@@ -104,7 +104,7 @@ Html runs_table(const ResultsFolder& folder) {
   Table table({Table::text("Run"),
                Table::text("Status"),
                Table::text("Firmware"),
-               {"Measured", "cycles"},
+               heading_of("measured_cycles"),
                {"Slowdown"},
                {"Victim's mean read", "cycles"},
                {"Victim's worst read", "cycles"}});

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "platform/report/page/figures.h"
-#include "platform/report/page/partial_causes.h"
+#include "platform/instruments/profile/partial.h"
 #include "platform/report/page/sections.h"
 
 namespace vp::page {
@@ -25,6 +24,7 @@ std::vector<std::string> profiled_names(const ResultsFolder& folder) {
   return names;
 }
 
+PartialCauses partial_causes(const Field& function) { return function["partial"].words(); }
 Figure cycles_in(const Field& function) { return function["cycles"].number(); }
 Figure latency_in(const Field& function) {
   return ratio(function["read_latency"].number(), function["llc_reads"].number());

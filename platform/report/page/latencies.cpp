@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <array>
 #include <numeric>
 
-#include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
 
 namespace vp::page {
@@ -89,20 +87,16 @@ Html quantiles_table(const std::vector<Latencies>& all) {
 }
 
 Html parts_chart(const std::vector<Latencies>& all) {
-  constexpr std::array<std::pair<const char*, const char*>, 4> kParts = {
-      {{"path", "On the path"},
-       {"llc", "In the LLC"},
-       {"dram", "In DRAM"},
-       {"ccu_wait", "Waiting in the coherence unit"}}};
   Chart chart{.title = "Where the mean read spends its time", .y = {"Read latency", "cycles"}, .stacked = true};
   for (const Latencies& one : all) chart.categories.push_back(one.run->name);
-  constexpr std::array kColours = {Colour::kSky, Colour::kGreen, Colour::kYellow, Colour::kVermilion};
-  for (std::size_t part = 0; part < kParts.size(); ++part) {
-    Series& series = chart.series.emplace_back(Series{kParts[part].second, Series::Style::kBars, kColours[part]});
-    for (const Latencies& one : all) {
-      series.values.push_back(plotted(one.tally["read_latency_parts"][kParts[part].first].number()));
-    }
-  }
+  const auto add = [&](const char* part, const char* name, Colour colour) {
+    Series& series = chart.series.emplace_back(Series{name, Series::Style::kBars, colour});
+    for (const Latencies& one : all) series.values.push_back(plotted(one.tally["read_latency_parts"][part].number()));
+  };
+  add("path", "On the path", Colour::kSky);
+  add("llc", "In the LLC", Colour::kGreen);
+  add("dram", "In DRAM", Colour::kYellow);
+  add("ccu_wait", "Waiting in the coherence unit", Colour::kVermilion);
   return html::figure(std::move(chart));
 }
 

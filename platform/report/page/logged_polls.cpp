@@ -1,14 +1,13 @@
-#include "platform/report/page/logged_polls.h"
-
 #include <fmt/core.h>
 
-#include <deque>
-
 #include <algorithm>
+#include <deque>
 #include <numeric>
+
 #include "common/input_error.h"
 #include "platform/instruments/regulation/poll_table.h"
 #include "platform/report/field.h"
+#include "platform/report/page/results_folder.h"
 
 namespace vp::page {
 namespace {
@@ -42,7 +41,10 @@ class CloseUp {
   std::size_t polls_to_keep_ = 0;
 };
 
-LoggedPolls read_rows(CsvReader& csv, const LoggedPolls::Settings& settings) {
+}  // namespace
+
+LoggedPolls read_logged_polls(const std::filesystem::path& file, const LoggedPolls::Settings& settings) try {
+  CsvReader csv(file, poll_columns(), kWriteAgain);
   const bool has_cycles = csv.has("cycle");
   const bool has_costs = settings.costs && (has_cycles || settings.period);
   std::vector<std::string> needed = {"decision", "token"};
@@ -81,19 +83,10 @@ LoggedPolls read_rows(CsvReader& csv, const LoggedPolls::Settings& settings) {
     core.close_up = close_ups[index].kept();
   }
   return log;
-}
-
-}  // namespace
-
-LoggedPolls read_logged_polls(const std::filesystem::path& file, const LoggedPolls::Settings& settings) {
-  try {
-    CsvReader csv(file, poll_columns(), kWriteAgain);
-    return read_rows(csv, settings);
-  } catch (const InputError& error) {
-    InputError::Details details = error.details();
-    details.hint = kWriteAgain;  // The reader's own hints are for scripts that people write.
-    throw InputError(error.what(), details);
-  }
+} catch (const InputError& error) {
+  InputError::Details details = error.details();
+  details.hint = kWriteAgain;  // The reader's own hints are for scripts that people write.
+  throw InputError(error.what(), details);
 }
 
 }  // namespace vp::page

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
 
 // Bandwidth, bucket levels and halts: a chart for each core of each run.
@@ -97,9 +96,7 @@ Html on_one_scale(std::vector<Chart> charts) {
 
 Figure budget_percent(const Run& run, unsigned core) {
   const Field regulation = run.core(core)["regulation"];
-  const auto key = [&run](const char* name) { return run.config[name].number().value_or(0); };
-  const double peak =
-      key("regulator.peak_hit_rate") * key("regulator.weight_llc_read") * regulation["period"].number().value_or(0);
+  const double peak = run.peak_token_rate() * regulation["period"].number().value_or(0);
   if (regulation["budget"] && peak > 0) return 100 * *regulation["budget"].number() / peak;
   return run.log || regulation["budget"] ? run.core_key(core, "share").number() : std::nullopt;
 }
@@ -168,8 +165,13 @@ Chart halts_chart(const Run& run, unsigned core) {
   return time_chart(run, core, {kHalted, "% of the time", 0, 100}, halted_track(run, core));
 }
 
+Table::Column regulation_heading(const std::string& name) { return heading_of("cores[0].regulation." + name); }
+
 Html pace_table(const Field& regulation) {
-  Table table({{"Period", "cycles"}, {"The PE's longest loop", "cycles"}, {"Late timers"}, {"Missed periods"}});
+  Table table({{"Period", "cycles"},
+               {"The PE's longest loop", "cycles"},
+               regulation_heading("late_timers"),
+               regulation_heading("missed_periods")});
   const Field loop = regulation["loop_cycles"];
   if (!loop) return {};
   table.add_row({amount(regulation["period"]), loop.number() != 0 ? amount(loop) : "",
@@ -181,11 +183,11 @@ Html buckets_of(const Run& run) {
   Table table({Table::text("Core"),
                {"Budget", "tokens per period"},
                {"Time halted", "of the measured region"},
-               {"Halts"},
+               regulation_heading("halts"),
                {"Deepest debt", "tokens"},
                {"Deepest debt", "budgets"},
-               {"Mean halt delay", "cycles"},
-               {"Worst halt delay", "cycles"}});
+               regulation_heading("mean_halt_delay"),
+               regulation_heading("worst_halt_delay")});
   std::vector<Chart> whole;
   std::vector<Chart> close_ups;
   Html halts;

@@ -1,5 +1,3 @@
-#include "platform/report/page/records.h"
-
 #include <fmt/format.h>
 
 #include <charconv>
@@ -7,7 +5,7 @@
 
 #include "common/counted.h"
 #include "common/csv.h"
-#include "platform/report/page/figures.h"
+#include "platform/report/page/results_folder.h"
 #include "platform/report/page/sections.h"
 
 // The rows of the firmware's VP_RECORDs: a chart for each field.

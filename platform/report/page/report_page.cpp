@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "common/format_error.h"
 #include "common/text.h"
-#include "platform/report/html/page.h"
-#include "platform/report/html/widgets.h"
+#include "platform/report/html/html.h"
 #include "platform/report/page/sections.h"
 
 namespace vp {
@@ -12,10 +12,16 @@ namespace {
 
 html::Html introduction(const page::ResultsFolder& folder) {
   std::vector<std::string> facts;
-  if (const page::Field fidelity = folder.results["fidelity"]) facts.push_back("Fidelity: " + fidelity.text());
-  if (const page::Field version = folder.results["version"]) facts.push_back("apmu-vp " + version.text());
+  if (const Field fidelity = folder.results["fidelity"]) facts.push_back("Fidelity: " + fidelity.text());
+  if (const Field version = folder.results["version"]) facts.push_back("apmu-vp " + version.text());
   return html::wrap("p", "", folder.results["description"].text()) +
          html::note(fmt::to_string(fmt::join(facts, " · "))) + page::problems(folder);
+}
+
+ReportPage page_without_report(const std::string& reason) {
+  const std::string notice = fmt::format("there is no report, but the other results are whole:\n{}", trim(reason));
+  return {"<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>No report</title>\n" + html::preformatted(notice).markup(),
+          {notice}};
 }
 
 }  // namespace
@@ -38,10 +44,12 @@ ReportPage report_page(const std::filesystem::path& folder, std::string_view res
   return {document.render(), read.notices};
 }
 
-ReportPage page_without_report(const std::string& reason) {
-  const std::string notice = fmt::format("there is no report, but the other results are whole:\n{}", trim(reason));
-  return {"<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>No report</title>\n" + html::preformatted(notice).markup(),
-          {notice}};
+ReportPage guarded_page(const std::function<std::string()>& make) try {
+  return {make()};
+} catch (const InputError& error) {
+  return page_without_report(format_error(error));
+} catch (const std::exception& error) {
+  return page_without_report(error.what());
 }
 
 }  // namespace vp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,8 @@ struct ReportPage {
 /// damaged.
 ReportPage report_page(const std::filesystem::path& folder, std::string_view results_json);
 
-/// Stands in for a report that could not be made, so that no older one passes for it.
-ReportPage page_without_report(const std::string& reason);
+/// The page that `make` returns. If it throws, which must not cost the results, one that says why stands in, so that no
+/// older one passes for it.
+ReportPage guarded_page(const std::function<std::string()>& make);
 
 }  // namespace vp

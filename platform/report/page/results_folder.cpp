@@ -8,7 +8,7 @@
 #include "common/text.h"
 #include "common/text_file.h"
 #include "platform/jobs/output_folder.h"
-#include "platform/report/comparison.h"
+#include "platform/report/report.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp::page {
@@ -34,8 +34,7 @@ std::string read_console(const fs::path& path) {
 LoggedPolls::Settings log_settings(const Run& run) {
   const Field& config = run.config;
   LoggedPolls::Settings settings{.period = config["regulator.period"].number(), .costs = {}};
-  const double peak_rate =
-      config["regulator.peak_hit_rate"].number().value_or(0) * config["regulator.weight_llc_read"].number().value_or(0);
+  const double peak_rate = run.peak_token_rate();
   if (run.series || peak_rate <= 0) return settings;  // The series has the bandwidth already.
   const auto cost = [&](const std::string& kind) {
     return config["regulator.weight_" + kind].number().value_or(0) / peak_rate;
@@ -99,8 +98,9 @@ std::vector<unsigned> Run::busy_cores() const {
 
 bool Run::is_from_board() const { return result["fidelity"].text() == kBoardFidelity; }
 
-unsigned Run::victim() const {
-  return static_cast<unsigned>(std::clamp<double>(result["victim"].number().value_or(0), 0, VP_NUM_CORES - 1));
+double Run::peak_token_rate() const {
+  return config["regulator.peak_hit_rate"].number().value_or(0) *
+         config["regulator.weight_llc_read"].number().value_or(0);
 }
 
 std::string Run::core_title(unsigned index) const {

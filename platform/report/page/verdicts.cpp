@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "platform/report/page/figures.h"
 #include "platform/report/page/sections.h"
+#include "platform/report/summary.h"
 
 // What passed and what did not: runs, expectations, models, and one fidelity against the other.
 
@@ -25,10 +25,7 @@ std::string joined(const Field& texts, std::string_view separator) {
 }
 
 std::string bounds_of(const Field& expectation) {
-  const std::string min = amount(expectation["min"]);
-  const std::string max = amount(expectation["max"]);
-  if (min.empty()) return max.empty() ? "" : "at most " + max;
-  return max.empty() ? "at least " + min : fmt::format("{} to {}", min, max);
+  return bounds(expectation["min"].number(), expectation["max"].number(), signed_number);
 }
 
 Html diagnosis_of(const Run& run) {
@@ -75,35 +72,6 @@ Html violations_table(const Field& validation) {
   }
   if (violations.size() <= kMostShown) return table.render();
   return table.render() + html::note(fmt::format("results.json has {} more.", violations.size() - kMostShown));
-}
-
-Html differences_table(const Field& comparison) {
-  constexpr std::size_t kMostShown = 10;
-  std::vector<Field> figures = comparison["figures"].members();
-  const std::size_t compared = figures.size();
-  std::erase_if(figures, [](const Field& figure) { return figure["rtl"].number() == figure["fast"].number(); });
-  std::string count = fmt::format("{} of {} figures differ.", figures.size(), compared);
-  if (const Figure line = comparison["console_differs_from_line"].number())
-    count += fmt::format(" The consoles differ from line {}.", *line);
-  std::ranges::stable_sort(figures, std::greater(), [](const Field& figure) {
-    return std::abs(figure["error_percent"].number().value_or(INFINITY));
-  });
-  figures.resize(std::min(figures.size(), kMostShown));
-  if (std::ranges::count(figures, "measured_cycles", &Field::key) == 0) {
-    figures.insert(figures.begin(), comparison["figures"]["measured_cycles"]);
-  }
-
-  Table table({Table::text("Measured cycles, and what differs most"), {"rtl"}, {"fast"}, {"Error"}});
-  for (const Field& figure : figures) {
-    const Figure error = figure["error_percent"].number();
-    table.add_row({html::code(figure.key()), amount(figure["rtl"]), amount(figure["fast"]),
-                   !error        ? "differs"
-                   : *error == 0 ? "0"
-                                 : fmt::format("{:+.3g}%", *error)});
-  }
-  const std::string speed_up = tenths(comparison["speed_up"].number());
-  return html::note(count + (speed_up.empty() ? "" : fmt::format(" The C++ twins ran {} times as fast.", speed_up))) +
-         table.render();
 }
 
 }  // namespace
@@ -177,11 +145,9 @@ Html model_verdicts(const ResultsFolder& folder) {
 }
 
 Html fidelities(const ResultsFolder& folder) {
-  std::vector<html::Tab> tabs;
-  for (const Field& comparison : folder.results["comparison"].members()) {
-    tabs.push_back({comparison.key(), differences_table(comparison)});
-  }
-  return html::tabs(std::move(tabs), folder.featured_run());
+  Html tables;
+  for (const vp::Table& table : comparison_tables(folder.results)) tables += Table(table).render();
+  return tables;
 }
 
 }  // namespace vp::page

@@ -7,10 +7,10 @@
 
 #include "common/text.h"
 #include "platform/instruments/regulation/poll_table.h"
-#include "platform/report/expectations.h"
+#include "platform/report/report.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
-#include "platform/scenario/catalog.h"
+#include "platform/scenario/scenario.h"
 #include "tests/common/scratch_folder.h"
 
 namespace vp {

@@ -1,5 +1,3 @@
-#include "platform/report/report.h"
-
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
@@ -7,10 +5,10 @@
 #include "common/text.h"
 #include "platform/instruments/regulation/poll_table.h"
 #include "platform/instruments/regulation/regulation_result.h"
-#include "platform/report/expectations.h"
+#include "platform/report/report.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
-#include "platform/scenario/catalog.h"
+#include "platform/scenario/scenario.h"
 #include "tests/common/scratch_folder.h"
 #include "tests/support/manual.h"
 

@@ -1,10 +1,8 @@
-#include "platform/scenario/scenario.h"
-
 #include <gmock/gmock.h>
 
 #include "platform/instruments/regulation/regulator_config.h"
-#include "platform/scenario/catalog.h"
 #include "platform/scenario/experiment.h"
+#include "platform/scenario/scenario.h"
 #include "tests/common/scratch_folder.h"
 
 namespace vp {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "platform/cli/dispatch.h"
+#include "platform/cli/command.h"
 #include "tests/common/scratch_folder.h"
 
 namespace vp {

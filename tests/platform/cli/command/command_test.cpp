@@ -5,7 +5,7 @@
 #include <csignal>
 #include <sstream>
 
-#include "platform/cli/dispatch.h"
+#include "platform/cli/command.h"
 #include "tests/common/scratch_folder.h"
 
 namespace vp {

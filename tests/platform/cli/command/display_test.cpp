@@ -2,7 +2,6 @@
 
 #include <sstream>
 
-#include "platform/experiment/scenario/console_relay.h"
 #include "platform/experiment/scenario/scenario_progress.h"
 
 namespace vp {

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "platform/experiment/slurm/messages.h"
+#include "platform/experiment/slurm/client.h"
 #include "tests/platform/experiment/sweep/with_sweeps.h"
 
 namespace vp {

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "common/text.h"
-#include "platform/cli/dispatch.h"
+#include "platform/cli/command.h"
 #include "platform/instruments/regulation/regulator_config.h"
 #include "tests/common/scratch_folder.h"
 

@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "platform/experiment/sweep/sweep_progress.h"
+#include "platform/experiment/sweep/sweep_runner.h"
 #include "platform/report/html/html.h"
 #include "tests/platform/experiment/sweep/scripted_sweep.h"
 

@@ -1,13 +1,12 @@
 // report.html as Chromium shows it.
 
-#include "tests/platform/report/page/browser.h"
-
 #include <fmt/format.h>
 
 #include "common/text.h"
 #include "models/bus/cycle.h"
 #include "platform/report/html/chart.h"
-#include "platform/report/html/page.h"
+#include "platform/report/html/html.h"
+#include "tests/platform/report/page/browser.h"
 #include "tests/platform/report/page/with_results.h"
 
 namespace vp {

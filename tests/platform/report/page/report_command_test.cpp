@@ -2,9 +2,8 @@
 #include <sys/wait.h>
 
 #include "common/csv.h"
-#include "platform/cli/dispatch.h"
-#include "platform/cli/reproduce.h"
-#include "platform/report/page/logged_polls.h"
+#include "platform/cli/command.h"
+#include "platform/report/page/results_folder.h"
 #include "tests/platform/report/page/with_results.h"
 
 namespace vp {

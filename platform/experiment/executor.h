@@ -3,9 +3,13 @@
 #include <cstddef>
 #include <filesystem>
 
+#include "platform/experiment/progress.h"
 #include "platform/experiment/run_store.h"
 
 namespace vp {
+
+/// Settles each task, and puts the results into the store as they come. Throws Interrupted.
+using Executor = std::function<void(const std::vector<Task*>&, Progress&)>;
 
 struct LocalOptions {
   std::size_t jobs = 1;

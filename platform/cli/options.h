@@ -3,12 +3,14 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "common/command_line.h"
 #include "platform/scenario/experiment.h"
 #include "platform/scenario/fidelity.h"
 
-// Each checks an option's value, with the messages that a key would get, and stores it.
+// What the commands that simulate have in common. Each reader checks an option's value, with the messages
+// that a key would get, and stores it.
 
 namespace vp {
 
@@ -36,5 +38,11 @@ inline CommandLine::Reader read_fidelity(Overrides& overrides, bool& is_both) {
     overrides.fidelity = fidelity_option(is_both ? Fidelity::kRtl : fidelity_named(name), name);
   };
 }
+
+void declare_debug_options(CommandLine& line, DebugConfig& debug);
+
+/// Gives them to the runs that are `named`, or to all if none is. Throws InputError.
+void apply_debug_options(const DebugConfig& debug, const std::vector<std::string>& named, bool both_fidelities,
+                         Experiment& experiment);
 
 }  // namespace vp
