@@ -65,7 +65,7 @@ void set_every_block(RunConfig& config, Fidelity fidelity) {
 
 std::vector<std::string> blocks_of(RunConfig config, Fidelity fidelity) {
   std::vector<std::string> blocks;
-  for (const Key& key : all_keys()) {
+  for (const Key& key : fidelity_keys()) {
     if (is_block_key(key) && form_in(config, key) == fidelity) blocks.push_back(key.name.substr(0, key.name.find('.')));
   }
   return blocks;

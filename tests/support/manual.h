@@ -16,4 +16,7 @@ inline std::string manual() {
   return text;
 }
 
+/// A regular expression for the name of a field of results.json, by itself or as a step of a path.
+inline std::string field_in_manual(const std::string& name) { return "[`.]" + name + "[`.[]"; }
+
 }  // namespace vp::test

@@ -182,7 +182,7 @@ TEST(ResultsJson, AResultSurvivesEncoding) {
 
 void expect_documented(const json& object, const std::string& manual) {
   for (const auto& item : object.items()) {
-    EXPECT_NE(manual.find('`' + item.key() + '`'), std::string::npos) << item.key();
+    EXPECT_TRUE(testing::Value(manual, testing::ContainsRegex(test::field_in_manual(item.key())))) << item.key();
   }
 }
 

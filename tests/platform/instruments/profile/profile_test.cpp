@@ -7,6 +7,7 @@
 
 #include "platform/guest/compiler.h"
 #include "tests/platform/instruments/profile/profiled.h"
+#include "tests/support/manual.h"
 
 namespace vp {
 namespace {
@@ -232,15 +233,16 @@ TEST(AttributionScenarios, DisparitySlowsByLatencyAndNotByDemand) {
 }
 
 TEST(AttributionManual, NamesEveryFieldAndColumn) {
-  const std::string manual = read_bytes(VP_SOURCE_DIR "/docs/results.md");
+  const std::string page = read_bytes(VP_SOURCE_DIR "/docs/results.md");
   const Profiled run({"--program", kKnownCounts, "--profile", "sweep"});
   for (const json& object : {run.runs["main"]["profile"], run.function("sweep")}) {
-    for (const auto& field : object.items()) EXPECT_THAT(manual, HasSubstr('`' + field.key() + '`'));
+    for (const auto& field : object.items())
+      EXPECT_THAT(page, testing::ContainsRegex(test::field_in_manual(field.key())));
   }
   const std::string calls = read_bytes(run.out.path() / "main" / "calls.csv");
   for (const std::string_view column : split(split(calls, '\n').front(), ',')) {
     if (column.starts_with("true_")) continue;
-    EXPECT_THAT(manual, HasSubstr(fmt::format("`{}`", column)));
+    EXPECT_THAT(page, HasSubstr(fmt::format("`{}`", column)));
   }
 }
 
