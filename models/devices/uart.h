@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "firmware/sdk/include/vp/regs.h"
 #include "models/devices/peripheral.h"
 
 namespace vp {
@@ -12,6 +13,9 @@ namespace vp {
 class Uart final : public Peripheral {
  public:
   Uart(const sc_core::sc_module_name& name, Clock& clock, Address base, std::function<void(char)> transmit);
+  /// At the board's address.
+  Uart(const sc_core::sc_module_name& name, Clock& clock, std::function<void(char)> transmit)
+      : Uart(name, clock, VP_UART_BASE, std::move(transmit)) {}
 
   /// Bit 0 is the transmitter-empty interrupt.
   InterruptOutput interrupt{"interrupt"};

@@ -56,6 +56,12 @@ struct CounterSpec {
   std::uint32_t event_info() const;
 };
 
+/// The operation of a counter whose info enable is clear.
+inline constexpr unsigned kPlainCount = ~0U;
+Vocabulary operation_words();
+/// It compares with both limits.
+bool takes_range(unsigned opcode);
+
 /// The counters of analysis/models/memory_path.fdl, for one core.
 std::vector<CounterSpec> memory_path_counters(const Topology& topology, unsigned core);
 

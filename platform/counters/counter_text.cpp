@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "firmware/sdk/include/vp/regs.h"
-#include "platform/counters/vocabulary.h"
+#include "platform/counters/counter_spec.h"
 
 namespace vp {
 namespace {

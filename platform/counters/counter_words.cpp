@@ -7,7 +7,6 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/counters/vocabulary.h"
 
 namespace vp {
 namespace {

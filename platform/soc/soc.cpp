@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "firmware/sdk/include/vp/boot_regs.h"
 #include "platform/soc/factory.h"
 
 namespace vp {
@@ -28,7 +29,16 @@ Soc::Soc(const SocConfig& config, Hooks hooks, std::optional<Topology> parts)
                  {.source_shift = kSlotBits,
                   .source_mask = kMaxSources - 1,
                   .drop_every = config.fault.memory_spu_drop_every,
-                  .fidelity = config.spu_fidelity}) {
+                  .fidelity = config.spu_fidelity}),
+      mailbox_("mailbox", clock, VP_MAILBOX_BASE),
+      llc_counters_("llc_counters", clock, VP_SOC_CONTROL_BASE,
+                    [this](LinkObserver& in_front, LinkObserver& behind) {
+                      memory.llc_link.add_observer(in_front);
+                      memory_spu.link.add_observer(behind);
+                    }),
+      fll_("fll", clock, VP_FLL_BASE, VP_FLL_SIZE, kSramTiming),
+      pads_("pads", clock, VP_PADS_BASE, VP_PADS_SIZE, kSramTiming),
+      iopmp_("iopmp", clock, VP_IOPMP_BASE, VP_IOPMP_SIZE, kSramTiming) {
   memory.llc.memory().bind(memory_spu.link.in);
   memory_spu.link.out.bind(memory.dram.bus());
   memory_spu.link.add_observer(memory_tally);
@@ -41,7 +51,17 @@ Soc::Soc(const SocConfig& config, Hooks hooks, std::optional<Topology> parts)
     connect_core(index);
   }
   // Last, since the crossbar searches its ranges in order.
-  board_.emplace(*this, memory_spu.link);
+  map({"mailbox"}, mailbox_.bus());
+  connect_irq("mailbox", mailbox_.interrupt);
+  map({"llc_counters"}, llc_counters_.bus());
+  map({"fll"}, fll_.bus());
+  map({"pads"}, pads_.bus());
+  map({"iopmp"}, iopmp_.bus());
+}
+
+void Soc::add_boot_rom(std::span<const std::uint8_t> code) {
+  map({"rom"}, rom_.emplace("rom", clock, VP_ROM_BASE, VP_ROM_FETCH_BASE, code).bus());
+  memory.crossbar.map_fetches(VP_ROM_FETCH_BASE, VP_ROM_FETCH_SIZE);
 }
 
 void Soc::connect_core(unsigned index) {

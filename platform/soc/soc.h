@@ -6,7 +6,9 @@
 #include <span>
 
 #include "models/core/tile.h"
-#include "platform/soc/board_devices.h"
+#include "models/devices/boot_rom.h"
+#include "models/devices/llc_counters.h"
+#include "models/devices/mailbox.h"
 #include "platform/soc/latency_split.h"
 #include "platform/soc/link_result.h"
 #include "platform/soc/soc_builder.h"
@@ -30,8 +32,8 @@ class Soc : public SocBuilder {
 
   Core& core(unsigned index) { return *cores_.at(index); }
   const Core& core(unsigned index) const { return *cores_.at(index); }
-  /// Before elaboration.
-  void add_boot_rom(std::span<const std::uint8_t> code) { board_->add_rom(code); }
+  /// Before elaboration. Otherwise the ROM's range is unmapped.
+  void add_boot_rom(std::span<const std::uint8_t> code);
   /// Debug transport from behind the L1s. Throws if the range is not mapped.
   void transfer(Channel channel, Address address, std::span<std::uint8_t> data);
   std::uint32_t peek32(Address address);
@@ -47,7 +49,14 @@ class Soc : public SocBuilder {
   void connect_core(unsigned index);
 
   std::array<std::unique_ptr<Core>, VP_NUM_CORES> cores_;
-  std::optional<BoardDevices> board_;
+  // Only programs written for the board use these. The three Rams are registers that keep what is written, to no
+  // effect.
+  Mailbox mailbox_;
+  LlcCounters llc_counters_;
+  Ram fll_;
+  Ram pads_;
+  Ram iopmp_;
+  std::optional<BootRom> rom_;
 };
 
 }  // namespace vp

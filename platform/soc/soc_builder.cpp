@@ -6,11 +6,6 @@
 #include "platform/soc/factory.h"
 
 namespace vp {
-namespace {
-
-constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
-
-}  // namespace
 
 // Not an aggregate: its modules' names would all live until the last was made, and so nest.
 SocBuilder::MemorySystem::MemorySystem(SocBuilder& soc, const SocConfig& config,

@@ -86,6 +86,9 @@ class SocBuilder {
   Clint clint;
   Uart uart;
 
+ protected:
+  static constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
+
  private:
   void wire_once(const char* what, const std::string& name);
 

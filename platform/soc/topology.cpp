@@ -21,12 +21,13 @@ const Part& part_with(const std::vector<Part>& parts, const Id& id, Field field,
 
 /// `overlaps` tells whether another part has the new one's `place`.
 template <typename Part, typename Overlaps>
-void append(std::vector<Part>& parts, Part part, const std::string& place, const Overlaps& overlaps, std::string hint) {
+void append(std::vector<Part>& parts, Part part, const std::string& place, const Overlaps& overlaps,
+            const std::string& hint) {
   if (std::ranges::count(parts, part.name, &Part::name) != 0)
     throw InputError(fmt::format("the SoC already has a '{}'", part.name), {.hint = "choose another name"});
   if (const auto other = std::ranges::find_if(parts, overlaps); other != parts.end()) {
     throw InputError(fmt::format("'{}' cannot have {}, which '{}' uses", part.name, place, other->name),
-                     {.hint = std::move(hint)});
+                     {.hint = hint});
   }
   parts.push_back(std::move(part));
 }

@@ -164,7 +164,7 @@ void define_places(const RunConfig& config, CompileJob& job) {
   for (const std::string& name : plugins_of(config)) {
     const Plugin& plugin = loaded_plugins().at(name).plugin;
     const auto define = [&](std::string what, std::int64_t value) {
-      what = "VP_PLUGIN_" + name + '_' + what;
+      what = fmt::format("VP_PLUGIN_{}_{}", name, what);
       std::ranges::transform(what, what.begin(), [](unsigned char letter) { return std::toupper(letter); });
       if (value != 0) job.flags.push_back(fmt::format("-D{}={:#x}", what, value));
     };
