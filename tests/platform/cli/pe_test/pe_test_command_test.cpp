@@ -75,8 +75,8 @@ TEST_F(PeTestCommand, ThePagePrintsWhatItsExamplesDo) {
   std::string session;
   std::vector<int> codes;
   for (const std::string_view line : split(page, '\n')) {
-    if (!line.starts_with("$ vp ")) continue;
-    std::vector<std::string_view> words = split(line.substr(5), ' ');
+    if (!line.starts_with("$ ./vp ")) continue;
+    std::vector<std::string_view> words = split(line.substr(7), ' ');
     if (!test::kHasRtl) words.insert(words.end(), {"--fidelity", "fast"});  // Or a notice would say so.
     const Exited exited = VpProcess({words.begin(), words.end()}).wait();
     const std::size_t verdict = exited.out.rfind('\n', exited.out.size() - 2) + 1;
