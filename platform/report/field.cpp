@@ -1,6 +1,6 @@
 #include "platform/report/field.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -43,8 +43,8 @@ Json axis_json(const Axis& axis) {
 Json series_json(const Series& series) {
   Json described = {{"name", series.name},
                     {"style", kStyleNames.at(static_cast<std::size_t>(series.style))},
-                    {"colour", kPalette.at(static_cast<std::size_t>(series.colour))},
-                    {"values", numbers_json(series.values)}};
+                    {"values", numbers_json(series.values)},
+                    {"colour", kPalette.at(static_cast<std::size_t>(series.colour))}};
   if (series.low != series.high) {
     described["low"] = numbers_json(series.low);
     described["high"] = numbers_json(series.high);

@@ -48,7 +48,7 @@ TEST_F(BothFidelities, CompareTheConsoles) {
   ASSERT_EQ(vp(), ExitCode::kOk) << err.str();
   EXPECT_THAT(out.str(), ContainsRegex("main +console.txt, from line 2 +- +- +differs\n"));
   EXPECT_EQ(nlohmann::json::parse(read("out/s/results.json"))["comparison"]["main"]["console_differs_from_line"], 2);
-  EXPECT_THAT(read("out/s/report.html"), HasSubstr("The consoles differ from line 2."));
+  EXPECT_THAT(read("out/s/report.html"), HasSubstr(">console.txt, from line 2</td><td>-</td><td>-</td><td>differs<"));
 }
 
 TEST_F(BothFidelities, NameTheFormThatRan) {
