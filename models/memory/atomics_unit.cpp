@@ -80,14 +80,14 @@ Payload& AtomicsUnit::begin(Payload& atomic) {
 Payload& AtomicsUnit::modify(const Payload& read) {
   const std::uint64_t result = combine(axi(*atomic_).atomic, value_of(read), value_of(*atomic_));
   std::ranges::copy(data_of(read), atomic_->get_data_ptr());
-  atomic_->set_response_status(read.get_response_status());
   step_ = &pool_.make(kWrite, read.get_address(), read.get_data_length(), axi(read).id);
   std::memcpy(step_->get_data_ptr(), &result, step_->get_data_length());
   return *step_;
 }
 
 Payload& AtomicsUnit::end() {
-  if (step_->is_response_error()) atomic_->set_response_status(step_->get_response_status());
+  if (step_->is_read()) std::ranges::copy(data_of(*step_), atomic_->get_data_ptr());
+  atomic_->set_response_status(step_->get_response_status());
   step_ = nullptr;
   return *std::exchange(atomic_, nullptr);
 }

@@ -19,7 +19,7 @@ class AtomicsUnit {
   /// An atomic is a read and then a write, which this unit makes.
   Payload& begin(Payload& atomic);
   Payload& modify(const Payload& read);
-  /// Returns the atomic, which now holds the old value.
+  /// Returns the atomic, which now holds the old value. After a read that failed, it comes in place of modify().
   Payload& end();
 
   bool busy() const { return atomic_ != nullptr; }

@@ -1,8 +1,18 @@
 #include "models/memory/crossbar.h"
 
+#include <algorithm>
 #include <bit>
 
+#include "firmware/sdk/include/vp/regs.h"
+
 namespace vp {
+namespace {
+
+/// From a manager that the board lacks. It needs rules of its own beside atomics: it may stream without a pause, or be
+/// a device that writes to memory before it answers.
+bool is_from_added_manager(const Payload& payload) { return source_of(axi(payload).id) > VP_NUM_CORES; }
+
+}  // namespace
 
 Crossbar::Crossbar(const sc_core::sc_module_name& name, Clock& clock, const CrossbarConfig& config,
                    std::function<void(const UnmappedAccess&)> on_unmapped)
@@ -55,8 +65,8 @@ unsigned Crossbar::transport_debug(Payload& payload) {
 
 Cycle Crossbar::tick(Cycle now) {
   if (owing_ != 0) collect_responses(now);
-  if (atomic_write_.payload != nullptr && subordinates_[atomic_write_.subordinate]->port.can_send(kWrite)) {
-    send(atomic_write_.subordinate, *std::exchange(atomic_write_.payload, nullptr));
+  if (atomic_write_ != nullptr && subordinates_[atomic_subordinate_]->port.can_send(kWrite)) {
+    send(atomic_subordinate_, *std::exchange(atomic_write_, nullptr));
   }
 
   Cycle due = kNever;
@@ -104,7 +114,10 @@ void Crossbar::issue_requests(Channel channel, Cycle now) {
   const auto queue = [&](unsigned manager) -> auto& { return managers_[manager]->lanes[channel].requests; };
   std::uint32_t ready = 0;
   for (unsigned manager = 0; manager < managers_.size(); ++manager) {
-    if (queue(manager).ready(now) && may_issue(queue(manager).front())) ready |= 1U << manager;
+    if (!queue(manager).ready(now)) continue;
+    const Request& request = queue(manager).front();
+    if (is_from_added_manager(*request.payload) && yields(request, queue(manager).due())) continue;
+    if (may_issue(request)) ready |= 1U << manager;
   }
   while (ready != 0) {
     unsigned winner = std::countr_zero(ready);
@@ -116,20 +129,39 @@ void Crossbar::issue_requests(Channel channel, Cycle now) {
     ready &= ~rivals;
     if (!std::has_single_bit(rivals)) winner = subordinates_[subordinate]->arbiters[channel].grant(rivals);
     // An earlier manager may just have started an atomic.
-    if (channel == kRead || !atomics_.busy()) issue(queue(winner).pop(), now);
+    if (channel == kRead || !is_locked_out(queue(winner).front())) issue(queue(winner).pop(), now);
   }
+}
+
+// By age, so that neither side starves. Nothing yields to a request that waits for more than its own subordinate: what
+// that one waits for may be a device, which in turn waits for `request`.
+bool Crossbar::yields(const Request& request, Cycle due) const {
+  if (request.subordinate == kUnmapped || atomics_.busy()) return false;
+  const auto older_fields = [&](const Lane& lane) -> AxiFields {
+    const bool older = lane.requests.due() < due && lane.requests.front().subordinate == request.subordinate;
+    return older ? axi(*lane.requests.front().payload) : AxiFields{};
+  };
+  return std::ranges::any_of(managers_, [&](const auto& manager) {
+    return (request.payload->is_write() && older_fields(manager->lanes[kRead]).exclusive) ||
+           (!reservation_waits_ && older_fields(manager->lanes[kWrite]).atomic != Atomic::kNone);
+  });
+}
+
+bool Crossbar::is_locked_out(const Request& request) const {
+  return atomics_.busy() && (!is_from_added_manager(*request.payload) || request.subordinate == atomic_subordinate_ ||
+                             axi(*request.payload).atomic != Atomic::kNone);
 }
 
 bool Crossbar::may_issue(const Request& request) {
   if (request.subordinate == kUnmapped) return true;
   Subordinate& subordinate = *subordinates_[request.subordinate];
   const AxiFields& fields = axi(*request.payload);
-  const bool writes_done = subordinate.outstanding[kWrite] == 0 && !atomics_.busy();
+  const bool writes_done = subordinate.outstanding[kWrite] == 0 && !is_locked_out(request);
   if (request.payload->is_read()) {
     if (fields.exclusive) reservation_waits_ = true;
     return (!fields.exclusive || writes_done) && subordinate.port.can_send(kRead);
   }
-  if (atomics_.busy() || reservation_waits_) return false;
+  if (is_locked_out(request) || (reservation_waits_ && !is_from_added_manager(*request.payload))) return false;
   if (fields.atomic != Atomic::kNone) return writes_done && subordinate.port.can_send(kRead);
   return subordinate.port.can_send(kWrite);
 }
@@ -150,8 +182,11 @@ void Crossbar::issue(const Request& request, Cycle now) {
     send(request.subordinate, payload);
   } else if (!atomics_.admit(payload)) {
     queue_response(payload, now);
+  } else if (fields.atomic == Atomic::kNone) {
+    send(request.subordinate, payload);
   } else {
-    send(request.subordinate, fields.atomic == Atomic::kNone ? payload : atomics_.begin(payload));
+    atomic_subordinate_ = request.subordinate;
+    send(request.subordinate, atomics_.begin(payload));
   }
 }
 
@@ -170,8 +205,8 @@ void Crossbar::collect_responses(Cycle now) {
       if (payload == nullptr) continue;
       if (!atomics_.made(*payload)) {
         queue_response(*payload, now);
-      } else if (channel == kRead) {
-        atomic_write_ = {&atomics_.modify(*payload), index};
+      } else if (channel == kRead && payload->is_response_ok()) {
+        atomic_write_ = &atomics_.modify(*payload);
       } else {
         queue_response(atomics_.end(), now);
       }

@@ -84,6 +84,10 @@ class Crossbar final : public Block {
   unsigned transport_debug(Payload& payload);
   void admit_request(Manager& manager, Channel channel, Cycle now);
   void issue_requests(Channel channel, Cycle now);
+  /// Whether an added manager's request, ready since `due`, must let an older atomic or load-reserved go first.
+  bool yields(const Request& request, Cycle due) const;
+  /// Whether a write or a load-reserved must wait for the atomic that is under way.
+  bool is_locked_out(const Request& request) const;
   bool may_issue(const Request& request);
   void issue(const Request& request, Cycle now);
   void send(unsigned subordinate, Payload& payload);
@@ -102,9 +106,10 @@ class Crossbar final : public Block {
   std::uint32_t owing_ = 0;
 
   AtomicsUnit atomics_;
+  unsigned atomic_subordinate_ = kUnmapped;
   /// The second half of an atomic, until it can be sent.
-  Request atomic_write_;
-  /// A load-reserved waits for earlier writes, and no new one may start meanwhile.
+  Payload* atomic_write_ = nullptr;
+  /// A load-reserved waits for earlier writes, and the cores and the PE may start no new one meanwhile.
   bool reservation_waits_ = false;
 };
 
