@@ -27,6 +27,14 @@ Address address_of_byte(const Payload& payload, unsigned offset) {
   return payload.get_address() + (width == 0 ? offset : offset % width);
 }
 
+/// Whether the bytes from `offset` on, enabled or not, touch a range.
+bool rest_overlaps(const Payload& payload, unsigned offset, Address address, unsigned bytes) {
+  const unsigned width = payload.get_streaming_width();
+  const bool streams = width != 0 && width < payload.get_data_length();
+  const Address first = payload.get_address() + (streams ? 0 : offset);
+  return address - first < (streams ? width : payload.get_data_length() - offset) || first - address < bytes;
+}
+
 /// How many bytes from the enabled one at `offset` on make one burst.
 unsigned burst_length(const Payload& payload, unsigned offset, unsigned boundary) {
   const Address address = address_of_byte(payload, offset);
@@ -138,7 +146,8 @@ bool InitiatorBridgeBase::send_bursts(Transaction& transaction) {
     const Address address = address_of_byte(payload, offset);
     const unsigned bytes = burst_length(payload, offset, config_.burst_bytes);
     const auto free = std::ranges::find(bursts_[channel], nullptr, &Burst::payload);
-    if (free == bursts_[channel].end() || overlaps_open_burst(address, bytes) || !port_.can_send(channel)) return false;
+    if (free == bursts_[channel].end() || overtakes(transaction, address, bytes) || !port_.can_send(channel))
+      return false;
 
     Payload& burst = pool_.make(channel, address, bytes, free - bursts_[channel].begin());
     if (channel == kWrite) std::copy_n(payload.get_data_ptr() + offset, bytes, burst.get_data_ptr());
@@ -150,10 +159,12 @@ bool InitiatorBridgeBase::send_bursts(Transaction& transaction) {
 }
 
 // AXI keeps no order between channels or IDs, while a TLM initiator counts on that of its accesses to one address.
-bool InitiatorBridgeBase::overlaps_open_burst(Address address, unsigned bytes) const {
+bool InitiatorBridgeBase::overtakes(const Transaction& transaction, Address address, unsigned bytes) const {
+  for (auto earlier = transactions_.begin(); &*earlier != &transaction; ++earlier) {
+    if (!earlier->all_sent && rest_overlaps(*earlier->payload, earlier->offset, address, bytes)) return true;
+  }
   const auto overlaps = [&](const Burst& burst) {
-    return burst.payload != nullptr && (address - burst.payload->get_address() < burst.payload->get_data_length() ||
-                                        burst.payload->get_address() - address < bytes);
+    return burst.payload != nullptr && rest_overlaps(*burst.payload, 0, address, bytes);
   };
   return std::ranges::any_of(bursts_[kRead], overlaps) || std::ranges::any_of(bursts_[kWrite], overlaps);
 }

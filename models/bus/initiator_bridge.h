@@ -56,7 +56,8 @@ class InitiatorBridgeBase : public Bridge, protected tlm::tlm_fw_transport_if<> 
   Cycle return_responses(Cycle now);
   /// True once nothing of the transaction is left to send.
   bool send_bursts(Transaction& transaction);
-  bool overlaps_open_burst(Address address, unsigned bytes) const;
+  /// Whether a burst of the transaction overlaps an open one, or what an earlier transaction has yet to send.
+  bool overtakes(const Transaction& transaction, Address address, unsigned bytes) const;
   void begin_response(Payload& payload);
   void end_response(Payload& payload, const sc_core::sc_time& delay);
 

@@ -216,6 +216,36 @@ TEST(InitiatorBridgeThreadsTest, ServesEachAtItsOwnTime) {
   EXPECT_EQ(late.data[0], 7);
 }
 
+TEST(InitiatorBridgeThreadsTest, OvertakesALongAccessOnlyAtOtherAddresses) {
+  constexpr unsigned kLong = kRamBytes - 4;
+  for (const bool long_writes : {true, false}) {
+    for (const unsigned offset : {kLong - 4, kLong}) {
+      MasterBench bench(InitiatorStyle::kBlocks);
+      Access first(long_writes ? kWrites : kReads, VP_DRAM_BASE, Bytes(kLong, 7));
+      Access second(long_writes ? kReads : kWrites, VP_DRAM_BASE + offset, Bytes(4, 9));
+      const outside::Process other("other", [&] { bench.master.run(first); });
+      bench.run([&] { bench.master.run(second, ns(50)); });
+      EXPECT_EQ(first.data, Bytes(kLong, long_writes ? 7 : 0));
+      EXPECT_EQ(second.answered < first.answered / 2, offset == kLong);
+      if (long_writes) {
+        EXPECT_EQ(second.data, Bytes(4, offset < kLong ? 7 : 0));
+      }
+    }
+  }
+}
+
+TEST(InitiatorBridgeThreadsTest, WaitsForEveryRepeatOfAStreamThatItselfWaits) {
+  MasterBench bench(InitiatorStyle::kBlocks);
+  Access ahead(kWrites, VP_DRAM_BASE + 64, Bytes(512));
+  Access stream(kWrites, VP_DRAM_BASE, {1, 2, 3, 4, 5, 6});
+  stream.set_streaming_width(2);
+  Access read(kReads, VP_DRAM_BASE, Bytes(1));
+  const outside::Process first("first", [&] { bench.master.run(ahead); });
+  const outside::Process second("second", [&] { bench.master.run(stream, ns(50)); });
+  bench.run([&] { bench.master.run(read, ns(100)); });
+  EXPECT_EQ(read.data[0], 5);
+}
+
 TEST(InitiatorBridgeThreadsTest, LeavesThePayloadOfAKilledThreadAlone) {
   MasterBench bench(InitiatorStyle::kBlocks);
   Access abandoned(kReads, VP_DRAM_BASE, Bytes(512, 9));
