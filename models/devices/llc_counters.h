@@ -6,6 +6,7 @@
 
 #include "models/bus/tap.h"
 #include "models/devices/peripheral.h"
+#include "models/memory/axi_ids.h"
 
 namespace vp {
 
@@ -52,7 +53,7 @@ class LlcCounters final : public Peripheral {
   bool was_enabled_ = false;
   Cycle written_ = 0;
   /// By the ID behind the crossbar, and by channel.
-  std::array<std::array<Request, 2>, 32> open_{};
+  std::array<std::array<Request, 2>, kMaxSources << kSlotBits> open_{};
   std::array<Counter, 4> counters_{};
 };
 

@@ -20,7 +20,8 @@ std::uint32_t read_word(const Register& row, unsigned index) {
 std::optional<std::uint32_t> written_word(const Register& row, unsigned index, const WordAccess& access) {
   const std::uint32_t addressed = ~(access.merged(0) ^ access.merged(~0U)) & row.mask;
   if (addressed == 0) return std::nullopt;
-  const std::uint32_t old = read_word(row, index);
+  const bool hidden = row.access == Register::kWriteOnly && row.storage != nullptr;
+  const std::uint32_t old = hidden ? row.storage[index] : read_word(row, index);
   const std::uint32_t data = access.data & addressed;
   return row.access == Register::kWrite1Clear ? old & ~data : (old & ~addressed) | data;
 }
@@ -43,8 +44,8 @@ void Peripheral::declare(std::vector<Register> rows) {
           row.name, name(), row.offset, row.bytes, row.stride));
     }
     const std::size_t words = row.count * row.bytes / kWordSize;
-    if (row.storage == nullptr) row.storage = storage_.emplace_back(words).data();
-    std::fill_n(row.storage, words, row.reset);
+    if (row.storage == nullptr && row.access != kWriteOnly) row.storage = storage_.emplace_back(words).data();
+    if (row.storage != nullptr) std::fill_n(row.storage, words, row.reset);
     registers_.add(std::move(row));
   }
 }
@@ -69,7 +70,7 @@ std::uint32_t Peripheral::serve(const WordAccess& access, Origin origin) {
     return value;
   }
   if (const std::optional<std::uint32_t> value = written_word(row, index, access)) {
-    row.storage[index] = *value;
+    if (row.storage != nullptr) row.storage[index] = *value;
     if (row.on_write) row.on_write(index, *value);
     if (row.after_write && origin == Origin::kBus) row.after_write(index, *value);
   }

@@ -29,7 +29,8 @@ struct Register {
   /// Of each word: its first value, and the bits that a write can change.
   std::uint32_t reset = 0;
   std::uint32_t mask = ~0U;
-  /// The words, if the device wants them as members. Otherwise the table keeps them.
+  /// The words, if the device wants them as members. Otherwise the table keeps them, except that a write-only
+  /// register is then a strobe: the bytes that a write leaves out count as 0.
   std::uint32_t* storage = nullptr;
   /// Gives the word, in place of the stored one. It must change nothing.
   std::function<std::uint32_t(unsigned index)> on_read{};

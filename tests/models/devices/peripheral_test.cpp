@@ -75,6 +75,21 @@ TEST_P(PeripheralTest, ObeysEachAccessMode) {
   EXPECT_THAT(gadget.started, testing::ElementsAre(0x34));
 }
 
+TEST_P(PeripheralTest, APartialWriteKeepsTheRestOfAWriteOnlyRegisterButNotOfAStrobe) {
+  std::uint32_t key = 0;
+  std::uint32_t strobed = 0;
+  const auto strobe = [&](unsigned, std::uint32_t value) { strobed = value; };
+  gadget.declare({{.name = "KEY", .offset = 0x40, .access = Register::kWriteOnly, .storage = &key},
+                  {.name = "SET", .offset = 0x44, .access = Register::kWriteOnly, .on_write = strobe}});
+  for (const Address address : {kGadget + 0x40, kGadget + 0x44}) {
+    bus.write32(address, 0x1122'3344);
+    bus.run(test::write_of(address + 1, 1, 0xAA));
+    EXPECT_EQ(bus.read32(address), 0U);
+  }
+  EXPECT_EQ(key, 0x1122'AA44U);
+  EXPECT_EQ(strobed, 0xAA00U);
+}
+
 TEST_P(PeripheralTest, HasNoSideEffectForDebugTransportOrAWriteThatMissesTheMask) {
   bus.run(test::write_of(kGadget + 0xD, 1, 1));
   bus.poke(kGadget + 0xC, {1});
