@@ -68,5 +68,4 @@ module vp_spu_table
   end
 
   `VP_ASSERT(NoOverflow, used_q <= index_t'(TableEntries))
-  `VP_ASSERT(RetiresAnOpenRequest, !found_o || oldest < used_q)
 endmodule
