@@ -39,13 +39,16 @@ History simulate(unsigned seed, const ClockConfig& clock_config, bool peek, cons
 
   const Cycle first = std::max<Cycle>(200, bench.now() + 1);
   for (Cycle cycle = first; cycle < kEnd; cycle += 1 + below(60)) {
-    bench.packets.put(cycle, 1 + below(8), {.id = 1, .info = below(3)});
+    // One draw to a call, since compilers differ in the order of arguments.
+    const EventPacket packet = {.id = 1, .info = below(3)};
+    bench.packets.put(cycle, 1 + below(8), packet);
   }
   std::vector<const Transfer*> transfers;
   for (Cycle cycle = first; cycle < kEnd; cycle += below(2) == 0 ? below(8) : below(200)) {
+    const auto write_counter = [&](std::uint64_t value) { return write_of(counter(below(6)), 4, value); };
     const std::array choices = {write_of(VP_APMU_STATUS, 4, below(3) / 2),
                                 write_of(VP_APMU_PERIOD, 4, below(400)),
-                                write_of(counter(below(6)), 4, random()),
+                                write_counter(random()),
                                 read_of(VP_APMU_TIMER, 8),
                                 read_of(counter(below(10)), 4),
                                 read_of(VP_ISPM_BASE, 8)};
