@@ -1,7 +1,6 @@
-#include "platform/board/board_results.h"
-
 #include <fmt/format.h>
 
+#include "platform/board/decode.h"
 #include "platform/instruments/profile/profile_result.h"
 #include "platform/report/cells.h"
 #include "platform/report/results_json.h"

@@ -14,7 +14,7 @@
 #include "firmware/pe/profiler.h"
 #include "firmware/sdk/include/vp/log.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
-#include "platform/guest/raw_image.h"
+#include "platform/guest/image_file.h"
 #include "platform/instruments/pe_log/log_format.h"
 #include "platform/instruments/plugins/load.h"
 #include "platform/instruments/regulation/tokens.h"
@@ -243,7 +243,7 @@ class BundlePlanner {
   void describe_firmware(Image& firmware) {
     Description& description = bundle_.description;
     const FirmwareSize size = size_of(firmware, config_.soc.apmu);
-    description.firmware = {.ispm_bytes = size.ispm_bytes, .dspm_bytes = size.dspm_bytes};
+    description.firmware = size;
     for (const auto& [name, words] : metric_sizes(firmware)) description.metrics[name] = words;
     description.log_formats = firmware.meta;
     description.strings = strings_of(firmware);

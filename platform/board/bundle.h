@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "platform/board/description.h"
@@ -34,5 +36,11 @@ struct Bundle {
 
 /// Throws InputError if the board cannot do what the run asks for.
 Bundle plan_bundle(const Scenario& scenario, const ResolvedRun& run, bool with_recorder);
+
+/// Every bundle has this file.
+inline constexpr std::string_view kBundleSource = "vp_bundle.c";
+
+/// The content of each file, by its path in the bundle. `command` is what made it.
+std::map<std::string, std::string> bundle_files(const Bundle& bundle, const std::string& command);
 
 }  // namespace vp::board

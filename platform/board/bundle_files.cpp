@@ -1,5 +1,3 @@
-#include "platform/board/bundle_files.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include "firmware/export/dump_format.h"
 #include "firmware/pe/profiler.h"
 #include "firmware/sdk/include/vp/log.h"
+#include "platform/board/bundle.h"
 #include "platform/sim/build_programs.h"
 
 namespace vp::board {

@@ -2,13 +2,29 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "firmware/export/dump_format.h"
 
+// What a terminal has logged of the board's output.
+
 namespace vp::board {
+
+struct TerminalLine {
+  std::string text;
+  /// From 1.
+  std::uint64_t number = 1;
+  /// False for a last line without its line end.
+  bool is_ended = true;
+};
+
+/// Streams a terminal's log, with any line ends, and without escape sequences, control characters and a serial line's
+/// noise. ASCII in UTF-16 comes out right too, as its other bytes are those of noise.
+/// Throws InputError if the file cannot be read.
+void read_terminal_text(const std::string& file, const std::function<void(const TerminalLine&)>& on_line);
 
 /// The whole lines of one dump, wherever and however often they were found.
 struct DumpLines {

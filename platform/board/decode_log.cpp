@@ -3,6 +3,7 @@
 #include "common/text.h"
 #include "firmware/sdk/include/vp/log.h"
 #include "platform/board/decoders.h"
+#include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/pe_log/log_format.h"
 
 namespace vp::board {
@@ -98,7 +99,7 @@ class LogReader {
 
 std::string decode_log(const Dump& dump, const std::filesystem::path& folder, BoardRun& run) {
   if (!run.description.firmware) return {};
-  FirmwareResult firmware = *run.description.firmware;
+  FirmwareResult firmware{run.description.firmware->ispm_bytes, run.description.firmware->dspm_bytes};
   LogReader reader(dump, folder);
   for (const Stretch& stretch : dump.stretches(VP_DUMP_LOG)) reader.read(stretch);
   const std::uint32_t written = dump.header().log_entries;

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/profile/profile_plan.h"
 #include "platform/instruments/regulation/regulator_config.h"
 #include "platform/scenario/experiment.h"
+#include "platform/sim/firmware.h"
 
 namespace vp::board {
 
@@ -35,7 +35,7 @@ struct Description {
   bool records_polls = false;
   std::vector<std::string> sampled_counters{};
 
-  std::optional<FirmwareResult> firmware{};
+  std::optional<FirmwareSize> firmware{};
   /// Each with its number of words.
   std::map<std::string, std::uint32_t> metrics{};
   /// The log's formats, and the strings that they may print, by address.

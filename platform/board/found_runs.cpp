@@ -1,11 +1,9 @@
-#include "platform/board/found_runs.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "common/data_dir.h"
-#include "platform/board/published_log.h"
+#include "platform/board/decode.h"
 #include "platform/experiment/progress.h"
 
 namespace vp::board {

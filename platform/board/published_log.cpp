@@ -1,17 +1,16 @@
-#include "platform/board/published_log.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "common/csv_reader.h"
 #include "common/input_error.h"
+#include "common/json.h"
 #include "common/scratch_folder.h"
 #include "common/text.h"
+#include "platform/board/capture.h"
+#include "platform/board/decoders.h"
 #include "platform/board/ranges.h"
-#include "platform/board/terminal_text.h"
 #include "platform/instruments/regulation/poll_table.h"
 #include "platform/instruments/regulation/tokens.h"
 
@@ -224,8 +223,8 @@ Description describe_published(const std::string& scenario, const std::vector<st
   }
   const Experiment experiment = resolve({.name = scenario, .runs = {{std::string(kMainRun)}}}, overrides);
   Description description = describe(experiment.scenario, experiment.runs.front());
-  nlohmann::ordered_json known;
-  const auto all = nlohmann::ordered_json::parse(description.config);
+  Json known;
+  const auto all = Json::parse(description.config);
   for (const auto& key : all.items()) {
     if (is_setting(key.key())) known[key.key()] = key.value();
   }

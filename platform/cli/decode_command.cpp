@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
 #include "common/command_line.h"
-#include "platform/board/board_results.h"
-#include "platform/board/found_runs.h"
+#include "platform/board/decode.h"
 #include "platform/cli/command.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"

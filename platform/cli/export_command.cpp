@@ -3,7 +3,7 @@
 #include "common/command_line.h"
 #include "common/suggest.h"
 #include "common/whole_file.h"
-#include "platform/board/bundle_files.h"
+#include "platform/board/bundle.h"
 #include "platform/cli/command.h"
 #include "platform/experiment/declarations.h"
 #include "platform/scenario/fidelity.h"

@@ -137,7 +137,7 @@ ExitCode run_command(const Arguments& arguments, const Context& context) {
     return ExitCode::kOk;
   }
   options.overrides.has_rtl = context.simulator.has_rtl;
-  BuildCache::set_answers(!options.no_cache);
+  reuse_builds(!options.no_cache);
   const ScenarioRequest request = request_of(options, arguments);
   // Progress would write over the lines of a log.
   const Report report = run_scenario(request, context.simulator, RunStore(cache_dir("runs"), !options.no_cache),

@@ -174,7 +174,7 @@ ExitCode sweep_command(const Arguments& arguments, const Context& context) {
   if (options.executor != "slurm" && (line.has("--slurm") || line.has("--array-size") || line.has("--retries"))) {
     throw InputError("--slurm, --array-size and --retries are for Slurm", {.hint = "add --executor slurm"});
   }
-  BuildCache::set_answers(!options.no_cache);
+  reuse_builds(!options.no_cache);
   options.changes.overrides.has_rtl = context.simulator.has_rtl;
 
   // The sweep's name may follow any option, and would go with it.

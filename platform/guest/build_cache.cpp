@@ -16,18 +16,16 @@ namespace fs = std::filesystem;
 
 bool builds_are_reused = true;
 
-}  // namespace
-
-BuildCache::BuildCache() : root_(cache_dir("builds")) {}
-
-void BuildCache::set_answers(bool answers) { builds_are_reused = answers; }
-
-fs::path BuildCache::entry(const std::string& digest, const char* kind) const {
-  return fs::absolute(root_ / fmt::format("guest-{}.{}", digest, kind));
+fs::path entry(const std::string& digest, const char* kind) {
+  return fs::absolute(cache_dir("builds") / fmt::format("guest-{}.{}", digest, kind));
 }
 
-std::optional<Build> BuildCache::find(const std::string& key) const {
-  if (root_.empty() || !builds_are_reused) return std::nullopt;
+}  // namespace
+
+void reuse_builds(bool reuse) { builds_are_reused = reuse; }
+
+std::optional<Build> find_build(const std::string& key) {
+  if (cache_dir("builds").empty() || !builds_are_reused) return std::nullopt;
   const std::string list = use_entry(entry(key, "inputs"));
   std::set<std::string> files;
   for (const std::string_view file : split(list, '\n')) files.emplace(file);
@@ -41,11 +39,12 @@ std::optional<Build> BuildCache::find(const std::string& key) const {
   return build;
 }
 
-fs::path BuildCache::store(const std::string& key, const Build& build, const std::optional<BuildInputs>& inputs) {
-  if (root_.empty()) return {};
+fs::path store_build(const std::string& key, const Build& build, const std::optional<BuildInputs>& inputs) {
+  const fs::path root = cache_dir("builds");
+  if (root.empty()) return {};
   std::error_code error;
-  fs::create_directories(root_, error);
-  prune_entries(root_, "guest-*");
+  fs::create_directories(root, error);
+  prune_entries(root, "guest-*");
   const std::string digest = Digest().add(build.elf).hex();
   if (!put_entry(entry(digest, "elf"), build.elf)) return {};
   if (inputs) {

@@ -2,11 +2,44 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
+#include <vector>
 
-#include "platform/guest/build_inputs.h"
+#include "common/process.h"
+
+// Builds by their command and the state of all that they read, in $VP_CACHE_DIR or else ~/.cache/apmu-vp. Processes
+// share it with no lock. It only ever saves time: if the folder cannot be used, everything is built again.
 
 namespace vp {
+
+/// Runs a program of the cross toolchain with `more` arguments. Throws InputError if it cannot be started.
+ProcessOutput run_tool(ToolCommand command, const ToolCommand& more, std::vector<std::string> variables = {});
+
+/// Of rules for Make.
+std::set<std::string> prerequisites(std::string_view rules);
+
+/// Changes whenever one of the files changes, appears or goes.
+std::string state_of(const std::set<std::string>& files);
+
+/// What a build has read, as the preprocessor, the assembler and the linker tell it in their dependency files.
+struct BuildInputs {
+  /// Also those that would be read in their place, if they existed.
+  std::set<std::string> files;
+  std::string state;
+};
+
+struct TracedBuild {
+  bool succeeded = false;
+  std::string messages;
+  /// None if they are not all known, or one was changed while the tools ran.
+  std::optional<BuildInputs> inputs;
+};
+
+/// Runs a command of GCC's, in which `flags` are those that a user may have given. `scratch` is for its temporary
+/// files, and nothing in there counts as an input.
+TracedBuild trace_build(const ToolCommand& command, const ToolCommand& flags, const std::filesystem::path& scratch);
 
 /// What one command of the compiler made.
 struct Build {
@@ -16,26 +49,13 @@ struct Build {
   std::filesystem::path file{};
 };
 
-/// Builds by their command and the state of all that they read, in $VP_CACHE_DIR or else ~/.cache/apmu-vp. Processes
-/// share it with no lock. It only ever saves time: if the folder cannot be used, everything is built again.
-class BuildCache {
- public:
-  BuildCache();
+/// For the whole process. A cache that is not reused only takes builds.
+void reuse_builds(bool reuse);
 
-  /// For the whole process. A cache that does not answer only takes builds.
-  static void set_answers(bool answers);
-
-  /// `key` is a digest of the command. None if a file has changed since, or the entry is damaged.
-  std::optional<Build> find(const std::string& key) const;
-  /// Returns where the ELF file is kept, if it is. Without `inputs`, find() does not give it out.
-  /// Also drops the entries that nobody has used for a month.
-  std::filesystem::path store(const std::string& key, const Build& build, const std::optional<BuildInputs>& inputs);
-
- private:
-  std::filesystem::path entry(const std::string& digest, const char* kind) const;
-
-  /// Empty if there is no place for it.
-  std::filesystem::path root_;
-};
+/// `key` is a digest of the command. None if a file has changed since, or the entry is damaged.
+std::optional<Build> find_build(const std::string& key);
+/// Returns where the ELF file is kept, if it is. Without `inputs`, find_build() does not give it out.
+/// Also drops the entries that nobody has used for a month.
+std::filesystem::path store_build(const std::string& key, const Build& build, const std::optional<BuildInputs>& inputs);
 
 }  // namespace vp

@@ -1,5 +1,3 @@
-#include "platform/guest/build_inputs.h"
-
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -14,6 +12,7 @@
 #include "common/file_descriptor.h"
 #include "common/text.h"
 #include "common/whole_file.h"
+#include "platform/guest/build_cache.h"
 
 namespace vp {
 namespace {
@@ -77,7 +76,7 @@ Files with_rivals(const Files& read, const std::vector<std::string_view>& option
   }
   Files files = read;
   for (const fs::path file : read) {
-    // The toolchain's own headers are many, and Toolchain asks the preprocessor about them.
+    // The toolchain's own headers are many, and Compiler asks the preprocessor about them.
     std::set<fs::path> names;
     if (file.extension() != ".h") names.insert(file.filename());
     for (const fs::path& folder : folders) {

@@ -6,10 +6,24 @@
 #include <vector>
 
 #include "common/data_dir.h"
+#include "platform/guest/build_cache.h"
 #include "platform/guest/image.h"
-#include "platform/guest/toolchain.h"
 
 namespace vp {
+
+/// One command of the cross compiler, less its output.
+struct BuildStep {
+  /// The compiler, and the options that we always give it.
+  ToolCommand driver;
+  /// In their order.
+  std::vector<std::string> arguments;
+  /// Those of them that a user may have given.
+  std::vector<std::string> flags;
+  /// For some of the arguments, the bytes of an object file to take their place.
+  std::map<std::string, std::string> objects{};
+  /// It depends on the user's folders, and not on our sources alone.
+  bool is_users = false;
+};
 
 /// The compiler and the flags that select a processor, as a user would type them.
 std::string compiler_command(Processor processor);
@@ -35,10 +49,13 @@ class Compiler {
   const Image& build(const CompileJob& job);
 
  private:
+  std::string key_of(const BuildStep& step);
+  /// Runs the compiler, unless the cache has what it would make.
   Build run(const BuildStep& step, const CompileJob& job);
   const std::string& object_of(const std::filesystem::path& source, const CompileJob& job);
 
-  Toolchain toolchain_;
+  /// The state of the tools themselves, once it was needed.
+  std::string tools_;
   /// Both by their command.
   std::map<std::vector<std::string>, std::string> objects_;
   std::map<std::vector<std::string>, Image> built_;

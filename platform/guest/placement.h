@@ -3,10 +3,15 @@
 #include "models/monitor/config.h"
 #include "platform/guest/image.h"
 
-// Whether images fit the SoC's memories. Each check throws InputError.
+// Where images lie in the SoC's memories.
 
 namespace vp {
 
+/// Turns the segments and the entry point, as an ELF file states them, into what is loaded where. A segment that
+/// start-up code copies is followed by another, for the room that it takes at its run address.
+void lay_out_segments(Image& image, Processor processor);
+
+// Whether images fit. Each check throws InputError.
 void check_core_image(const Image& image, const ApmuConfig& apmu);
 void check_pe_image(const Image& image, const ApmuConfig& apmu);
 void check_apart(const Image& one, const Image& other);

@@ -11,9 +11,8 @@
 #include "firmware/sdk/include/vp/component.h"
 #include "models/monitor/apmu.h"
 #include "models/monitor/errata.h"
-#include "platform/guest/elf_reader.h"
+#include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
-#include "platform/guest/raw_image.h"
 #include "platform/sim/registry.h"
 
 namespace vp {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "models/isa/instruction.h"
-#include "platform/guest/floating_point.h"
+#include "platform/guest/trap_text.h"
 
 namespace vp {
 

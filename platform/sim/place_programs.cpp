@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/input_error.h"
-#include "platform/guest/elf_reader.h"
+#include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
 #include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "common/digest.h"
+#include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
-#include "platform/guest/raw_image.h"
 #include "platform/sim/firmware.h"
 #include "platform/sim/place_programs.h"
 #include "platform/sim/registry.h"

@@ -7,7 +7,6 @@
 #include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
-#include "platform/cli/cone/model_options.h"
 #include "platform/cli/cone/subcommands.h"
 
 namespace vp::cone {

@@ -1,5 +1,3 @@
-#include "platform/cli/cone/read_data.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,6 +13,7 @@
 #include "common/scratch_folder.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/cli/cone/subcommands.h"
 #include "platform/experiment/validate/cone_inputs.h"
 
 namespace vp::cone {

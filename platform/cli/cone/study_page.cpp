@@ -12,8 +12,7 @@
 #include "common/counted.h"
 #include "common/input_error.h"
 #include "common/suggest.h"
-#include "platform/cli/cone/constraint_charts.h"
-#include "platform/cli/cone/graphviz.h"
+#include "platform/cli/cone/figures.h"
 #include "platform/report/html/html.h"
 
 namespace vp::cone {

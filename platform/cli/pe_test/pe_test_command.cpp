@@ -1,15 +1,17 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+#include <tuple>
+
 #include "common/command_line.h"
 #include "common/counted.h"
 #include "common/data_dir.h"
 #include "common/input_error.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
-#include "platform/cli/pe_test/play.h"
-#include "platform/cli/pe_test/recordings.h"
-#include "platform/cli/pe_test/script.h"
-#include "platform/cli/pe_test/setup.h"
+#include "platform/cli/pe_test/steps.h"
+#include "platform/cli/pe_test/test_case.h"
 #include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/regulation/poll_table.h"
 #include "platform/instruments/regulation/regulator_config.h"
@@ -84,6 +86,54 @@ TestCase read_test(const Options& options, const Setup& setup) {
   return test;
 }
 
+bool holds(const MetricCheck& check, std::uint32_t value) {
+  if (value == check.bound) return check.relation.ends_with('=');
+  return check.relation.starts_with(value < check.bound ? '<' : '>');
+}
+
+void check_decisions(const TestCase& test, const Outcome& outcome, std::vector<std::string>& failures) {
+  std::set<std::tuple<unsigned, Command, Cycle>> unclaimed;
+  for (const auto& [cycle, core, command] : outcome.decisions) unclaimed.emplace(core, command, cycle);
+  std::vector<DecisionCheck> needed;
+  std::vector<DecisionCheck> allowed;
+  for (const DecisionCheck& check : test.decisions) (check.command ? needed : allowed).push_back(check);
+
+  // Each check takes one decision. Where spans overlap, the earliest deadline first finds a pairing if there is one.
+  std::ranges::stable_sort(needed, {}, [](const DecisionCheck& check) { return check.span.to; });
+  for (const auto& [where, span, core, command] : needed) {
+    const auto first = unclaimed.lower_bound({core, *command, span.from});
+    if (first != unclaimed.upper_bound({core, *command, span.to})) {
+      unclaimed.erase(first);
+    } else {
+      failures.push_back(fmt::format("{}: failed: no {} of core{} in cycles {} to {}", where, word_for(*command), core,
+                                     span.from, span.to));
+    }
+  }
+  for (const Decision& decision : outcome.decisions) {
+    const auto allows = [&](const DecisionCheck& any) {
+      return any.core == decision.core && any.span.holds(decision.cycle);
+    };
+    if (!unclaimed.contains({decision.core, decision.command, decision.cycle}) || std::ranges::any_of(allowed, allows))
+      continue;
+    failures.push_back(fmt::format("vp: failed: unexpected {} of core{} in cycle {}", word_for(decision.command),
+                                   decision.core, decision.cycle));
+  }
+}
+
+/// A line for each check that failed and each decision that none expects. The outcome has no fault.
+std::vector<std::string> failures_of(const TestCase& test, const Outcome& outcome) {
+  std::vector<std::string> failures;
+  if (test.checks_decisions) check_decisions(test, outcome, failures);
+  for (const MetricCheck& check : test.metrics) {
+    const Cycle cycle = check.cycle.value_or(test.last_cycle);
+    const std::uint32_t value = outcome.metrics.at(cycle).at(check.metric);
+    if (holds(check, value)) continue;
+    failures.push_back(fmt::format("{}: failed: expected {} {} {}, but it is {} in cycle {}", check.where, check.metric,
+                                   check.relation, check.bound, value, cycle));
+  }
+  return failures;
+}
+
 ExitCode conclude(const TestCase& test, const Outcome& outcome, bool checks, const Context& context) {
   context.out.flush();
   for (const std::string& warning : outcome.warnings) context.err << fmt::format("vp: warning: {}\n", warning);
@@ -114,7 +164,7 @@ ExitCode pe_test_command(const Arguments& arguments, const Context& context) {
   for (const auto& notices : {setup.notices, test.notices}) {
     for (const std::string& notice : notices) context.err << fmt::format("vp: notice: {}\n", notice);
   }
-  const pe_test::Outcome outcome = play(setup.firmware, setup.config.soc, setup.stand_ins, test, context.out);
+  const pe_test::Outcome outcome = play(setup, test, context.out);
   return pe_test::conclude(test, outcome, test.checks_decisions && !options->no_check, context);
 }
 

@@ -1,5 +1,3 @@
-#include "platform/cli/pe_test/play.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 
 #include "common/scratch_folder.h"
 #include "common/stop_signals.h"
+#include "platform/cli/pe_test/steps.h"
 #include "platform/guest/trap_text.h"
 #include "platform/instruments/diagnosis/counter_stores.h"
 #include "platform/instruments/errata/errata_watch.h"
@@ -21,17 +20,16 @@ namespace {
 
 class Playback {
  public:
-  Playback(const Image& firmware, const SocConfig& config, const StandInConfig& stand_ins, const TestCase& test,
-           std::ostream& out)
-      : firmware_(firmware),
+  Playback(const Setup& setup, const TestCase& test, std::ostream& out)
+      : firmware_(setup.firmware),
         test_(test),
         out_(out),
-        counter_stores_(topology_of(config)),
-        bench_(config, stand_ins, test),
-        watch_(bench_.apmu, config.apmu, firmware, records_.path()),
-        errata_(bench_.apmu, &firmware) {
+        counter_stores_(topology_of(setup.config.soc)),
+        bench_(setup.config.soc, setup.stand_ins, test),
+        watch_(bench_.apmu, setup.config.soc.apmu, firmware_, records_.path()),
+        errata_(bench_.apmu, &firmware_) {
     bench_.apmu.add_observer(pe_);
-    load_firmware(bench_.apmu, firmware);
+    load_firmware(bench_.apmu, firmware_);
   }
 
   Outcome run() && {
@@ -137,9 +135,6 @@ class Playback {
 
 }  // namespace
 
-Outcome play(const Image& firmware, const SocConfig& config, const StandInConfig& stand_ins, const TestCase& test,
-             std::ostream& out) {
-  return Playback(firmware, config, stand_ins, test, out).run();
-}
+Outcome play(const Setup& setup, const TestCase& test, std::ostream& out) { return Playback(setup, test, out).run(); }
 
 }  // namespace vp::pe_test

@@ -1,5 +1,3 @@
-#include "platform/cli/pe_test/recordings.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <utility>
 
 #include "common/text.h"
+#include "platform/cli/pe_test/test_case.h"
 #include "platform/instruments/regulation/poll_table.h"
 
 namespace vp::pe_test {

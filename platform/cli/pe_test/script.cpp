@@ -1,5 +1,3 @@
-#include "platform/cli/pe_test/script.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/cli/pe_test/test_case.h"
 #include "platform/counters/counter_words.h"
 
 namespace vp::pe_test {

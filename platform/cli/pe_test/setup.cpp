@@ -1,5 +1,3 @@
-#include "platform/cli/pe_test/setup.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/cli/pe_test/steps.h"
 #include "platform/instruments/pe_log/log_format.h"
 #include "platform/instruments/plugins/load.h"
 #include "platform/instruments/profile/profile_config.h"

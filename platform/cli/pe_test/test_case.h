@@ -7,8 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "common/csv_reader.h"
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
+#include "models/monitor/clock_ratio.h"
+#include "platform/counters/counter_spec.h"
 #include "platform/soc/topology.h"
 
 // What an events file says: the events to play, and what the firmware should make of them.
@@ -84,5 +87,19 @@ struct TestCase {
   bool checks_decisions = true;
   std::vector<std::string> notices;
 };
+
+const std::vector<std::string>& script_columns();
+
+/// Adds a script's events and checks to `test`. `metrics` names each word that the firmware declares. Unless the script
+/// has an end, the test lasts for `tail` cycles after the last one that it names.
+void read_script(CsvReader& csv, const std::vector<std::string>& metrics, Cycle tail, TestCase& test);
+
+// The files that a run writes, as tests.
+
+/// Each poll's requests become events before that poll, and its decision a check.
+TestCase read_regulator_log(CsvReader& csv, ClockRatio pe_clock);
+
+/// The rows of a counters.csv that sampled `counters` every `sample_cycles`.
+TestCase read_samples(CsvReader& csv, const std::vector<CounterSpec>& counters, Cycle sample_cycles);
 
 }  // namespace vp::pe_test

@@ -5,7 +5,7 @@
 #include <bitset>
 
 #include "models/isa/instruction.h"
-#include "platform/guest/floating_point.h"
+#include "platform/guest/trap_text.h"
 #include "platform/sim/pe_place.h"
 
 namespace vp {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "platform/workloads/vision/image_keys.h"
+#include "platform/workloads/vision/image_kernel.h"
 
 namespace vp {
 

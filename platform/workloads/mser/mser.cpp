@@ -2,8 +2,6 @@
 
 #include <deque>
 
-#include "platform/workloads/vision/image_kernel.h"
-
 namespace vp {
 namespace {
 

@@ -6,8 +6,6 @@
 #include <numeric>
 #include <optional>
 
-#include "platform/workloads/vision/image_kernel.h"
-
 namespace vp {
 namespace {
 

@@ -4,8 +4,6 @@
 #include <limits>
 #include <numeric>
 
-#include "platform/workloads/vision/image_kernel.h"
-
 namespace vp {
 namespace {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "platform/workloads/vision/image_keys.h"
+#include "platform/workloads/vision/image_kernel.h"
 #include "platform/workloads/vision/plane.h"
 
 namespace vp {

@@ -1,4 +1,4 @@
-#include "platform/guest/floating_point.h"
+#include "platform/guest/trap_text.h"
 
 #include "tests/platform/boot/board_run.h"
 

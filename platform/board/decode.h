@@ -7,6 +7,9 @@
 #include <vector>
 
 #include "platform/board/decoders.h"
+#include "platform/report/report.h"
+
+// From captures to runs, and from runs to their results.
 
 namespace vp::board {
 
@@ -33,5 +36,15 @@ class FoundRuns {
   std::vector<std::string> names_;
   std::vector<Decoder> decoders_;
 };
+
+struct BoardResults {
+  /// The first run's scenario. An expectation on what the board does not measure is skipped.
+  Report report;
+  /// The text of results.json, with only the figures that the board measures.
+  std::string json{};
+  std::string summary{};
+};
+
+BoardResults board_results(const std::vector<BoardRun>& runs, const std::string& command);
 
 }  // namespace vp::board

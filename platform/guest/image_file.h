@@ -1,11 +1,15 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "models/monitor/config.h"
 #include "platform/guest/image.h"
 
 namespace vp {
+
+/// Reads an executable for `processor`. Throws InputError, which calls the file `name`.
+Image read_elf(const std::filesystem::path& file, const std::string& name, Processor processor);
 
 /// Its name ends in .bin.
 bool is_raw_image(const std::string& file);

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <vector>
 
 #include "platform/cli/pe_test/bench.h"
 #include "platform/guest/image.h"
 #include "platform/sim/run_config.h"
+
+// The steps of `vp pe-test`: set the firmware up, and play the events to it.
 
 namespace vp::pe_test {
 
@@ -37,5 +42,18 @@ struct Setup {
 
 /// Resolves the keys and builds the firmware, as a run does. Throws InputError.
 Setup make_setup(const Options& options, bool has_rtl);
+
+/// What the firmware did.
+struct Outcome {
+  std::vector<Decision> decisions;
+  /// In each cycle that a check names, and in the last.
+  std::map<Cycle, std::map<std::string, std::uint32_t>> metrics;
+  /// Why the test was cut short.
+  std::optional<std::string> fault;
+  std::vector<std::string> warnings;
+};
+
+/// Runs the firmware on the test's events, and prints its log, decisions, records and metrics. Once per process.
+Outcome play(const Setup& setup, const TestCase& test, std::ostream& out);
 
 }  // namespace vp::pe_test
