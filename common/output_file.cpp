@@ -4,8 +4,6 @@
 #include <exception>
 #include <system_error>
 
-#include "common/write_error.h"
-
 namespace vp {
 
 OutputFile::OutputFile(const std::filesystem::path& path, std::string_view to_shrink)

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 // Helpers for taking a line apart from the left.
@@ -25,6 +27,15 @@ inline std::size_t leading_digits(std::string_view text) {
 }
 
 inline bool all_digits(std::string_view text) { return !text.empty() && leading_digits(text) == text.size(); }
+
+/// None unless all of the text is a number that fits. An integer may be given a base.
+template <typename Number, typename... Base>
+std::optional<Number> parse_whole_text(std::string_view text, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 /// Removes up to `count` bytes from the front, and returns them.
 inline std::string_view take(std::string_view& text, std::size_t count) {

@@ -45,6 +45,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 300;
   return "'" + printable(text, kLongest) + "'";

@@ -17,6 +17,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t number);
+/// "1 run", "1,020 runs".
+std::string counted(std::size_t count, std::string_view noun);
 /// A user's text in quotes, fit for a message: cut short if it is very long, and without control characters.
 std::string in_quotes(std::string_view text);
 

@@ -8,7 +8,7 @@
 #include "analysis/model/flow.h"
 #include "analysis/model/paths.h"
 #include "analysis/model/split.h"
-#include "common/format_error.h"
+#include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
 

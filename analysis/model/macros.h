@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 
 namespace vp::cone {
 

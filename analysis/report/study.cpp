@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "common/counted.h"
+#include "common/text.h"
 
 namespace vp::cone {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 #include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"

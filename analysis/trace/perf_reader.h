@@ -3,7 +3,7 @@
 #include "analysis/trace/name_matcher.h"
 #include "analysis/trace/perf_lines.h"
 #include "analysis/trace/read_trace.h"
-#include "common/line_reader.h"
+#include "common/text_file.h"
 
 namespace vp::cone {
 

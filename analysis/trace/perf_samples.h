@@ -13,7 +13,7 @@
 #include "analysis/trace/read_trace.h"
 #include "analysis/trace/sample_builder.h"
 #include "analysis/trace/warnings.h"
-#include "common/line_reader.h"
+#include "common/text_file.h"
 
 namespace vp::cone {
 

@@ -10,7 +10,7 @@
 #include "analysis/trace/sample.h"
 #include "analysis/trace/scatter.h"
 #include "analysis/trace/warnings.h"
-#include "common/line_reader.h"
+#include "common/text_file.h"
 
 namespace vp::cone {
 

@@ -15,6 +15,7 @@
 #include "firmware/sdk/include/vp/log.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/guest/image_file.h"
+#include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/pe_log/log_format.h"
 #include "platform/instruments/plugins/load.h"
 #include "platform/instruments/regulation/tokens.h"

@@ -14,7 +14,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
-#include "common/text_decoder.h"
+#include "common/text_file.h"
 #include "platform/board/ranges.h"
 
 namespace vp::board {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "common/csv_reader.h"
+#include "common/csv.h"
 #include "common/input_error.h"
 #include "common/json.h"
 #include "common/scratch_folder.h"

@@ -6,10 +6,18 @@
 #include <string_view>
 #include <vector>
 
-#include "common/exit_code.h"
 #include "platform/experiment/progress.h"
 
 namespace vp {
+
+enum class ExitCode {
+  kOk = 0,
+  /// The guest or an expectation failed, or a model was refuted.
+  kAnswerIsNo = 1,
+  kBadInput = 2,
+  /// A hang, the cycle limit or a fault of ours.
+  kNoAnswer = 3,
+};
 
 /// What a command works with.
 struct Context {

@@ -3,7 +3,7 @@
 #include <array>
 #include <system_error>
 
-#include "common/format_error.h"
+#include "common/input_error.h"
 #include "common/stop_signals.h"
 #include "common/suggest.h"
 #include "common/text.h"

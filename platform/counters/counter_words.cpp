@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
 
@@ -79,9 +79,8 @@ class WordReader {
   unsigned number(const char* field, unsigned most) const {
     const std::string range = fmt::format("an integer from 0 to {}", most);
     const auto& [text, origin] = required(field, range);
-    unsigned value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || value > most) {
+    const unsigned value = parse_whole_text<unsigned>(text).value_or(most + 1);
+    if (value > most) {
       origin.fail(fmt::format("{} cannot be {}", field, in_quotes(text)), "use " + range,
                   {"the APMU's limits have 4 bits; 'shift' scales the value down to them"});
     }

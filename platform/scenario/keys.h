@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 #include "platform/sim/registry.h"
 
 namespace vp {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 #include "platform/counters/counter_words.h"
 #include "platform/scenario/keys.h"
 

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 #include "platform/sim/run_config.h"
 #include "platform/sim/value_spec.h"
 

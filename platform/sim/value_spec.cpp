@@ -4,26 +4,18 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <filesystem>
 #include <limits>
 #include <optional>
 
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/sim/run_config.h"
 
 namespace vp {
 namespace {
-
-template <typename Number, typename... Base>
-std::optional<Number> parse_whole_text(std::string_view text, Base... base) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
 
 // What the text would be in TOML, except that a string needs no quotes.
 Value parse_scalar(std::string_view text) {

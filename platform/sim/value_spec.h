@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 
 namespace vp {
 

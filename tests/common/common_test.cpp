@@ -1,10 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 #include "common/scratch_folder.h"
 #include "common/suggest.h"
 #include "common/text.h"
-#include "common/text_decoder.h"
 #include "common/text_file.h"
 #include "tests/common/scratch_folder.h"
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/format_error.h"
+#include "common/input_error.h"
 #include "common/scratch_folder.h"
 
 namespace vp {

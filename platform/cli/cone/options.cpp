@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "common/input_error.h"
+#include "common/scan.h"
 #include "common/text.h"
 #include "platform/cli/cone/subcommands.h"
 
@@ -13,18 +12,11 @@ namespace {
   throw InputError(fmt::format("{} cannot be {}", option, in_quotes(text)), {.hint = hint});
 }
 
-template <typename Value>
-std::optional<Value> parse_all(std::string_view text) {
-  Value value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
 // "0.99" or "99%", from 0 up to but not including 1.
 double parse_share(std::string_view option, const std::string& text, const char* hint) {
   const bool percent = text.ends_with('%');
   const double share =
-      parse_all<double>(text.substr(0, text.size() - (percent ? 1 : 0))).value_or(-1) / (percent ? 100 : 1);
+      parse_whole_text<double>(text.substr(0, text.size() - (percent ? 1 : 0))).value_or(-1) / (percent ? 100 : 1);
   if (share >= 0 && share < 1) return share;
   refuse_value(option, text, hint);
 }
@@ -94,7 +86,7 @@ CheckOptions DataOptions::check_options() const {
     options.tolerance = parse_share("--tolerance", *tolerance, "give a share from 0 to below 1, such as 0.01 or 1%");
   }
   if (in_flight) {
-    const std::optional<std::uint64_t> requests = parse_all<std::uint64_t>(*in_flight);
+    const std::optional<std::uint64_t> requests = parse_whole_text<std::uint64_t>(*in_flight);
     if (!requests) refuse_value("--in-flight", *in_flight, "give a whole number of requests, 0 or more");
     options.in_flight = *requests;
   }

@@ -9,9 +9,9 @@
 
 #include "analysis/model/draw.h"
 #include "analysis/report/verdict_text.h"
-#include "common/counted.h"
 #include "common/input_error.h"
 #include "common/suggest.h"
+#include "common/text.h"
 #include "platform/cli/cone/figures.h"
 #include "platform/report/html/html.h"
 

@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "common/command_line.h"
-#include "common/counted.h"
 #include "common/data_dir.h"
 #include "common/input_error.h"
 #include "common/text.h"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "common/csv_reader.h"
+#include "common/csv.h"
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
 #include "models/monitor/clock_ratio.h"

@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "common/counted.h"
 #include "common/suggest.h"
+#include "common/text.h"
 #include "platform/experiment/compare/compare.h"
 #include "platform/instruments/profile/partial.h"
 #include "platform/report/cells.h"

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 #include <utility>
 
 #include "common/input_error.h"
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/experiment/compare/compare.h"
@@ -31,9 +31,8 @@ const FigureSpec* declaration_of(const RunSnapshot& run, const std::string& figu
 
 double parse_percent(std::string_view digits, std::string_view whole) {
   if (digits.ends_with('%')) digits.remove_suffix(1);
-  double percent = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), percent);
-  if (error == std::errc() && end == digits.end() && std::isfinite(percent) && !std::signbit(percent)) return percent;
+  const double percent = parse_whole_text<double>(digits).value_or(-1);
+  if (std::isfinite(percent) && !std::signbit(percent)) return percent;
   throw InputError(fmt::format("{} is no tolerance", in_quotes(whole)),
                    {.notes = {"it is a percentage, or FIGURE= and then a percentage, one with a sign, or 'off'"},
                     .hint = "write --tolerance 2.5, or --tolerance 'metrics.halts=+10'"});

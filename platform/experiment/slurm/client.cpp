@@ -11,7 +11,7 @@
 #include <string>
 #include <system_error>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 #include "common/process.h"
 #include "common/scan.h"
 #include "common/text.h"

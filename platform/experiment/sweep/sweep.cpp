@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "common/scan.h"
 #include "common/suggest.h"
 #include "common/text.h"
 
@@ -50,10 +50,8 @@ void check_run_count(double count, std::string_view what, const Origin& origin) 
 }
 
 std::optional<double> number_in(std::string_view label) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(label.data(), label.data() + label.size(), number);
-  const bool is_number = error == std::errc() && end == label.data() + label.size() && std::isfinite(number);
-  return is_number ? std::optional(number) : std::nullopt;
+  const std::optional<double> number = parse_whole_text<double>(label);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 double step_count(double from, double to, double step) { return std::floor((to - from) / step + 1e-9) + 1; }

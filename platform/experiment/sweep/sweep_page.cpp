@@ -4,7 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "common/counted.h"
 #include "common/data_dir.h"
 #include "common/text.h"
 #include "platform/experiment/sweep/sweep_output.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "common/counted.h"
+#include "common/text.h"
 #include "platform/experiment/sweep/sweep_output.h"
 #include "platform/instruments/profile/partial.h"
 #include "platform/report/cells.h"

@@ -7,8 +7,9 @@
 
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <numeric>
+
+#include "common/scan.h"
 
 namespace vp::gdb {
 namespace {
@@ -47,11 +48,7 @@ std::string to_hex(std::string_view text) {
   return to_hex({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
 }
 
-std::optional<std::uint64_t> number_from_hex(std::string_view hex) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(hex.begin(), hex.end(), number, 16);
-  return error == std::errc() && end == hex.end() ? std::optional(number) : std::nullopt;
-}
+std::optional<std::uint64_t> number_from_hex(std::string_view hex) { return parse_whole_text<std::uint64_t>(hex, 16); }
 
 std::optional<std::vector<std::uint8_t>> bytes_from_hex(std::string_view hex) {
   std::vector<std::uint8_t> bytes;

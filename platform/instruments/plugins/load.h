@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/origin.h"
+#include "common/input_error.h"
 #include "platform/sim/run_config.h"
 #include "platform/sim/value_spec.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "common/csv_reader.h"
+#include "common/csv.h"
 #include "common/json.h"
 #include "common/output_file.h"
 #include "firmware/sdk/include/vp/regulator_log.h"

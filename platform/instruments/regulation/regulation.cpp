@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "common/counted.h"
+#include "common/text.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/counters/counter_spec.h"

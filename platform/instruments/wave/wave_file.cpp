@@ -18,8 +18,8 @@
 #include <system_error>
 
 #include "common/file_descriptor.h"
+#include "common/output_file.h"
 #include "common/process.h"
-#include "common/write_error.h"
 #include "platform/instruments/wave/variant.h"
 
 namespace vp {

@@ -3,8 +3,8 @@
 #include <charconv>
 #include <fstream>
 
-#include "common/counted.h"
 #include "common/csv.h"
+#include "common/text.h"
 #include "platform/report/page/results_folder.h"
 #include "platform/report/page/sections.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/format_error.h"
+#include "common/input_error.h"
 #include "common/text.h"
 #include "platform/report/html/html.h"
 #include "platform/report/page/sections.h"

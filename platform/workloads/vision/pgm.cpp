@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <filesystem>
 
 #include "common/digest.h"
 #include "common/input_error.h"
+#include "common/scan.h"
 #include "common/text.h"
-#include "common/text_decoder.h"
+#include "common/text_file.h"
 
 namespace vp {
 namespace {
@@ -73,9 +73,8 @@ int PgmFile::read_number(std::string_view what, int least, int most) {
   if (next_ == bytes_.size()) fail(fmt::format("the image ends where {} should be", what), kSaveAgain);
   const std::string_view word =
       std::string_view(bytes_).substr(next_, bytes_.find_first_of(kNumberEnds, next_) - next_);
-  int number = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  if (error != std::errc{} || end != word.end() || number < least || number > most) {
+  const int number = parse_whole_text<int>(word).value_or(least - 1);
+  if (number < least || number > most) {
     fail_in_line(fmt::format("{} cannot be {}", what, in_quotes(word)),
                  fmt::format("it must be an integer from {} to {}", least, with_commas(most)));
   }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/trace/read_trace.h"
-#include "common/format_error.h"
+#include "common/input_error.h"
 
 namespace vp::cone {
 

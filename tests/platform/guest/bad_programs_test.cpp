@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "common/format_error.h"
 #include "common/input_error.h"
 #include "platform/guest/compiler.h"
 #include "tests/platform/sim/guest_run.h"

@@ -1,4 +1,4 @@
-#include "common/origin.h"
+#include "common/input_error.h"
 
 #include <fmt/core.h>
 
@@ -25,6 +25,16 @@ std::string excerpt(const Origin& origin) {
 }
 
 }  // namespace
+
+std::string format_error(const InputError& error) {
+  const InputError::Details& details = error.details();
+  std::string text = fmt::format("{}: error: {}\n", details.where.empty() ? "vp" : details.where, error.what());
+  text += details.excerpt;
+  if (!text.ends_with('\n')) text += '\n';
+  for (const std::string& note : details.notes) text += fmt::format("  note: {}\n", note);
+  if (!details.hint.empty()) text += fmt::format("  hint: {}\n", details.hint);
+  return text;
+}
 
 std::string_view Origin::line_text() const {
   if (!file) return {};
