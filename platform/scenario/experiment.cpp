@@ -11,6 +11,7 @@
 #include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/instruments/plugins/load.h"
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/sampler/sample_config.h"
 #include "platform/scenario/fidelity.h"
@@ -225,8 +226,13 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
     if (name.starts_with(kParameterPrefix)) experiment.parameters.push_back(*setting);
   }
   const Topology topology = topology_of(run.config);
-  for (const CounterWords& words : scenario.counters)
-    run.config.part<SampleConfig>().counters.push_back(counter_from(words, topology));
+  for (const CounterWords& words : scenario.counters) {
+    const auto is_absent = [&](const char* field) {
+      return words.fields.contains(field) && is_part_of_absent_plugin(words.fields.at(field).text, run.config);
+    };
+    if (!is_absent("port") && !is_absent("source"))
+      run.config.part<SampleConfig>().counters.push_back(counter_from(words, topology));
+  }
   if (let_twin_stand_in(run.config.soc.llc)) {
     experiment.notices.emplace_back("the LLC's RTL has only the default llc.* settings, so its C++ twin is simulated");
   }

@@ -2,7 +2,9 @@
 
 #include <any>
 #include <map>
+#include <string_view>
 #include <typeindex>
+#include <utility>
 
 namespace vp {
 
@@ -11,18 +13,26 @@ class Parts {
  public:
   template <typename Part>
   Part& part() {
-    std::any& held = parts_[typeid(Part)];
+    std::any& held = parts_[key_of(typeid(Part))];
     return held.has_value() ? std::any_cast<Part&>(held) : held.emplace<Part>();
   }
   template <typename Part>
   const Part& part() const {
     static const Part untouched{};
-    const auto held = parts_.find(typeid(Part));
+    const auto held = parts_.find(key_of(typeid(Part)));
     return held == parts_.end() ? untouched : std::any_cast<const Part&>(held->second);
   }
 
  private:
-  std::map<std::type_index, std::any> parts_;
+  using PartKey = std::pair<std::type_index, const std::type_info*>;
+
+  /// Types compare by name, and two plug-ins may well each have a `Config`. Only ours are the same in every library.
+  static PartKey key_of(const std::type_info& type) {
+    const bool is_ours = std::string_view(type.name()).find("N2vp") != std::string_view::npos;
+    return {type, is_ours ? nullptr : &type};
+  }
+
+  std::map<PartKey, std::any> parts_;
 };
 
 }  // namespace vp

@@ -149,6 +149,7 @@ Cycle Simulation::next_stop() const {
   Cycle stop = now() - now() % stop_cycles() + stop_cycles();
   if (plan.config.max_cycles != 0) stop = std::min(stop, plan.config.max_cycles);
   for (const auto& instrument : instruments_) stop = std::min(stop, instrument->due());
+  check(stop > now(), "an instrument is due in a cycle that has passed");
   return stop;
 }
 

@@ -71,7 +71,8 @@ constexpr ValueSpec multiples(std::int64_t step, std::int64_t max) {
 constexpr ValueSpec powers_of_two(std::int64_t min, std::int64_t max) {
   return {.type = Type::kPowerOfTwo, .min = min, .max = max};
 }
-constexpr ValueSpec one_of(std::span<const std::string_view> choices) {
+/// At compile time, so that the choices are sure to outlive it.
+consteval ValueSpec one_of(std::span<const std::string_view> choices) {
   return {.type = Type::kChoice, .choices = choices};
 }
 constexpr ValueSpec positive_up_to(std::int64_t max) { return {.type = Type::kPositiveNumber, .max = max}; }

@@ -85,6 +85,8 @@ SweepTable table_from(const Json& results) {
   sweep.at("search").get_to(table.search);
   for (std::size_t index = 0; index < table.rows.size(); ++index)
     table.rows[index].partial = sweep.at("rows").at(index).value("partial", std::set<std::string>());
+  for (const auto& [path, figure] : results.value(kDeclaredFigures, std::map<std::string, Json>()))
+    table.declared[path] = {figure.at("label"), figure.at("unit")};
   check_whole(table);
   return table;
 }

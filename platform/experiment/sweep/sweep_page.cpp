@@ -87,8 +87,7 @@ html::Chart chart_of(const SweepTable& table, const Plot& plot, const Facet& fac
 }
 
 /// All charts of a plot share it, so that they can be compared.
-html::Axis common_scale(const Plot& plot, const std::vector<Facet>& facets) {
-  const ColumnTitle title = title_of(plot.y);
+html::Axis common_scale(const ColumnTitle& title, const Plot& plot, const std::vector<Facet>& facets) {
   html::Axis y{title.quantity, title.unit};
   const auto reach = [&y](double value) {
     y.min = std::min(y.min.value_or(value), value);
@@ -110,7 +109,7 @@ Html plot_charts(const SweepTable& table, const Plot& plot) {
   std::vector<Facet> facets = facets_of(table, plot);
   const std::size_t count = facets.size();
   if (count > kMostCharts) facets.erase(facets.begin() + kMostCharts, facets.end());
-  const html::Axis y = common_scale(plot, facets);
+  const html::Axis y = common_scale(table.title(plot.y), plot, facets);
   Html charts;
   std::size_t drawn = 0;
   for (const Facet& facet : facets) {
@@ -177,7 +176,7 @@ Html introduction(const SweepTable& table) {
 Html plots_of(const SweepTable& table) {
   Html plots;
   for (const Plot& plot : table.plots) {
-    const std::string title = fmt::format("{} by {}", title_of(plot.y).quantity, plot.x);
+    const std::string title = fmt::format("{} by {}", table.title(plot.y).quantity, plot.x);
     const bool partial =
         std::ranges::any_of(table.rows, [&plot](const Row& row) { return row.partial.contains(plot.y); });
     plots += html::titled((plot.title.empty() ? title : plot.title) + partial_note(partial), plot_charts(table, plot));

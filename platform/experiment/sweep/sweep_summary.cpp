@@ -65,7 +65,7 @@ DisplayTable points_table(const SweepTable& table, const std::vector<std::string
   std::vector<std::pair<std::string, std::string>> with_figures;
   for (const std::string& column : columns) {
     if (!any_row([&column](const Row& row) { return row.figures.at(column).has_value(); })) continue;
-    const ColumnTitle title = title_of(column);
+    const ColumnTitle title = table.title(column);
     headings.push_back({title.quantity, kRight, title.unit == "×" ? "" : title.unit});
     with_figures.emplace_back(column, title.unit);
   }
@@ -132,9 +132,10 @@ std::string summary(const SweepTable& table, const std::vector<NamedColumn>& nam
     text += '\n' + search_question(table) + ":\n" + as_text(budgets_table(table, kMostRows));
   } else {
     std::vector<std::string> columns = table.columns;
-    std::erase_if(columns, [&named](const std::string& column) {
+    std::erase_if(columns, [&](const std::string& column) {
       return column != "slowdown" && column != "measured_cycles" && column != "others_bandwidth_percent" &&
-             column != kFastErrorColumn && std::ranges::count(named, column, &NamedColumn::name) == 0;
+             column != kFastErrorColumn && !table.declared.contains(column) &&
+             std::ranges::count(named, column, &NamedColumn::name) == 0;
     });
     text += as_text(points_table(table, columns, kMostRows));
   }

@@ -11,6 +11,7 @@
 #include "platform/instruments/profile/profile_result.h"
 #include "platform/report/report.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/sim/registry.h"
 
 namespace vp::sweep {
 namespace {
@@ -127,6 +128,9 @@ SweepTable make_table(const SweepRunner& runner, const std::string& command) {
   SweepTable table{sweep.name, sweep.description, command};
   for (const Axis& axis : sweep.axes) table.axes.push_back({axis.name, axis.labels()});
   table.columns = column_names(runner.points());
+  for (const FigureSpec& figure : registry().figures) {
+    if (figure.is_shown(Shown::kEverywhere)) table.declared[figure.path] = {figure.label, figure.unit};
+  }
   for (const Trial& trial : runner.trials()) table.rows.push_back(row_of(runner, trial, table.columns));
 
   table.fidelity = table.rows.front().fidelity;

@@ -99,6 +99,12 @@ struct SweepTable {
   std::vector<Plot> plots{};
   std::vector<CheckedBounds> expectations{};
   std::optional<SearchResult> search{};
+  /// Of the columns that plug-ins have declared, which vp report does not load.
+  std::map<std::string, ColumnTitle> declared{};
+
+  ColumnTitle title(const std::string& column) const {
+    return declared.contains(column) ? declared.at(column) : title_of(column);
+  }
 };
 
 /// Its rows are in the order of the runner's trials.

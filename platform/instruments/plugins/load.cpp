@@ -84,8 +84,6 @@ PluginEntry open_library(const std::filesystem::path& file, const std::string& w
 void add_key(const Plugin& plugin, const std::string& own, const ValueSpec& domain, const Value& preset,
              const std::string& description) {
   const std::string name = plugin.path_of(own);
-  if (plugin.registry.find_key(name) != nullptr)
-    throw std::runtime_error(fmt::format("it has the key '{}' twice", own));
   const auto field = [name, preset](RunConfig& config) {
     Value& value = config.part<PluginValues>().values.try_emplace(name, preset).first->second;
     return std::visit(
@@ -128,6 +126,15 @@ void register_declarations(Plugin& plugin) {
     figure.path = plugin.path_of(figure.path);
     if (!figure.label.empty()) figure.label = plugin.name + ": " + figure.label;
     plugin.registry.figures.push_back(figure);
+  }
+}
+
+template <typename Items, typename Name>
+void refuse_twice(const Items& items, Name name, const char* what) {
+  std::set<std::string> seen;
+  for (const auto& item : items) {
+    if (!seen.insert(item.*name).second)
+      throw std::runtime_error(fmt::format("there is a {} '{}' already", what, item.*name));
   }
 }
 
@@ -224,6 +231,9 @@ void load_plugin(const std::string& name, const std::string& library, const Orig
   try {
     entry(plugin);
     register_declarations(plugin);
+    refuse_twice(registry().keys, &Key::name, "key");
+    refuse_twice(registry().figures, &FigureSpec::path, "figure");
+    refuse_twice(registry().workloads, &Workload::name, "workload");
   } catch (const std::exception& error) {
     origin.fail(fmt::format("the plug-in '{}' failed: {}", name, error.what()), "mend it, and build it again");
   }
@@ -237,6 +247,15 @@ std::map<std::string, std::string> plugin_libraries() {
 
 bool is_key_of_absent_plugin(std::string_view key, const RunConfig& config) {
   return key.starts_with("plugins.") && std::ranges::count(plugins_of(config), split(key, '.')[1]) == 0;
+}
+
+bool is_part_of_absent_plugin(const std::string& part, const RunConfig& config) {
+  return std::ranges::any_of(loaded_plugins(), [&](const auto& named) {
+    const Plugin& plugin = named.second.plugin;
+    const auto is_port = [&](const EventPort& port) { return port_name(plugin, port.name) == part; };
+    return (part == plugin.name || std::ranges::any_of(plugin.ports, is_port)) &&
+           std::ranges::count(plugins_of(config), plugin.name) == 0;
+  });
 }
 
 std::vector<std::string> plugins_of(const RunConfig& config) {

@@ -26,5 +26,7 @@ std::map<std::string, std::string> plugin_libraries();
 /// The names of those that a run has, which are those whose library it names.
 std::vector<std::string> plugins_of(const RunConfig& config);
 bool is_key_of_absent_plugin(std::string_view key, const RunConfig& config);
+/// `part` is the name of an event port or a manager.
+bool is_part_of_absent_plugin(const std::string& part, const RunConfig& config);
 
 }  // namespace vp

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "platform/instruments/plugins/plugin.h"
@@ -47,6 +48,10 @@ void PluginSite::check_all_is_wired() const {
   require(plugin_.has_interrupt, "interrupt", plugin_.name);
   require(plugin_.is_bus_master, "manager", plugin_.name);
   for (const EventPort& port : plugin_.ports) require(true, "event port", port_name(plugin_, port.name));
+  for (const FigureSpec& figure : plugin_.figures) {
+    if (std::ranges::none_of(figures_, [&figure](const auto& given) { return matches(figure.path, given.first); }))
+      throw std::runtime_error(fmt::format("the figure {} is declared, and not given", plugin_.path_of(figure.path)));
+  }
 }
 
 Value PluginSite::value(const std::string& key) const {

@@ -167,7 +167,10 @@ values = [1, 5]
     EXPECT_EQ(exited.code, 0) << exited.err;
     return exited.out + exited.err;
   };
-  EXPECT_THAT(sweep(), HasSubstr("2 to simulate"));
+  EXPECT_THAT(sweep(), AllOf(HasSubstr("2 to simulate"), HasSubstr("acc: Moved")));
+  const std::string page = text_of("out/report.html");
+  EXPECT_EQ(vp({"report", "out"}).code, 0);
+  EXPECT_TRUE(text_of("out/report.html") == page);
   EXPECT_THAT(text_of("out/sweep.csv"), AllOf(HasSubstr("plugins.acc.bytes_moved"), HasSubstr("2048")));
   EXPECT_THAT(sweep(), HasSubstr("0 to simulate"));
   std::ofstream("build/libaccelerator.so", std::ios::app) << "rebuilt";
@@ -218,6 +221,7 @@ TEST_F(PluginTest, RefusesWhatIsWrongBeforeAnyRun) {
       {{"plugins.b.library=build/libstale.so"}, "was built for apmu-vp 0.0.1, and this is"},
       {{"plugins.b.library=squares.c"}, "cannot be loaded"},
       {{"plugins.thrower.library=build/libprobe.so"}, "the plug-in 'thrower' failed: asked to in the entry"},
+      {{"plugins.namesake.library=build/libprobe.so"}, "there is a workload 'paging' already"},
       {{"plugins.two_bits.library=build/libprobe.so"}, "'both'"},
       {{"runs.slow.plugins.acc.library=copy.so"}, "has two libraries"},
   };
@@ -239,6 +243,34 @@ TEST_F(PluginTest, AFaultInARunNamesThePlugin) {
     EXPECT_EQ(exited.code, 3) << fault;
     EXPECT_THAT(exited.err, AllOf(HasSubstr(message), HasSubstr("plug-in 'p'")));
   }
+}
+
+TEST_F(PluginTest, WhatWouldPassInSilenceEndsTheRun) {
+  EXPECT_THAT(run("probe", {"plugins.mute.library=build/libprobe.so"}).err, HasSubstr("declared, and not given"));
+  EXPECT_THAT(run("probe", {"plugins.late.library=build/libprobe.so"}).err, HasSubstr("a cycle that has passed"));
+}
+
+TEST_F(PluginTest, TwoLibrariesKeepTheirOwnSettings) {
+  fs::copy("build/libprobe.so", "copy.so");
+  const Exited exited = run("probe", {"plugins.part1.library=build/libprobe.so", "plugins.part2.library=copy.so",
+                                      "part1.value=3", "part2.value=500"});
+  ASSERT_EQ(exited.code, 0) << exited.err;
+  EXPECT_EQ(results()["config"]["part1.value"], 3);
+  EXPECT_EQ(results()["config"]["part2.value"], 500);
+}
+
+TEST_F(PluginTest, ARunWithoutItHasNoneOfItsCounters) {
+  std::ofstream("probe.toml", std::ios::app) << R"([counters.reads]
+port = "spu0"
+event = "read_request"
+[runs.with]
+[runs.without]
+plugins.p.library = ""
+)";
+  const Exited exited = run("probe");
+  ASSERT_EQ(exited.code, 0) << exited.err;
+  EXPECT_EQ(totals_of("with").size(), 4U);
+  EXPECT_THAT(totals_of("without"), testing::ElementsAre(testing::Key("reads")));
 }
 
 TEST_F(PluginTest, APeripheralIsLoggedUnderThePluginsName) {

@@ -39,6 +39,11 @@ struct Tally final : vp::Peripheral {
   }
 };
 
+struct Overdue final : vp::Instrument {
+  explicit Overdue(vp::Simulation& /*simulation*/) {}
+  vp::Cycle due() const override { return kPulses; }
+};
+
 struct LastCycle final : vp::Instrument {
   explicit LastCycle(vp::Simulation& simulation) : simulation(simulation) {}
   void measure(vp::RunResult& result) override {
@@ -52,8 +57,19 @@ struct LastCycle final : vp::Instrument {
 
 }  // namespace
 
+// Outside any namespace, as another library may have one too.
+struct Config {
+  std::uint32_t value = 0;
+};
+
 VP_PLUGIN(vp::Plugin& plugin) {
   if (plugin.name == "thrower") throw std::runtime_error("asked to in the entry");
+  if (plugin.name.starts_with("part")) {
+    return plugin.registry.add_keys({{plugin.name + ".value", vp::kAnyWord, vp::field_of(&Config::value), ""}});
+  }
+  if (plugin.name == "namesake") return plugin.registry.workloads.push_back({"paging", {}});
+  if (plugin.name == "mute") return plugin.figures.push_back({"never"});
+  if (plugin.name == "late") return plugin.registry.instruments.push_back({.attach = vp::attach<Overdue>});
   if (plugin.name == "tally") {
     plugin.register_bytes = Tally::kBytes;
     plugin.build = [](vp::PluginSite& site) {
