@@ -6,7 +6,7 @@ namespace vp::test {
 namespace {
 
 TEST(Figures, ARunGivesThoseThatAreDeclaredAndNoOthers) {
-  RunConfig config = on_the_twins(small_scenario("mm_rw", true));
+  RunConfig config = small_scenario("mm_rw", true);
   config.part<ProfileConfig>().functions = {"main"};
   const FreshKernel kernel;
   const ScratchFolder folder;
@@ -52,7 +52,7 @@ TEST(Features, AWorkloadAndAnInstrumentNeedOnlyRegister) {
   registry().workloads.push_back({"seeded", [&source](const RunConfig&, unsigned) {
                                     return Recipe{.sources = {source.path}, .inputs = {{"seed", {42}}}};
                                   }});
-  RunConfig config = on_the_twins(config_under_test());
+  RunConfig config = config_under_test();
   config.cores[0].program = "seeded";
   registry().find_key("alarm.at")->set(config, std::int64_t{54'321});
   const GuestRun run(config);
