@@ -68,7 +68,8 @@ Process::Process(ToolCommand command, const ProcessOptions& options, std::array<
     if (options.has_own_group) setpgid(0, 0);
     if (options.dies_with_us) prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int stream = 0; stream < std::ssize(streams); ++stream) {
-      if (streams[stream] >= 0) dup2(streams[stream], stream);
+      // If our own was closed, the file may have its number already.
+      if (streams[stream] >= 0 && dup2(streams[stream], stream) == stream) fcntl(stream, F_SETFD, 0);
     }
     execvpe(arguments[0], arguments.data(), environment.data());
     const int error = errno;
@@ -82,13 +83,15 @@ Process::Process(ToolCommand command, const ProcessOptions& options, std::array<
 }
 
 Process::~Process() {
-  if (pid_ != 0) kill(pid_, SIGKILL);
-  wait();
+  if (pid_ == 0) return;
+  kill(pid_, SIGKILL);
+  TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
 }
 
 int Process::wait() {
-  if (pid_ != 0) TEMP_FAILURE_RETRY(waitpid(pid_, &status_, 0));
-  pid_ = 0;
+  const pid_t pid = std::exchange(pid_, 0);
+  if (pid != 0 && TEMP_FAILURE_RETRY(waitpid(pid, &status_, 0)) < 0)
+    throw std::system_error(errno, std::generic_category(), "waiting for a program");
   return status_;
 }
 

@@ -138,8 +138,8 @@ void LineReader::append_piece() {
     for (const BinaryFormat& format : kBinaryFormats) {
       if (piece.starts_with(format.magic)) fail_file(fmt::format("the file is {}, not text", format.name), format.hint);
     }
-    // Later ones may be a program's own output, between perf's lines.
-    if (piece.find('\0') < 2) fail_as_binary();
+    // More zeros are what a log leaves that was emptied while open, and later ones may be a program's own output.
+    if (std::ranges::count(piece.substr(0, 2), '\0') == 1) fail_as_binary();
   }
   while (!piece.empty()) {
     if (std::exchange(after_return_, false) && piece.front() == '\n') piece.remove_prefix(1);

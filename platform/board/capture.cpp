@@ -106,24 +106,19 @@ std::string visible_ascii(std::string text) {
 void read_terminal_text(const std::string& file, const std::function<void(const TerminalLine&)>& on_line) {
   constexpr std::size_t kLongestLine = 1 << 20;
   std::ifstream bytes(file, std::ios::binary);
-  TextDecoder decoder(file);
   std::string raw;
   std::uint64_t number = 1;
   bool after_return = false;
-  while (bytes) {
-    std::string piece(kLongestLine, '\0');
-    piece.resize(bytes.read(piece.data(), kLongestLine).gcount());
-    // What a serial line gives while it is plugged in or reset. It must not pass for a signature.
-    std::erase_if(piece, [](char byte) { return byte == '\0' || byte == '\xFE' || byte == '\xFF'; });
-    for (const char byte : decoder.decode(std::move(piece), !bytes)) {
-      const bool ends_line = byte == '\r' || byte == '\n';
-      // A terminal may add a return of its own to CR LF.
-      if (!ends_line) raw += byte;
-      if ((ends_line && !after_return) || raw.size() == kLongestLine) {
-        on_line({without_controls(std::exchange(raw, {})), number++});
-      }
-      after_return = byte == '\r';
-    }
+  // Noise may be any byte, so none is taken for the signature of an encoding.
+  for (char byte = 0; bytes.get(byte);) {
+    // What a serial line gives while it is plugged in or reset.
+    if (byte == '\0' || byte == '\xFE' || byte == '\xFF') continue;
+    const bool ends_line = byte == '\r' || byte == '\n';
+    // A terminal may add a return of its own to CR LF.
+    if (!ends_line) raw += byte;
+    if ((ends_line && !after_return) || raw.size() == kLongestLine)
+      on_line({without_controls(std::exchange(raw, {})), number++});
+    after_return = byte == '\r';
   }
   if (!bytes.eof()) {
     throw InputError(std::string("cannot read the file: ") + std::strerror(errno),

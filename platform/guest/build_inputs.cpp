@@ -12,7 +12,7 @@
 #include "common/file_descriptor.h"
 #include "common/text.h"
 #include "common/whole_file.h"
-#include "platform/guest/build_cache.h"
+#include "platform/guest/build_inputs.h"
 
 namespace vp {
 namespace {

@@ -86,7 +86,9 @@ void register_sim(Registry& registry) {
   registry.add_figures({non_numeric("cores[*].measured", "The same tallies, for the measured region"),
                         victims_latency("mean_read_latency", "Mean read latency", Shown::kAsHeadline),
                         victims_latency("worst_read_latency", "Worst read latency", kMoved)});
-  for (const FigureSpec& tally : tally_figures()) registry.add_figures({{"cores[*].measured." + tally.path}});
+  for (const FigureSpec& tally : tally_figures()) {
+    if (!tally.path.ends_with("_read_latency")) registry.add_figures({{"cores[*].measured." + tally.path}});
+  }
   registry.add_figures(
       {non_numeric("measured_total", "The four kinds of request of all cores, in the measured region")});
   for (const std::string kind : {"llc_reads", "llc_writes", "mem_reads", "mem_writes"})

@@ -47,25 +47,31 @@ void for_plain_fields(Result& result, const Field& field) {
 }  // namespace
 
 void to_json(Json& json, const RunResult& result) {
-  Json own = {{"status", to_string(result.status)}};
-  for_plain_fields(result, [&own](const char* name, const auto& value) { own[name] = value; });
-  for (const CoreResult& core : result.cores) own["cores"].emplace_back(core.whole_run)["measured"] = core.measured;
-  json = own;
+  json = {{"status", to_string(result.status)}};
+  for_plain_fields(result, [&json](const char* name, const auto& value) { json[name] = value; });
+  for (const CoreResult& core : result.cores) json["cores"].emplace_back(core.whole_run)["measured"] = core.measured;
   overlay(json, registry().absent.tree);
   overlay(json, result.stats.tree);
-  overlay(json, own);  // The stats of a result that was read back have all that it had then.
 }
 
 void from_json(const Json& json, RunResult& result) {
   const auto* status = std::ranges::find(kStatuses, json.at("status").get<std::string>());
   if (status == kStatuses.end()) throw std::logic_error("a result has an unknown status");
   result.status = static_cast<RunStatus>(status - kStatuses.begin());
-  for_plain_fields(result, [&json](const char* name, auto& value) { json.at(name).get_to(value); });
+  // The stats are what is left.
+  Json& rest = result.stats.tree = json;
+  rest.erase("status");
+  for_plain_fields(result, [&rest](const char* name, auto& value) {
+    rest.at(name).get_to(value);
+    rest.erase(name);
+  });
+  const Json tally_fields = CoreTally{};
   for (std::size_t index = 0; index < result.cores.size(); ++index) {
-    const Json& core = json.at("cores").at(index);
+    Json& core = rest.at("cores").at(index);
     result.cores[index] = {core.get<CoreTally>(), core.at("measured").get<CoreTally>()};
+    core.erase("measured");
+    for (const auto& field : tally_fields.items()) core.erase(field.key());
   }
-  result.stats.tree = json;
 }
 
 }  // namespace vp

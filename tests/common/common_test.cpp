@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sstream>
 
 #include "common/input_error.h"
 #include "common/scratch_folder.h"
@@ -119,6 +120,13 @@ TEST_F(TextFile, RefusesWhatIsNotText) {
   write("unsigned", "a\0\n\0"s);
   EXPECT_THAT(error_of([] { read_text_file("unsigned"); }), HasSubstr("only with their signature"));
   EXPECT_THAT(error_of([] { read_text_file("."); }), HasSubstr("Is a directory"));
+}
+
+TEST_F(TextFile, ALogThatWasEmptiedWhileOpenStillHasItsLines) {
+  std::istringstream log("\0\0\0\0first\nsecond\n"s);
+  LineReader lines(log, "log");
+  lines.skip(1);
+  EXPECT_EQ(lines.next(), "second");
 }
 
 TEST_F(TextFile, TakesSixteenMibAndNoMore) {

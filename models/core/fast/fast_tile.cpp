@@ -29,7 +29,7 @@ class FastTile final : public Tile, private TileEditor {
       return snoops_.miss(now);
     }
 
-    beat_.now = now;
+    cycle_.now = now;
     const bool bus_moves = begin_bus();
     bool awake = now >= due_ || bus_moves || interrupted || access != nullptr || !clock().sleeping_enabled();
     Cycle snoop_due = kNever;
@@ -43,20 +43,20 @@ class FastTile final : public Tile, private TileEditor {
     }
     if (!awake) return std::min(due_, snoop_due);
 
-    counts_.count_states(beat_.events, now - next_cycle_);
+    counts_.count_states(cycle_.events, now - next_cycle_);
     if (interrupted) csrs_.set_supervisor_line((interrupts_.external & 2) != 0);
     // Inputs other than a burst's beats wake the tile, so there are none in a cycle that it has to itself.
     for (bool has_inputs = interrupted || access != nullptr;; has_inputs = false) {
       run_cycle();
       if (has_inputs) latch_inputs(access);
-      beat_.busy >>= 1;
-      if ((beat_.busy & 1) == 0 || !clock().advance_alone()) break;
-      ++beat_.now;
+      cycle_.busy >>= 1;
+      if ((cycle_.busy & 1) == 0 || !clock().advance_alone()) break;
+      ++cycle_.now;
       begin_bus();
     }
-    next_cycle_ = beat_.now + 1;
+    next_cycle_ = cycle_.now + 1;
     const Cycle divided = issue_.divider_free();
-    due_ = beat_.busy != 0 ? next_cycle_ : next_cycle_ <= divided ? std::max(next_cycle_, divided - 1) : kNever;
+    due_ = cycle_.busy != 0 ? next_cycle_ : next_cycle_ <= divided ? std::max(next_cycle_, divided - 1) : kNever;
     return due_;
   }
 
@@ -96,12 +96,12 @@ class FastTile final : public Tile, private TileEditor {
 
   void interrupt_sleep() {
     due_ = 0;
-    beat_.moved();  // Inside a tick, which sets `due_` anew.
+    cycle_.moved();  // Inside a tick, which sets `due_` anew.
     wake(clock().now() + 1);
   }
 
   [[gnu::always_inline]] bool begin_bus() {
-    if (!core_bus_.begin(beat_, held_)) return false;
+    if (!core_bus_.begin(cycle_, held_)) return false;
     data_cache_.attend();
     return true;
   }
@@ -110,33 +110,33 @@ class FastTile final : public Tile, private TileEditor {
     const bool scoreboard_full = window_.issued - window_.committed == Window::kScoreboardEntries;
     const Resolution* branch = issue_.take_resolution();
     const bool mispredicted = branch != nullptr && branch->mispredicted;
-    beat_.events = (scoreboard_full ? 1U << VP_EVU_SCOREBOARD_FULL : 0) | (mispredicted ? 1U << VP_EVU_MISPREDICT : 0);
+    cycle_.events = (scoreboard_full ? 1U << VP_EVU_SCOREBOARD_FULL : 0) | (mispredicted ? 1U << VP_EVU_MISPREDICT : 0);
     if (lsu_.atomic() != nullptr) data_cache_.attend();
-    data_cache_.begin(beat_);
+    data_cache_.begin(cycle_);
 
     const Slot* oldest = &window_[window_.committed];
-    const CommitStage::Outcome commits = commit_.step(beat_);
+    const CommitStage::Outcome commits = commit_.step(cycle_);
     const bool flush = commits.restart != kNever;
     if (flush && commits.special != nullptr) begin_flush(*commits.special);
-    if (mmu_.active()) mmu_.drive_walker(beat_, data_cache_);
-    lsu_.step(beat_, {oldest, commits.store, flush});
-    data_cache_.end(beat_);
-    issue_.step(beat_, scoreboard_full, flush || mispredicted);
+    if (mmu_.active()) mmu_.drive_walker(cycle_, data_cache_);
+    lsu_.step(cycle_, {oldest, commits.store, flush});
+    data_cache_.end(cycle_);
+    issue_.step(cycle_, scoreboard_full, flush || mispredicted);
     if (flush || mispredicted) [[unlikely]] {
-      front_end_.flush(beat_, branch, flush ? commits.restart : branch->next);
+      front_end_.flush(cycle_, branch, flush ? commits.restart : branch->next);
     } else {
-      front_end_.step(beat_, branch);
+      front_end_.step(cycle_, branch);
     }
-    if (mmu_.active() && mmu_.end(beat_, data_cache_, flush)) instruction_cache_.forget_line();
-    core_bus_.end(beat_);
+    if (mmu_.active() && mmu_.end(cycle_, data_cache_, flush)) instruction_cache_.forget_line();
+    core_bus_.end(cycle_);
 
-    counts_.count_events(beat_.events);
-    if (EventPacket packet = evu_.step(beat_); packet.id != 0) {
+    counts_.count_events(cycle_.events);
+    if (EventPacket packet = evu_.step(cycle_); packet.id != 0) {
       if (tags_privilege_) packet.source = csrs_.mode().privilege;
-      events.send(packet, beat_.now);
+      events.send(packet, cycle_.now);
     }
     if (commits.special != nullptr) finish_special(*commits.special);
-    if (commits.special != nullptr && !flush) mmu_.protect_data(beat_);
+    if (commits.special != nullptr && !flush) mmu_.protect_data(cycle_);
     if (flush) flush_pipeline();
   }
 
@@ -147,7 +147,7 @@ class FastTile final : public Tile, private TileEditor {
   }
 
   void finish_special(const Slot& slot) {
-    commit_.finish(slot, beat_.now);
+    commit_.finish(slot, cycle_.now);
     instruction_cache_.forget_line();
     if (!slot.traps() && slot.instruction.op == isa::Op::kSfenceVma) {
       mmu_.flush_tlbs(slot.result, static_cast<std::uint16_t>(slot.address));
@@ -158,13 +158,13 @@ class FastTile final : public Tile, private TileEditor {
     window_.committed = window_.issued;
     registers_.flush();
     issue_.flush();
-    beat_.moved();
+    cycle_.moved();
   }
 
   void latch_inputs(const WordAccess* access) {
     csrs_.latch(interrupts_);
     if (access != nullptr) serve_evu(*access);
-    beat_.moved();
+    cycle_.moved();
   }
 
   void serve_evu(const WordAccess& access) { complete_evu(access, access_evu(access)); }
@@ -188,7 +188,7 @@ class FastTile final : public Tile, private TileEditor {
     data_cache_.overlay_surrendered(read, clock().now());
   }
 
-  CycleState beat_;
+  CycleState cycle_;
   bool started_ = false;
   /// The next cycle that must be simulated even if nothing comes in.
   Cycle due_ = kNever;

@@ -4,7 +4,7 @@
 #include "common/input_error.h"
 #include "common/text.h"
 #include "common/whole_file.h"
-#include "platform/cli/cone/figures.h"
+#include "platform/cli/cone/graphviz.h"
 #include "platform/cli/cone/subcommands.h"
 
 namespace vp::cone {

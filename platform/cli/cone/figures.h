@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 
 #include "analysis/check/observation.h"
 #include "analysis/check/options.h"
 #include "analysis/check/verdict.h"
-#include "analysis/model/draw.h"
 #include "platform/report/html/html.h"
 
 namespace vp::cone {
@@ -21,9 +19,5 @@ std::size_t count_tests(const Model& model);
 /// `observation` has the model's counters.
 html::Html constraint_charts(const Model& model, const Violation& violation, const Observation& observation,
                              const CheckOptions& options, std::size_t tests);
-
-/// An SVG file, laid out by Graphviz's dot, whose time grows much faster than the graph. Throws InputError if the
-/// drawing has more than `most_nodes`, or if dot is missing or fails.
-std::string render_svg(const Drawing& drawing, std::size_t most_nodes);
 
 }  // namespace vp::cone

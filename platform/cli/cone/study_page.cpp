@@ -13,6 +13,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/cli/cone/figures.h"
+#include "platform/cli/cone/graphviz.h"
 #include "platform/report/html/html.h"
 
 namespace vp::cone {

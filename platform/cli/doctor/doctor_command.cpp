@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "common/cache_dir.h"
 #include "common/data_dir.h"
 #include "common/digest.h"
 #include "common/input_error.h"
@@ -18,7 +19,6 @@
 #include "common/text.h"
 #include "common/whole_file.h"
 #include "platform/cli/command.h"
-#include "platform/guest/build_cache.h"
 #include "platform/guest/compiler.h"
 #include "platform/report/html/html.h"
 
@@ -169,10 +169,13 @@ std::string find_slurm() {
 }
 
 std::string try_cache() {
-  const fs::path entry = store_build("check", {.elf = "check", .messages = ""}, std::nullopt);
-  if (entry.empty()) throw std::runtime_error("nothing can be stored, so each run compiles its programs again");
-  fs::remove(entry);
-  return entry.parent_path().parent_path();
+  const fs::path folder = cache_dir("builds");
+  std::error_code ignored;  // If this fails, so does the writing.
+  fs::create_directories(folder, ignored);
+  if (folder.empty() || !put_entry(folder / "check", "check"))
+    throw std::runtime_error("nothing can be stored, so each run compiles its programs again");
+  fs::remove(folder / "check");
+  return fs::absolute(folder).parent_path();
 }
 
 std::string try_working_folder() {

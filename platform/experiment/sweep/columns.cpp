@@ -15,11 +15,13 @@ constexpr const char* kBaselineColumn = "baseline_cycles";
 constexpr const char* kVictimColumn = "bandwidth_percent";
 constexpr const char* kOthersColumn = "others_bandwidth_percent";
 
-/// The value of such a column is the largest of the numbers that match `path`, on the cores that `cores` chooses.
+/// The value of such a column is the largest, or least, of the numbers that match `path`, on the cores that `cores`
+/// chooses.
 struct StandardColumn {
   std::string name;
   std::string path;
   Cores cores = Cores::kAll;
+  bool takes_least = false;
 };
 
 /// With no path, a column is computed from several figures.
@@ -35,7 +37,8 @@ std::vector<StandardColumn> standard_columns() {
   for (const std::string name : {"budget_used", "overshoot", "worst_halt_delay", "missed_periods", "late_timers"})
     columns.push_back({name, "cores[*].regulation." + name});
   for (const FigureSpec& figure : registry().figures) {
-    if (figure.is_shown(Shown::kEverywhere)) columns.push_back({figure.path, figure.path, figure.cores});
+    if (figure.is_shown(Shown::kEverywhere))
+      columns.push_back({figure.path, figure.path, figure.cores, figure.worse == Worse::kLower});
   }
   return columns;
 }
@@ -58,7 +61,7 @@ Figure read_column(const StandardColumn& column, const Trial& trial, const std::
     const FigureSpec chosen{.path = column.path, .cores = column.cores};
     for (const auto& [path, value] : numbers) {
       if (vp::matches(column.path, path) && chosen.is_of_chosen_core(path, victim))
-        figure = std::max(figure, Figure(value));
+        figure = column.takes_least ? std::min(figure.value_or(value), value) : std::max(figure.value_or(value), value);
     }
   }
   return figure;
@@ -113,12 +116,9 @@ std::map<std::string, Figure> figures_of(const Trial& trial, const std::vector<s
   if (!trial.run->result) return figures;
   const auto numbers = numeric_results({.result = *trial.run->result, .slowdown = trial.slowdown()});
   for (auto& [name, figure] : figures) {
-    if (const auto column = standard_column(name)) {
-      figure = read_column(*column, trial, numbers);
-    } else if (numbers.contains(name)) {
-      figure = numbers.at(name);
-    }
+    if (numbers.contains(name)) figure = numbers.at(name);
   }
+  for (const StandardColumn& column : standard_columns()) figures[column.name] = read_column(column, trial, numbers);
   return figures;
 }
 

@@ -22,7 +22,7 @@ struct RunState {
   const std::deque<HaltWatch>& halts = simulation.halts;
   const RegulationWatch& regulation = *simulation.find<RegulationWatch>();
   std::deque<InterruptWatch> interrupts{};
-  CounterStores counter_stores{topology_of(plan.config.soc)};
+  CounterStores counter_stores{soc.topology()};
   PeWatch pe{counter_stores};
 
   Cycle now() const { return simulation.now(); }

@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <span>
 #include <stdexcept>
 
 #include "common/digest.h"
@@ -229,8 +230,14 @@ void load_plugin(const std::string& name, const std::string& library, const Orig
       open_library(file, fmt::format("the library {} of the plug-in '{}'", in_quotes(library), name), origin);
   Plugin& plugin = loaded_plugins().emplace(name, LoadedPlugin{{name, registry()}, file}).first->second.plugin;
   try {
+    const std::size_t earlier_figures = registry().figures.size();
     entry(plugin);
     register_declarations(plugin);
+    for (const FigureSpec& figure : std::span(registry().figures).subspan(earlier_figures)) {
+      // Results carry no other declarations, and vp compare loads no library.
+      if (figure.is_shown(Shown::kEverywhere) || (figure.label.empty() && !figure.worse)) continue;
+      throw std::runtime_error(fmt::format("its figure '{}' needs a label, and must be shown everywhere", figure.path));
+    }
     refuse_twice(registry().keys, &Key::name, "key");
     refuse_twice(registry().figures, &FigureSpec::path, "figure");
     refuse_twice(registry().workloads, &Workload::name, "workload");

@@ -65,8 +65,7 @@ class WrappedSamples {
     for (const auto& [name, count] : totals()) {
       warnings.push_back(fmt::format(
           "the counter '{0}' is partial: {1} of its latencies wrapped at 65,536 cycles, as an SPU has 16 bits for "
-          "them; "
-          "'{0}.partial' in counters.csv counts them in each row. Shorten them, or take the simulator's own "
+          "them; '{0}.partial' in counters.csv counts them in each row. Shorten them, or take the simulator's own "
           "mean_read_latency and worst_read_latency",
           name, with_commas(count)));
     }

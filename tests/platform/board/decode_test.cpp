@@ -176,6 +176,17 @@ TEST_F(PublishedLog, IsHeldToItsFootersCount) {
   EXPECT_EQ(run_in("o", "main-2")["complete"], true);
 }
 
+TEST_F(PublishedLog, LeavesOutNumbersThatTheBoardCannotPrint) {
+  Lines damaged = rows_;
+  damaged[2] = "1,3000000000,2,5,0,H,-114600";
+  damaged[3] = "2,1,0,0,1,R,99999999999";
+  EXPECT_THAT(decode(joined(damaged)).err, HasSubstr("are left out: 3-4\n"));
+}
+
+TEST_F(PublishedLog, NoiseIsNoSignatureOfAnEncoding) {
+  EXPECT_EQ(decode("\xFB\xEE\x28\n" + joined(rows_)).code, decode(joined(rows_)).code);
+}
+
 TEST_F(PublishedLog, NamesDamagedRowsAndSeparatesRuns) {
   Lines damaged = rows_;
   damaged[2] = "1,6#,2,5,0,H,-114600";

@@ -222,6 +222,7 @@ TEST_F(PluginTest, RefusesWhatIsWrongBeforeAnyRun) {
       {{"plugins.b.library=squares.c"}, "cannot be loaded"},
       {{"plugins.thrower.library=build/libprobe.so"}, "the plug-in 'thrower' failed: asked to in the entry"},
       {{"plugins.namesake.library=build/libprobe.so"}, "there is a workload 'paging' already"},
+      {{"plugins.unguarded.library=build/libprobe.so"}, "needs a label"},
       {{"plugins.two_bits.library=build/libprobe.so"}, "'both'"},
       {{"runs.slow.plugins.acc.library=copy.so"}, "has two libraries"},
   };
@@ -248,6 +249,13 @@ TEST_F(PluginTest, AFaultInARunNamesThePlugin) {
 TEST_F(PluginTest, WhatWouldPassInSilenceEndsTheRun) {
   EXPECT_THAT(run("probe", {"plugins.mute.library=build/libprobe.so"}).err, HasSubstr("declared, and not given"));
   EXPECT_THAT(run("probe", {"plugins.late.library=build/libprobe.so"}).err, HasSubstr("a cycle that has passed"));
+}
+
+TEST_F(PluginTest, AGuestMayPointACounterAtItsPort) {
+  write("selects.c", R"(#include <vp/events.h>
+int main(void) { vp_counter_setup(4, vp_sel_port(VP_PLUGIN_P_PORT) | vp_sel_event(2), VP_INFO_COUNT); })");
+  EXPECT_EQ(run("probe", {"core0.program=selects.c"}).code, 0);
+  EXPECT_EQ(results()["runs"]["main"]["warnings"], json::array());
 }
 
 TEST_F(PluginTest, TwoLibrariesKeepTheirOwnSettings) {

@@ -68,6 +68,7 @@ VP_PLUGIN(vp::Plugin& plugin) {
     return plugin.registry.add_keys({{plugin.name + ".value", vp::kAnyWord, vp::field_of(&Config::value), ""}});
   }
   if (plugin.name == "namesake") return plugin.registry.workloads.push_back({"paging", {}});
+  if (plugin.name == "unguarded") return plugin.figures.push_back({.path = "x", .worse = vp::Worse::kHigher});
   if (plugin.name == "mute") return plugin.figures.push_back({"never"});
   if (plugin.name == "late") return plugin.registry.instruments.push_back({.attach = vp::attach<Overdue>});
   if (plugin.name == "tally") {
