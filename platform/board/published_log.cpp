@@ -114,7 +114,7 @@ PublishedLog read_rows(const std::string& file, const Table& table, const std::f
       const std::optional<LoggedPoll> poll = polls->next();
       if (!poll) break;
       if (std::ranges::max(poll->row.requests) > VP_COUNTER_VALUE_MASK || std::abs(poll->row.level) > INT32_MAX)
-        throw InputError("a number is too large for the board to have printed it");
+        throw InputError("a number is too large for the board to have printed it", {});
       log.polls.push_back({poll->number, poll->row, line(), line() == table.unended_line});
     } catch (const InputError& error) {
       if (table.follows_a_footer(line())) continue;

@@ -30,12 +30,12 @@ class SeriesRecorder final : public Instrument {
   explicit SeriesRecorder(Simulation& run)
       : run_(run), regulator_(regulator_of(run.plan.config)), file_(run.folder / "series.json") {}
 
-  Cycle due() const override { return latest_.cycle + kWindowCycles; }
+  Cycle due() const override { return run_.now() - run_.now() % kWindowCycles + kWindowCycles; }
 
   // It records one window late, so that the rest of the run can join the last whole window. On its own, a rest of a
   // few cycles would show as a spike.
   void serve() override {
-    if (run_.now() < due()) return;
+    if (run_.now() < latest_.cycle + kWindowCycles) return;
     record_until(latest_);
     latest_.cycle = run_.now();
     for (unsigned core = 0; core < VP_NUM_CORES; ++core) latest_.cores[core] = run_.roi.counts(core);
