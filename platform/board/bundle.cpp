@@ -15,6 +15,7 @@
 #include "firmware/sdk/include/vp/log.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/guest/image_file.h"
+#include "platform/guest/symbols.h"
 #include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/pe_log/log_format.h"
 #include "platform/instruments/plugins/load.h"
@@ -170,12 +171,12 @@ class BundlePlanner {
     if (!bundle_.plan.firmware) return {};
     const std::string& name = config_.pe_firmware;
     if (!is_c_file(name) && !is_built_in_firmware(name)) return name + " is linked already";
-    return symbol("vp_run") ? "" : name + " does not use the runtime, so the recorder cannot run beside it";
+    return symbol(symbols::kRuntime) ? "" : name + " does not use the runtime, so the recorder cannot run beside it";
   }
 
   void choose_what_to_record() {
     const std::string obstacle = why_no_recorder();
-    const std::optional<Image::Symbol> polls = symbol("vp_regulator_log");
+    const std::optional<Image::Symbol> polls = symbol(symbols::kPollLog);
     records_polls_ = polls && polls->size == sizeof(VpRegulatorLog);
     if (records_polls_ && !obstacle.empty()) {
       records_polls_ = false;
@@ -204,8 +205,8 @@ class BundlePlanner {
     if (!bundle_.plan.firmware) return;
     constexpr std::int64_t kRecorderBytes = 1024;
     constexpr int kTapeShares = 3;
-    const std::optional<Image::Symbol> log = symbol("vp_log_ring");
-    const std::optional<Image::Symbol> readings = symbol("vp_profile_log");
+    const std::optional<Image::Symbol> log = symbol(symbols::kLogRing);
+    const std::optional<Image::Symbol> readings = symbol(symbols::kReadingLog);
     if (!log && !readings) return;
     const auto used = static_cast<std::int64_t>(size_of(*bundle_.plan.firmware, config_.soc.apmu).dspm_bytes);
     const std::int64_t free = std::max<std::int64_t>(VP_DSPM_SIZE - VP_TAPE_STACK_BYTES - kRecorderBytes - used, 0);
@@ -250,10 +251,10 @@ class BundlePlanner {
     description.strings = strings_of(firmware);
     if (profile_plan_of(bundle_.plan)) profile_plan_of(bundle_.plan)->set_milestones(firmware, 0);
 
-    if (const auto log = symbol("vp_log_ring")) {
+    if (const auto log = symbol(symbols::kLogRing)) {
       bundle_.capacities.push_back(fmt::format("The log keeps its first {} words.", with_commas(log->size / 4)));
     }
-    if (const auto readings = symbol("vp_profile_log")) {
+    if (const auto readings = symbol(symbols::kReadingLog)) {
       bundle_.capacities.push_back(fmt::format("The profiler keeps its first {} readings, two or more for each call.",
                                                with_commas(readings->size / sizeof(VpProfileReading) - 1)));
     }
@@ -322,12 +323,12 @@ class BundlePlanner {
   void set_up_request_counters() {
     const std::optional<Image>& firmware = bundle_.plan.firmware;
     const std::vector<CounterOwner> owners = firmware ? claims_of(*firmware, false) : std::vector<CounterOwner>{};
-    std::uint32_t taken = firmware && (owners.empty() || symbol("vp_queue")) ? UINT32_MAX : sampled_counters_;
+    std::uint32_t taken = firmware && (owners.empty() || symbol(symbols::kQueue)) ? UINT32_MAX : sampled_counters_;
     for (const CounterOwner& owner : owners) taken |= owner.counters;
     const auto is_regulator = [](const CounterOwner& owner) { return owner.counters == kRequestCounters; };
     const bool are_free = (taken & kRequestCounters) == 0;
     bundle_.description.counts_requests =
-        are_free || (symbol("vp_regulator_log") && std::ranges::any_of(owners, is_regulator));
+        are_free || (symbol(symbols::kPollLog) && std::ranges::any_of(owners, is_regulator));
     if (!bundle_.description.counts_requests) {
       notices_.emplace_back("the results will lack the cores' requests and bandwidth: counters 4 to 19 are not free");
     }

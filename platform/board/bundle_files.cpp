@@ -9,6 +9,7 @@
 #include "firmware/pe/profiler.h"
 #include "firmware/sdk/include/vp/log.h"
 #include "platform/board/bundle.h"
+#include "platform/guest/symbols.h"
 #include "platform/sim/build_programs.h"
 
 namespace vp::board {
@@ -54,7 +55,7 @@ std::string raw_bytes(const Image& image, Address base, Address limit) {
 std::vector<Block> blocks_of(const Image& firmware) {
   static_assert(sizeof(VpLogCounts) == sizeof(VpProfileStatus));
   std::map<Address, Address> holes;
-  for (const char* name : {"vp_log_ring", "vp_profile_log"}) {
+  for (const char* name : {symbols::kLogRing, symbols::kReadingLog}) {
     if (const auto log = firmware.find(name)) holes[log->address + sizeof(VpLogCounts)] = log->address + log->size;
   }
   std::vector<Block> blocks;
@@ -87,11 +88,11 @@ std::string firmware_fields(const Image& firmware) {
   std::string text = "    .has_firmware = true,\n";
   const auto add = [&text](const char* name, Address value) { text += fmt::format("    .{} = {:#x},\n", name, value); };
   if (const auto recorder = firmware.find("vp_recorder")) add("recorder", recorder->address);
-  if (const auto log = firmware.find("vp_log_ring")) {
+  if (const auto log = firmware.find(symbols::kLogRing)) {
     add("log", log->address);
     add("log_words", (log->size - sizeof(VpLogCounts)) / 4);
   }
-  if (const auto log = firmware.find("vp_profile_log")) {
+  if (const auto log = firmware.find(symbols::kReadingLog)) {
     add("profile_log", log->address);
     add("profile_readings", log->size / sizeof(VpProfileReading) - 1);
     add("profile_reading_words", sizeof(VpProfileReading) / 4);
@@ -114,7 +115,7 @@ std::string bundle_source(const Bundle& bundle) {
   text += "static const struct VpBlock metrics[] = {\n";
   for (const auto& [name, words] : bundle.description.metrics) {
     if (words == 0) continue;
-    text += fmt::format("    {{{:#x}, {}, 0}},\n", plan.firmware->find("vp_metric_" + name)->address, words);
+    text += fmt::format("    {{{:#x}, {}, 0}},\n", plan.firmware->find(symbols::kMetric + name)->address, words);
   }
   text += "    {0, 0, 0},\n};\n\n";
 
@@ -127,7 +128,7 @@ std::string bundle_source(const Bundle& bundle) {
       text += fmt::format("    {{{:#x}}},\n", fmt::join(pass, ", "));
     text += "};\n\n";
     fields += fmt::format("    .profile_milestones = {:#x},\n    .milestones = milestones,\n",
-                          plan.firmware->find("vp_profile_milestones")->address);
+                          plan.firmware->find(symbols::kMilestones)->address);
   }
 
   std::array<std::uint32_t, VP_NUM_CORES> forbidden{};

@@ -7,6 +7,7 @@
 #include "common/data_dir.h"
 #include "models/bus/check.h"
 #include "platform/guest/inputs.h"
+#include "platform/guest/symbols.h"
 #include "platform/sim/registry.h"
 
 namespace vp {
@@ -46,7 +47,7 @@ Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
   job.flags.push_back(fmt::format("-Wl,--defsym=VP_INPUT_BYTES={}", inputs.room()));
   job.flags.insert(job.flags.end(), core.flags.begin(), core.flags.end());
   Image image = compiler.build(job);
-  if (const auto place = image.find("vp_inputs"))
+  if (const auto place = image.find(symbols::kInputs))
     check(image.set_bytes(place->address, inputs.bytes_at(place->address)), "no room for the inputs");
   return image;
 }

@@ -13,6 +13,7 @@
 #include "models/monitor/errata.h"
 #include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
+#include "platform/guest/symbols.h"
 #include "platform/sim/registry.h"
 
 namespace vp {
@@ -102,7 +103,7 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
   }
 
   Image firmware = prebuilt ? read_elf(first, job.name, Processor::kPe) : compiler.build(job);
-  if (!firmware.named("vp_component_").empty() && !firmware.find("vp_run")) {
+  if (!firmware.named(symbols::kComponent).empty() && !firmware.find(symbols::kRuntime)) {
     refuse_to_share(job.name, "its main() never calls vp_run()");
   }
   check_pe_image(firmware, apmu);
@@ -111,17 +112,17 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
 
 std::vector<CounterOwner> claims_of(const Image& firmware, bool with_halt_channels) {
   std::vector<CounterOwner> owners;
-  if (const auto owned = firmware.find("vp_owned_counters")) {
+  if (const auto owned = firmware.find(symbols::kOwnedCounters)) {
     owners.push_back({"the firmware " + firmware.name, static_cast<std::uint32_t>(owned->address)});
   }
-  for (const auto& [name, symbol] : firmware.named("vp_component_")) {
+  for (const auto& [name, symbol] : firmware.named(symbols::kComponent)) {
     VpClaims claims{};
     const std::vector<std::uint8_t> bytes = firmware.bytes_at(symbol.address, sizeof claims);
     std::memcpy(&claims, bytes.data(), sizeof claims);
     owners.push_back({"the component " + name, claims.counters, claims.evu_slots});
   }
   if (owners.empty()) return owners;
-  if (firmware.find("vp_run")) owners.push_back({"the runtime", 1U << VP_RUNTIME_COUNTER});
+  if (firmware.find(symbols::kRuntime)) owners.push_back({"the runtime", 1U << VP_RUNTIME_COUNTER});
   if (with_halt_channels) owners.push_back(halt_channels());
   for (auto owner = owners.begin(); owner != owners.end(); ++owner) {
     std::for_each(owner + 1, owners.end(), [&](const CounterOwner& later) { check_disjoint(*owner, later); });
@@ -131,7 +132,7 @@ std::vector<CounterOwner> claims_of(const Image& firmware, bool with_halt_channe
 
 FirmwareSize size_of(const Image& firmware, const ApmuConfig& apmu) {
   FirmwareSize size;
-  const std::optional<Image::Symbol> stack = firmware.find("__stack_limit");
+  const std::optional<Image::Symbol> stack = firmware.find(symbols::kStackLimit);
   for (const Image::Segment& segment : firmware.segments) {
     if (segment.address < apmu.dspm_base()) {
       size.ispm_bytes = std::max(size.ispm_bytes, segment.end() - VP_ISPM_BASE);
@@ -144,14 +145,14 @@ FirmwareSize size_of(const Image& firmware, const ApmuConfig& apmu) {
 
 std::vector<Image> connect_to_queue(Compiler& compiler, Image& program, const fs::path& folder, const Image* firmware,
                                     const std::vector<std::string>& pe_flags) {
-  if (const auto queue = firmware != nullptr ? firmware->find("vp_queue") : std::nullopt) {
-    program.set_words("vp_queue_address", std::array{static_cast<std::uint32_t>(queue->address)});
+  if (const auto queue = firmware != nullptr ? firmware->find(symbols::kQueue) : std::nullopt) {
+    program.set_words(symbols::kQueueAddress, std::array{static_cast<std::uint32_t>(queue->address)});
   }
   // Relaxation and tables would tie the code to an address.
   std::vector<std::string> flags = pe_flags;
   flags.insert(flags.end(), {"-mcmodel=medany", "-mno-relax", "-fno-jump-tables", "-fno-tree-switch-conversion"});
   std::vector<Image> components;
-  for (const auto& [name, array] : program.named("vp_loadable_")) {
+  for (const auto& [name, array] : program.named(symbols::kLoadable)) {
     const fs::path source = folder / (name + ".c");
     const Image& component = components.emplace_back(compiler.build(
         {.name = source, .processor = Processor::kPe, .sources = {source}, .flags = flags, .loadable = true}));
@@ -176,13 +177,13 @@ void load_firmware(Apmu& apmu, const Image& firmware) {
 }
 
 void set_parameters(Image& image, const RunConfig& config) {
-  for (const auto& [name, symbol] : image.named("vp_param_")) {
+  for (const auto& [name, symbol] : image.named(symbols::kParameter)) {
     const auto given = config.parameters.find(name);
     if (given == config.parameters.end()) continue;
     const std::size_t count = symbol.size / sizeof(std::uint32_t);
     std::vector<std::uint32_t> words = given->second;
     if (words.size() == 1) words.assign(count, words.front());
-    if (!image.set_words("vp_param_" + name, words)) {
+    if (!image.set_words(symbols::kParameter + name, words)) {
       throw InputError(
           fmt::format("params.{} has {} values, and {} declares {}", name, words.size(), image.name, count),
           {.hint = "give that many, or one for all"});

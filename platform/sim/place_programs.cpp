@@ -7,6 +7,7 @@
 #include "common/input_error.h"
 #include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
+#include "platform/guest/symbols.h"
 #include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
 
@@ -78,9 +79,9 @@ class Placer {
     std::ranges::move(connect_to_queue(compiler_, image, std::filesystem::path(core.program).parent_path(),
                                        plan_.firmware ? &*plan_.firmware : nullptr, config_.pe_flags),
                       std::back_inserter(plan_.loadables));
-    if (const auto tohost = image.find("tohost"); tohost && !core.runs_in_background())
+    if (const auto tohost = image.find(symbols::kToHost); tohost && !core.runs_in_background())
       std::ranges::copy(image.physical_addresses(tohost->address), std::back_inserter(plan_.tohost_addresses));
-    if (const auto measure = image.find("vp_measure"); measure && core.begin_symbol.empty())
+    if (const auto measure = image.find(symbols::kMeasure); measure && core.begin_symbol.empty())
       std::ranges::copy(image.physical_addresses(measure->address), std::back_inserter(plan_.measure_addresses));
     plan_.images.push_back(std::move(image));
     return plan_.images.size() - 1;

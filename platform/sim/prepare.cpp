@@ -3,6 +3,7 @@
 #include "common/digest.h"
 #include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
+#include "platform/guest/symbols.h"
 #include "platform/sim/firmware.h"
 #include "platform/sim/place_programs.h"
 #include "platform/sim/registry.h"
@@ -14,13 +15,13 @@ namespace {
 void add_firmware(Compiler& compiler, RunPlan& plan, PreparedRun& run) {
   const Image& firmware = plan.firmware.emplace(build_firmware(compiler, plan.config));
   plan.counter_owners = claims_of(firmware, plan.config.bare_harts == 0);
-  if (firmware.find("vp_run") && firmware.named("vp_component_").empty())
+  if (firmware.find(symbols::kRuntime) && firmware.named(symbols::kComponent).empty())
     run.notices.push_back(firmware.name + " does nothing: it has no VP_COMPONENT for the runtime to call");
 }
 
 void add_parameters(Image& image, const RunConfig& config, PreparedRun& run) {
   set_parameters(image, config);
-  for (const auto& [name, symbol] : image.named("vp_param_")) run.parameters.push_back(name);
+  for (const auto& [name, symbol] : image.named(symbols::kParameter)) run.parameters.push_back(name);
 }
 
 PreparedRun prepare_run(Compiler& compiler, const RunConfig& config) {

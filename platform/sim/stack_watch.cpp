@@ -1,13 +1,14 @@
 #include "platform/sim/stack_watch.h"
 
 #include "models/isa/instruction.h"
+#include "platform/guest/symbols.h"
 
 namespace vp {
 
 StackWatch::StackWatch(const RunPlan& plan, unsigned hart) {
   if (!plan.starts[hart] || plan.programs[hart] >= plan.images.size()) return;
   const Image& program = plan.images[plan.programs[hart]];
-  const auto top = program.find("__stack_top");
+  const auto top = program.find(symbols::kStackTop);
   const auto stride = program.find("__stack_stride");
   const auto size = program.find("__stack_bytes");
   if (!program.find("__harts") || !top || !stride || !size) return;

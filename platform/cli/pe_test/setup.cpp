@@ -6,6 +6,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/cli/pe_test/steps.h"
+#include "platform/guest/symbols.h"
 #include "platform/instruments/pe_log/log_format.h"
 #include "platform/instruments/plugins/load.h"
 #include "platform/instruments/profile/profile_config.h"
@@ -68,7 +69,7 @@ Experiment resolve_options(const Options& options, bool has_rtl) {
 // A scenario's own parameters may be meant for its cores, or for other firmware.
 void check_declared(const std::vector<Setting>& parameters, const Image& firmware) {
   std::vector<std::string> declared;
-  for (const auto& [name, symbol] : firmware.named("vp_param_"))
+  for (const auto& [name, symbol] : firmware.named(symbols::kParameter))
     declared.push_back(std::string(kParameterPrefix) + name);
   for (const Setting& setting : parameters) {
     const std::string& key = setting.key->name;

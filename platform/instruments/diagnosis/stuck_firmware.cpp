@@ -7,6 +7,7 @@
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/queue.h"
 #include "platform/counters/counter_text.h"
+#include "platform/guest/symbols.h"
 #include "platform/instruments/diagnosis/diagnosis.h"
 
 namespace vp {
@@ -38,7 +39,7 @@ std::optional<std::string> why_never_sent(const RunState& run, const PacketKind&
 std::optional<std::string> why_never_set(const RunState& run, unsigned counter, std::uint32_t bit) {
   const bool reloads = (run.soc.peek32(VP_APMU_PERIOD) | run.soc.peek32(VP_APMU_PERIOD + 4)) != 0;
   const std::uint32_t reloaded = run.counter_register(counter, VP_COUNTER_BUDGET) | VP_COUNTER_PENDING;
-  const bool is_doorbell = counter == VP_QUEUE_COUNTER && run.plan.firmware && run.plan.firmware->find("vp_queue");
+  const bool is_doorbell = counter == VP_QUEUE_COUNTER && run.plan.firmware && run.plan.firmware->find(symbols::kQueue);
   if ((reloads && (reloaded & bit) != 0) || is_doorbell || (run.counter_stores.bits_from_cores(counter) & bit) != 0) {
     return std::nullopt;
   }
@@ -70,7 +71,7 @@ std::optional<std::string> endless_wait(const RunState& run) {
   if (pe.wait != PeWait::kPending && pe.wait != PeWait::kOverflow) return std::nullopt;
   const std::string start = fmt::format("the PE waits on the mask {:#x}, which no counter can set", pe.wait_mask);
   if (pe.wait_mask == 0) {
-    const bool in_runtime = run.code_on_pe(pe.pc).starts_with("vp_idle");
+    const bool in_runtime = run.code_on_pe(pe.pc).starts_with(symbols::kIdle);
     return start + (in_runtime ? ": no component has a mask or an armed timer, and a timer fires only once" : "");
   }
   std::vector<std::string> reasons;

@@ -6,6 +6,7 @@
 
 #include "firmware/sdk/include/vp/log.h"
 #include "models/bus/ports.h"
+#include "platform/guest/symbols.h"
 #include "platform/guest/trap_text.h"
 #include "platform/sim/firmware.h"
 #include "platform/sim/pe_place.h"
@@ -26,10 +27,10 @@ FirmwareWatch::FirmwareWatch(Apmu& apmu, const ApmuConfig& config, const Image& 
       log_(firmware, folder, [this](Address address) { return read_string(address); }) {
   const FirmwareSize size = size_of(firmware, config);
   result_ = {.ispm_bytes = size.ispm_bytes, .dspm_bytes = size.dspm_bytes};
-  if (firmware.find("vp_pe_start") && firmware.find("__stack_limit") && firmware.find("__stack_top")) {
-    start_up_ = *firmware.find("vp_pe_start");
-    stack_top_ = firmware.find("__stack_top")->address;
-    stack_limit_ = firmware.find("__stack_limit")->address;
+  if (firmware.find(symbols::kPeStart) && firmware.find(symbols::kStackLimit) && firmware.find(symbols::kStackTop)) {
+    start_up_ = *firmware.find(symbols::kPeStart);
+    stack_top_ = firmware.find(symbols::kStackTop)->address;
+    stack_limit_ = firmware.find(symbols::kStackLimit)->address;
     apmu.add_observer(*this);
   }
 }
@@ -82,7 +83,7 @@ std::string FirmwareWatch::read_string(Address address) {
 }
 
 std::string FirmwareWatch::drain() {
-  const std::optional<Image::Symbol> ring = firmware_.find("vp_log_ring");
+  const std::optional<Image::Symbol> ring = firmware_.find(symbols::kLogRing);
   if (!ring || ring->size <= sizeof(VpLogCounts)) return {};
   const auto capacity = static_cast<std::uint32_t>((ring->size - sizeof(VpLogCounts)) / kWordBytes);
   const std::uint32_t end = peek(ring->address + offsetof(VpLogCounts, words));
@@ -113,7 +114,7 @@ std::string FirmwareWatch::drain() {
 
 Json FirmwareWatch::metrics() {
   Json metrics = Json::object();
-  for (const auto& [name, symbol] : firmware_.named("vp_metric_")) {
+  for (const auto& [name, symbol] : firmware_.named(symbols::kMetric)) {
     std::vector<std::uint32_t> words;
     for (Address offset = 0; offset < symbol.size; offset += kWordBytes) words.push_back(peek(symbol.address + offset));
     metrics[name] = metric_json(words);

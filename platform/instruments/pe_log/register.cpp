@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "platform/guest/symbols.h"
 #include "platform/instruments/pe_log/firmware_watch.h"
 #include "platform/sim/firmware.h"
 #include "platform/sim/registry.h"
@@ -59,7 +60,7 @@ FigureSpec firmware_size(const std::string& name, const char* about, const char*
 
 std::map<std::string, std::size_t> metric_sizes(const Image& firmware) {
   std::map<std::string, std::size_t> sizes;
-  for (const auto& [name, symbol] : firmware.named("vp_metric_")) sizes[name] = symbol.size / sizeof(std::uint32_t);
+  for (const auto& [name, symbol] : firmware.named(symbols::kMetric)) sizes[name] = symbol.size / sizeof(std::uint32_t);
   return sizes;
 }
 

@@ -7,6 +7,7 @@
 #include "common/input_error.h"
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/check.h"
+#include "platform/guest/symbols.h"
 
 namespace vp {
 namespace {
@@ -55,7 +56,7 @@ void ProfilePlan::allot_milestones() {
 void ProfilePlan::set_milestones(Image& firmware, unsigned pass) const {
   std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> words{};
   std::ranges::copy(passes.at(pass), words.begin());
-  check(firmware.set_words("vp_profile_milestones", words), "the firmware has no profiler");
+  check(firmware.set_words(symbols::kMilestones, words), "the firmware has no profiler");
 }
 
 ProfilePlan plan_profile(const Image& program, const ProfileConfig& config, unsigned core) {

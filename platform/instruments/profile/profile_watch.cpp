@@ -6,6 +6,7 @@
 
 #include "firmware/pe/profiler.h"
 #include "platform/counters/counter_spec.h"
+#include "platform/guest/symbols.h"
 #include "platform/instruments/profile/merge_passes.h"
 #include "platform/instruments/profile/probes.h"
 #include "platform/instruments/profile/profile_passes.h"
@@ -34,7 +35,7 @@ class ProfileWatch final : public Instrument {
     }
 
     const unsigned pass = pass_.index;
-    log_ = run.plan.firmware->find("vp_profile_log");
+    log_ = run.plan.firmware->find(symbols::kReadingLog);
     std::filesystem::create_directories(spool_);
     readings_.emplace(spool_, pass, soc_.apmu.ratio());
     for (std::size_t index = 0; index < plan_.functions.size(); ++index) {

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "common/input_error.h"
+#include "platform/guest/symbols.h"
 #include "platform/instruments/regulation/tokens.h"
 
 namespace vp {
@@ -70,7 +71,7 @@ std::vector<RegulatorSetting> regulator_settings(const RunConfig& config, std::u
 }  // namespace
 
 std::vector<std::uint32_t> parameter_of(const Image& firmware, const std::string& name) {
-  const std::optional<Image::Symbol> symbol = firmware.find("vp_param_" + name);
+  const std::optional<Image::Symbol> symbol = firmware.find(symbols::kParameter + name);
   std::vector<std::uint32_t> words(symbol ? symbol->size / sizeof(std::uint32_t) : 0);
   const std::size_t bytes = std::span(words).size_bytes();
   if (bytes != 0) std::memcpy(words.data(), firmware.bytes_at(symbol->address, bytes).data(), bytes);
@@ -92,7 +93,7 @@ RegulatorParameters set_regulator_parameters(Image& firmware, const RunConfig& c
   const bool is_users = !has_built_in_regulator(config);
   const auto set = [&](const RegulatorSetting& setting) {
     const std::vector<std::uint32_t> declared = parameter_of(firmware, setting.parameter);
-    if (!firmware.set_words("vp_param_" + setting.parameter, setting.words)) return false;
+    if (!firmware.set_words(symbols::kParameter + setting.parameter, setting.words)) return false;
     if (is_users && !config.parameters.contains(setting.parameter)) {
       outcome.notices.push_back(fmt::format("{0} declares {1} = {2}, but gets {3}: {4}; set that, or params.{1}",
                                             firmware.name, setting.parameter, fmt::join(declared, " "), setting.keys,

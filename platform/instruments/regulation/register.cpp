@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "platform/guest/symbols.h"
 #include "platform/instruments/regulation/regulation.h"
 #include "platform/sim/registry.h"
 
@@ -103,7 +104,7 @@ void hand_over_settings(RunPlan& plan, PreparedRun& run) {
   Image& firmware = *plan.firmware;
   const RunConfig& config = plan.config;
   if (config.bare_harts != 0 && config.has_firmware() &&
-      (firmware.find("vp_halted_cores") || firmware.find("vp_regulator_log"))) {
+      (firmware.find(symbols::kHaltedCores) || firmware.find(symbols::kPollLog))) {
     run.notices.push_back(
         fmt::format("{} cannot halt a program that has no halt handler of its own; a scenario's stub supplies one, as "
                     "in --scenario memreg_25pct --set core0.program=FILE",

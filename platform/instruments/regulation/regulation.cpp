@@ -8,6 +8,7 @@
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/counters/counter_spec.h"
+#include "platform/guest/symbols.h"
 #include "platform/instruments/regulation/tokens.h"
 
 namespace vp {
@@ -36,10 +37,10 @@ RegulatorConfig settings_of(const Image& firmware, const RunConfig& config) {
 RegulationWatch::RegulationWatch(Simulation& run)
     : run_(run),
       settings_(settings_of(firmware_, config_)),
-      timers_(firmware_.find("vp_idle"), declared_period(firmware_)) {
-  const auto ring = firmware_.find("vp_regulator_log");
+      timers_(firmware_.find(symbols::kIdle), declared_period(firmware_)) {
+  const auto ring = firmware_.find(symbols::kPollLog);
   if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc_, ring->address, run.folder / kRegulatorFile);
-  if (const auto idle = firmware_.find("vp_idle")) soc_.apmu.add_observer(loop_.emplace(*idle));
+  if (const auto idle = firmware_.find(symbols::kIdle)) soc_.apmu.add_observer(loop_.emplace(*idle));
   soc_.apmu.add_observer(timers_);
 }
 
@@ -85,7 +86,7 @@ void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) con
           core, commits));
     }
     const unsigned channel = VP_HALT_CHANNEL0 + core;
-    if (firmware_.find("vp_halted_cores") && soc_.peek32(counter_address(channel, VP_COUNTER_EVENT_SEL)) != 0) {
+    if (firmware_.find(symbols::kHaltedCores) && soc_.peek32(counter_address(channel, VP_COUNTER_EVENT_SEL)) != 0) {
       warnings.push_back(
           fmt::format("the firmware counts events on counter {}, which is the channel that halts core {}; use another",
                       channel, core));
@@ -95,7 +96,7 @@ void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) con
 
 bool RegulationWatch::regulates() const {
   // Firmware that can halt is a regulator also in a run that gives it no cause to.
-  if (log_ || (can_halt_ && firmware_.find("vp_halted_cores"))) return true;
+  if (log_ || (can_halt_ && firmware_.find(symbols::kHaltedCores))) return true;
   return std::ranges::any_of(halts_, [](const HaltWatch& core) { return core.halts() != 0; });
 }
 

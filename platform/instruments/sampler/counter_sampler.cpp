@@ -11,6 +11,7 @@
 #include "common/input_error.h"
 #include "common/output_file.h"
 #include "platform/counters/allotment.h"
+#include "platform/guest/symbols.h"
 #include "platform/instruments/sampler/sample_config.h"
 #include "platform/instruments/sampler/wrapped_samples.h"
 #include "platform/sim/registry.h"
@@ -217,7 +218,7 @@ void plan_sampling(RunPlan& plan, PreparedRun& run) {
   check_sources(sampled_counters(config), config.soc.apmu);
   std::vector<CounterOwner> owners = plan.counter_owners;
   // A queue hands out whatever counters nobody has claimed.
-  const bool claims_unknown = plan.firmware && (owners.empty() || plan.firmware->find("vp_queue"));
+  const bool claims_unknown = plan.firmware && (owners.empty() || plan.firmware->find(symbols::kQueue));
   if (sample.optional && claims_unknown) return skip(plan.firmware->name + " may use any counter");
   if (plan.firmware && owners.empty() && config.bare_harts == 0) owners.push_back(halt_channels());
   auto& sampled = plan.part<Allotment>();

@@ -5,6 +5,7 @@
 
 #include "models/core/tile.h"
 #include "models/isa/encoding.h"
+#include "platform/guest/symbols.h"
 #include "platform/instruments/timeline/call_stack.h"
 #include "platform/sim/run_plan.h"
 
@@ -98,8 +99,8 @@ class PeTracks {
   }
 
   static bool calls_handlers(const Routine* routine) {
-    return routine != nullptr &&
-           (routine->name == "vp_run" || routine->name == "vp_add_component" || routine->name == "vp_remove_component");
+    return routine != nullptr && (routine->name == symbols::kRuntime || routine->name == "vp_add_component" ||
+                                  routine->name == "vp_remove_component");
   }
 
   // A loop within one routine draws nothing, unless it begins with a wait: the missed turns would look like its length.
