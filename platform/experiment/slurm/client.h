@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -31,7 +32,7 @@ class Client {
     /// Empty for the local one. Each cluster numbers its own jobs.
     std::string cluster{};
     std::string id{};
-    auto operator<=>(const Array&) const = default;
+    bool operator<(const Array& other) const { return std::tie(cluster, id) < std::tie(other.cluster, other.id); }
   };
   struct Submission {
     /// By sbatch's exit code. It may still have given no id.
