@@ -64,6 +64,7 @@ struct Table {
 Table copy_table(const std::string& file, const std::filesystem::path& copy) {
   Table table;
   OutputFile out(copy);
+  out.write("\xEF\xBB\xBF");  // So that no noise passes for the signature of another encoding.
   read_terminal_text(file, [&](const TerminalLine& line) {
     const std::string words = plain_word(line.text);
     const auto has = [&words](const char* column) { return words.find(column) != std::string::npos; };

@@ -226,13 +226,15 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
     if (name.starts_with(kParameterPrefix)) experiment.parameters.push_back(*setting);
   }
   const Topology topology = topology_of(run.config);
+  auto& sample = run.config.part<SampleConfig>();
   for (const CounterWords& words : scenario.counters) {
     const auto is_absent = [&](const char* field) {
-      return words.fields.contains(field) && is_part_of_absent_plugin(words.fields.at(field).text, run.config);
+      return words.fields.contains(field) &&
+             is_part_of_absent_plugin(lower_case(words.fields.at(field).text), run.config);
     };
-    if (!is_absent("port") && !is_absent("source"))
-      run.config.part<SampleConfig>().counters.push_back(counter_from(words, topology));
+    if (!is_absent("port") && !is_absent("source")) sample.counters.push_back(counter_from(words, topology));
   }
+  if (sample.counters.empty() && !scenario.counters.empty()) sample.cycles = 0;  // Rather than the default counters.
   if (let_twin_stand_in(run.config.soc.llc)) {
     experiment.notices.emplace_back("the LLC's RTL has only the default llc.* settings, so its C++ twin is simulated");
   }

@@ -185,6 +185,7 @@ TEST_F(PublishedLog, LeavesOutNumbersThatTheBoardCannotPrint) {
 
 TEST_F(PublishedLog, NoiseIsNoSignatureOfAnEncoding) {
   EXPECT_EQ(decode("\xFB\xEE\x28\n" + joined(rows_)).code, decode(joined(rows_)).code);
+  EXPECT_THAT(decode("\xFB\xEE\x28" + joined(rows_)).err, Not(HasSubstr("BOCU")));
 }
 
 TEST_F(PublishedLog, NamesDamagedRowsAndSeparatesRuns) {

@@ -27,7 +27,7 @@ constexpr const char* kProbe = R"(format = 1
 core0.program = "greeting"
 sample.cycles = 1000
 [counters]
-even = { port = "p", event = "even" }
+even = { port = "P", event = "even" }
 third = { port = "p", event = "third", source = 2 }
 odd_cycles = { port = "p", event = "odd", operation = "add" }
 [plugins.p]
@@ -265,6 +265,26 @@ TEST_F(PluginTest, TwoLibrariesKeepTheirOwnSettings) {
   ASSERT_EQ(exited.code, 0) << exited.err;
   EXPECT_EQ(results()["config"]["part1.value"], 3);
   EXPECT_EQ(results()["config"]["part2.value"], 500);
+}
+
+TEST_F(PluginTest, ASweepShowsTheWorstOfSeveralFigures) {
+  write("sweep.toml", R"(format = 1
+fidelity = "fast"
+core0.program = "greeting.c"
+plugins.lanes.library = "build/libprobe.so"
+baseline = false
+[[axis]]
+key = "dram.read_cycles"
+values = [20]
+)");
+  ASSERT_EQ(vp({"sweep", "sweep.toml", "--out", "out", "--cache", "cache"}).code, 0);
+  EXPECT_EQ(results()["sweep"]["rows"][0]["figures"]["plugins.lanes.rates[*]"], 3);
+}
+
+TEST_F(PluginTest, ARunWithoutItSamplesNothingElseInItsPlace) {
+  std::ofstream("probe.toml", std::ios::app) << "[runs.with]\n[runs.without]\nplugins.p.library = ''\n";
+  ASSERT_EQ(run("probe").code, 0);
+  EXPECT_FALSE(fs::exists("out/without/counters.csv"));
 }
 
 TEST_F(PluginTest, ARunWithoutItHasNoneOfItsCounters) {

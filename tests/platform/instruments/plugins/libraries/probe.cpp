@@ -69,6 +69,14 @@ VP_PLUGIN(vp::Plugin& plugin) {
   }
   if (plugin.name == "namesake") return plugin.registry.workloads.push_back({"paging", {}});
   if (plugin.name == "unguarded") return plugin.figures.push_back({.path = "x", .worse = vp::Worse::kHigher});
+  if (plugin.name == "lanes") {
+    plugin.figures = {{.path = "rates[*]", .label = "Rate", .worse = vp::Worse::kLower}};
+    plugin.build = [](vp::PluginSite& site) {
+      site.add_figure("rates[0]", [] { return 7; });
+      site.add_figure("rates[1]", [] { return 3; });
+    };
+    return;
+  }
   if (plugin.name == "mute") return plugin.figures.push_back({"never"});
   if (plugin.name == "late") return plugin.registry.instruments.push_back({.attach = vp::attach<Overdue>});
   if (plugin.name == "tally") {
