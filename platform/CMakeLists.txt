@@ -11,6 +11,7 @@ set(features
   instruments/plugins  # First, so that the others find their blocks.
   instruments/regulation
   instruments/profile
+  instruments/hotspots
   instruments/sampler
   instruments/pe_log
   instruments/diagnosis

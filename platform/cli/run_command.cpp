@@ -42,6 +42,7 @@ struct RunOptions {
   std::optional<std::string> out;
   std::size_t jobs = available_cores();
   bool both_fidelities = false;
+  bool hotspots = false;
   bool no_cache = false;
   bool quiet = false;
   bool version = false;
@@ -62,6 +63,7 @@ void declare_run_options(CommandLine& line, RunOptions& options) {
   line.option("--max-cycles", "N", overrides.max_cycles, "Stop each run at this cycle; 0 for no limit");
   line.option("--sample", "CYCLES", overrides.sample_cycles, "Write counters.csv, with one row per CYCLES");
   line.option("--profile", "F1,F2", overrides.profile, "Attribute cycles, misses and latency to these functions");
+  line.flag("--hotspots", options.hotspots, "Find where the time went: every function, and a flame graph");
   line.option("--jobs", "N", read_integer(options.jobs, 1, kMostJobs), "Runs at once (default: the cores available)");
   line.option("--fidelity", "rtl|fast|both", read_fidelity(overrides, options.both_fidelities),
               "The RTL (default), its C++ twins, or the two compared");
@@ -132,6 +134,7 @@ ExitCode run_command(const Arguments& arguments, const Context& context) {
   RunOptions options;
   declare_run_options(line, options);
   if (!line.parse(arguments, context.out)) return ExitCode::kOk;
+  if (options.hotspots) options.overrides.assignments.emplace_back("hotspots.enabled=true");
   if (options.version) {
     context.out << fmt::format("vp {}\n", version());
     return ExitCode::kOk;

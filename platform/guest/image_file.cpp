@@ -17,6 +17,7 @@
 #include "common/text.h"
 #include "firmware/sdk/include/vp/regs.h"
 #include "platform/guest/compiler.h"
+#include "platform/guest/function_names.h"
 #include "platform/guest/placement.h"
 
 namespace vp {
@@ -178,15 +179,22 @@ class ElfReader {
     require_bytes(table.sh_offset, table.sh_size, "its symbol table");
     Elf_Data* data = elf_getdata(elf_getscn(elf_.get(), index + 1), nullptr);
     std::vector<std::pair<const char*, GElf_Sym>> labels;
+    std::vector<FunctionSymbol> functions;
+    std::string source;
     GElf_Sym symbol;
     for (int entry = 1; data != nullptr && gelf_getsym(data, entry, &symbol) != nullptr; ++entry) {
       const char* name = elf_strptr(elf_.get(), table.sh_link, symbol.st_name);
       const unsigned type = GELF_ST_TYPE(symbol.st_info);
+      if (name != nullptr && type == STT_FILE) source = name;  // Its local symbols follow it.
       // Names with a dollar are the assembler's marks of code and data.
       if (name == nullptr || *name == '\0' || *name == '$' || symbol.st_shndx == SHN_UNDEF || type > STT_FUNC) continue;
       image_.symbols[name] = {symbol.st_value, symbol.st_size};  // Globals come last, and win.
       if (symbol.st_shndx > sections_.size() || type == STT_OBJECT) continue;
       labels.emplace_back(name, symbol);
+      if (type == STT_FUNC) {
+        functions.push_back(
+            {name, {symbol.st_value, symbol.st_size}, GELF_ST_BIND(symbol.st_info) == STB_LOCAL, source});
+      }
       // Nothing here heeds the execute flag, so code that lacks it runs all the same.
       if (type == STT_FUNC || symbol.st_value == header_.e_entry)
         sections_[symbol.st_shndx - 1].sh_flags |= SHF_EXECINSTR;
@@ -194,6 +202,7 @@ class ElfReader {
     for (const auto& [name, label] : labels) {
       if (is_code(sections_[label.st_shndx - 1])) image_.code_labels[label.st_value] = name;
     }
+    name_functions(image_, functions);
   }
 
   Processor processor_;

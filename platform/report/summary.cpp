@@ -229,6 +229,11 @@ std::string summary(const Report& report) {
            '\n' + fidelity_lines(report) +
            render_tables({runs_table(report), cores_table(report), regulators_table(report)});
   }
+  if (std::ranges::any_of(report.runs,
+                          [](const RunReport& run) { return run.result.stats.tree.contains("hotspots"); })) {
+    constexpr std::size_t kHotspotRows = 8;
+    text += render_tables(hotspots_tables(Field::parse(results_json(report), "results.json"), kHotspotRows));
+  }
   text += render_tables(functions_tables(report)) + render_tables({metrics_table(report), figures_table(report)});
   if (!is_program) text += render_tables(latency_tables(report)) + render_tables(judgement_tables(report));
   text += render_tables({changes_table(report)});

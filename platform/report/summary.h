@@ -28,6 +28,10 @@ Table regulators_table(const Report& report);
 /// The profiled functions: their figures, the error of those, and what changed from the baseline.
 std::vector<Table> functions_tables(const Report& report);
 
+/// From results.json, with at most `rows` functions for each run: those of the measured core with the most cycles, and
+/// those that gained most over the baseline.
+std::vector<Table> hotspots_tables(const Field& results, std::size_t rows);
+
 /// For the runs that a breakdown names: the parts of the victim's read latency, and of its delay.
 std::vector<Table> latency_tables(const Report& report);
 

@@ -12,6 +12,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "models/isa/instruction.h"
+#include "platform/guest/function_names.h"
 #include "platform/guest/source_lines.h"
 
 namespace vp {
@@ -204,7 +205,7 @@ class CodeReader {
                     .hint = hint});
 }
 
-/// Static functions of different files may share a name, and are then told apart as NAME@ADDRESS.
+/// Static functions of different files may share a name, and are then told apart as NAME@FILE or NAME@ADDRESS.
 Address find_entry(const Image& program, const std::string& name) {
   const std::optional<Image::Symbol> symbol = program.find(name);
   std::set<Address> entries;
@@ -214,10 +215,13 @@ Address find_entry(const Image& program, const std::string& name) {
   if (const auto last = program.find(plain_name);
       last && name == fmt::format("{}@{:#x}", plain_name, last->address) && program.code_labels.contains(last->address))
     return last->address;
+  const std::string shown_name = demangled(plain_name);
   for (const auto& [address, label] : program.code_labels) {
-    if (label != plain_name || !program.locate(address)) continue;
-    if (name == fmt::format("{}@{:#x}", label, address)) return address;
-    if (label == name) entries.insert(address);
+    if (label.substr(0, label.find('@')) != shown_name || !program.locate(address)) continue;
+    if (name == fmt::format("{}@{:#x}", plain_name, address)) return address;
+    // The destructors of one class differ only in their mangled names.
+    const bool is_mangled_global = shown_name != plain_name && label.find("@0x") != std::string::npos;
+    if (name == plain_name && !is_mangled_global) entries.insert(address);
   }
   if (entries.empty()) refuse_name(program, name);
   if (entries.size() == 1) return *entries.begin();
@@ -251,7 +255,7 @@ FunctionShape find_function(const Image& program, const std::string& name) {
   FunctionShape shape{name};
   shape.clones = find_clones(program, code, name, entries.front());
   // To DWARF a clone is the function itself, whose inlined calls were never the clone's.
-  if (name.find('.') == std::string::npos) {
+  if (name.substr(0, name.find('@')).find('.') == std::string::npos) {
     const auto sites = inlined_calls(program, entries.front());
     shape.lacks_dwarf = !sites;
     if (sites) shape.inlined_at = *sites;

@@ -10,8 +10,7 @@
 #include "models/isa/instruction.h"
 #include "platform/instruments/profile/profile_plan.h"
 #include "platform/instruments/profile/spool.h"
-#include "platform/soc/latency_wraps.h"
-#include "platform/soc/traffic_tally.h"
+#include "platform/instruments/profile/true_counts.h"
 
 namespace vp {
 
@@ -22,17 +21,19 @@ class TrueTally final : public CoreObserver {
   using Listener = std::function<void(std::size_t function, const Call&)>;
 
   TrueTally(const ProfilePlan& plan, Listener listener)
-      : core_(plan.core), probed_(plan.method == kProfileByTraps), listener_(std::move(listener)) {
+      : probed_(plan.method == kProfileByTraps),
+        listener_(std::move(listener)),
+        counts_(plan.core, [this] { note_wrapped_latency(); }) {
     for (const ProfilePlan::Function& function : plan.functions) functions_.push_back({function.shape.entry()});
   }
 
-  LinkObserver& core_link() { return core_link_; }
-  LinkObserver& memory_link() { return memory_link_; }
+  LinkObserver& core_link() { return counts_.core_link(); }
+  LinkObserver& memory_link() { return counts_.memory_link(); }
 
   void on_commit(const Commit& commit, Cycle now) override {
     if (finished_) return;
     if (!probed_) enter(commit.pc, now);
-    loads_ += commit.is_load ? 1 : 0;
+    counts_.count(commit);
 
     const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
     if (instruction.op == isa::Op::kJalr && !instruction.is_call()) {
@@ -68,21 +69,6 @@ class TrueTally final : public CoreObserver {
   }
 
  private:
-  struct Link final : LinkObserver {
-    Link(TrueTally& tally, bool to_memory) : tally(tally), to_memory(to_memory) {}
-
-    void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override {
-      if (phase != tlm::BEGIN_REQ && phase != tlm::BEGIN_RESP) return;
-      tally.read(sent);
-      if (to_memory) return tally.memory_.on_phase(payload, phase, sent);
-      tally.traffic_.on_phase(payload, phase, sent);
-      if (payload.is_read()) tally.wraps_.on_phase(payload, phase, sent);
-      if (phase == tlm::BEGIN_REQ && is_fill(axi(payload).coherence)) ++tally.refills_;
-    }
-
-    TrueTally& tally;
-    bool to_memory;
-  };
   struct Frame {
     Call call;
     Events start;
@@ -99,18 +85,6 @@ class TrueTally final : public CoreObserver {
     std::vector<Frame> frames{};
   };
 
-  Events read(Cycle now) {
-    if (static_cast<std::int64_t>(now) > settled_.cycles) {
-      settled_ = {.cycles = static_cast<std::int64_t>(now),
-                  .l1d_misses = refills_,
-                  .llc_reads = static_cast<std::int64_t>(traffic_.counts().requests[kRead]),
-                  .read_latency = static_cast<std::int64_t>(traffic_.counts().read_latency_sum),
-                  .dram_reads = static_cast<std::int64_t>(memory_.requests(core_, kRead))};
-    }
-    settled_.loads = loads_;
-    return settled_;
-  }
-
   void note_wrapped_latency() {
     for (Function& function : functions_) {
       for (Frame& frame : function.frames) frame.call.has_wrapped_latency = true;
@@ -125,7 +99,7 @@ class TrueTally final : public CoreObserver {
       const bool loops = !after_call_ && !frames.empty() && frames.back().trap_depth == trap_depth_ &&
                          frames.back().stack_pointer == registers_[isa::kSp];
       if (loops) continue;
-      const Events start = read(now);
+      const Events start = counts_.read(now);
       frames.push_back({{.number = ++function.calls, .depth = frames.size(), .start_cycle = start.cycles, .events = {}},
                         start,
                         registers_[isa::kRa],
@@ -141,7 +115,7 @@ class TrueTally final : public CoreObserver {
         if (frame.left_at) {
           if (frame.left_from == to) frame.left_at.reset();
         } else if (from <= frame.stack_pointer && frame.stack_pointer <= to) {
-          frame.left_at = read(now);
+          frame.left_at = counts_.read(now);
           frame.left_from = from;
         }
       }
@@ -151,7 +125,7 @@ class TrueTally final : public CoreObserver {
   void leave(Function& function, Cycle now, Call::Status status) {
     Frame& frame = function.frames.back();
     frame.call.events =
-        (status == Call::Status::kUnfinished && frame.left_at ? *frame.left_at : read(now)) - frame.start;
+        (status == Call::Status::kUnfinished && frame.left_at ? *frame.left_at : counts_.read(now)) - frame.start;
     frame.call.status = status;
     listener_(&function - functions_.data(), frame.call);
     function.frames.pop_back();
@@ -170,21 +144,11 @@ class TrueTally final : public CoreObserver {
     }
   }
 
-  unsigned core_;
   /// Breakpoints replace the entries and the return addresses.
   bool probed_;
   Listener listener_;
   std::vector<Function> functions_;
-  Link core_link_{*this, false};
-  Link memory_link_{*this, true};
-
-  TrafficTally traffic_;
-  MemoryTally memory_;
-  LatencyWraps wraps_{[this](const Payload& /*read*/, Cycle /*last_beat*/) { note_wrapped_latency(); }};
-  std::int64_t refills_ = 0;
-  std::int64_t loads_ = 0;
-  /// The links' counts before this cycle. What it has added so far depends on the order of ticks.
-  Events settled_;
+  TrueCounts counts_;
 
   std::array<std::uint64_t, 32> registers_{};
   /// The stack pointer that a load has replaced since the last jump.

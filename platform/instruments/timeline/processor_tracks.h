@@ -6,7 +6,8 @@
 #include "models/core/tile.h"
 #include "models/isa/encoding.h"
 #include "platform/guest/symbols.h"
-#include "platform/instruments/timeline/call_stack.h"
+#include "platform/instruments/timeline/slice_track.h"
+#include "platform/instruments/trace/call_stack.h"
 #include "platform/sim/run_plan.h"
 
 namespace vp {
@@ -36,29 +37,25 @@ class CoreTracks {
 
  private:
   void draw(const Step& step) {
-    constexpr std::uint64_t kMachineExternal = std::uint64_t{1} << 63 | 11;
-    constexpr std::uint32_t kMret = 0x30200073;
     switch (step.kind) {
       case Step::Kind::kSleep:
-        return sleep_.open({in_halt_handler_ ? "halted" : "wfi"}, step.cycle);
+        return sleep_.open({halt_handler_.runs() ? "halted" : "wfi"}, step.cycle);
       case Step::Kind::kWake:
         return sleep_.close_all(step.cycle);
       case Step::Kind::kTrap:
-        in_halt_handler_ = step.result == kMachineExternal;
         break;
       case Step::Kind::kInstruction:
-        in_halt_handler_ &= step.instruction != kMret;
         ++instructions_;
     }
+    halt_handler_.follow(step);
     calls_.follow(step, CodePlace::in(code_, step.pc));
   }
 
   const CodeMap& code_;
   HartSteps steps_;
-  CallStack calls_;
+  CallStack<SliceTrack> calls_;
   SliceTrack sleep_;
-  /// A core is halted while it sleeps in the handler of an external interrupt.
-  bool in_halt_handler_ = false;
+  HaltHandler halt_handler_;
   std::uint64_t instructions_ = 0;
 };
 
@@ -126,7 +123,7 @@ class PeTracks {
     }
     if (is_handler) {
       handler_depths_.push_back(calls_.depth());
-      handlers_.open(label_of(place.routine, step.pc), jumped);
+      handlers_.open({name_of(place.routine), step.pc}, jumped);
     }
   }
 
@@ -144,7 +141,7 @@ class PeTracks {
   const std::optional<Image>& firmware_;
   PeCodeMap code_;
   PeSteps steps_;
-  CallStack calls_;
+  CallStack<SliceTrack> calls_;
   SliceTrack handlers_;
   SliceTrack waits_;
   /// Where the open handlers are on the call stack.

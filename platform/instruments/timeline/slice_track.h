@@ -56,6 +56,9 @@ class SliceTrack {
     Address address = 0;
   };
 
+  /// Of calls. Viewers draw no more.
+  static constexpr std::size_t kDeepest = 128;
+
   SliceTrack(Canvas& canvas, EventFile::Group group, std::string name)
       : canvas_(canvas), group_(group), name_(std::move(name)) {}
 

@@ -35,6 +35,7 @@ ReportPage report_page(const std::filesystem::path& folder, std::string_view res
   document.add_section("Buckets and halts", page::buckets(read));
   document.add_section("Firmware's records", page::records(read));
   document.add_section("Read latency", page::latencies(read));
+  document.add_section("Hotspots", page::hotspots(read));
   document.add_section("Functions", page::functions(read));
   document.add_section("Cone verdicts", page::model_verdicts(read));
   document.add_section("Expectations", page::expectations(read));

@@ -79,6 +79,7 @@ void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
     if (has(file, true))
       std::ranges::move(read_record(path / file, pe_cycles_of(run)), std::back_inserter(run.records));
   }
+  if (run.result["hotspots"] && has("hotspots.folded", true)) run.flames = read_flames(path / "hotspots.folded");
   run.console = read_console(path / "console.txt");
   folder.runs.push_back(std::move(run));
 }

@@ -61,6 +61,17 @@ struct RecordField {
 /// Each value holds until the next row, or until `end`. Throws InputError.
 std::vector<RecordField> read_record(const std::filesystem::path& file, Cycle end);
 
+/// A function on one path of calls.
+struct Flame {
+  std::string name{};
+  /// Its callees' included.
+  double cycles = 0;
+  std::vector<Flame> callees{};
+};
+
+/// Of folded stacks: a root without a name, whose callees are the cores. Throws InputError.
+Flame read_flames(const std::filesystem::path& file);
+
 /// What a folder holds of one run.
 struct Run {
   std::string name;
@@ -70,6 +81,7 @@ struct Run {
   Field series{};
   std::optional<LoggedPolls> log{};
   std::vector<RecordField> records{};
+  Flame flames{};
   /// A long one lacks its middle.
   std::string console{};
   /// The second run of --fidelity both.

@@ -64,6 +64,7 @@ Html buckets(const ResultsFolder& folder);
 Html records(const ResultsFolder& folder);
 Html latencies(const ResultsFolder& folder);
 Html functions(const ResultsFolder& folder);
+Html hotspots(const ResultsFolder& folder);
 Html expectations(const ResultsFolder& folder);
 Html model_verdicts(const ResultsFolder& folder);
 Html fidelities(const ResultsFolder& folder);

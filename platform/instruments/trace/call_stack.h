@@ -3,25 +3,34 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "models/isa/instruction.h"
 #include "platform/guest/trap_text.h"
-#include "platform/instruments/timeline/slice_track.h"
 #include "platform/instruments/trace/code_map.h"
 #include "platform/instruments/trace/step_log.h"
 
 namespace vp {
 
-inline SliceTrack::Label label_of(const Routine* routine, Address pc) {
-  return {routine != nullptr ? std::string_view(routine->name) : std::string_view(), pc};
+/// Empty in unknown code.
+inline std::string_view name_of(const Routine* routine) {
+  return routine != nullptr ? std::string_view(routine->name) : std::string_view();
 }
 
-/// Rebuilds a processor's calls and traps from its steps, as slices. Each lasts from the commit of the jump into it to
-/// that of the jump out.
+/// What becomes of a function that ends with a jump to another.
+enum class TailCaller { kEnds, kStaysOpen };
+
+/// Rebuilds a processor's calls and traps from its steps, and opens and closes them on a Track, down to its kDeepest.
+/// Each lasts from the commit of the jump into it to that of the jump out.
+template <typename Track>
 class CallStack {
  public:
-  CallStack(SliceTrack track, isa::Isa isa) : track_(std::move(track)), isa_(isa) {}
+  CallStack(Track track, isa::Isa isa, TailCaller tail_caller = TailCaller::kEnds)
+      : track_(std::move(track)), isa_(isa), tail_caller_(tail_caller) {}
+
+  Track& track() { return track_; }
 
   /// For each instruction and trap.
   void follow(const Step& step, CodePlace place) {
@@ -58,10 +67,10 @@ class CallStack {
     const Routine* routine = nullptr;
     Address returns_to = kNever;
     bool is_trap = false;
+    /// The frame below has jumped here, and returns when this one does.
+    bool is_tail = false;
   };
 
-  /// Viewers draw no more.
-  static constexpr std::size_t kDeepestShown = 128;
   /// Calls that never return must not take memory for ever.
   static constexpr std::size_t kDeepest = 1 << 16;
 
@@ -78,10 +87,20 @@ class CallStack {
       // A jump to the next instruction of a routine only reads the PC.
       if (pc != next || place.offset == 0) return enter(place.routine, pc, next, cycle);
     } else if (from.op == isa::Op::kJalr && is_link(from.rs1)) {
-      left = find([pc](const Frame& frame) { return frame.returns_to == pc; });
+      left = find([pc](const Frame& frame) { return frame.returns_to == pc && !frame.is_tail; });
+    } else if (tail_caller_ == TailCaller::kStaysOpen && from.is_jump() && place.routine != nullptr &&
+               place.offset == 0) {
+      return tail_call(place.routine, pc, cycle);
     }
     if (left != 0) unwind_to(left - 1, cycle);
     drift(pc, place, cycle);
+  }
+
+  // One that leads back into its own chain is no new call, so a loop of them does not grow the stack.
+  void tail_call(const Routine* routine, Address pc, Cycle cycle) {
+    const std::size_t open = find([&](const Frame& frame) { return frame.routine == routine || !frame.is_tail; });
+    if (open != 0 && frames_[open - 1].routine == routine) return unwind_to(open, cycle);
+    push({.routine = routine, .is_tail = true}, {name_of(routine), pc}, cycle);
   }
 
   // Code that is reached without a call or a return: by a longjmp if its routine is still open, else by a tail call.
@@ -94,16 +113,17 @@ class CallStack {
       if (open != 0) return unwind_to(open, cycle);
     }
     if (!top.is_trap) unwind_to(depth() - 1, cycle);
-    enter(place.routine, pc, top.returns_to, cycle);
+    push({.routine = place.routine, .returns_to = top.returns_to, .is_tail = top.is_tail}, {name_of(place.routine), pc},
+         cycle);
   }
 
   void enter(const Routine* routine, Address pc, Address returns_to, Cycle cycle) {
-    push({routine, returns_to}, label_of(routine, pc), cycle);
+    push({routine, returns_to}, {name_of(routine), pc}, cycle);
   }
 
-  void push(const Frame& frame, SliceTrack::Label label, Cycle cycle) {
-    if (depth() == kDeepest) frames_.pop_back();
-    if (depth() < kDeepestShown) track_.open(label, cycle);
+  void push(const Frame& frame, typename Track::Label label, Cycle cycle) {
+    if (depth() == kDeepest) unwind_to(depth() - 1, cycle);
+    if (depth() < Track::kDeepest) track_.open(label, cycle);
     frames_.push_back(frame);
   }
 
@@ -130,11 +150,28 @@ class CallStack {
     return name;
   }
 
-  SliceTrack track_;
+  Track track_;
   isa::Isa isa_;
+  TailCaller tail_caller_;
   std::vector<Frame> frames_;
   std::optional<Step> last_;
   std::map<std::uint64_t, std::string> trap_names_;
+};
+
+/// Tells a halt from other sleep: a core is halted while it sleeps in the handler of an external interrupt.
+class HaltHandler {
+ public:
+  /// For each instruction and trap.
+  void follow(const Step& step) {
+    constexpr std::uint64_t kMachineExternal = std::uint64_t{1} << 63 | 11;
+    constexpr std::uint32_t kMret = 0x30200073;
+    runs_ = step.kind == Step::Kind::kTrap ? step.result == kMachineExternal : runs_ && step.instruction != kMret;
+  }
+
+  bool runs() const { return runs_; }
+
+ private:
+  bool runs_ = false;
 };
 
 }  // namespace vp
