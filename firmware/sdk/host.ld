@@ -1,5 +1,6 @@
 /* A program on the CVA6 cores, in 64 MiB of DRAM.
-   Before -T, --defsym=VP_LINK_BASE=... moves it, and --defsym=VP_STACK_BYTES=... sets the size of each hart's stack. */
+   Before -T, --defsym=VP_LINK_BASE=... moves it, and --defsym=VP_STACK_BYTES=... sets the size of each hart's stack.
+   VP_PROGRAM_BYTES replaces the 64 MiB, and VP_HEAP_BYTES fixes the heap, which otherwise has all that is left. */
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
@@ -11,7 +12,7 @@ PHDRS {
 
 SECTIONS {
   . = DEFINED(VP_LINK_BASE) ? VP_LINK_BASE : 0x80000000;
-  __stack_top = . + 64M;
+  __stack_top = . + (DEFINED(VP_PROGRAM_BYTES) ? VP_PROGRAM_BYTES : 64M);
 
   .text : {
     KEEP(*(.vp_start))
@@ -32,6 +33,7 @@ SECTIONS {
   } :text
 
   .data : ALIGN(64) {
+    __vp_variables = .;
     KEEP(*(.data.vp_param))
     *(.data .data.*)
     __global_pointer$ = . + 0x800;
@@ -48,6 +50,9 @@ SECTIONS {
     . = ALIGN(16);
     vp_inputs = .;
     . += DEFINED(VP_INPUT_BYTES) ? VP_INPUT_BYTES : 32;
+    /* For a program that repeats, the platform puts here what its variables hold at the start. */
+    __vp_first_values = .;
+    . += DEFINED(VP_REPEAT) ? vp_inputs - __vp_variables : 0;
   } :data
 
   /* Harts that share the image each get a copy of the thread-local sections, in cache lines of its own. */
@@ -60,7 +65,10 @@ SECTIONS {
   /* Hart n's stack begins n strides below the top. */
   __stack_bytes = DEFINED(VP_STACK_BYTES) ? ALIGN(VP_STACK_BYTES, 16) : 1M;
   __stack_stride = __shared ? __stack_bytes : 1M;
-  __heap_end = __stack_top - 3 * __stack_stride - __stack_bytes;
-  ASSERT(__heap_start + 3 * __stack_stride + __stack_bytes <= __stack_top,
+  __heap_bytes = DEFINED(VP_HEAP_BYTES) ? VP_HEAP_BYTES : 0;
+  __heap_end = __heap_bytes > 0 ? __heap_start + __heap_bytes : __stack_top - 3 * __stack_stride - __stack_bytes;
+  ASSERT(__heap_bytes > 0 || __heap_start + 3 * __stack_stride + __stack_bytes <= __stack_top,
          "the program, its input files and its stacks do not fit in 64 MiB")
+  ASSERT(__heap_bytes == 0 || __heap_end + 3 * __stack_stride + __stack_bytes <= __stack_top,
+         "the program, its input files and its stacks do not fit beside the heap; raise coreN.heap_bytes by 64 MiB")
 }

@@ -82,6 +82,20 @@ _start:
   .text
   .globl _exit
 _exit:
+#ifdef VP_REPEAT  // A co-runner that has ended well starts again, with its variables as they were at first.
+  bnez a0, 2f
+  la t0, __vp_variables
+  la t1, vp_inputs
+  la t2, __vp_first_values
+1:
+  ld t3, 0(t2)
+  sd t3, 0(t0)
+  addi t0, t0, 8
+  addi t2, t2, 8
+  bltu t0, t1, 1b
+  tail _start
+2:
+#endif
   slli a0, a0, 32  // The code as an unsigned 32-bit number, shifted left by one.
   srli a0, a0, 31
   ori a0, a0, 1

@@ -1,4 +1,7 @@
-// Lets time(), clock() and gettimeofday() tell simulated time, at the board's clock rate and from 0 at reset.
+// Lets the C library tell simulated time, at the board's clock rate and from 0 at reset.
+#define _POSIX_TIMERS 1  // NOLINT(readability-identifier-naming)
+
+#include <errno.h>
 #include <stdint.h>
 #include <sys/time.h>
 #include <sys/times.h>
@@ -6,11 +9,27 @@
 
 #define CYCLES_PER_MICROSECOND 20
 #define MICROSECONDS_PER_SECOND 1000000
+#define NANOSECONDS_PER_SECOND 1000000000
+#define LAST_CLOCK 9  // CLOCK_BOOTTIME_ALARM. All tell the same time.
 
-static uint64_t microseconds(void) {
-  uint64_t cycles;
-  __asm__ volatile("csrr %0, mcycle" : "=r"(cycles));
-  return cycles / CYCLES_PER_MICROSECOND;
+static uint64_t cycles(void) {
+  uint64_t count;
+  __asm__ volatile("csrr %0, mcycle" : "=r"(count));
+  return count;
+}
+
+static uint64_t microseconds(void) { return cycles() / CYCLES_PER_MICROSECOND; }
+
+static int tell_time(clockid_t clock, uint64_t count, struct timespec* time) {
+  if (clock > LAST_CLOCK) {
+    errno = EINVAL;
+    return -1;
+  }
+  const uint64_t nanoseconds = count * (NANOSECONDS_PER_SECOND / MICROSECONDS_PER_SECOND / CYCLES_PER_MICROSECOND);
+  if (time == NULL) return 0;
+  time->tv_sec = (time_t)(nanoseconds / NANOSECONDS_PER_SECOND);
+  time->tv_nsec = (long)(nanoseconds % NANOSECONDS_PER_SECOND);
+  return 0;
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved.
@@ -27,5 +46,11 @@ __attribute__((weak)) clock_t times(struct tms* used) {
   *used = (struct tms){.tms_utime = microseconds() * CLOCKS_PER_SEC / MICROSECONDS_PER_SECOND};
   return used->tms_utime;
 }
+
+__attribute__((weak)) int clock_gettime(clockid_t clock, struct timespec* now) {
+  return tell_time(clock, cycles(), now);
+}
+
+__attribute__((weak)) int clock_getres(clockid_t clock, struct timespec* step) { return tell_time(clock, 1, step); }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

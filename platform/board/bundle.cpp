@@ -15,6 +15,7 @@
 #include "firmware/sdk/include/vp/log.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/guest/image_file.h"
+#include "platform/guest/sources.h"
 #include "platform/guest/symbols.h"
 #include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/pe_log/log_format.h"
@@ -22,6 +23,7 @@
 #include "platform/instruments/regulation/tokens.h"
 #include "platform/instruments/sampler/sample_config.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
 
 namespace vp::board {
@@ -38,7 +40,9 @@ std::string why_no_example(const RunConfig& config) {
   bool ends = false;
   for (const CoreConfig& core : config.cores) {
     if (core.program == "paging") return "paging leaves machine mode";
-    if (!is_built_in(core.program) && !is_c_file(core.program)) return core.program + " is linked already";
+    if (!is_built_in(core.program) && !is_source_file(core.program)) return core.program + " is linked already";
+    if (core.repeat) return "a program repeats";
+    if (room_for(core) > kProgramBytes) return "a heap needs more than its program's 64 MiB";
     if (!core.begin_symbol.empty() || !core.exit_symbol.empty()) return "only a simulator can watch for symbols";
     ends |= core.program != kIdleProgram && !core.runs_in_background();
   }
@@ -170,7 +174,7 @@ class BundlePlanner {
     if (!with_recorder_) return "--no-recorder is given";
     if (!bundle_.plan.firmware) return {};
     const std::string& name = config_.pe_firmware;
-    if (!is_c_file(name) && !is_built_in_firmware(name)) return name + " is linked already";
+    if (!name.ends_with(".c") && !is_built_in_firmware(name)) return name + " is linked already";
     return symbol(symbols::kRuntime) ? "" : name + " does not use the runtime, so the recorder cannot run beside it";
   }
 

@@ -53,6 +53,7 @@ ExitCode pe_test_command(const Arguments& arguments, const Context& context);
 ExitCode export_command(const Arguments& arguments, const Context& context);
 ExitCode decode_command(const Arguments& arguments, const Context& context);
 ExitCode cone_command(const Arguments& arguments, const Context& context);
+ExitCode flags_command(const Arguments& arguments, const Context& context);
 ExitCode doctor_command(const Arguments& arguments, const Context& context);
 
 /// Runs the command that the arguments name, and turns what it throws into a message and an exit code. Only

@@ -22,6 +22,7 @@ constexpr std::array kCommands = {
     Command{"export", "Write a run's firmware, a loader and an example for the board", export_command},
     Command{"decode", "Turn what the board printed into results and a report", decode_command},
     Command{"cone", "Test counter data against a model of the hardware", cone_command},
+    Command{"flags", "Print the compiler's and linker's flags for a build of your own", flags_command},
     Command{"doctor", "Try the tools that vp needs, and name what is missing", doctor_command},
 };
 

@@ -51,7 +51,8 @@ struct RunOptions {
 void declare_run_options(CommandLine& line, RunOptions& options) {
   Overrides& overrides = options.overrides;
   line.repeated("--scenario", "NAME|FILE", options.scenarios, "Run a built-in scenario, or one from a TOML file");
-  line.repeated("--program", "FILE", options.programs, "Run one ELF or .c file");
+  line.repeated("--program", "FILE", options.programs,
+                "Run an ELF file, or C, C++ or assembly: a file or a quoted glob");
   line.option("--harts", "N", read_integer(options.harts, 1, VP_NUM_CORES),
               "With --program: how many harts start, 1 to 4 (default 1)");
   line.repeated("--pe", "FILE", overrides.firmware,

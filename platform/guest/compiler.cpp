@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <iterator>
 
 #include "common/data_dir.h"
 #include "common/digest.h"
@@ -16,6 +17,7 @@
 #include "common/scratch_folder.h"
 #include "common/whole_file.h"
 #include "platform/guest/image_file.h"
+#include "platform/guest/sources.h"
 
 namespace vp {
 namespace {
@@ -46,7 +48,8 @@ bool is_ours(const fs::path& source) { return source.native().starts_with(firmwa
 ToolCommand driver_for(Processor processor) {
   ToolCommand driver = target_command(processor);
   driver.insert(driver.end(), {"--specs=picolibc.specs", "--specs=" + sdk_file("assembly.specs").string(),
-                               "-nostartfiles", "-O2", "-g", "-ffunction-sections", "-I", sdk_file("include")});
+                               "--specs=" + sdk_file("cxx.specs").string(), "-nostartfiles", "-O2", "-g",
+                               "-ffunction-sections", "-I", sdk_file("include")});
   return driver;
 }
 
@@ -62,6 +65,8 @@ std::vector<fs::path> runtime_of(const CompileJob& job) {
   std::vector<fs::path> sources = {sdk_file("host_start.S"), sdk_file("host_console.c"), sdk_file("host_files.c"),
                                    sdk_file("host_time.c")};
   if (job.shared) sources.insert(sources.end(), {sdk_file("host_lock.c"), sdk_file("host_whole_calls.c")});
+  if (job.full_runtime)
+    sources.insert(sources.end(), {sdk_file("host_heap.c"), sdk_file("host_string.S"), sdk_file("host_cxx.c")});
   return sources;
 }
 
@@ -69,12 +74,15 @@ std::vector<fs::path> runtime_of(const CompileJob& job) {
 /// macros are not meant for the SDK, and could break it.
 std::vector<std::string> flags_for_sdk(const std::vector<std::string>& flags) {
   constexpr std::array kShared = {"-O", "-f", "-m", "-g", "-Wa,", "-DVP_", "-UVP_"};
+  constexpr std::array kOnlyForCxx = {"-frtti", "-fno-rtti", "-fpermissive", "-fno-threadsafe-statics",
+                                      "-fno-use-cxa-atexit"};
   std::vector<std::string> shared;
   for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
     // These take the next argument.
     const bool is_pair = (*flag == "-D" || *flag == "-U" || flag->starts_with("-X")) && flag + 1 != flags.end();
     const std::string whole = is_pair ? flag[0] + flag[1] : *flag;
     if (is_pair) ++flag;
+    if (std::ranges::count(kOnlyForCxx, whole) != 0) continue;
     if (std::ranges::any_of(kShared, [&whole](const char* prefix) { return whole.starts_with(prefix); }))
       shared.push_back(whole);
   }
@@ -134,7 +142,32 @@ std::string state_of_tools(const ToolCommand& driver) {
   return state_of(files);
 }
 
+/// The likely causes of a failed build that the compiler's messages do not name.
+std::vector<std::string> notes_on_failure(const CompileJob& job, const std::string& messages) {
+  std::vector<std::string> notes;
+  if (std::ranges::any_of(job.sources, is_cxx_file)) {
+    notes.emplace_back(
+        "C++ has the C library, as in <stdio.h>, and <new>, but no other standard header, no exceptions and no RTTI");
+  }
+  if (messages.find("multiple definition of `_start'") != std::string::npos) {
+    notes.emplace_back(
+        "the SDK has _start, and calls main; link a program with its own _start yourself, and give the ELF file");
+  }
+  return notes;
+}
+
 }  // namespace
+
+BuildFlags build_flags(const CompileJob& job) {
+  const BuildStep step = link_step(job);
+  BuildFlags flags{step.driver, command_of(step)};
+  std::ranges::copy_if(job.flags, std::back_inserter(flags.compile),
+                       [](const std::string& flag) { return !flag.starts_with("-Wl,"); });
+  std::erase(flags.compile, "-nostartfiles");
+  std::erase(flags.link, "-xnone");
+  for (std::vector<std::string>* command : {&flags.compile, &flags.link}) command->erase(command->begin());
+  return flags;
+}
 
 std::string compiler_command(Processor processor) { return fmt::to_string(fmt::join(target_command(processor), " ")); }
 
@@ -184,7 +217,9 @@ Build Compiler::run(const BuildStep& step, const CompileJob& job) {
   std::fputs(traced.messages.c_str(), stderr);
   if (!traced.succeeded) {
     scratch.blame_if_full(traced.messages);
-    throw InputError("the program does not build", {.where = job.name, .hint = "see the compiler's messages above"});
+    throw InputError("the program does not build", {.where = job.name,
+                                                    .notes = notes_on_failure(job, traced.messages),
+                                                    .hint = "see the compiler's messages above"});
   }
   if (key != key_of(step)) traced.inputs.reset();
   Build build{read_bytes(output), traced.messages};

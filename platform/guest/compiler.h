@@ -40,7 +40,18 @@ struct CompileJob {
   std::filesystem::path own_script{};
   /// For the cores: several harts run it, so it needs the SDK's locks.
   bool shared = false;
+  /// For the cores: it gets the SDK's heap, memset, memcpy and support for C++. Built-in programs do without, so that
+  /// their cycles do not depend on those.
+  bool full_runtime = false;
 };
+
+/// For a build of the user's own, with the SDK's compiler.
+struct BuildFlags {
+  std::vector<std::string> compile;
+  /// These name the SDK's sources, and stand without those to compile.
+  std::vector<std::string> link;
+};
+BuildFlags build_flags(const CompileJob& job);
 
 /// Builds guest programs against the SDK with the stock cross compiler, each once.
 class Compiler {

@@ -41,7 +41,7 @@ class ElfReader {
     std::array<char, SELFMAG> magic{};
     if (pread(file_.get(), magic.data(), SELFMAG, 0) != SELFMAG || std::memcmp(magic.data(), ELFMAG, SELFMAG) != 0) {
       fail(size_ == 0 ? "the program is an empty file" : "the program is not an ELF file",
-           "name a linked executable, or C source that ends in .c");
+           "name a linked executable, or source that ends in .c, .cpp or .S");
     }
     elf_version(EV_CURRENT);
     elf_.reset(elf_begin(file_.get(), ELF_C_READ, nullptr));

@@ -13,6 +13,11 @@ inline constexpr const char* kQueueAddress = "vp_queue_address";  ///< Where it 
 inline constexpr const char* kStackTop = "__stack_top";
 inline constexpr const char* kStackLimit = "__stack_limit";
 
+// Of a program that repeats. Its variables end at kInputs.
+
+inline constexpr const char* kVariables = "__vp_variables";
+inline constexpr const char* kFirstValues = "__vp_first_values";
+
 // Prefixes of what macros declare.
 
 inline constexpr const char* kParameter = "vp_param_";

@@ -11,6 +11,7 @@
 #include "common/data_dir.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/guest/sources.h"
 #include "platform/instruments/plugins/load.h"
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/sampler/sample_config.h"
@@ -84,6 +85,7 @@ void check_file_exists(const Setting& setting) {
   if (built_in.empty()) return;
   const auto& value = std::get<std::string>(setting.value);
   if (std::find(built_in.begin(), built_in.end(), value) != built_in.end()) return;
+  if (setting.key->domain.type == Type::kProgram && is_source_file(value) && is_glob(value)) return;
   const std::filesystem::path path = value;
   std::error_code error;
   // Any other trouble with the file shows when it is read.

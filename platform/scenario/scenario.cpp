@@ -6,6 +6,7 @@
 #include "common/input_error.h"
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/guest/sources.h"
 
 namespace vp {
 namespace {
@@ -71,7 +72,7 @@ Scenario program_scenario(const std::string& file, unsigned harts) {
   const Origin origin{.option = "--program " + file};
   // --program always names a file, even one that is called like a built-in program.
   const bool ambiguous = std::ranges::count(key.domain.built_in_names(), file) != 0;
-  return {.name = std::filesystem::path(file).stem().string(),
+  return {.name = (is_glob(file) ? expand_globs({file}).front() : fs::path(file)).stem().string(),
           .bare_harts = harts,
           .base = {{&key, ambiguous ? "./" + file : file, origin}},
           .runs = {{std::string(kMainRun)}},

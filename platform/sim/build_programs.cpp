@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "common/data_dir.h"
 #include "models/bus/check.h"
 #include "platform/guest/inputs.h"
+#include "platform/guest/sources.h"
 #include "platform/guest/symbols.h"
 #include "platform/sim/registry.h"
 
@@ -25,6 +27,14 @@ CompileJob job_at(std::string name, unsigned main_hart, Address base, bool share
   return job;
 }
 
+/// A built-in program, or an example where it was installed and with nothing added.
+bool is_shipped(const CoreConfig& core) {
+  if (registry().find_workload(core.program) != nullptr) return true;
+  std::error_code absent;
+  return core.sources.empty() && std::filesystem::equivalent(std::filesystem::path(core.program).parent_path(),
+                                                             data_dir() / "firmware" / "examples", absent);
+}
+
 Image build_recipe(Compiler& compiler, CompileJob job, const Recipe& recipe) {
   for (const std::filesystem::path& source : recipe.sources) job.sources.push_back(data_dir() / source);
   // A loop that became a call of memset or memcpy would no longer make the accesses that it was written to make.
@@ -37,12 +47,15 @@ Image build_recipe(Compiler& compiler, CompileJob job, const Recipe& recipe) {
 }
 
 Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
-  std::vector<std::string> arguments = {std::filesystem::path(core.program).stem()};
+  std::vector<std::string> paths = {core.program};
+  paths.insert(paths.end(), core.sources.begin(), core.sources.end());
+  const std::vector<std::filesystem::path> sources = expand_globs(paths);
+  std::vector<std::string> arguments = {sources.front().stem()};
   arguments.insert(arguments.end(), core.args.begin(), core.args.end());
   const ProgramInputs inputs(std::move(arguments), core.files);
 
-  job.sources.insert(job.sources.begin(), core.program);
-  job.sources.insert(job.sources.end(), core.sources.begin(), core.sources.end());
+  job.sources.insert(job.sources.begin(), sources.front());
+  job.sources.insert(job.sources.end(), sources.begin() + 1, sources.end());
   for (const std::string& folder : core.includes) job.flags.insert(job.flags.end(), {"-I", folder});
   job.flags.push_back(fmt::format("-Wl,--defsym=VP_INPUT_BYTES={}", inputs.room()));
   job.flags.insert(job.flags.end(), core.flags.begin(), core.flags.end());
@@ -54,9 +67,38 @@ Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
 
 }  // namespace
 
+Address room_for(const CoreConfig& core) {
+  // For the code, variables, input files and stacks.
+  constexpr Address kLeastBesideHeap = kProgramBytes / 2;
+  return (core.heap_bytes + kLeastBesideHeap + kProgramBytes - 1) / kProgramBytes * kProgramBytes;
+}
+
+CompileJob program_job(const RunConfig& config, unsigned hart, Address base) {
+  const CoreConfig& core = config.cores[hart];
+  CompileJob job = job_at(core.program, hart, base, config.bare_harts > 1 || config.boots_from_rom());
+  if (core.heap_bytes != 0) {
+    job.flags.push_back(
+        fmt::format("-Wl,--defsym=VP_HEAP_BYTES={},--defsym=VP_PROGRAM_BYTES={}", core.heap_bytes, room_for(core)));
+  }
+  if (core.repeat) job.flags.insert(job.flags.end(), {"-DVP_REPEAT", "-Wl,--defsym=VP_REPEAT=1"});
+  if (is_shipped(core)) return job;
+  job.full_runtime = true;
+  // picolibc declares clock_gettime() and its clocks only for a system that says it has them.
+  job.flags.insert(job.flags.end(),
+                   {"-D_POSIX_TIMERS", "-D_POSIX_MONOTONIC_CLOCK", "-D_POSIX_CPUTIME", "-D_POSIX_THREAD_CPUTIME"});
+  return job;
+}
+
+void keep_first_values(Image& image) {
+  const Address first = image.symbols.at(symbols::kVariables).address;
+  const Address end = image.symbols.at(symbols::kInputs).address;
+  check(image.set_bytes(image.symbols.at(symbols::kFirstValues).address, image.bytes_at(first, end - first)),
+        "no room for the first values");
+}
+
 Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base) {
   const CoreConfig& core = plan.config.cores[hart];
-  CompileJob job = job_at(core.program, hart, base, plan.config.bare_harts > 1 || plan.config.boots_from_rom());
+  CompileJob job = program_job(plan.config, hart, base);
   for (const InstrumentSpec& spec : registry().instruments) {
     if (spec.link) spec.link(plan.config, hart, job);
   }

@@ -3,9 +3,18 @@
 #include "platform/guest/compiler.h"
 #include "platform/sim/run_plan.h"
 
-// Compiles workloads, the C files that users bring, and the resident stub.
+// Compiles workloads, the sources that users bring, and the resident stub.
 
 namespace vp {
+
+/// How much DRAM the core's program takes, if it is built here: a multiple of kProgramBytes.
+Address room_for(const CoreConfig& core);
+
+/// For a user's program on `hart` at `base`, but without what the user gives: sources, flags and inputs.
+CompileJob program_job(const RunConfig& config, unsigned hart, Address base);
+
+/// For a program that repeats, once all its variables have their first values.
+void keep_first_values(Image& image);
 
 /// Builds the program of `hart` at `base`, and adds what it must compute to the plan.
 Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address base);

@@ -60,13 +60,13 @@ bool needs_pe(const RunConfig& config) {
   return config.has_firmware() || !job.sources.empty();
 }
 
-Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vector<fs::path>& more_components) {
+CompileJob firmware_job(const RunConfig& config) {
   const ApmuConfig& apmu = config.soc.apmu;
   // A quarter of the DSPM at most goes to the log.
   CompileJob job{
       .name = config.pe_firmware,
       .processor = Processor::kPe,
-      .sources = more_components,
+      .sources = {},
       .flags = {fmt::format("-DVP_LOG_RING_WORDS={}", std::min(kLargestLogWords, apmu.dspm_bytes / 16)),
                 fmt::format("-DVP_PE_CLOCK_PERCENT={}", apmu.clock_percent),
                 fmt::format("-Wl,--defsym=VP_ISPM_BYTES={},--defsym=VP_DSPM_START={:#x},--defsym=VP_DSPM_BYTES={}",
@@ -75,6 +75,13 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
     job.flags.insert(job.flags.end(),
                      {"-DVP_ERRATA", fmt::format("-Wl,--defsym=VP_LINK_OFFSET=-{}", kBoardErrata.fetch_offset())});
   }
+  return job;
+}
+
+Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vector<fs::path>& more_components) {
+  const ApmuConfig& apmu = config.soc.apmu;
+  CompileJob job = firmware_job(config);
+  job.sources = more_components;
   job.flags.insert(job.flags.end(), config.pe_flags.begin(), config.pe_flags.end());
   for (const std::string& component : config.pe_components) job.sources.push_back(source_of(component));
   link_instruments(config, job);

@@ -17,6 +17,9 @@ class Apmu;
 /// The run has firmware, or an instrument links some.
 bool needs_pe(const RunConfig& config);
 
+/// For the run's APMU, but without what the user gives: sources and flags.
+CompileJob firmware_job(const RunConfig& config);
+
 /// Links `pe.firmware`, `pe.sources`, `pe.components`, what instruments add and `more_components`, or reads the ELF
 /// file, and checks that it fits. With `apmu.errata`, it links for the board's PC + 4 fetch.
 Image build_firmware(Compiler& compiler, const RunConfig& config,

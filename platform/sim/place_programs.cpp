@@ -7,6 +7,7 @@
 #include "common/input_error.h"
 #include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
+#include "platform/guest/sources.h"
 #include "platform/guest/symbols.h"
 #include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
@@ -30,12 +31,28 @@ bool may_use(const Image& image, Address base, Address bytes) {
   return overlaps(image, base, bytes) || (lowest < base + bytes && base < highest);
 }
 
+void check_repeat(const RunConfig& config, unsigned hart) {
+  const CoreConfig& core = config.cores[hart];
+  const auto refuse = [hart](const char* why, const char* hint) {
+    throw InputError(fmt::format("core {} cannot repeat its program: {}", hart, why), {.hint = hint});
+  };
+  if (config.bare_harts != 0) refuse("it is no co-runner", "write a scenario with a program for each core");
+  if (core.program == kIdleProgram) return;
+  const CoreConfig& victim = config.cores[config.victim()];
+  if (victim.repeat || victim.program == kIdleProgram || victim.runs_in_background())
+    refuse("no other program would end the run", "repeat only the co-runners of a program that ends");
+  if (!is_built_in(core.program) && !is_source_file(core.program))
+    refuse("it is linked already", "give its sources instead, or let it loop by itself");
+  if (core.program == "paging") refuse("paging leaves machine mode", "raise its accesses instead");
+  if (!core.exit_symbol.empty()) refuse("its exit symbol would end the run", "remove one of the two keys");
+}
+
 class Placer {
  public:
   Placer(Compiler& compiler, RunPlan& plan) : compiler_(compiler), plan_(plan), config_(plan.config) {}
 
   void place_bare_program() {
-    const bool compiled = is_c_file(config_.cores[0].program);
+    const bool compiled = is_source_file(config_.cores[0].program);
     const std::size_t image = compiled ? add(build_workload(compiler_, plan_, 0, VP_DRAM_BASE), 0) : add_elf(0);
     for (unsigned hart = 0; hart < config_.bare_harts; ++hart) start(hart, image, config_.cores[0]);
     if (!can_end()) fail_without_exit();
@@ -46,7 +63,7 @@ class Placer {
     std::map<std::filesystem::path, std::size_t> files;
     for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
       const CoreConfig& core = config_.cores[hart];
-      if (is_built_in(core.program) || is_c_file(core.program)) continue;
+      if (is_built_in(core.program) || is_source_file(core.program)) continue;
       std::error_code unreadable;  // read_elf says why.
       const auto [file, is_new] = files.try_emplace(std::filesystem::weakly_canonical(core.program, unreadable));
       if (is_new) file->second = add_elf(hart);
@@ -89,10 +106,15 @@ class Placer {
 
   std::size_t add_elf(unsigned hart) {
     const CoreConfig& core = config_.cores[hart];
+    if (core.heap_bytes != 0) {
+      throw InputError("this program is linked already, so its heap is fixed",
+                       {.where = core.program, .hint = "give heap_bytes to 'vp flags' instead, with --set"});
+    }
     if (!core.args.empty() || !core.files.empty() || !core.sources.empty() || !core.includes.empty() ||
         !core.flags.empty()) {
-      throw InputError("this program is linked already, so it can take no sources, includes, flags, args or files",
-                       {.where = core.program, .hint = "give its .c files instead, as the core's program and sources"});
+      throw InputError(
+          "this program is linked already, so it can take no sources, includes, flags, args or files",
+          {.where = core.program, .hint = "give its source files instead, as the core's program and sources"});
     }
     return add(read_elf(core.program, core.program, Processor::kCore), hart);
   }
@@ -118,12 +140,18 @@ class Placer {
                                     "function that ends it, as in --set core0.exit=_exit"});
   }
 
-  /// The hart's own 64 MiB, or else the highest that no other program uses.
+  /// The hart's own 64 MiB, or else the highest that no other program uses. A large heap takes those that follow too.
   Address free_base(unsigned hart) const {
+    const Address room = room_for(config_.cores[hart]);
     for (const unsigned slot : {hart, 6U, 5U, 4U, 3U, 2U, 1U, 0U}) {
       const Address base = VP_DRAM_BASE + slot * kProgramBytes;
-      if (std::ranges::none_of(plan_.images, [&](const Image& image) { return may_use(image, base, kProgramBytes); }))
+      if (base + room + kProgramBytes > Address{VP_DRAM_BASE} + VP_DRAM_SIZE) continue;  // The stub has the last.
+      if (std::ranges::none_of(plan_.images, [&](const Image& image) { return may_use(image, base, room); }))
         return base;
+    }
+    if (std::ranges::any_of(config_.cores, [](const CoreConfig& core) { return room_for(core) > kProgramBytes; })) {
+      throw InputError(fmt::format("DRAM has no {} MiB left for the program of core {}", room >> 20, hart),
+                       {.notes = {"the programs share 448 MiB, in steps of 64"}, .hint = "lower a core's heap_bytes"});
     }
     throw InputError(
         fmt::format("the ELF files leave no 64 MiB of DRAM free for the program of core {}", hart),
@@ -139,6 +167,9 @@ class Placer {
 }  // namespace
 
 void place_programs(Compiler& compiler, RunPlan& plan) {
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    if (plan.config.cores[hart].repeat) check_repeat(plan.config, hart);
+  }
   Placer placer(compiler, plan);
   plan.config.bare_harts != 0 ? placer.place_bare_program() : placer.place_scenario_programs();
 }

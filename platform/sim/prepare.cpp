@@ -4,6 +4,7 @@
 #include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
 #include "platform/guest/symbols.h"
+#include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
 #include "platform/sim/place_programs.h"
 #include "platform/sim/registry.h"
@@ -47,6 +48,7 @@ PreparedRun prepare_run(Compiler& compiler, const RunConfig& config) {
   // Not those of built-in programs, which a user's parameter of the same name must not change.
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     if (!is_built_in(config.cores[hart].program)) add_parameters(plan.images[plan.programs[hart]], config, run);
+    if (config.cores[hart].repeat && plan.starts[hart]) keep_first_values(plan.images[plan.programs[hart]]);
   }
   run.digest = Digest().add(run.digest).add(plan.digest()).hex();
   run.source_digest = plan.source_digest();

@@ -30,7 +30,9 @@ std::vector<FigureSpec> run_figures() {
       non_numeric("reused", "True if it was not simulated again; `host_seconds` is then that of the first time"),
       non_numeric("diagnosis", "Lines that say why the run did not finish"),
       non_numeric("warnings", "Lines that say what makes a figure doubtful"),
-      non_numeric("victim", "The core that is measured: the first that runs anything but an endless workload"),
+      non_numeric(
+          "victim",
+          "The core that is measured: the first that runs anything but an endless workload or one that repeats"),
       non_numeric("fidelity", "`rtl`, `fast` or `mixed`, for this run"),
       non_numeric("config", "Every key, as resolved for this run"),
       {"apmu_cycles", "The run's length on the APMU's clock"},

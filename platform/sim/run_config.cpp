@@ -46,7 +46,7 @@ std::vector<std::string> RunConfig::pe_files() const {
 
 unsigned RunConfig::victim() const {
   for (unsigned core = 0; core < cores.size(); ++core) {
-    if (cores[core].program != kIdleProgram && !cores[core].runs_in_background()) return core;
+    if (cores[core].program != kIdleProgram && !cores[core].runs_in_background() && !cores[core].repeat) return core;
   }
   return 0;
 }

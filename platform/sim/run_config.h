@@ -31,17 +31,16 @@ std::vector<std::string> built_in_programs();
 std::vector<std::string> built_in_firmware();
 bool is_built_in(const std::string& program);
 bool is_built_in_firmware(const std::string& name);
-inline bool is_c_file(const std::string& program) { return program.ends_with(".c"); }
 
 struct CoreConfig {
-  /// A built-in name, or the path of an ELF or .c file as it can be opened from the working folder.
+  /// A built-in name, or the path of an ELF or source file as it can be opened from the working folder.
   std::string program{kIdleProgram};
   /// The LLC ways in which the core may allocate; empty for all.
   std::vector<unsigned> ways;
   /// Not 0: a workload that can make any number of accesses makes this many, and then ends the run.
   std::uint32_t accesses = 0;
 
-  /// For a .c program: more sources, folders of headers, compiler flags, arguments, and files that it can open.
+  /// For a source file: more sources, folders of headers, compiler flags, arguments, and files that it can open.
   std::vector<std::string> sources{};
   std::vector<std::string> includes{};
   std::vector<std::string> flags{};
@@ -51,6 +50,10 @@ struct CoreConfig {
   std::string begin_symbol{};
   std::string end_symbol{};
   std::string exit_symbol{};
+  /// For a program from source. 0 for all that the rest of it leaves free.
+  std::uint32_t heap_bytes = 0;
+  /// It is a co-runner that starts again whenever it ends well.
+  bool repeat = false;
 
   /// A workload that never ends, and whose warm-up the other programs wait for.
   bool runs_in_background() const;
@@ -93,7 +96,7 @@ struct RunConfig : Parts {
   bool has_firmware() const { return pe_firmware != kNoFirmware || !pe_components.empty(); }
   /// Each built-in name and file that the firmware is made of.
   std::vector<std::string> pe_files() const;
-  /// The first core that runs anything but a workload in the background.
+  /// The first core that runs anything but a workload in the background or one that repeats.
   unsigned victim() const;
   /// A bit for each LLC way in which the core may allocate.
   std::uint32_t permitted_ways(unsigned core) const;

@@ -225,7 +225,8 @@ Ending Simulation::conclude(unsigned hart, RunResult& result) {
     const std::string early =
         fmt::format("the program of core {} ended the run before that of core {}, which is measured", hart, victim);
     if (roi.region_open() || is_built_in(plan.config.cores[victim].program)) {
-      return {RunStatus::kFailed, early + "; let it loop for ever, or put it on a lower core"};
+      return {RunStatus::kFailed,
+              early + fmt::format("; let it loop for ever, or put it on a lower core, or set core{}.repeat", hart)};
     }
     result.warnings.push_back(early);
   }

@@ -220,6 +220,7 @@ std::string ValueSpec::describe() const {
     case Type::kWays:
       return fmt::format(R"(a list of ways from 0 to {}, such as [0, 1], "12-15" or "all")", kMaxWays - 1);
     case Type::kProgram:
+      return name_list(built_in_names()) + ", or the path of an ELF or source file";
     case Type::kFirmware:
       return name_list(built_in_names()) + ", or the path of an ELF or .c file";
     case Type::kImage:

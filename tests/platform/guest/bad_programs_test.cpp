@@ -72,7 +72,9 @@ TEST_F(ElfTest, MissingEmptyOrNoElf) {
   EXPECT_THAT(error_of(bare("nowhere.elf")), AllOf(HasSubstr("nowhere.elf"), HasSubstr("No such file")));
   EXPECT_THAT(error_of(bare("nowhere.c")), AllOf(HasSubstr("nowhere.c"), HasSubstr("No such file")));
   EXPECT_THAT(error_of(bare(folder.path())), HasSubstr("not a file"));
-  EXPECT_THAT(error_of(bare(good() + ".S")), HasSubstr("not an ELF file"));
+  const std::string text = folder.path() / "assembly.txt";
+  std::filesystem::copy_file(good() + ".S", text);
+  EXPECT_THAT(error_of(bare(text)), HasSubstr("not an ELF file"));
 }
 
 TEST_F(ElfTest, TruncatedAnywhere) {
