@@ -10,17 +10,13 @@
 #include "common/csv.h"
 #include "common/output_file.h"
 #include "platform/instruments/hotspots/call_tree.h"
+#include "platform/instruments/hotspots/hotspots_config.h"
 #include "platform/instruments/profile/true_counts.h"
 #include "platform/instruments/trace/call_stack.h"
 #include "platform/sim/registry.h"
 #include "platform/sim/simulation.h"
 
 namespace vp {
-
-struct HotspotsConfig {
-  bool enabled = false;
-};
-
 namespace {
 
 constexpr const char* kTableFile = "hotspots.csv";

@@ -1,3 +1,6 @@
+#include <gtest/gtest.h>
+
+#include "platform/instruments/hotspots/hotspots_config.h"
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/sim/registry.h"
 #include "tests/platform/sim/guest_run.h"
@@ -8,6 +11,7 @@ namespace {
 TEST(Figures, ARunGivesThoseThatAreDeclaredAndNoOthers) {
   RunConfig config = small_scenario("mm_rw", true);
   config.part<ProfileConfig>().functions = {"main"};
+  config.part<HotspotsConfig>().enabled = true;
   const FreshKernel kernel;
   const ScratchFolder folder;
   const RunResult result = simulate(prepare_runs({config}).front(), folder.path(), {});

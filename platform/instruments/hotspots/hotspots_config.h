@@ -1,0 +1,9 @@
+#pragma once
+
+namespace vp {
+
+struct HotspotsConfig {
+  bool enabled = false;
+};
+
+}  // namespace vp
