@@ -49,10 +49,11 @@ SECTIONS {
     *(.sbss .sbss.* .bss .bss.* COMMON)
     . = ALIGN(16);
     vp_inputs = .;
+    __vp_variables_end = . + (DEFINED(VP_ARGUMENT_BYTES) ? VP_ARGUMENT_BYTES : 0);
     . += DEFINED(VP_INPUT_BYTES) ? VP_INPUT_BYTES : 32;
     /* For a program that repeats, the platform puts here what its variables hold at the start. */
     __vp_first_values = .;
-    . += DEFINED(VP_REPEAT) ? vp_inputs - __vp_variables : 0;
+    . += DEFINED(VP_REPEAT) ? __vp_variables_end - __vp_variables : 0;
   } :data
 
   /* Harts that share the image each get a copy of the thread-local sections, in cache lines of its own. */

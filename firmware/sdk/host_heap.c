@@ -1,5 +1,9 @@
 // The heap: first fit, from a list of free blocks in the order of their addresses. picolibc's clears all that it hands
 // out, which takes longer than many a benchmark. Its parts that know a block's layout are all replaced here.
+#ifndef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE  // NOLINT(readability-identifier-naming): for sbrk(), also under -std=c11.
+#endif
+
 #include <errno.h>
 #include <malloc.h>
 #include <stdint.h>
@@ -56,6 +60,15 @@ static void release(Block* block) {
   *link = block;
   join_with_next(block);
   if (before != NULL) join_with_next(before);
+}
+
+// Takes over the block behind it, if that is free.
+static void absorb_next(Block* block) {
+  Block** link = &free_blocks;
+  while (*link != NULL && *link < block) link = &(*link)->next;
+  if (*link == NULL || *link != end_of(block)) return;
+  block->bytes += (*link)->bytes;
+  *link = (*link)->next;
 }
 
 // Adds to the heap what `last`, which may be null, lacks of `bytes`.
@@ -121,6 +134,7 @@ REPLACEABLE void* realloc(void* memory, size_t size) {
   LOCK_UNTIL_RETURN();
   Block* const block = block_of(memory);
   const size_t bytes = sizeof(Block) + round_up(size, ALIGNMENT);
+  if (bytes > block->bytes) absorb_next(block);
   if (bytes < block->bytes) release(split(block, bytes));
   if (bytes == block->bytes) return memory;
   const size_t more = bytes - block->bytes;

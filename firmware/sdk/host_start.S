@@ -82,10 +82,10 @@ _start:
   .text
   .globl _exit
 _exit:
-#ifdef VP_REPEAT  // A co-runner that has ended well starts again, with its variables as they were at first.
+#ifdef VP_REPEAT  // A co-runner that has ended well starts again, with its variables and arguments as they were at first.
   bnez a0, 2f
   la t0, __vp_variables
-  la t1, vp_inputs
+  la t1, __vp_variables_end
   la t2, __vp_first_values
 1:
   ld t3, 0(t2)

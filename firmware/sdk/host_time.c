@@ -10,6 +10,7 @@
 #define CYCLES_PER_MICROSECOND 20
 #define MICROSECONDS_PER_SECOND 1000000
 #define NANOSECONDS_PER_SECOND 1000000000
+#define NANOSECONDS_PER_CYCLE (NANOSECONDS_PER_SECOND / MICROSECONDS_PER_SECOND / CYCLES_PER_MICROSECOND)
 #define LAST_CLOCK 9  // CLOCK_BOOTTIME_ALARM. All tell the same time.
 
 static uint64_t cycles(void) {
@@ -25,7 +26,7 @@ static int tell_time(clockid_t clock, uint64_t count, struct timespec* time) {
     errno = EINVAL;
     return -1;
   }
-  const uint64_t nanoseconds = count * (NANOSECONDS_PER_SECOND / MICROSECONDS_PER_SECOND / CYCLES_PER_MICROSECOND);
+  const uint64_t nanoseconds = count * NANOSECONDS_PER_CYCLE;
   if (time == NULL) return 0;
   time->tv_sec = (time_t)(nanoseconds / NANOSECONDS_PER_SECOND);
   time->tv_nsec = (long)(nanoseconds % NANOSECONDS_PER_SECOND);
@@ -52,5 +53,18 @@ __attribute__((weak)) int clock_gettime(clockid_t clock, struct timespec* now) {
 }
 
 __attribute__((weak)) int clock_getres(clockid_t clock, struct timespec* step) { return tell_time(clock, 1, step); }
+
+__attribute__((weak)) int nanosleep(const struct timespec* span, struct timespec* left) {
+  (void)left;  // Nothing cuts it short.
+  if (span->tv_sec < 0 || span->tv_nsec < 0 || span->tv_nsec >= NANOSECONDS_PER_SECOND) {
+    errno = EINVAL;
+    return -1;
+  }
+  const uint64_t start = cycles();
+  const uint64_t nanoseconds = (uint64_t)span->tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)span->tv_nsec;
+  while ((cycles() - start) * NANOSECONDS_PER_CYCLE < nanoseconds) {
+  }
+  return 0;
+}
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -43,7 +43,12 @@ CompileJob job_for(const std::string& target, std::optional<unsigned> harts, con
   for (const std::string& assignment : assignments) set_key(assignment, target, config);
   if (target == "pe") return firmware_job(config);
   const auto hart = static_cast<unsigned>(found - targets.begin());
-  return program_job(config, hart, VP_DRAM_BASE + hart * kProgramBytes);
+  const Address base = VP_DRAM_BASE + hart * kProgramBytes;
+  if (base + room_for(config.cores[hart]) > kStubBase) {
+    throw InputError(fmt::format("DRAM has no room for such a heap above the memory of {}", target),
+                     {.hint = "lower heap_bytes, or build for a lower core"});
+  }
+  return program_job(config, hart, base);
 }
 
 }  // namespace

@@ -44,6 +44,8 @@ ProgramInputs::ProgramInputs(std::vector<std::string> arguments, const std::vect
 
 std::size_t ProgramInputs::room() const { return round_up(bytes_at(0).size(), kRoomStep); }
 
+std::size_t ProgramInputs::argument_bytes() const { return ProgramInputs(arguments_, {}).bytes_at(0).size(); }
+
 std::vector<std::uint8_t> ProgramInputs::bytes_at(Address base) const {
   std::vector<std::uint8_t> bytes(sizeof(VpInputs));
   // Each piece ends in a zero, which makes text a C string and argv a list that ends.
@@ -57,10 +59,11 @@ std::vector<std::uint8_t> ProgramInputs::bytes_at(Address base) const {
   std::vector<Address> argv;
   argv.reserve(arguments_.size());
   for (const std::string& argument : arguments_) argv.push_back(append(argument));
+  const Address argv_address = append(argv);
   std::vector<VpInputFile> table;
   table.reserve(files_.size());
   for (const File& file : files_) table.push_back({append(file.name), append(file.bytes), file.bytes.size()});
-  const VpInputs header = {argv.size(), append(argv), table.size(), append(table)};
+  const VpInputs header = {argv.size(), argv_address, table.size(), append(table)};
   std::memcpy(bytes.data(), &header, sizeof header);
   return bytes;
 }

@@ -16,6 +16,8 @@ class ProgramInputs {
 
   /// How much room to link in. It is rounded up, so that another argument rarely needs another build.
   std::size_t room() const;
+  /// At their start: all that a program may change.
+  std::size_t argument_bytes() const;
   std::vector<std::uint8_t> bytes_at(Address base) const;
 
  private:

@@ -16,6 +16,7 @@ inline constexpr const char* kStackLimit = "__stack_limit";
 // Of a program that repeats. Its variables end at kInputs.
 
 inline constexpr const char* kVariables = "__vp_variables";
+inline constexpr const char* kVariablesEnd = "__vp_variables_end";
 inline constexpr const char* kFirstValues = "__vp_first_values";
 
 // Prefixes of what macros declare.

@@ -15,8 +15,6 @@
 namespace vp {
 namespace {
 
-constexpr Address kStubBase = Address{VP_DRAM_BASE} + VP_DRAM_SIZE - kProgramBytes;
-
 CompileJob job_at(std::string name, unsigned main_hart, Address base, bool shared) {
   CompileJob job{
       .name = std::move(name),
@@ -58,6 +56,7 @@ Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
   job.sources.insert(job.sources.end(), sources.begin() + 1, sources.end());
   for (const std::string& folder : core.includes) job.flags.insert(job.flags.end(), {"-I", folder});
   job.flags.push_back(fmt::format("-Wl,--defsym=VP_INPUT_BYTES={}", inputs.room()));
+  if (core.repeat) job.flags.push_back(fmt::format("-Wl,--defsym=VP_ARGUMENT_BYTES={}", inputs.argument_bytes()));
   job.flags.insert(job.flags.end(), core.flags.begin(), core.flags.end());
   Image image = compiler.build(job);
   if (const auto place = image.find(symbols::kInputs))
@@ -91,7 +90,7 @@ CompileJob program_job(const RunConfig& config, unsigned hart, Address base) {
 
 void keep_first_values(Image& image) {
   const Address first = image.symbols.at(symbols::kVariables).address;
-  const Address end = image.symbols.at(symbols::kInputs).address;
+  const Address end = image.symbols.at(symbols::kVariablesEnd).address;
   check(image.set_bytes(image.symbols.at(symbols::kFirstValues).address, image.bytes_at(first, end - first)),
         "no room for the first values");
 }

@@ -7,6 +7,8 @@
 
 namespace vp {
 
+inline constexpr Address kStubBase = Address{VP_DRAM_BASE} + VP_DRAM_SIZE - kProgramBytes;
+
 /// How much DRAM the core's program takes, if it is built here: a multiple of kProgramBytes.
 Address room_for(const CoreConfig& core);
 

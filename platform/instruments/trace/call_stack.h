@@ -98,7 +98,10 @@ class CallStack {
 
   // One that leads back into its own chain is no new call, so a loop of them does not grow the stack.
   void tail_call(const Routine* routine, Address pc, Cycle cycle) {
-    const std::size_t open = find([&](const Frame& frame) { return frame.routine == routine || !frame.is_tail; });
+    // Nor does a program that starts again.
+    const bool restarts = routine->name.starts_with("_start");
+    const std::size_t open =
+        find([&](const Frame& frame) { return frame.routine == routine || (!frame.is_tail && !restarts); });
     if (open != 0 && frames_[open - 1].routine == routine) return unwind_to(open, cycle);
     push({.routine = routine, .is_tail = true}, {name_of(routine), pc}, cycle);
   }

@@ -94,6 +94,20 @@ TEST_F(Project, TheHeapHasTheSizeOfItsKey) {
   expect_refusal(scenario(large), "DRAM has no 256 MiB left for the program of core 1");
 }
 
+TEST_F(Project, ReallocGrowsIntoAFreeNeighbour) {
+  write("p.c", R"(#include <stdlib.h>
+      void* volatile p;
+      void* volatile q;
+      int main(void) { p = malloc(32 << 20); q = malloc(100); free(q); q = realloc(p, 33 << 20); return q != p; })");
+  expect_success(program("p.c"));
+}
+
+TEST_F(Project, NanosleepTakesItsTime) {
+  write("p.c", "#include <time.h>\nint main(void) { return nanosleep(&(struct timespec){0, 5000000}, 0); }");
+  expect_success(program("p.c"));
+  EXPECT_NEAR(result().at("cycles").get<double>(), 102'000, 2000);
+}
+
 TEST_F(Project, ClockGettimeLiesBetweenTwoReadingsOfTheCycleCounter) {
   write("p.c", R"(#include <time.h>
       #include <vp/host.h>
@@ -147,6 +161,7 @@ TEST_F(Project, AMakefileBuildsForACoreAndThePe) {
   EXPECT_EQ(console(), kShapesPrint);
   EXPECT_EQ(result().at("metrics").at("answer"), 42);
 
+  expect_refusal(flags({"core3", "--set", "core3.heap_bytes=400000000"}), "no room for such a heap");
   expect_refusal(flags({"core4"}), "there is no processor");
   expect_refusal(flags({"pe", "--harts", "2"}), "only with core0");
   expect_refusal(flags({"core0", "--set", "llc.ways=4"}), "do not follow llc.ways");
@@ -164,6 +179,8 @@ TEST_F(Project, ACoRunnerStartsAgainWithFreshVariables) {
       int main(int argc, char** argv) {
         block = malloc(40 << 20);
         printf("%d%d%d%s ", data++, zero++, constructed, argv[1]);
+        argv[1][0] = 'y';
+        argv[1] = argv[0];
         return block == 0 || argc != 2;
       })");
   // On the lower core, where it would otherwise be the victim.
@@ -171,6 +188,11 @@ TEST_F(Project, ACoRunnerStartsAgainWithFreshVariables) {
   expect_success(scenario(settings));
   EXPECT_THAT(console(), StartsWith("501x 501x 501x "));
   EXPECT_GT(result().at("measured_cycles").get<std::uint64_t>(), 190'000U);
+
+  settings.emplace_back("hotspots.enabled=true");
+  expect_success(scenario(settings));
+  EXPECT_THAT(read("o/main/hotspots.folded"),
+              testing::AllOf(HasSubstr("main"), testing::Not(HasSubstr("_exit;_start"))));
 
   settings.emplace_back("core0.args=x fails");
   EXPECT_EQ(scenario(settings).code, 1);
