@@ -13,7 +13,7 @@ inline constexpr const char* kQueueAddress = "vp_queue_address";  ///< Where it 
 inline constexpr const char* kStackTop = "__stack_top";
 inline constexpr const char* kStackLimit = "__stack_limit";
 
-// Of a program that repeats. Its variables end at kInputs.
+// Of a program that repeats. Its arguments count among its variables.
 
 inline constexpr const char* kVariables = "__vp_variables";
 inline constexpr const char* kVariablesEnd = "__vp_variables_end";

@@ -37,8 +37,9 @@ std::vector<ShownFigure> shown_figures(std::span<const FigureSpec> declared,
                                        const std::map<std::string, double>& numbers) {
   std::vector<ShownFigure> shown;
   for (const FigureSpec& figure : declared) {
+    if (!figure.is_shown(Shown::kEverywhere)) continue;
     for (const auto& [path, value] : numbers) {
-      if (figure.is_shown(Shown::kEverywhere) && matches(figure.path, path)) shown.push_back({&figure, path, value});
+      if (matches(figure.path, path)) shown.push_back({&figure, path, value});
     }
   }
   return shown;

@@ -145,7 +145,7 @@ class Placer {
     const Address room = room_for(config_.cores[hart]);
     for (const unsigned slot : {hart, 6U, 5U, 4U, 3U, 2U, 1U, 0U}) {
       const Address base = VP_DRAM_BASE + slot * kProgramBytes;
-      if (base + room + kProgramBytes > Address{VP_DRAM_BASE} + VP_DRAM_SIZE) continue;  // The stub has the last.
+      if (base + room > kStubBase) continue;
       if (std::ranges::none_of(plan_.images, [&](const Image& image) { return may_use(image, base, room); }))
         return base;
     }

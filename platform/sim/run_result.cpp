@@ -12,8 +12,11 @@ constexpr std::array<std::string_view, 4> kStatuses = {"finished", "failed", "hu
 
 void overlay(Json& run, const Json& fields) {
   for (const auto& [name, value] : fields.items()) {
-    if (name != "cores") run[name] = value;
-    for (std::size_t core = 0; name == "cores" && core < value.size(); ++core) {
+    if (name != "cores") {
+      run[name] = value;
+      continue;
+    }
+    for (std::size_t core = 0; core < value.size(); ++core) {
       if (value[core].is_object()) run[name][core].update(value[core]);
     }
   }

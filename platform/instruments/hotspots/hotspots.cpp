@@ -161,9 +161,7 @@ class Hotspots final : public Instrument {
 }  // namespace
 
 void register_hotspots(Registry& registry) {
-  registry.add_keys({{"hotspots.enabled",
-                      {Type::kBoolean},
-                      field_of(&HotspotsConfig::enabled),
+  registry.add_keys({{"hotspots.enabled", kBoolean, field_of(&HotspotsConfig::enabled),
                       "Share each core's cycles and misses out among all of its functions"}});
   registry.add_figures({
       non_numeric("hotspots",

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <fstream>
 #include <numeric>
 
 #include "common/input_error.h"
+#include "common/scan.h"
 #include "common/text.h"
 #include "platform/report/page/sections.h"
 #include "platform/report/summary.h"
@@ -55,9 +55,8 @@ Flame read_flames(const std::filesystem::path& file) {
     const std::size_t blank = std::min(line.rfind(' '), line.size());
     const std::string_view count = trim(std::string_view(line).substr(blank));
     const std::vector<std::string_view> names = split(std::string_view(line).substr(0, blank), ';');
-    std::uint64_t cycles = 0;
-    const auto [end, error] = std::from_chars(count.data(), count.data() + count.size(), cycles);
-    if (error != std::errc() || end != count.data() + count.size() || names.size() > kDeepest) {
+    const auto cycles = parse_whole_text<std::uint64_t>(count);
+    if (!cycles || names.size() > kDeepest) {
       throw InputError("this is not a stack of functions and its cycles",
                        {.where = fmt::format("{}:{}", file.string(), line_number), .hint = kWriteAgain});
     }
@@ -68,7 +67,7 @@ Flame read_flames(const std::filesystem::path& file) {
         callee = flame->callees.insert(callee, {.name = std::string(name)});
       }
       flame = &*callee;
-      flame->cycles += static_cast<double>(cycles);
+      flame->cycles += static_cast<double>(*cycles);
     }
   }
   return root;
