@@ -7,7 +7,9 @@ target_compile_definitions(vp_test_support PUBLIC VP_SOURCE_DIR="${PROJECT_SOURC
 target_compile_definitions(vp_test_support PRIVATE VP_TEST_CACHE_DIR="${PROJECT_BINARY_DIR}/guest-cache")
 
 set(left_out "")
-if(NOT VP_RTL)
+if(VP_RTL)
+  enable_language(C)  # For SoftFloat.
+else()
   include(NeedsRtl.cmake)
   target_compile_definitions(vp_test_support PUBLIC VP_TESTS_WITHOUT_RTL)
   list(JOIN rtl_tests ":" filter)

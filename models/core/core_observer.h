@@ -14,7 +14,7 @@ struct Commit {
   std::uint32_t instruction = 0;
   /// 0 user, 1 supervisor, 3 machine.
   std::uint8_t privilege = 0;
-  /// 0 if no register was written.
+  /// 0 if no register was written. The floating-point registers are 32 to 63, and a single in one is NaN-boxed.
   std::uint8_t rd = 0;
   std::uint64_t rd_value = 0;
   bool is_load = false;

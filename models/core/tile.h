@@ -46,7 +46,8 @@ class Tile : public Block {
   virtual std::uint64_t stores_committed() const = 0;
   /// How many of those are known to be in the data cache or at their device.
   virtual std::uint64_t stores_performed() const = 0;
-  /// For the trap CSRs of both modes, the delegations, satp and mcycle; perhaps none for any other.
+  /// For the trap CSRs of both modes, the delegations, satp, mcycle, and fcsr with its parts even while the FPU is off;
+  /// perhaps none for any other.
   virtual std::optional<std::uint64_t> read_csr(unsigned number) const = 0;
   virtual std::uint8_t privilege() const = 0;
 

@@ -22,6 +22,7 @@ class CommitGate {
 class TileEditor {
  public:
   virtual ~TileEditor() = default;
+  /// Numbered as Commit::rd.
   virtual void set_register(unsigned number, std::uint64_t value) = 0;
   /// Any that Tile::read_csr() gives, but mcycle.
   virtual void set_csr(unsigned number, std::uint64_t value) = 0;

@@ -14,6 +14,7 @@ struct NamedCsr {
 
 // clang-format off
 constexpr auto kNamedCsrs = std::to_array<NamedCsr>({
+    {0x001, "fflags"}, {0x002, "frm"}, {0x003, "fcsr"},
     {0x100, "sstatus"}, {0x104, "sie"}, {0x105, "stvec"}, {0x106, "scounteren"}, {0x140, "sscratch"}, {0x141, "sepc"},
     {0x142, "scause"}, {0x143, "stval"}, {0x144, "sip"}, {0x180, "satp"},
     {0x300, "mstatus"}, {0x301, "misa"}, {0x302, "medeleg"}, {0x303, "mideleg"}, {0x304, "mie"}, {0x305, "mtvec"},

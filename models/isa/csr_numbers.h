@@ -5,6 +5,7 @@ namespace vp::isa::csr {
 /// The standard CSRs that either processor has. Of a numbered series, the first.
 // clang-format off
 enum Number : unsigned {
+  kFflags = 0x001, kFrm = 0x002, kFcsr = 0x003,
   kSstatus = 0x100, kSie = 0x104, kStvec = 0x105, kScounteren = 0x106, kSscratch = 0x140, kSepc = 0x141,
   kScause = 0x142, kStval = 0x143, kSip = 0x144, kSatp = 0x180,
   kMstatus = 0x300, kMisa = 0x301, kMedeleg = 0x302, kMideleg = 0x303, kMie = 0x304, kMtvec = 0x305,

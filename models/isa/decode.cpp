@@ -57,15 +57,24 @@ class Decoder {
         return with(funct3() == 0 ? kFence : funct3() == 1 ? kFenceI : kIllegal, Unit::kSystem, 0);
       case kOpcodeSystem:
         return funct3() == 0 ? privileged() : csr_access();
-      case kOpcodeCounter:
-        return rv64_ ? result_ : counter();
+      case kOpcodeLoadFp:
+        return rv64_ ? float_access(kLoad, Unit::kLoad, kFd | kRs1, i_immediate()) : counter();
+      case kOpcodeStoreFp:
+        return rv64_ ? float_access(kStore, Unit::kStore, kRs1 | kFs2, s_immediate()) : result_;
+      case kOpcodeMadd:
+      case kOpcodeMsub:
+      case kOpcodeNmsub:
+      case kOpcodeNmadd:
+        return rv64_ ? float_among(kFmadd, 4, field(word_, 3, 2), kFd | kFs1 | kFs2) : result_;
+      case kOpcodeOpFp:
+        return rv64_ ? float_operation() : result_;
       default:
         return result_;
     }
   }
 
  private:
-  enum Registers : unsigned { kRd = 1, kRs1 = 2, kRs2 = 4 };
+  enum Registers : unsigned { kRd = 1, kRs1 = 2, kRs2 = 4, kFd = 8, kFs1 = 16, kFs2 = 32 };
 
   unsigned funct3() const { return field(word_, 14, 12); }
   unsigned funct7() const { return field(word_, 31, 25); }
@@ -80,6 +89,9 @@ class Decoder {
     if ((registers & kRd) != 0) result_.rd = field(word_, 11, 7);
     if ((registers & kRs1) != 0) result_.rs1 = field(word_, 19, 15);
     if ((registers & kRs2) != 0) result_.rs2 = field(word_, 24, 20);
+    if ((registers & kFd) != 0) result_.rd = kF0 + field(word_, 11, 7);
+    if ((registers & kFs1) != 0) result_.rs1 = kF0 + field(word_, 19, 15);
+    if ((registers & kFs2) != 0) result_.rs2 = kF0 + field(word_, 24, 20);
     return result_;
   }
 
@@ -118,6 +130,45 @@ class Decoder {
     if (funct5 == 3) op = kStoreConditional;
     result_.bytes = 1U << funct3() % 4;
     return with(funct3() == 2 || funct3() == 3 ? op : kIllegal, Unit::kAtomic, kRd | kRs1 | kRs2);
+  }
+
+  Instruction float_access(Op op, Unit unit, unsigned registers, std::uint32_t offset) {
+    result_.bytes = 1U << funct3() % 4;
+    return with(funct3() == 2 || funct3() == 3 ? op : kIllegal, unit, registers, offset);
+  }
+
+  /// The operation at `index` among the `count` from `first` on.
+  Instruction float_among(Op first, unsigned count, unsigned index, unsigned registers) {
+    const unsigned format = field(word_, 26, 25);
+    result_.bytes = format == 0 ? 4 : 8;
+    with(index < count ? static_cast<Op>(static_cast<unsigned>(first) + index) : kIllegal, Unit::kFloat, registers);
+    const bool reserved_rounding =
+        result_.rounding() > Rounding::kNearestAway && result_.rounding() != Rounding::kDynamic;
+    if (format > 1 || reserved_rounding) result_.op = kIllegal;
+    return result_;
+  }
+
+  Instruction float_operation() {
+    constexpr unsigned kAll = kFd | kFs1 | kFs2;
+    const unsigned variant = field(word_, 24, 20);
+    // clang-format off
+    switch (field(word_, 31, 27)) {
+      case kFunct5Add: return float_among(kFadd, 1, 0, kAll);
+      case kFunct5Sub: return float_among(kFsub, 1, 0, kAll);
+      case kFunct5Mul: return float_among(kFmul, 1, 0, kAll);
+      case kFunct5Div: return float_among(kFdiv, 1, 0, kAll);
+      case kFunct5Sqrt: return float_among(kFsqrt, 1, variant, kFd | kFs1);
+      case kFunct5Sign: return float_among(kFsgnj, 3, funct3(), kAll);
+      case kFunct5MinMax: return float_among(kFmin, 2, funct3(), kAll);
+      case kFunct5Compare: return float_among(kFle, 3, funct3(), kRd | kFs1 | kFs2);
+      case kFunct5Format: return float_among(kFcvtFormat, 1, variant ^ field(word_, 25, 25) ^ 1, kFd | kFs1);
+      case kFunct5ToInteger: return float_among(kFcvtToW, 4, variant, kRd | kFs1);
+      case kFunct5FromInteger: return float_among(kFcvtFromW, 4, variant, kFd | kRs1);
+      case kFunct5MoveToInteger: return float_among(kFmvToInteger, 2, variant << 3 | funct3(), kRd | kFs1);
+      case kFunct5MoveFromInteger: return float_among(kFmvFromInteger, 1, variant | funct3(), kFd | kRs1);
+      default: return with(kIllegal, Unit::kFloat, kRd | kRs1 | kRs2);
+    }
+    // clang-format on
   }
 
   Instruction privileged() {

@@ -15,9 +15,11 @@ namespace {
 constexpr auto kRegisterNames = std::to_array<std::string_view>({
     "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4", "a5",
     "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6",
+    "ft0", "ft1", "ft2", "ft3", "ft4", "ft5", "ft6", "ft7", "fs0", "fs1", "fa0", "fa1", "fa2", "fa3", "fa4", "fa5",
+    "fa6", "fa7", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11",
 });
 
-/// By Op. Those of loads, stores and atomics lack their width.
+/// By Op. Those of loads, stores and atomics lack their width. A "?" stands for a floating-point format.
 constexpr auto kMnemonics = std::to_array<std::string_view>({
     "add", "sub", "slt", "sltu", "xor", "or", "and", "sll", "srl", "sra", "addw", "subw", "sllw", "srlw", "sraw", "auipc",
     "mul", "mulh", "mulhsu", "mulhu", "mulw",
@@ -26,6 +28,9 @@ constexpr auto kMnemonics = std::to_array<std::string_view>({
     "l", "l", "s",
     "lr", "sc",
     "amoswap", "amoadd", "amoxor", "amoand", "amoor", "amomin", "amomax", "amominu", "amomaxu",
+    "fadd.?", "fsub.?", "fmul.?", "fmadd.?", "fmsub.?", "fnmsub.?", "fnmadd.?", "fdiv.?", "fsqrt.?",
+    "fcvt.?", "fcvt.w.?", "fcvt.wu.?", "fcvt.l.?", "fcvt.lu.?", "fcvt.?.w", "fcvt.?.wu", "fcvt.?.l", "fcvt.?.lu",
+    "fsgnj.?", "fsgnjn.?", "fsgnjx.?", "fmin.?", "fmax.?", "fle.?", "flt.?", "feq.?", "fmv.x.?", "fclass.?", "fmv.?.x",
     "csrr", "csrw", "csrs", "csrc",
     "fence", "fence.i", "sfence.vma", "ecall", "ebreak", "mret", "sret", "wfi",
     "cnt.rd", "cnt.wr", "cnt.wfp", "cnt.wfo",
@@ -45,6 +50,9 @@ class Disassembler {
     if (op_ == Op::kIllegal) return fmt::format("{} {:#0{}x}", name_, decoded_.bits, 2 + 2 * decoded_.length());
     if (decoded_.is_conditional_branch()) return branch();
     if (decoded_.is_csr_access()) return csr_access();
+    if (decoded_.unit == Unit::kFloat) return float_operation();
+    if (decoded_.is_float())
+      return line(fmt::format("f{}{}", name_, width()), {op_ == Op::kLoad ? rd_ : rs2_, address()});
     switch (field(word_, 6, 0)) {
       case kOpcodeLui:
       case kOpcodeAuipc:
@@ -132,6 +140,23 @@ class Disassembler {
     const std::string mnemonic = fmt::format("{}.{}{}", name_, width(), kOrderings[field(word_, 26, 25)]);
     const std::string place = fmt::format("({})", rs1_);
     return op_ == Op::kLoadReserved ? line(mnemonic, {rd_, place}) : line(mnemonic, {rd_, rs2_, place});
+  }
+
+  std::string float_operation() const {
+    constexpr std::array kRoundings = {",rne", ",rtz", ",rdn", ",rup", ",rmm", "", "", ""};
+    constexpr std::array kSignAliases = {"fmv.?", "fneg.?", "fabs.?"};
+    const bool is_double = decoded_.bytes == 8;
+    const bool aliased = op_ >= Op::kFsgnj && op_ <= Op::kFsgnjx && decoded_.rs1 == decoded_.rs2;
+    const bool moves = op_ == Op::kFmvToInteger || op_ == Op::kFmvFromInteger;
+    std::string mnemonic(aliased ? kSignAliases[field(word_, 14, 12)] : name_);
+    mnemonic[mnemonic.find('?')] = is_double ? 'd' : moves ? 'w' : 's';
+    if (op_ == Op::kFcvtFormat) mnemonic += is_double ? ".s" : ".d";
+
+    std::string text = line(mnemonic, {rd_, rs1_});
+    if (decoded_.rs2 != 0 && !aliased) text += fmt::format(",{}", rs2_);
+    if (decoded_.is_fused()) text += fmt::format(",{}", register_name(decoded_.rs3()));
+    const bool exact = is_double && (op_ == Op::kFcvtFormat || op_ == Op::kFcvtFromW || op_ == Op::kFcvtFromWu);
+    return decoded_.has_rounding() && !exact ? text + kRoundings[field(word_, 14, 12)] : text;
   }
 
   std::string csr_access() const {

@@ -18,8 +18,9 @@ std::uint32_t i_type(unsigned opcode, unsigned funct3, unsigned rd, unsigned rs1
   return imm << 20 | r_type(opcode, funct3, 0, rd, rs1, 0);
 }
 
-std::uint32_t store_of(unsigned funct3, unsigned base, unsigned source, std::uint32_t offset) {
-  return r_type(kOpcodeStore, funct3, field(offset, 11, 5), field(offset, 4, 0), base, source);
+std::uint32_t store_of(unsigned funct3, unsigned base, unsigned source, std::uint32_t offset,
+                       unsigned opcode = kOpcodeStore) {
+  return r_type(opcode, funct3, field(offset, 11, 5), field(offset, 4, 0), base, source);
 }
 
 /// The fields of a compressed instruction.
@@ -59,10 +60,14 @@ std::uint32_t expand_quadrant0(const Compressed& c) {
       const std::uint32_t imm = c.move(12, 11, 4) | c.move(10, 7, 6) | c.move(6, 6, 2) | c.move(5, 5, 3);
       return imm == 0 ? kNone : i_type(kOpcodeOpImm, 0, c.short_rs2(), kSp, imm);
     }
+    case 1:
+      return c.rv64 ? i_type(kOpcodeLoadFp, 3, c.short_rs2(), c.short_rs1(), double_offset) : kNone;
     case 2:
       return i_type(kOpcodeLoad, 2, c.short_rs2(), c.short_rs1(), word_offset);
     case 3:
       return c.rv64 ? i_type(kOpcodeLoad, 3, c.short_rs2(), c.short_rs1(), double_offset) : kNone;
+    case 5:
+      return c.rv64 ? store_of(3, c.short_rs1(), c.short_rs2(), double_offset, kOpcodeStoreFp) : kNone;
     case 6:
       return store_of(2, c.short_rs1(), c.short_rs2(), word_offset);
     case 7:
@@ -117,24 +122,27 @@ std::uint32_t expand_jump_or_add(const Compressed& c) {
 }
 
 std::uint32_t expand_quadrant2(const Compressed& c) {
+  // Of a doubleword.
+  const std::uint32_t load_offset = c.move(12, 12, 5) | c.move(6, 5, 3) | c.move(4, 2, 6);
+  const std::uint32_t store_offset = c.move(12, 10, 3) | c.move(9, 7, 6);
   switch (field(c.bits, 15, 13)) {
     case 0:
       return c.rv64 || c.shift() < 32 ? i_type(kOpcodeOpImm, 1, c.rd(), c.rd(), c.shift()) : kNone;
+    case 1:
+      return c.rv64 ? i_type(kOpcodeLoadFp, 3, c.rd(), kSp, load_offset) : kNone;
     case 2:
       return c.rd() == 0 ? kNone
                          : i_type(kOpcodeLoad, 2, c.rd(), kSp, c.move(12, 12, 5) | c.move(6, 4, 2) | c.move(3, 2, 6));
     case 3:
-      return c.rd() == 0 || !c.rv64
-                 ? kNone
-                 : i_type(kOpcodeLoad, 3, c.rd(), kSp, c.move(12, 12, 5) | c.move(6, 5, 3) | c.move(4, 2, 6));
+      return c.rd() == 0 || !c.rv64 ? kNone : i_type(kOpcodeLoad, 3, c.rd(), kSp, load_offset);
     case 4:
       return expand_jump_or_add(c);
     case 6:
       return store_of(2, kSp, c.rs2(), c.move(12, 9, 2) | c.move(8, 7, 6));
     case 7:
-      return c.rv64 ? store_of(3, kSp, c.rs2(), c.move(12, 10, 3) | c.move(9, 7, 6)) : kNone;
+      return c.rv64 ? store_of(3, kSp, c.rs2(), store_offset) : kNone;
     default:
-      return kNone;
+      return c.rv64 ? store_of(3, kSp, c.rs2(), store_offset, kOpcodeStoreFp) : kNone;
   }
 }
 

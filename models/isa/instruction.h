@@ -13,7 +13,18 @@ enum class Isa : std::uint8_t {
   kRv32ImcCounters,
 };
 
-enum class Unit : std::uint8_t { kAlu, kMultiplier, kDivider, kBranch, kLoad, kStore, kAtomic, kSystem, kCounter };
+enum class Unit : std::uint8_t {
+  kAlu,
+  kMultiplier,
+  kDivider,
+  kBranch,
+  kFloat,
+  kLoad,
+  kStore,
+  kAtomic,
+  kSystem,
+  kCounter
+};
 
 // clang-format off
 enum class Op : std::uint8_t {
@@ -24,6 +35,9 @@ enum class Op : std::uint8_t {
   kLoad, kLoadUnsigned, kStore,
   kLoadReserved, kStoreConditional,
   kAmoSwap, kAmoAdd, kAmoXor, kAmoAnd, kAmoOr, kAmoMin, kAmoMax, kAmoMinu, kAmoMaxu,
+  kFadd, kFsub, kFmul, kFmadd, kFmsub, kFnmsub, kFnmadd, kFdiv, kFsqrt,
+  kFcvtFormat, kFcvtToW, kFcvtToWu, kFcvtToL, kFcvtToLu, kFcvtFromW, kFcvtFromWu, kFcvtFromL, kFcvtFromLu,
+  kFsgnj, kFsgnjn, kFsgnjx, kFmin, kFmax, kFle, kFlt, kFeq, kFmvToInteger, kFclass, kFmvFromInteger,
   kCsrRead, kCsrWrite, kCsrSet, kCsrClear,
   kFence, kFenceI, kSfenceVma, kEcall, kEbreak, kMret, kSret, kWfi,
   kCounterRead, kCounterWrite, kWaitPending, kWaitOverflow,
@@ -36,6 +50,12 @@ inline constexpr unsigned kRa = 1;
 inline constexpr unsigned kSp = 2;
 inline constexpr unsigned kT0 = 5;
 inline constexpr unsigned kA0 = 10;
+/// The floating-point registers are numbered after them.
+inline constexpr unsigned kF0 = 32;
+inline constexpr unsigned kRegisters = 64;
+
+/// As in frm, and in an instruction, where kDynamic stands for frm.
+enum class Rounding : std::uint8_t { kNearestEven, kTowardZero, kDown, kUp, kNearestAway, kDynamic = 7 };
 
 /// A register that the instruction does not use is x0, and an immediate that it does not have is 0. So an ALU's second
 /// operand is always rs2 + imm, and `lui` is an addition to x0.
@@ -50,7 +70,7 @@ struct Instruction {
   std::uint8_t rd = 0;
   std::uint8_t rs1 = 0;
   std::uint8_t rs2 = 0;
-  /// Of a load, store or atomic.
+  /// Of a load, store or atomic; or of the format that an instruction of Unit::kFloat names.
   std::uint8_t bytes = 0;
 
   bool compressed() const { return (bits & 3) != 3; }
@@ -60,6 +80,12 @@ struct Instruction {
   bool is_jump() const { return op == Op::kJal || op == Op::kJalr; }
   bool is_call() const { return is_jump() && rd != 0; }
   bool is_trap_return() const { return op == Op::kMret || op == Op::kSret; }
+  /// Of F or D, with their loads and stores.
+  bool is_float() const { return unit == Unit::kFloat || rd >= kF0 || rs2 >= kF0; }
+  bool is_fused() const { return op >= Op::kFmadd && op <= Op::kFnmadd; }
+  unsigned rs3() const { return is_fused() ? kF0 + (bits >> 27) : 0; }
+  bool has_rounding() const { return op >= Op::kFadd && op <= Op::kFcvtFromLu; }
+  Rounding rounding() const { return static_cast<Rounding>(bits >> 12 & 7); }
 };
 
 /// The first instruction in `word`.

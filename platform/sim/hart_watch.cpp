@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/isa/instruction.h"
 #include "platform/guest/trap_text.h"
 
 namespace vp {

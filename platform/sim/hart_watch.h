@@ -6,6 +6,7 @@
 
 #include "models/bus/clock.h"
 #include "models/core/core_observer.h"
+#include "models/isa/instruction.h"
 #include "platform/sim/link_watch.h"
 #include "platform/sim/run_plan.h"
 #include "platform/sim/stack_watch.h"
@@ -70,7 +71,7 @@ class HartWatch final : public CoreObserver {
   const RoiSymbols& roi_symbols_;
   StackWatch stack_;
   /// As the commits wrote them.
-  std::array<std::uint64_t, 32> registers_{};
+  std::array<std::uint64_t, isa::kRegisters> registers_{};
   /// The return address and stack pointer of the call that is the measured region.
   std::optional<std::pair<Address, Address>> measured_call_;
 

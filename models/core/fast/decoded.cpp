@@ -30,6 +30,10 @@ Kind kind_of(const isa::Instruction& instruction) {
 }  // namespace
 
 Decoded::Decoded(std::uint32_t word) : isa::Instruction(isa::decode(word, isa::Isa::kRv64Imac)), kind(kind_of(*this)) {
+  if (is_float()) {
+    static_cast<isa::Instruction&>(*this) = {.bits = bits};
+    return;
+  }
   constexpr std::uint32_t kCompressedEbreak = 0x9002;
   constexpr std::uint32_t kCompressedJumpToZero = 0x8002;
   const unsigned opcode = isa::field(compressed() ? isa::expand(bits, isa::Isa::kRv64Imac) : bits, 6, 0);

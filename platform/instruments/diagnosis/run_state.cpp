@@ -26,7 +26,7 @@ std::vector<isa::Instruction> last_round(const RecentInstructions& commits) {
 /// only something from outside can end it.
 bool is_spin_loop(const RecentInstructions& commits) {
   const std::vector<isa::Instruction> round = last_round(commits);
-  std::bitset<32> changing;
+  std::bitset<isa::kRegisters> changing;
   for (const isa::Instruction& instruction : round) {
     if (instruction.unit == isa::Unit::kStore || instruction.unit == isa::Unit::kAtomic) return false;
     changing[instruction.rd] = instruction.rd != 0;

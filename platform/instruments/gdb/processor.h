@@ -86,7 +86,7 @@ class Processor {
 
  protected:
   struct State {
-    std::array<std::uint64_t, 32> x{};
+    std::array<std::uint64_t, isa::kRegisters> x{};
     Address pc = 0;
   };
 

@@ -35,7 +35,7 @@ struct Body {
 };
 
 /// The target of a jump table is a word that was loaded, or a sum of two registers. A constant may be applied to it.
-void follow_jump_tables(const isa::Instruction& instruction, std::bitset<32>& targets) {
+void follow_jump_tables(const isa::Instruction& instruction, std::bitset<isa::kRegisters>& targets) {
   if (instruction.unit == isa::Unit::kAlu && instruction.op != isa::Op::kAuipc && instruction.rs2 == 0) return;
   targets[instruction.rd] = (instruction.op == isa::Op::kAdd && instruction.rs1 != 0) ||
                             (instruction.unit == isa::Unit::kLoad && instruction.bytes < sizeof(Address));
@@ -136,7 +136,7 @@ class CodeReader {
   void sweep(Address entry, Address start, Body& body, std::set<Address>& seen, std::vector<Address>& starts) const {
     const Address size = sizes_.contains(entry) ? sizes_.at(entry) : 0;
     const bool whole = start == entry && size != 0;
-    std::bitset<32> from_table;
+    std::bitset<isa::kRegisters> from_table;
     isa::Instruction previous;
 
     for (Address pc = start; whole ? pc < entry + size : (program_.code_word(pc) & 0xFFFF) != 0;) {

@@ -109,7 +109,7 @@ class TailCallWatch final : public CoreObserver {
 
   /// The open calls, by their stack pointer, which is the same at the entry, at each way out, and at the landing.
   std::map<Address, Frame> frames_;
-  std::array<std::uint64_t, 32> registers_{};
+  std::array<std::uint64_t, isa::kRegisters> registers_{};
   unsigned trap_depth_ = 0;
   bool after_call_ = false;
   bool closed_ = false;

@@ -150,7 +150,7 @@ class TrueTally final : public CoreObserver {
   std::vector<Function> functions_;
   TrueCounts counts_;
 
-  std::array<std::uint64_t, 32> registers_{};
+  std::array<std::uint64_t, isa::kRegisters> registers_{};
   /// The stack pointer that a load has replaced since the last jump.
   std::optional<Address> replaced_stack_;
   bool after_call_ = false;

@@ -106,7 +106,7 @@ class TraceFile {
   OutputFile file_;
   isa::Isa isa_;
   /// A core reports neither an atomic's address nor a store's virtual one, so they are worked out from these.
-  std::array<std::uint64_t, 32> registers_{};
+  std::array<std::uint64_t, isa::kRegisters> registers_{};
   /// A direct-mapped cache.
   std::vector<Listing> listings_;
   std::string line_;

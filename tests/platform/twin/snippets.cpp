@@ -21,7 +21,7 @@ bool is_pointer(unsigned reg) { return reg == kStack || reg == kPointer || reg =
 // The decoder under test only sorts random bits here. Where it is wrong, the RTL does something else with them.
 bool only_computes(const isa::Instruction& instruction) {
   using enum isa::Unit;
-  return instruction.op != isa::Op::kIllegal && is_writable(instruction.rd) &&
+  return instruction.op != isa::Op::kIllegal && !instruction.is_float() && is_writable(instruction.rd) &&
          (instruction.unit == kAlu || instruction.unit == kMultiplier || instruction.unit == kDivider);
 }
 bool accesses_data(const isa::Instruction& instruction) {
