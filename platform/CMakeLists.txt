@@ -12,6 +12,7 @@ set(features
   instruments/regulation
   instruments/profile
   instruments/hotspots
+  instruments/tasks
   instruments/sampler
   instruments/pe_log
   instruments/diagnosis

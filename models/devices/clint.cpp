@@ -5,8 +5,6 @@
 namespace vp {
 namespace {
 
-constexpr Cycle kCyclesPerTick = 2;
-
 std::uint32_t half_of(std::uint64_t value, unsigned half) { return value >> (32 * half); }
 
 }  // namespace

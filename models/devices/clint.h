@@ -12,6 +12,8 @@ namespace vp {
 /// advances in every even cycle. It is derived from the cycle, so the block sleeps until a line is due to change.
 class Clint final : public Peripheral {
  public:
+  static constexpr Cycle kCyclesPerTick = 2;
+
   Clint(const sc_core::sc_module_name& name, Clock& clock, Address base);
 
   /// The cycle from which the hart sees its timer line high, which is one after `mtime` reaches `mtimecmp`. It is in

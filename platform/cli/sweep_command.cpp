@@ -26,6 +26,7 @@ constexpr const char* kSweepFooter = R"(Examples:
   vp sweep periods.toml --fidelity fast
   vp sweep periods.toml --fidelity both --only regulator.period=2000
   vp sweep periods.toml --max-slowdown 1.2
+  vp sweep periods.toml --max-missed-deadlines 0
   vp sweep periods.toml --executor slurm --slurm partition=short)";
 
 struct SweepOptions {
@@ -62,6 +63,8 @@ void declare_sweep_options(CommandLine& line, SweepOptions& options) {
   line.repeated("--only", "AXIS=V1,V2", changes.only, "Keep only these values of an axis; may repeat");
   line.option("--max-slowdown", "X", read_checked<double>(changes.max_slowdown, kPositive),
               "Search the largest share for the other cores within this");
+  line.option("--max-missed-deadlines", "N", read_integer(changes.max_missed_deadlines, 0, UINT32_MAX),
+              "The same, for the tasks' missed deadlines");
   line.flag("--dry-run", options.dry_run, "Check and list the points, and simulate nothing");
   line.option("--out", "DIR", options.out, "Folder for the results (default out/<sweep>)");
   line.option("--jobs", "N", read_integer(options.jobs, 1, kMostJobs),

@@ -6,13 +6,23 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "platform/instruments/tasks/task_keys.h"
 
 namespace vp {
 namespace {
 
+void check_task_figure(const Metric& metric, const Origin& origin, std::vector<std::string> paths) {
+  if (std::ranges::count(paths, metric.path) != 0) return;
+  std::erase_if(paths, [](const std::string& path) { return !path.starts_with(kTaskPrefix); });
+  origin.fail(fmt::format("run '{}' has no result {}", metric.run, in_quotes(metric.path)),
+              paths.empty() ? kHowToAddTask : did_you_mean(metric.path, paths));
+}
+
 void check_metric(const Metric& metric, const Origin& origin, const Experiment& experiment,
                   const std::vector<PreparedRun>& prepared) {
   const ResolvedRun* run = experiment.find_run(metric.run);
+  if (run != nullptr && (metric.path.starts_with(kTaskPrefix) || metric.path == kMissedDeadlines))
+    return check_task_figure(metric, origin, prepared.at(run - experiment.runs.data()).figures);
   if (!metric.path.starts_with("metrics.") || run == nullptr || run->firmware_replaced) return;
   std::vector<std::string> paths = prepared.at(run - experiment.runs.data()).figures;
   std::erase_if(paths, [](const std::string& path) { return !path.starts_with("metrics."); });

@@ -9,6 +9,7 @@
 #include "common/suggest.h"
 #include "common/text.h"
 #include "platform/instruments/profile/profile_result.h"
+#include "platform/instruments/tasks/task_keys.h"
 #include "platform/report/report.h"
 #include "platform/report/results_json.h"
 #include "platform/soc/topology.h"
@@ -33,7 +34,7 @@ void check_function(const Metric& metric, const Origin& origin, const ResolvedRu
 }
 
 void check_metric(const Metric& metric, const Origin& origin, const Experiment& experiment) {
-  if (is_declared(metric)) return;  // Checked once the firmware is built.
+  if (is_declared(metric) || metric.path.starts_with(kTaskPrefix)) return;  // Checked once the programs are built.
   const ResolvedRun* run = experiment.find_run(metric.run);
   if (is_function(metric)) {
     if (run != nullptr) check_function(metric, origin, *run);

@@ -229,8 +229,12 @@ std::string summary(const Report& report) {
            '\n' + fidelity_lines(report) +
            render_tables({runs_table(report), cores_table(report), regulators_table(report)});
   }
-  if (std::ranges::any_of(report.runs,
-                          [](const RunReport& run) { return run.result.stats.tree.contains("hotspots"); })) {
+  const auto any_run_has = [&report](const char* field) {
+    return std::ranges::any_of(report.runs,
+                               [field](const RunReport& run) { return run.result.stats.tree.contains(field); });
+  };
+  if (any_run_has("tasks")) text += render_tables({tasks_table(Field::parse(results_json(report), "results.json"))});
+  if (any_run_has("hotspots")) {
     constexpr std::size_t kHotspotRows = 8;
     text += render_tables(hotspots_tables(Field::parse(results_json(report), "results.json"), kHotspotRows));
   }

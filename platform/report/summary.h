@@ -25,6 +25,9 @@ Table cores_table(const Report& report);
 /// How well each run's regulator did.
 Table regulators_table(const Report& report);
 
+/// From results.json: the response times and missed deadlines of the real-time tasks.
+Table tasks_table(const Field& results);
+
 /// The profiled functions: their figures, the error of those, and what changed from the baseline.
 std::vector<Table> functions_tables(const Report& report);
 

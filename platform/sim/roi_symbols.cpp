@@ -7,9 +7,8 @@
 #include "common/text.h"
 
 namespace vp {
-namespace {
 
-std::optional<Landmark> find_code(const Image& program, const std::string& name, const char* key) {
+std::optional<Landmark> find_landmark(const Image& program, const std::string& name, std::string_view key) {
   if (name.empty()) return std::nullopt;
   if (const auto symbol = program.find(name); symbol && program.locate(symbol->address))
     return Landmark{symbol->address, program.loaded_pc(symbol->address)};
@@ -21,16 +20,14 @@ std::optional<Landmark> find_code(const Image& program, const std::string& name,
                     .hint = labels.empty() ? "do not strip it" : did_you_mean(name, labels)});
 }
 
-}  // namespace
-
 RoiSymbols find_roi_symbols(const Image& program, const CoreConfig& core) {
   if (core.begin_symbol.empty() && !core.end_symbol.empty()) {
     throw InputError("the measured region has an end but no beginning",
                      {.where = program.name, .hint = "set the core's 'begin' too"});
   }
-  return {.begin = find_code(program, core.begin_symbol, "begin"),
-          .end = find_code(program, core.end_symbol, "end"),
-          .exit = find_code(program, core.exit_symbol, "exit"),
+  return {.begin = find_landmark(program, core.begin_symbol, "begin"),
+          .end = find_landmark(program, core.end_symbol, "end"),
+          .exit = find_landmark(program, core.exit_symbol, "exit"),
           .exit_has_code = core.exit_symbol == "exit" || core.exit_symbol == "_exit" || core.exit_symbol == "_Exit"};
 }
 

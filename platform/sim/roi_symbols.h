@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "platform/guest/image.h"
 #include "platform/sim/run_config.h"
@@ -26,7 +28,11 @@ struct RoiSymbols {
   bool exit_has_code = false;
 };
 
-/// Throws InputError, with candidates, for a symbol that the program lacks.
+/// The function or label that `key` names; none if `name` is empty. Throws InputError, with candidates, for a symbol
+/// that the program lacks.
+std::optional<Landmark> find_landmark(const Image& program, const std::string& name, std::string_view key);
+
+/// Throws likewise.
 RoiSymbols find_roi_symbols(const Image& program, const CoreConfig& core);
 
 }  // namespace vp

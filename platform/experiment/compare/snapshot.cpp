@@ -122,7 +122,9 @@ void add_budgets(const Field& root, Snapshot& snapshot) {
   const Field search = root["sweep"]["search"];
   const std::string fidelity = root["fidelity"].text();
   const std::map<std::string, Field> trials = last_trials(root["runs"]);
-  snapshot.config["search.max_slowdown"] = search["max_slowdown"].spelling();
+  for (const std::string bound : {"max_slowdown", "max_missed_deadlines"}) {
+    if (search[bound]) snapshot.config["search." + bound] = search[bound].spelling();
+  }
   for (const Field& budget : search["budgets"].items()) {
     RunSnapshot run{.name = budget["name"].text(),
                     .status = budget["outcome"].text() == "unknown" ? "unknown" : "finished",

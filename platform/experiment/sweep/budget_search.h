@@ -20,7 +20,7 @@ class BudgetSearch {
     kAll,
     /// Even the smallest breaks it.
     kNone,
-    /// A run that would have decided it gave no slowdown.
+    /// A run that would have decided it gave no figure.
     kUnknown,
   };
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "common/data_dir.h"
@@ -5,6 +7,7 @@
 #include "common/text.h"
 #include "platform/experiment/sweep/sweep_table.h"
 #include "platform/instruments/regulation/regulation_result.h"
+#include "platform/instruments/tasks/task_keys.h"
 #include "platform/report/report.h"
 #include "platform/report/results_json.h"
 
@@ -77,15 +80,23 @@ std::vector<std::string> built_in_columns(const SweepPoints& grid) {
 
 }  // namespace
 
-bool is_reserved_column(std::string_view name) {
-  return standard_column(name) || name == "status" || name == "fidelity" || name == kFastErrorColumn ||
-         name == kLargestShareColumn;
+bool is_task_column(const std::string& name) {
+  return name == kMissedDeadlines || vp::matches("tasks.*.worst_response", name);
 }
 
-std::vector<std::string> column_names(const SweepPoints& grid) {
-  std::vector<std::string> names = built_in_columns(grid);
-  for (const NamedColumn& column : grid.sweep().columns) {
-    if (std::ranges::count(names, column.name) == 0) names.push_back(column.name);
+bool is_reserved_column(std::string_view name) {
+  return standard_column(name) || name == "status" || name == "fidelity" || name == kFastErrorColumn ||
+         name == kLargestShareColumn || is_task_column(std::string(name));
+}
+
+std::vector<std::string> column_names(const SweepRunner& runner) {
+  std::vector<std::string> names = built_in_columns(runner.points());
+  const auto add = [&names](const std::string& name) {
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  };
+  for (const NamedColumn& column : runner.points().sweep().columns) add(column.name);
+  for (const std::string& path : runner.declared_figures()) {
+    if (is_task_column(path)) add(path);
   }
   return names;
 }
@@ -103,7 +114,8 @@ void check_columns(const SweepPoints& grid, const std::set<std::string>& declare
     if (std::ranges::count(grid.sweep().axes, name, &Axis::name) != 0) {
       origin.fail(in_quotes(name) + " is an axis, not a result", "name a result, such as slowdown");
     }
-    const bool may_be_left_out = grid.is_altered() && (name.starts_with("metrics.") || name.starts_with("functions."));
+    const bool may_be_left_out = grid.is_altered() && (name.starts_with("metrics.") || name.starts_with(kTaskPrefix) ||
+                                                       name.starts_with("functions."));
     if (may_be_left_out || std::ranges::count(known, name) != 0) continue;
     origin.fail("no run has a numeric result " + in_quotes(name), did_you_mean(name, known),
                 {manual_page("scenarios.md") + " lists the columns"});
@@ -128,6 +140,8 @@ ColumnTitle title_of(const std::string& column) {
   if (column == kOthersColumn) return {"Others' bandwidth", "%"};
   if (column == kFastErrorColumn) return {"Error of fast", "%"};
   if (column == kLargestShareColumn) return {"Largest share", "%"};
+  if (column == kMissedDeadlines) return {registry().figure(column).label};
+  if (is_task_column(column)) return {fmt::format("Worst of {}", split(column, '.').at(1)), "cycles"};
   const std::optional<StandardColumn> standard = standard_column(column);
   if (!standard) return {column};
   const FigureSpec& figure = registry().figure(standard->path);

@@ -96,11 +96,14 @@ class SweepReader : SettingsFile {
   void read_search(const toml::node& node) {
     if (!node.is_table()) at(node).fail("'search' must be a table", "write [search], and below it max_slowdown = 1.2");
     const toml::table& table = *node.as_table();
-    check_fields(table, "[search]", {"max_slowdown", "min", "max", "step", "scan", "cores"});
+    check_fields(table, "[search]", {"max_slowdown", "max_missed_deadlines", "min", "max", "step", "scan", "cores"});
     Search& search = sweep_.search.emplace(Search{.origin = at(table)});
-    const std::optional<double> bound = number(table, "max_slowdown");
-    if (!bound) search.origin.fail("'max_slowdown' is missing", "add a line such as max_slowdown = 1.2");
-    search.max_slowdown = *bound;
+    search.max_slowdown = number(table, "max_slowdown");
+    if (table.contains("max_missed_deadlines"))
+      read_number(table, "max_missed_deadlines", kAnyWord, search.max_missed_deadlines.emplace());
+    if (!search.max_slowdown && !search.max_missed_deadlines)
+      search.origin.fail("'max_slowdown' is missing",
+                         "add a line such as max_slowdown = 1.2, or max_missed_deadlines = 0");
     const ValueSpec& shares = find_key("core0.share")->domain;
     read_number(table, "max", shares, search.max);
     read_number(table, "step", shares, search.step);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -64,9 +65,11 @@ struct Bounds {
   Selection where{};
 };
 
-/// Asks for the largest share of the other cores that keeps the victim's slowdown within a bound.
+/// Asks for the largest share of the other cores that keeps the victim's slowdown, the missed deadlines or both within
+/// their bounds.
 struct Search {
-  double max_slowdown = 0;
+  std::optional<double> max_slowdown{};
+  std::optional<std::uint64_t> max_missed_deadlines{};
   double min = 1;
   double max = 100;
   double step = 1;
@@ -124,8 +127,9 @@ struct Changes {
   bool both_fidelities = false;
   /// AXIS=VALUE,VALUE.
   std::vector<std::string> only{};
-  /// In place of the search's bound, or for a search where the file has none.
+  /// In place of the search's bounds, or for a search where the file has none.
   std::optional<double> max_slowdown{};
+  std::optional<std::uint64_t> max_missed_deadlines{};
 };
 
 /// The points of a sweep, with the command line applied. The last axis varies fastest.

@@ -14,8 +14,9 @@ VP_JSON_FIELDS(TableAxis, name, values)
 VP_JSON_FIELDS(Row, name, point, fidelity, status, problem, warnings, figures)
 VP_JSON_FIELDS(Plot, title, x, series, y, where, log_x, lines)
 VP_JSON_FIELDS(CheckedBounds, name, column, min, max, outcome, checked, failures)
-VP_JSON_FIELDS(SearchAnswer, name, point, outcome, share, slowdown, breaking_share, breaking_slowdown, monotonic)
-VP_JSON_FIELDS(SearchResult, max_slowdown, budgets)
+VP_JSON_FIELDS(SearchAnswer, name, point, outcome, share, slowdown, breaking_share, breaking_slowdown, monotonic,
+               missed_deadlines, breaking_missed_deadlines)
+VP_JSON_FIELDS(SearchResult, max_slowdown, max_missed_deadlines, budgets)
 
 namespace {
 
@@ -76,13 +77,23 @@ void check_whole(const SweepTable& table) {
   }
 }
 
+// Release 0.1.0 knew no deadlines.
+Json with_deadline_fields(Json search) {
+  if (search.is_null()) return search;
+  search.emplace("max_missed_deadlines", nullptr);
+  for (Json& budget : search.at("budgets")) {
+    for (const char* field : {"missed_deadlines", "breaking_missed_deadlines"}) budget.emplace(field, nullptr);
+  }
+  return search;
+}
+
 SweepTable table_from(const Json& results) {
   if (results.at("format") != kResultsFormat) throw std::runtime_error("this version cannot read their format");
   const Json& sweep = results.at("sweep");
   SweepTable table{results.at("scenario"), results.at("description"), results.at("command"),
                    results.at("fidelity"), sweep.at("axes"),          sweep.at("columns"),
                    sweep.at("rows"),       sweep.at("plots"),         sweep.at("expectations")};
-  sweep.at("search").get_to(table.search);
+  with_deadline_fields(sweep.at("search")).get_to(table.search);
   for (std::size_t index = 0; index < table.rows.size(); ++index)
     table.rows[index].partial = sweep.at("rows").at(index).value("partial", std::set<std::string>());
   for (const auto& [path, figure] : results.value(kDeclaredFigures, std::map<std::string, Json>()))

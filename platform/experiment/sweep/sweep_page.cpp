@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "platform/experiment/sweep/sweep_output.h"
 #include "platform/instruments/profile/partial.h"
+#include "platform/instruments/tasks/task_keys.h"
 #include "platform/report/html/chart.h"
 #include "platform/report/html/html.h"
 
@@ -125,7 +126,7 @@ Html plot_charts(const SweepTable& table, const Plot& plot) {
                                 with_commas(count - drawn), counted(count, "chart")));
 }
 
-/// The answers of a search as bars, and each point's slowdown over the shares that were tried.
+/// The answers of a search as bars, and each point's bounded figures over the shares that were tried.
 Html search_charts(const SweepTable& table) {
   const std::vector<SearchAnswer>& budgets = table.search->budgets;
   const ColumnTitle title = title_of(kLargestShareColumn);
@@ -137,9 +138,13 @@ Html search_charts(const SweepTable& table) {
     bars.categories.push_back(fmt::to_string(fmt::join(labels, ", ")));
     bars.series.front().values.push_back(budget.share.value_or(NAN));
   }
-  const Plot trials{.x = kShareAxis, .lines = {{"Bound", table.search->max_slowdown}}};
+  Html trials;
+  for (const auto& [column, bound] :
+       {std::pair("slowdown", table.search->max_slowdown), {kMissedDeadlines, table.search->max_missed_deadlines}}) {
+    if (bound) trials += plot_charts(table, {.x = kShareAxis, .y = column, .lines = {{"Bound", *bound}}});
+  }
   return (budgets.size() > 1 && budgets.size() <= kMostBars ? html::figure(bars) : "") +
-         html::titled("The shares that were tried", plot_charts(table, trials));
+         html::titled("The shares that were tried", trials);
 }
 
 Html as_html(const DisplayTable& shown) { return html::Table(shown.table).render() + html::note(shown.more); }

@@ -100,12 +100,18 @@ void SweepPoints::apply_search() {
   if (changes_.max_slowdown) {
     bound = {.option = fmt::format("--max-slowdown {}", *changes_.max_slowdown)};
     if (!search) search = Search{.origin = bound};
-    search->max_slowdown = *changes_.max_slowdown;
+    search->max_slowdown = changes_.max_slowdown;
+  }
+  if (changes_.max_missed_deadlines) {
+    if (!search)
+      search = Search{.origin = {.option = fmt::format("--max-missed-deadlines {}", *changes_.max_missed_deadlines)}};
+    search->max_missed_deadlines = changes_.max_missed_deadlines;
   }
   if (!search) return;
-  if (search->max_slowdown < 1)
+  if (search->max_slowdown.value_or(1) < 1)
     bound.fail("the bound on the slowdown is below 1", "it is a factor: 1.2 allows 20% more");
-  if (!sweep_.baseline) search->origin.fail("a search needs a baseline", "remove baseline = false");
+  if (search->max_slowdown && !sweep_.baseline)
+    search->origin.fail("a search needs a baseline", "remove baseline = false");
   if (std::ranges::count(sweep_.axes, kShareAxis, &Axis::name) != 0) {
     search->origin.fail("an axis is called 'share', which is the column of the search",
                         "remove that axis, or rename it");

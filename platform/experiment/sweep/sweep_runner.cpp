@@ -11,6 +11,7 @@
 #include "platform/experiment/declarations.h"
 #include "platform/experiment/sweep/sweep_table.h"
 #include "platform/instruments/regulation/regulator_config.h"
+#include "platform/instruments/tasks/task_keys.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp::sweep {
@@ -35,6 +36,19 @@ std::optional<double> Trial::slowdown() const {
     return std::nullopt;
   }
   return static_cast<double>(run->result->measured_cycles) / static_cast<double>(baseline->result->measured_cycles);
+}
+
+std::optional<double> Trial::missed_deadlines() const {
+  return run->finished() ? run->result->stats.get<std::optional<double>>(kMissedDeadlines) : std::nullopt;
+}
+
+BudgetSearch::Finding Trial::judge(const Search& search) const {
+  using Finding = BudgetSearch::Finding;
+  if ((search.max_slowdown && !slowdown()) || (search.max_missed_deadlines && !missed_deadlines()))
+    return Finding::kNoResult;
+  const bool breaks = (search.max_slowdown && slowdown() > search.max_slowdown) ||
+                      (search.max_missed_deadlines && missed_deadlines() > search.max_missed_deadlines);
+  return breaks ? Finding::kBreaks : Finding::kHolds;
 }
 
 SweepRunner::SweepRunner(const SweepPoints& points, Preparer prepare, const RunStore& store, SweepProgress& progress)
@@ -134,8 +148,11 @@ void SweepRunner::plan_point(std::size_t point) {
   if (!search) return trials_.push_back({point, std::nullopt, run, baseline});
 
   const RunConfig lowest = with_share(point, config, search->min);
+  std::vector<std::string> figures;
   with_note(fmt::format("with a share of {}; min under [search] sets the lowest", search->min),
-            [&] { prepare_(lowest); });
+            [&] { figures = prepare_(lowest).figures; });
+  if (search->max_missed_deadlines && std::ranges::count(figures, kMissedDeadlines) == 0)
+    search->origin.fail("the search bounds missed deadlines, and there is no task", kHowToAddTask);
   searches_.emplace_back(search->share_count(), search->scan);
   add_next_trials(point, config);
 }
@@ -163,17 +180,12 @@ void SweepRunner::simulate(const Executor& executor) {
 
 // All points take each step together, so that their runs can go in parallel.
 void SweepRunner::search(const Executor& executor) {
-  using Finding = BudgetSearch::Finding;
-  const double bound = points_.sweep().search->max_slowdown;
   while (!round_.empty()) {
     std::size_t left = 0;
     for (const BudgetSearch& search : searches_) left += search.most_trials_left();
     simulate_waiting(executor, left - round_.size());
-    for (const auto& [trial, index] : std::exchange(round_, {})) {
-      const std::optional<double> slowdown = trial.slowdown();
-      const Finding finding = !slowdown ? Finding::kNoResult : *slowdown <= bound ? Finding::kHolds : Finding::kBreaks;
-      searches_[trial.point].record(index, finding);
-    }
+    for (const auto& [trial, index] : std::exchange(round_, {}))
+      searches_[trial.point].record(index, trial.judge(*points_.sweep().search));
     for (std::size_t point = 0; point < searches_.size(); ++point) {
       if (searches_[point].most_trials_left() != 0) add_next_trials(point, points_.resolve(point).runs.front().config);
     }

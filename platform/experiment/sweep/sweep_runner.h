@@ -43,6 +43,9 @@ struct Trial {
 
   /// Only if both finished.
   std::optional<double> slowdown() const;
+  /// Only if the run finished, and gave that figure.
+  std::optional<double> missed_deadlines() const;
+  BudgetSearch::Finding judge(const Search& search) const;
 };
 
 /// The trials of a sweep, from their planning until all have been simulated. Runs with the same content are one, and
@@ -58,6 +61,8 @@ class SweepRunner {
   /// The distinct ones.
   const std::deque<Task>& runs() const { return runs_; }
   const std::vector<std::string>& notices() const { return notices_; }
+  /// The paths of the figures that only some runs give.
+  const std::set<std::string>& declared_figures() const { return declared_figures_; }
   /// By point, and then by share. Before simulate(), a search has only those of its scan.
   const std::vector<Trial>& trials() const { return trials_; }
   /// One for each point, if the sweep has a search.
@@ -94,7 +99,7 @@ class SweepRunner {
   std::vector<std::pair<Trial, std::size_t>> round_;
   std::vector<std::string> notices_;
   std::vector<Setting> parameters_;
-  /// What the programs of all runs have between them. The figures are those that only some runs give.
+  /// What the programs of all runs have between them.
   std::set<std::string> program_notices_;
   std::set<std::string> declared_parameters_;
   std::set<std::string> declared_figures_;

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
@@ -23,13 +23,22 @@ std::string rows_left_out(std::size_t count, std::size_t most) {
   return count <= most ? "" : fmt::format("And {} more, in sweep.csv and results.json.", with_commas(count - most));
 }
 
-std::string remark_on(const SearchAnswer& budget) {
-  if (budget.outcome == outcome_name(BudgetSearch::Outcome::kUnknown)) return "no answer: a run did not finish";
+std::string breach_of(const SearchAnswer& budget, const SearchResult& search) {
+  std::vector<std::string> figures;
+  if (search.max_slowdown) figures.push_back(figure_text(budget.breaking_slowdown, "×"));
+  if (search.max_missed_deadlines)
+    figures.push_back(
+        counted(static_cast<std::size_t>(budget.breaking_missed_deadlines.value_or(0)), "missed deadline"));
+  return fmt::format("{}% gives {}", figure_text(budget.breaking_share), fmt::join(figures, " and "));
+}
+
+std::string remark_on(const SearchAnswer& budget, const SearchResult& search) {
+  if (budget.outcome == outcome_name(BudgetSearch::Outcome::kUnknown))
+    return search.max_missed_deadlines ? "no answer: a run did not finish, or a task completed no job"
+                                       : "no answer: a run did not finish";
   const std::string aside = budget.monotonic ? "" : "; but a larger one holds";
   if (budget.outcome == outcome_name(BudgetSearch::Outcome::kAll)) return "no share that was tried breaks it";
-  const std::string breach =
-      fmt::format("{}% gives {}", figure_text(budget.breaking_share), figure_text(budget.breaking_slowdown, "×"));
-  return (budget.share ? "" : "none is low enough: ") + breach + aside;
+  return (budget.share ? "" : "none is low enough: ") + breach_of(budget, search) + aside;
 }
 
 constexpr std::size_t kSummaryWidth = 120;
@@ -86,21 +95,30 @@ DisplayTable budgets_table(const SweepTable& table, std::size_t most_rows) {
   const std::span axes(table.axes.begin(), table.axes.end() - 1);
   std::vector<Table::Column> headings;
   for (const TableAxis& axis : axes) headings.push_back({axis.name, kLeft});
-  headings.insert(headings.end(), {{"Largest share"}, {"Slowdown"}, {"Above it", kLeft}});
+  headings.push_back({"Largest share"});
+  if (table.search->max_slowdown) headings.push_back({"Slowdown"});
+  if (table.search->max_missed_deadlines) headings.push_back({"Missed deadlines"});
+  headings.push_back({"Above it", kLeft});
   Table shown(headings);
   for (const SearchAnswer& budget : std::span(budgets).first(std::min(budgets.size(), most_rows))) {
     std::vector<std::string> cells;
     for (const TableAxis& axis : axes) cells.push_back(budget.point.at(axis.name));
-    cells.insert(cells.end(), {budget.share ? figure_text(budget.share) + '%' : kNone,
-                               figure_text(budget.slowdown, "×"), remark_on(budget)});
+    cells.push_back(budget.share ? figure_text(budget.share) + '%' : kNone);
+    if (table.search->max_slowdown) cells.push_back(figure_text(budget.slowdown, "×"));
+    if (table.search->max_missed_deadlines) cells.push_back(figure_text(budget.missed_deadlines));
+    cells.push_back(remark_on(budget, *table.search));
     shown.add_row(std::move(cells));
   }
   return {shown, rows_left_out(budgets.size(), most_rows)};
 }
 
 std::string search_question(const SweepTable& table) {
-  return fmt::format("The largest share for each other core that keeps the victim's slowdown at or below {}",
-                     table.search->max_slowdown);
+  std::vector<std::string> bounds;
+  if (const Figure most = table.search->max_slowdown)
+    bounds.push_back(fmt::format("the victim's slowdown at or below {}", *most));
+  if (const Figure most = table.search->max_missed_deadlines)
+    bounds.push_back(*most == 0 ? "every deadline" : "the missed deadlines at or below " + figure_text(most));
+  return fmt::format("The largest share for each other core that keeps {}", fmt::join(bounds, ", and "));
 }
 
 Table expectations_table(const SweepTable& table) {
@@ -134,7 +152,7 @@ std::string summary(const SweepTable& table, const std::vector<NamedColumn>& nam
     std::vector<std::string> columns = table.columns;
     std::erase_if(columns, [&](const std::string& column) {
       return column != "slowdown" && column != "measured_cycles" && column != "others_bandwidth_percent" &&
-             column != kFastErrorColumn && !table.declared.contains(column) &&
+             column != kFastErrorColumn && !is_task_column(column) && !table.declared.contains(column) &&
              std::ranges::count(named, column, &NamedColumn::name) == 0;
     });
     text += as_text(points_table(table, columns, kMostRows));

@@ -60,7 +60,8 @@ void add_fast_errors(std::vector<Row>& rows) {
 void add_budgets(const SweepRunner& runner, SweepTable& table) {
   const SweepPoints& points = runner.points();
   const Search& asked = *points.sweep().search;
-  std::vector<SearchAnswer>& budgets = table.search.emplace(SearchResult{asked.max_slowdown}).budgets;
+  std::vector<SearchAnswer>& budgets =
+      table.search.emplace(SearchResult{asked.max_slowdown, asked.max_missed_deadlines}).budgets;
   for (const BudgetSearch& search : runner.searches()) {
     const std::size_t point = budgets.size();
     budgets.push_back({.name = points.name(point),
@@ -75,10 +76,14 @@ void add_budgets(const SweepRunner& runner, SweepTable& table) {
     SearchAnswer& budget = budgets[trial.point];
     shares.insert(*trial.share);
     table.rows[row].figures[kLargestShareColumn] = budget.share;
-    if (trial.share == budget.share) budget.slowdown = trial.slowdown();
-    if (budget.breaking_share || trial.slowdown() <= asked.max_slowdown) continue;
+    if (trial.share == budget.share) {
+      budget.slowdown = trial.slowdown();
+      budget.missed_deadlines = trial.missed_deadlines();
+    }
+    if (budget.breaking_share || trial.judge(asked) != BudgetSearch::Finding::kBreaks) continue;
     budget.breaking_share = trial.share;
     budget.breaking_slowdown = trial.slowdown();
+    budget.breaking_missed_deadlines = trial.missed_deadlines();
   }
   TableAxis& axis = table.axes.emplace_back(TableAxis{kShareAxis, {}});
   for (const double share : shares) axis.values.push_back(fmt::to_string(share));
@@ -127,7 +132,7 @@ SweepTable make_table(const SweepRunner& runner, const std::string& command) {
   const Sweep& sweep = runner.points().sweep();
   SweepTable table{sweep.name, sweep.description, command};
   for (const Axis& axis : sweep.axes) table.axes.push_back({axis.name, axis.labels()});
-  table.columns = column_names(runner.points());
+  table.columns = column_names(runner);
   for (const FigureSpec& figure : registry().figures) {
     if (figure.is_shown(Shown::kEverywhere)) table.declared[figure.path] = {figure.label, figure.unit};
   }

@@ -18,11 +18,13 @@ using Figure = std::optional<double>;
 inline constexpr const char* kFastErrorColumn = "fast_error_percent";
 inline constexpr const char* kLargestShareColumn = "largest_share";
 
+/// True for those that a sweep gets if its runs have real-time tasks.
+bool is_task_column(const std::string& name);
 /// True if an axis cannot have this name.
 bool is_reserved_column(std::string_view name);
 
-/// Those of every sweep, then those of its kind, then those that its file names.
-std::vector<std::string> column_names(const SweepPoints& grid);
+/// Those of every sweep, then those of its kind, then those that its file names, then those of its runs' tasks.
+std::vector<std::string> column_names(const SweepRunner& runner);
 /// Throws InputError if the file names a column that no run can give. `declared` are the paths of metrics and
 /// functions.
 void check_columns(const SweepPoints& grid, const std::set<std::string>& declared);
@@ -67,10 +69,14 @@ struct SearchAnswer {
   Figure breaking_share{};
   Figure breaking_slowdown{};
   bool monotonic = true;
+  /// At those two shares.
+  Figure missed_deadlines{};
+  Figure breaking_missed_deadlines{};
 };
 
 struct SearchResult {
-  double max_slowdown = 0;
+  Figure max_slowdown{};
+  Figure max_missed_deadlines{};
   std::vector<SearchAnswer> budgets{};
 };
 

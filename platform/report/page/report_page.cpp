@@ -30,6 +30,8 @@ ReportPage report_page(const std::filesystem::path& folder, std::string_view res
   const page::ResultsFolder read = page::read_results_folder(folder, results_json);
   const std::string scenario = read.results["scenario"].text();
   html::Page document(scenario.empty() ? "Results" : scenario, introduction(read));
+  // First, since a slowdown says little of a program with tasks.
+  document.add_section("Deadlines", page::tasks(read));
   document.add_section("Result", page::answer(read));
   document.add_section("Bandwidth", page::bandwidth(read));
   document.add_section("Buckets and halts", page::buckets(read));

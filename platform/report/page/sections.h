@@ -59,6 +59,7 @@ inline Series steps_of(const BinnedSeries& binned) {
 /// What failed or is doubtful, above all else.
 Html problems(const ResultsFolder& folder);
 Html answer(const ResultsFolder& folder);
+Html tasks(const ResultsFolder& folder);
 Html bandwidth(const ResultsFolder& folder);
 Html buckets(const ResultsFolder& folder);
 Html records(const ResultsFolder& folder);

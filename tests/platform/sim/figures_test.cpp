@@ -2,6 +2,7 @@
 
 #include "platform/instruments/hotspots/hotspots_config.h"
 #include "platform/instruments/profile/profile_config.h"
+#include "platform/instruments/tasks/task_keys.h"
 #include "platform/sim/registry.h"
 #include "tests/platform/sim/guest_run.h"
 
@@ -12,6 +13,7 @@ TEST(Figures, ARunGivesThoseThatAreDeclaredAndNoOthers) {
   RunConfig config = small_scenario("mm_rw", true);
   config.part<ProfileConfig>().functions = {"main"};
   config.part<HotspotsConfig>().enabled = true;
+  config.part<TasksConfig>().tasks["whole"] = {.period = 1'000'000, .function = "main"};
   const FreshKernel kernel;
   const ScratchFolder folder;
   const RunResult result = simulate(prepare_runs({config}).front(), folder.path(), {});

@@ -100,6 +100,30 @@ TEST_F(Searches, KeepsBelowABumpAndSaysThatThereIsOne) {
   EXPECT_THAT(out.str(), testing::HasSubstr("but a larger one holds"));
 }
 
+TEST_F(Searches, KeepsTheDeadlinesAndTheSlowdownWhereBothAreBounded) {
+  EXPECT_EQ(sweep(regulated, {"--max-missed-deadlines", "0"}), ExitCode::kBadInput);
+  EXPECT_THAT(err.str(), testing::HasSubstr("there is no task"));
+  figures = {"missed_deadlines"};
+  disturb = [](const RunConfig& config, auto&, RunResult& result) {
+    result.stats.set("missed_deadlines", std::max(config.part<RegulatorConfig>().shares[1] - 30, 0.0));
+  };
+  ASSERT_EQ(sweep(regulated + "baseline = false", {"--max-missed-deadlines", "0"}), ExitCode::kOk) << err.str();
+  EXPECT_THAT(out.str(), testing::ContainsRegex("30% +0 +31% gives 1 missed deadline\n"));
+  EXPECT_THAT(column("missed_deadlines"), testing::EndsWith(" 20 45 70"));
+  EXPECT_EQ(vp({"report", "o"}), ExitCode::kOk);
+  for (const auto& [slowdown, share] : {std::pair("1.2", 20), {"1.5", 32}}) {
+    ASSERT_EQ(sweep(regulated + "[search]\nmax_missed_deadlines = 2", {"--max-slowdown", slowdown}), ExitCode::kOk);
+    EXPECT_EQ(budget(0)["share"], share);
+  }
+}
+
+TEST_F(Searches, ATaskThatGivesNoFigureKeepsNoDeadline) {
+  figures = {"missed_deadlines"};
+  disturb = [](auto&, auto&, RunResult& result) { result.stats.set("missed_deadlines", nullptr); };
+  EXPECT_EQ(sweep(regulated, {"--max-missed-deadlines", "0"}), ExitCode::kAnswerIsNo);
+  EXPECT_EQ(budget(0)["outcome"], "unknown");
+}
+
 TEST_F(Searches, GivesNoAnswerPastARunThatDidNotFinish) {
   disturb = [](const RunConfig& config, auto&, RunResult& result) {
     if (config.part<RegulatorConfig>().shares[1] == 25) result.status = RunStatus::kLimit;

@@ -28,7 +28,7 @@ class ScriptedSweep : public InScratchFolder {
     // A run is prepared again in its own process, just before it is simulated.
     const auto prepare = [this](const RunConfig& config) {
       prepared_ = config;
-      return PreparedRun{.plan = nullptr, .notices = {}, .digest = programs};
+      return PreparedRun{.plan = nullptr, .notices = {}, .figures = figures, .digest = programs};
     };
     const auto simulate = [this](const PreparedRun&, const std::filesystem::path&, const RunListener& listener) {
       std::ofstream("simulated", std::ios::app) << '.';
@@ -68,6 +68,7 @@ class ScriptedSweep : public InScratchFolder {
     return static_cast<Cycle>(percent * config.soc.dram.read_cycles);
   };
   std::function<void(const RunConfig&, const RunListener&, RunResult&)> disturb = [](auto&&...) {};
+  std::vector<std::string> figures;
   std::string programs = "as first built";
   std::ostringstream out;
   std::ostringstream err;

@@ -1,0 +1,1 @@
+vp_library(vp_tasks . vp_sim)

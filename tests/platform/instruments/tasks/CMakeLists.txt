@@ -1,0 +1,2 @@
+vp_test(tasks_test vp_tasks)
+add_dependencies(tasks_test vp)
