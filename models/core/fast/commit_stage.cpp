@@ -10,7 +10,14 @@ bool is_fence(Op op) { return op >= Op::kFence && op <= Op::kSfenceVma; }
 
 }  // namespace
 
-void CommitStage::report_commit(const CycleState& cycle, const Slot& slot) {
+void CommitStage::finish_retiring(const CycleState& cycle, const Slot& slot, bool wanted) {
+  if (slot.instruction.kind == Kind::kFloat) {
+    parts_.csrs.commit_float(slot.float_flags);
+  } else if (slot.instruction.rd >= isa::kF0) {
+    parts_.csrs.commit_float(0);
+  }
+  // A write to sp is always told, so that a stack can be watched at little cost.
+  if (!wanted && slot.instruction.rd != isa::kSp) return;
   const Commit commit{.pc = slot.pc,
                       .instruction = slot.instruction.bits,
                       .privilege = parts_.csrs.mode().privilege,

@@ -93,24 +93,25 @@ class CommitStage {
                                                                   1U << VP_EVU_STORE,
                                                                   kBranch,
                                                                   kBranch | 1U << VP_EVU_CALL,
-                                                                  kBranch | 1U << VP_EVU_RETURN};
+                                                                  kBranch | 1U << VP_EVU_RETURN,
+                                                                  1U << VP_EVU_FLOAT};
     const Decoded& instruction = slot.instruction;
     Registers& registers = parts_.registers;
     registers.committed[instruction.rd] = slot.result;
-    registers.awaited &= ~(1U << instruction.rd);
+    registers.awaited &= ~(1ULL << instruction.rd);
     ++parts_.window.committed;
     cycle.moved();
     cycle.events |= kEvents[static_cast<unsigned>(instruction.kind)];
     parts_.counts.count_commit(instruction.kind);
     parts_.evu.on_commit(slot.pc);
-    // A write to sp is always told, so that a stack can be watched at little cost.
-    if (parts_.observers.count_commit(slot.pc, cycle.now, instruction.bits) || instruction.rd == isa::kSp)
-        [[unlikely]] {
-      report_commit(cycle, slot);
+    const bool wanted = parts_.observers.count_commit(slot.pc, cycle.now, instruction.bits);
+    if (wanted || instruction.is_float_or_writes_sp) [[unlikely]] {
+      finish_retiring(cycle, slot, wanted);
     }
   }
 
-  void report_commit(const CycleState& cycle, const Slot& slot);
+  /// `wanted`: some observer wants every commit.
+  void finish_retiring(const CycleState& cycle, const Slot& slot, bool wanted);
   void report_store(const CycleState& cycle, const Slot& slot, const StoreData& data) {
     ++stores_committed_;
     const Store store{slot.pc, data.address, data.bytes, data.value & ~0ULL >> (kBusBits - 8 * data.bytes)};

@@ -23,6 +23,8 @@ enum Interrupt : unsigned { kSoftwareS = 1, kSoftwareM = 3, kTimerS = 5, kTimerM
 // clang-format on
 
 constexpr unsigned kMppShift = 11;
+constexpr unsigned kFsShift = 13;
+constexpr unsigned kFrmShift = 5;
 constexpr std::uint64_t kUserIs64 = 2ULL << 32;
 constexpr std::uint64_t kSupervisorIs64 = 2ULL << 34;
 constexpr std::uint64_t kSupervisorStatus = kStatusSie | kStatusSpie | kStatusSpp | kStatusSum | kStatusMxr;
@@ -30,7 +32,7 @@ constexpr std::uint64_t kSupervisorInterrupts = 1 << kSoftwareS | 1 << kTimerS |
 constexpr std::uint64_t kMachineInterrupts = kSupervisorInterrupts << 2;
 constexpr std::uint64_t kDelegable = 1 | 1 << isa::kBreakpoint | 1 << isa::kEnvironmentCall |
                                      1 << isa::kFetchPageFault | 1 << isa::kLoadPageFault | 1 << isa::kStorePageFault;
-constexpr std::uint64_t kRv64Imacsu = 0x8000'0000'0014'1105;
+constexpr std::uint64_t kRv64Imafdcsu = 0x8000'0000'0014'112D;
 constexpr std::uint64_t kArchitectureId = 3;
 constexpr unsigned kSv39 = 8;
 constexpr unsigned kCounters = 32;
@@ -41,6 +43,7 @@ void merge(std::uint64_t& target, std::uint64_t mask, std::uint64_t value) {
 void copy_bit(std::uint64_t& word, std::uint64_t from, std::uint64_t to) {
   merge(word, to, (word & from) != 0 ? to : 0);
 }
+bool is_float_csr(unsigned number) { return number >= kFflags && number <= kFcsr; }
 unsigned privilege_of(unsigned number) { return isa::field(number, 9, 8); }
 
 }  // namespace
@@ -58,7 +61,9 @@ void CsrFile::set_supervisor_line(bool high) {
   update_mode();
 }
 
-bool CsrFile::may_decode(Op op) const {
+bool CsrFile::may_decode(const isa::Instruction& instruction) const {
+  if (instruction.has_rounding()) return rounding_of(instruction) <= isa::Rounding::kNearestAway;
+  const Op op = instruction.op;
   const auto unless = [this](std::uint64_t trap_bit) {
     return mode_.privilege != isa::kUser && (mode_.privilege != isa::kSupervisor || (status_ & trap_bit) == 0);
   };
@@ -74,6 +79,7 @@ bool CsrFile::accessible(unsigned number) const {
         machine_.counter_enable | (mode_.privilege == isa::kUser ? supervisor_.counter_enable : 0);
     return mode_.privilege > isa::kSupervisor || (enables >> (number - kCycle) & 1) != 0;
   }
+  if (is_float_csr(number)) return fpu_on();
   if (number == kSatp && mode_.privilege == isa::kSupervisor && (status_ & kStatusTvm) != 0) return false;
   return (mode_.privilege & privilege_of(number)) == privilege_of(number);
 }
@@ -95,10 +101,15 @@ std::optional<std::uint64_t> CsrFile::value_of(unsigned number, const HardwareCo
   if (number - kPmpaddr0 < 16) return pmp_.address(number - kPmpaddr0);
   if (number - kTselect < 4) return 0;
   const TrapRegisters& own = privilege_of(number) == isa::kMachine ? machine_ : supervisor_;
+  const std::uint64_t float_status = static_cast<unsigned>(float_state_) << kFsShift |
+                                     (float_state_ == FloatState::kDirty ? std::uint64_t{kStatusSd} : 0);
   // clang-format off
   switch (number) {
-    case kSstatus: return (status_ & kSupervisorStatus) | kUserIs64;
-    case kMstatus: return status_ | kUserIs64 | kSupervisorIs64;
+    case kFflags: return float_flags_;
+    case kFrm: return static_cast<unsigned>(rounding_);
+    case kFcsr: return static_cast<unsigned>(rounding_) << kFrmShift | float_flags_;
+    case kSstatus: return (status_ & kSupervisorStatus) | float_status | kUserIs64;
+    case kMstatus: return status_ | float_status | kUserIs64 | kSupervisorIs64;
     case kSie: return enabled_ & interrupt_delegation_;
     case kMie: return enabled_;
     case kStvec: case kMtvec: return own.vector;
@@ -108,7 +119,7 @@ std::optional<std::uint64_t> CsrFile::value_of(unsigned number, const HardwareCo
     case kScause: case kMcause: return own.cause;
     case kStval: case kMtval: return own.value;
     case kSatp: return satp_;
-    case kMisa: return kRv64Imacsu;
+    case kMisa: return kRv64Imafdcsu;
     case kMedeleg: return exception_delegation_;
     case kMideleg: return interrupt_delegation_;
     case kPmpcfg0: return pmp_.configs();
@@ -122,7 +133,9 @@ std::optional<std::uint64_t> CsrFile::value_of(unsigned number, const HardwareCo
   // clang-format on
 }
 
-bool CsrFile::write_flushes(unsigned number) { return number == kSstatus || number == kMstatus || number == kSatp; }
+bool CsrFile::write_flushes(unsigned number) {
+  return number == kSstatus || number == kMstatus || number == kSatp || is_float_csr(number);
+}
 
 void CsrFile::write(const isa::Instruction& instruction, std::uint64_t operand, std::uint64_t old,
                     const HardwareCounts& counts) {
@@ -131,13 +144,18 @@ void CsrFile::write(const isa::Instruction& instruction, std::uint64_t operand, 
   const std::uint64_t value = isa::csr_written(instruction.op, number == kMip ? pending_ : old, operand);
   if (number - kMcycle < counts.size()) offsets_[number - kMcycle] = value - counts[number - kMcycle];
   if (number - kPmpaddr0 < 16) pmp_.set_address(number - kPmpaddr0, value);
+  if (is_float_csr(number)) float_state_ = FloatState::kDirty;
   set(number, value);
 }
 
 void CsrFile::set(unsigned number, std::uint64_t value) {
   TrapRegisters& own = privilege_of(number) == isa::kMachine ? machine_ : supervisor_;
+  if (number == kSstatus || number == kMstatus) float_state_ = static_cast<FloatState>(value >> kFsShift & 3);
+  if (number == kFcsr) rounding_ = static_cast<isa::Rounding>(value >> kFrmShift & 7);
   // clang-format off
   switch (number) {
+    case kFflags: case kFcsr: float_flags_ = value % (1U << kFrmShift); break;
+    case kFrm: rounding_ = static_cast<isa::Rounding>(value & 7); break;
     case kSstatus: merge(status_, kSupervisorStatus, value); break;
     case kMstatus: status_ = value & ~(kStatusUie | kStatusUpie | kStatusFsXs | kStatusXlens | kStatusSd); break;
     case kSie: merge(enabled_, interrupt_delegation_, value); break;

@@ -48,8 +48,18 @@ class CsrFile {
   void latch(const InterruptPins& pins);
   void set_supervisor_line(bool high);
 
-  /// Whether this mode may run an instruction of Unit::kSystem, as far as decode can tell.
-  bool may_decode(isa::Op op) const;
+  bool fpu_on() const { return float_state_ != FloatState::kOff; }
+  isa::Rounding rounding_of(const isa::Instruction& instruction) const {
+    return instruction.rounding() == isa::Rounding::kDynamic ? rounding_ : instruction.rounding();
+  }
+  /// For an instruction of the FPU, or a load into its registers.
+  void commit_float(unsigned flags) {
+    float_flags_ |= flags;
+    float_state_ = FloatState::kDirty;
+  }
+
+  /// Whether this mode may run an instruction, and frm suits it, as far as decode can tell.
+  bool may_decode(const isa::Instruction& instruction) const;
   /// What a CSR instruction reads; none if it is illegal.
   std::optional<std::uint64_t> read(const isa::Instruction& instruction, const HardwareCounts& counts) const;
   /// `counts` are those of the next cycle.
@@ -79,6 +89,9 @@ class CsrFile {
     std::uint64_t value = 0;
   };
 
+  /// mstatus.FS.
+  enum class FloatState : std::uint8_t { kOff, kInitial, kClean, kDirty };
+
   bool accessible(unsigned number) const;
   bool delegates(std::uint8_t cause) const;
   std::uint8_t pending_interrupt() const;
@@ -87,7 +100,11 @@ class CsrFile {
   unsigned hart_;
   Mode mode_;
   Pmp pmp_;
+  /// Without FS and SD.
   std::uint64_t status_ = 0;
+  FloatState float_state_ = FloatState::kOff;
+  std::uint8_t float_flags_ = 0;
+  isa::Rounding rounding_ = isa::Rounding::kNearestEven;
   TrapRegisters machine_{.vector = 0x1'0040};  // In the boot ROM's range, as on the board.
   TrapRegisters supervisor_;
   std::uint64_t exception_delegation_ = 0;

@@ -121,6 +121,7 @@ class FastTile final : public Tile, private TileEditor {
     if (mmu_.active()) mmu_.drive_walker(cycle_, data_cache_);
     lsu_.step(cycle_, {oldest, commits.store, flush});
     data_cache_.end(cycle_);
+    if (fpu_.active()) fpu_.step(cycle_);
     issue_.step(cycle_, scoreboard_full, flush || mispredicted);
     if (flush || mispredicted) [[unlikely]] {
       front_end_.flush(cycle_, branch, flush ? commits.restart : branch->next);
@@ -158,6 +159,7 @@ class FastTile final : public Tile, private TileEditor {
     window_.committed = window_.issued;
     registers_.flush();
     issue_.flush();
+    fpu_.flush();
     cycle_.moved();
   }
 
@@ -204,7 +206,8 @@ class FastTile final : public Tile, private TileEditor {
   DataCache data_cache_;
   InstructionCache instruction_cache_;
   LoadStoreUnit lsu_{registers_, csrs_, mmu_, data_cache_};
-  IssueStage issue_{window_, registers_, lsu_};
+  Fpu fpu_{registers_, csrs_};
+  IssueStage issue_{window_, registers_, lsu_, fpu_};
   CommitStage commit_{{window_, registers_, csrs_, issue_, lsu_, data_cache_, evu_, counts_, observers_}};
   FrontEnd front_end_{window_, csrs_, instruction_cache_};
 };

@@ -101,7 +101,7 @@ class FrontEnd {
   void decode(CycleState& cycle) {
     Slot& slot = window_[window_.decoded++];
     queued_targets_ -= slot.predicted != Flow::kNone ? 1 : 0;
-    if (slot.instruction.op >= isa::Op::kSfenceVma || csrs_.mode().interrupt != Slot::kNoTrap) [[unlikely]] {
+    if (slot.instruction.may_trap || csrs_.mode().interrupt != Slot::kNoTrap) [[unlikely]] {
       find_trap(slot);
     }
     cycle.moved();
@@ -109,10 +109,16 @@ class FrontEnd {
 
   void find_trap(Slot& slot) const {
     if (slot.traps()) return;
+    if (slot.instruction.needs_fpu && !csrs_.fpu_on()) {
+      // Then its registers are not decoded either.
+      const std::uint32_t bits = slot.instruction.bits;
+      slot.instruction = {};
+      slot.instruction.bits = bits;
+    }
     const isa::Op op = slot.instruction.op;
     if (op == isa::Op::kEcall) slot.cause = isa::kEnvironmentCall + csrs_.mode().privilege;
     if (op == isa::Op::kEbreak) slot.cause = isa::kBreakpoint;
-    if (op == isa::Op::kIllegal || !csrs_.may_decode(op)) slot.cause = isa::kIllegalInstruction;
+    if (op == isa::Op::kIllegal || !csrs_.may_decode(slot.instruction)) slot.cause = isa::kIllegalInstruction;
     if (csrs_.mode().interrupt != Slot::kNoTrap) slot.cause = csrs_.mode().interrupt;
     slot.address = slot.instruction.bits;
   }

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "models/core/fast/branch_predictor.h"
+#include "models/core/fast/fpu.h"
 #include "models/core/fast/load_store_unit.h"
 
 namespace vp::cva6 {
@@ -20,12 +21,12 @@ inline Cycle division_cycles(isa::Op op, std::uint64_t a, std::uint64_t b) {
 /// In-order issue, and the units whose timing is known at once (scoreboard, issue_read_operands, ex_stage).
 class IssueStage {
  public:
-  IssueStage(Window& window, Registers& registers, LoadStoreUnit& lsu)
-      : window_(window), registers_(registers), lsu_(lsu) {}
+  IssueStage(Window& window, Registers& registers, LoadStoreUnit& lsu, Fpu& fpu)
+      : window_(window), registers_(registers), lsu_(lsu), fpu_(fpu) {}
 
   /// The branch that was issued in the last cycle, or null. It lasts through this one.
   const Resolution* take_resolution() { return std::exchange(resolving_, nullptr); }
-  /// A system instruction keeps all units but the memory's busy until it reaches the commit stage.
+  /// A system instruction keeps all units but the memory's and the FPU busy until it reaches the commit stage.
   void on_system_instruction_at_commit() { system_pending_ = false; }
   void flush() {
     system_pending_ = false;
@@ -39,7 +40,11 @@ class IssueStage {
     if (window_.issued == window_.decoded || scoreboard_full) return;
     Slot& slot = window_[window_.issued];
     const Decoded& instruction = slot.instruction;
-    const bool stalls = std::max(registers_.ready[instruction.rs1], registers_.ready[instruction.rs2]) > cycle.now;
+    Cycle operands_ready = std::max(registers_.ready[instruction.rs1], registers_.ready[instruction.rs2]);
+    if (instruction.has_rs3) [[unlikely]] {
+      operands_ready = std::max(operands_ready, registers_.ready[isa::kF0 + instruction.imm]);
+    }
+    const bool stalls = operands_ready > cycle.now;
     if (stalls) cycle.signal(VP_EVU_ISSUE_STALL);
     if (cancelled || (cycle.now == multiplier_start_ && !is_multiplier(instruction.unit))) return;
     if (slot.traps()) [[unlikely]] {
@@ -47,7 +52,7 @@ class IssueStage {
     } else if (stalls || (registers_.awaited >> instruction.rd & 1) != 0 || !execute(cycle, slot)) {
       return;
     }
-    registers_.awaited |= 1U << instruction.rd & ~1U;
+    registers_.awaited |= 1ULL << instruction.rd & ~1ULL;
     ++window_.issued;
     cycle.moving_for(2);
   }
@@ -68,6 +73,7 @@ class IssueStage {
       lsu_.issue(slot, slot.address, instruction.unit == isa::Unit::kLoad ? instruction.imm : b);
       return true;
     }
+    if (instruction.unit == isa::Unit::kFloat) return fpu_.issue(slot);
     if (system_pending_ || now < divider_free_) return false;
     if (instruction.unit == isa::Unit::kAlu) [[likely]] {
       registers_.write_back(slot, isa::alu(instruction, slot.pc, a, b), now + 1, now + 2);
@@ -110,6 +116,7 @@ class IssueStage {
   Window& window_;
   Registers& registers_;
   LoadStoreUnit& lsu_;
+  Fpu& fpu_;
   const Resolution* resolving_ = nullptr;
   std::array<Resolution, 2> branches_;
   bool system_pending_ = false;

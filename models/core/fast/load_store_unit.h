@@ -3,6 +3,7 @@
 #include "models/core/fast/mmu.h"
 #include "models/core/fast/store_buffer.h"
 #include "models/isa/execute.h"
+#include "models/isa/float_result.h"
 
 namespace vp::cva6 {
 
@@ -131,17 +132,20 @@ class LoadStoreUnit {
     }
     if (reply.data_valid && !request.kill && load_state_ != LoadState::kWaitTranslation) {
       const std::uint64_t data = reply.data >> 8 * (loading_->address % kBeatBytes);
-      registers_.write_back(*loading_, isa::loaded(loading_->instruction, data), cycle.now + 1, cycle.now + 2);
+      registers_.write_back(*loading_, isa::loaded(loading_->instruction, data) | box_, cycle.now + 1, cycle.now + 2);
       cycle.moving_for(2);
     }
-    if (pops && !last.fault) loading_ = head.slot;
+    if (pops && !last.fault) {
+      loading_ = head.slot;
+      box_ = loading_->instruction.rd >= isa::kF0 && loading_->instruction.bytes == 4 ? isa::kNanBox : 0;
+    }
     if (next != load_state_) cycle.moved();
     load_state_ = next;
     return pops;
   }
 
   void fail_load(CycleState& cycle, Slot& slot, const Fault& fault) {
-    registers_.write_back(slot, 0, cycle.now + 2, cycle.now + 2);
+    registers_.write_back(slot, box_, cycle.now + 2, cycle.now + 2);
     slot.cause = fault.cause;
     slot.address = fault.value;
     cycle.moving_for(2);
@@ -245,6 +249,8 @@ class LoadStoreUnit {
   Slot no_load_;
   /// The load that the cache has, or had last.
   Slot* loading_ = &no_load_;
+  /// Its NaN box, if it has one. A load that faults gets that too.
+  std::uint64_t box_ = 0;
   Access storing_;
   StoreBuffer stores_;
   AtomicAccess atomic_;

@@ -26,6 +26,8 @@ struct alignas(64) Slot {
   Flow predicted = Flow::kNone;
   /// An isa::Cause, or an interrupt's number with kInterrupt.
   std::uint8_t cause = kNoTrap;
+  /// What an instruction of the FPU adds to fflags.
+  std::uint8_t float_flags = 0;
 };
 
 /// The instructions in flight, in one ring: the scoreboard, then the decode register, then the fetch queue. The counts
@@ -61,13 +63,13 @@ struct Registers {
     awaited = 0;
   }
 
-  std::array<std::uint64_t, 32> latest{};
+  std::array<std::uint64_t, isa::kRegisters> latest{};
   /// The first cycle in which a reader can issue.
-  std::array<Cycle, 32> ready{};
+  std::array<Cycle, isa::kRegisters> ready{};
   /// But for x0, which takes what is written to it.
-  std::array<std::uint64_t, 32> committed{};
+  std::array<std::uint64_t, isa::kRegisters> committed{};
   /// A bit for each that has a writer in the scoreboard.
-  std::uint32_t awaited = 0;
+  std::uint64_t awaited = 0;
 };
 
 }  // namespace vp::cva6

@@ -11,6 +11,7 @@
 #include "models/isa/encoding.h"
 #include "platform/guest/compiler.h"
 #include "tests/platform/sim/guest_run.h"
+#include "tests/support/float_cases.h"
 
 namespace vp::test {
 namespace {
@@ -30,8 +31,9 @@ struct Listed {
 std::vector<Listed> objdump(Isa isa, const std::string& input) {
   const ScratchFolder folder;
   const std::string command = fmt::format(
-      "{0} {1} -o '{2}/elf' && riscv64-unknown-elf-objdump -d -z -M priv-spec=1.11 '{2}/elf' > '{2}/listing'",
-      compiler_command(isa == Isa::kRv64Imac ? Processor::kCore : Processor::kPe), input, folder.path().string());
+      "{0} {3} {1} -o '{2}/elf' && riscv64-unknown-elf-objdump -d -z -M priv-spec=1.11 '{2}/elf' > '{2}/listing'",
+      compiler_command(isa == Isa::kRv64Imac ? Processor::kCore : Processor::kPe), input, folder.path().string(),
+      isa == Isa::kRv64Imac ? "-march=rv64imafdc -mabi=lp64d" : "");
   EXPECT_EQ(std::system(command.c_str()), 0) << command;
   std::vector<Listed> listing;
   std::ifstream file(folder.path() / "listing");
@@ -63,6 +65,18 @@ std::string in_our_style(Listed listed, const isa::Instruction& decoded) {
   if (decoded.unit == isa::Unit::kBranch && decoded.op != isa::Op::kJalr) operands.back().insert(0, "0x");
   if (listed.mnemonic == "add" && operands[1] == "zero") return fmt::format("mv {},{}", operands[0], operands[2]);
   if (listed.mnemonic.starts_with("rd")) return fmt::format("csrr {},{}", operands[0], listed.mnemonic.substr(2));
+  if (decoded.is_csr_access() && listed.mnemonic.starts_with("f")) {
+    // Aliases such as frflags and fsrmi.
+    const std::string csr = listed.mnemonic.substr(2, 2) == "rm" ? "frm"
+                            : listed.mnemonic[2] == 'c'          ? "fcsr"
+                                                                 : "fflags";
+    const bool has_rd = decoded.rd != 0 || listed.mnemonic[1] == 'r';
+    if (!has_rd && operands.size() == 2) operands.erase(operands.begin());
+    operands.insert(operands.begin() + (has_rd ? 1 : 0), csr);
+    listed.mnemonic = listed.mnemonic[1] == 'r'
+                          ? "csrr"
+                          : fmt::format("csr{}w{}", has_rd ? "r" : "", listed.mnemonic.ends_with("i") ? "i" : "");
+  }
   // Only the CSRs of these processors have names.
   if (decoded.is_csr_access() && isa::csr_name(decoded.imm).starts_with("0x")) {
     operands.at(listed.mnemonic.starts_with("csrr") ? 1 : 0) = fmt::format("{:#x}", decoded.imm);
@@ -74,6 +88,11 @@ std::string in_our_style(Listed listed, const isa::Instruction& decoded) {
 bool is_hint_or_reserved(const Listed& listed, const isa::Instruction& decoded) {
   if (decoded.op == isa::Op::kFence || decoded.op == isa::Op::kFenceI) {
     return listed.mnemonic.starts_with(".") || listed.text().find("unknown") != std::string::npos;
+  }
+  // A rounding mode in a conversion that is exact.
+  if (decoded.bytes == 8 && decoded.rounding() != isa::Rounding::kNearestEven &&
+      (decoded.op == isa::Op::kFcvtFormat || decoded.op == isa::Op::kFcvtFromW || decoded.op == isa::Op::kFcvtFromWu)) {
+    return true;
   }
   return decoded.compressed() && decoded.unit == isa::Unit::kAlu && decoded.bits != 1 &&
          (decoded.rd == 0 || listed.mnemonic.starts_with("c.") || (decoded.bits & 0xF07F) == 1);
@@ -96,7 +115,7 @@ std::set<std::string> expect_same_text(Isa isa, const std::vector<Listed>& listi
     if (decoded.unit == isa::Unit::kCounter || is_hint_or_reserved(listed, decoded)) continue;
     const std::string ours = isa::disassemble(listed.word, listed.pc, isa);
     const bool illegal = listed.mnemonic.starts_with(".") || listed.mnemonic == "unimp" ||
-                         (isa != Isa::kRv64Imac && is_beyond_the_pe(listed));
+                         listed.text().ends_with(",unknown") || (isa != Isa::kRv64Imac && is_beyond_the_pe(listed));
     const std::string expected = illegal ? fmt::format(".insn {:#0{}x}", listed.word, decoded.compressed() ? 6 : 10)
                                          : in_our_style(listed, decoded);
     if (ours != expected) {
@@ -111,9 +130,10 @@ std::set<std::string> expect_same_text(Isa isa, const std::vector<Listed>& listi
 /// Aliases need small or equal fields, which uniform words would hardly have.
 std::uint32_t random_word(std::mt19937& random) {
   using namespace isa;
-  constexpr std::array kOpcodes = {kOpcodeLoad,   kOpcodeMiscMem, kOpcodeOpImm, kOpcodeAuipc, kOpcodeOpImm32,
-                                   kOpcodeStore,  kOpcodeAmo,     kOpcodeOp,    kOpcodeLui,   kOpcodeOp32,
-                                   kOpcodeBranch, kOpcodeJalr,    kOpcodeJal,   kOpcodeSystem};
+  constexpr std::array kOpcodes = {
+      kOpcodeLoad,   kOpcodeMiscMem, kOpcodeOpImm, kOpcodeAuipc,  kOpcodeOpImm32, kOpcodeStore, kOpcodeAmo,
+      kOpcodeOp,     kOpcodeLui,     kOpcodeOp32,  kOpcodeBranch, kOpcodeJalr,    kOpcodeJal,   kOpcodeSystem,
+      kOpcodeLoadFp, kOpcodeStoreFp, kOpcodeMadd,  kOpcodeMsub,   kOpcodeNmsub,   kOpcodeNmadd, kOpcodeOpFp};
   constexpr std::array<std::uint32_t, 8> kTops = {0, 1, 0xFF, 0xFFF, 0x020, 0x400, 0x300, 0x120};
   const auto index = [&]() -> std::uint32_t { return random() % (random() % 2 == 0 ? 2 : 32); };
   std::uint32_t top = random() % 2 == 0 ? kTops[random() % kTops.size()] : random() % 4096;
@@ -132,12 +152,21 @@ std::set<std::string> compare_words(Isa isa) {
     const std::uint32_t bits = random() % 0x4000 << 2;
     source += fmt::format(".insn 2, {:#x}\n", bits | random() % 3);
   }
+  Rng rng(8);
+  for (unsigned count = 0; count < 6'000; ++count) {
+    const FloatCase drawn{kFloatOps[count % kFloatOps.size()], rng.pick({4U, 8U}),
+                          static_cast<isa::Rounding>(rng.below(8))};
+    const std::array registers = {rng.below(32), rng.below(2), rng.below(2), rng.below(32)};
+    const std::uint32_t flipped = rng.one_in(2) ? 1U << rng.between(7, 31) : 0;
+    source +=
+        fmt::format(".insn 4, {:#x}\n", drawn.encode(registers[0], registers[1], registers[2], registers[3]) ^ flipped);
+  }
   for (unsigned csr = 0; csr < 4096; ++csr) source += fmt::format("csrrw a0, {}, a1\n", csr);
   const SourceFile file(source);
   return expect_same_text(isa, objdump(isa, fmt::format("-nostdlib -x assembler '{}'", file.path)));
 }
 
-TEST(DisassembleTest, RandomWordsOfTheCores) { EXPECT_GT(compare_words(Isa::kRv64Imac).size(), 140U); }
+TEST(DisassembleTest, RandomWordsOfTheCores) { EXPECT_GT(compare_words(Isa::kRv64Imac).size(), 205U); }
 TEST(DisassembleTest, RandomWordsOfThePe) { EXPECT_GT(compare_words(Isa::kRv32ImcCounters).size(), 80U); }
 
 TEST(DisassembleTest, CompiledPrograms) {
@@ -168,7 +197,7 @@ _start:
   std::vector<std::string> texts;
   for (const Listed& listed : objdump(Isa::kRv32ImcCounters, fmt::format("-nostdlib -x assembler '{}'", source.path))) {
     texts.push_back(isa::disassemble(listed.word, listed.pc, Isa::kRv32ImcCounters));
-    EXPECT_TRUE(isa::disassemble(listed.word, listed.pc, Isa::kRv64Imac).starts_with(".insn"));
+    EXPECT_FALSE(isa::disassemble(listed.word, listed.pc, Isa::kRv64Imac).starts_with("cnt."));
   }
   EXPECT_EQ(texts, (std::vector<std::string>{"cnt.rd a0,a1", "cnt.rd a0,a1,t2", "cnt.wr s1,-3(a5)", "cnt.wfp t0,s11",
                                              "cnt.wfo zero,a3,a4", ".insn 0x04052507"}));

@@ -11,6 +11,7 @@ namespace vp::test {
 
 // clang-format off
 enum Csr : unsigned {
+  kFflags = 0x001, kFrm = 0x002, kFcsr = 0x003,
   kSstatus = 0x100, kSie = 0x104, kStvec = 0x105, kScounteren = 0x106, kSscratch = 0x140, kSepc = 0x141,
   kScause = 0x142, kStval = 0x143, kSip = 0x144, kSatp = 0x180,
   kMstatus = 0x300, kMisa = 0x301, kMedeleg = 0x302, kMideleg = 0x303, kMie = 0x304, kMtvec = 0x305,
@@ -24,6 +25,7 @@ inline constexpr std::uint64_t kStatusSpie = 1 << 5;
 inline constexpr std::uint64_t kStatusMpie = 1 << 7;
 inline constexpr std::uint64_t kStatusSpp = 1 << 8;
 inline constexpr std::uint64_t kStatusMpp = 1 << 11;
+inline constexpr std::uint64_t kStatusFs = 1 << 13;
 inline constexpr std::uint64_t kStatusMprv = 1 << 17;
 inline constexpr std::uint64_t kStatusSum = 1 << 18;
 inline constexpr std::uint64_t kStatusMxr = 1 << 19;
@@ -42,7 +44,7 @@ enum Condition : unsigned { kEqual = 0, kUnequal = 1, kLess = 4, kNotLess = 5 };
 enum Width : unsigned { kByte, kHalfWord, kFullWord, kDoubleWord };
 enum CsrOp : unsigned { kCsrWrite = 1, kCsrSet, kCsrClear };
 
-/// RV64IMAC machine code, with encoders of its own so that it shares no mistake with the decoder under test.
+/// RV64GC machine code, with encoders of its own so that it shares no mistake with the decoder under test.
 class Assembler {
  public:
   explicit Assembler(Address base) : base_(base) {}
@@ -92,11 +94,12 @@ class Assembler {
   void op_imm(Alu alu, unsigned rd, unsigned rs1, std::uint32_t imm) {
     emit(i_type(isa::kOpcodeOpImm, alu, rd, rs1, imm));
   }
-  void load(unsigned width, unsigned rd, unsigned base, std::uint32_t offset = 0) {
-    emit(i_type(isa::kOpcodeLoad, width, rd, base, offset));
+  void load(unsigned width, unsigned rd, unsigned base, std::uint32_t offset = 0, unsigned opcode = isa::kOpcodeLoad) {
+    emit(i_type(opcode, width, rd, base, offset));
   }
-  void store(unsigned width, unsigned source, unsigned base, std::uint32_t offset = 0) {
-    emit(r_type(isa::kOpcodeStore, width, move(offset, 11, 5, 0), move(offset, 4, 0, 0), base, source));
+  void store(unsigned width, unsigned source, unsigned base, std::uint32_t offset = 0,
+             unsigned opcode = isa::kOpcodeStore) {
+    emit(r_type(opcode, width, move(offset, 11, 5, 0), move(offset, 4, 0, 0), base, source));
   }
   void csr(unsigned csr_op, unsigned rd, unsigned number, unsigned rs1) {
     emit(i_type(isa::kOpcodeSystem, csr_op, rd, rs1, number));

@@ -2,6 +2,7 @@
 
 #include "tests/platform/twin/address_space.h"
 #include "tests/platform/twin/snippets.h"
+#include "tests/support/float_cases.h"
 
 namespace vp::test {
 namespace {
@@ -26,9 +27,11 @@ class HartProgram {
 
   Image::Segment emit() {
     for (unsigned reg = kOtherPointer + 1; reg < kScratch; ++reg) code_.constant(reg, rng_.operand());
+    set(kMstatus, kStatusFs);
+    for (unsigned reg = 0; reg < 32; ++reg) emit_float_constant(code_, reg, random_float(rng_, 4 << reg % 2), kScratch);
     for (unsigned slot = 0; slot < VP_EVU_NUM_SLOTS; ++slot) {
       poke(kFullWord, VP_EVU_BASE + hart_ * VP_EVU_STRIDE + 4 * slot,
-           rng_.one_in(8) ? VP_EVU_MILESTONE : rng_.below(32));
+           rng_.one_in(4) ? rng_.pick({VP_EVU_MILESTONE, VP_EVU_ISSUE_STALL}) : rng_.below(32));
     }
     if (stream_.interrupts) start_interrupts();
     for (unsigned episode = 0; episode < kEpisodes; ++episode) emit_episode();
@@ -64,6 +67,7 @@ class HartProgram {
     episode.data_faults = stream_.timed || rng_.one_in(2);
     episode.borrows_privilege = episode.data_faults && episode.privilege == isa::kMachine && rng_.one_in(3);
     episode.traps_sret = rng_.one_in(6);
+    episode.floats = !rng_.one_in(3);
     episode.uncached_function = Snippets(uncached_, rng_, episode).emit_leaf(kResume);
     return episode;
   }
@@ -131,6 +135,9 @@ class HartProgram {
       const Address milestone = VP_EVU_BASE + hart_ * VP_EVU_STRIDE + VP_EVU_MILESTONE0;
       poke(kDoubleWord, milestone + Address{8} * rng_.below(VP_EVU_NUM_MILESTONES), body + view);
     }
+    // The last episode may have left an illegal rounding mode.
+    set(kMstatus, kStatusFs);
+    set(kFrm, rng_.below(5));
     set(kMtvec, stream_.vectors.machine + rng_.below(2));
     set(kStvec, stream_.vectors.supervisor + rng_.below(2));
     // With TSR, the supervisor's handler could not return.
@@ -148,6 +155,7 @@ class HartProgram {
     const bool by_sret = episode.privilege != isa::kMachine && rng_.one_in(3);
     std::uint64_t status = rng_.bits() & (kStatusSie | kStatusSpie | kStatusMpie | kStatusMxr);
     status |= rng_.pick<std::uint64_t>({0, 0, 0, kStatusTvm, kStatusTw}) | (rng_.one_in(5) ? 0 : kStatusSum);
+    status |= rng_.one_in(10) ? 0 : rng_.between(1, 3) * kStatusFs;
     status |= episode.privilege * (by_sret ? kStatusSpp : kStatusMpp);
     set(kMstatus, status | (episode.borrows_privilege ? kStatusMprv : 0) | (episode.traps_sret ? kStatusTsr : 0));
     set(by_sret ? kSepc : kMepc, body + view);

@@ -15,14 +15,17 @@ constexpr unsigned kImmediateForm = 4;
 /// Lines this far apart share a set of the data cache.
 constexpr unsigned kSetStride = 2048;
 
-bool is_writable(unsigned reg) { return reg == 0 || reg == 4 || reg == 7 || (reg > kOtherPointer && reg < kScratch); }
+bool is_writable(unsigned reg) {
+  return reg == 0 || reg == 4 || reg == 7 || (reg > kOtherPointer && reg < kScratch) || reg >= isa::kF0;
+}
 bool is_pointer(unsigned reg) { return reg == kStack || reg == kPointer || reg == kOtherPointer; }
 
 // The decoder under test only sorts random bits here. Where it is wrong, the RTL does something else with them.
 bool only_computes(const isa::Instruction& instruction) {
   using enum isa::Unit;
-  return instruction.op != isa::Op::kIllegal && !instruction.is_float() && is_writable(instruction.rd) &&
-         (instruction.unit == kAlu || instruction.unit == kMultiplier || instruction.unit == kDivider);
+  return instruction.op != isa::Op::kIllegal && is_writable(instruction.rd) &&
+         (instruction.unit == kAlu || instruction.unit == kMultiplier || instruction.unit == kDivider ||
+          instruction.unit == kFloat);
 }
 bool accesses_data(const isa::Instruction& instruction) {
   return (instruction.unit == isa::Unit::kLoad || instruction.unit == isa::Unit::kStore) &&
@@ -44,8 +47,14 @@ Snippets::Snippets(Assembler& code, Rng& rng, const Episode& episode) : code_(co
     favour(simple_kinds_, kind, 1);
   }
   if (episode.timed) favour(simple_kinds_, &Snippets::counter_csr, 1);
+  if (episode.floats) {
+    favour(simple_kinds_, &Snippets::float_arithmetic, 30);
+    for (const Kind kind : {&Snippets::float_constant, &Snippets::float_access}) favour(simple_kinds_, kind, 8);
+    for (const Kind kind : {&Snippets::float_word, &Snippets::float_csr}) favour(simple_kinds_, kind, 3);
+  }
 
   body_kinds_ = simple_kinds_;
+  if (episode.floats) favour(body_kinds_, &Snippets::float_loop, 6);
   for (const Kind kind : {&Snippets::move_pointer, &Snippets::call, &Snippets::loop}) favour(body_kinds_, kind, 4);
   for (const Kind kind : {&Snippets::sweep, &Snippets::change_code}) favour(body_kinds_, kind, 1);
   if (episode.timed) favour(body_kinds_, &Snippets::device, 1);
@@ -190,10 +199,14 @@ void Snippets::compressed() {
   if (risky != 0) after_access();
 }
 
+unsigned Snippets::any_offset(unsigned width) {
+  const unsigned bytes = episode_.data_faults && rng_.one_in(40) ? 1 : 1U << width;
+  return rng_.below(rng_.pick({16, 16, 64, 4096})) / bytes * bytes;
+}
+
 void Snippets::access(unsigned base, bool stores) {
   const unsigned funct3 = rng_.below(stores ? 4 : 7);
-  const unsigned bytes = episode_.data_faults && rng_.one_in(40) ? 1 : 1U << funct3 % 4;
-  const unsigned offset = rng_.below(rng_.pick({16, 16, 64, 4096})) / bytes * bytes;
+  const unsigned offset = any_offset(funct3 % 4);
   stores ? code_.store(funct3, source(), base, offset) : code_.load(funct3, target(), base, offset);
   after_access();
 }
@@ -260,7 +273,7 @@ void Snippets::plain_csr() {
   if (rng_.one_in(2)) {
     // Any number near one that exists, if its value does not depend on time.
     const unsigned near = rng_.pick({0x0, 0x100, 0x140, 0x180, 0x300, 0x320, 0x340, 0x3A0, 0x3B0, 0x3B8, 0x700, 0x7A0,
-                                     0x7B0, 0xF10, static_cast<int>(rng_.below(kMcycle - 8))});
+                                     0x7B0, 0x800, 0xF10, static_cast<int>(rng_.below(kMcycle - 8))});
     return code_.csr(rng_.pick({kCsrSet, kCsrClear}), rd, near + rng_.below(8), 0);
   }
   const unsigned number = rng_.pick({kSscratch, kSscratch, kSepc, kScause, kStval, kScounteren, kMscratch, kMepc,
@@ -385,11 +398,13 @@ void Snippets::call() {
   jump_register(kResume, base);
 }
 
-void Snippets::loop() {
+void Snippets::loop() { loop_over(body_kinds_, 12); }
+
+void Snippets::loop_over(const std::vector<Kind>& kinds, unsigned most_snippets) {
   if (std::exchange(in_loop_, true)) return arithmetic();
   code_.constant(kRounds, rng_.between(2, 5));
   const Address start = code_.here();
-  emit_some(body_kinds_, rng_.below(12));
+  emit_some(kinds, rng_.below(most_snippets));
   code_.op_imm(kAdd, kRounds, kRounds, -1);
   code_.emit(Assembler::branch_bits(kUnequal, kRounds, 0, start - code_.here()));
   in_loop_ = false;

@@ -20,12 +20,17 @@ struct Episode {
   bool traps_sret = false;
   /// Loads and stores may be misaligned, and may meet any page and any protection.
   bool data_faults = true;
+  /// Some snippets are of floating point.
+  bool floats = false;
   /// A function in uncached memory, which returns through kResume.
   Address uncached_function = 0;
 
   bool translates_fetches() const { return paged && privilege != isa::kMachine; }
   bool translates_data() const { return translates_fetches() || (paged && borrows_privilege); }
 };
+
+/// Changes the integer register `through`.
+void emit_float_constant(Assembler& code, unsigned rd, std::uint64_t value, unsigned through);
 
 /// Emits random instructions, in groups that always reach their end and store only to data. Each episode favours other
 /// kinds, since a uniform mix would hardly ever fill a queue.
@@ -49,7 +54,10 @@ class Snippets {
   unsigned target();
   unsigned temporary();
   unsigned pointer();
+  unsigned float_register(unsigned bytes);
+  unsigned any_offset(unsigned width);
   std::uint32_t arithmetic_bits();
+  std::uint32_t float_bits();
   std::uint32_t compressed_bits(bool may_trap);
   void jump_register(unsigned link, unsigned base);
   void emit_return(unsigned link);
@@ -57,6 +65,7 @@ class Snippets {
   void access(unsigned base, bool stores);
   void aim(unsigned reg);
   void write_csr(CsrOp op, unsigned number, std::uint64_t value);
+  void loop_over(const std::vector<Kind>& kinds, unsigned most_snippets);
 
   // These fit anywhere.
   void arithmetic();
@@ -76,11 +85,17 @@ class Snippets {
   void counter_csr();
   void skip();
   void computed_jump();
+  void float_arithmetic();
+  void float_constant();
+  void float_access();
+  void float_word();
+  void float_csr();
   // These only the body has.
   void move_pointer();
   void sweep();
   void call();
   void loop();
+  void float_loop();
   void device();
   void change_code();
   void change_translation();
@@ -92,6 +107,9 @@ class Snippets {
   std::vector<Kind> body_kinds_;
   std::vector<Address> functions_;
   unsigned last_target_ = 0;
+  unsigned last_float_target_ = 0;
+  /// Few make hazards common, and many keep the FPU full.
+  unsigned float_pairs_ = rng_.pick({2, 6, 16});
   unsigned depth_ = 0;
   bool in_loop_ = false;
 };

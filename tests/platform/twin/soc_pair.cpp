@@ -1,5 +1,6 @@
 #include "tests/platform/twin/soc_pair.h"
 
+#include "models/isa/instruction.h"
 #include "tests/platform/sim/guest_run.h"
 #include "tests/support/lock_step.h"
 
@@ -11,7 +12,7 @@ struct Record {
   /// Within a cycle, each source has an order of its own.
   unsigned source = 0;
   std::string_view what;
-  std::array<std::uint64_t, 5> values{};
+  std::array<std::uint64_t, 6> values{};
 
   bool operator==(const Record&) const = default;
   std::string text() const { return fmt::format("{:>8} {:<7} {:x}", cycle, what, fmt::join(values, " ")); }
@@ -24,8 +25,9 @@ struct Recorder final : CoreObserver, LinkObserver, Receiver<EventPacket> {
     trace.push_back({now,
                      0,
                      "commit",
-                     {commit.pc, commit.instruction, commit.privilege, commit.rd != 0 ? commit.rd_value : 0,
+                     {commit.pc, commit.instruction, commit.privilege, commit.rd, commit.rd != 0 ? commit.rd_value : 0,
                       commit.is_load ? commit.load_address : 0}});
+    floats += isa::decode(commit.instruction, isa::Isa::kRv64Imac).is_float() ? 1 : 0;
   }
   void on_store(const Store& store, Cycle now) override {
     trace.push_back({now, 0, "store", {store.pc, store.address, store.bytes, store.value}});
@@ -55,6 +57,7 @@ struct Recorder final : CoreObserver, LinkObserver, Receiver<EventPacket> {
 
   Trace trace;
   std::map<std::uint64_t, std::size_t> traps;
+  std::size_t floats = 0;
 };
 
 // Up to the last store, which ends the run: whether another instruction commits beside it is a matter of timing.
@@ -111,6 +114,7 @@ LockStep compare_socs(RunPlan plan, const SocConfig& expected, const SocConfig& 
   Cycle earliest = kNever;
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     for (const auto& [cause, count] : first.cores[core].traps) outcome.traps[cause] += count;
+    outcome.floats += first.cores[core].floats;
     const auto [cycle, text] = first_divergence(first.cores[core].trace, second.cores[core].trace);
     if (cycle >= earliest) continue;
     earliest = cycle;

@@ -15,6 +15,8 @@ struct LockStep {
   RunResult result;
   /// How often it took each exception and each interrupt, by mcause.
   std::map<std::uint64_t, std::size_t> traps{};
+  /// Its commits of F and D.
+  std::size_t floats = 0;
 
   /// As upstream can, where a load follows a fault: see Snippets::after_access().
   bool deadlocked() const {
