@@ -43,10 +43,12 @@ struct Guard {
 };
 
 REPLACEABLE int __cxa_guard_acquire(struct Guard* guard) {
+#ifdef __riscv_atomic
   if (atomic_exchange(&guard->is_claimed, 1) == 0) return 1;
   while (atomic_load(&guard->is_constructed) == 0) {
   }
-  return 0;
+#endif
+  return atomic_load(&guard->is_constructed) == 0;
 }
 
 REPLACEABLE void __cxa_guard_release(struct Guard* guard) { atomic_store(&guard->is_constructed, 1); }

@@ -4,6 +4,7 @@
 // No label is typed @function: gas 2.40 would tell GDB its size before relaxation, and so hide the next function.
 
 #define STACK_SHIFT 20
+#define MSTATUS_FS_INITIAL 0x2000
 
   // For host.ld.
   .globl __harts
@@ -20,6 +21,11 @@ _start:
   .option norelax
   la gp, __global_pointer$
   .option pop
+#ifdef __riscv_flen
+  li t0, MSTATUS_FS_INITIAL
+  csrs mstatus, t0
+  fscsr zero
+#endif
 #ifdef VP_ONE_HART
   la tp, __tls_base
   csrr s0, mhartid

@@ -21,10 +21,11 @@ void set_key(const std::string& assignment, const std::string& target, RunConfig
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos) origin.fail("--set needs a key and a value", "write KEY=VALUE");
   const Key& key = require_key(trim(std::string_view(assignment).substr(0, equals)), origin);
-  const std::string wanted = target == "pe" ? "apmu." : target + ".heap_bytes";
-  if (!key.name.starts_with(wanted)) {
+  const bool matters = target == "pe" ? key.name.starts_with("apmu.")
+                                      : key.name == target + ".heap_bytes" || key.name == target + ".isa";
+  if (!matters) {
     origin.fail(fmt::format("the flags of {} do not follow {}", target, key.name),
-                "a core takes its coreN.heap_bytes, and the PE the apmu.* keys");
+                "a core takes its coreN.heap_bytes and coreN.isa, and the PE the apmu.* keys");
   }
   key.set(config, key.domain.parse(key.name, assignment.substr(equals + 1), origin));
 }
@@ -65,7 +66,8 @@ ExitCode flags_command(const Arguments& arguments, const Context& context) {
   line.flag("--cflags", compile, "Those to compile C, C++ and assembly");
   line.flag("--ldflags", link, "Those to link, with the SDK's start-up code and library");
   line.option("--harts", "N", read_integer(harts, 1, VP_NUM_CORES), "For core0: how many harts will run the program");
-  line.repeated("--set", "KEY=VALUE", assignments, "The core's heap_bytes, or for the PE an apmu.* key; may repeat");
+  line.repeated("--set", "KEY=VALUE", assignments,
+                "The core's heap_bytes or isa, or for the PE an apmu.* key; may repeat");
   if (!line.parse(arguments, context.out)) return ExitCode::kOk;
 
   const BuildFlags flags = build_flags(job_for(target, harts, assignments));

@@ -25,10 +25,11 @@ namespace {
 namespace fs = std::filesystem;
 
 // With _zicsr in -march, GCC would silently pick libraries that use floating point; the older ISA spec implies it.
-ToolCommand target_command(Processor processor) {
+ToolCommand target_command(Processor processor, std::string_view isa) {
   if (processor == Processor::kPe)
     return {"riscv64-unknown-elf-gcc", "-misa-spec=2.2", "-march=rv32imc", "-mabi=ilp32"};
-  return {"riscv64-unknown-elf-gcc", "-misa-spec=2.2", "-march=rv64imac", "-mabi=lp64", "-mcmodel=medany"};
+  return {"riscv64-unknown-elf-gcc", "-misa-spec=2.2", fmt::format("-march={}", isa),
+          isa == kRv64Gc ? "-mabi=lp64d" : "-mabi=lp64", "-mcmodel=medany"};
 }
 
 /// What host_whole_calls.c wraps.
@@ -45,8 +46,8 @@ fs::path sdk_file(const char* name) { return firmware_folder() / "sdk" / name; }
 
 bool is_ours(const fs::path& source) { return source.native().starts_with(firmware_folder().native()); }
 
-ToolCommand driver_for(Processor processor) {
-  ToolCommand driver = target_command(processor);
+ToolCommand driver_for(const CompileJob& job) {
+  ToolCommand driver = target_command(job.processor, job.isa);
   driver.insert(driver.end(), {"--specs=picolibc.specs", "--specs=" + sdk_file("assembly.specs").string(),
                                "--specs=" + sdk_file("cxx.specs").string(), "-nostartfiles", "-O2", "-g",
                                "-ffunction-sections", "-I", sdk_file("include")});
@@ -94,7 +95,7 @@ BuildStep link_step(const CompileJob& job) {
     return flag.starts_with("-I") || flag.starts_with("-i") || flag.starts_with("--include");
   };
   BuildStep step{
-      .driver = driver_for(job.processor),
+      .driver = driver_for(job),
       .arguments = {},
       .flags = job.flags,
       .is_users = !std::ranges::all_of(job.sources, is_ours) || std::ranges::any_of(job.flags, adds_headers)};
@@ -153,6 +154,11 @@ std::vector<std::string> notes_on_failure(const CompileJob& job, const std::stri
     notes.emplace_back(
         "the SDK has _start, and calls main; link a program with its own _start yourself, and give the ELF file");
   }
+  if (messages.find("-float modules with ") != std::string::npos) {
+    notes.emplace_back("all objects must pass floats in the same way: coreN.isa rv64gc has lp64d, and the others lp64");
+  }
+  if (job.isa == kRv64Im && messages.find("undefined reference to `__atomic") != std::string::npos)
+    notes.emplace_back("rv64im has no atomics, which a program on several harts needs too: set coreN.isa to rv64imac");
   return notes;
 }
 
@@ -169,7 +175,9 @@ BuildFlags build_flags(const CompileJob& job) {
   return flags;
 }
 
-std::string compiler_command(Processor processor) { return fmt::to_string(fmt::join(target_command(processor), " ")); }
+std::string compiler_command(Processor processor) {
+  return fmt::to_string(fmt::join(target_command(processor, kRv64Gc), " "));
+}
 
 std::string Compiler::key_of(const BuildStep& step) {
   if (tools_.empty()) tools_ = state_of_tools(step.driver);
@@ -229,7 +237,7 @@ Build Compiler::run(const BuildStep& step, const CompileJob& job) {
 
 const std::string& Compiler::object_of(const fs::path& source, const CompileJob& job) {
   const std::vector<std::string> flags = flags_for_sdk(job.flags);
-  BuildStep step{.driver = driver_for(job.processor), .arguments = flags, .flags = flags};
+  BuildStep step{.driver = driver_for(job), .arguments = flags, .flags = flags};
   step.arguments.insert(step.arguments.end(), {"-c", source});
   std::string& object = objects_[command_of(step)];
   if (object.empty()) object = run(step, job).elf;

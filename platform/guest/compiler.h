@@ -7,6 +7,7 @@
 
 #include "common/data_dir.h"
 #include "platform/guest/build_cache.h"
+#include "platform/guest/guest_isa.h"
 #include "platform/guest/image.h"
 
 namespace vp {
@@ -43,6 +44,8 @@ struct CompileJob {
   /// For the cores: it gets the SDK's heap, memset, memcpy and support for C++. Built-in programs do without, so that
   /// their cycles do not depend on those.
   bool full_runtime = false;
+  /// For the cores: one of kGuestIsas, but not kAutoIsa.
+  std::string isa{kRv64Gc};
 };
 
 /// For a build of the user's own, with the SDK's compiler.

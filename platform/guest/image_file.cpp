@@ -87,7 +87,7 @@ class ElfReader {
       if (header_.e_ident[EI_DATA] != ELFDATA2LSB) found = "big-endian " + found;
       if (header_.e_machine != EM_RISCV) found = machine_name(header_.e_machine);
       fail(fmt::format("wrong architecture: the ELF file is for {}, but {}", found,
-                       for_core ? "the cores are 64-bit RISC-V (RV64IMAC)" : "the PE is 32-bit RISC-V (RV32IMC)"),
+                       for_core ? "the cores are 64-bit RISC-V (RV64GC)" : "the PE is 32-bit RISC-V (RV32IMC)"),
            fmt::format("build it with {}", compiler_command(processor_)));
     }
     if (header_.e_type != ET_EXEC) {

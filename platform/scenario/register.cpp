@@ -23,6 +23,9 @@ std::vector<Key> core_keys(unsigned core) {
       {group + "includes", of_type(Type::kPaths), field(&CoreConfig::includes), "Folders of its headers"},
       {group + "flags", of_type(Type::kTexts), field(&CoreConfig::flags),
        "More flags for its compiler, or for a built-in program's"},
+      {group + "isa", one_of(kGuestIsas), field(&CoreConfig::isa),
+       "What it is compiled for. `auto` is `rv64gc`, but `rv64imac` for a built-in program without floats, or if the "
+       "flags rule out the FPU"},
       {group + "args", of_type(Type::kTexts), field(&CoreConfig::args), "Its arguments"},
       {group + "files", of_type(Type::kPaths), field(&CoreConfig::files), "Files that it can read"},
       {group + "heap_bytes", integers(0, 416 << 20), field(&CoreConfig::heap_bytes),

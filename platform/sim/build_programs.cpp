@@ -20,7 +20,8 @@ CompileJob job_at(std::string name, unsigned main_hart, Address base, bool share
       .name = std::move(name),
       .sources = {},
       .flags = {fmt::format("-DVP_MAIN_HART={}", main_hart), fmt::format("-Wl,--defsym=VP_LINK_BASE={:#x}", base)},
-      .shared = shared};
+      .shared = shared,
+      .isa = std::string(kRv64Imac)};
   if (!shared) job.flags.emplace_back("-DVP_ONE_HART");
   return job;
 }
@@ -31,6 +32,12 @@ bool is_shipped(const CoreConfig& core) {
   std::error_code absent;
   return core.sources.empty() && std::filesystem::equivalent(std::filesystem::path(core.program).parent_path(),
                                                              data_dir() / "firmware" / "examples", absent);
+}
+
+/// A program that is known to have no floats is spared turning the FPU on.
+std::string isa_of(const CoreConfig& core, bool may_have_floats) {
+  if (core.isa != kAutoIsa) return core.isa;
+  return std::string(may_have_floats && !flags_avoid_fpu(core.flags) ? kRv64Gc : kRv64Imac);
 }
 
 Image build_recipe(Compiler& compiler, CompileJob job, const Recipe& recipe) {
@@ -80,8 +87,9 @@ CompileJob program_job(const RunConfig& config, unsigned hart, Address base) {
         fmt::format("-Wl,--defsym=VP_HEAP_BYTES={},--defsym=VP_PROGRAM_BYTES={}", core.heap_bytes, room_for(core)));
   }
   if (core.repeat) job.flags.insert(job.flags.end(), {"-DVP_REPEAT", "-Wl,--defsym=VP_REPEAT=1"});
-  if (is_shipped(core)) return job;
-  job.full_runtime = true;
+  job.full_runtime = !is_shipped(core);
+  job.isa = isa_of(core, job.full_runtime);
+  if (!job.full_runtime) return job;
   // picolibc declares clock_gettime() and its clocks only for a system that says it has them.
   job.flags.insert(job.flags.end(),
                    {"-D_POSIX_TIMERS", "-D_POSIX_MONOTONIC_CLOCK", "-D_POSIX_CPUTIME", "-D_POSIX_THREAD_CPUTIME"});
@@ -106,6 +114,7 @@ Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address b
   job.flags.insert(job.flags.end(), core.flags.begin(), core.flags.end());
   const Recipe recipe = workload->recipe(plan.config, hart);
   plan.expected[hart] = recipe.compute_outputs;
+  job.isa = isa_of(core, recipe.has_floats);
   return build_recipe(compiler, job, recipe);
 }
 

@@ -55,7 +55,7 @@ void HartWatch::on_trap(const Trap& trap, Cycle now) {
   last_turn_ = now;
   if (frozen_) return;
   if (trap.is_interrupt()) before_interrupt_ = commits();
-  if (!first_fpu_trap_ && needs_fpu(trap.cause, trap.tval)) first_fpu_trap_ = trap;
+  if (!fpu_trap_ && needs_fpu(trap.cause, trap.tval)) fpu_trap_ = trap;
   traps_.on_trap(trap);
   update_interest();
   if (traps_.loop()) clock_.stop();

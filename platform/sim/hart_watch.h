@@ -25,7 +25,10 @@ class HartWatch final : public CoreObserver {
   void on_commit(const Commit& commit, Cycle now) override;
   void on_store(const Store& store, Cycle now) override;
   void on_trap(const Trap& trap, Cycle now) override;
-  void on_trap_return(Cycle /*now*/) override { traps_.on_trap_return(); }
+  void on_trap_return(Cycle /*now*/) override {
+    traps_.on_trap_return();
+    fpu_trap_.reset();
+  }
   void on_wait(bool waiting, Cycle now) override;
 
   const RecentInstructions& commits() const { return frozen_ ? *frozen_ : recent_commits(); }
@@ -49,8 +52,8 @@ class HartWatch final : public CoreObserver {
   std::optional<std::uint64_t> ignored_tohost() const { return ignored_tohost_; }
   const StackWatch& stack() const { return stack_; }
   const TrapWatch& traps() const { return traps_; }
-  /// The first trap for want of an FPU.
-  const std::optional<Trap>& first_fpu_trap() const { return first_fpu_trap_; }
+  /// Of a floating-point instruction, unless a handler has returned since, as one that turns the FPU on does.
+  const std::optional<Trap>& fpu_trap() const { return fpu_trap_; }
 
   /// The run is over: what the hart does from now on does not count.
   void freeze() { frozen_ = commits(); }
@@ -89,7 +92,7 @@ class HartWatch final : public CoreObserver {
   std::uint64_t store_count_ = 0;
 
   TrapWatch traps_;
-  std::optional<Trap> first_fpu_trap_;
+  std::optional<Trap> fpu_trap_;
   RecentInstructions before_interrupt_;
   LinkWatch link_;
 };

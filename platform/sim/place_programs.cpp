@@ -106,9 +106,9 @@ class Placer {
 
   std::size_t add_elf(unsigned hart) {
     const CoreConfig& core = config_.cores[hart];
-    if (core.heap_bytes != 0) {
-      throw InputError("this program is linked already, so its heap is fixed",
-                       {.where = core.program, .hint = "give heap_bytes to 'vp flags' instead, with --set"});
+    if (core.heap_bytes != 0 || core.isa != kAutoIsa) {
+      throw InputError("this program is linked already, so its heap and its ISA are fixed",
+                       {.where = core.program, .hint = "give heap_bytes and isa to 'vp flags' instead, with --set"});
     }
     if (!core.args.empty() || !core.files.empty() || !core.sources.empty() || !core.includes.empty() ||
         !core.flags.empty()) {

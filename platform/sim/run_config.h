@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "firmware/sdk/include/vp/regs.h"
+#include "platform/guest/guest_isa.h"
 #include "platform/sim/debug_config.h"
 #include "platform/sim/parts.h"
 #include "platform/soc/soc_config.h"
@@ -52,6 +53,8 @@ struct CoreConfig {
   std::string exit_symbol{};
   /// For a program from source. 0 for all that the rest of it leaves free.
   std::uint32_t heap_bytes = 0;
+  /// For a program that is compiled here: one of kGuestIsas.
+  std::string isa{kAutoIsa};
   /// It is a co-runner that starts again whenever it ends well.
   bool repeat = false;
 

@@ -30,6 +30,7 @@ struct Recipe {
   std::vector<GuestArray> inputs{};
   /// What it must have left in memory when it ends the run. That may take seconds, so it waits until a run needs it.
   std::function<std::vector<GuestArray>()> compute_outputs{};
+  bool has_floats = false;
 };
 
 /// A program that `coreN.program` can name.

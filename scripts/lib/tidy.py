@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-HOST_FLAGS = ("--target=riscv64-unknown-elf", "-march=rv64imac", "-mabi=lp64")
+HOST_FLAGS = ("--target=riscv64-unknown-elf", "-march=rv64gc", "-mabi=lp64d")
 PE_FLAGS = ("--target=riscv32-unknown-elf", "-march=rv32imc", "-mabi=ilp32")
 MOST_FOLDERS = 8
 # A type, function or constant at the start of a line. A name that this misses costs only time.

@@ -7,7 +7,6 @@
 #include "models/isa/csr_numbers.h"
 #include "models/isa/disassemble.h"
 #include "platform/counters/counter_text.h"
-#include "platform/guest/compiler.h"
 
 namespace vp {
 namespace {
@@ -142,11 +141,11 @@ std::vector<std::string> likely_causes(const RunState& run, bool is_fault) {
 }  // namespace
 
 std::string floating_point_warning(const RunState& run, unsigned hart) {
-  const Trap& trap = *run.harts[hart].first_fpu_trap();
+  const Trap& trap = *run.harts[hart].fpu_trap();
   return fmt::format(
-      "hart {} met the floating-point instruction {:#x} at {}, and the cores have no FPU; build the program and its "
-      "libraries with {}",
-      hart, trap.tval, run.place(trap.pc), compiler_command(Processor::kCore));
+      "hart {} trapped at the floating-point instruction {:#x} at {}: the FPU is off, or the rounding mode is invalid; "
+      "start-up code turns it on with `li t0, 0x2000; csrs mstatus, t0`",
+      hart, trap.tval, run.place(trap.pc));
 }
 
 std::string activity_of(const RunState& run) {

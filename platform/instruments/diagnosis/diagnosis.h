@@ -22,7 +22,7 @@ std::string activity_of(const RunState& run);
 /// For each hart and the PE its place, what it waits for and its last instructions; the likely causes.
 /// `is_fault`: the headline is the cause of the end, so whatever else is amiss is not.
 void add_state(const RunState& run, bool is_fault, std::vector<std::string>& lines);
-/// Of a hart that has trapped for want of an FPU.
+/// Of a hart that has trapped at a floating-point instruction.
 std::string floating_point_warning(const RunState& run, unsigned hart);
 /// A warning for each core beside the measured one whose program did nothing for most of the measured region.
 std::vector<std::string> parked_co_runners(const RunState& run, const RunResult& result);

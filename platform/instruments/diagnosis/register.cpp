@@ -55,6 +55,14 @@ class DiagnosisInstrument final : public Instrument {
     std::ranges::move(parked_co_runners(run_, result), std::back_inserter(result.warnings));
   }
 
+  void finish(RunResult& result) override {
+    // After a good end, a trap that is left is one that a handler is still serving, or that a test has provoked.
+    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+      if (run_.harts[hart].fpu_trap() && (result.status != RunStatus::kFinished || run_.harts[hart].traps().parked()))
+        result.warnings.push_back(floating_point_warning(run_, hart));
+    }
+  }
+
   void explain(const Ending& ending, std::vector<std::string>& lines) const override {
     const bool parked = std::ranges::any_of(run_.harts, [](const HartWatch& hart) { return hart.traps().parked(); });
     add_state(run_, ending.is_fault || parked, lines);
@@ -65,10 +73,6 @@ class DiagnosisInstrument final : public Instrument {
     for (const CounterStores::DeadSelector& write : run_.counter_stores.take_dead_selectors(now))
       run_.simulation.warn(
           run_.counter_stores.warning_of(write, write.hart ? run_.place(write.pc) : run_.place_on_pe(write.pc)));
-    for (unsigned hart = 0; hart < VP_NUM_CORES && !warned_of_fpu_; ++hart) {
-      warned_of_fpu_ = run_.harts[hart].first_fpu_trap().has_value();
-      if (warned_of_fpu_) run_.simulation.warn(floating_point_warning(run_, hart));
-    }
   }
 
   void warn_of_long_waits(const RunListener& listener) {
@@ -87,7 +91,6 @@ class DiagnosisInstrument final : public Instrument {
   RunState run_;
   std::deque<HartStores> stores_;
   std::array<bool, VP_NUM_CORES> warned_of_halt_{};
-  bool warned_of_fpu_ = false;
   bool warned_of_warm_up_ = false;
   std::chrono::steady_clock::time_point next_activity_;
 };

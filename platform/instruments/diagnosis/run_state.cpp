@@ -69,8 +69,10 @@ std::string RunState::place_on_pe(Address pc) const {
 }
 
 std::string RunState::describe(const Trap& trap) const {
-  return fmt::format("{}{} at {}", needs_fpu(trap.cause, trap.tval) ? "floating point, which is an " : "",
-                     cause_text(trap.cause, trap.tval), place(trap.pc));
+  return fmt::format(
+      "{}{} at {}",
+      needs_fpu(trap.cause, trap.tval) ? "floating point with the FPU off or in an invalid rounding mode, an " : "",
+      cause_text(trap.cause, trap.tval), place(trap.pc));
 }
 
 }  // namespace vp

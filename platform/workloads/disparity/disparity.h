@@ -29,6 +29,7 @@ struct DisparityConfig {
   std::string size{"custom"};
   std::string left{};
   std::string right{};
+  bool floats = false;
 };
 
 /// Grey levels, by rows.
@@ -38,7 +39,7 @@ struct StereoPair {
 };
 
 struct DisparityResult {
-  /// For each pixel, the best level and its error.
+  /// For each pixel, the best level and its error, or the bits of that if it is a float.
   std::vector<std::uint32_t> map;
   std::vector<std::uint32_t> best;
 };
@@ -46,7 +47,7 @@ struct DisparityResult {
 /// A random texture seen twice: a floor that comes nearer toward the bottom, and a box in front of it.
 StereoPair make_stereo_pair(const DisparityConfig& config);
 
-/// What firmware/host/disparity.c must give. It sums each window directly, with no integral image.
+/// What firmware/host/disparity.c must give. In integers it sums each window directly, with no integral image.
 DisparityResult compute_disparity(const DisparityConfig& config, const StereoPair& images);
 
 }  // namespace vp

@@ -9,22 +9,20 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// The cross assembler knows F and D, so it says which words are theirs.
-std::string with_fpu(const std::string& code) {
-  return fmt::format(R"(__asm__ volatile(".option push; .option arch, +f, +d; {}; .option pop" ::: "t0", "memory");)",
-                     code);
+std::string with_fpu_off(const std::string& code) {
+  return fmt::format(R"(__asm__ volatile("li t0, 0x6000; csrc mstatus, t0; {}" ::: "t0", "memory");)", code);
 }
 
-TEST(FloatingPointTest, EachKindOfInstructionIsReportedWithTheFlagsThatAvoidIt) {
+TEST(FloatingPointTest, EachKindOfInstructionIsReportedWhileTheFpuIsOff) {
   for (const char* code : {"fmv.d.x f0, x0", "fnmadd.s f0, f1, f2, f3", "flw f1, 0(sp)", "fsd f1, -8(sp)",
                            "c.fldsp f1, 0(sp)", "c.fsd f8, 0(a0)", "csrw fcsr, x0", "frflags t0"}) {
     SCOPED_TRACE(code);
-    const SourceFile source("int main(void) {" + with_fpu(code) + "}");
+    const SourceFile source("int main(void) {" + with_fpu_off(code) + "}");
     const GuestRun run(config_of(source.path, {}));
     EXPECT_EQ(run.result.status, RunStatus::kHung);
-    EXPECT_THAT(run.diagnosis(), HasSubstr("floating point, which is an illegal instruction"));
+    EXPECT_THAT(run.diagnosis(), HasSubstr("floating point with the FPU off"));
     EXPECT_THAT(run.result.warnings,
-                ElementsAre(AllOf(HasSubstr("(main"), HasSubstr("no FPU"), HasSubstr("-march=rv64imac -mabi=lp64"))));
+                ElementsAre(AllOf(HasSubstr("(main"), HasSubstr("the FPU is off"), HasSubstr("csrs mstatus"))));
   }
 }
 
@@ -33,16 +31,19 @@ TEST(FloatingPointTest, AlsoIfTheProgramsHandlerEndsTheRun) {
       #include <unistd.h>
       __attribute__((aligned(4))) void give_up(void) { _exit(57); }
       int main(void) { __asm__ volatile("csrw mtvec, %0" : : "r"(give_up));)" +
-                          with_fpu("fadd.d f0, f0, f0") + "}");
+                          with_fpu_off("fadd.d f0, f0, f0") + "}");
   const GuestRun run(config_of(source.path, {}));
   EXPECT_EQ(run.result.exit_code, 57U);
   EXPECT_THAT(run.result.warnings, ElementsAre(HasSubstr("floating-point instruction")));
 }
 
-TEST(FloatingPointTest, TurningTheFpuOnIsHarmless) {
-  const SourceFile source(R"(int main(void) { __asm__ volatile("csrs mstatus, %0" : : "r"(0x6000)); })");
+TEST(FloatingPointTest, AHandlerThatTurnsTheFpuOnGetsNoWarning) {
+  const SourceFile source(R"(
+      __attribute__((naked, aligned(4))) void turn_on(void) { __asm__("li t0, 0x2000; csrs mstatus, t0; mret"); }
+      int main(void) { __asm__ volatile("csrw mtvec, %0" : : "r"(turn_on));)" +
+                          with_fpu_off("fadd.d f0, f0, f0") + "return 3; }");
   const GuestRun run(config_of(source.path, {}));
-  EXPECT_EQ(run.result.status, RunStatus::kFinished);
+  EXPECT_EQ(run.result.exit_code, 3U);
   EXPECT_THAT(run.result.warnings, testing::IsEmpty());
 }
 

@@ -86,7 +86,7 @@ TEST_F(ElfTest, TruncatedAnywhere) {
 }
 
 TEST_F(ElfTest, WrongArchitecture) {
-  EXPECT_THAT(error_of(bare("/proc/self/exe")), AllOf(HasSubstr("wrong architecture"), HasSubstr("-march=rv64imac")));
+  EXPECT_THAT(error_of(bare("/proc/self/exe")), AllOf(HasSubstr("wrong architecture"), HasSubstr("-march=rv64gc")));
   EXPECT_THAT(error_of(bare(link(".globl _start\n_start: nop", "", Processor::kPe))),
               HasSubstr("is for 32-bit RISC-V"));
   EXPECT_THAT(error_of(with_firmware(good())), AllOf(HasSubstr("is for 64-bit RISC-V"), HasSubstr("-march=rv32imc")));

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/process.h"
@@ -135,6 +136,35 @@ TEST_F(Project, CxxAndAssemblyBuildFromGlobs) {
   EXPECT_EQ(program("*.S").code, 1);
   EXPECT_EQ(result().at("exit_code"), 42);
   expect_refusal(program("one.S", {"core0.sources=src/*.c"}), "no file matches");
+}
+
+TEST_F(Project, TheIsaIsRv64GcUnlessAKeyOrTheFlagsSayOtherwise) {
+  write("p.cpp", R"(#include <math.h>
+      #include <stdio.h>
+      volatile float three = 3;
+      int main() {
+        static double root = sqrtf(three);
+      #ifdef __riscv_flen
+        printf("fd ");
+      #endif
+      #ifdef __riscv_compressed
+        printf("c ");
+      #endif
+        printf("%.9f %.15f", 1 / three, root);
+      })");
+  const std::vector<std::pair<Words, std::string>> cases = {{{}, "fd c "},
+                                                            {{"core0.isa=rv64im"}, ""},
+                                                            {{"core0.isa=rv64imac"}, "c "},
+                                                            {{"core0.flags=-march=rv64im"}, ""},
+                                                            {{"core0.flags=-mabi=lp64"}, "c "},
+                                                            {{"core0.flags=-march=rv64imafd"}, "fd "}};
+  for (const auto& [settings, extensions] : cases) {
+    expect_success(program("p.cpp", settings));
+    EXPECT_EQ(console(), extensions + "0.333333343 1.732050776481628") << testing::PrintToString(settings);
+  }
+  expect_refusal(run({"--program", "p.cpp", "--harts", "2"}, {"core0.isa=rv64im"}), "rv64im has no atomics");
+  EXPECT_THAT(VpProcess({"flags", "core1", "--set", "core1.isa=rv64im"}).wait().out,
+              HasSubstr("-march=rv64im -mabi=lp64 "));
 }
 
 TEST_F(Project, AFailedBuildSaysWhatTheSdkHas) {

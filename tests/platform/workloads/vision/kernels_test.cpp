@@ -43,6 +43,26 @@ TEST_F(KernelsTest, DisparityFindsTheShiftBetweenTwoImages) {
   }
 }
 
+TEST_F(KernelsTest, DisparityInFloatsRoundsAsTheHostDoes) {
+  // The integral image of these passes 2^24, beyond which a float has no room for every integer.
+  write_pgm("left.pgm", Plane::of(28, 20, [](int x, int y) { return 255 - (x * 5 + y * 3) % 7; }));
+  write_pgm("right.pgm", Plane::of(28, 20, [](int x, int y) { return x + y > 42 ? 250 : x * y % 5; }));
+  const auto best_errors = [](const std::string& setting) {
+    GuestRun run(plan_of("disparity", {"disparity.left=left.pgm", "disparity.right=right.pgm", "disparity.levels=2",
+                                       "disparity.floats=true", setting}));
+    return read_array<float>(run, "disparity_best", 560);
+  };
+  const std::vector<float> hardware = best_errors("core0.isa=auto");
+  EXPECT_EQ(best_errors("core0.isa=rv64im"), hardware);
+  EXPECT_EQ(best_errors(R"(core0.flags=["-O3","-ffast-math"])"), hardware);
+
+  GuestRun exact(plan_of("disparity", {"disparity.left=left.pgm", "disparity.right=right.pgm", "disparity.levels=2"}));
+  const std::vector<std::uint32_t> integers = read_array<std::uint32_t>(exact, "disparity_best", 560);
+  const std::vector<float> unrounded(integers.begin(), integers.end());
+  EXPECT_THAT(hardware, testing::Pointwise(testing::FloatNear(64), unrounded));
+  EXPECT_NE(hardware, unrounded);
+}
+
 TEST_F(KernelsTest, MserFindsNestedShapesInNoiseAndDropsASpeck) {
   const Plane image = Plane::of(40, 30, [](int x, int y) {
     const auto in_box = [&](int left, int top, int side) {
