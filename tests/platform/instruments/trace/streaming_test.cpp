@@ -1,8 +1,11 @@
 // What the instruction trace and the timeline cost: no cycle, no more memory for a longer run, and disk space.
 #include <malloc.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "common/digest.h"
 #include "platform/workloads/stressor/stressor_config.h"
@@ -62,12 +65,16 @@ TEST(TracingTest, StreamsInConstantMemory) {
 
 TEST(TracingTest, AFullDiskEndsTheRunWithItsCauseAndLeavesNoHalfFile) {
   const SourceFile source(kEndlessCalls);
+  // A node of its own, since a fault of vp's could replace the system's.
+  const fs::path full = source.folder.path() / "full";
+  if (mknod(full.c_str(), S_IFCHR | 0600, makedev(1, 7)) != 0 || !std::ofstream(full))
+    GTEST_SKIP() << "this user cannot make a device node";
   const PreparedRun run = prepare_runs({endless_calls(source, 20'000)}).front();
   // hart3.trace is so short that it fails only when it is closed.
   for (const std::string name : {"hart0.trace", "hart3.trace", "pe.trace", "timeline.json"}) {
     const FreshKernel kernel;
     const ScratchFolder folder;
-    fs::create_symlink("/dev/full", folder.path() / name);
+    fs::create_symlink(full, folder.path() / name);
     EXPECT_THAT([&] { simulate(run, folder.path(), {}); },
                 testing::ThrowsMessage<std::system_error>(
                     AllOf(HasSubstr(name + ": No space left on device; free some space"), HasSubstr("FROM:TO"))));
