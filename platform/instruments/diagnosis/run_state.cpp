@@ -34,7 +34,8 @@ bool is_spin_loop(const RecentInstructions& commits) {
   // A register settles within so many rounds, unless it depends on itself.
   for (std::size_t rounds = 0; rounds < round.size(); ++rounds) {
     for (const isa::Instruction& instruction : round) {
-      changing[instruction.rd] = instruction.rd != 0 && (changing[instruction.rs1] || changing[instruction.rs2]);
+      changing[instruction.rd] = instruction.rd != 0 && (changing[instruction.rs1] || changing[instruction.rs2] ||
+                                                         changing[instruction.rs3()]);
     }
   }
   return !round.empty() && changing.none();

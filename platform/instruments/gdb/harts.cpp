@@ -15,7 +15,8 @@ namespace {
 namespace csr = isa::csr;
 
 // clang-format off
-constexpr std::array<NamedCsr, 22> kHartCsrs = {{
+constexpr std::array<NamedCsr, 25> kHartCsrs = {{
+    {"fflags", csr::kFflags}, {"frm", csr::kFrm}, {"fcsr", csr::kFcsr},
     {"sstatus", csr::kSstatus}, {"sie", csr::kSie}, {"stvec", csr::kStvec}, {"sscratch", csr::kSscratch},
     {"sepc", csr::kSepc}, {"scause", csr::kScause}, {"stval", csr::kStval}, {"sip", csr::kSip}, {"satp", csr::kSatp},
     {"mstatus", csr::kMstatus}, {"medeleg", csr::kMedeleg}, {"mideleg", csr::kMideleg}, {"mie", csr::kMie},
@@ -44,7 +45,6 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
   }
 
   std::span<const NamedCsr> csrs() const override { return kHartCsrs; }
-  bool has_privilege_register() const override { return true; }
   bool can_run() const override { return started_; }
   std::string activity() const override { return !started_ ? "idle" : asleep_ ? "asleep in wfi" : "running"; }
 
@@ -64,6 +64,9 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
       editor->rouse();
     } else if (number < kPcRegister) {
       if (number != 0) editor->set_register(number, state_.x.at(number) = value);
+    } else if (number < kFirstCsrRegister) {
+      number = number - kFirstFloatRegister + isa::kF0;
+      editor->set_register(number, state_.x.at(number) = value);
     } else if (number < kFirstCsrRegister + csr::kMcycle) {
       editor->set_csr(number - kFirstCsrRegister, value);
     } else {

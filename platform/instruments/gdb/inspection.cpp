@@ -6,6 +6,7 @@
 
 #include "common/scan.h"
 #include "common/text.h"
+#include "models/isa/csr_numbers.h"
 #include "models/isa/disassemble.h"
 #include "platform/instruments/gdb/connection.h"
 
@@ -74,10 +75,15 @@ std::string registers_xml(const Processor& processor) {
     integers += declare(isa::register_name(number), number, "int", true);
   std::string features = feature("cpu", integers + declare("pc", kPcRegister, "code_ptr", true));
   std::string csrs;
-  for (const NamedCsr& csr : processor.csrs()) csrs += declare(csr.name, kFirstCsrRegister + csr.number, "int", false);
+  for (const NamedCsr& csr : processor.csrs())
+    csrs += declare(csr.name, kFirstCsrRegister + csr.number, "int", csr.number == isa::csr::kFcsr);
   features += feature("csr", csrs);
-  if (processor.has_privilege_register())
-    features += feature("virtual", declare("priv", kPrivilegeRegister, "int", false));
+  if (processor.is_hart()) {
+    std::string floats;
+    for (unsigned number = isa::kF0; number < isa::kRegisters; ++number)
+      floats += declare(isa::register_name(number), number - isa::kF0 + kFirstFloatRegister, "ieee_double", true);
+    features += feature("fpu", floats) + feature("virtual", declare("priv", kPrivilegeRegister, "int", false));
+  }
   return fmt::format("<target><architecture>riscv:rv{}</architecture><osabi>none</osabi>{}</target>", bits, features);
 }
 

@@ -9,7 +9,8 @@ namespace vp::gdb {
 std::optional<std::uint64_t> Processor::read_register(unsigned number) const {
   if (number < kPcRegister) return state_.x.at(number);
   if (number == kPcRegister) return state_.pc;
-  return number >= kFirstCsrRegister ? read_system_register(number) : std::nullopt;
+  if (number >= kFirstCsrRegister) return read_system_register(number);
+  return is_hart() ? std::optional(state_.x.at(number - kFirstFloatRegister + isa::kF0)) : std::nullopt;
 }
 
 bool Processor::rewind_to_fault() {

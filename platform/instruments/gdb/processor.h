@@ -15,6 +15,7 @@ namespace vp::gdb {
 
 // GDB's numbers of the registers after x31.
 inline constexpr unsigned kPcRegister = 32;
+inline constexpr unsigned kFirstFloatRegister = 33;
 inline constexpr unsigned kFirstCsrRegister = 65;
 inline constexpr unsigned kPrivilegeRegister = kFirstCsrRegister + 4096;
 
@@ -58,7 +59,7 @@ class Processor {
   void set_listener(ProcessorListener& listener) { listener_ = &listener; }
 
   const std::string& name() const { return name_; }
-  unsigned register_bytes() const { return isa_ == isa::Isa::kRv64Imac ? 8 : 4; }
+  unsigned register_bytes() const { return is_hart() ? 8 : 4; }
   /// Of the next instruction.
   Address pc() const { return state_.pc; }
   std::optional<std::uint64_t> read_register(unsigned number) const;
@@ -68,7 +69,8 @@ class Processor {
   bool rewind_to_fault();
 
   virtual std::span<const NamedCsr> csrs() const = 0;
-  virtual bool has_privilege_register() const { return false; }
+  /// It has an FPU, and modes below machine mode.
+  bool is_hart() const { return isa_ == isa::Isa::kRv64Imac; }
   /// False for one that has no program.
   virtual bool can_run() const = 0;
   /// For `info threads`.
@@ -86,6 +88,7 @@ class Processor {
 
  protected:
   struct State {
+    /// With the floating-point registers, as an instruction numbers them.
     std::array<std::uint64_t, isa::kRegisters> x{};
     Address pc = 0;
   };

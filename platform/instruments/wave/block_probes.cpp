@@ -48,7 +48,7 @@ class CommitProbe final : public Probe, CoreObserver {
       put_field("pc", 64, commit.pc);
       put_field("instruction", 32, commit.instruction);
       put_field("privilege", 2, commit.privilege);
-      put_field("rd", 5, commit.rd);
+      put_field("rd", 6, commit.rd);
       put_field("rd_value", 64, commit.rd != 0 ? commit.rd_value : 0);
     }
     const Store store = store_.value_or(Store{});

@@ -69,7 +69,7 @@ TEST(CountersTest, EachEvuCodeCountsItsEvent) {
       {VP_EVU_DCACHE_EVICTION, AllOf(Ge(8), Le(10))},
       {VP_EVU_TLB_FLUSH, 2},
       {VP_EVU_INTEGER, 11},
-      {VP_EVU_FLOAT, 0},
+      {VP_EVU_FLOAT, 13},
       {VP_EVU_ISSUE_STALL, Ge(100)},
   };
   for (const auto& [code, matcher] : expected) EXPECT_THAT(counts[code], matcher) << "code " << code;

@@ -82,6 +82,20 @@ TEST_P(GdbHarts, RegistersAreWrittenOrRefusedWithAReason) {
   }
 }
 
+TEST_P(GdbHarts, FloatingPointRegistersAreShown) {
+  start_guest("floats.c");
+  EXPECT_TRUE(shows(debug({"break divide", "continue", "print $fflags", "finish", "print $fa0.float", "print $fflags",
+                           "watch result", "continue", "continue"}),
+                    {"divide (dividend=1)", "$1 = 0", "$2 = 0.333333343", "$3 = 0.333333343", "$4 = 1",
+                     "New value = 0.50000001490116119", "exited normally"}));
+}
+
+TEST_P(GdbFastHarts, FloatingPointRegistersAreWritten) {
+  start_guest("floats.c");
+  EXPECT_TRUE(shows(debug({"break scale", "continue", "set $frm = 1", "print divide(2)", "return 7.5", "continue"}),
+                    {"$1 = 0.666666627", "exited with code 07"}));
+}
+
 TEST_P(GdbHarts, AddressesAreVirtualUnderSv39) {
   start_guest("paged.c");
   EXPECT_TRUE(shows(

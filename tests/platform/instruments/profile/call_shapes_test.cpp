@@ -27,6 +27,18 @@ struct CallShapes : InScratchFolder {
   }
 };
 
+TEST_F(CallShapes, FloatingPointCodeIsFollowed) {
+  // f1 and f2 have the numbers of ra and sp.
+  profile(R"(volatile double sum = 1;
+      KEPT long f(int n) {
+        __asm__ volatile("fld f1, %0; fdiv.d f2, f1, f1" : : "m"(sum) : "f1", "f2");
+        for (int i = 0; i < 40; ++i) sum = sum / 3 + i;
+        return n ? work(60) : sum;
+      }
+      int main(void) { for (int i = 0; i < 4; ++i) { f(i % 2); work(99); } })")
+      .expect_followed("f", 4);
+}
+
 TEST_F(CallShapes, AnyMixOfTailCallsEqualsItsTruth) {
   constexpr std::array kDirect = {"work(90)", "relay(70)", "other(80)"};
   constexpr std::array kIndirect = {"to_work(90)", "to_other(70)", "to_f(n - 1)"};

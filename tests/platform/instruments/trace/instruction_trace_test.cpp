@@ -54,6 +54,14 @@ TEST(InstructionTraceTest, ShowsEachInstructionWithItsEffects) {
   EXPECT_THAT(lines_in(run.files.at("hart1.trace")), testing::IsEmpty());
 }
 
+TEST(InstructionTraceTest, ShowsFloatingPointRegistersAndAccesses) {
+  const SourceFile source("volatile float x = 1.5f; volatile double y; int main(void) { y = x * x; }");
+  const std::vector<std::string> lines = lines_in(Recording(traced(bare(source.path))).files.at("hart0.trace"));
+  for (const char* pattern : {"flw .* f..=0xffffffff3fc00000  load", "fmul.s .* f..=0xffffffff40100000$",
+                              "fsd .* store .*=0x4002000000000000$"})
+    EXPECT_THAT(lines, Contains(ContainsRegex(pattern)));
+}
+
 TEST(InstructionTraceTest, ShowsThePrivilegeMode) {
   const Recording run(traced(bare(guest("three_modes.c"))));
   std::string modes;

@@ -68,7 +68,7 @@ TEST(TracingTest, AFullDiskEndsTheRunWithItsCauseAndLeavesNoHalfFile) {
   // A node of its own, since a fault of vp's could replace the system's.
   const fs::path full = source.folder.path() / "full";
   if (mknod(full.c_str(), S_IFCHR | 0600, makedev(1, 7)) != 0 || !std::ofstream(full))
-    GTEST_SKIP() << "this user cannot make a device node";
+    GTEST_SKIP() << "no device node can be made here";
   const PreparedRun run = prepare_runs({endless_calls(source, 20'000)}).front();
   // hart3.trace is so short that it fails only when it is closed.
   for (const std::string name : {"hart0.trace", "hart3.trace", "pe.trace", "timeline.json"}) {

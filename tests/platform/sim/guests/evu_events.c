@@ -32,6 +32,7 @@ static void mispredicted(void) { REPEAT(8, "beq zero, zero, 1f; nop; 1:"); }
 static void calls(void) { REPEAT(4, "jal t0, 1f; 1: csrr t1, mscratch"); }
 static void returns(void) { REPEAT(3, "lla t1, 1f; jr t1; 1: csrr t1, mscratch"); }
 static void arithmetic(void) { REPEAT(11, "mul t0, t1, t1; csrr t1, mscratch"); }
+static void floats(void) { REPEAT(13, "fadd.s ft0, ft1, ft1; flw ft1, 0(sp); csrr t1, mscratch"); }
 static void flushes(void) { REPEAT(2, "sfence.vma"); }
 static void long_wait(void) {
   __asm__ volatile(
@@ -95,7 +96,7 @@ int main(void) {
   report(VP_EVU_DCACHE_EVICTION, other_set);
   report(VP_EVU_TLB_FLUSH, flushes);
   report(VP_EVU_INTEGER, arithmetic);
-  report(VP_EVU_FLOAT, arithmetic);
+  report(VP_EVU_FLOAT, floats);
   report(VP_EVU_ISSUE_STALL, dependent);
   return 0;
 }
