@@ -18,6 +18,7 @@ set(features
   instruments/diagnosis
   instruments/series
   instruments/errata
+  instruments/host  # Behind those that name their own files, which a guest must not replace.
   instruments/trace
   instruments/timeline
   instruments/wave

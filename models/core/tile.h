@@ -57,6 +57,11 @@ class Tile : public Block {
   virtual TileEditor* editor() { return nullptr; }
   /// Changes a byte if it is cached, and no line's state. The RTL leaves its instruction cache alone.
   virtual void patch_caches(Address address, std::uint8_t byte) = 0;
+  /// The same for the data cache alone, between cycles. The next cycle is the first to see it, at both fidelities.
+  virtual void patch_data_cache(Address address, std::span<const std::uint8_t> bytes) = 0;
+  /// An integer register other than x0, right after the cycle in which a fence committed: the pipeline is then empty.
+  virtual std::uint64_t read_register(unsigned number) const = 0;
+  virtual void patch_register(unsigned number, std::uint64_t value) = 0;
   /// No line is on its way into the data cache or out of it.
   virtual bool data_cache_idle() const = 0;
 

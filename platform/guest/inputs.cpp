@@ -42,6 +42,11 @@ ProgramInputs::ProgramInputs(std::vector<std::string> arguments, const std::vect
   }
 }
 
+const std::string* ProgramInputs::find(std::string_view name) const {
+  const auto file = std::ranges::find(files_, name, &File::name);
+  return file != files_.end() ? &file->bytes : nullptr;
+}
+
 std::size_t ProgramInputs::room() const { return round_up(bytes_at(0).size(), kRoomStep); }
 
 std::size_t ProgramInputs::argument_bytes() const { return ProgramInputs(arguments_, {}).bytes_at(0).size(); }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/bus/cycle.h"
@@ -13,6 +14,10 @@ class ProgramInputs {
  public:
   /// `arguments` begins with the program's name. Throws InputError for a file that cannot be read.
   ProgramInputs(std::vector<std::string> arguments, const std::vector<std::string>& files);
+
+  const std::vector<std::string>& arguments() const { return arguments_; }
+  /// The bytes of the file with this name, which has no folder; or null.
+  const std::string* find(std::string_view name) const;
 
   /// How much room to link in. It is rounded up, so that another argument rarely needs another build.
   std::size_t room() const;

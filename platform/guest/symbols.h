@@ -7,6 +7,7 @@ namespace vp::symbols {
 // Of any program.
 
 inline constexpr const char* kToHost = "tohost";                  ///< A store to it ends the run.
+inline constexpr const char* kFromHost = "fromhost";              ///< Where the host answers other stores to that.
 inline constexpr const char* kMeasure = "vp_measure";             ///< A store to it begins or ends the measured region.
 inline constexpr const char* kInputs = "vp_inputs";               ///< Room for its arguments and files.
 inline constexpr const char* kQueueAddress = "vp_queue_address";  ///< Where it finds the firmware's kQueue.

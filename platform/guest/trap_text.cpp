@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "firmware/sdk/include/vp/regs.h"
 #include "models/isa/csr_numbers.h"
 #include "models/isa/encoding.h"
 #include "models/isa/instruction.h"
@@ -64,6 +65,14 @@ std::string cause_text(std::uint64_t cause, std::uint64_t tval) {
   const Exception exception = cause < kExceptions.size() ? kExceptions[cause] : Exception{"exception", nullptr};
   const std::string value = exception.value != nullptr ? fmt::format(", {} {:#x}", exception.value, tval) : "";
   return fmt::format("{} (cause {}{})", exception.name, cause, value);
+}
+
+std::string time_csr_advice(std::uint64_t cause, std::uint64_t tval) {
+  constexpr unsigned kSystemOpcode = 0x73;
+  constexpr unsigned kTime = 0xC01;
+  if (cause != isa::kIllegalInstruction || (tval & 0x7F) != kSystemOpcode || tval >> 20 != kTime) return "";
+  return fmt::format("; this CVA6 has no time CSR for rdtime, so load the CLINT's mtime at {:#x}, or use rdcycle",
+                     VP_CLINT_BASE + VP_CLINT_MTIME);
 }
 
 bool needs_fpu(std::uint64_t cause, std::uint64_t tval) {

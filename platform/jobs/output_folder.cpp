@@ -98,7 +98,8 @@ std::string fingerprint(const fs::path& path) {
 std::map<fs::path, std::string> read_manifest(const fs::path& folder) {
   std::map<fs::path, std::string> written;
   std::ifstream manifest(folder / kManifest);
-  for (std::string print, name; manifest >> print >> name;) written[fs::path(name).filename()] = print;
+  for (std::string print, name; std::getline((manifest >> print).ignore(), name);)
+    written[fs::path(name).filename()] = print;
   return written;
 }
 
@@ -108,6 +109,12 @@ void remove_stale_files(const fs::path& folder, const fs::path& staged) {
     if (!fs::exists(staged / name) && fs::is_regular_file(fs::symlink_status(file)) && fingerprint(file) == print)
       fs::remove(file);
   }
+}
+
+/// A guest chose its name, so a link or a FIFO of that name must not lead it out of the run's folder.
+bool is_guests(const fs::path& file) {
+  const std::string name = file.filename();
+  return !name.starts_with('.') && std::ranges::count(registry().run_files(), name) == 0;
 }
 
 }  // namespace
@@ -167,6 +174,8 @@ void OutputFolder::seal(const std::string& run) const {
   std::sort(files.begin(), files.end());
   std::string manifest;
   for (const fs::path& file : files) {
+    const fs::path published = path_ / run / file.filename();
+    if (fs::is_directory(fs::symlink_status(published))) fail_at(published, EISDIR);
     flush_to_disk(file);
     manifest += fmt::format("{} {}\n", fingerprint(file), file.filename().string());
   }
@@ -182,7 +191,11 @@ void OutputFolder::publish(const std::vector<std::string>& runs) {
   for (const std::string& run : runs) fs::create_directory(path_ / run);
   for (const std::string& run : runs) {
     remove_stale_files(path_ / run, staging_folder(run));
-    for (const fs::path& file : entries_of(staging_folder(run))) move_whole_file(file, path_ / run / file.filename());
+    for (const fs::path& file : entries_of(staging_folder(run))) {
+      const fs::path published = path_ / run / file.filename();
+      if (is_guests(file) && !fs::is_regular_file(fs::symlink_status(published))) fs::remove(published);
+      move_whole_file(file, published);
+    }
   }
   for (const std::string_view file : files_) move_whole_file(staging_ / file, path_ / file);
 }

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 
 constexpr std::uint32_t kLargestLogWords = 2048;
 
-fs::path source_of(const std::string& name) {
+fs::path firmware_source(const std::string& name) {
   return is_built_in_firmware(name) ? data_dir() / "firmware" / "pe" / (name + ".c") : fs::path(name);
 }
 
@@ -83,11 +83,11 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
   CompileJob job = firmware_job(config);
   job.sources = more_components;
   job.flags.insert(job.flags.end(), config.pe_flags.begin(), config.pe_flags.end());
-  for (const std::string& component : config.pe_components) job.sources.push_back(source_of(component));
+  for (const std::string& component : config.pe_components) job.sources.push_back(firmware_source(component));
   link_instruments(config, job);
   const bool shares = !job.sources.empty();
 
-  const fs::path first = source_of(config.pe_firmware);
+  const fs::path first = firmware_source(config.pe_firmware);
   const bool prebuilt = config.pe_firmware != kNoFirmware && first.extension() != ".c";
   if (prebuilt && !config.pe_sources.empty()) {
     throw InputError("only a .c file or a built-in name can be linked with more sources",
@@ -100,7 +100,7 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
     return raw;
   }
   if (config.has_firmware()) {
-    std::ranges::transform(config.pe_sources, std::inserter(job.sources, job.sources.begin()), source_of);
+    std::ranges::transform(config.pe_sources, std::inserter(job.sources, job.sources.begin()), firmware_source);
   }
   if (config.pe_firmware != kNoFirmware) job.sources.insert(job.sources.begin(), first);
   if (shares || !config.pe_sources.empty()) {

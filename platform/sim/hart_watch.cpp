@@ -43,12 +43,8 @@ void HartWatch::on_store(const Store& store, Cycle /*now*/) {
   if (frozen_) return;
   stores_[store_count_++ % stores_.size()] = store;
   if (std::ranges::count(plan_.measure_addresses, store.address) != 0) mark_region(store.value != 0);
-  if (std::ranges::count(plan_.tohost_addresses, store.address) == 0) return;
-  if ((store.value & 1) == 0) {
-    if (store.value != 0) ignored_tohost_ = store.value;  // Start-up code clears it.
-  } else {
+  if (std::ranges::count(plan_.tohost_addresses, store.address) != 0 && is_exit_request(store.value))
     exit(store.value >> 1);
-  }
 }
 
 void HartWatch::on_trap(const Trap& trap, Cycle now) {

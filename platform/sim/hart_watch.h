@@ -14,6 +14,9 @@
 
 namespace vp {
 
+/// Whether a word in `tohost` is (code << 1) | 1. Its top 16 bits would otherwise name a device and a command.
+inline bool is_exit_request(std::uint64_t word) { return (word & 1) != 0 && (word >> 48 == 0 || word >> 48 == 0xFFFF); }
+
 /// Watches one hart for what ends a run or marks its measured region, and stops the clock then.
 class HartWatch final : public CoreObserver {
  public:
@@ -48,13 +51,13 @@ class HartWatch final : public CoreObserver {
   /// Whether the measured region has just begun or ended.
   std::optional<bool> take_region_mark() { return std::exchange(region_mark_, std::nullopt); }
 
-  /// The last value that was stored to tohost without ending the run.
-  std::optional<std::uint64_t> ignored_tohost() const { return ignored_tohost_; }
   const StackWatch& stack() const { return stack_; }
   const TrapWatch& traps() const { return traps_; }
   /// Of a floating-point instruction, unless a handler has returned since, as one that turns the FPU on does.
   const std::optional<Trap>& fpu_trap() const { return fpu_trap_; }
 
+  /// Ends the run with this cycle.
+  void exit(std::uint64_t code);
   /// The run is over: what the hart does from now on does not count.
   void freeze() { frozen_ = commits(); }
   /// The oldest store to `address` that may still be on its way.
@@ -66,7 +69,6 @@ class HartWatch final : public CoreObserver {
   }
   void pass_landmarks(const Commit& commit);
   void mark_region(bool begins);
-  void exit(std::uint64_t code);
 
   Clock& clock_;
   const RunPlan& plan_;
@@ -83,7 +85,6 @@ class HartWatch final : public CoreObserver {
   Cycle last_turn_ = 0;
   Cycle longest_wait_ = 0;
   std::optional<std::uint64_t> exit_code_;
-  std::optional<std::uint64_t> ignored_tohost_;
   std::optional<bool> region_mark_;
   std::optional<RecentInstructions> frozen_;
 

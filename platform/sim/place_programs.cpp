@@ -7,6 +7,7 @@
 #include "common/input_error.h"
 #include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
+#include "platform/guest/semihosting_sites.h"
 #include "platform/guest/sources.h"
 #include "platform/guest/symbols.h"
 #include "platform/sim/build_programs.h"
@@ -110,10 +111,9 @@ class Placer {
       throw InputError("this program is linked already, so its heap and its ISA are fixed",
                        {.where = core.program, .hint = "give heap_bytes and isa to 'vp flags' instead, with --set"});
     }
-    if (!core.args.empty() || !core.files.empty() || !core.sources.empty() || !core.includes.empty() ||
-        !core.flags.empty()) {
+    if (!core.sources.empty() || !core.includes.empty() || !core.flags.empty()) {
       throw InputError(
-          "this program is linked already, so it can take no sources, includes, flags, args or files",
+          "this program is linked already, so it can take no sources, includes or flags",
           {.where = core.program, .hint = "give its source files instead, as the core's program and sources"});
     }
     return add(read_elf(core.program, core.program, Processor::kCore), hart);
@@ -126,13 +126,13 @@ class Placer {
   }
 
   bool can_end() const {
-    return !plan_.tohost_addresses.empty() ||
+    return !plan_.tohost_addresses.empty() || std::ranges::any_of(plan_.images, uses_semihosting) ||
            std::ranges::any_of(plan_.roi_symbols, [](const RoiSymbols& marks) { return marks.exit.has_value(); });
   }
 
   [[noreturn]] void fail_without_exit() const {
     const Image& image = plan_.images.front();
-    throw InputError("the program has no symbol 'tohost', so it cannot end the run",
+    throw InputError("the program has no symbol 'tohost' and no semihosting call, so it cannot end the run",
                      {.where = image.name,
                       .hint = image.symbols.empty()
                                   ? "do not strip it"

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/output_file.h"
@@ -44,6 +45,8 @@ class Simulation {
   void warn(const std::string& warning);
   /// For the console, as soon as the UART is not in the middle of a line.
   void add_lines(const std::string& lines) { held_lines_ += lines; }
+  /// Between cycles: what a guest prints in another way than through the UART.
+  void print_for_guest(std::string_view text) { print(console_ += text); }
   /// Prints what the UART has sent so far. Like the next two, it may be called inside a cycle.
   void show_console() { print(console_); }
   /// Stops the clock, and ends the run as the cycle limit does.

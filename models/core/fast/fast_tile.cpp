@@ -80,6 +80,14 @@ class FastTile final : public Tile, private TileEditor {
     data_cache_.patch(address, byte);
     instruction_cache_.patch(address, byte);
   }
+  void patch_data_cache(Address address, std::span<const std::uint8_t> bytes) override {
+    if (!started_ || !is_dram(address)) return;
+    for (const std::uint8_t byte : bytes) data_cache_.patch(address++, byte);
+  }
+  std::uint64_t read_register(unsigned number) const override { return registers_.committed.at(number); }
+  void patch_register(unsigned number, std::uint64_t value) override {
+    registers_.latest.at(number) = registers_.committed.at(number) = value;
+  }
   bool data_cache_idle() const override { return !started_ || data_cache_.handler_idle(); }
 
  private:

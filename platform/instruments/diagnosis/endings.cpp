@@ -4,6 +4,7 @@
 
 #include "common/text.h"
 #include "platform/guest/compiler.h"
+#include "platform/guest/trap_text.h"
 #include "platform/instruments/diagnosis/diagnosis.h"
 
 namespace vp {
@@ -13,8 +14,9 @@ constexpr Address kResetTrapVector = VP_ROM_BASE + 0x40;
 
 std::string trap_loop(const RunState& run, unsigned hart) {
   const TrapWatch& traps = run.harts[hart].traps();
-  if (!traps.loop())
-    return fmt::format("hart {} spins in the handler of: {}", hart, run.describe(*traps.open_exception()));
+  const Trap cause = traps.loop() ? traps.loop()->first : *traps.open_exception();
+  const std::string advice = time_csr_advice(cause.cause, cause.tval);
+  if (!traps.loop()) return fmt::format("hart {} spins in the handler of: {}{}", hart, run.describe(cause), advice);
   const auto& [first, latest] = *traps.loop();
   std::string sequel;
   if (latest.pc == kResetTrapVector || run.code(latest.pc).starts_with("unhandled_trap")) {
@@ -22,7 +24,7 @@ std::string trap_loop(const RunState& run, unsigned hart) {
   } else if (latest.pc != first.pc || latest.cause != first.cause) {
     sequel = ", and after it nothing but traps, lastly " + run.describe(latest);
   }
-  return fmt::format("hart {} is in a trap loop: {}{}", hart, run.describe(first), sequel);
+  return fmt::format("hart {} is in a trap loop: {}{}{}", hart, run.describe(first), sequel, advice);
 }
 
 std::string unmapped(const RunState& run, const UnmappedAccess& access) {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "models/monitor/apmu.h"
-#include "platform/instruments/gdb/core_memory.h"
 #include "platform/instruments/gdb/processor.h"
+#include "platform/sim/core_memory.h"
 #include "platform/sim/run_plan.h"
 #include "platform/soc/soc.h"
 

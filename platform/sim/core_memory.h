@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 
 #include "platform/soc/soc.h"
 
-namespace vp::gdb {
+namespace vp {
 
 /// Physical memory as the cores' programs see it: with the dirty lines of every cache, and with the stores that have
 /// committed and still wait in a store buffer.
@@ -16,9 +18,12 @@ class CoreMemory {
 
   /// Of each store that a hart commits.
   void note_store(unsigned hart, const Store& store);
-  /// Both are false if part of the range is not mapped.
+  /// These are false if part of the range is not mapped.
   bool read(unsigned hart, Address address, std::span<std::uint8_t> bytes);
+  /// For a debugger, inside a cycle.
   bool write(Address address, std::span<const std::uint8_t> bytes);
+  /// For memory, between cycles. Loads see the bytes from the next cycle on, at both fidelities alike.
+  bool write_between_cycles(Address address, std::span<const std::uint8_t> bytes);
   /// The physical address under `satp` and Sv39, whatever the page's permissions; none if it has no page.
   std::optional<Address> translate(unsigned hart, std::uint64_t satp, Address address);
 
@@ -35,18 +40,26 @@ class CoreMemory {
     std::optional<std::uint64_t> before_write;
   };
 
+  struct SettlingLine {
+    L1Line data{};
+    /// A bit for each byte that is still to be written.
+    std::uint32_t bytes = 0;
+  };
+
   Tile& tile(unsigned hart) { return soc_.core(hart).tile; }
   /// Calls `visit` with each address and byte, oldest first.
   template <typename Visit>
   void visit_waiting_bytes(unsigned hart, const Visit& visit);
-  bool poke(Address address, std::span<const std::uint8_t> bytes);
+  bool write_behind_caches(Address address, std::span<const std::uint8_t> bytes);
+  void keep_writing(Address address, std::span<const std::uint8_t> bytes);
+  void patch_data_caches(Address address, std::span<const std::uint8_t> bytes);
 
   Soc& soc_;
   std::array<StoreHistory, VP_NUM_CORES> stores_;
-  std::map<Address, std::uint8_t> settling_;
+  std::map<Address, SettlingLine> settling_;
 };
 
 /// Whether an address is memory in which a second read changes nothing.
 bool is_plain_memory(Address physical);
 
-}  // namespace vp::gdb
+}  // namespace vp

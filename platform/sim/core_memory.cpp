@@ -1,8 +1,15 @@
-#include "platform/instruments/gdb/core_memory.h"
+#include "platform/sim/core_memory.h"
 
+#include <algorithm>
+#include <bit>
 #include <vector>
 
-namespace vp::gdb {
+namespace vp {
+namespace {
+
+Address line_address(Address address) { return address & ~Address{kL1LineBytes - 1}; }
+
+}  // namespace
 
 bool is_plain_memory(Address physical) {
   return physical - VP_DRAM_BASE < VP_DRAM_SIZE || physical - VP_SRAM_BASE < VP_SRAM_SIZE;
@@ -11,7 +18,8 @@ bool is_plain_memory(Address physical) {
 void CoreMemory::note_store(unsigned hart, const Store& store) {
   StoreHistory& history = stores_.at(hart);
   history.last.at(history.count++ % history.last.size()) = store;
-  settling_.erase(settling_.lower_bound(store.address), settling_.lower_bound(store.address + store.bytes));
+  if (const auto line = settling_.find(line_address(store.address)); line != settling_.end())
+    line->second.bytes &= ~(((1U << store.bytes) - 1) << store.address % kL1LineBytes);
 }
 
 template <typename Visit>
@@ -33,31 +41,53 @@ bool CoreMemory::read(unsigned hart, Address address, std::span<std::uint8_t> by
   // Its own stores come last.
   for (unsigned offset = 1; offset <= VP_NUM_CORES; ++offset)
     visit_waiting_bytes((hart + offset) % VP_NUM_CORES, overlay);
-  for (const auto& [at, byte] : settling_) overlay(at, byte);
-  return true;
-}
-
-bool CoreMemory::poke(Address address, std::span<const std::uint8_t> bytes) {
-  std::vector<std::uint8_t> data(bytes.begin(), bytes.end());
-  if (!debug_transfer(*soc_.memory.ccu.out().operator->(), kWrite, address, data)) return false;
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-    for (std::size_t index = 0; index < bytes.size(); ++index) tile(hart).patch_caches(address + index, bytes[index]);
+  for (auto line = settling_.lower_bound(line_address(address));
+       line != settling_.end() && line->first < address + bytes.size(); ++line) {
+    for (unsigned byte = 0; byte < kL1LineBytes; ++byte) {
+      if ((line->second.bytes >> byte & 1) != 0) overlay(line->first + byte, line->second.data.at(byte));
+    }
   }
   return true;
 }
 
-bool CoreMemory::write(Address address, std::span<const std::uint8_t> bytes) {
-  if (!poke(address, bytes)) return false;
-  if (soc_.clock.elapsed() == 0) return true;
-  const auto repeat = [&](Address at, std::uint8_t /*older*/) {
-    if (at - address < bytes.size()) settling_[at] = bytes[at - address];
+bool CoreMemory::write_behind_caches(Address address, std::span<const std::uint8_t> bytes) {
+  std::vector<std::uint8_t> data(bytes.begin(), bytes.end());
+  return debug_transfer(*soc_.memory.ccu.out().operator->(), kWrite, address, data);
+}
+
+void CoreMemory::patch_data_caches(Address address, std::span<const std::uint8_t> bytes) {
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) tile(hart).patch_data_cache(address, bytes);
+}
+
+void CoreMemory::keep_writing(Address address, std::span<const std::uint8_t> bytes) {
+  const auto keep = [&](Address at, std::uint8_t /*older*/) {
+    if (at - address >= bytes.size()) return;
+    SettlingLine& line = settling_[line_address(at)];
+    line.data.at(at % kL1LineBytes) = bytes[at - address];
+    line.bytes |= 1U << at % kL1LineBytes;
   };
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
     stores_.at(hart).before_write = tile(hart).stores_committed();
-    visit_waiting_bytes(hart, repeat);
+    visit_waiting_bytes(hart, keep);
   }
-  for (std::size_t index = 0; index < bytes.size() && is_plain_memory(address); ++index) repeat(address + index, 0);
+  for (std::size_t index = 0; index < bytes.size() && is_plain_memory(address); ++index) keep(address + index, 0);
+}
+
+bool CoreMemory::write(Address address, std::span<const std::uint8_t> bytes) {
+  if (!write_behind_caches(address, bytes)) return false;
+  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (std::size_t index = 0; index < bytes.size(); ++index) tile(hart).patch_caches(address + index, bytes[index]);
+  }
+  if (soc_.clock.elapsed() == 0) return true;
+  keep_writing(address, bytes);
   soc_.clock.stop();
+  return true;
+}
+
+bool CoreMemory::write_between_cycles(Address address, std::span<const std::uint8_t> bytes) {
+  if (!write_behind_caches(address, bytes)) return false;
+  patch_data_caches(address, bytes);
+  keep_writing(address, bytes);
   return true;
 }
 
@@ -68,7 +98,15 @@ void CoreMemory::settle() {
     if (older && tile(hart).stores_performed() >= *older && tile(hart).data_cache_idle()) older.reset();
     settled &= !older;
   }
-  for (const auto& [address, byte] : settling_) poke(address, {&byte, 1});
+  for (const auto& [address, line] : settling_) {
+    for (std::uint32_t left = line.bytes; left != 0;) {
+      const unsigned first = std::countr_zero(left);
+      const auto run = std::span(line.data).subspan(first, std::countr_one(left >> first));
+      write_behind_caches(address + first, run);
+      patch_data_caches(address + first, run);
+      left &= ~0U << (first + run.size());
+    }
+  }
   if (settled) settling_.clear();
 }
 
@@ -96,4 +134,4 @@ std::optional<Address> CoreMemory::translate(unsigned hart, std::uint64_t satp, 
   return std::nullopt;
 }
 
-}  // namespace vp::gdb
+}  // namespace vp
