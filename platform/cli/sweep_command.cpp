@@ -13,6 +13,7 @@
 #include "platform/experiment/slurm/executor.h"
 #include "platform/experiment/sweep/sweep_output.h"
 #include "platform/guest/build_cache.h"
+#include "platform/instruments/host/output_files.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"
 #include "platform/scenario/scenario.h"
@@ -123,6 +124,23 @@ ExitCode sweep_exit_code(const sweep::SweepRunner& runner, const sweep::SweepTab
   return is_no ? ExitCode::kAnswerIsNo : ExitCode::kOk;
 }
 
+/// Each row of the table whose guests wrote files gets a folder for them. Returns the names of those.
+std::vector<std::string> stage_outputs(const sweep::SweepRunner& runner, const RunStore& store,
+                                       const OutputFolder& folder, std::ostream& err) {
+  std::vector<std::string> rows;
+  bool has_all = true;
+  for (std::size_t index = 0; index < runner.trials().size(); ++index) {
+    const Task& run = *runner.trials()[index].run;
+    if (!run.result || output_files_of(*run.result).empty()) continue;
+    const std::filesystem::path staged = folder.staging_folder(rows.emplace_back(fmt::format("row-{}", index + 1)));
+    std::filesystem::create_directory(staged);
+    has_all &= store.copy_outputs(run, staged);
+  }
+  if (!has_all)
+    print_notices({"some output files are lost, since the cache could not take them; set VP_CACHE_DIR"}, err);
+  return rows;
+}
+
 ExitCode run_sweep(const SweepOptions& options, const std::string& command, const Context& context) {
   const sweep::SweepPoints points(sweep::read_sweep(find_sweep(options.sweep)), options.changes);
   sweep::SweepProgress progress(context.terminal(options.quiet));
@@ -148,8 +166,9 @@ ExitCode run_sweep(const SweepOptions& options, const std::string& command, cons
     folder.stage(kSweepTableFile, sweep::table_csv(table));
     folder.stage(kReportFile, page.html);
     sweep::write_results(folder.staging() / kResultsFile, runner, table);
+    const std::vector<std::string> rows = stage_outputs(runner, store, folder, context.err);
     signals.check();
-    folder.publish({});
+    folder.publish(rows);
   }
   store.prune();
   context.out << sweep::summary(table, points.sweep().columns) << std::flush;

@@ -40,6 +40,7 @@ RunResult simulate_task(const Task& task, const Simulator& simulator, const RunS
                                                .activity = channel.activity,
                                                .warning = channel.warning});
   const RunResult stored = with_last_words(result, tail);
+  store.put_outputs(task, stored, folder);
   store.put(task, stored);
   return task.folder.empty() ? stored : result;
 }

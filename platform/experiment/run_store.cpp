@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "common/digest.h"
+#include "platform/instruments/host/output_files.h"
 #include "platform/scenario/fidelity.h"
 
 namespace vp {
@@ -59,12 +60,34 @@ std::optional<RunResult> RunStore::find(const Task& task) const {
   if (!answers_ || folder_.empty() || !task.folder.empty()) return std::nullopt;
   std::optional<StoredRun> entry = decode_entry(use_entry(entry_of(task)), task);
   if (!entry || !entry->is_current) return std::nullopt;
+  for (const std::string& name : output_files_of(entry->result)) {
+    std::error_code absent;  // This also counts as a use.
+    std::filesystem::last_write_time(output_of(task, name), std::filesystem::file_time_type::clock::now(), absent);
+    if (absent) return std::nullopt;
+  }
   entry->result.reused = true;
   return std::move(entry->result);
 }
 
 void RunStore::put(const Task& task, const RunResult& result) const {
   if (!folder_.empty()) put_entry(entry_of(task), encode_entry(task, result));
+}
+
+std::filesystem::path RunStore::output_of(const Task& task, const std::string& name) const {
+  return folder_ / (Digest().add(task.digest).add(name).hex() + ".file.vp-run");
+}
+
+void RunStore::put_outputs(const Task& task, const RunResult& result, const std::filesystem::path& from) const {
+  if (folder_.empty()) return;
+  for (const std::string& name : output_files_of(result)) put_entry(output_of(task, name), read_bytes(from / name));
+}
+
+bool RunStore::copy_outputs(const Task& task, const std::filesystem::path& to) const {
+  for (const std::string& name : output_files_of(*task.result)) {
+    if (folder_.empty() || !std::filesystem::exists(output_of(task, name))) return false;
+    std::filesystem::copy_file(output_of(task, name), to / name);
+  }
+  return true;
 }
 
 std::optional<std::string> RunStore::open() const {

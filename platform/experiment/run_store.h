@@ -82,10 +82,15 @@ class RunStore {
   const std::filesystem::path& folder() const { return folder_; }
   bool answers() const { return answers_; }
 
-  /// Marked as reused. It has no files to give, so it never answers a task that wants them.
+  /// Marked as reused. Of a run's files it has only the guests', so it never answers a task that wants them all.
   std::optional<RunResult> find(const Task& task) const;
   /// A failure only costs time later, and is ignored.
   void put(const Task& task, const RunResult& result) const;
+
+  /// Before put(): takes the guests' output files from the run's folder.
+  void put_outputs(const Task& task, const RunResult& result, const std::filesystem::path& from) const;
+  /// Of a task with a result. False if one is not in the store.
+  bool copy_outputs(const Task& task, const std::filesystem::path& to) const;
 
   /// Creates the folder. Returns why it cannot be written to, or nothing.
   std::optional<std::string> open() const;
@@ -93,6 +98,7 @@ class RunStore {
 
  private:
   std::filesystem::path entry_of(const Task& task) const { return folder_ / (task.digest + ".vp-run"); }
+  std::filesystem::path output_of(const Task& task, const std::string& name) const;
 
   std::filesystem::path folder_;
   bool answers_;

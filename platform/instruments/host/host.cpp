@@ -24,6 +24,7 @@
 #include "platform/guest/symbols.h"
 #include "platform/guest/trap_text.h"
 #include "platform/instruments/host/htif.h"
+#include "platform/instruments/host/output_files.h"
 #include "platform/instruments/host/semihosting.h"
 #include "platform/sim/registry.h"
 
@@ -178,7 +179,7 @@ class Host final : public Instrument {
                       "before the end",
                       in_quotes(open.front())));
     }
-    outputs_.save(result.warnings);
+    outputs_.save(result);
   }
 
  private:
@@ -224,6 +225,7 @@ namespace vp {
 void register_host(Registry& registry) {
   registry.add_keys({{"host.semihosting", kBoolean, field_of(&host::HostConfig::semihosting),
                       "`false`: a semihosting call traps as any `ebreak` does"}});
+  registry.add_figures({non_numeric(kOutputFiles, "Only if the programs wrote files: their names")});
   registry.instruments.push_back({.prepare = host::plan_host, .attach = [](Simulation& run) {
                                     const auto& inputs = run.plan.part<host::HostPlan>().inputs;
                                     return std::ranges::count(inputs, nullptr) == VP_NUM_CORES

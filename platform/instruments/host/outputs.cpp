@@ -9,6 +9,7 @@
 #include "common/output_file.h"
 #include "common/text.h"
 #include "platform/instruments/host/call_error.h"
+#include "platform/instruments/host/output_files.h"
 #include "platform/sim/registry.h"
 
 namespace vp::host {
@@ -84,17 +85,21 @@ std::vector<std::string> Outputs::open_files() const {
   return names;
 }
 
-void Outputs::save(std::vector<std::string>& warnings) const {
+void Outputs::save(RunResult& result) const {
+  std::vector<std::string> names;
   for (const auto& [name, bytes] : files_) {
     // The firmware's logs, for one, have names that are not declared.
     if (std::filesystem::exists(run_.folder / name)) {
-      warnings.push_back(fmt::format("the guest's file {} is lost: the run has another of that name", in_quotes(name)));
+      result.warnings.push_back(
+          fmt::format("the guest's file {} is lost: the run has another of that name", in_quotes(name)));
       continue;
     }
     OutputFile file(run_.folder / name);
     file.write(*bytes);
     file.close();
+    names.push_back(name);
   }
+  if (!names.empty()) result.stats.set(kOutputFiles, names);
 }
 
 }  // namespace vp::host

@@ -36,8 +36,8 @@ class Outputs {
 
   /// The names of those that a guest has open.
   std::vector<std::string> open_files() const;
-  /// Writes the files into the run's folder.
-  void save(std::vector<std::string>& warnings) const;
+  /// Writes the files into the run's folder, and their names into its result.
+  void save(RunResult& result) const;
 
  private:
   void check_name(const std::string& name);
