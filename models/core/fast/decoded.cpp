@@ -71,6 +71,9 @@ Decoded::Decoded(std::uint32_t word) : isa::Instruction(isa::decode(word, isa::I
   const unsigned opcode = isa::field(compressed() ? isa::expand(bits, isa::Isa::kRv64Imac) : bits, 6, 0);
   // Issue waits for the register that the low bits of a CSR's number would name.
   if (opcode == isa::kOpcodeSystem) rs2 = isa::field(bits, 24, 20);
+  if (opcode == isa::kOpcodeSystem && op == Op::kIllegal) rs1 = isa::field(bits, 19, 15);
+  // These are set aside for packed floating point, which the core lacks.
+  if (opcode == isa::kOpcodeOp && isa::field(bits, 31, 30) == 2) rd = rs1 = rs2 = 0;
   needs_fpu = is_float();
   if (needs_fpu) decode_float(*this, opcode);
   may_trap = needs_fpu || op >= Op::kSfenceVma;

@@ -122,15 +122,15 @@ class FastTile final : public Tile, private TileEditor {
     if (lsu_.atomic() != nullptr) data_cache_.attend();
     data_cache_.begin(cycle_);
 
-    const Slot* oldest = &window_[window_.committed];
+    const unsigned oldest = window_.committed;
     const CommitStage::Outcome commits = commit_.step(cycle_);
     const bool flush = commits.restart != kNever;
     if (flush && commits.special != nullptr) begin_flush(*commits.special);
     if (mmu_.active()) mmu_.drive_walker(cycle_, data_cache_);
-    lsu_.step(cycle_, {oldest, commits.store, flush});
+    lsu_.step(cycle_, {&window_[oldest], commits.store, flush});
     data_cache_.end(cycle_);
     if (fpu_.active()) fpu_.step(cycle_);
-    issue_.step(cycle_, scoreboard_full, flush || mispredicted);
+    issue_.step(cycle_, oldest, flush || mispredicted);
     if (flush || mispredicted) [[unlikely]] {
       front_end_.flush(cycle_, branch, flush ? commits.restart : branch->next);
     } else {

@@ -5,6 +5,7 @@
 #include "models/core/fast/branch_predictor.h"
 #include "models/core/fast/fpu.h"
 #include "models/core/fast/load_store_unit.h"
+#include "models/core/fast/rival_writers.h"
 
 namespace vp::cva6 {
 
@@ -31,13 +32,18 @@ class IssueStage {
   void flush() {
     system_pending_ = false;
     divider_free_ = 0;
+    behind_trap_ = false;
+    entry_zero_ = window_.issued;
   }
   /// The cycle after a division's result.
   Cycle divider_free() const { return divider_free_; }
 
-  /// `cancelled`: the front end is being flushed.
-  [[gnu::always_inline]] void step(CycleState& cycle, bool scoreboard_full, bool cancelled) {
-    if (window_.issued == window_.decoded || scoreboard_full) return;
+  /// `oldest` is Window::committed at the start of the cycle. `cancelled`: the front end is being flushed.
+  [[gnu::always_inline]] void step(CycleState& cycle, unsigned oldest, bool cancelled) {
+    if (window_.issued == window_.decoded || window_.issued - oldest == Window::kScoreboardEntries) return;
+    if (behind_trap_) [[unlikely]] {
+      choose_among_writers(window_, oldest, entry_zero_, cycle.now, registers_);
+    }
     Slot& slot = window_[window_.issued];
     const Decoded& instruction = slot.instruction;
     Cycle operands_ready = std::max(registers_.ready[instruction.rs1], registers_.ready[instruction.rs2]);
@@ -49,6 +55,7 @@ class IssueStage {
     if (cancelled || (cycle.now == multiplier_start_ && !is_multiplier(instruction.unit))) return;
     if (slot.traps()) [[unlikely]] {
       registers_.write_back(slot, instruction.imm, cycle.now + 1, cycle.now + 1);
+      behind_trap_ = true;
     } else if (stalls || (registers_.awaited >> instruction.rd & 1) != 0 || !execute(cycle, slot)) {
       return;
     }
@@ -120,6 +127,10 @@ class IssueStage {
   const Resolution* resolving_ = nullptr;
   std::array<Resolution, 2> branches_;
   bool system_pending_ = false;
+  /// An instruction that trapped in decode has issued.
+  bool behind_trap_ = false;
+  /// Window::issued at the last flush, when the scoreboard went back to its first entry.
+  unsigned entry_zero_ = 0;
   /// In this cycle only the multiplier and the divider can take an instruction, since they share a result bus.
   Cycle multiplier_start_ = kNever;
   Cycle divider_free_ = 0;

@@ -118,8 +118,8 @@ class LoadStoreUnit {
     bool pops = false;
     if (request.valid && reply.granted) {
       // A device is read only by the oldest instruction, after all stores. Until then the load tries again and again.
-      const bool too_early =
-          mmu_.data().hit && mmu_.looks_like_device(last_address_) && (head.slot != commits.oldest || !stores_.empty());
+      const bool too_early = mmu_.data().hit && mmu_.looks_like_device(last_address_, cycle.now) &&
+                             (head.slot != commits.oldest || !stores_.empty());
       pops = mmu_.data().hit && !too_early;
       next = pops ? LoadState::kSendTag : mmu_.data().hit ? LoadState::kAbortDevice : LoadState::kAbort;
     }

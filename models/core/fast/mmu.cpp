@@ -52,10 +52,11 @@ bool Mmu::page_allows(const Page& page) const {
 
 // Upstream merges a large page's offset into the wrong bits, and by the size of the last cycle's page. A load from DRAM
 // that follows one to a large page therefore often waits as one from a device would.
-Address Mmu::early_address(Address previous) const {
+Address Mmu::early_address(Address previous, Cycle now) const {
   const Address address = data_.virtual_address;
   const bool same_page = (previous ^ address) >> Page::kSmallBits == 0;
   const Page* last = same_page ? data_page_ : data_tlb_.peek(previous, csrs_.mode().asid);
+  if (now == filled_ && !for_fetch_ && last == data_tlb_.peek(walked_, asid_)) last = nullptr;
   const Address merged = last != nullptr ? last->offset_mask() >> Page::kSmallBits << 2 * Page::kSmallBits : 0;
   return (data_page_->base() & ~merged) | (address << Page::kSmallBits & merged);
 }
@@ -169,6 +170,7 @@ Mmu::State Mmu::take_entry(CycleState& cycle) {
   }
   if (!leaf_is_usable(page)) return State::kPageFault;
   (for_fetch_ ? instruction_tlb_ : data_tlb_).fill(walked_, asid_, page);
+  filled_ = cycle.now + 1;
   cycle.signal(VP_EVU_WALK_4K + (level_bits_ - Page::kSmallBits) / Page::kLevelBits);
   return State::kIdle;
 }

@@ -65,8 +65,8 @@ class Mmu {
   void protect_data(CycleState& cycle);
   /// Whether the load unit takes this cycle's translation, which hit, for a device's. `previous` is the address that
   /// the units showed in the last cycle, or 0.
-  bool looks_like_device(Address previous) const {
-    return !is_dram(csrs_.mode().translates_data ? early_address(previous) : data_.address);
+  bool looks_like_device(Address previous, Cycle now) const {
+    return !is_dram(csrs_.mode().translates_data ? early_address(previous, now) : data_.address);
   }
   const DataTranslation& data() const { return data_; }
   /// At the start of the units' cycle: takes the last one's translation, with the walker's fault if there is one.
@@ -90,7 +90,7 @@ class Mmu {
   FetchTranslation translate_protected_fetch(Address address);
   bool all_words_executable(Address line) const;
   void check_data(CycleState& cycle, unsigned bytes);
-  Address early_address(Address previous) const;
+  Address early_address(Address previous, Cycle now) const;
   bool page_allows(const Page& page) const;
   void add_walker_fault(DataTranslation& last, Address current) const;
   void start_walk(CycleState& cycle);
@@ -112,6 +112,8 @@ class Mmu {
   unsigned level_bits_ = 0;
   std::uint64_t global_ = 0;
   Address pointer_ = 0;
+  /// The first cycle in which a TLB has the last walk's page.
+  Cycle filled_ = kNever;
   /// The cache's reply in this cycle, and in the last.
   PortReply reply_;
   PortReply last_reply_;

@@ -242,11 +242,14 @@ void Snippets::atomic() {
   emit(kStoreConditional);
 }
 
+// Often with a register that is being written already, for which an instruction that traps does not wait.
 void Snippets::any_word() {
+  const unsigned rd = target();
   for (;;) {
     auto bits = static_cast<std::uint32_t>(rng_.bits()) | 3;
     if (rng_.one_in(2)) bits = bits % (1U << 25) | rng_.pick({0U, 1U, 0x20U, 4U, 8U, 9U, 0x18U}) << 25;
     if (rng_.one_in(8)) bits = rng_.pick({kEcall, kEbreak, kMret, kWfi, kSfenceVma}) ^ 1U << rng_.between(7, 31);
+    if (rng_.one_in(2)) bits = (bits & ~0xF80U) | rd << 7;
     const isa::Instruction instruction = isa::decode(bits, isa::Isa::kRv64Imac);
     if (instruction.op == isa::Op::kIllegal || only_computes(instruction) ||
         (instruction.op == isa::Op::kFence && rng_.one_in(4))) {
