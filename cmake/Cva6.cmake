@@ -1,6 +1,6 @@
 # vp_cva6(TREE SOURCES_VARIABLE ARGS_VARIABLE PATCHES...)
 # Makes a patched copy of CVA6 in TREE, and returns what Verilator needs for it with the write-back data cache.
-# The memory macro is left to the caller.
+# The memory macro and the FPU are left to the caller.
 function(vp_cva6 tree sources_variable args_variable)
   set(cells "${tree}/common/submodules/common_cells")
   vp_patched_tree("${tree}" FROM "${VP_DEPS}/cva6" PATCHES ${ARGN}

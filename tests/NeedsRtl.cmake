@@ -2,6 +2,6 @@
 # must be here, or it would compare a twin with itself.
 
 # These do not link without it.
-set(rtl_folders models/core models/isa/arithmetic models/monitor/twin rtl/assertions support/softfloat)
+set(rtl_folders models/core models/isa/arithmetic models/monitor/twin rtl/assertions rtl/fpu support/softfloat)
 # As GoogleTest's filters.
 set(rtl_tests *Rtl* *LlcTwinTest.* TileTwinTest.*)

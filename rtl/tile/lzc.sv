@@ -1,7 +1,7 @@
 // Takes the place of CVA6's leading or trailing zero counter, with its ports and its behaviour. Upstream's tree of
 // single bits is slow to simulate, and the divider and the PMP have 26 wide ones.
 module lzc #(
-  parameter int unsigned WIDTH     = 2,     // 2 to 64.
+  parameter int unsigned WIDTH     = 2,     // 2 or more.
   parameter bit          MODE      = 1'b0,  // 0 counts trailing zeros, 1 leading zeros.
   parameter int unsigned CNT_WIDTH = $clog2(WIDTH)
 ) (

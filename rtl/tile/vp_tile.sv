@@ -75,7 +75,7 @@ module vp_tile
   output logic [1:0]  commit_load_o,
   output logic [63:0] commit_pc_o[2],
   output logic [31:0] commit_instr_o[2],
-  output logic [4:0]  commit_rd_o[2],  // 0 if no register is written.
+  output logic [5:0]  commit_rd_o[2],  // 0 if no register is written. The FPU's are 32 to 63.
   output logic [63:0] commit_rd_data_o[2],
   output logic [63:0] commit_load_vaddr_o[2],
   output logic [1:0]  privilege_o,
@@ -214,7 +214,7 @@ module vp_tile
       && !events[VP_EVU_ICACHE_REQUEST] && !events[VP_EVU_DCACHE_REQUEST]
       && i_cva6.i_cache_subsystem.i_cva6_icache_axi_wrapper.i_cva6_icache.state_q == IcacheIdle
       && `VP_DCACHE.busy == '0 && !dcache_missing_o && !ace_q.snoop.valid && i_cva6.no_st_pending_ex
-      && i_cva6.ex_stage_i.mult_ready;
+      && i_cva6.ex_stage_i.mult_ready && !i_cva6.ex_stage_i.fpu_gen.fpu_i.fpu_gen.busy;
   `undef VP_DCACHE
   `undef VP_LSU
 

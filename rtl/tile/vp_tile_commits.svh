@@ -13,7 +13,8 @@ for (genvar port = 0; port < 2; port++) begin : gen_commit_port
   assign commit_load_o[port]       = i_cva6.commit_instr_id_commit[port].fu == LOAD;
   assign commit_pc_o[port]         = i_cva6.commit_instr_id_commit[port].pc;
   assign commit_instr_o[port]      = i_cva6.commit_instr_id_commit[port].ex.tval[31:0];
-  assign commit_rd_o[port]         = i_cva6.we_gpr_commit_id[port] ? i_cva6.waddr_commit_id[port] : '0;
+  assign commit_rd_o[port]         = i_cva6.we_gpr_commit_id[port] || i_cva6.we_fpr_commit_id[port]
+      ? {i_cva6.we_fpr_commit_id[port], i_cva6.waddr_commit_id[port]} : '0;
   assign commit_rd_data_o[port]    = i_cva6.wdata_commit_id[port];
   assign commit_load_vaddr_o[port] = load_vaddr_q[i_cva6.commit_instr_id_commit[port].trans_id];
 end

@@ -65,9 +65,13 @@ export "DPI-C" function vp_tile_peek_privilege;
 // A CSR in this cycle or in the `next`; mcycle always in the next. 0 if it is not one of these.
 function automatic bit vp_tile_peek_csr(input int unsigned number, input bit next, output longint unsigned value);
   logic [63:0] pending = `VP_CSR(mip) | 64'(external_irq_q[1]) << riscv::IRQ_S_EXT;
+  logic [7:0] fcsr = 8'(`VP_CSR(fcsr));
   value = '0;
   if (number > 32'hFFF) return 1'b0;
   case (12'(number))
+    riscv::CSR_FFLAGS:   value = 64'(fcsr[4:0]);
+    riscv::CSR_FRM:      value = 64'(fcsr[7:5]);
+    riscv::CSR_FCSR:     value = 64'(fcsr);
     riscv::CSR_SSTATUS:  value = `VP_CSR(mstatus) & SMODE_STATUS_READ_MASK;
     riscv::CSR_SIE:      value = `VP_CSR(mie) & `VP_CSR(mideleg);
     riscv::CSR_SIP:      value = pending & `VP_CSR(mideleg);

@@ -1,4 +1,4 @@
-// Part of vp_tile: the EVU's events, by code. This core has no FPU, so VP_EVU_FLOAT never happens.
+// Part of vp_tile: the EVU's events, by code.
 
 logic [31:0] events;
 
@@ -42,6 +42,7 @@ always_comb begin
       events[VP_EVU_LOAD]    |= unit == LOAD;
       events[VP_EVU_STORE]   |= unit == STORE;
       events[VP_EVU_INTEGER] |= unit == ALU || unit == MULT;
+      events[VP_EVU_FLOAT]   |= unit == FPU;
       events[VP_EVU_BRANCH]  |= unit == CTRL_FLOW;
       // The decoder leaves jal with the default operation.
       events[VP_EVU_CALL]    |= unit == CTRL_FLOW && (op == ADD || op == JALR) && (rd == 'd1 || rd == 'd5);
