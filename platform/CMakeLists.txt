@@ -15,6 +15,7 @@ set(features
   instruments/tasks
   instruments/sampler
   instruments/pe_log
+  instruments/metrics
   instruments/diagnosis
   instruments/series
   instruments/errata

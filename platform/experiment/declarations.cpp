@@ -27,7 +27,7 @@ void check_metric(const Metric& metric, const Origin& origin, const Experiment& 
   std::vector<std::string> paths = prepared.at(run - experiment.runs.data()).figures;
   std::erase_if(paths, [](const std::string& path) { return !path.starts_with("metrics."); });
   if (std::ranges::count(paths, metric.path) != 0) return;
-  origin.fail(fmt::format("the firmware of run '{}' declares no {}", metric.run, in_quotes(metric.path)),
+  origin.fail(fmt::format("the firmware and programs of run '{}' declare no {}", metric.run, in_quotes(metric.path)),
               paths.empty() ? "declare it with VP_METRIC" : did_you_mean(metric.path, paths));
 }
 

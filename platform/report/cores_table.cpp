@@ -20,7 +20,7 @@ double budget_percent(const RunConfig& config, std::size_t core, const Regulatio
 std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
   const CoreResult& core = run.result.cores.at(index);
   const CoreConfig& config = run.config.cores.at(index);
-  const std::string& program = run.config.boots_from_rom() ? run.config.cores.front().program : config.program;
+  const std::string& program = run.config.bare_harts != 0 ? run.config.cores.front().program : config.program;
   const auto cycles = static_cast<double>(run.result.measured_cycles);
   const Regulation regulation = regulation_of(run.result, index).value_or(Regulation{});
   return {run.name,
@@ -74,7 +74,7 @@ Table cores_table(const Report& report) {
   for (const RunReport& run : report.runs) {
     bool named = false;
     for (std::size_t core = 0; core < run.config.cores.size(); ++core) {
-      if (run.config.cores.at(core).program == kIdleProgram && !run.config.boots_from_rom()) continue;
+      if (run.config.is_idle(core)) continue;
       std::vector<std::string> row = core_row(run, core);
       if (std::exchange(named, true)) row.front().clear();
       table.add_row(std::move(row));

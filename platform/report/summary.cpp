@@ -184,9 +184,9 @@ Table changes_table(const Report& report) {
   return table;
 }
 
-/// What firmware declared with VP_METRIC.
+/// What firmware and programs declared with VP_METRIC.
 Table metrics_table(const Report& report) {
-  Table table({{"Run", kLeft}, {"Firmware's metric", kLeft}, {"Value", kLeft}});
+  Table table({{"Run", kLeft}, {"Metric", kLeft}, {"Value", kLeft}});
   for (const RunReport& run : report.runs) {
     std::string label = run.name;
     for (const auto& [name, metric] : run.result.stats.get<std::map<std::string, Json>>("metrics")) {
@@ -223,7 +223,8 @@ std::string summary(const Report& report) {
   std::string text;
   if (is_program) {
     text = program_summary(report);
-    if (std::ranges::any_of(report.runs, has_halts)) text += render_tables({regulators_table(report)});
+    if (std::ranges::any_of(report.runs, has_halts))
+      text += render_tables({cores_table(report), regulators_table(report)});
   } else {
     text = printable(scenario.name + (scenario.description.empty() ? "" : ": " + scenario.description), kSummaryWidth) +
            '\n' + fidelity_lines(report) +

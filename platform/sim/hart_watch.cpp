@@ -17,6 +17,11 @@ void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
 }
 
 void HartWatch::pass_landmarks(const Commit& commit) {
+  if (commit.pc == entry_) {
+    entry_.reset();
+    entered_ = true;
+    clock_.stop();
+  }
   if (commit.pc == roi_symbols_.begin && !measured_call_) {
     if (!roi_symbols_.end) measured_call_ = {registers_[isa::kRa], registers_[isa::kSp]};
     mark_region(true);

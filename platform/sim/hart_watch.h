@@ -22,6 +22,9 @@ class HartWatch final : public CoreObserver {
  public:
   HartWatch(Clock& clock, const RunPlan& plan, unsigned hart)
       : clock_(clock), plan_(plan), hart_(hart), roi_symbols_(plan.roi_symbols.at(hart)), stack_(plan, hart) {
+    const bool is_measured = hart == plan.config.victim() && !plan.config.cores[hart].runs_in_background();
+    if (plan.config.bare_harts == 0 && plan.starts[hart] && is_measured)
+      entry_ = plan.images[plan.programs[hart]].entry;
     update_interest();
   }
 
@@ -48,6 +51,8 @@ class HartWatch final : public CoreObserver {
   LinkWatch& link() { return link_; }
   const LinkWatch& link() const { return link_; }
   std::optional<std::uint64_t> exit_code() const { return exit_code_; }
+  /// Whether the victim has just left the stub for its program.
+  bool take_entry() { return std::exchange(entered_, false); }
   /// Whether the measured region has just begun or ended.
   std::optional<bool> take_region_mark() { return std::exchange(region_mark_, std::nullopt); }
 
@@ -65,7 +70,7 @@ class HartWatch final : public CoreObserver {
 
  private:
   void update_interest() {
-    want_commits(roi_symbols_.begin || roi_symbols_.end || roi_symbols_.exit || traps_.needs_commits());
+    want_commits(entry_ || roi_symbols_.begin || roi_symbols_.end || roi_symbols_.exit || traps_.needs_commits());
   }
   void pass_landmarks(const Commit& commit);
   void mark_region(bool begins);
@@ -77,6 +82,9 @@ class HartWatch final : public CoreObserver {
   StackWatch stack_;
   /// As the commits wrote them.
   std::array<std::uint64_t, isa::kRegisters> registers_{};
+  /// Until it is reached.
+  std::optional<Address> entry_;
+  bool entered_ = false;
   /// The return address and stack pointer of the call that is the measured region.
   std::optional<std::pair<Address, Address>> measured_call_;
 

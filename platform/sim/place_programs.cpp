@@ -12,6 +12,7 @@
 #include "platform/guest/symbols.h"
 #include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
+#include "platform/sim/registry.h"
 
 namespace vp {
 namespace {
@@ -44,7 +45,8 @@ void check_repeat(const RunConfig& config, unsigned hart) {
     refuse("no other program would end the run", "repeat only the co-runners of a program that ends");
   if (!is_built_in(core.program) && !is_source_file(core.program))
     refuse("it is linked already", "give its sources instead, or let it loop by itself");
-  if (core.program == "paging") refuse("paging leaves machine mode", "raise its accesses instead");
+  if (const Workload* workload = registry().find_workload(core.program); workload != nullptr && !workload->can_repeat)
+    refuse("it leaves machine mode", "raise its accesses instead");
   if (!core.exit_symbol.empty()) refuse("its exit symbol would end the run", "remove one of the two keys");
 }
 
@@ -83,6 +85,9 @@ class Placer {
           {.hint =
                "set core0.program to a workload that ends or to a file, or give an endless one a number of accesses"});
     }
+  }
+
+  void place_stub() {
     const Address stub = plan_.images.emplace_back(build_stub(compiler_, plan_)).entry;
     for (std::optional<Address>& start : plan_.starts) {
       if (start) start = stub;
@@ -172,6 +177,7 @@ void place_programs(Compiler& compiler, RunPlan& plan) {
   }
   Placer placer(compiler, plan);
   plan.config.bare_harts != 0 ? placer.place_bare_program() : placer.place_scenario_programs();
+  if (plan.has_stub()) placer.place_stub();
 }
 
 }  // namespace vp

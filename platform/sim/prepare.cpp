@@ -15,7 +15,7 @@ namespace {
 
 void add_firmware(Compiler& compiler, RunPlan& plan, PreparedRun& run) {
   const Image& firmware = plan.firmware.emplace(build_firmware(compiler, plan.config));
-  plan.counter_owners = claims_of(firmware, plan.config.bare_harts == 0);
+  plan.counter_owners = claims_of(firmware, plan.has_stub());
   if (firmware.find(symbols::kRuntime) && firmware.named(symbols::kComponent).empty())
     run.notices.push_back(firmware.name + " does nothing: it has no VP_COMPONENT for the runtime to call");
 }

@@ -15,7 +15,7 @@ std::vector<FigureSpec> run_figures() {
       {"exit_code", "The guest's code; 0 if it gave none"},
       {.path = "cycles", .about = "Of the whole run", .label = "Whole run", .unit = "cycles", .shown = kMoved},
       {.path = "measured_cycles",
-       .about = "Of the region that the workload marks, or else of the whole run",
+       .about = "Of the region that the workload marks, or else from the start of the victim's program",
        .label = "Measured",
        .unit = "cycles",
        .worse = Worse::kHigher,

@@ -8,9 +8,14 @@ void RoiStats::mark_region(bool begins) {
     return;
   }
   end_.reset();
-  if (begin_) return;
-  begin_ = read();
+  if (!begin_) begin_ = start_window();
+}
+
+void RoiStats::mark_entry() { entry_ = start_window(); }
+
+RoiStats::Reading RoiStats::start_window() {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tally.start_window();
+  return read();
 }
 
 CoreTally RoiStats::counts(unsigned core) const {
@@ -52,7 +57,7 @@ CoreTally RoiStats::between(const Reading::Core& from, const Reading::Core& to, 
 
 void RoiStats::finish(RunResult& result) const {
   const Reading last = read();
-  const Reading begin = begin_.value_or(Reading{});
+  const Reading begin = begin_.value_or(entry_);
   const Reading end = end_.value_or(last);
   result.cycles = last.cycle;
   result.measured_cycles = end.cycle - begin.cycle;

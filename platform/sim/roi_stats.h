@@ -17,11 +17,13 @@ class RoiStats {
   RoiStats(Soc& soc, const std::vector<HartWatch>& harts, const std::deque<HaltWatch>& halts)
       : soc_(soc), harts_(harts), halts_(halts) {}
 
+  /// Of a program that marks no region, all is measured from here.
+  void mark_entry();
   /// The measured region runs from the first begin to the last end, or to the end of the run if it is open then.
   void mark_region(bool begins);
   bool region_open() const { return begin_ && !end_; }
   bool region_closed() const { return end_.has_value(); }
-  Cycle region_start() const { return begin_ ? begin_->cycle : 0; }
+  Cycle region_start() const { return begin_ ? begin_->cycle : entry_.cycle; }
   /// kNever while it may still go on.
   Cycle region_end() const { return end_ ? end_->cycle : kNever; }
   /// Since cycle 0: all but the latencies.
@@ -43,11 +45,13 @@ class RoiStats {
   };
 
   Reading read() const;
+  Reading start_window();
   static CoreTally between(const Reading::Core& from, const Reading::Core& to, Cycle worst_read_latency);
 
   Soc& soc_;
   const std::vector<HartWatch>& harts_;
   const std::deque<HaltWatch>& halts_;
+  Reading entry_;
   std::optional<Reading> begin_;
   std::optional<Reading> end_;
 };

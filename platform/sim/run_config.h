@@ -68,7 +68,7 @@ struct RunConfig : Parts {
   Fidelity fidelity = Fidelity::kRtl;
   SocConfig soc;
   std::array<CoreConfig, VP_NUM_CORES> cores;
-  /// Not 0, for --program: this many harts start at the entry point of cores[0].program, with no resident stub.
+  /// Not 0, for --program: this many harts run cores[0].program.
   unsigned bare_harts = 0;
   /// The hart is bare because a scenario boots from the ROM, and not for --program.
   bool is_rom_scenario = false;
@@ -95,6 +95,9 @@ struct RunConfig : Parts {
 
   bool boots_from_rom() const { return boot_mode == kRomBoot; }
   bool is_scenario() const { return bare_harts == 0 || is_rom_scenario; }
+  bool is_idle(unsigned core) const {
+    return core >= bare_harts && cores.at(core).program == kIdleProgram && !boots_from_rom();
+  }
   /// Other than what instruments link.
   bool has_firmware() const { return pe_firmware != kNoFirmware || !pe_components.empty(); }
   /// Each built-in name and file that the firmware is made of.

@@ -1,6 +1,7 @@
 #include "platform/sim/run_plan.h"
 
 #include "common/digest.h"
+#include "platform/guest/symbols.h"
 
 namespace vp {
 namespace {
@@ -13,6 +14,15 @@ void add_image(Digest& digest, const Image& image) {
 }
 
 }  // namespace
+
+bool RunPlan::has_stub() const {
+  if (config.bare_harts == 0) return true;
+  return !config.boots_from_rom() && firmware && may_halt(*firmware);
+}
+
+bool may_halt(const Image& firmware) {
+  return firmware.find(symbols::kHaltedCores) || firmware.find(symbols::kPollLog);
+}
 
 std::string RunPlan::digest() const {
   Digest digest;

@@ -41,9 +41,14 @@ struct RunPlan : Parts {
   /// Who has which of the APMU's counters; empty if the firmware does not say.
   std::vector<CounterOwner> counter_owners;
 
+  /// Harts start in the resident stub: in a scenario, and where a bare program needs its halt handler.
+  bool has_stub() const;
   /// Of the images.
   std::string digest() const;
   std::string source_digest() const;
 };
+
+/// As far as its symbols tell.
+bool may_halt(const Image& firmware);
 
 }  // namespace vp

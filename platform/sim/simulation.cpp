@@ -161,6 +161,7 @@ void Simulation::step(Cycle cycles) {
 void Simulation::serve() {
   constexpr std::size_t kMostHeldBytes = 1 << 16;
   for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    if (harts[hart].take_entry()) roi.mark_entry();
     const std::optional<bool> begins = harts[hart].take_region_mark();
     if (begins && (plan.config.bare_harts != 0 || hart == plan.config.victim())) roi.mark_region(*begins);
   }
@@ -232,8 +233,9 @@ Ending Simulation::conclude(unsigned hart, RunResult& result) {
   }
   const std::string& begin = plan.config.cores[victim].begin_symbol;
   if (!begin.empty() && !roi.region_open() && !roi.region_closed()) {
-    result.warnings.push_back(fmt::format(
-        "core {} never reached '{}', so the whole run is measured; the compiler may have inlined it", victim, begin));
+    result.warnings.push_back(
+        fmt::format("core {} never reached '{}', so the whole program is measured; the compiler may have inlined it",
+                    victim, begin));
   }
   if (std::optional<std::string> mismatch = wrong_result(hart)) return {RunStatus::kFailed, std::move(*mismatch)};
   return {RunStatus::kFinished};

@@ -40,6 +40,8 @@ struct Workload {
   std::function<Recipe(const RunConfig&, unsigned core)> recipe;
   /// Without `coreN.accesses` it never ends, and the other programs wait for its warm-up.
   bool is_endless = false;
+  /// It ends in machine mode, from where it can start again.
+  bool can_repeat = true;
 };
 
 }  // namespace vp

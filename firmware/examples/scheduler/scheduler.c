@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <vp/host.h>
 #include <vp/regs.h>
+#include <vp/trap.h>
 
 #include "frame.h"
 
@@ -49,6 +50,7 @@ static void on_tick(void) {
 
 // Takes the frame of what was interrupted, and returns that of what runs next.
 uintptr_t* handle_trap(uintptr_t* frame) {
+  if (vp_serve_halt()) return frame;
   uint64_t cause;
   __asm__ volatile("csrr %0, mcause" : "=r"(cause));
   if (cause == CAUSE_TIMER) {

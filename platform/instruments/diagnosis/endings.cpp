@@ -102,7 +102,7 @@ bool halted_for_good(const RunState& run, unsigned core) {
 }
 
 bool ends_when_halted(const RunState& run, unsigned core) {
-  return run.plan.config.bare_harts == 0 && core == run.plan.config.victim();
+  return run.plan.has_stub() && core == run.plan.config.victim();
 }
 
 std::optional<Ending> find_ending(const RunState& run) {

@@ -27,7 +27,9 @@ inline Json metric_json(const std::vector<std::uint32_t>& words) {
 
 /// The words of each VP_METRIC, by name.
 std::map<std::string, std::size_t> metric_sizes(const Image& firmware);
-/// A name for each of those words: "halts", or "debts[0]".
+/// A name for each word of a metric: "halts", or "debts[0]".
+std::vector<std::string> metric_words(const std::string& name, std::size_t words);
+/// Those of all its metrics.
 std::vector<std::string> metric_names(const Image& firmware);
 
 }  // namespace vp

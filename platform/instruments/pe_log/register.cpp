@@ -1,6 +1,8 @@
 // What a run tells of its firmware: size, log, records and metrics.
 
 #include <fmt/core.h>
+#include <algorithm>
+#include <iterator>
 
 #include "platform/guest/symbols.h"
 #include "platform/instruments/pe_log/firmware_watch.h"
@@ -64,12 +66,17 @@ std::map<std::string, std::size_t> metric_sizes(const Image& firmware) {
   return sizes;
 }
 
+std::vector<std::string> metric_words(const std::string& name, std::size_t words) {
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < words; ++index)
+    names.push_back(words == 1 ? name : fmt::format("{}[{}]", name, index));
+  return names;
+}
+
 std::vector<std::string> metric_names(const Image& firmware) {
   std::vector<std::string> names;
-  for (const auto& [name, words] : metric_sizes(firmware)) {
-    for (std::size_t index = 0; index < words; ++index)
-      names.push_back(words == 1 ? name : fmt::format("{}[{}]", name, index));
-  }
+  for (const auto& [name, words] : metric_sizes(firmware))
+    std::ranges::move(metric_words(name, words), std::back_inserter(names));
   return names;
 }
 
@@ -86,8 +93,8 @@ void register_pe_log(Registry& registry) {
        .shown = Shown::kWhenMoved},
       non_numeric("firmware.records", "The names of its `VP_RECORD`s, each of which has a CSV file"),
       {.path = "metrics.*",
-       .about = "A `VP_METRIC` as the run left it: a number, or a list",
-       .label = "Firmware's metric",
+       .about = "A `VP_METRIC` of the firmware or a program, as the run left it: a number, or a list",
+       .label = "Metric",
        .shown = Shown::kAsHeadline},
   });
   registry.absent.set("firmware", nullptr);

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "platform/guest/symbols.h"
 #include "platform/instruments/regulation/regulation.h"
 #include "platform/sim/registry.h"
 
@@ -103,12 +102,9 @@ void hand_over_settings(RunPlan& plan, PreparedRun& run) {
   if (!plan.firmware) return;
   Image& firmware = *plan.firmware;
   const RunConfig& config = plan.config;
-  if (config.bare_harts != 0 && config.has_firmware() &&
-      (firmware.find(symbols::kHaltedCores) || firmware.find(symbols::kPollLog))) {
-    run.notices.push_back(
-        fmt::format("{} cannot halt a program that has no halt handler of its own; a scenario's stub supplies one, as "
-                    "in --scenario memreg_25pct --set core0.program=FILE",
-                    firmware.name));
+  if (!plan.has_stub() && may_halt(firmware)) {
+    run.notices.push_back(fmt::format(
+        "{} cannot halt a program that boots from the ROM and has no halt handler of its own", firmware.name));
   }
   if (!config.is_scenario() && !has_built_in_regulator(config)) {
     std::ranges::move(unused_regulator_settings(firmware, config), std::back_inserter(run.notices));

@@ -55,8 +55,9 @@ std::optional<Ending> RegulationWatch::verdict() const {
     if (!run_.plan.starts[core] || !halts_[core].ignores_command()) continue;
     return Ending{
         RunStatus::kFailed,
-        fmt::format("core {} does not acknowledge a halt, so it would run unregulated; its program must leave "
-                    "mtvec, mie and mstatus.MIE as it finds them",
+        fmt::format("core {} does not acknowledge a halt, so it would run unregulated; a program with its own "
+                    "trap vector must call vp_serve_halt() of <vp/trap.h> from it, and none may keep mie.MEIE or "
+                    "mstatus.MIE clear",
                     core)};
   }
   if (!log_overrun_) return std::nullopt;

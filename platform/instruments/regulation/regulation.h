@@ -41,8 +41,8 @@ class RegulationWatch final : public Instrument {
   const std::deque<HaltWatch>& halts_ = run_.halts;
   /// An empty image if there is none.
   const Image firmware_ = run_.plan.firmware.value_or(Image());
-  /// It runs beside a scenario's stub, which answers its halts.
-  const bool can_halt_ = run_.plan.firmware && config_.bare_harts == 0;
+  /// It runs beside the stub, which answers its halts.
+  const bool can_halt_ = run_.plan.firmware && run_.plan.has_stub();
   RegulatorConfig settings_;
   std::optional<RegulatorLog> log_;
   std::optional<LoopWatch> loop_;

@@ -37,8 +37,7 @@ std::int64_t global_budget(const RunConfig& config) {
   std::int64_t set_aside = 0;
   const std::array pooled = pooled_cores(config);
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    const bool is_idle = core >= config.bare_harts && config.cores[core].program == kIdleProgram;
-    if (is_idle && !config.boots_from_rom()) continue;
+    if (config.is_idle(core)) continue;
     shares += regulator_of(config).shares[core];
     budgets += budget_of(config, core);
     if (pooled[core] == 0) set_aside += budget_of(config, core);

@@ -26,7 +26,7 @@ std::vector<std::string> key_names(const ResultsFolder& folder) {
 Html guest_output(const ResultsFolder& folder) {
   std::vector<html::Tab> tabs;
   for (const Run& run : folder.runs) {
-    Table metrics({Table::text("Firmware's metric"), Table::text("Value")});
+    Table metrics({Table::text("Metric"), Table::text("Value")});
     for (const Field& metric : run.result["metrics"].members()) {
       metrics.add_row({html::code(metric.key()), metric.spelling()});
     }

@@ -3,10 +3,10 @@
 namespace vp {
 
 void register_paging(Registry& registry) {
-  registry.workloads.push_back({"paging", [](const RunConfig& config, unsigned core) {
-                                  return Recipe{.sources = {"firmware/host/paging.c"},
-                                                .inputs = accesses_input(config.cores[core].accesses)};
-                                }});
+  const auto recipe = [](const RunConfig& config, unsigned core) {
+    return Recipe{.sources = {"firmware/host/paging.c"}, .inputs = accesses_input(config.cores[core].accesses)};
+  };
+  registry.workloads.push_back({.name = "paging", .recipe = recipe, .can_repeat = false});
 }
 
 }  // namespace vp

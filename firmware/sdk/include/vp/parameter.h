@@ -10,7 +10,7 @@
 #define VP_PARAMETER(declarator) \
   __attribute__((section(".data.vp_param"), used)) volatile uint32_t vp_param_##declarator
 
-// Declares a result of PE firmware, or an array of them, which appears under "metrics" in results.json:
+// Declares a result, or an array of them, which appears under "metrics" in results.json:
 //   VP_METRIC(halts[4]);  ...  ++vp_metric_halts[core];
 #define VP_METRIC(declarator) __attribute__((section(".data.vp_param"), used)) volatile uint32_t vp_metric_##declarator
 

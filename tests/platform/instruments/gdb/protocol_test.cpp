@@ -71,7 +71,7 @@ TEST_P(GdbProtocol, MalformedPacketsAreRefused) {
                              "M80000000,1",
                              "X80000000,ffffffffffffffff:",
                              "p",
-                             "p21",
+                             "p41",
                              "p100000020",
                              "P1",
                              "P1=00",
