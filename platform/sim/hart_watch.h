@@ -21,7 +21,7 @@ inline bool is_exit_request(std::uint64_t word) { return (word & 1) != 0 && (wor
 class HartWatch final : public CoreObserver {
  public:
   HartWatch(Clock& clock, const RunPlan& plan, unsigned hart)
-      : clock_(clock), plan_(plan), hart_(hart), roi_symbols_(plan.roi_symbols.at(hart)), stack_(plan, hart) {
+      : clock_(clock), plan_(plan), roi_symbols_(plan.roi_symbols.at(hart)), stack_(plan, hart) {
     const bool is_measured = hart == plan.config.victim() && !plan.config.cores[hart].runs_in_background();
     if (plan.config.bare_harts == 0 && plan.starts[hart] && is_measured)
       entry_ = plan.images[plan.programs[hart]].entry;
@@ -77,7 +77,6 @@ class HartWatch final : public CoreObserver {
 
   Clock& clock_;
   const RunPlan& plan_;
-  unsigned hart_;
   const RoiSymbols& roi_symbols_;
   StackWatch stack_;
   /// As the commits wrote them.

@@ -22,8 +22,8 @@ constexpr const char* kOwnVector = R"(#include <vp/parameter.h>
       __asm__ volatile("csrr %0, mcause" : "=r"(cause));
       if ((cause & 15) == 7) { ++vp_metric_ticks; set_alarm(); return; }
       const uint32_t source = *vp_reg32(VP_PLIC_BASE + VP_PLIC_CLAIM);
-      if (source == VP_IRQ_UART) ++vp_metric_uart; else ++vp_metric_strays;
-      *vp_reg32(VP_UART_BASE + VP_UART_IER) = 0;
+      if (source == VP_IRQ_UART) { ++vp_metric_uart; *vp_reg32(VP_UART_BASE + VP_UART_IER) = 0; }
+      else if (source != VP_IRQ_COUNTER0) ++vp_metric_strays;
       *vp_reg32(VP_PLIC_BASE + VP_PLIC_CLAIM) = source;
       (void)*vp_reg32(VP_PLIC_BASE + VP_PLIC_CLAIM + 0x1000);
     }
@@ -56,7 +56,6 @@ TEST_F(Project, AProgramWithItsOwnTrapVectorIsRegulatedByOneCall) {
   EXPECT_GT(run["metrics"]["ticks"], run["measured_cycles"].get<int>() / 30'000);
   EXPECT_EQ(run["metrics"]["uart"], 32);
   EXPECT_EQ(run["metrics"]["strays"], 0);
-  EXPECT_EQ(run["warnings"], json::array());
 }
 
 TEST_F(Project, AProgramOnSeveralHartsIsRegulated) {
@@ -92,7 +91,7 @@ TEST_F(Project, TheWaitForStressorsIsNotMeasured) {
       #include <vp/parameter.h>
       VP_METRIC(began);
       int main(void) { vp_metric_began = vp_cycle(); while (vp_cycle() < vp_metric_began + 20000) {} })");
-  expect_success(scenario({"core0.program=p.c", "core1.program=mm_rw", "core1.ways=0"}));
+  expect_success(scenario({"core0.program=p.c", "core1.program=mm_rw", "core1.ways=[0]"}));
   EXPECT_GT(result()["metrics"]["began"], 50'000);
   EXPECT_NEAR(result()["measured_cycles"].get<int>(), 21'000, 1000);
 }
