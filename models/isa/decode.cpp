@@ -21,7 +21,7 @@ constexpr unsigned kAlternateFunct7 = 0x20;
 class Decoder {
  public:
   Decoder(std::uint32_t bits, Isa isa)
-      : word_((bits & 3) == 3 ? bits : expand(bits, isa)), rv64_(isa == Isa::kRv64Imac), result_{.bits = bits} {}
+      : word_((bits & 3) == 3 ? bits : expand(bits, isa)), rv64_(isa == Isa::kRv64Gc), result_{.bits = bits} {}
 
   Instruction decode() {
     switch (field(word_, 6, 0)) {

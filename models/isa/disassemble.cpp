@@ -44,7 +44,7 @@ class Disassembler {
   Disassembler(std::uint32_t word, std::uint64_t pc, Isa isa)
       : decoded_(decode(word, isa)),
         word_(decoded_.compressed() ? expand(decoded_.bits, isa) : word),
-        target_((pc + decoded_.imm) & (isa == Isa::kRv64Imac ? ~0ULL : ~0U)) {}
+        target_((pc + decoded_.imm) & (isa == Isa::kRv64Gc ? ~0ULL : ~0U)) {}
 
   std::string text() const {
     if (op_ == Op::kIllegal) return fmt::format("{} {:#0{}x}", name_, decoded_.bits, 2 + 2 * decoded_.length());

@@ -149,7 +149,7 @@ std::uint32_t expand_quadrant2(const Compressed& c) {
 }  // namespace
 
 std::uint32_t expand(std::uint16_t bits, Isa isa) {
-  const Compressed compressed{bits, isa == Isa::kRv64Imac};
+  const Compressed compressed{bits, isa == Isa::kRv64Gc};
   if (bits % 4 == 0) return expand_quadrant0(compressed);
   return bits % 4 == 1 ? expand_quadrant1(compressed) : expand_quadrant2(compressed);
 }

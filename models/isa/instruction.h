@@ -8,7 +8,7 @@
 namespace vp::isa {
 
 enum class Isa : std::uint8_t {
-  kRv64Imac,
+  kRv64Gc,
   /// With the APMU's four counter instructions.
   kRv32ImcCounters,
 };

@@ -77,7 +77,7 @@ std::string time_csr_advice(std::uint64_t cause, std::uint64_t tval) {
 
 bool needs_fpu(std::uint64_t cause, std::uint64_t tval) {
   if (cause != isa::kIllegalInstruction) return false;
-  const isa::Instruction instruction = isa::decode(tval, isa::Isa::kRv64Imac);
+  const isa::Instruction instruction = isa::decode(tval, isa::Isa::kRv64Gc);
   if (instruction.op == isa::Op::kIllegal) return false;
   const auto csr = static_cast<unsigned>(instruction.imm);
   return instruction.is_float() || (instruction.is_csr_access() && csr >= isa::csr::kFflags && csr <= isa::csr::kFcsr);

@@ -26,7 +26,7 @@ bool StackWatch::follow(const Commit& commit) {
   if (!was_on_stack || static_cast<std::int64_t>(commit.rd_value - limit_) >= 0 || overflow_) return false;
 
   // A frame is made by arithmetic on sp, and a switch of stacks by a move, a load or a swap.
-  const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
+  const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Gc);
   if (instruction.unit != isa::Unit::kAlu || (instruction.rs1 != isa::kSp && instruction.rs2 != isa::kSp)) return false;
   overflow_ = {commit.pc, top_ - commit.rd_value};
   return true;

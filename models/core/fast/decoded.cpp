@@ -65,10 +65,10 @@ void decode_float(Decoded& decoded, unsigned opcode) {
 
 }  // namespace
 
-Decoded::Decoded(std::uint32_t word) : isa::Instruction(isa::decode(word, isa::Isa::kRv64Imac)), kind(kind_of(*this)) {
+Decoded::Decoded(std::uint32_t word) : isa::Instruction(isa::decode(word, isa::Isa::kRv64Gc)), kind(kind_of(*this)) {
   constexpr std::uint32_t kCompressedEbreak = 0x9002;
   constexpr std::uint32_t kCompressedJumpToZero = 0x8002;
-  const unsigned opcode = isa::field(compressed() ? isa::expand(bits, isa::Isa::kRv64Imac) : bits, 6, 0);
+  const unsigned opcode = isa::field(compressed() ? isa::expand(bits, isa::Isa::kRv64Gc) : bits, 6, 0);
   // Issue waits for the register that the low bits of a CSR's number would name.
   if (opcode == isa::kOpcodeSystem) rs2 = isa::field(bits, 24, 20);
   if (opcode == isa::kOpcodeSystem && op == Op::kIllegal) rs1 = isa::field(bits, 19, 15);

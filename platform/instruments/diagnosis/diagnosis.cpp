@@ -78,7 +78,7 @@ void add_hart(const RunState& run, unsigned hart, std::vector<std::string>& line
   // The halt handler is always the same.
   const HartWatch& watch = run.harts[hart];
   add_last_instructions(
-      is_halted(run, hart) ? watch.commits_before_interrupt() : watch.commits(), isa::Isa::kRv64Imac,
+      is_halted(run, hart) ? watch.commits_before_interrupt() : watch.commits(), isa::Isa::kRv64Gc,
       [&run](Address pc) { return run.code(pc); }, lines);
 }
 

@@ -17,7 +17,7 @@ std::vector<isa::Instruction> last_round(const RecentInstructions& commits) {
   std::vector<isa::Instruction> round;
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     if (!round.empty() && entry->pc == entries.back().pc) return round;
-    round.insert(round.begin(), isa::decode(entry->instruction, isa::Isa::kRv64Imac));
+    round.insert(round.begin(), isa::decode(entry->instruction, isa::Isa::kRv64Gc));
   }
   return {};
 }

@@ -30,7 +30,7 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
   using All = std::array<Hart*, VP_NUM_CORES>;
 
   Hart(unsigned index, Tile& tile, const RunPlan& plan, CoreMemory& memory, std::shared_ptr<const All> all)
-      : Processor(fmt::format("hart {}", index), isa::Isa::kRv64Imac),
+      : Processor(fmt::format("hart {}", index), isa::Isa::kRv64Gc),
         index_(index),
         started_(plan.starts.at(index).has_value()),
         program_(plan.images.at(plan.programs.at(index))),

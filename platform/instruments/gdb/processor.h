@@ -70,7 +70,7 @@ class Processor {
 
   virtual std::span<const NamedCsr> csrs() const = 0;
   /// It has an FPU, and modes below machine mode.
-  bool is_hart() const { return isa_ == isa::Isa::kRv64Imac; }
+  bool is_hart() const { return isa_ == isa::Isa::kRv64Gc; }
   /// False for one that has no program.
   virtual bool can_run() const = 0;
   /// For `info threads`.

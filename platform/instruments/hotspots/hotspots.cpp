@@ -91,7 +91,7 @@ class CoreHotspots final : public CoreObserver {
   unsigned core_;
   const CodeMap& code_;
   TrueCounts counts_;
-  CallStack<CallTree> calls_{{}, isa::Isa::kRv64Imac, TailCaller::kStaysOpen};
+  CallStack<CallTree> calls_{{}, isa::Isa::kRv64Gc, TailCaller::kStaysOpen};
   HaltHandler halt_handler_;
   bool finished_ = false;
 };

@@ -141,7 +141,7 @@ class CodeReader {
 
     for (Address pc = start; whole ? pc < entry + size : (program_.code_word(pc) & 0xFFFF) != 0;) {
       if (!seen.insert(pc).second) return;
-      const isa::Instruction instruction = isa::decode(program_.code_word(pc), isa::Isa::kRv64Imac);
+      const isa::Instruction instruction = isa::decode(program_.code_word(pc), isa::Isa::kRv64Gc);
       const Address next = pc + instruction.length();
       std::optional<Address> target;
       if (instruction.op == isa::Op::kJal || instruction.is_conditional_branch()) target = pc + instruction.imm;

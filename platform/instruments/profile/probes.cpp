@@ -21,7 +21,7 @@ constexpr std::uint16_t kCompressedBreakpoint = 0x9002;
 
 void displace_entry(Image& program, const FunctionShape& shape, VpProbe& probe) {
   const std::uint32_t word = program.code_word(probe.entry);
-  const isa::Instruction first = isa::decode(word, isa::Isa::kRv64Imac);
+  const isa::Instruction first = isa::decode(word, isa::Isa::kRv64Gc);
   if (first.is_jump() || first.is_conditional_branch() || first.op == isa::Op::kAuipc ||
       shape.routines.front().loops_to_entry) {
     throw InputError(fmt::format("a trap cannot probe '{}', whose first instruction cannot be moved", shape.name),

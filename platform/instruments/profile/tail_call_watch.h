@@ -29,7 +29,7 @@ class TailCallWatch final : public CoreObserver {
 
   void on_commit(const Commit& commit, Cycle /*now*/) override {
     if (closed_) return;
-    const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
+    const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Gc);
     const bool landed = land(commit.pc, instruction.is_trap_return() && trap_depth_ != 0);
     for (auto [found, end] = points_.equal_range(commit.pc); found != end; ++found) {
       const std::size_t point = found->second;

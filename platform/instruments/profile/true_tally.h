@@ -35,7 +35,7 @@ class TrueTally final : public CoreObserver {
     if (!probed_) enter(commit.pc, now);
     counts_.count(commit);
 
-    const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Imac);
+    const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Gc);
     if (instruction.op == isa::Op::kJalr && !instruction.is_call()) {
       const Address target = registers_.at(instruction.rs1) + instruction.imm;
       const bool diverted = probed_ && instruction.rs1 == isa::kRa;

@@ -18,7 +18,7 @@ class CoreTracks {
   CoreTracks(Canvas& canvas, EventFile::Group group, Tile& tile, const CodeMap& code)
       : code_(code),
         steps_(canvas.window.to),
-        calls_({canvas, group, "functions"}, isa::Isa::kRv64Imac),
+        calls_({canvas, group, "functions"}, isa::Isa::kRv64Gc),
         sleep_(canvas, group, "sleep") {
     tile.add_observer(steps_);
   }

@@ -92,7 +92,7 @@ class TraceFile {
 
   void add_access(const Step& step, const isa::Instruction& decoded) {
     const auto out = std::back_inserter(line_);
-    const Address address = isa_ == isa::Isa::kRv64Imac ? registers_[decoded.rs1] + decoded.imm : step.address;
+    const Address address = isa_ == isa::Isa::kRv64Gc ? registers_[decoded.rs1] + decoded.imm : step.address;
     if (decoded.unit == isa::Unit::kLoad) {
       fmt::format_to(out, FMT_COMPILE("  load [{:#x}]"), step.address);
     } else if (decoded.unit == isa::Unit::kStore) {
@@ -147,7 +147,7 @@ class InstructionTrace final : public Instrument {
 
  private:
   struct Hart {
-    Hart(Cycle end, const std::filesystem::path& path) : steps(end), file(path, isa::Isa::kRv64Imac) {}
+    Hart(Cycle end, const std::filesystem::path& path) : steps(end), file(path, isa::Isa::kRv64Gc) {}
 
     HartSteps steps;
     TraceFile file;

@@ -32,8 +32,8 @@ std::vector<Listed> objdump(Isa isa, const std::string& input) {
   const ScratchFolder folder;
   const std::string command = fmt::format(
       "{0} {3} {1} -o '{2}/elf' && riscv64-unknown-elf-objdump -d -z -M priv-spec=1.11 '{2}/elf' > '{2}/listing'",
-      compiler_command(isa == Isa::kRv64Imac ? Processor::kCore : Processor::kPe), input, folder.path().string(),
-      isa == Isa::kRv64Imac ? "-march=rv64imafdc -mabi=lp64d" : "");
+      compiler_command(isa == Isa::kRv64Gc ? Processor::kCore : Processor::kPe), input, folder.path().string(),
+      isa == Isa::kRv64Gc ? "-march=rv64imafdc -mabi=lp64d" : "");
   EXPECT_EQ(std::system(command.c_str()), 0) << command;
   std::vector<Listed> listing;
   std::ifstream file(folder.path() / "listing");
@@ -115,7 +115,7 @@ std::set<std::string> expect_same_text(Isa isa, const std::vector<Listed>& listi
     if (decoded.unit == isa::Unit::kCounter || is_hint_or_reserved(listed, decoded)) continue;
     const std::string ours = isa::disassemble(listed.word, listed.pc, isa);
     const bool illegal = listed.mnemonic.starts_with(".") || listed.mnemonic == "unimp" ||
-                         listed.text().ends_with(",unknown") || (isa != Isa::kRv64Imac && is_beyond_the_pe(listed));
+                         listed.text().ends_with(",unknown") || (isa != Isa::kRv64Gc && is_beyond_the_pe(listed));
     const std::string expected = illegal ? fmt::format(".insn {:#0{}x}", listed.word, decoded.compressed() ? 6 : 10)
                                          : in_our_style(listed, decoded);
     if (ours != expected) {
@@ -166,7 +166,7 @@ std::set<std::string> compare_words(Isa isa) {
   return expect_same_text(isa, objdump(isa, fmt::format("-nostdlib -x assembler '{}'", file.path)));
 }
 
-TEST(DisassembleTest, RandomWordsOfTheCores) { EXPECT_GT(compare_words(Isa::kRv64Imac).size(), 205U); }
+TEST(DisassembleTest, RandomWordsOfTheCores) { EXPECT_GT(compare_words(Isa::kRv64Gc).size(), 205U); }
 TEST(DisassembleTest, RandomWordsOfThePe) { EXPECT_GT(compare_words(Isa::kRv32ImcCounters).size(), 80U); }
 
 TEST(DisassembleTest, CompiledPrograms) {
@@ -175,7 +175,7 @@ TEST(DisassembleTest, CompiledPrograms) {
 char text[64];
 volatile double x;
 int main(void) { return snprintf(text, sizeof text, "%f %g", pow(x, 3.5), sin(x)); })");
-  for (const Isa isa : {Isa::kRv64Imac, Isa::kRv32ImcCounters}) {
+  for (const Isa isa : {Isa::kRv64Gc, Isa::kRv32ImcCounters}) {
     std::vector<Listed> listing = objdump(isa, fmt::format("--specs=picolibc.specs -O2 '{}' -lm", source.path));
     // The constants follow the code in its section.
     const auto is_data = [](const Listed& listed) { return listed.mnemonic.starts_with("."); };
@@ -197,7 +197,7 @@ _start:
   std::vector<std::string> texts;
   for (const Listed& listed : objdump(Isa::kRv32ImcCounters, fmt::format("-nostdlib -x assembler '{}'", source.path))) {
     texts.push_back(isa::disassemble(listed.word, listed.pc, Isa::kRv32ImcCounters));
-    EXPECT_FALSE(isa::disassemble(listed.word, listed.pc, Isa::kRv64Imac).starts_with("cnt."));
+    EXPECT_FALSE(isa::disassemble(listed.word, listed.pc, Isa::kRv64Gc).starts_with("cnt."));
   }
   EXPECT_EQ(texts, (std::vector<std::string>{"cnt.rd a0,a1", "cnt.rd a0,a1,t2", "cnt.wr s1,-3(a5)", "cnt.wfp t0,s11",
                                              "cnt.wfo zero,a3,a4", ".insn 0x04052507"}));

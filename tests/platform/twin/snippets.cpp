@@ -175,7 +175,7 @@ std::uint32_t Snippets::compressed_bits(bool may_trap) {
   for (;;) {
     const std::uint32_t bits = rng_.below(1 << 16);
     if (bits % 4 == 3) continue;
-    const isa::Instruction instruction = isa::decode(bits, isa::Isa::kRv64Imac);
+    const isa::Instruction instruction = isa::decode(bits, isa::Isa::kRv64Gc);
     const bool illegal = instruction.op == isa::Op::kIllegal;
     if (only_computes(instruction) || (!illegal && (bits & kMovesStackMask) == kMovesStack)) return bits;
     if (may_trap && (illegal ? rng_.one_in(24) : accesses_data(instruction))) return bits;
@@ -250,7 +250,7 @@ void Snippets::any_word() {
     if (rng_.one_in(2)) bits = bits % (1U << 25) | rng_.pick({0U, 1U, 0x20U, 4U, 8U, 9U, 0x18U}) << 25;
     if (rng_.one_in(8)) bits = rng_.pick({kEcall, kEbreak, kMret, kWfi, kSfenceVma}) ^ 1U << rng_.between(7, 31);
     if (rng_.one_in(2)) bits = (bits & ~0xF80U) | rd << 7;
-    const isa::Instruction instruction = isa::decode(bits, isa::Isa::kRv64Imac);
+    const isa::Instruction instruction = isa::decode(bits, isa::Isa::kRv64Gc);
     if (instruction.op == isa::Op::kIllegal || only_computes(instruction) ||
         (instruction.op == isa::Op::kFence && rng_.one_in(4))) {
       return code_.emit(bits);

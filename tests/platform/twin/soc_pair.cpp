@@ -27,7 +27,7 @@ struct Recorder final : CoreObserver, LinkObserver, Receiver<EventPacket> {
                      "commit",
                      {commit.pc, commit.instruction, commit.privilege, commit.rd, commit.rd != 0 ? commit.rd_value : 0,
                       commit.is_load ? commit.load_address : 0}});
-    floats += isa::decode(commit.instruction, isa::Isa::kRv64Imac).is_float() ? 1 : 0;
+    floats += isa::decode(commit.instruction, isa::Isa::kRv64Gc).is_float() ? 1 : 0;
   }
   void on_store(const Store& store, Cycle now) override {
     trace.push_back({now, 0, "store", {store.pc, store.address, store.bytes, store.value}});

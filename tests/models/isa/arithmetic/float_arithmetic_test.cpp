@@ -41,7 +41,7 @@ TEST(FloatArithmeticTest, EveryOperationAgreesWithSoftFloatAndRaisesEveryFlag) {
       unsigned raised = 0;
       for (unsigned long left = case_count(); left != 0; --left) {
         const FloatCase drawn = random_float_case(rng, op, bytes);
-        const isa::Instruction decoded = isa::decode(drawn.encode(1, 2, 3, 4), isa::Isa::kRv64Imac);
+        const isa::Instruction decoded = isa::decode(drawn.encode(1, 2, 3, 4), isa::Isa::kRv64Gc);
         const isa::FloatResult found =
             isa::execute_float(decoded.op, decoded.bytes, decoded.rounding(), drawn.a, drawn.b, drawn.c);
         const isa::FloatResult expected = softfloat_result(drawn);
