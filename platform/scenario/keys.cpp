@@ -54,6 +54,8 @@ const Key& require_key(std::string_view name, const Origin& origin, const std::v
   if (origin.file && std::find(names.begin(), names.end(), rest) != names.end()) {
     hint = fmt::format("if you mean '{}', move it above the first [table] header", rest);
   }
+  if (name.starts_with(kTaskPrefix) && name == group)
+    origin.fail("unknown key " + in_quotes(name), "a task's keys go under its name, as in tasks.control.period");
   const std::vector<std::string> siblings = keys_in_group(group);
   if (group.starts_with("plugins.") && siblings.empty())
     hint = fmt::format("a plug-in has keys once {}.library is set", group);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "firmware/sdk/include/vp/task.h"
+#include "models/isa/encoding.h"
 #include "models/isa/instruction.h"
 
 namespace vp {
@@ -18,26 +19,43 @@ JobWatch::JobWatch(Clock& clock, const TasksPlan& plan, unsigned hart, std::vect
 }
 
 void JobWatch::on_commit(const Commit& commit, Cycle now) {
+  find_returns(commit.pc);
+  pass(commit.pc, now);
+  if (commit.rd == isa::kRa) ra_ = commit.rd_value;
+  if (commit.rd == isa::kSp) sp_ = commit.rd_value;
+  last_commit_ = now;
+}
+
+void JobWatch::on_trap(const Trap& trap, Cycle now) {
+  // What preempts a function that has returned is no part of its job.
+  find_returns(trap.pc);
+  // An ecall never commits. Any other instruction is tried again.
+  if (trap.cause >= isa::kEnvironmentCall && trap.cause <= isa::kEnvironmentCall + unsigned{isa::kMachine})
+    pass(trap.pc, now);
+}
+
+void JobWatch::find_returns(Address pc) {
   for (Periodic& one : periodic_) {
-    if (!one.started && commit.pc == one.jobs->start) {
+    if (one.call != std::pair(pc, sp_)) continue;
+    one.call.reset();
+    // The return was the job's last instruction, and this one may have waited long.
+    mark({JobMark::Kind::kComplete, one.task, last_commit_, hart_, pc});
+  }
+}
+
+void JobWatch::pass(Address pc, Cycle now) {
+  for (Periodic& one : periodic_) {
+    if (!one.started && pc == one.jobs->start) {
       one.started = true;
-      mark({JobMark::Kind::kStart, one.task, now, hart_, commit.pc});
+      mark({JobMark::Kind::kStart, one.task, now, hart_, pc});
     }
-    if (one.call == std::pair(commit.pc, sp_)) {
-      one.call.reset();
-      // The return was the job's last instruction, and this one may have waited long.
-      mark({JobMark::Kind::kComplete, one.task, last_commit_, hart_, commit.pc});
-    }
-    if (commit.pc != one.jobs->end) continue;
+    if (pc != one.jobs->end) continue;
     if (!one.jobs->ends_on_return) {
-      mark({JobMark::Kind::kComplete, one.task, now, hart_, commit.pc});
+      mark({JobMark::Kind::kComplete, one.task, now, hart_, pc});
     } else if (!one.call) {
       one.call = {ra_, sp_};
     }
   }
-  if (commit.rd == isa::kRa) ra_ = commit.rd_value;
-  if (commit.rd == isa::kSp) sp_ = commit.rd_value;
-  last_commit_ = now;
 }
 
 void JobWatch::on_store(const Store& store, Cycle now) {

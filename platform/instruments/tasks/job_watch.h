@@ -33,6 +33,7 @@ class JobWatch final : public CoreObserver {
 
   void on_commit(const Commit& commit, Cycle now) override;
   void on_store(const Store& store, Cycle now) override;
+  void on_trap(const Trap& trap, Cycle now) override;
 
  private:
   struct Periodic {
@@ -43,6 +44,10 @@ class JobWatch final : public CoreObserver {
     std::optional<std::pair<Address, Address>> call{};
   };
 
+  /// The hart has come to this instruction.
+  void find_returns(Address pc);
+  /// It has carried it out.
+  void pass(Address pc, Cycle now);
   void mark(const JobMark& made);
 
   Clock& clock_;

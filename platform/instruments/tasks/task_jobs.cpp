@@ -12,8 +12,9 @@ bool TaskJobs::release(Cycle at) {
   return true;
 }
 
-void TaskJobs::release_every(Cycle period, Cycle first) {
+void TaskJobs::release_every(Cycle period, Cycle first, std::uint64_t count) {
   period_ = period;
+  periodic_left_ = count != 0 ? count : UINT64_MAX;
   pending_ = {first};
 }
 
@@ -24,7 +25,7 @@ std::optional<Cycle> TaskJobs::next_release() const {
 bool TaskJobs::complete(Cycle at) {
   const Cycle released = pending_.front();
   pending_.pop_front();
-  if (period_ != 0) pending_.push_back(released + period_);
+  if (period_ != 0 && --periodic_left_ != 0) pending_.push_back(released + period_);
   responses_.add(at - released);
   const bool is_late = at - released > deadline_;
   if (is_late) ++late_;
@@ -33,13 +34,15 @@ bool TaskJobs::complete(Cycle at) {
 
 std::uint64_t TaskJobs::pending_from_before(Cycle cycle) const {
   if (period_ == 0) return std::ranges::count_if(pending_, [cycle](Cycle released) { return released < cycle; });
-  return pending_.front() < cycle ? (cycle - 1 - pending_.front()) / period_ + 1 : 0;
+  if (pending_.empty() || pending_.front() >= cycle) return 0;
+  return std::min((cycle - 1 - pending_.front()) / period_ + 1, periodic_left_);
 }
+
+std::uint64_t TaskJobs::overdue(Cycle end) const { return pending_from_before(end - std::min(end, deadline_)); }
 
 Json TaskJobs::figures(Cycle end) const {
   const std::uint64_t unfinished = pending_from_before(end);
-  const std::uint64_t overdue = pending_from_before(end - std::min(end, deadline_));
-  const std::uint64_t missed = late_ + skipped_ + overdue;
+  const std::uint64_t missed = late_ + skipped_ + overdue(end);
   const bool any_completed = completed() != 0;
   // A task that starves must not keep the worst time of its better days.
   const Cycle longest_wait = unfinished != 0 ? end - std::ranges::min(pending_) : 0;
@@ -52,7 +55,8 @@ Json TaskJobs::figures(Cycle end) const {
           {"least_response", any_completed ? Json(responses_.least()) : Json()},
           {"mean_response", any_completed ? Json(responses_.mean()) : Json()},
           {"p99_response", any_completed ? Json(responses_.percentile(99)) : Json()},
-          {"worst_response", any_completed || overdue != 0 ? Json(std::max(responses_.worst(), longest_wait)) : Json()},
+          {"worst_response",
+           any_completed || overdue(end) != 0 ? Json(std::max(responses_.worst(), longest_wait)) : Json()},
           {"histogram", {{"bin_cycles", histogram.bin_cycles}, {"counts", histogram.counts}}}};
 }
 

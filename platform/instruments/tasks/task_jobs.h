@@ -19,8 +19,8 @@ class TaskJobs {
 
   /// It may lie in the past or in the future. False if too many are pending.
   [[nodiscard]] bool release(Cycle at);
-  /// In place of that: from `first` on, without end.
-  void release_every(Cycle period, Cycle first);
+  /// In place of that: from `first` on, `count` times, or without end if that is 0.
+  void release_every(Cycle period, Cycle first, std::uint64_t count);
   void skip() { ++skipped_; }
 
   /// Of the oldest job that is not complete.
@@ -29,6 +29,8 @@ class TaskJobs {
   bool complete(Cycle at);
   std::uint64_t completed() const { return responses_.count(); }
 
+  /// How many are unfinished past their deadline, in a run of this many cycles.
+  std::uint64_t overdue(Cycle end) const;
   /// As in results.json, for a run of this many cycles.
   Json figures(Cycle end) const;
 
@@ -39,6 +41,7 @@ class TaskJobs {
   /// With a period, only the oldest.
   std::deque<Cycle> pending_;
   Cycle period_ = 0;
+  std::uint64_t periodic_left_ = 0;
   ResponseTimes responses_;
   std::uint64_t late_ = 0;
   std::uint64_t skipped_ = 0;

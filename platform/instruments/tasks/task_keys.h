@@ -26,6 +26,7 @@ struct TaskConfig {
   std::string function{};
   std::string start{};
   Cycle offset = 0;
+  std::uint64_t jobs = 0;
   std::uint32_t core = kOnVictim;
 };
 

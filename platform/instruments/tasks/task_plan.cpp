@@ -64,7 +64,7 @@ class TaskPlanner {
 
   void add_configured(const std::string& name, const TaskConfig& config) {
     const bool names_jobs = !config.end.empty() || !config.function.empty();
-    const bool times_releases = config.period != 0 || !config.start.empty() || config.offset != 0;
+    const bool times_releases = config.period != 0 || !config.start.empty() || config.offset != 0 || config.jobs != 0;
     const unsigned core = config.core == TaskConfig::kOnVictim ? plan_.config.victim() : config.core;
     if (owners_.contains(name)) {
       if (names_jobs || times_releases) {
@@ -112,6 +112,7 @@ class TaskPlanner {
         .period = config.period,
         .start = find_landmark(program, config.start, group + "start").value_or(Landmark{program.entry, program.entry}),
         .offset = config.offset,
+        .count = config.jobs,
         .end = ends_on_return ? *find_landmark(program, config.function, group + "function")
                               : *find_landmark(program, config.end, group + "end"),
         .ends_on_return = ends_on_return};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ struct PeriodicJobs {
   /// The first is released `offset` cycles after this instruction first commits.
   Landmark start{};
   Cycle offset = 0;
+  /// 0 for releases without end.
+  std::uint64_t count = 0;
   Landmark end{};
   /// `end` is a function's entry, and the job ends when that returns.
   bool ends_on_return = false;

@@ -56,7 +56,15 @@ class Tasks final : public Instrument {
       } else if (all_missed) {
         *all_missed += missed.get<std::uint64_t>();
       }
-      if (jobs_[index].completed() == 0) result.warnings.push_back(why_no_job(task, figures.at("jobs") != 0));
+      const std::uint64_t overdue = jobs_[index].overdue(result.cycles);
+      if (jobs_[index].completed() == 0) {
+        result.warnings.push_back(why_no_job(task, figures.at("jobs") != 0));
+      } else if (task.periodic && task.periodic->count == 0 && overdue != 0) {
+        result.warnings.push_back(
+            fmt::format("the task {} missed with {} that never completed; if the program stops that task after "
+                        "some number of jobs, set tasks.{}.jobs",
+                        in_quotes(task.name), counted(overdue, "job"), task.name));
+      }
     }
     result.stats.set(kMissedDeadlines, all_missed);
     result.stats.set("tasks", std::move(tasks));
@@ -68,7 +76,7 @@ class Tasks final : public Instrument {
     const std::optional<PeriodicJobs>& periodic = plan_.tasks[mark.task].periodic;
     switch (mark.kind) {
       case JobMark::Kind::kStart:
-        return jobs.release_every(periodic->period, mark.cycle + periodic->offset);
+        return jobs.release_every(periodic->period, mark.cycle + periodic->offset, periodic->count);
       case JobMark::Kind::kRelease:
         return release(mark, mark.cycle);
       case JobMark::Kind::kReleaseAt:
@@ -106,8 +114,8 @@ class Tasks final : public Instrument {
       const bool is_late = jobs.complete(mark.cycle);
       log_.write(fmt::format("{},{},{},{},{},{:d}\n", csv_text(task.name), mark.hart, *released, mark.cycle,
                              mark.cycle - *released, is_late));
-    } else if (task.periodic && jobs.completed() == 0) {
-      return;  // Start-up code may pass the same symbol.
+    } else if (task.periodic && (jobs.completed() == 0 || !released)) {
+      return;  // What comes before the first job or after the last may pass the same symbol.
     } else if (!released) {
       fail(mark, "completed a job that was never released",
            "call vp_job_release or vp_job_release_at once before each vp_job_complete");

@@ -58,12 +58,22 @@ TEST(TaskJobs, ADeadlineIsMissedOneCycleAfterIt) {
 
 TEST(TaskJobs, APeriodGoesOnReleasingJobsThatNeverRun) {
   TaskJobs jobs(30);
-  jobs.release_every(100, 50);
+  jobs.release_every(100, 50, 0);
   EXPECT_EQ(jobs.figures(80)["missed_deadlines"], nullptr);
   EXPECT_EQ(jobs.figures(380)["missed_deadlines"], 3);
   EXPECT_EQ(jobs.figures(381)["missed_deadlines"], 4);
   EXPECT_FALSE(jobs.complete(60));
   EXPECT_EQ(jobs.figures(380)["unfinished_jobs"], 3);
+}
+
+TEST(TaskJobs, APeriodStopsAfterItsCount) {
+  TaskJobs jobs(30);
+  jobs.release_every(100, 50, 2);
+  EXPECT_EQ(jobs.figures(1000)["missed_deadlines"], 2);
+  EXPECT_FALSE(jobs.complete(60));
+  EXPECT_FALSE(jobs.complete(170));
+  EXPECT_EQ(jobs.figures(1000)["missed_deadlines"], 0);
+  EXPECT_EQ(jobs.figures(1000)["worst_response"], 20);
 }
 
 TEST(TaskJobs, RefusesToHoldReleasesWithoutEnd) {

@@ -22,6 +22,7 @@ using Numbers = std::vector<std::int64_t>;
 
 constexpr const char* kMarks = VP_SOURCE_DIR "/tests/platform/instruments/tasks/guests/marks.c";
 constexpr const char* kUnmarked = VP_SOURCE_DIR "/tests/platform/instruments/tasks/guests/unmarked.c";
+constexpr const char* kTraps = VP_SOURCE_DIR "/tests/platform/instruments/tasks/guests/traps.S";
 
 class Tasks : public InScratchFolder {
  protected:
@@ -67,6 +68,8 @@ class Tasks : public InScratchFolder {
   const Words periodic = {"tasks.label.period=4000", "tasks.label.start=loop", "tasks.label.end=done",
                           "tasks.call.period=4000",  "tasks.call.start=loop",  "tasks.call.function=step",
                           "tasks.call.deadline=1500"};
+  const Words trapping = {"tasks.label.period=500", "tasks.label.start=main", "tasks.label.end=yield",
+                          "tasks.call.period=500",  "tasks.call.start=main",  "tasks.call.function=step"};
 };
 
 TEST_F(Tasks, MarkedResponsesAreThoseOfTheGuestsOwnClock) {
@@ -111,7 +114,7 @@ TEST_F(Tasks, KeysTimeAnUnmarkedProgramAsItsTraceDoesAndCostNoCycle) {
 }
 
 TEST_F(Tasks, RtlTimesTheSameJobs) {
-  for (const auto& [program, keys] : {std::pair(kMarks, Words()), {kUnmarked, periodic}}) {
+  for (const auto& [program, keys] : {std::pair(kMarks, Words()), {kUnmarked, periodic}, {kTraps, trapping}}) {
     ASSERT_EQ(run({"--program", program}, keys).code, 0);
     const std::string fast = read("o/main/task_jobs.csv");
     ASSERT_EQ(run({"--program", program}, keys, "rtl").code, 0);
@@ -130,6 +133,40 @@ TEST_F(Tasks, AFunctionsReturnIsFoundAcrossPreemptions) {
   ASSERT_EQ(logged("completion", "f").size(), 2U);
   for (const int job : {0, 1}) EXPECT_NEAR(logged("completion", "f")[job], marked[job], 100);
   EXPECT_GT(result()["tasks"]["f"]["least_response"], 20'000) << "two ticks come within each job";
+}
+
+TEST_F(Tasks, AJobEndsBeforeTheTrapThatFollowsIt) {
+  ASSERT_EQ(run({"--program", kTraps, "--trace", "0:100000"}, trapping).code, 0);
+  ASSERT_EQ(traced({" step ", " ret"}).size(), 3U);
+  EXPECT_EQ(logged("completion", "call"), traced({" step ", " ret"}));
+  EXPECT_EQ(logged("completion", "label"), traced({"trap: ecall"}));
+}
+
+TEST_F(Tasks, OneThatTheProgramStopsMissesNothingAfterItsJobs) {
+  write("p.c", R"(__attribute__((noipa)) void step(void) {}
+      int main(void) { step(); for (volatile int i = 0; i < 2000; ++i); step(); })");
+  Words keys = {"tasks.t.period=1000", "tasks.t.start=main", "tasks.t.function=step"};
+  EXPECT_THAT(run({"--program", "p.c"}, keys).err, HasSubstr("set tasks.t.jobs"));
+  EXPECT_GT(result()["missed_deadlines"], 2);
+  keys.emplace_back("tasks.t.jobs=1");
+  EXPECT_EQ(run({"--program", "p.c"}, keys).err, "");
+  EXPECT_EQ(result()["tasks"]["t"]["jobs"], 1);
+  EXPECT_EQ(result()["missed_deadlines"], 0);
+}
+
+TEST_F(Tasks, TheSchedulerKeepsEachTasksFloats) {
+  write("p.c", R"(#include "scheduler.h"
+      VP_TASK(high, 10000);
+      VP_TASK(low, 80000);
+      static volatile double total;
+      static void high(void) { __asm__ volatile("fmv.d.x fa5, zero; fmv.d.x fa4, zero; fsrmi 3" : : : "fa4", "fa5"); }
+      static void low(void) { double sum = 0; for (int i = 0; i < 5000; ++i) sum += 0.1; total = sum; }
+      static struct Task tasks[] = {{&vp_task_high, high, 1}, {&vp_task_low, low, 8}};
+      int main(void) { low(); const double alone = total; total = 0; run_tasks(tasks, 2, 8); return total != alone; })");
+  const std::string folder = VP_SOURCE_DIR "/firmware/examples/scheduler/";
+  const Exited exited = run({"--program", "p.c"}, {"core0.sources=" + folder + "s*.[cS]", "core0.includes=" + folder});
+  ASSERT_EQ(exited.code, 0) << exited.err;
+  EXPECT_GT(result()["tasks"]["low"]["least_response"], 10'000) << "a tick comes within the job";
 }
 
 TEST_F(Tasks, OneHartReleasesAndAnotherCompletes) {
@@ -197,6 +234,7 @@ TEST_F(Tasks, MistakesShowBeforeTheRun) {
   for (const auto& [text, message] : {
            std::pair("tasks.t = { period = 0 }", "tasks.t.period cannot be 0"),
            {"tasks.t = { perod = 1 }", "tasks.t.period"},
+           {"[tasks]\nperiod = 9", "as in tasks.control.period"},
            {"tasks.1t = { period = 1 }", "as you would a variable"},
            {"tasks.t = { end = 'main' }", "has no period"},
            {"tasks.t = { period = 9 }", "exactly one of tasks.t.end and tasks.t.function"},
