@@ -47,14 +47,14 @@ class Tasks final : public Instrument {
   void measure(RunResult& result) override {
     log_.close();
     Json tasks = Json::object();
-    std::optional<std::uint64_t> all_missed = 0;
+    Json all_missed = 0U;
     for (std::size_t index = 0; index < jobs_.size(); ++index) {
       const PlannedTask& task = plan_.tasks[index];
       const Json& figures = tasks[task.name] = jobs_[index].figures(result.cycles);
       if (const Json& missed = figures.at(kMissedDeadlines); missed.is_null()) {
-        all_missed.reset();
-      } else if (all_missed) {
-        *all_missed += missed.get<std::uint64_t>();
+        all_missed = nullptr;
+      } else if (!all_missed.is_null()) {
+        all_missed = all_missed.get<std::uint64_t>() + missed.get<std::uint64_t>();
       }
       const std::uint64_t overdue = jobs_[index].overdue(result.cycles);
       if (jobs_[index].completed() == 0) {
