@@ -9,6 +9,7 @@
 #include "bench/fidelity.h"
 #include "bench/traffic_generator.h"
 #include "common/data_dir.h"
+#include "platform/guest/guest_isa.h"
 #include "platform/instruments/regulation/regulation_result.h"
 #include "platform/sim/simulation.h"
 #include "platform/workloads/disparity/disparity.h"
@@ -89,6 +90,7 @@ RunConfig busy(const std::vector<std::string>& programs) {
   for (std::size_t core = 0; core < programs.size(); ++core) {
     // A stressor with an end is not waited for, so all cores work from the start.
     config.cores[core] = {.program = programs[core], .ways = {}, .accesses = 1'000'000};
+    config.cores[core].isa = kRv64Imac;  // The stock core that we compare with has no FPU.
   }
   return config;
 }

@@ -11,6 +11,9 @@ extern const char halt_vectors[VP_NUM_CORES][256];
 #define MIE_EXTERNAL 0x800
 #define MSTATUS_MIE 0x8
 #define MTVEC_VECTORED 1
+#ifndef PLIC_THRESHOLD
+#define PLIC_THRESHOLD (VP_PLIC_MAX_PRIORITY - 1)
+#endif
 
 static inline void route_halt_channel(unsigned hart) {
   const unsigned channel = VP_HALT_CHANNEL0 + hart;
@@ -18,7 +21,7 @@ static inline void route_halt_channel(unsigned hart) {
   const unsigned context = 2 * hart;
   *vp_reg32(VP_PLIC_BASE + VP_PLIC_PRIORITY + 4 * source) = VP_PLIC_MAX_PRIORITY;
   *vp_reg32(VP_PLIC_BASE + VP_PLIC_ENABLE + VP_PLIC_ENABLE_STRIDE * context + 4 * (source / 32)) = 1U << source % 32;
-  *vp_reg32(VP_PLIC_BASE + VP_PLIC_THRESHOLD + VP_PLIC_CONTEXT_STRIDE * context) = VP_PLIC_MAX_PRIORITY - 1;
+  *vp_reg32(VP_PLIC_BASE + VP_PLIC_THRESHOLD + VP_PLIC_CONTEXT_STRIDE * context) = PLIC_THRESHOLD;
   *vp_counter_reg(channel, VP_COUNTER_EVENT_INFO) = 1U << VP_INFO_IRQ_ENABLE_SHIFT;
 }
 

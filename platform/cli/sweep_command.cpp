@@ -136,6 +136,12 @@ std::vector<std::string> stage_outputs(const sweep::SweepRunner& runner, const R
     std::filesystem::create_directory(staged);
     has_all &= store.copy_outputs(run, staged);
   }
+  // Publishing an empty folder takes away what an earlier sweep left in that row.
+  for (const auto& entry : std::filesystem::directory_iterator(folder.staging().parent_path())) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with("row-") && folder.has_published(name) && std::ranges::count(rows, name) == 0)
+      std::filesystem::create_directory(folder.staging_folder(rows.emplace_back(name)));
+  }
   if (!has_all)
     print_notices({"some output files are lost, since the cache could not take them; set VP_CACHE_DIR"}, err);
   return rows;

@@ -66,8 +66,10 @@ std::vector<fs::path> runtime_of(const CompileJob& job) {
   std::vector<fs::path> sources = {sdk_file("host_start.S"), sdk_file("host_console.c"), sdk_file("host_files.c"),
                                    sdk_file("host_time.c")};
   if (job.shared) sources.insert(sources.end(), {sdk_file("host_lock.c"), sdk_file("host_whole_calls.c")});
-  if (job.full_runtime)
-    sources.insert(sources.end(), {sdk_file("host_heap.c"), sdk_file("host_string.S"), sdk_file("host_cxx.c")});
+  if (job.full_runtime) {
+    sources.insert(sources.end(), {sdk_file("host_heap.c"), sdk_file("host_string.S"), sdk_file("host_cxx.c"),
+                                   sdk_file("host_streams.c")});
+  }
   return sources;
 }
 
@@ -109,6 +111,8 @@ BuildStep link_step(const CompileJob& job) {
   // Code that outgrows the ISPM is for the loader to report, with both sizes.
   if (script_of(job) == sdk_file("pe.ld")) arguments.emplace_back("-Wl,--no-check-sections");
   if (job.shared) arguments.push_back(fmt::format("-Wl,--wrap={}", fmt::join(kWholeCalls, ",--wrap=")));
+  if (std::ranges::count(runtime_of(job), sdk_file("host_streams.c")) != 0)
+    arguments.emplace_back("-Wl,--wrap=fdopen,--wrap=fclose");
   arguments.insert(arguments.end(), {"-T", script_of(job)});
   for (const fs::path& source : runtime_of(job)) {
     arguments.insert(arguments.end(), {"-xnone", source});

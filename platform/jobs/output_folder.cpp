@@ -159,6 +159,8 @@ void OutputFolder::stage(const fs::path& file, std::string_view text) const {
   output.close();
 }
 
+bool OutputFolder::has_published(const std::string& run) const { return !read_manifest(path_ / run).empty(); }
+
 bool OutputFolder::stage_again(const std::string& run) const {
   const FileDescriptor lock = lock_folder(path_, 0);
   const std::map<fs::path, std::string> written = read_manifest(path_ / run);

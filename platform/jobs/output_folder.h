@@ -31,6 +31,7 @@ class OutputFolder {
   void stage(const std::filesystem::path& file, std::string_view text) const;
 
   std::filesystem::path published_folder(const std::string& run) const { return path_ / run; }
+  bool has_published(const std::string& run) const;
   /// Stages the files that vp last published for a run. False, with nothing staged, if one is missing or was changed.
   bool stage_again(const std::string& run) const;
 

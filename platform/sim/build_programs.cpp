@@ -127,9 +127,13 @@ Image build_stub(Compiler& compiler, const RunPlan& plan) {
     forbidden_ways.push_back(~plan.config.permitted_ways(hart) & ((1U << plan.config.soc.llc.ways) - 1));
     if (plan.config.cores[hart].runs_in_background()) background |= 1U << hart;
   }
+  std::vector<std::string> flags;
+  // A program on its own expects the threshold as reset leaves it.
+  if (plan.config.bare_harts != 0) flags.emplace_back("-DPLIC_THRESHOLD=0");
   // All harts run it, but it has no constructor or thread-local variable, and calls no library.
   return build_recipe(compiler, job_at(std::string(kStubName), 0, kStubBase, /*shared=*/false),
                       {.sources = {"firmware/host/stub.c", "firmware/host/halt_handler.S"},
+                       .flags = flags,
                        .inputs = {{"vp_param_entry", entries},
                                   {"vp_param_forbidden_ways", forbidden_ways},
                                   {"vp_param_background", {background}},

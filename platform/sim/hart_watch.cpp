@@ -48,8 +48,12 @@ void HartWatch::on_store(const Store& store, Cycle /*now*/) {
   if (frozen_) return;
   stores_[store_count_++ % stores_.size()] = store;
   if (std::ranges::count(plan_.measure_addresses, store.address) != 0) mark_region(store.value != 0);
-  if (std::ranges::count(plan_.tohost_addresses, store.address) != 0 && is_exit_request(store.value))
+  if (std::ranges::count(plan_.tohost_addresses, store.address) == 0) return;
+  if (is_exit_request(store.value)) {
     exit(store.value >> 1);
+  } else if (store.value != 0 && !is_host_request(store.value)) {
+    ignored_tohost_ = store.value;
+  }
 }
 
 void HartWatch::on_trap(const Trap& trap, Cycle now) {

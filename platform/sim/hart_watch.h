@@ -16,6 +16,8 @@ namespace vp {
 
 /// Whether a word in `tohost` is (code << 1) | 1. Its top 16 bits would otherwise name a device and a command.
 inline bool is_exit_request(std::uint64_t word) { return (word & 1) != 0 && (word >> 48 == 0 || word >> 48 == 0xFFFF); }
+/// Whether it is for the host. No memory lies below the SRAM, so a smaller even word is no call's address.
+inline bool is_host_request(std::uint64_t word) { return !is_exit_request(word) && word >= VP_SRAM_BASE; }
 
 /// Watches one hart for what ends a run or marks its measured region, and stops the clock then.
 class HartWatch final : public CoreObserver {
@@ -23,8 +25,7 @@ class HartWatch final : public CoreObserver {
   HartWatch(Clock& clock, const RunPlan& plan, unsigned hart)
       : clock_(clock), plan_(plan), roi_symbols_(plan.roi_symbols.at(hart)), stack_(plan, hart) {
     const bool is_measured = hart == plan.config.victim() && !plan.config.cores[hart].runs_in_background();
-    if (plan.config.bare_harts == 0 && plan.starts[hart] && is_measured)
-      entry_ = plan.images[plan.programs[hart]].entry;
+    if (plan.has_stub() && plan.starts[hart] && is_measured) entry_ = plan.images[plan.programs[hart]].entry;
     update_interest();
   }
 
@@ -51,6 +52,8 @@ class HartWatch final : public CoreObserver {
   LinkWatch& link() { return link_; }
   const LinkWatch& link() const { return link_; }
   std::optional<std::uint64_t> exit_code() const { return exit_code_; }
+  /// The last word in `tohost` that asked for nothing, if it was not 0.
+  std::optional<std::uint64_t> ignored_tohost() const { return ignored_tohost_; }
   /// Whether the victim has just left the stub for its program.
   bool take_entry() { return std::exchange(entered_, false); }
   /// Whether the measured region has just begun or ended.
@@ -92,6 +95,7 @@ class HartWatch final : public CoreObserver {
   Cycle last_turn_ = 0;
   Cycle longest_wait_ = 0;
   std::optional<std::uint64_t> exit_code_;
+  std::optional<std::uint64_t> ignored_tohost_;
   std::optional<bool> region_mark_;
   std::optional<RecentInstructions> frozen_;
 

@@ -43,6 +43,8 @@ std::string hart_state(const RunState& run, unsigned hart) {
   state += ", " + run.place(watch.last_pc());
   if (const std::optional<Trap>& trap = watch.traps().open_trap())
     state += "; has not returned from " + run.describe(*trap);
+  if (const std::optional<std::uint64_t> word = watch.ignored_tohost())
+    state += fmt::format("; stored {:#x} to tohost, but only (code << 1) | 1 ends a run", *word);
   return state;
 }
 

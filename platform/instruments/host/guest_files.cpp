@@ -51,7 +51,10 @@ std::uint64_t GuestFiles::open(const ProgramInputs& inputs, const std::string& p
   if (file && mode.creates && mode.exclusive) throw CallError{EEXIST};
   if (!file && !mode.creates) throw CallError{ENOENT};
   if (!file) file = outputs_.create(name);
-  if (mode.truncates && mode.writes) outputs_.resize(*file, 0);
+  if (mode.truncates && mode.writes) {
+    outputs_.claim(name, path);
+    outputs_.resize(*file, 0);
+  }
   return add({.mode = mode, .output = file});
 }
 

@@ -108,9 +108,7 @@ class RequestWatch final : public CoreObserver {
   void on_store(const Store& store, Cycle /*now*/) override {
     memory_.note_store(hart, store);
     for (Htif& mailbox : program.mailboxes) {
-      // Start-up code clears it.
-      if (store.address == mailbox.tohost() && store.value != 0 && !is_exit_request(store.value))
-        note({store.pc, &mailbox, store.value});
+      if (store.address == mailbox.tohost() && is_host_request(store.value)) note({store.pc, &mailbox, store.value});
     }
   }
 
@@ -170,14 +168,15 @@ class Host final : public Instrument {
   std::optional<Ending> verdict() const override { return ending_; }
 
   void finish(RunResult& result) override {
-    // picolibc keeps no list of its streams, so its exit() cannot flush them.
+    // picolibc keeps no list of its streams, so its exit() flushes them only with the SDK's help.
     const auto has_picolibc_streams = [](const Image& image) { return image.find("__bufio_put").has_value(); };
-    const std::vector<std::string> open = outputs_.open_files();
-    if (!open.empty() && std::ranges::any_of(run_.plan.images, has_picolibc_streams)) {
-      result.warnings.push_back(
-          fmt::format("the guest did not close {}, which lacks whatever picolibc still had in its buffer; call fclose "
-                      "before the end",
-                      in_quotes(open.front())));
+    if (std::ranges::any_of(run_.plan.images, has_picolibc_streams)) {
+      for (const std::string& name : outputs_.open_files()) {
+        result.warnings.push_back(
+            fmt::format("the guest did not close {}, which lacks whatever picolibc still had in its buffer; call "
+                        "fclose before the end",
+                        in_quotes(name)));
+      }
     }
     outputs_.save(result);
   }

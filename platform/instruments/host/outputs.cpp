@@ -20,7 +20,8 @@ Outputs::File Outputs::find(const std::string& name) const {
 }
 
 void Outputs::refuse(int error, const std::string& warning) {
-  if (warned_of_.insert(error).second) run_.warn(warning);
+  constexpr std::size_t kMostWarnings = 16;
+  if (warnings_.size() < kMostWarnings && warnings_.insert(warning).second) run_.warn(warning);
   throw CallError{error};
 }
 
@@ -49,7 +50,17 @@ Outputs::File Outputs::create(const std::string& name) {
          });
 }
 
+void Outputs::claim(const std::string& name, const std::string& path) {
+  const std::filesystem::path normal = std::filesystem::path(path).lexically_normal();
+  const std::filesystem::path& first = paths_.try_emplace(name, normal).first->second;
+  if (first != normal) {
+    refuse(EEXIST, fmt::format("the guest may not write {}, which would replace {}: a file is known by its name alone",
+                               in_quotes(path), in_quotes(first.string())));
+  }
+}
+
 void Outputs::remove(const std::string& name) {
+  paths_.erase(name);
   if (files_.erase(name) == 0) throw CallError{ENOENT};
 }
 
@@ -57,7 +68,8 @@ void Outputs::rename(const std::string& from, const std::string& to) {
   const File file = find(from);
   if (!file) throw CallError{ENOENT};
   check_name(to);
-  files_.erase(from);
+  remove(from);
+  paths_.erase(to);
   files_[to] = file;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <set>
@@ -17,7 +18,7 @@ inline constexpr std::uint64_t kMostOutputBytes = 64 << 20;
 inline constexpr std::size_t kMostOutputFiles = 256;
 
 /// All that a run's guests write. Files stay in memory until the run ends, so no call touches the host's file system.
-/// Names have no folder. A refusal throws CallError, and the first of each kind also warns.
+/// Names have no folder. A refusal throws CallError, and the first few also warn.
 class Outputs {
  public:
   using File = std::shared_ptr<std::string>;
@@ -27,6 +28,8 @@ class Outputs {
   /// Null if there is none.
   File find(const std::string& name) const;
   File create(const std::string& name);
+  /// Before a file is emptied through `path`. Refuses if another folder's file of that name would be lost.
+  void claim(const std::string& name, const std::string& path);
   void remove(const std::string& name);
   void rename(const std::string& from, const std::string& to);
   void resize(std::string& file, std::uint64_t size);
@@ -48,7 +51,9 @@ class Outputs {
   std::uint64_t file_bytes_ = 0;
   std::uint64_t console_bytes_ = 0;
   std::map<std::string, File> files_;
-  std::set<int> warned_of_;
+  /// By which each was last made or emptied.
+  std::map<std::string, std::filesystem::path> paths_;
+  std::set<std::string> warnings_;
 };
 
 }  // namespace vp::host

@@ -121,8 +121,8 @@ std::uint64_t Semihosting::perform(const Caller& caller, std::uint64_t operation
         return count;
       }
     }
-    case kReadC:
-      return kFailure;  // There is no input.
+    case kReadC:  // It has no answer for the end of the input, so the caller would read on for ever.
+      throw Unserved("made the semihosting call SYS_READC, but the console has no input; list a file in coreN.files");
     case kIsError:
       return first_word() >> 63;
     case kIsTty:

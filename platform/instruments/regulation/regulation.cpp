@@ -83,8 +83,8 @@ void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) con
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     if (const std::uint64_t commits = halts_[core].most_unanswered_commits(); commits > kPromptAnswerCommits) {
       warnings.push_back(fmt::format(
-          "core {} ran unregulated for {} instructions, with a halt unanswered; its program must not mask interrupts",
-          core, commits));
+          "core {} ran unregulated for {} instructions, with a halt unanswered while its interrupts were masked", core,
+          commits));
     }
     const unsigned channel = VP_HALT_CHANNEL0 + core;
     if (firmware_.find(symbols::kHaltedCores) && soc_.peek32(counter_address(channel, VP_COUNTER_EVENT_SEL)) != 0) {

@@ -20,7 +20,8 @@ TEST(StockCoreTest, TheTileDrivesItsBusExactlyAsStockCva6Does) {
   Compiler compiler;
   const Image& program = compiler.build({.name = "paged_walk",
                                          .sources = {VP_SOURCE_DIR "/tests/models/core/paged_walk.c"},
-                                         .flags = {"-DVP_MAIN_HART=0"}});
+                                         .flags = {"-DVP_MAIN_HART=0"},
+                                         .isa = std::string(kRv64Imac)});
   bench::Baseline stock(program);
   bench::PinMemory memory(program);
   VerilatedDesign<Vvp_tile> design;

@@ -159,7 +159,8 @@ TEST_F(Bundle, ServesAProgramOfOnesOwn) {
   // Periods this long have more requests than a packed row holds.
   export_and_make({"--run", "regulated", "--set", "regulator.period=10000", "--sample", "0"}, "libvpboard.a");
   write("own.c", kOwnProgram);
-  const std::string capture = run_on_board("own.c", {"--set", R"(core0.flags=["-Ibundle", "bundle/libvpboard.a"])"});
+  const std::string capture = run_on_board(
+      "own.c", {"--set", "core0.isa=rv64imac", "--set", R"(core0.flags=["-Ibundle", "bundle/libvpboard.a"])"});
   EXPECT_THAT(vp({"decode", capture, "--out", "board"}).err, HasSubstr("the guest failed with code 7"));
   const nlohmann::json core = run_in("board", "regulated")["cores"][0];
   EXPECT_NEAR(core["measured"]["llc_reads"], 2048, 40);

@@ -203,7 +203,8 @@ TEST_F(Vp, OneRunBringsItsBaselineAndSkipsWhatNeedsOthers) {
   const json runs = results("out/small")["runs"];
   EXPECT_EQ(runs.size(), 2);
   EXPECT_EQ(runs.at("alone").at("slowdown"), 1);
-  EXPECT_GT(runs.at("regulated").at("slowdown"), 1);
+  EXPECT_EQ(runs.at("regulated").at("slowdown"), runs.at("regulated").at("measured_cycles").get<double>() /
+                                                     runs.at("alone").at("measured_cycles").get<double>());
 }
 
 TEST_F(Vp, AStaleRegulatorLogGoesAndTheUsersFilesStay) {

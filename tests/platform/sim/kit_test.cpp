@@ -138,11 +138,18 @@ TEST_F(KitTest, SaysWhatWillHaveNoEffect) {
   const auto notices = [](const std::string& source) { return prepare_runs({with_firmware(source)}).front().notices; };
   using testing::ElementsAre;
   EXPECT_THAT(notices(""), ElementsAre(HasSubstr("does nothing")));
-  EXPECT_THAT(notices("int main(void) { return vp_halt(0); }"), ElementsAre(HasSubstr("no halt handler")));
+  // The boot ROM leaves no place for the stub.
+  const auto notices_from_rom = [](RunConfig config) {
+    config.boot_mode = "rom";
+    return prepare_runs({config}).front().notices;
+  };
+  const std::string halts = "int main(void) { return vp_halt(0); }";
+  EXPECT_THAT(notices(halts), ElementsAre());
+  EXPECT_THAT(notices_from_rom(with_firmware(halts)), ElementsAre(HasSubstr("no halt handler")));
   for (const char* regulator : {"token_bucket", "mempol", "memguard"}) {
     RunConfig config = with_firmware("");
     config.pe_firmware = regulator;
-    EXPECT_THAT(prepare_runs({config}).front().notices, ElementsAre(HasSubstr("no halt handler")));
+    EXPECT_THAT(notices_from_rom(config), ElementsAre(HasSubstr("no halt handler")));
   }
 }
 
@@ -285,7 +292,7 @@ TEST_F(BenchmarkTest, HasSourcesHeadersFlagsArgumentsAndFiles) {
       #include <sum.h>
       int main(int argc, char** argv) {
         printf("%d %s|%s|%d %d %d", argc, argv[0], argv[2], sum(argv[1]) * FACTOR, sum("absent"), argv[argc] == NULL);
-        return fopen("new", "w") != NULL;
+        return fopen(argv[1], "r+") != NULL;
       })");
   write("data/numbers.txt", "1 2 39");
   RunConfig config = small_scenario("idle", false);

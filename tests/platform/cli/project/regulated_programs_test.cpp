@@ -70,6 +70,11 @@ TEST_F(Project, AProgramOnSeveralHartsIsRegulated) {
   EXPECT_EQ(cores[2]["regulation"]["halts"], 0);
 }
 
+TEST_F(Project, TheStubLeavesABareProgramThePlicsThresholdOfReset) {
+  write("p.c", "#include <vp/mmio.h>\nint main(void) { return *vp_reg32(VP_PLIC_BASE + VP_PLIC_THRESHOLD); }");
+  expect_success(run({"--program", "p.c", "--pe", "token_bucket"}));
+}
+
 TEST_F(Project, MetricsOfOneNameAreToldApartByTheirCore) {
   write("p.c", R"(#include <vp/host.h>
       #include <vp/parameter.h>

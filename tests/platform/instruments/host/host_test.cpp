@@ -148,9 +148,47 @@ TEST_P(Host, KeepsTheSdksFilesInTheRunsFolder) { expect_confined(guest("files.c"
 
 TEST_P(Host, KeepsSemihostedFilesInTheRunsFolder) { expect_confined(link(guest("files.c"), kPicolibc)); }
 
-TEST_P(Host, WarnsOfAStreamThatWasNotClosed) {
-  write("open.c", "#include <stdio.h>\nint main(void) { return fputs(\"x\", fopen(\"log\", \"w\")) < 0; }");
-  EXPECT_THAT(run("open.c", 0), HasSubstr("did not close 'log'"));
+TEST_P(Host, TheSdkClosesStreamsAtExitAndOtherwiseEachIsNamed) {
+  write("open.c", R"(#include <stdio.h>
+      #include <stdlib.h>
+      static FILE* file;
+      static void last(void) { fputs("y", file); }
+      int main(void) {
+        atexit(last);
+        fclose(fopen("closed", "w"));
+        return fputs("x", file = fopen("log", "w")) < 0 || fputs("z", fopen("more", "w")) < 0;
+      })");
+  EXPECT_THAT(run("open.c", 0), testing::Not(HasSubstr("warning")));
+  EXPECT_EQ(read("o/main/log") + read("o/main/more"), "xyz");
+  EXPECT_THAT(run(link("open.c", kPicolibc), 0),
+              AllOf(HasSubstr("did not close 'log'"), HasSubstr("did not close 'more'")));
+}
+
+TEST_P(Host, AFileIsNotReplacedByItsNamesakeInAnotherFolder) {
+  write("two.c", R"(#include <stdio.h>
+      int main(void) {
+        fclose(fopen("a/r", "w"));
+        fputs("first", fopen("./a/r", "w"));
+        return fopen("b/r", "w") != NULL;
+      })");
+  EXPECT_THAT(run("two.c", 0), HasSubstr("'b/r', which would replace 'a/r'"));
+  EXPECT_EQ(read("o/main/r"), "first");
+}
+
+TEST_P(Host, TheSdkDoesNotAskTheHostForAMissingFile) {
+  write("missing.c", R"(#include <stdio.h>
+      #include <unistd.h>
+      extern volatile long tohost;
+      int main(void) {
+        tohost = 2;  // The host would clear it.
+        return fopen("absent", "r") != NULL || unlink("absent") == 0 || tohost != 2;
+      })");
+  run("missing.c", 0);
+}
+
+TEST_P(Host, SemihostingNamesAReadFromTheConsole) {
+  write("in.c", "#include <stdio.h>\nint main(void) { while (getchar() != EOF) {} }");
+  EXPECT_THAT(run(link("in.c", kPicolibc), 1), HasSubstr("SYS_READC"));
 }
 
 TEST_P(Host, ASweepKeepsEachRowsFilesAndGetsThemFromTheStore) {
@@ -165,6 +203,11 @@ TEST_P(Host, ASweepKeepsEachRowsFilesAndGetsThemFromTheStore) {
     EXPECT_EQ(exited.code, 0) << exited.err;
     EXPECT_EQ(read(out + "/row-1/log") + read(out + "/row-2/log"), "onetwo");
   }
+  write("w.toml",
+        "format = 1\nscenario = 's.toml'\nbaseline = false\n[[axis]]\nkey = 'core0.args'\nvalues = [['two']]\n");
+  EXPECT_EQ(VpProcess({"sweep", "w.toml", "--fidelity", GetParam(), "--out", "first"}).wait().code, 0);
+  EXPECT_EQ(read("first/row-1/log"), "two");
+  EXPECT_FALSE(fs::exists("first/row-2/log"));
 }
 
 TEST_P(Host, RdtimeTrapsAndTheMessageSaysWhatToUse) {
