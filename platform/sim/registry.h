@@ -20,7 +20,7 @@ namespace vp {
 class Simulation;
 struct CompileJob;
 
-/// An instrument's part in each stage of a run. Any may be left out. The first three are in the parent process, where
+/// An instrument's part in each stage of a run. Any may be left out. The first four are in the parent process, where
 /// they touch no SystemC and may throw InputError.
 struct InstrumentSpec {
   /// Those that it may write into a run's folder.
@@ -29,6 +29,8 @@ struct InstrumentSpec {
   std::function<void(const RunConfig&, Topology&)> declare{};
   /// Adds to the build of a core's program, or with no core to that of the firmware.
   std::function<void(const RunConfig&, std::optional<unsigned> core, CompileJob&)> link{};
+  /// Whether a program of --program must pass through the stub, for its halt handler.
+  std::function<bool(const RunPlan&)> needs_stub{};
   /// Once all is built. It adds to the run's digest whatever decides the results and is in no key or image.
   std::function<void(RunPlan&, PreparedRun&)> prepare{};
   /// Before the simulation that is reported: for others, in child processes.

@@ -11,7 +11,9 @@ void RoiStats::mark_region(bool begins) {
   if (!begin_) begin_ = start_window();
 }
 
-void RoiStats::mark_entry() { entry_ = start_window(); }
+void RoiStats::mark_entry() {
+  if (!begin_) entry_ = start_window();
+}
 
 RoiStats::Reading RoiStats::start_window() {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tally.start_window();

@@ -1,7 +1,9 @@
 #include "platform/sim/run_plan.h"
 
+#include <algorithm>
 #include "common/digest.h"
 #include "platform/guest/symbols.h"
+#include "platform/sim/registry.h"
 
 namespace vp {
 namespace {
@@ -17,7 +19,8 @@ void add_image(Digest& digest, const Image& image) {
 
 bool RunPlan::has_stub() const {
   if (config.bare_harts == 0) return true;
-  return !config.boots_from_rom() && firmware && may_halt(*firmware);
+  const auto needs_it = [this](const InstrumentSpec& spec) { return spec.needs_stub && spec.needs_stub(*this); };
+  return !config.boots_from_rom() && std::ranges::any_of(registry().instruments, needs_it);
 }
 
 bool may_halt(const Image& firmware) {

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <span>
 
 #include "platform/instruments/regulation/regulation.h"
 #include "platform/sim/registry.h"
@@ -98,13 +99,21 @@ void add_figures(Registry& registry) {
     registry.absent.tree["cores"][core] = {{"bandwidth_percent", 0.0}, {"regulation", nullptr}, {"periods", nullptr}};
 }
 
+/// With no share to hold it to, a program is left as it would start on its own.
+bool limits_a_hart(const RunPlan& plan) {
+  const auto& shares = plan.config.part<RegulatorConfig>().shares;
+  return plan.firmware && may_halt(*plan.firmware) &&
+         std::ranges::any_of(std::span(shares).first(plan.config.bare_harts), [](auto share) { return share < 100; });
+}
+
 void hand_over_settings(RunPlan& plan, PreparedRun& run) {
   if (!plan.firmware) return;
   Image& firmware = *plan.firmware;
   const RunConfig& config = plan.config;
   if (!plan.has_stub() && may_halt(firmware)) {
-    run.notices.push_back(fmt::format(
-        "{} cannot halt a program that boots from the ROM and has no halt handler of its own", firmware.name));
+    run.notices.push_back(
+        fmt::format("{} cannot halt a program that has no halt handler of its own{}", firmware.name,
+                    config.boots_from_rom() ? "" : "; with a coreN.share below 100 it gets the stub's"));
   }
   if (!config.is_scenario() && !has_built_in_regulator(config)) {
     std::ranges::move(unused_regulator_settings(firmware, config), std::back_inserter(run.notices));
@@ -123,8 +132,10 @@ void register_regulation(Registry& registry) {
   registry.add_keys(regulator_keys());
   add_figures(registry);
   registry.firmware.insert(registry.firmware.end(), kBuiltInRegulators.begin(), kBuiltInRegulators.end());
-  registry.instruments.push_back(
-      {.files = {kRegulatorFile}, .prepare = hand_over_settings, .attach = attach<RegulationWatch>});
+  registry.instruments.push_back({.files = {kRegulatorFile},
+                                  .needs_stub = limits_a_hart,
+                                  .prepare = hand_over_settings,
+                                  .attach = attach<RegulationWatch>});
 }
 
 }  // namespace vp

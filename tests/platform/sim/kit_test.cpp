@@ -138,18 +138,11 @@ TEST_F(KitTest, SaysWhatWillHaveNoEffect) {
   const auto notices = [](const std::string& source) { return prepare_runs({with_firmware(source)}).front().notices; };
   using testing::ElementsAre;
   EXPECT_THAT(notices(""), ElementsAre(HasSubstr("does nothing")));
-  // The boot ROM leaves no place for the stub.
-  const auto notices_from_rom = [](RunConfig config) {
-    config.boot_mode = "rom";
-    return prepare_runs({config}).front().notices;
-  };
-  const std::string halts = "int main(void) { return vp_halt(0); }";
-  EXPECT_THAT(notices(halts), ElementsAre());
-  EXPECT_THAT(notices_from_rom(with_firmware(halts)), ElementsAre(HasSubstr("no halt handler")));
+  EXPECT_THAT(notices("int main(void) { return vp_halt(0); }"), ElementsAre(HasSubstr("no halt handler")));
   for (const char* regulator : {"token_bucket", "mempol", "memguard"}) {
     RunConfig config = with_firmware("");
     config.pe_firmware = regulator;
-    EXPECT_THAT(notices_from_rom(config), ElementsAre(HasSubstr("no halt handler")));
+    EXPECT_THAT(prepare_runs({config}).front().notices, ElementsAre(HasSubstr("no halt handler")));
   }
 }
 

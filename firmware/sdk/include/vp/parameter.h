@@ -5,14 +5,22 @@
 
 #include <stdint.h>
 
+// The platform finds these by name, so a C++ namespace must not change it.
+#ifdef __cplusplus
+#define VP_C_LINKAGE(declarator) extern "C" volatile uint32_t declarator;
+#else
+#define VP_C_LINKAGE(declarator)
+#endif
+#define VP_SHARED_WORDS(declarator) \
+  VP_C_LINKAGE(declarator) __attribute__((section(".data.vp_param"), used)) volatile uint32_t declarator
+
 // Declares a parameter, or an array of them, which the key params.NAME sets:
 //   VP_PARAMETER(period) = 2000;  ...  wait(vp_param_period);
-#define VP_PARAMETER(declarator) \
-  __attribute__((section(".data.vp_param"), used)) volatile uint32_t vp_param_##declarator
+#define VP_PARAMETER(declarator) VP_SHARED_WORDS(vp_param_##declarator)
 
 // Declares a result, or an array of them, which appears under "metrics" in results.json:
 //   VP_METRIC(halts[4]);  ...  ++vp_metric_halts[core];
-#define VP_METRIC(declarator) __attribute__((section(".data.vp_param"), used)) volatile uint32_t vp_metric_##declarator
+#define VP_METRIC(declarator) VP_SHARED_WORDS(vp_metric_##declarator)
 
 // For firmware that is no component: declares the counters that it uses, a bit for each, so that sampling keeps clear
 // of them. The mask must be an expression that the assembler can compute.

@@ -72,7 +72,18 @@ TEST_F(Project, AProgramOnSeveralHartsIsRegulated) {
 
 TEST_F(Project, TheStubLeavesABareProgramThePlicsThresholdOfReset) {
   write("p.c", "#include <vp/mmio.h>\nint main(void) { return *vp_reg32(VP_PLIC_BASE + VP_PLIC_THRESHOLD); }");
-  expect_success(run({"--program", "p.c", "--pe", "token_bucket"}));
+  expect_success(run({"--program", "p.c", "--pe", "token_bucket"}, {"core0.share=50"}));
+}
+
+TEST_F(Project, WithNoShareABareProgramStartsAsAfterReset) {
+  write("p.c", R"(int main(void) { int enabled; __asm__("csrr %0, mie" : "=r"(enabled)); return enabled != 0; })");
+  expect_success(run({"--program", "p.c", "--pe", "memguard"}));
+}
+
+TEST_F(Project, AMetricInANamespaceIsReported) {
+  write("p.cpp", "#include <vp/parameter.h>\nnamespace app { VP_METRIC(b[2]) = {3, 4}; }\nint main() {}");
+  expect_success(program("p.cpp"));
+  EXPECT_EQ(result()["metrics"], json::parse(R"({"b": [3, 4]})"));
 }
 
 TEST_F(Project, MetricsOfOneNameAreToldApartByTheirCore) {
