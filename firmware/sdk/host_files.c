@@ -2,7 +2,6 @@
 // A call of any further library function would change the order in which the library is linked, and so all cycles.
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,6 +33,9 @@ static int fail(int error) {
 
 // `words` are the call's number and its arguments.
 static long call_host(volatile uint64_t words[VP_HTIF_WORDS]) {
+#ifdef VP_MARK_HOOK  // In an exported bundle, where nobody would answer.
+  return fail(ENOENT);
+#endif
   LOCK_UNTIL_RETURN();
   __sync_synchronize();
   tohost = (uintptr_t)words;
@@ -56,15 +58,7 @@ static size_t size_of(const volatile char* text) {
 // As the host takes a path: a folder, which it ignores, the text and its size.
 #define PATH(text) 0, (uintptr_t)(text), size_of(text)
 
-// Until then the host has no file to offer. It is not asked, because on the board nobody would answer.
-static bool has_made_file;
-
 static int open_on_host(const char* path, int flags) {
-#ifdef VP_MARK_HOOK  // In an exported bundle.
-  if ((flags & O_CREAT) != 0) return fail(EROFS);
-#endif
-  if ((flags & O_CREAT) != 0) has_made_file = true;
-  if (!has_made_file) return fail(ENOENT);
   const int host_flags = (flags & O_ACCMODE) | ((flags & O_CREAT) != 0 ? VP_HTIF_CREATE : 0) |
                          ((flags & O_EXCL) != 0 ? VP_HTIF_EXCLUSIVE : 0) |
                          ((flags & O_TRUNC) != 0 ? VP_HTIF_TRUNCATE : 0) |
@@ -170,12 +164,10 @@ __attribute__((weak)) int fstat(int descriptor, struct stat* status) {
   return opened != NULL ? describe(opened->file, status) : fail(EBADF);
 }
 
-__attribute__((weak)) int unlink(const char* path) {
-  return has_made_file ? (int)CALL_HOST(VP_HTIF_UNLINKAT, PATH(path)) : fail(ENOENT);
-}
+__attribute__((weak)) int unlink(const char* path) { return (int)CALL_HOST(VP_HTIF_UNLINKAT, PATH(path)); }
 
 __attribute__((weak)) int rename(const char* from, const char* to) {
-  return has_made_file ? (int)CALL_HOST(VP_HTIF_RENAMEAT, PATH(from), PATH(to)) : fail(ENOENT);
+  return (int)CALL_HOST(VP_HTIF_RENAMEAT, PATH(from), PATH(to));
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

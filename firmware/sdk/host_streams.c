@@ -30,5 +30,8 @@ __attribute__((weak, used)) int __wrap_fclose(FILE* stream) {
 
 // After the program's own handlers and destructors.
 __attribute__((destructor(101))) static void close_streams(void) {
+#ifndef VP_ONE_HART
+  __LIBC_LOCK();  // For good, or another hart could go on with a stream that is gone.
+#endif
   while (stream_count != 0) __real_fclose(streams[--stream_count]);
 }

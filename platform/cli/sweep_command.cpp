@@ -139,7 +139,8 @@ std::vector<std::string> stage_outputs(const sweep::SweepRunner& runner, const R
   // Publishing an empty folder takes away what an earlier sweep left in that row.
   for (const auto& entry : std::filesystem::directory_iterator(folder.staging().parent_path())) {
     const std::string name = entry.path().filename();
-    if (name.starts_with("row-") && folder.has_published(name) && std::ranges::count(rows, name) == 0)
+    const bool is_row = name.starts_with("row-") && name.find_first_not_of("0123456789", 4) == std::string::npos;
+    if (is_row && folder.has_published(name) && std::ranges::count(rows, name) == 0)
       std::filesystem::create_directory(folder.staging_folder(rows.emplace_back(name)));
   }
   if (!has_all)

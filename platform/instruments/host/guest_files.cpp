@@ -50,11 +50,9 @@ std::uint64_t GuestFiles::open(const ProgramInputs& inputs, const std::string& p
   Outputs::File file = outputs_.find(name);
   if (file && mode.creates && mode.exclusive) throw CallError{EEXIST};
   if (!file && !mode.creates) throw CallError{ENOENT};
+  if (mode.writes || !file) outputs_.claim(name, path);
   if (!file) file = outputs_.create(name);
-  if (mode.truncates && mode.writes) {
-    outputs_.claim(name, path);
-    outputs_.resize(*file, 0);
-  }
+  if (mode.truncates && mode.writes) outputs_.resize(*file, 0);
   return add({.mode = mode, .output = file});
 }
 
@@ -69,11 +67,16 @@ void GuestFiles::close(std::uint64_t descriptor) {
 }
 
 void GuestFiles::remove(const ProgramInputs& inputs, const std::string& path) {
-  outputs_.remove(output_name(inputs, path));
+  const std::string name = output_name(inputs, path);
+  outputs_.claim(name, path);
+  outputs_.remove(name);
 }
 
 void GuestFiles::rename(const ProgramInputs& inputs, const std::string& from, const std::string& to) {
-  outputs_.rename(output_name(inputs, from), name_in(to));
+  const std::string name = output_name(inputs, from);
+  outputs_.claim(name, from);
+  outputs_.claim(name_in(to), to);
+  outputs_.rename(name, name_in(to));
 }
 
 std::uint64_t GuestFiles::seek(std::uint64_t descriptor, std::int64_t distance, std::uint64_t whence) {

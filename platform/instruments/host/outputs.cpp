@@ -52,15 +52,16 @@ Outputs::File Outputs::create(const std::string& name) {
 
 void Outputs::claim(const std::string& name, const std::string& path) {
   const std::filesystem::path normal = std::filesystem::path(path).lexically_normal();
+  // Only the files that exist keep a path, so a guest cannot grow this without end.
+  std::erase_if(paths_, [this](const auto& entry) { return !files_.contains(entry.first); });
   const std::filesystem::path& first = paths_.try_emplace(name, normal).first->second;
   if (first != normal) {
-    refuse(EEXIST, fmt::format("the guest may not write {}, which would replace {}: a file is known by its name alone",
+    refuse(EEXIST, fmt::format("the guest may not write {}, which would change {}: a file is known by its name alone",
                                in_quotes(path), in_quotes(first.string())));
   }
 }
 
 void Outputs::remove(const std::string& name) {
-  paths_.erase(name);
   if (files_.erase(name) == 0) throw CallError{ENOENT};
 }
 
@@ -69,7 +70,6 @@ void Outputs::rename(const std::string& from, const std::string& to) {
   if (!file) throw CallError{ENOENT};
   check_name(to);
   remove(from);
-  paths_.erase(to);
   files_[to] = file;
 }
 

@@ -28,7 +28,7 @@ class Outputs {
   /// Null if there is none.
   File find(const std::string& name) const;
   File create(const std::string& name);
-  /// Before a file is emptied through `path`. Refuses if another folder's file of that name would be lost.
+  /// Before a file is changed through `path`. Refuses if the file of that name is another folder's.
   void claim(const std::string& name, const std::string& path);
   void remove(const std::string& name);
   void rename(const std::string& from, const std::string& to);
@@ -51,7 +51,7 @@ class Outputs {
   std::uint64_t file_bytes_ = 0;
   std::uint64_t console_bytes_ = 0;
   std::map<std::string, File> files_;
-  /// By which each was last made or emptied.
+  /// By which each was made.
   std::map<std::string, std::filesystem::path> paths_;
   std::set<std::string> warnings_;
 };

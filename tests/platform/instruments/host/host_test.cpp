@@ -169,21 +169,31 @@ TEST_P(Host, AFileIsNotReplacedByItsNamesakeInAnotherFolder) {
       int main(void) {
         fclose(fopen("a/r", "w"));
         fputs("first", fopen("./a/r", "w"));
-        return fopen("b/r", "w") != NULL;
+        fclose(fopen("b/t", "a"));
+        return fopen("b/r", "w") || fopen("b/r", "a") || fopen("a/t", "w") || !remove("b/r") || !rename("b/t", "b/r");
       })");
-  EXPECT_THAT(run("two.c", 0), HasSubstr("'b/r', which would replace 'a/r'"));
+  EXPECT_THAT(run("two.c", 0), HasSubstr("'b/r', which would change 'a/r'"));
   EXPECT_EQ(read("o/main/r"), "first");
 }
 
-TEST_P(Host, TheSdkDoesNotAskTheHostForAMissingFile) {
-  write("missing.c", R"(#include <stdio.h>
-      #include <unistd.h>
-      extern volatile long tohost;
+TEST_P(Host, InABundleTheSdkAsksNoHost) {
+  write("board.c", "#include <stdio.h>\nint main(void) { return fopen(\"log\", \"w\") != NULL; }");
+  run("board.c", 0, {"--set", "core0.flags=-DVP_MARK_HOOK=0"});
+  EXPECT_FALSE(fs::exists("o/main/log"));
+}
+
+TEST_P(Host, AHartThatStillWritesDoesNotMeetItsStreamClosed) {
+  write("two.c", R"(#include <stdio.h>
+      #include <vp/host.h>
+      static volatile int began;
       int main(void) {
-        tohost = 2;  // The host would clear it.
-        return fopen("absent", "r") != NULL || unlink("absent") == 0 || tohost != 2;
+        FILE* const file = fopen(vp_hart_id() == 0 ? "first" : "second", "w");
+        for (; vp_hart_id() != 0; began = 1) if (fputc('x', file) == EOF || fflush(file) != 0) return 7;
+        while (!began) {}
+        return fputs("kept", file) < 0;
       })");
-  run("missing.c", 0);
+  run("two.c", 0, {"--harts", "2"});
+  EXPECT_EQ(read("o/main/first"), "kept");
 }
 
 TEST_P(Host, SemihostingNamesAReadFromTheConsole) {
@@ -205,9 +215,11 @@ TEST_P(Host, ASweepKeepsEachRowsFilesAndGetsThemFromTheStore) {
   }
   write("w.toml",
         "format = 1\nscenario = 's.toml'\nbaseline = false\n[[axis]]\nkey = 'core0.args'\nvalues = [['two']]\n");
+  fs::copy("first/row-2", "first/row-2.kept");
   EXPECT_EQ(VpProcess({"sweep", "w.toml", "--fidelity", GetParam(), "--out", "first"}).wait().code, 0);
   EXPECT_EQ(read("first/row-1/log"), "two");
   EXPECT_FALSE(fs::exists("first/row-2/log"));
+  EXPECT_EQ(read("first/row-2.kept/log"), "two");
 }
 
 TEST_P(Host, RdtimeTrapsAndTheMessageSaysWhatToUse) {

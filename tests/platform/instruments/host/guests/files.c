@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
   CHECK(argc == 2 && holds("data/in.txt", "0123456789"));
   CHECK(fopen("secret.txt", "r") == NULL && errno == ENOENT && fopen(argv[1], "r") == NULL);
   CHECK(remove(argv[1]) != 0 && remove("in.txt") != 0 && !put("in.txt", "a", "x"));
-  CHECK(put("../../my log.txt", "w", "one ") && put("my log.txt", "a", "two") && holds("my log.txt", "one two"));
+  CHECK(put("../../my log.txt", "w", "one ") && put("../../my log.txt", "a", "two") && holds("my log.txt", "one two"));
   CHECK(put(argv[1], "w", "mine") && put("link.txt", "w", "no link"));
   CHECK(!put("console.txt", "w", "x") && !put(".vp-result", "w", "x") && !put("..", "w", "x"));
   CHECK(put("gone", "w", "x") && remove("gone") == 0);
