@@ -57,7 +57,6 @@ class RtlTile final : public Tile {
     return rtl()
         .rootp->vp_tile__DOT__i_cva6__DOT__issue_stage_i__DOT__i_issue_read_operands__DOT__i_ariane_regfile__DOT__mem;
   }
-  void apply_patches();
   bool asleep() const;
   /// Answers a snoop without the RTL if the cache is known to be idle and to lack the line. Returns when it is due.
   Cycle snoop_asleep(Cycle now);
@@ -92,8 +91,6 @@ class RtlTile final : public Tile {
   std::uint64_t stores_committed_ = 0;
   std::uint64_t stores_taken_ = 0;
   std::uint64_t stores_performed_ = 0;
-  /// For the data cache, after the next edge.
-  std::vector<std::pair<Address, std::uint8_t>> patches_;
   CommitGate* gate_ = nullptr;
   /// Otherwise the CSRs are read as the next clock edge will leave them, since this cycle's commits have been reported.
   bool before_commit_ = false;
@@ -132,7 +129,6 @@ Cycle RtlTile::tick(Cycle now) {
     clock_edge(now, steady);
   }
   disturbed_ = access != nullptr;
-  if (!patches_.empty()) apply_patches();
   sample_bus();
   if (access != nullptr) complete_evu(*access, pins.evu_rdata_o);
   report(now);
@@ -291,17 +287,8 @@ void RtlTile::patch_caches(Address address, std::uint8_t byte) {
   disturbed_ = true;
 }
 
-// The cycle that was reported last has yet to get its edge, and its loads would still see what is written now.
 void RtlTile::patch_data_cache(Address address, std::span<const std::uint8_t> bytes) {
-  if (!started_) return;
-  for (const std::uint8_t byte : bytes) patches_.emplace_back(address++, byte);
-  if (asleep()) apply_patches();
-}
-
-void RtlTile::apply_patches() {
-  for (const auto& [address, byte] : patches_) patch_caches(address, byte);
-  patches_.clear();
-  rtl().eval();  // A snoop's answer follows the memories.
+  for (const std::uint8_t byte : bytes) patch_caches(address++, byte);
 }
 
 std::uint32_t RtlTile::debug_evu(const WordAccess& access) {

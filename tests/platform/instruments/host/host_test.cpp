@@ -122,7 +122,20 @@ TEST_P(Host, HtifEndsTheRunForANegativeCodeAndForWhatItDoesNotServe) {
   EXPECT_THAT(run(assemble("li t0, -1\nsd t0, 0(t1)"), 1), HasSubstr("exited with code"));
   EXPECT_THAT(run(assemble("la t0, block\nsd t0, 0(t1)"), 1), HasSubstr("system call 1234"));
   EXPECT_THAT(run(assemble("li t0, 0x0203000000000001\nsd t0, 0(t1)"), 1), HasSubstr("device 2, command 3"));
-  EXPECT_THAT(run(assemble("li t0, 2\nsd t0, 0(t1)"), 1), HasSubstr("only (code << 1) | 1 ends a run"));
+  EXPECT_THAT(run(assemble("li t0, 0x60000000\nsd t0, 0(t1)"), 1), HasSubstr("only (code << 1) | 1 ends a run"));
+}
+
+TEST_P(Host, AnAnswerIsSeenInTheSameCycleWhateverThePhaseOfThePolling) {
+  write("poll.c", R"(extern volatile long tohost;
+      volatile long fromhost, call[8];
+      #define ASK(nops) \
+        call[0] = 57; tohost = (long)call; __asm__ volatile(".rept " #nops "\nnop\n.endr"); \
+        while (fromhost == 0) {} \
+        fromhost = 0;
+      int main(void) {
+        for (volatile int round = 0; round < 2; ++round) { ASK(0) ASK(1) ASK(2) ASK(3) ASK(4) ASK(5) ASK(6) ASK(7) }
+      })");
+  run("poll.c", 0);
 }
 
 TEST_P(Host, SemihostingServesPicolibc) {
