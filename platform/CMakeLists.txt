@@ -8,7 +8,8 @@ set(features
   workloads/stitch
   workloads/paging
   workloads/stressor
-  instruments/plugins  # First, so that the others find their blocks.
+  instruments/dma  # These two first, so that the others find their blocks.
+  instruments/plugins
   instruments/regulation
   instruments/profile
   instruments/hotspots

@@ -51,7 +51,8 @@ halt_handler\hart:
   .globl halt_vectors
   .type halt_vectors, @object
 halt_vectors:
-  handler 0
-  handler 1
-  handler 2
-  handler 3
+.irp hart, 0, 1, 2, 3, 4, 5, 6, 7
+.if \hart < VP_NUM_CORES
+  handler \hart
+.endif
+.endr

@@ -9,7 +9,7 @@
 #include "warm_up.h"
 
 VP_PARAMETER(entry[VP_NUM_CORES]) = {0};
-VP_PARAMETER(forbidden_ways[VP_NUM_CORES]) = {0};
+VP_PARAMETER(forbidden_ways[VP_NUM_CORES + VP_NUM_CORES % 2]) = {0};
 // A bit for each hart whose stressor runs in the background.
 VP_PARAMETER(background) = 0;
 VP_PARAMETER(has_firmware) = 0;
@@ -52,7 +52,7 @@ int main(void) {
   const unsigned hart = vp_hart_id();
   partition_llc(hart);
   if ((vp_param_background >> hart & 1) == 0) wait_until_warm(hart, vp_param_background);
-  if (vp_param_has_firmware != 0) install_halt_handler(hart);
+  if (vp_param_has_firmware != 0 && VP_HAS_HALT_CHANNEL(hart)) install_halt_handler(hart);
   ((void (*)(void))(uintptr_t)vp_param_entry[hart])();
   __builtin_unreachable();
 }

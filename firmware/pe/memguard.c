@@ -16,7 +16,7 @@ enum Channel {
   kResumeDue,  // It overflowed in a period that is over, and the core has tokens again.
 };
 
-PRELOADED("channels") static enum Channel channels[VP_NUM_CORES] = {kUnarmed, kUnarmed, kUnarmed, kUnarmed};
+PRELOADED("channels") static enum Channel channels[VP_NUM_CORES] = {[0 ... VP_NUM_CORES - 1] = kUnarmed};
 // For this period: the budget less the debt, and the reads that came before it.
 static int32_t allowances[VP_NUM_CORES];
 static uint32_t reads_before[VP_NUM_CORES];
@@ -51,8 +51,9 @@ static inline enum Channel disarm(unsigned core) {
 static void advance(struct VpComponent* self) {
   uint32_t deadline = period_end;
   uint32_t awaited_reads = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 9
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (!is_regulated(core)) continue;
     if (channels[core] == kArmed || channels[core] == kHalted) continue;
     if (!vp_acknowledged(core)) {
       const uint32_t retry = vp_now() + RETRY_CYCLES;
@@ -73,8 +74,9 @@ static void advance(struct VpComponent* self) {
 static inline void end_period(void) {
   struct VpPoll* poll = begin_poll(&period_end);
   const struct Weights weights = load_weights();
-#pragma GCC unroll 4
+#pragma GCC unroll 9
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    if (!is_regulated(core)) continue;
     struct VpCorePoll* row = &poll->cores[core];
     enum Channel channel = channels[core] == kArmed ? disarm(core) : channels[core];
     const uint32_t spend = take_spend(core, &weights, row);

@@ -35,7 +35,7 @@ static struct VpComponent* find_running(uint32_t id) {
 }
 
 static uint32_t owned_counters(void) {
-  uint32_t owned = ((1U << VP_NUM_CORES) - 1) << VP_HALT_CHANNEL0 | 1U << VP_RUNTIME_COUNTER;
+  uint32_t owned = VP_HALT_CHANNELS << VP_HALT_CHANNEL0 | 1U << VP_RUNTIME_COUNTER;
   for (const struct VpComponent* other = vp_components; other != NULL; other = other->next)
     owned |= other->claims.counters;
   for (unsigned index = 0; index < VP_MAX_INSTALLED; ++index) owned |= installed[index].component.claims.counters;

@@ -1,6 +1,7 @@
 /* A program on the CVA6 cores, in 64 MiB of DRAM.
    Before -T, --defsym=VP_LINK_BASE=... moves it, and --defsym=VP_STACK_BYTES=... sets the size of each hart's stack.
-   VP_PROGRAM_BYTES replaces the 64 MiB, and VP_HEAP_BYTES fixes the heap, which otherwise has all that is left. */
+   VP_PROGRAM_BYTES replaces the 64 MiB, and VP_HEAP_BYTES fixes the heap, which otherwise has all that is left.
+   VP_STACKS is the number of cores, if they are more than 4. */
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
@@ -57,19 +58,20 @@ SECTIONS {
   } :data
 
   /* Harts that share the image each get a copy of the thread-local sections, in cache lines of its own. */
+  __stacks = DEFINED(VP_STACKS) ? VP_STACKS : 4;
   __shared = DEFINED(__harts) ? __harts > 1 : 0;
   __tls_align = MAX(MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)), 64);
   __tls_stride = ALIGN(ABSOLUTE(ADDR(.tbss) + SIZEOF(.tbss)) - ABSOLUTE(__tls_base) + 1, __tls_align);
   __tls_blocks = ALIGN(__tls_align);
-  __heap_start = __shared ? __tls_blocks + 4 * __tls_stride : ALIGN(16);
+  __heap_start = __shared ? __tls_blocks + __stacks * __tls_stride : ALIGN(16);
 
   /* Hart n's stack begins n strides below the top. */
   __stack_bytes = DEFINED(VP_STACK_BYTES) ? ALIGN(VP_STACK_BYTES, 16) : 1M;
   __stack_stride = __shared ? __stack_bytes : 1M;
   __heap_bytes = DEFINED(VP_HEAP_BYTES) ? VP_HEAP_BYTES : 0;
-  __heap_end = __heap_bytes > 0 ? __heap_start + __heap_bytes : __stack_top - 3 * __stack_stride - __stack_bytes;
-  ASSERT(__heap_bytes > 0 || __heap_start + 3 * __stack_stride + __stack_bytes <= __stack_top,
+  __heap_end = __heap_bytes > 0 ? __heap_start + __heap_bytes : __stack_top - (__stacks - 1) * __stack_stride - __stack_bytes;
+  ASSERT(__heap_bytes > 0 || __heap_start + (__stacks - 1) * __stack_stride + __stack_bytes <= __stack_top,
          "the program, its input files and its stacks do not fit in 64 MiB")
-  ASSERT(__heap_bytes == 0 || __heap_end + 3 * __stack_stride + __stack_bytes <= __stack_top,
+  ASSERT(__heap_bytes == 0 || __heap_end + (__stacks - 1) * __stack_stride + __stack_bytes <= __stack_top,
          "the program, its input files and its stacks do not fit beside the heap; raise coreN.heap_bytes by 64 MiB")
 }

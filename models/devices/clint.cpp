@@ -9,14 +9,14 @@ std::uint32_t half_of(std::uint64_t value, unsigned half) { return value >> (32 
 
 }  // namespace
 
-Clint::Clint(const sc_core::sc_module_name& name, Clock& clock, Address base)
-    : Peripheral(name, clock, base, VP_CLINT_SIZE) {
+Clint::Clint(const sc_core::sc_module_name& name, Clock& clock, Address base, unsigned harts)
+    : Peripheral(name, clock, base, VP_CLINT_SIZE), harts_(harts) {
   timer_due_.fill(kNever);
   declare({
-      {.name = "msip", .offset = VP_CLINT_MSIP, .count = VP_NUM_CORES, .mask = 1, .storage = msip_.data()},
+      {.name = "msip", .offset = VP_CLINT_MSIP, .count = harts, .mask = 1, .storage = msip_.data()},
       {.name = "mtimecmp",
        .offset = VP_CLINT_MTIMECMP,
-       .count = VP_NUM_CORES,
+       .count = harts,
        .bytes = 8,
        .reset = ~0U,
        .storage = mtimecmp_.data()},
@@ -45,7 +45,7 @@ Cycle Clint::update(Cycle now) {
   InterruptLines raised = 0;
   InterruptLines expired = 0;
   Cycle next_change = kNever;
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < harts_; ++hart) {
     raised |= msip_[hart] << hart;
     const std::uint64_t mtimecmp = std::uint64_t{mtimecmp_[2 * hart + 1]} << 32 | mtimecmp_[2 * hart];
     if (mtime() < mtimecmp) {

@@ -14,7 +14,7 @@ class Clint final : public Peripheral {
  public:
   static constexpr Cycle kCyclesPerTick = 2;
 
-  Clint(const sc_core::sc_module_name& name, Clock& clock, Address base);
+  Clint(const sc_core::sc_module_name& name, Clock& clock, Address base, unsigned harts = VP_BOARD_CORES);
 
   /// The cycle from which the hart sees its timer line high, which is one after `mtime` reaches `mtimecmp`. It is in
   /// the past while the line is high, and kNever if the line will not rise without another write.
@@ -31,11 +31,12 @@ class Clint final : public Peripheral {
   /// The cycle in which `mtime` next becomes `value`, which it is not now; kNever if no Cycle is that large.
   Cycle when_mtime_is(std::uint64_t value) const;
 
-  std::array<std::uint32_t, VP_NUM_CORES> msip_{};
+  unsigned harts_;
+  std::array<std::uint32_t, VP_MAX_CORES> msip_{};
   std::uint64_t mtime_at_reset_ = 0;
   /// The low half of each, then the high.
-  std::array<std::uint32_t, 2 * VP_NUM_CORES> mtimecmp_{};
-  std::array<Cycle, VP_NUM_CORES> timer_due_{};
+  std::array<std::uint32_t, 2 * VP_MAX_CORES> mtimecmp_{};
+  std::array<Cycle, VP_MAX_CORES> timer_due_{};
 };
 
 }  // namespace vp

@@ -5,8 +5,8 @@
 
 namespace vp {
 
-Plic::Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata)
-    : Peripheral(name, clock, base, VP_PLIC_SIZE) {
+Plic::Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata, unsigned harts)
+    : Peripheral(name, clock, base, VP_PLIC_SIZE), context_count_(2 * harts) {
   const auto enable = [this, errata](unsigned word, std::uint32_t value) {
     std::uint32_t* const first = &enabled_[word - word % kSetWords];
     if (errata) std::fill_n(first, kSetWords, 0);
@@ -27,27 +27,27 @@ Plic::Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool
        .storage = pending_.data()},
       {.name = "enable",
        .offset = VP_PLIC_ENABLE,
-       .count = kContexts,
+       .count = context_count_,
        .bytes = sizeof(SourceSet),
        .stride = VP_PLIC_ENABLE_STRIDE,
        .storage = enabled_.data(),
        .on_write = enable},
       {.name = "threshold",
        .offset = VP_PLIC_THRESHOLD,
-       .count = kContexts,
+       .count = context_count_,
        .stride = VP_PLIC_CONTEXT_STRIDE,
        .mask = VP_PLIC_MAX_PRIORITY,
        .storage = threshold_.data()},
       {.name = "claim",
        .offset = VP_PLIC_CLAIM,
-       .count = kContexts,
+       .count = context_count_,
        .stride = VP_PLIC_CONTEXT_STRIDE,
        .access = kReadOnly,
        .on_read = [this](unsigned context) { return most_urgent(context); },
        .after_read = [this](unsigned context) { claim(context); }},
       {.name = "complete",
        .offset = VP_PLIC_CLAIM,
-       .count = kContexts,
+       .count = context_count_,
        .stride = VP_PLIC_CONTEXT_STRIDE,
        .access = kWriteOnly,
        .after_write = [this](unsigned context, std::uint32_t source) { complete(context, source); }},
@@ -66,7 +66,7 @@ Cycle Plic::update(Cycle now) {
       request(first_source + std::countr_zero(high));
   }
   InterruptLines lines = 0;
-  for (unsigned context = 0; context < kContexts; ++context) {
+  for (unsigned context = 0; context < context_count_; ++context) {
     if (priority_[most_urgent(context)] > threshold_[context]) lines |= 1U << context;
   }
   contexts.drive(lines, now);

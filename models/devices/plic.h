@@ -22,10 +22,10 @@ class PlicObserver {
 /// pending until it is claimed, even if its line falls. A context's line follows a source's by one cycle.
 class Plic final : public Peripheral {
  public:
-  static constexpr unsigned kContexts = 2 * VP_NUM_CORES;
-
   /// With `errata`, as on the board, writing an enable word clears the context's others.
-  Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata = false);
+  Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata = false, unsigned harts = VP_BOARD_CORES);
+
+  unsigned context_count() const { return context_count_; }
 
   /// The input whose bit i is source `first_source` + i. Call it during elaboration. Inputs may overlap: a source is
   /// high while any of them holds it high.
@@ -36,6 +36,7 @@ class Plic final : public Peripheral {
   InterruptOutput contexts{"contexts"};
 
  private:
+  static constexpr unsigned kMostContexts = 2 * VP_MAX_CORES;
   static constexpr unsigned kSources = VP_PLIC_NUM_SOURCES;
   static constexpr unsigned kWordBits = 32;
   static constexpr unsigned kNoSource = 0;
@@ -57,14 +58,15 @@ class Plic final : public Peripheral {
   void claim(unsigned context);
   void complete(unsigned context, unsigned source);
 
+  unsigned context_count_;
   std::vector<PlicObserver*> observers_;
   std::map<unsigned, SourceGroup> groups_;
   std::array<std::uint32_t, kSources> priority_{};
   SourceSet pending_{};
   SourceSet claimed_{};
   /// A SourceSet for each context.
-  std::array<std::uint32_t, kContexts * kSetWords> enabled_{};
-  std::array<std::uint32_t, kContexts> threshold_{};
+  std::array<std::uint32_t, kMostContexts * kSetWords> enabled_{};
+  std::array<std::uint32_t, kMostContexts> threshold_{};
 };
 
 }  // namespace vp

@@ -1,11 +1,12 @@
 #include "models/memory/coherence_unit.h"
 
 #include "models/memory/axi_ids.h"
+#include <bit>
 
 namespace vp {
 namespace {
 
-constexpr unsigned kStateMachine = VP_NUM_CORES;  // Its place among the output's requesters.
+constexpr unsigned kStateMachine = kMaxSources;  // Its place among the output's requesters.
 constexpr std::uint16_t kCleanId = 15;            // No core uses it.
 
 bool is_shareable(const Payload& payload) {
@@ -17,17 +18,19 @@ unsigned requester_of(const Payload& payload) { return axi(payload).id >> kCoreI
 
 }  // namespace
 
-CoherenceUnit::CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config)
-    : CoherenceUnit(name, clock, config, [this](Payload& payload) { return transport_debug(payload); }) {}
-
 CoherenceUnit::CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config,
-                             const SubordinatePort::DebugHandler& debug)
-    : Block(name, clock),
-      config_(config),
-      cores_{{{"core0", *this, debug}, {"core1", *this, debug}, {"core2", *this, debug}, {"core3", *this, debug}}},
-      slots_(config.reads) {
+                             unsigned cores)
+    : Block(name, clock), config_(config), round_(*this, cores), slots_(config.reads) {
+  for (unsigned core = 0; core < cores; ++core) add_requester("core" + std::to_string(core));
   check(config.reads > 0 && config.snoop_cycles >= SnoopRound::kCycles, "the state machine needs a slot and a round");
   check(config.response_cycles > 0 && config.release_cycles > 0, "each step takes a cycle");
+}
+
+TargetSocket& CoherenceUnit::add_requester(const std::string& name) {
+  simcontext()->hierarchy_push(this);  // A socket belongs to the module that is being built.
+  requesters_.push_back(std::make_unique<Requester>(name, *this));
+  simcontext()->hierarchy_pop();
+  return requesters_.back()->port.socket;
 }
 
 unsigned CoherenceUnit::transport_debug(Payload& payload) {
@@ -58,20 +61,22 @@ Cycle CoherenceUnit::tick(Cycle now) {
 }
 
 void CoherenceUnit::sort_requests(CoreMasks& shareable, CoreMasks& direct) {
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    if (const Payload* read = cores_[core].request(kRead))
-      (is_shareable(*read) ? shareable : direct)[kRead] |= 1U << core;
-    if (const Payload* write = cores_[core].request(kWrite)) {
-      (is_shareable(*write) ? shareable : direct)[kWrite] |= 1U << core;
+  std::uint32_t bit = 1;
+  for (const auto& requester : requesters_) {
+    if (const Payload* read = requester->port.request(kRead)) (is_shareable(*read) ? shareable : direct)[kRead] |= bit;
+    if (const Payload* write = requester->port.request(kWrite)) {
+      (is_shareable(*write) ? shareable : direct)[kWrite] |= bit;
       const bool plain = axi(*write).atomic == Atomic::kNone && !axi(*write).exclusive;
-      if (plain && is_shareable(*write) && parked_[core] == nullptr) parked_[core] = &accept(core, kWrite);
+      if (plain && is_shareable(*write) && requester->parked == nullptr)
+        requester->parked = &accept(std::countr_zero(bit), kWrite);
     }
-    if (parked_[core] != nullptr) shareable[kWrite] |= 1U << core;
+    if (requester->parked != nullptr) shareable[kWrite] |= bit;
+    bit <<= 1;
   }
 }
 
 Payload& CoherenceUnit::accept(unsigned core, Channel channel) {
-  Payload& payload = cores_[core].accept(channel);
+  Payload& payload = requesters_[core]->port.accept(channel);
   check(axi(payload).id >> kCoreIdBits == 0, "a core's AXI ID has 4 bits");
   axi(payload).id |= core << kCoreIdBits;
   return payload;
@@ -83,8 +88,8 @@ Cycle CoherenceUnit::grant(const CoreMasks& waiting, Cycle now) {
   const std::uint32_t channels = (waiting[kRead] != 0 ? 1U << kRead : 0) | (waiting[kWrite] != 0 ? 1U << kWrite : 0);
   const auto channel = static_cast<Channel>(channel_arbiter_.grant(channels));
   const unsigned core = grant_arbiters_[channel].grant(waiting[channel]);
-  if (channel == kWrite && parked_[core] != nullptr) {
-    held_ = std::exchange(parked_[core], nullptr);
+  if (channel == kWrite && requesters_[core]->parked != nullptr) {
+    held_ = std::exchange(requesters_[core]->parked, nullptr);
     wake(now + 1);  // The next may be parked.
   } else {
     held_ = &accept(core, channel);
@@ -120,8 +125,8 @@ bool CoherenceUnit::line_is_busy() {
       const Payload& response = *responses_[channel][age];
       if (l1_line_of(response) == line && is_shareable(response)) return true;
     }
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-      if (returned_[channel][core] == line && !cores_[core].can_respond(channel)) return true;
+    for (const auto& requester : requesters_) {
+      if (requester->returned[channel] == line && !requester->port.can_respond(channel)) return true;
     }
   }
   return false;
@@ -129,7 +134,7 @@ bool CoherenceUnit::line_is_busy() {
 
 void CoherenceUnit::end_snoop_round() {
   AxiFields& fields = axi(*held_);
-  Counts& counts = counts_[requester_of(*held_)];
+  Counts& counts = requesters_[requester_of(*held_)]->counts;
   if (is_fill(fields.coherence)) {
     step_ = round_.found() ? Step::kAnswering : Step::kIssuing;
     if (!round_.found()) return;
@@ -190,10 +195,10 @@ void CoherenceUnit::queue_response(Payload& payload, Cycle arrival) {
 void CoherenceUnit::return_response(Channel channel, Cycle now) {
   Payload& payload = *responses_[channel].front();
   const unsigned core = requester_of(payload);
-  if (!cores_[core].can_respond(channel)) return;
-  returned_[channel][core] = is_shareable(payload) ? l1_line_of(payload) : 0;
+  if (!requesters_[core]->port.can_respond(channel)) return;
+  requesters_[core]->returned[channel] = is_shareable(payload) ? l1_line_of(payload) : 0;
   axi(payload).id &= (1U << kCoreIdBits) - 1;
-  cores_[core].respond(*responses_[channel].pop());
+  requesters_[core]->port.respond(*responses_[channel].pop());
   if (out_.response(channel) != nullptr) wake(now + 1);
 }
 

@@ -2,11 +2,14 @@
 
 #include <array>
 #include <vector>
+#include <memory>
+#include <string>
 
 #include "models/bus/fifo.h"
 #include "models/bus/round_robin.h"
 #include "models/memory/config.h"
 #include "models/memory/snoop_round.h"
+#include "firmware/sdk/include/vp/regs.h"
 
 namespace vp {
 
@@ -24,17 +27,20 @@ class CoherenceUnit final : public Block {
     std::uint64_t cleans = 0;
   };
 
-  CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config);
+  CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config,
+                unsigned cores = VP_BOARD_CORES);
 
   /// A debug read through it sees every L1.
-  TargetSocket& core(unsigned index) { return cores_.at(index).socket; }
+  TargetSocket& core(unsigned index) { return requesters_.at(index)->port.socket; }
+  /// Adds a requester without a cache, after the cores. None of its requests may cross an L1 line.
+  TargetSocket& add_requester(const std::string& name);
   InitiatorSocket& snoops(unsigned core) { return round_.cache(core); }
   InitiatorSocket& out() { return out_.socket; }
-  const Counts& counts(unsigned core) const { return counts_.at(core); }
+  const Counts& counts(unsigned core) const { return requesters_.at(core)->counts; }
   Cycle tick(Cycle now) override;
 
  private:
-  /// Per channel, a bit for each core.
+  /// Per channel, a bit for each requester.
   using CoreMasks = std::array<std::uint32_t, 2>;
   enum class Step { kIdle, kDecoding, kSnooping, kCleaning, kAwaitingClean, kAnswering, kIssuing };
   /// The right to have one request in the state machine or behind it.
@@ -44,8 +50,18 @@ class CoherenceUnit final : public Block {
     Cycle free_at = 0;
   };
 
-  CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config,
-                const SubordinatePort::DebugHandler& debug);
+  struct Requester {
+    Requester(const std::string& name, CoherenceUnit& owner)
+        : port(name.c_str(), owner, [&owner](Payload& payload) { return owner.transport_debug(payload); }) {}
+
+    SubordinatePort port;
+    /// A plain shareable write waits here, not on its link: a snoop may be waiting for a write-back behind it.
+    Payload* parked = nullptr;
+    /// Per channel, the line of the last response that was returned, if its request was shareable.
+    std::array<Address, 2> returned{};
+    Counts counts;
+  };
+
   unsigned transport_debug(Payload& payload);
 
   void sort_requests(CoreMasks& shareable, CoreMasks& direct);
@@ -64,9 +80,9 @@ class CoherenceUnit final : public Block {
   void return_response(Channel channel, Cycle now);
 
   CoherenceUnitConfig config_;
-  std::array<SubordinatePort, VP_NUM_CORES> cores_;
+  std::vector<std::unique_ptr<Requester>> requesters_;
   ManagerPort out_{"out", *this};
-  SnoopRound round_{*this};
+  SnoopRound round_;
   PayloadPool pool_;
 
   std::vector<Slot> slots_;
@@ -75,16 +91,11 @@ class CoherenceUnit final : public Block {
   /// The write of another cache's dirty line, on the held request's account.
   Payload* clean_ = nullptr;
   Cycle snoop_at_ = kNever;
-  /// A plain shareable write waits here, not on its link: a snoop may be waiting for a write-back behind it.
-  std::array<Payload*, VP_NUM_CORES> parked_{};
-  /// Per channel and core, the line of the last response that was returned, if its request was shareable.
-  std::array<std::array<Address, VP_NUM_CORES>, 2> returned_{};
 
   RoundRobin channel_arbiter_;
   std::array<RoundRobin, 2> grant_arbiters_;
   std::array<RoundRobin, 2> output_arbiters_;
   std::array<TimedFifo<Payload*, 8>, 2> responses_;
-  std::array<Counts, VP_NUM_CORES> counts_;
 };
 
 }  // namespace vp

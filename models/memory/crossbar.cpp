@@ -3,16 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "firmware/sdk/include/vp/regs.h"
 
 namespace vp {
-namespace {
-
-/// From a manager that the board lacks. It needs rules of its own beside atomics: it may stream without a pause, or be
-/// a device that writes to memory before it answers.
-bool is_from_added_manager(const Payload& payload) { return source_of(axi(payload).id) > VP_NUM_CORES; }
-
-}  // namespace
 
 Crossbar::Crossbar(const sc_core::sc_module_name& name, Clock& clock, const CrossbarConfig& config,
                    std::function<void(const UnmappedAccess&)> on_unmapped)
@@ -22,11 +14,19 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, Clock& clock, const Cros
 
 TargetSocket& Crossbar::add_manager(const std::string& name, unsigned source, unsigned sources) {
   simcontext()->hierarchy_push(this);  // A socket belongs to the module that is being built.
-  Manager& manager = *managers_.emplace_back(std::make_unique<Manager>(name, *this, source, sources > 1));
+  Manager& manager = *managers_.emplace_back(std::make_unique<Manager>(name, *this));
   simcontext()->hierarchy_pop();
-  for (unsigned index = source; index < source + sources; ++index)
-    check(std::exchange(by_source_.at(index), &manager) == nullptr, "two managers have one source");
+  for (unsigned index = source; index < source + sources; ++index) add_source(manager, index);
+  constexpr std::size_t kBoardPorts = 2;
+  if (managers_.size() > kBoardPorts) added_sources_ |= 1U << source;
   return manager.port.socket;
+}
+
+void Crossbar::add_source(unsigned source) { add_source(*managers_.front(), source); }
+
+void Crossbar::add_source(Manager& manager, unsigned source) {
+  check(std::exchange(by_source_.at(source), &manager) == nullptr, "two managers have one source");
+  manager.sources.at(manager.source_count++) = source;
 }
 
 InitiatorSocket& Crossbar::add_subordinate() {
@@ -100,7 +100,7 @@ void Crossbar::admit_request(Manager& manager, Channel channel, Cycle now) {
   Payload& payload = port.accept(channel);
   lane.used_slots |= 1U << slot;
   lane.ids[slot] = fields.id;
-  fields.id = (manager.source + (manager.shared ? fields.id >> kCoreIdBits : 0)) << kSlotBits | slot;
+  fields.id = manager.sources[manager.source_count > 1 ? fields.id >> kCoreIdBits : 0] << kSlotBits | slot;
 
   const bool diverted = payload.get_address() - fetch_range_.base < fetch_range_.bytes && channel == kRead &&
                         fields.coherence == Coherence::kNone;

@@ -33,6 +33,8 @@ class Crossbar final : public Block {
   /// Adds a port for the managers from `source` on, and returns its socket. If they are several, as behind the
   /// coherence unit, the bits of an ID above kCoreIdBits tell them apart.
   TargetSocket& add_manager(const std::string& name, unsigned source, unsigned sources = 1);
+  /// Adds the next of those behind the first port.
+  void add_source(unsigned source);
   /// Adds a subordinate, and returns the socket to bind it to.
   InitiatorSocket& add_subordinate();
   /// Routes a range to the subordinate that was added last.
@@ -59,13 +61,11 @@ class Crossbar final : public Block {
     TimedFifo<Payload*, kSlots> responses;
   };
   struct Manager {
-    Manager(const std::string& name, Crossbar& owner, unsigned source, bool shared)
-        : port(name.c_str(), owner, [&owner](Payload& payload) { return owner.transport_debug(payload); }),
-          source(source),
-          shared(shared) {}
+    Manager(const std::string& name, Crossbar& owner)
+        : port(name.c_str(), owner, [&owner](Payload& payload) { return owner.transport_debug(payload); }) {}
     SubordinatePort port;
-    unsigned source;
-    bool shared;
+    std::array<std::uint8_t, kMaxSources> sources{};
+    unsigned source_count = 0;
     std::array<Lane, 2> lanes{};
   };
   struct Subordinate {
@@ -80,6 +80,10 @@ class Crossbar final : public Block {
     unsigned subordinate;
   };
 
+  void add_source(Manager& manager, unsigned source);
+  /// From a port that the board lacks. It needs rules of its own beside atomics: it may stream without a pause, or be a
+  /// device that writes to memory before it answers.
+  bool is_from_added_manager(const Payload& payload) const { return (added_sources_ >> source_of(axi(payload).id) & 1) != 0; }
   const Range* find_range(Address address) const;
   unsigned transport_debug(Payload& payload);
   void admit_request(Manager& manager, Channel channel, Cycle now);
@@ -99,6 +103,7 @@ class Crossbar final : public Block {
   std::function<void(const UnmappedAccess&)> on_unmapped_;
   std::vector<std::unique_ptr<Manager>> managers_;
   std::array<Manager*, kMaxSources> by_source_{};
+  std::uint32_t added_sources_ = 0;
   std::vector<std::unique_ptr<Subordinate>> subordinates_;
   std::vector<Range> ranges_;
   Range fetch_range_{};

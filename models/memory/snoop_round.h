@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
+#include <memory>
+#include <vector>
 
-#include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/ports.h"
 
 namespace vp {
@@ -13,11 +13,11 @@ class SnoopRound {
   /// From begin() until idle caches' answers are visible.
   static constexpr Cycle kCycles = 3;
 
-  explicit SnoopRound(Block& owner)
-      : caches_{{{"snoop0", owner}, {"snoop1", owner}, {"snoop2", owner}, {"snoop3", owner}}} {}
+  SnoopRound(Block& owner, unsigned cores);
 
-  InitiatorSocket& cache(unsigned core) { return caches_.at(core).socket; }
+  InitiatorSocket& cache(unsigned core) { return caches_.at(core)->socket; }
 
+  /// A requester beyond the cores has no cache.
   void begin(unsigned requester, Address line, Coherence kind);
   /// Takes the answers that have come, and says whether all have.
   bool complete();
@@ -40,14 +40,15 @@ class SnoopRound {
     L1Line data{};
   };
 
-  std::array<ManagerPort, VP_NUM_CORES> caches_;
+  std::vector<std::unique_ptr<ManagerPort>> caches_;
   PayloadPool pool_;
   unsigned requester_ = 0;
   std::uint32_t awaited_ = 0;
   bool found_ = false;
   bool passes_dirty_ = false;
   L1Line data_{};
-  std::array<Passed, VP_NUM_CORES> passed_;
+  /// By requester.
+  std::vector<Passed> passed_;
 };
 
 }  // namespace vp

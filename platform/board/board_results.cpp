@@ -42,7 +42,7 @@ Json run_json(const BoardRun& run, const RunReport& report) {
   if (run.is_published_log) {
     json.erase("exit_code");
     json["cores"][0]["regulation"].erase("missed_periods");
-    for (unsigned core = 1; core < VP_NUM_CORES; ++core) json["cores"][core] = Json::object();
+    for (unsigned core = 1; core < VP_BOARD_CORES; ++core) json["cores"][core] = Json::object();
   } else if (has_requests) {
     json["measured_total"] = all["measured_total"];
   }
@@ -91,7 +91,7 @@ Table board_cores_table(const std::vector<BoardRun>& runs) {
                {"Deepest debt", kRight, "tokens"}});
   for (const BoardRun& run : runs) {
     std::string name = run.name;
-    for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+    for (unsigned index = 0; index < VP_BOARD_CORES; ++index) {
       const CoreResult& core = run.result.cores[index];
       if (core.measured.llc_reads == 0) continue;
       const std::optional<Regulation> regulation = regulation_of(run.result, index);

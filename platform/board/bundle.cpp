@@ -25,6 +25,7 @@
 #include "platform/scenario/fidelity.h"
 #include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
+#include "platform/instruments/dma/dma_config.h"
 
 namespace vp::board {
 namespace {
@@ -42,7 +43,7 @@ std::string why_no_example(const RunConfig& config) {
     if (core.program == "paging") return "paging leaves machine mode";
     if (!is_built_in(core.program) && !is_source_file(core.program)) return core.program + " is linked already";
     if (core.repeat) return "a program repeats";
-    if (room_for(core) > kProgramBytes) return "a heap needs more than its program's 64 MiB";
+    if (room_for(config, core) > kProgramBytes) return "a heap needs more than its program's 64 MiB";
     if (!core.begin_symbol.empty() || !core.exit_symbol.empty()) return "only a simulator can watch for symbols";
     ends |= core.program != kIdleProgram && !core.runs_in_background();
   }
@@ -128,6 +129,10 @@ class BundlePlanner {
       throw InputError(fmt::format("the run has the plug-in '{}', and the board does not", plugins.front()),
                        {.hint = fmt::format("leave it out with --set plugins.{}.library=", plugins.front())});
     }
+    if (run_.config.soc.cores != VP_BOARD_CORES || run_.config.part<DmaConfig>().is_present()) {
+      throw InputError("the board has four cores and no DMA engine, unlike this run",
+                       {.hint = "export it with --set soc.cores=4 --set soc.dma=false --set dma.traffic=none"});
+    }
     RunConfig board = run_.config;
     board.soc = {};
     run_.config.soc.apmu.errata = board.soc.apmu.errata = true;
@@ -153,7 +158,7 @@ class BundlePlanner {
           {.hint = "give the profiled program as .c files, or export without a profile"});
     }
     if (!bundle_.has_example) return notices_.push_back("the bundle has no example: " + obstacle);
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < VP_BOARD_CORES; ++hart) {
       std::vector<std::string>& flags = config_.cores[hart].flags;
       flags.push_back(fmt::format("-DVP_MARK_HOOK={:#x}UL", kMarkHook));
       flags.push_back(fmt::format("-Wl,--defsym=VP_LINK_BASE={:#x},--wrap=_exit,--defsym=__wrap__exit={:#x}",
@@ -279,7 +284,7 @@ class BundlePlanner {
 
   Cycle cycles_on_tape(std::uint64_t bytes) const {
     constexpr double kKeyWords = sizeof(VpTapeKey) / 4.0 / VP_TAPE_ENTRIES_PER_KEY;
-    double words_per_cycle = records_polls_ ? (1 + VP_NUM_CORES + kKeyWords) / regulator_of(config_).period : 0;
+    double words_per_cycle = records_polls_ ? (1 + VP_BOARD_CORES + kKeyWords) / regulator_of(config_).period : 0;
     if (const auto counters = static_cast<double>(sampled().specs.size()); counters != 0) {
       words_per_cycle += (1 + counters + kKeyWords) / static_cast<double>(config_.part<SampleConfig>().cycles);
     }
@@ -326,7 +331,7 @@ class BundlePlanner {
   /// The board has no tallies of its own. A regulator counts the same, and else the loader does if there is room.
   void set_up_request_counters() {
     const std::optional<Image>& firmware = bundle_.plan.firmware;
-    const std::vector<CounterOwner> owners = firmware ? claims_of(*firmware, false) : std::vector<CounterOwner>{};
+    const std::vector<CounterOwner> owners = firmware ? claims_of(*firmware, 0) : std::vector<CounterOwner>{};
     std::uint32_t taken = firmware && (owners.empty() || symbol(symbols::kQueue)) ? UINT32_MAX : sampled_counters_;
     for (const CounterOwner& owner : owners) taken |= owner.counters;
     const auto is_regulator = [](const CounterOwner& owner) { return owner.counters == kRequestCounters; };
@@ -337,8 +342,8 @@ class BundlePlanner {
       notices_.emplace_back("the results will lack the cores' requests and bandwidth: counters 4 to 19 are not free");
     }
     for (unsigned index = 0; are_free && index < VP_DUMP_REQUEST_COUNTERS; ++index) {
-      const unsigned core = index % VP_NUM_CORES;
-      const unsigned cost = index / VP_NUM_CORES;
+      const unsigned core = index % VP_BOARD_CORES;
+      const unsigned cost = index / VP_BOARD_CORES;
       const unsigned event = cost % 2 == 0 ? VP_SPU_READ_REQUEST : VP_SPU_WRITE_REQUEST;
       set_up_counter(VP_DUMP_REQUEST_COUNTER0 + index,
                      cost < VP_MEM_READS ? CounterSpec{"", board_topology().spu_port(core), event}

@@ -131,8 +131,8 @@ std::string bundle_source(const Bundle& bundle) {
                           plan.firmware->find(symbols::kMilestones)->address);
   }
 
-  std::array<std::uint32_t, VP_NUM_CORES> forbidden{};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  std::array<std::uint32_t, VP_BOARD_CORES> forbidden{};
+  for (unsigned core = 0; core < VP_BOARD_CORES; ++core) {
     for (const unsigned way : plan.config.cores[core].ways) forbidden[core] |= 1U << way;
     if (forbidden[core] != 0) forbidden[core] = ~forbidden[core] & UINT16_MAX;
   }
@@ -159,7 +159,7 @@ void add_example(const RunPlan& plan, Files& files) {
   std::string run = std::string(kGenerated) + "#include \"example.h\"\n\n";
   std::string programs = kGenerated;
   std::string workloads;
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < VP_BOARD_CORES; ++hart) {
     if (!plan.starts[hart]) continue;
     const Image& image = plan.images[plan.programs[hart]];
     const std::string file = fmt::format("core{}.bin", hart);
@@ -173,7 +173,7 @@ void add_example(const RunPlan& plan, Files& files) {
         image.entry, plan.config.cores[hart].runs_in_background(), hart == plan.config.victim());
   }
   files["example_run.c"] =
-      run + "const struct ExampleWorkload example_workloads[VP_NUM_CORES] = {\n" + workloads + "};\n";
+      run + "const struct ExampleWorkload example_workloads[VP_BOARD_CORES] = {\n" + workloads + "};\n";
   files["example_programs.S"] = programs;
 }
 

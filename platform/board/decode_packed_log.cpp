@@ -101,8 +101,8 @@ class TapeReader {
   }
 
   bool read_poll(std::uint32_t cycles) {
-    std::array<PollRow, VP_NUM_CORES> rows;
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    std::array<PollRow, VP_BOARD_CORES> rows;
+    for (unsigned core = 0; core < VP_BOARD_CORES; ++core) {
       const std::optional<PollRow> row = read_row(core);
       if (!row || !polls_) return false;
       rows[core] = *row;
@@ -110,7 +110,7 @@ class TapeReader {
     // The kind has displaced the top bits of the time.
     state_.cycle += cycles;
     cycle_ += (state_.cycle - std::exchange(timed_until_, state_.cycle)) & UINT32_MAX >> VP_TAPE_KIND_BITS;
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) polls_->add(state_.polls, cycle_, core, rows[core]);
+    for (unsigned core = 0; core < VP_BOARD_CORES; ++core) polls_->add(state_.polls, cycle_, core, rows[core]);
     missing_.add(next_poll_, state_.polls);
     next_poll_ = ++state_.polls;
     return true;
@@ -118,7 +118,7 @@ class TapeReader {
 
   void finish_polls(BoardRun& run) {
     polls_->close();
-    add_regulation(run, *polls_, VP_NUM_CORES, missed_periods_);
+    add_regulation(run, *polls_, VP_BOARD_CORES, missed_periods_);
     if (missed_periods_ != 0) {
       run.result.warnings.push_back(
           fmt::format("the PE missed {} periods, and the cores lost that budget; raise regulator.period, or export "
@@ -130,7 +130,7 @@ class TapeReader {
                                   with_commas(next_poll_), with_commas(header_.polls)));
     }
     missing_.add(next_poll_, header_.polls);
-    if (missing_.empty()) return polls_->add_periods(run.result);
+    if (missing_.empty()) return polls_->add_periods(run.result, VP_BOARD_CORES);
     run.report_loss(fmt::format("regulator.csv lacks the polls {}, and so do the halts and debts", missing_.text()));
   }
 

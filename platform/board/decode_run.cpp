@@ -32,7 +32,7 @@ void add_ending(const VpDumpHeader& header, RunResult& result) {
 CoreTally requests_between(const std::uint32_t* earlier, const std::uint32_t* later, unsigned core) {
   std::array<std::uint64_t, VP_NUM_COSTS> requests{};
   for (unsigned cost = 0; cost < VP_NUM_COSTS; ++cost) {
-    const unsigned index = VP_NUM_CORES * cost + core;
+    const unsigned index = VP_BOARD_CORES * cost + core;
     requests[cost] = (later[index] - earlier[index]) & VP_COUNTER_VALUE_MASK;
   }
   return tally_of(requests);
@@ -45,7 +45,7 @@ void add_totals(const VpDumpHeader& header, BoardRun& run) {
   result.measured_from = span(header.ready, header.begin);
   result.measured_cycles = span(header.begin, header.end);
   constexpr std::array<std::uint32_t, VP_DUMP_REQUEST_COUNTERS> kAtStart{};
-  for (unsigned core = 0; core < VP_NUM_CORES && run.description.counts_requests; ++core) {
+  for (unsigned core = 0; core < VP_BOARD_CORES && run.description.counts_requests; ++core) {
     result.cores[core].whole_run =
         requests_between(kAtStart.data(), header.counters_at_stop + VP_DUMP_REQUEST_COUNTER0, core);
     result.cores[core].measured = requests_between(header.requests_at_begin, header.requests_at_end, core);

@@ -52,7 +52,7 @@ Description describe(const Scenario& scenario, const ResolvedRun& run) {
                           .config = config.dump(-1, ' ', true, Json::error_handler_t::replace),
                           .victim = run.config.victim(),
                           .regulator = regulator_of(run.config)};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) description.budgets[core] = budget_of(run.config, core);
+  for (unsigned core = 0; core < VP_BOARD_CORES; ++core) description.budgets[core] = budget_of(run.config, core);
   return description;
 }
 

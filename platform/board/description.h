@@ -28,7 +28,7 @@ struct Description {
   std::string config{};
   unsigned victim = 0;
   RegulatorConfig regulator{};
-  std::array<std::int64_t, VP_NUM_CORES> budgets{};
+  std::array<std::int64_t, VP_BOARD_CORES> budgets{};
   /// Counters 4 to 19 count the cores' requests, and nothing clears them.
   bool counts_requests = false;
   bool has_recorder = false;

@@ -54,7 +54,7 @@ CommandLine::Reader read_log(std::vector<LogSetting>& settings) {
 void check_logged_blocks(const std::vector<LogSetting>& settings, const Experiment& experiment) {
   std::set<std::string> blocks = {
       std::string(kAllBlocks), "apmu", "clint", "llc", "llc_counters", "mailbox", "plic", "rom", "uart"};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) blocks.insert(fmt::format("evu{}", core));
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) blocks.insert(fmt::format("evu{}", core));
   // A plug-in's block has the name of its range.
   for (const ResolvedRun& run : experiment.runs) {
     const Topology topology = topology_of(run.config);

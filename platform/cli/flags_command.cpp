@@ -12,6 +12,7 @@
 #include "platform/scenario/keys.h"
 #include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
+#include "platform/scenario/core_count.h"
 
 namespace vp {
 namespace {
@@ -23,15 +24,19 @@ void set_key(const std::string& assignment, const std::string& target, RunConfig
   const Key& key = require_key(trim(std::string_view(assignment).substr(0, equals)), origin);
   const bool matters = target == "pe" ? key.name.starts_with("apmu.")
                                       : key.name == target + ".heap_bytes" || key.name == target + ".isa";
-  if (!matters) {
+  if (!matters && !key.name.starts_with("soc.")) {
     origin.fail(fmt::format("the flags of {} do not follow {}", target, key.name),
-                "a core takes its coreN.heap_bytes and coreN.isa, and the PE the apmu.* keys");
+                "a core takes its coreN.heap_bytes and coreN.isa, the PE the apmu.* keys, and both the soc.* keys");
   }
   key.set(config, key.domain.parse(key.name, assignment.substr(equals + 1), origin));
 }
 
 CompileJob job_for(const std::string& target, std::optional<unsigned> harts, const Arguments& assignments) {
-  const std::vector<std::string> targets = {"core0", "core1", "core2", "core3", "pe"};
+  RunConfig config;
+  for (const std::string& assignment : assignments) set_key(assignment, target, config);
+  std::vector<std::string> targets;
+  for (unsigned core = 0; core < config.soc.cores; ++core) targets.push_back(fmt::format("core{}", core));
+  targets.emplace_back("pe");
   const auto found = std::ranges::find(targets, target);
   if (found == targets.end()) {
     throw InputError("there is no processor " + in_quotes(target), {.hint = "name one of " + name_list(targets)});
@@ -39,13 +44,12 @@ CompileJob job_for(const std::string& target, std::optional<unsigned> harts, con
   if (harts && target != "core0") {
     throw InputError("--harts goes only with core0", {.hint = "several harts share a program only under --program"});
   }
-  RunConfig config;
   config.bare_harts = harts.value_or(0);
-  for (const std::string& assignment : assignments) set_key(assignment, target, config);
+  check_harts_exist(config);
   if (target == "pe") return firmware_job(config);
   const auto hart = static_cast<unsigned>(found - targets.begin());
-  const Address base = VP_DRAM_BASE + hart * kProgramBytes;
-  if (base + room_for(config.cores[hart]) > kStubBase) {
+  const Address base = VP_DRAM_BASE + hart * slot_bytes(config);
+  if (base + room_for(config, config.cores[hart]) > kStubBase) {
     throw InputError(fmt::format("DRAM has no room for such a heap above the memory of {}", target),
                      {.hint = "lower heap_bytes, or build for a lower core"});
   }
@@ -62,12 +66,12 @@ ExitCode flags_command(const Arguments& arguments, const Context& context) {
   Arguments assignments;
   CommandLine line("vp flags", "PROCESSOR [OPTIONS]",
                    "Prints the flags with which riscv64-unknown-elf-gcc builds against the SDK; by default, all.");
-  line.argument("PROCESSOR", target, "core0 to core3, or pe");
+  line.argument("PROCESSOR", target, "A core, such as core0, or pe");
   line.flag("--cflags", compile, "Those to compile C, C++ and assembly");
   line.flag("--ldflags", link, "Those to link, with the SDK's start-up code and library");
-  line.option("--harts", "N", read_integer(harts, 1, VP_NUM_CORES), "For core0: how many harts will run the program");
+  line.option("--harts", "N", read_integer(harts, 1, VP_MAX_CORES), "For core0: how many harts will run the program");
   line.repeated("--set", "KEY=VALUE", assignments,
-                "The core's heap_bytes or isa, or for the PE an apmu.* key; may repeat");
+                "The core's heap_bytes or isa, the PE's apmu.*, or soc.*; may repeat");
   if (!line.parse(arguments, context.out)) return ExitCode::kOk;
 
   const BuildFlags flags = build_flags(job_for(target, harts, assignments));

@@ -53,7 +53,7 @@ void declare_run_options(CommandLine& line, RunOptions& options) {
   line.repeated("--scenario", "NAME|FILE", options.scenarios, "Run a built-in scenario, or one from a TOML file");
   line.repeated("--program", "FILE", options.programs,
                 "Run an ELF file, or C, C++ or assembly: a file or a quoted glob");
-  line.option("--harts", "N", read_integer(options.harts, 1, VP_NUM_CORES),
+  line.option("--harts", "N", read_integer(options.harts, 1, VP_MAX_CORES),
               "With --program: how many harts start, 1 to 4 (default 1)");
   line.repeated("--pe", "FILE", overrides.firmware,
                 "PE firmware (ELF, .bin, or .c files); in a scenario, where there is one");

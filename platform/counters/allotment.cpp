@@ -67,7 +67,7 @@ std::optional<unsigned> find_slot(const Allotment& allotment, const Allotment::T
 
 }  // namespace
 
-CounterOwner halt_channels() { return {"the halt channels", ((1U << VP_NUM_CORES) - 1) << VP_HALT_CHANNEL0}; }
+CounterOwner halt_channels(std::uint32_t cores) { return {"the halt channels", cores << VP_HALT_CHANNEL0}; }
 
 Allotment allot(std::vector<CounterSpec> specs, const std::vector<CounterOwner>& owners, bool may_multiplex) {
   std::vector<unsigned> free;

@@ -19,7 +19,7 @@ struct CounterOwner {
   std::uint32_t evu_slots = 0;
 };
 
-CounterOwner halt_channels();
+CounterOwner halt_channels(std::uint32_t cores);
 
 /// Where in the APMU and the EVUs each sampled counter lives, and when.
 struct Allotment {

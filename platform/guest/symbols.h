@@ -36,6 +36,7 @@ inline constexpr const char* kOwnedCounters = "vp_owned_counters";  ///< Its add
 inline constexpr const char* kQueue = "vp_queue";                   ///< Through which cores install components.
 inline constexpr const char* kLogRing = "vp_log_ring";
 inline constexpr const char* kHaltedCores = "vp_halted_cores";  ///< The firmware can halt cores.
+inline constexpr const char* kHaltChannels = "vp_halt_channels";  ///< Its address is the mask of those that it has.
 inline constexpr const char* kPollLog = "vp_regulator_log";
 inline constexpr const char* kReadingLog = "vp_profile_log";
 inline constexpr const char* kMilestones = "vp_profile_milestones";

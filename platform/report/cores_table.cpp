@@ -6,31 +6,39 @@
 #include "platform/instruments/regulation/tokens.h"
 #include "platform/report/cells.h"
 #include "platform/report/summary.h"
+#include "platform/instruments/dma/dma_config.h"
 
 namespace vp {
 namespace {
 
 // The firmware may hold another budget or period than the core's share and `regulator.period` give.
 double budget_percent(const RunConfig& config, std::size_t core, const Regulation& regulation) {
-  if (!regulation.period) return regulator_of(config).shares.at(core);
+  if (!regulation.period) return share_of(config, core);
   return percent_of_peak(regulator_of(config), static_cast<double>(*regulation.budget),
                          static_cast<double>(*regulation.period));
 }
 
+std::string row_name(const RunConfig& config, unsigned index) {
+  if (index == config.soc.cores) {
+    const auto& dma = config.part<DmaConfig>();
+    return dma.is_stressor() ? "DMA " + dma.traffic : "DMA";
+  }
+  const std::filesystem::path program = config.cores.at(config.bare_harts != 0 ? 0 : index).program;
+  return fmt::format("{} {}", index, program.filename().string());
+}
+
 std::vector<std::string> core_row(const RunReport& run, std::size_t index) {
-  const CoreResult& core = run.result.cores.at(index);
-  const CoreConfig& config = run.config.cores.at(index);
-  const std::string& program = run.config.bare_harts != 0 ? run.config.cores.front().program : config.program;
+  const CoreResult& core = run.result.manager(index);
   const auto cycles = static_cast<double>(run.result.measured_cycles);
   const Regulation regulation = regulation_of(run.result, index).value_or(Regulation{});
   return {run.name,
-          fmt::format("{} {}", index, std::filesystem::path(program).filename().string()),
+          row_name(run.config, index),
           percent(bandwidth_of(run.result, index)),
           regulation.budget ? percent(budget_percent(run.config, index, regulation)) : kNone,
           regulation.budget_used ? percent(100 * *regulation.budget_used) : kNone,
           cycles > 0 ? percent(100 * static_cast<double>(core.measured.halted_cycles) / cycles) : kNone,
           regulation.deepest_debt ? number(static_cast<double>(*regulation.deepest_debt)) : kNone,
-          regulation.halts != 0 ? with_commas(regulation.worst_halt_delay) : kNone};
+          regulation.worst_halt_delay != 0 ? with_commas(regulation.worst_halt_delay) : kNone};
 }
 
 /// The sum of the cores' bandwidths, and the worst of their other figures.
@@ -40,10 +48,11 @@ std::vector<std::string> regulator_row(const RunReport& run, const Regulation& a
   double delays = 0;
   double halts = 0;
   Cycle worst_delay = 0;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < run.result.managers(); ++core) {
     bandwidth += bandwidth_of(run.result, core);
     const Regulation regulation = regulation_of(run.result, core).value_or(Regulation{});
     overshoot = std::max(overshoot, regulation.overshoot);
+    if (core == run.result.cores.size()) continue;  // The DMA's pauses are no halts, and have no delay.
     delays += regulation.mean_halt_delay * static_cast<double>(regulation.halts);
     halts += static_cast<double>(regulation.halts);
     worst_delay = std::max(worst_delay, regulation.worst_halt_delay);
@@ -73,8 +82,8 @@ Table cores_table(const Report& report) {
                {"Worst halt", kRight, "delay, cycles"}});
   for (const RunReport& run : report.runs) {
     bool named = false;
-    for (std::size_t core = 0; core < run.config.cores.size(); ++core) {
-      if (run.config.is_idle(core)) continue;
+    for (std::size_t core = 0; core < run.result.managers(); ++core) {
+      if (core < run.result.cores.size() && run.config.is_idle(core)) continue;
       std::vector<std::string> row = core_row(run, core);
       if (std::exchange(named, true)) row.front().clear();
       table.add_row(std::move(row));

@@ -142,7 +142,7 @@ std::string results_json(const Report& report) {
 std::map<std::string, double> numeric_results(const RunReport& run) { return numbers_in(run_json(run)); }
 
 unsigned victim_of(const Field& run) {
-  return static_cast<unsigned>(std::clamp<double>(run["victim"].number().value_or(0), 0, VP_NUM_CORES - 1));
+  return static_cast<unsigned>(std::clamp<double>(run["victim"].number().value_or(0), 0, VP_MAX_CORES - 1));
 }
 
 bool is_partial(const Field& run, std::string_view path) {

@@ -124,7 +124,7 @@ std::string fidelity_lines(const Report& report) {
 }
 
 bool has_halts(const RunReport& run) {
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < run.result.managers(); ++core) {
     if (regulation_of(run.result, core).value_or(Regulation{}).halts != 0) return true;
   }
   return false;

@@ -16,6 +16,7 @@
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/sampler/sample_config.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/scenario/core_count.h"
 
 namespace vp {
 namespace {
@@ -206,6 +207,16 @@ bool let_twin_stand_in(LlcConfig& llc) {
   return !llc.fits_rtl() && std::exchange(llc.fidelity, Fidelity::kFast) == Fidelity::kRtl;
 }
 
+void ask_for_evus(const Scenario& scenario, RunConfig& config) {
+  for (unsigned core = 0; core < config.soc.cores; ++core) {
+    const auto counts_it = [name = fmt::format("evu{}", core)](const CounterWords& words) {
+      return words.fields.contains("port") && lower_case(words.fields.at("port").text) == name;
+    };
+    const bool is_watched = core == config.victim() || core == profiled_core(config);
+    if (is_watched || std::ranges::any_of(scenario.counters, counts_it)) config.soc.needs_evu.at(core) = true;
+  }
+}
+
 ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const CommandLine& command_line, bool has_rtl,
                         Experiment& experiment) {
   Layers layers(has_rtl);
@@ -218,7 +229,14 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
   run.firmware_replaced = run.config.pe_firmware != own.pe_firmware ||
                           (run.config.has_firmware() && run.config.pe_sources != own.pe_sources);
   run.functions_replaced = run.config.part<ProfileConfig>().functions != own.part<ProfileConfig>().functions;
+  check_harts_exist(run.config);
+  const auto count = layers.settings().find(std::string(kCoresKey));
   for (const auto& [name, setting] : layers.settings()) {
+    if (is_key_of_absent_core(name, run.config)) {
+      if (const auto notice = leave_out(*setting, count != layers.settings().end() ? count->second : nullptr, run.config))
+        experiment.notices.push_back(*notice);
+      continue;
+    }
     check_file_exists(*setting);
     check_ways_exist(*setting, run);
     if (!has_rtl) refuse_rtl(*setting);
@@ -227,12 +245,14 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
     if (notice) experiment.notices.push_back(*notice);
     if (name.starts_with(kParameterPrefix)) experiment.parameters.push_back(*setting);
   }
+  if (run.config.soc.cores > VP_BOARD_CORES) ask_for_evus(scenario, run.config);
   const Topology topology = topology_of(run.config);
   auto& sample = run.config.part<SampleConfig>();
   for (const CounterWords& words : scenario.counters) {
     const auto is_absent = [&](const char* field) {
       return words.fields.contains(field) &&
-             is_part_of_absent_plugin(lower_case(words.fields.at(field).text), run.config);
+             (is_part_of_absent_plugin(lower_case(words.fields.at(field).text), run.config) ||
+ (lower_case(words.fields.at(field).text) == "dma" && !topology.has_port("dma")));
     };
     if (!is_absent("port") && !is_absent("source")) sample.counters.push_back(counter_from(words, topology));
   }

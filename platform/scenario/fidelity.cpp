@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/data_dir.h"
+#include "platform/scenario/core_count.h"
 
 namespace vp {
 namespace {
@@ -36,7 +37,7 @@ std::string size_key(unsigned core, const TileSize& size) { return fmt::format("
 std::vector<Key> fidelity_keys() {
   std::vector<Key> keys = {{std::string(kFidelityKey), kForms, [](RunConfig& c) { return &c.fidelity; },
                             "The form of each block whose own key is not set"}};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) {
     keys.push_back({fmt::format("core{}.fidelity", core), kForms,
                     [core](RunConfig& c) { return &c.soc.tiles.at(core).fidelity; },
                     "The core, with its L1 caches and its EVU"});
@@ -46,7 +47,7 @@ std::vector<Key> fidelity_keys() {
     }
   }
   keys.push_back({"apmu.fidelity", kForms, [](RunConfig& c) { return &c.soc.apmu.fidelity; }, "The APMU, with its PE"});
-  keys.push_back({"spu.fidelity", kForms, [](RunConfig& c) { return &c.soc.spu_fidelity; }, "All five SPUs"});
+  keys.push_back({"spu.fidelity", kForms, [](RunConfig& c) { return &c.soc.spu_fidelity; }, "All SPUs"});
   keys.push_back({"llc.fidelity", kForms, [](RunConfig& c) { return &c.soc.llc.fidelity; }, "The LLC"});
   return keys;
 }
@@ -66,6 +67,7 @@ void set_every_block(RunConfig& config, Fidelity fidelity) {
 std::vector<std::string> blocks_of(RunConfig config, Fidelity fidelity) {
   std::vector<std::string> blocks;
   for (const Key& key : fidelity_keys()) {
+    if (is_key_of_absent_core(key.name, config)) continue;
     if (is_block_key(key) && form_in(config, key) == fidelity) blocks.push_back(key.name.substr(0, key.name.find('.')));
   }
   return blocks;
@@ -77,7 +79,7 @@ std::string_view fidelity_of(const RunConfig& config) {
 }
 
 void check_tile_size(const Setting& setting, const std::string& run, const RunConfig& config) {
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) {
     const TileConfig& tile = config.soc.tiles.at(core);
     for (const TileSize& size : kTileSizes) {
       const unsigned of_rtl = TileConfig().*size.member;

@@ -9,6 +9,7 @@
 #include "common/text.h"
 #include "platform/instruments/plugins/load.h"
 #include "platform/instruments/tasks/task_keys.h"
+#include "platform/scenario/core_count.h"
 
 namespace vp {
 namespace {
@@ -73,7 +74,8 @@ bool is_key_group(std::string_view name) {
 std::vector<std::pair<std::string, Value>> key_values(RunConfig config) {
   std::vector<std::pair<std::string, Value>> values;
   for (const Key& key : all_keys()) {
-    if (!is_key_of_absent_plugin(key.name, config)) values.emplace_back(key.name, key.get(config));
+    if (is_key_of_absent_plugin(key.name, config) || is_key_of_absent_core(key.name, config)) continue;
+    values.emplace_back(key.name, key.get(config));
   }
   for (const Key* key : task_keys_in(config)) values.emplace_back(key->name, key->get(config));
   for (const auto& [name, words] : config.parameters) values.emplace_back(std::string(kParameterPrefix) + name, words);

@@ -4,6 +4,7 @@
 
 #include "platform/scenario/fidelity.h"
 #include "platform/sim/registry.h"
+#include "platform/scenario/core_count.h"
 
 namespace vp {
 namespace {
@@ -31,6 +32,8 @@ std::vector<Key> core_keys(unsigned core) {
       {group + "heap_bytes", integers(0, 416 << 20), field(&CoreConfig::heap_bytes),
        "The size of its heap; 0 for what it leaves free of 64 MiB"},
       {group + "repeat", kBoolean, field(&CoreConfig::repeat), "`true`: a co-runner starts again whenever it ends"},
+      {group + "evu", kBoolean, [core](RunConfig& c) { return &c.soc.needs_evu.at(core); },
+       "`true`: with more than four cores, its EVU must get an event port. The victim's does, and any that is sampled"},
       {group + "begin", of_type(Type::kSymbol), field(&CoreConfig::begin_symbol),
        "The measured region begins at this function or label"},
       {group + "end", of_type(Type::kSymbol), field(&CoreConfig::end_symbol),
@@ -59,9 +62,10 @@ std::vector<Key> firmware_keys() {
 
 std::vector<Key> hardware_keys() {
   return {
+      {std::string(kCoresKey), integers(1, VP_MAX_CORES), [](RunConfig& c) { return &c.soc.cores; }, "How many cores there are"},
       {"boot.mode", one_of(kBootModes), [](RunConfig& c) { return &c.boot_mode; },
        "`rom`: only hart 0 is started, and the others wait in the board's boot ROM"},
-      {"ccu.reads", integers(1, 4), [](RunConfig& c) { return &c.soc.ccu.reads; },
+      {"ccu.reads", integers(1, 8), [](RunConfig& c) { return &c.soc.ccu.reads; },
        "How many requests the coherence unit overlaps"},
       {"ccu.snoop_cycles", integers(3, 1000), [](RunConfig& c) { return &c.soc.ccu.snoop_cycles; },
        "From the coherence unit's grant until it issues the request"},
@@ -126,7 +130,7 @@ std::vector<Key> apmu_keys() {
 }  // namespace
 
 void register_scenario(Registry& registry) {
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) registry.add_keys(core_keys(core));
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) registry.add_keys(core_keys(core));
   for (const auto keys : {firmware_keys, apmu_keys, hardware_keys, fidelity_keys, simulator_keys})
     registry.add_keys(keys());
 }

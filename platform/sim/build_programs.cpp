@@ -73,18 +73,34 @@ Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
 
 }  // namespace
 
-Address room_for(const CoreConfig& core) {
+Address slot_bytes(const RunConfig& config) { return std::min(kProgramBytes, (kStubBase - VP_DRAM_BASE) / config.soc.cores); }
+
+Address room_for(const RunConfig& config, const CoreConfig& core) {
   // For the code, variables, input files and stacks.
   constexpr Address kLeastBesideHeap = kProgramBytes / 2;
-  return (core.heap_bytes + kLeastBesideHeap + kProgramBytes - 1) / kProgramBytes * kProgramBytes;
+  const Address slot = slot_bytes(config);
+  return (core.heap_bytes + kLeastBesideHeap + slot - 1) / slot * slot;
+}
+
+void add_soc_flags(const RunConfig& config, CompileJob& job) {
+  const Topology topology = topology_of(config);
+  if (topology.has_port("dma")) job.flags.emplace_back("-DVP_HAS_DMA");
+  const unsigned cores = config.soc.cores;
+  if (cores != VP_BOARD_CORES) job.flags.push_back(fmt::format("-DVP_NUM_CORES={}", cores));
+  if (cores <= VP_BOARD_CORES) return;
+  std::uint32_t evu_ports = 0;
+  for (const EventPort& port : topology.ports()) {
+    if (port.is_evu() && port.core) evu_ports |= port.number << 4 * *port.core;
+  }
+  job.flags.insert(job.flags.end(), {fmt::format("-DVP_EVU_PORTS={:#x}", evu_ports), fmt::format("-Wl,--defsym=VP_STACKS={}", cores)});
 }
 
 CompileJob program_job(const RunConfig& config, unsigned hart, Address base) {
   const CoreConfig& core = config.cores[hart];
   CompileJob job = job_at(core.program, hart, base, config.bare_harts > 1 || config.boots_from_rom());
-  if (core.heap_bytes != 0) {
-    job.flags.push_back(
-        fmt::format("-Wl,--defsym=VP_HEAP_BYTES={},--defsym=VP_PROGRAM_BYTES={}", core.heap_bytes, room_for(core)));
+  add_soc_flags(config, job);
+  if (const Address room = room_for(config, core); core.heap_bytes != 0 || room != kProgramBytes) {
+    job.flags.push_back(fmt::format("-Wl,--defsym=VP_HEAP_BYTES={},--defsym=VP_PROGRAM_BYTES={}", core.heap_bytes, room));
   }
   if (core.repeat) job.flags.insert(job.flags.end(), {"-DVP_REPEAT", "-Wl,--defsym=VP_REPEAT=1"});
   job.full_runtime = !is_shipped(core);
@@ -122,7 +138,7 @@ Image build_stub(Compiler& compiler, const RunPlan& plan) {
   std::vector<std::uint32_t> entries;
   std::vector<std::uint32_t> forbidden_ways;
   std::uint32_t background = 0;
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < plan.config.soc.cores; ++hart) {
     entries.push_back(plan.starts[hart].value_or(0));
     forbidden_ways.push_back(~plan.config.permitted_ways(hart) & ((1U << plan.config.soc.llc.ways) - 1));
     if (plan.config.cores[hart].runs_in_background()) background |= 1U << hart;
@@ -130,8 +146,12 @@ Image build_stub(Compiler& compiler, const RunPlan& plan) {
   std::vector<std::string> flags;
   // A program on its own expects the threshold as reset leaves it.
   if (plan.config.bare_harts != 0) flags.emplace_back("-DPLIC_THRESHOLD=0");
+  forbidden_ways.resize(entries.size() + entries.size() % 2);
   // All harts run it, but it has no constructor or thread-local variable, and calls no library.
-  return build_recipe(compiler, job_at(std::string(kStubName), 0, kStubBase, /*shared=*/false),
+  CompileJob job = job_at(std::string(kStubName), 0, kStubBase, /*shared=*/false);
+  add_soc_flags(plan.config, job);
+  if (plan.config.soc.cores > VP_BOARD_CORES) job.flags.push_back(fmt::format("-DVP_HALT_CHANNELS={}", plan.halt_channels()));
+  return build_recipe(compiler, job,
                       {.sources = {"firmware/host/stub.c", "firmware/host/halt_handler.S"},
                        .flags = flags,
                        .inputs = {{"vp_param_entry", entries},

@@ -9,8 +9,12 @@ namespace vp {
 
 inline constexpr Address kStubBase = Address{VP_DRAM_BASE} + VP_DRAM_SIZE - kProgramBytes;
 
-/// How much DRAM the core's program takes, if it is built here: a multiple of kProgramBytes.
-Address room_for(const CoreConfig& core);
+/// The step in which programs take DRAM: kProgramBytes, or less if the cores would not each get that.
+Address slot_bytes(const RunConfig& config);
+/// How much DRAM the core's program takes, if it is built here: a multiple of that.
+Address room_for(const RunConfig& config, const CoreConfig& core);
+/// Tells a build for any processor how this SoC differs from the board.
+void add_soc_flags(const RunConfig& config, CompileJob& job);
 
 /// For a user's program on `hart` at `base`, but without what the user gives: sources, flags and inputs.
 CompileJob program_job(const RunConfig& config, unsigned hart, Address base);

@@ -39,8 +39,8 @@ bool CoreMemory::read(unsigned hart, Address address, std::span<std::uint8_t> by
     if (at - address < bytes.size()) bytes[at - address] = byte;
   };
   // Its own stores come last.
-  for (unsigned offset = 1; offset <= VP_NUM_CORES; ++offset)
-    visit_waiting_bytes((hart + offset) % VP_NUM_CORES, overlay);
+  for (unsigned offset = 1; offset <= soc_.cores(); ++offset)
+    visit_waiting_bytes((hart + offset) % soc_.cores(), overlay);
   for (auto line = settling_.lower_bound(line_address(address));
        line != settling_.end() && line->first < address + bytes.size(); ++line) {
     for (unsigned byte = 0; byte < kL1LineBytes; ++byte) {
@@ -56,7 +56,7 @@ bool CoreMemory::write_behind_caches(Address address, std::span<const std::uint8
 }
 
 void CoreMemory::patch_data_caches(Address address, std::span<const std::uint8_t> bytes) {
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) tile(hart).patch_data_cache(address, bytes);
+  for (unsigned hart = 0; hart < soc_.cores(); ++hart) tile(hart).patch_data_cache(address, bytes);
 }
 
 void CoreMemory::keep_writing(Address address, std::span<const std::uint8_t> bytes) {
@@ -66,7 +66,7 @@ void CoreMemory::keep_writing(Address address, std::span<const std::uint8_t> byt
     line.data.at(at % kL1LineBytes) = bytes[at - address];
     line.bytes |= 1U << at % kL1LineBytes;
   };
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < soc_.cores(); ++hart) {
     stores_.at(hart).before_write = tile(hart).stores_committed();
     visit_waiting_bytes(hart, keep);
   }
@@ -75,7 +75,7 @@ void CoreMemory::keep_writing(Address address, std::span<const std::uint8_t> byt
 
 bool CoreMemory::write(Address address, std::span<const std::uint8_t> bytes) {
   if (!write_behind_caches(address, bytes)) return false;
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < soc_.cores(); ++hart) {
     for (std::size_t index = 0; index < bytes.size(); ++index) tile(hart).patch_caches(address + index, bytes[index]);
   }
   if (soc_.clock.elapsed() == 0) return true;
@@ -93,7 +93,7 @@ bool CoreMemory::write_between_cycles(Address address, std::span<const std::uint
 
 void CoreMemory::settle() {
   bool settled = true;
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < soc_.cores(); ++hart) {
     std::optional<std::uint64_t>& older = stores_.at(hart).before_write;
     if (older && tile(hart).stores_performed() >= *older && tile(hart).data_cache_idle()) older.reset();
     settled &= !older;

@@ -55,7 +55,7 @@ class CoreMemory {
   void patch_data_caches(Address address, std::span<const std::uint8_t> bytes);
 
   Soc& soc_;
-  std::array<StoreHistory, VP_NUM_CORES> stores_;
+  std::array<StoreHistory, VP_MAX_CORES> stores_;
   std::map<Address, SettlingLine> settling_;
 };
 

@@ -15,6 +15,7 @@
 #include "platform/guest/placement.h"
 #include "platform/guest/symbols.h"
 #include "platform/sim/registry.h"
+#include "platform/sim/build_programs.h"
 
 namespace vp {
 namespace {
@@ -71,6 +72,7 @@ CompileJob firmware_job(const RunConfig& config) {
                 fmt::format("-DVP_PE_CLOCK_PERCENT={}", apmu.clock_percent),
                 fmt::format("-Wl,--defsym=VP_ISPM_BYTES={},--defsym=VP_DSPM_START={:#x},--defsym=VP_DSPM_BYTES={}",
                             apmu.ispm_bytes, apmu.dspm_base(), apmu.dspm_bytes)}};
+  add_soc_flags(config, job);
   if (apmu.errata) {
     job.flags.insert(job.flags.end(),
                      {"-DVP_ERRATA", fmt::format("-Wl,--defsym=VP_LINK_OFFSET=-{}", kBoardErrata.fetch_offset())});
@@ -117,7 +119,7 @@ Image build_firmware(Compiler& compiler, const RunConfig& config, const std::vec
   return firmware;
 }
 
-std::vector<CounterOwner> claims_of(const Image& firmware, bool with_halt_channels) {
+std::vector<CounterOwner> claims_of(const Image& firmware, std::uint32_t halted_cores) {
   std::vector<CounterOwner> owners;
   if (const auto owned = firmware.find(symbols::kOwnedCounters)) {
     owners.push_back({"the firmware " + firmware.name, static_cast<std::uint32_t>(owned->address)});
@@ -130,7 +132,7 @@ std::vector<CounterOwner> claims_of(const Image& firmware, bool with_halt_channe
   }
   if (owners.empty()) return owners;
   if (firmware.find(symbols::kRuntime)) owners.push_back({"the runtime", 1U << VP_RUNTIME_COUNTER});
-  if (with_halt_channels) owners.push_back(halt_channels());
+  if (halted_cores != 0) owners.push_back(halt_channels(halted_cores));
   for (auto owner = owners.begin(); owner != owners.end(); ++owner) {
     std::for_each(owner + 1, owners.end(), [&](const CounterOwner& later) { check_disjoint(*owner, later); });
   }

@@ -26,8 +26,8 @@ Image build_firmware(Compiler& compiler, const RunConfig& config,
                      const std::vector<std::filesystem::path>& more_components = {});
 
 /// What the image's components and VP_OWN_COUNTERS claim; refused if two claim the same. The runtime's spare counter
-/// and the halt channels are included only if something is claimed, and the channels only `with_halt_channels`.
-std::vector<CounterOwner> claims_of(const Image& firmware, bool with_halt_channels);
+/// and the halt channels are included only if something is claimed. `halted_cores` have channels.
+std::vector<CounterOwner> claims_of(const Image& firmware, std::uint32_t halted_cores);
 
 struct FirmwareSize {
   std::uint64_t ispm_bytes = 0;

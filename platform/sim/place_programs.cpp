@@ -64,7 +64,7 @@ class Placer {
   void place_scenario_programs() {
     // ELF files come first, since their addresses are fixed. Cores that name the same one share it.
     std::map<std::filesystem::path, std::size_t> files;
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
       const CoreConfig& core = config_.cores[hart];
       if (is_built_in(core.program) || is_source_file(core.program)) continue;
       std::error_code unreadable;  // read_elf says why.
@@ -72,7 +72,7 @@ class Placer {
       if (is_new) file->second = add_elf(hart);
       start(hart, file->second, core);
     }
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
       const CoreConfig& core = config_.cores[hart];
       if (plan_.starts[hart] || core.program == kIdleProgram) continue;
       start(hart, add(build_workload(compiler_, plan_, hart, free_base(hart)), hart), core);
@@ -145,21 +145,21 @@ class Placer {
                                     "function that ends it, as in --set core0.exit=_exit"});
   }
 
-  /// The hart's own 64 MiB, or else the highest that no other program uses. A large heap takes those that follow too.
+  /// The hart's own slot, or else the highest that no other program uses. A large heap takes those that follow too.
   Address free_base(unsigned hart) const {
-    const Address room = room_for(config_.cores[hart]);
-    for (const unsigned slot : {hart, 6U, 5U, 4U, 3U, 2U, 1U, 0U}) {
-      const Address base = VP_DRAM_BASE + slot * kProgramBytes;
+    const Address room = room_for(config_, config_.cores[hart]);
+    for (const unsigned slot : {hart, 7U, 6U, 5U, 4U, 3U, 2U, 1U, 0U}) {
+      const Address base = VP_DRAM_BASE + slot * slot_bytes(config_);
       if (base + room > kStubBase) continue;
       if (std::ranges::none_of(plan_.images, [&](const Image& image) { return may_use(image, base, room); }))
         return base;
     }
-    if (std::ranges::any_of(config_.cores, [](const CoreConfig& core) { return room_for(core) > kProgramBytes; })) {
+    if (std::ranges::any_of(config_.cores, [this](const CoreConfig& core) { return room_for(config_, core) > slot_bytes(config_); })) {
       throw InputError(fmt::format("DRAM has no {} MiB left for the program of core {}", room >> 20, hart),
-                       {.notes = {"the programs share 448 MiB, in steps of 64"}, .hint = "lower a core's heap_bytes"});
+                       {.notes = {fmt::format("the programs share 448 MiB, in steps of {}", slot_bytes(config_) >> 20)}, .hint = "lower a core's heap_bytes"});
     }
     throw InputError(
-        fmt::format("the ELF files leave no 64 MiB of DRAM free for the program of core {}", hart),
+        fmt::format("the ELF files leave no {} MiB of DRAM free for the program of core {}", room >> 20, hart),
         {.notes = {"a file counts as using all between its lowest and its highest symbol, stack and heap included"},
          .hint = "link them for less memory"});
   }
@@ -172,7 +172,7 @@ class Placer {
 }  // namespace
 
 void place_programs(Compiler& compiler, RunPlan& plan) {
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
     if (plan.config.cores[hart].repeat) check_repeat(plan.config, hart);
   }
   Placer placer(compiler, plan);

@@ -15,7 +15,7 @@ namespace {
 
 void add_firmware(Compiler& compiler, RunPlan& plan, PreparedRun& run) {
   const Image& firmware = plan.firmware.emplace(build_firmware(compiler, plan.config));
-  plan.counter_owners = claims_of(firmware, plan.has_stub());
+  plan.counter_owners = claims_of(firmware, plan.has_stub() ? plan.halt_channels() : 0);
   if (firmware.find(symbols::kRuntime) && firmware.named(symbols::kComponent).empty())
     run.notices.push_back(firmware.name + " does nothing: it has no VP_COMPONENT for the runtime to call");
 }
@@ -46,7 +46,7 @@ PreparedRun prepare_run(Compiler& compiler, const RunConfig& config) {
   // Last, so that they win over what an instrument has set.
   if (plan.firmware) add_parameters(*plan.firmware, config, run);
   // Not those of built-in programs, which a user's parameter of the same name must not change.
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < config.soc.cores; ++hart) {
     if (!is_built_in(config.cores[hart].program)) add_parameters(plan.images[plan.programs[hart]], config, run);
     if (config.cores[hart].repeat && plan.starts[hart]) keep_first_values(plan.images[plan.programs[hart]]);
   }

@@ -33,11 +33,11 @@ std::vector<std::string> Registry::run_files() const {
 }
 
 Topology topology_of(const RunConfig& config) {
-  Topology topology = topology_of(config.soc);
-  for (const InstrumentSpec& instrument : registry().instruments) {
-    if (instrument.declare) instrument.declare(config, topology);
-  }
-  return topology;
+  return topology_of(config.soc, [&config](Topology& topology) {
+    for (const InstrumentSpec& instrument : registry().instruments) {
+      if (instrument.declare) instrument.declare(config, topology);
+    }
+  });
 }
 
 }  // namespace vp

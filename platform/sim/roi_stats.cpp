@@ -16,28 +16,29 @@ void RoiStats::mark_entry() {
 }
 
 RoiStats::Reading RoiStats::start_window() {
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tally.start_window();
+  for (unsigned core = 0; core < managers(); ++core) tally_at(core).start_window();
   return read();
 }
 
 CoreTally RoiStats::counts(unsigned core) const {
-  const TrafficTally::Counts& traffic = soc_.core(core).tally.counts();
-  return {.instructions = harts_[core].instructions(),
-          .halted_cycles = halts_[core].halted_cycles(soc_.clock.elapsed()),
+  const TrafficTally::Counts& traffic = tally_at(core).counts();
+  const bool is_core = core < soc_.cores();
+  return {.instructions = is_core ? harts_[core].instructions() : 0,
+          .halted_cycles = is_core ? halts_[core].halted_cycles(soc_.clock.elapsed()) : dma_->paused_cycles(),
           .llc_reads = traffic.requests[kRead],
           .llc_writes = traffic.requests[kWrite],
-          .mem_reads = soc_.memory_tally.requests(core, kRead),
-          .mem_writes = soc_.memory_tally.requests(core, kWrite)};
+          .mem_reads = soc_.memory_tally.requests(source_at(core), kRead),
+          .mem_writes = soc_.memory_tally.requests(source_at(core), kWrite)};
 }
 
 RoiStats::Reading RoiStats::read() const {
   Reading reading{.cycle = soc_.clock.elapsed()};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    const TrafficTally& tally = soc_.core(core).tally;
+  for (unsigned core = 0; core < managers(); ++core) {
+    const TrafficTally& tally = tally_at(core);
     const std::span<const std::uint64_t> reads = tally.latencies().counts();
     reading.cores[core] = {counts(core),
                            tally.counts(),
-                           soc_.latency.sums(core),
+                           soc_.latency.sums(source_at(core)),
                            {tally.latencies().width(), {reads.begin(), reads.end()}}};
   }
   return reading;
@@ -64,8 +65,9 @@ void RoiStats::finish(RunResult& result) const {
   result.cycles = last.cycle;
   result.measured_cycles = end.cycle - begin.cycle;
   result.measured_from = begin.cycle;
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    CoreResult& core = result.cores[index];
+  result.cores.resize(soc_.cores());
+  for (unsigned index = 0; index < managers(); ++index) {
+    CoreResult& core = index < soc_.cores() ? result.cores[index] : result.dma.emplace();
     core.whole_run = between({}, last.cores[index], last.cores[index].traffic.worst_read_latency);
     core.measured = between(begin.cores[index], end.cores[index], end.cores[index].traffic.worst_in_window);
     core.read_latencies = end.cores[index].read_latencies;

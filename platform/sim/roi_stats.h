@@ -3,6 +3,8 @@
 #include <array>
 #include <deque>
 #include <optional>
+#include <functional>
+#include <utility>
 
 #include "platform/sim/halt_watch.h"
 #include "platform/sim/hart_watch.h"
@@ -16,6 +18,10 @@ class RoiStats {
  public:
   RoiStats(Soc& soc, const std::vector<HartWatch>& harts, const std::deque<HaltWatch>& halts)
       : soc_(soc), harts_(harts), halts_(halts) {}
+
+  /// Before the run: the DMA engine is tallied after the cores.
+  void add_dma(unsigned source, TrafficTally& tally, std::function<Cycle()> paused_cycles) { dma_ = {source, &tally, std::move(paused_cycles)}; }
+  unsigned managers() const { return soc_.cores() + (dma_ ? 1 : 0); }
 
   /// Of a program that marks no region, all is measured from here.
   void mark_entry();
@@ -41,9 +47,17 @@ class RoiStats {
       ReadLatencies read_latencies;
     };
     Cycle cycle = 0;
-    std::array<Core, VP_NUM_CORES> cores{};
+    std::array<Core, VP_MAX_CORES + 1> cores{};
   };
 
+  struct DmaWatch {
+    unsigned source;
+    TrafficTally* tally;
+    std::function<Cycle()> paused_cycles;
+  };
+
+  unsigned source_at(unsigned core) const { return core < soc_.cores() ? core : dma_->source; }
+  TrafficTally& tally_at(unsigned core) const { return core < soc_.cores() ? soc_.core(core).tally : *dma_->tally; }
   Reading read() const;
   Reading start_window();
   static CoreTally between(const Reading::Core& from, const Reading::Core& to, Cycle worst_read_latency);
@@ -51,6 +65,7 @@ class RoiStats {
   Soc& soc_;
   const std::vector<HartWatch>& harts_;
   const std::deque<HaltWatch>& halts_;
+  std::optional<DmaWatch> dma_;
   Reading entry_;
   std::optional<Reading> begin_;
   std::optional<Reading> end_;

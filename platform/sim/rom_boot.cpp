@@ -14,7 +14,7 @@ void check_rom_boot(const RunConfig& config) {
   if (config.bare_harts > 1) refuse("only hart 0 is started, and its program wakes the others", "drop --harts");
   if (is_built_in(config.cores[0].program))
     refuse("core 0 needs a program of your own", "set core0.program to an ELF or .c file");
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < config.soc.cores; ++core) {
     if (core != 0 && config.cores[core].program != kIdleProgram)
       refuse("all harts share the program of core 0", fmt::format("drop core{}.program", core));
     if (!config.cores[core].ways.empty())
@@ -37,7 +37,7 @@ void add_boot_rom(Compiler& compiler, RunPlan& plan) {
                                         .sources = {folder / "rom.S"},
                                         .flags = {fmt::format("-Wl,--defsym=VP_LINK_BASE={:#x}", VP_ROM_FETCH_BASE)},
                                         .own_script = folder / "rom.ld"}));
-  for (unsigned hart = 1; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 1; hart < plan.config.soc.cores; ++hart) {
     plan.starts[hart] = plan.images.back().entry;
     plan.roi_symbols[hart] = plan.roi_symbols[0];
   }

@@ -51,9 +51,9 @@ unsigned RunConfig::victim() const {
   return 0;
 }
 
-std::uint32_t RunConfig::permitted_ways(unsigned core) const {
+std::uint32_t RunConfig::permitted_ways(const std::vector<unsigned>& listed) const {
   std::uint32_t ways = 0;
-  for (const unsigned way : cores[core].ways) ways |= 1U << way;
+  for (const unsigned way : listed) ways |= 1U << way;
   return ways != 0 ? ways : (1U << soc.llc.ways) - 1;
 }
 

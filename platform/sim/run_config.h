@@ -67,7 +67,8 @@ struct RunConfig : Parts {
   /// What the blocks without a key of their own were given. `soc` has each block's form.
   Fidelity fidelity = Fidelity::kRtl;
   SocConfig soc;
-  std::array<CoreConfig, VP_NUM_CORES> cores;
+  /// Those that the SoC does not have are idle.
+  std::array<CoreConfig, VP_MAX_CORES> cores;
   /// Not 0, for --program: this many harts run cores[0].program.
   unsigned bare_harts = 0;
   /// The hart is bare because a scenario boots from the ROM, and not for --program.
@@ -96,7 +97,7 @@ struct RunConfig : Parts {
   bool boots_from_rom() const { return boot_mode == kRomBoot; }
   bool is_scenario() const { return bare_harts == 0 || is_rom_scenario; }
   bool is_idle(unsigned core) const {
-    return core >= bare_harts && cores.at(core).program == kIdleProgram && !boots_from_rom();
+    return core >= soc.cores || (core >= bare_harts && cores.at(core).program == kIdleProgram && !boots_from_rom());
   }
   /// Other than what instruments link.
   bool has_firmware() const { return pe_firmware != kNoFirmware || !pe_components.empty(); }
@@ -105,7 +106,8 @@ struct RunConfig : Parts {
   /// The first core that runs anything but a workload in the background or one that repeats.
   unsigned victim() const;
   /// A bit for each LLC way in which the core may allocate.
-  std::uint32_t permitted_ways(unsigned core) const;
+  std::uint32_t permitted_ways(unsigned core) const { return permitted_ways(cores.at(core).ways); }
+  std::uint32_t permitted_ways(const std::vector<unsigned>& listed) const;
 };
 
 }  // namespace vp

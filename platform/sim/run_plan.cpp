@@ -23,6 +23,11 @@ bool RunPlan::has_stub() const {
   return !config.boots_from_rom() && std::ranges::any_of(registry().instruments, needs_it);
 }
 
+std::uint32_t RunPlan::halt_channels() const {
+  const auto chosen = firmware ? firmware->find(symbols::kHaltChannels) : std::nullopt;
+  return chosen ? chosen->address : (1U << config.soc.cores) - 1;
+}
+
 bool may_halt(const Image& firmware) {
   return firmware.find(symbols::kHaltedCores) || firmware.find(symbols::kPollLog);
 }

@@ -25,16 +25,16 @@ struct RunPlan : Parts {
   /// For the cores, the resident stub included.
   std::vector<Image> images;
   /// Where each hart starts; none for an idle one.
-  std::array<std::optional<Address>, VP_NUM_CORES> starts;
+  std::array<std::optional<Address>, VP_MAX_CORES> starts;
   /// For each hart that starts, the index of its program in `images`.
-  std::array<std::size_t, VP_NUM_CORES> programs{};
+  std::array<std::size_t, VP_MAX_CORES> programs{};
   /// The same for the boot ROM, if there is one.
   std::optional<std::size_t> boot_rom;
-  std::array<RoiSymbols, VP_NUM_CORES> roi_symbols;
+  std::array<RoiSymbols, VP_MAX_CORES> roi_symbols;
   std::vector<Address> tohost_addresses;
   std::vector<Address> measure_addresses;
   /// For a hart whose workload is checked: computes what it must have left in memory when it ends the run.
-  std::array<std::function<std::vector<GuestArray>()>, VP_NUM_CORES> expected;
+  std::array<std::function<std::vector<GuestArray>()>, VP_MAX_CORES> expected;
   std::optional<Image> firmware;
   /// The components that the programs carry, for naming functions.
   std::vector<Image> loadables;
@@ -43,6 +43,8 @@ struct RunPlan : Parts {
 
   /// Harts start in the resident stub: in a scenario, and where a bare program needs its halt handler.
   bool has_stub() const;
+  /// A bit for each core whose halt channel is kept for that.
+  std::uint32_t halt_channels() const;
   /// Of the images.
   std::string digest() const;
   std::string source_digest() const;

@@ -12,11 +12,15 @@ constexpr std::array<std::string_view, 4> kStatuses = {"finished", "failed", "hu
 
 void overlay(Json& run, const Json& fields) {
   for (const auto& [name, value] : fields.items()) {
+    if (name == "dma") {
+      if (run[name].is_object() && value.is_object()) run[name].update(value);
+      continue;
+    }
     if (name != "cores") {
       run[name] = value;
       continue;
     }
-    for (std::size_t core = 0; core < value.size(); ++core) {
+    for (std::size_t core = 0; core < std::min(value.size(), run[name].size()); ++core) {
       if (value[core].is_object()) run[name][core].update(value[core]);
     }
   }
@@ -47,12 +51,33 @@ void for_plain_fields(Result& result, const Field& field) {
   field("event_ports", result.link.ports);
 }
 
+Json tallies_json(const CoreResult& core) {
+  Json json = core.whole_run;
+  json["measured"] = core.measured;
+  return json;
+}
+
+/// Leaves in `json` what is not of the tallies.
+CoreResult take_tallies(Json& json) {
+  json.emplace("instructions", 0);
+  json.at("measured").emplace("instructions", 0);
+  CoreResult core{json.get<CoreTally>(), json.at("measured").get<CoreTally>()};
+  const Json taken = tallies_json(core);
+  for (const auto& field : taken.items()) json.erase(field.key());
+  return core;
+}
+
 }  // namespace
 
 void to_json(Json& json, const RunResult& result) {
   json = {{"status", to_string(result.status)}};
   for_plain_fields(result, [&json](const char* name, const auto& value) { json[name] = value; });
-  for (const CoreResult& core : result.cores) json["cores"].emplace_back(core.whole_run)["measured"] = core.measured;
+  for (const CoreResult& core : result.cores) json["cores"].push_back(tallies_json(core));
+  json["dma"] = nullptr;
+  if (result.dma) {
+    json["dma"] = tallies_json(*result.dma);
+    for (Json* tally : {&json["dma"], &json["dma"]["measured"]}) tally->erase("instructions");
+  }
   overlay(json, registry().absent.tree);
   overlay(json, result.stats.tree);
 }
@@ -68,13 +93,9 @@ void from_json(const Json& json, RunResult& result) {
     rest.at(name).get_to(value);
     rest.erase(name);
   });
-  const Json tally_fields = CoreTally{};
-  for (std::size_t index = 0; index < result.cores.size(); ++index) {
-    Json& core = rest.at("cores").at(index);
-    result.cores[index] = {core.get<CoreTally>(), core.at("measured").get<CoreTally>()};
-    core.erase("measured");
-    for (const auto& field : tally_fields.items()) core.erase(field.key());
-  }
+  result.cores.clear();
+  for (Json& core : rest.at("cores")) result.cores.push_back(take_tallies(core));
+  if (rest["dma"].is_object()) result.dma = take_tallies(rest["dma"]);
 }
 
 }  // namespace vp

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
@@ -57,9 +57,17 @@ struct RunResult {
   /// Unless the run finished: one line that says what happened, then lines of detail such as each hart's PC.
   std::vector<std::string> diagnosis;
   std::vector<std::string> warnings;
-  std::array<CoreResult, VP_NUM_CORES> cores;
+  std::vector<CoreResult> cores = std::vector<CoreResult>(VP_BOARD_CORES);
+  /// It commits no instructions, and is halted while it is paused.
+  std::optional<CoreResult> dma;
   LinkResult link;
   Stats stats;
+
+  /// Those whose traffic is tallied: the cores, and then the DMA engine if there is one.
+  unsigned managers() const { return cores.size() + (dma ? 1 : 0); }
+  const CoreResult& manager(unsigned index) const { return index < cores.size() ? cores[index] : dma.value(); }
+  /// Of one of its figures.
+  std::string path_of(unsigned index, const std::string& name) const { return index < cores.size() ? core_path(index, name) : "dma." + name; }
 };
 
 VP_JSON_FIELDS(LatencyParts<double>, ccu_wait, path, llc, dram)

@@ -24,8 +24,8 @@ Simulation::Simulation(const RunPlan& plan, std::filesystem::path folder, RunLis
                }},
           topology_of(plan.config)),
       console_file_(this->folder / kConsoleFile) {
-  harts.reserve(VP_NUM_CORES);
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  harts.reserve(soc.cores());
+  for (unsigned hart = 0; hart < soc.cores(); ++hart) {
     Tile& tile = soc.core(hart).tile;
     tile.add_observer(halts.emplace_back(hart));
     soc.apmu.interrupts.bind(halts.back());
@@ -91,14 +91,14 @@ RunResult Simulation::run() {
 
 std::vector<unsigned> Simulation::started_harts() const {
   std::vector<unsigned> started;
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < soc.cores(); ++hart) {
     if (plan.starts[hart]) started.push_back(hart);
   }
   return started;
 }
 
 std::optional<unsigned> Simulation::exited_hart() const {
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < soc.cores(); ++hart) {
     if (harts[hart].exit_code()) return hart;
   }
   return std::nullopt;
@@ -124,7 +124,7 @@ std::vector<unsigned> Simulation::cores_warming_up() {
   if (config.cores[config.victim()].runs_in_background() || !is_in_stub(config.victim())) return {};
   std::vector<unsigned> cores = started_harts();
   std::erase_if(cores, [&](unsigned core) {
-    return !config.cores[core].runs_in_background() || soc.peek32(VP_WARM_FLAG(core)) != 0;
+    return !config.cores[core].runs_in_background() || soc.peek32(VP_WARM_FLAG(core, soc.cores())) != 0;
   });
   return cores;
 }
@@ -160,7 +160,7 @@ void Simulation::step(Cycle cycles) {
 
 void Simulation::serve() {
   constexpr std::size_t kMostHeldBytes = 1 << 16;
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < soc.cores(); ++hart) {
     if (harts[hart].take_entry()) roi.mark_entry();
     const std::optional<bool> begins = harts[hart].take_region_mark();
     if (begins && (plan.config.bare_harts != 0 || hart == plan.config.victim())) roi.mark_region(*begins);
@@ -213,7 +213,7 @@ Ending Simulation::conclude(unsigned hart, RunResult& result) {
   std::optional<Ending> fault = instruments_verdict();
   finish_stores();
   // What the guest does after its exit does not count, but a wild store before it may only now have reached the bus.
-  const bool stored_wildly = unmapped && unmapped->write && unmapped->source < VP_NUM_CORES &&
+  const bool stored_wildly = unmapped && unmapped->write && unmapped->source < soc.cores() &&
                              harts[unmapped->source].recent_store(unmapped->address);
   if (stored_wildly && !(fault && fault->is_fault)) fault = instruments_verdict();
   if (fault && fault->is_fault) return *fault;
@@ -253,9 +253,9 @@ void Simulation::finish_stores() {
     return !soc.clock.idle() && waited < kPatience &&
            (waited < kPatienceInDeadlock || std::ranges::none_of(started_harts(), is_deadlocked));
   };
-  std::array<std::uint64_t, VP_NUM_CORES> committed{};
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) committed[hart] = soc.core(hart).tile.stores_committed();
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  std::array<std::uint64_t, VP_MAX_CORES> committed{};
+  for (unsigned hart = 0; hart < soc.cores(); ++hart) committed[hart] = soc.core(hart).tile.stores_committed();
+  for (unsigned hart = 0; hart < soc.cores(); ++hart) {
     while (soc.core(hart).tile.stores_performed() < committed[hart] && may_move()) step(1);
   }
 }

@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "firmware/sdk/include/vp/regs.h"
+
 namespace vp {
 
 LatencySplit::LatencySplit() : llc_link_(*this), memory_link_(in_llc_) {}
@@ -30,7 +32,6 @@ void LatencySplit::CoreLink::on_phase(const Payload& payload, tlm::tlm_phase_enu
 void LatencySplit::LlcLink::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) {
   if (!payload.is_read() || (phase != tlm::BEGIN_REQ && phase != tlm::BEGIN_RESP)) return;
   const unsigned id = axi(payload).id;
-  if (id >= split.in_llc_.size()) return;
   if (phase == tlm::BEGIN_RESP) {
     if (Read* read = std::exchange(split.in_llc_[id], nullptr)) {
       // A read that bypasses the LLC is answered while DRAM still sends.
@@ -57,7 +58,7 @@ void LatencySplit::LlcLink::on_phase(const Payload& payload, tlm::tlm_phase_enum
 void LatencySplit::MemoryLink::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) {
   if (phase != tlm::BEGIN_REQ && phase != tlm::BEGIN_RESP) return;
   const unsigned id = axi(payload).id;
-  Read* read = id < in_llc.size() ? in_llc[id] : nullptr;
+  Read* read = in_llc.at(id);
   if (read == nullptr || read->reached_llc == sent) return;
   if (payload.is_write()) {
     if (phase == tlm::BEGIN_REQ) {

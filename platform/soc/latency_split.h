@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 
-#include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/tap.h"
 #include "models/memory/axi_ids.h"
 #include "platform/soc/latency_parts.h"
@@ -18,7 +17,7 @@ class LatencySplit {
   LatencySplit(const LatencySplit&) = delete;
   LatencySplit& operator=(const LatencySplit&) = delete;
 
-  /// For the links from a core to the coherence unit, from the crossbar to the LLC, and from there to DRAM.
+  /// For the links from a core, or another source, to the coherence unit, from the crossbar to the LLC, and from there to DRAM.
   LinkObserver& core_link(unsigned core) { return cores_.at(core); }
   LinkObserver& llc_link() { return llc_link_; }
   LinkObserver& memory_link() { return memory_link_; }
@@ -37,8 +36,8 @@ class LatencySplit {
     /// All but the path, which is the rest.
     LatencyParts<Cycle> parts{};
   };
-  /// The reads that are inside the LLC, by their ID there. The PE's IDs lie above these.
-  using ReadsInLlc = std::array<Read*, VP_NUM_CORES << kSlotBits>;
+  /// The reads that are inside the LLC, by their ID there.
+  using ReadsInLlc = std::array<Read*, kMaxSources << kSlotBits>;
 
   struct CoreLink final : LinkObserver {
     void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override;
@@ -62,7 +61,7 @@ class LatencySplit {
     const ReadsInLlc& in_llc;
   };
 
-  std::array<CoreLink, VP_NUM_CORES> cores_;
+  std::array<CoreLink, kMaxSources> cores_;
   ReadsInLlc in_llc_{};
   LlcLink llc_link_;
   MemoryLink memory_link_;

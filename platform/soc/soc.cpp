@@ -46,8 +46,8 @@ Soc::Soc(const SocConfig& config, Hooks hooks, std::optional<Topology> parts)
   memory.llc_link.add_observer(latency.llc_link());
   add_event_port(std::string(Topology::kMemoryPort), memory_spu);
 
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
-    cores_[index] = std::make_unique<Core>(clock, index, config);
+  for (unsigned index = 0; index < config.cores; ++index) {
+    cores_.push_back(std::make_unique<Core>(clock, index, config));
     connect_core(index);
   }
   // Last, since the crossbar searches its ranges in order.
@@ -69,8 +69,9 @@ void Soc::connect_core(unsigned index) {
   add_core(index, spu.link.out, tile.snoops());
   spu.link.add_observer(latency.core_link(index));
   add_event_port(topology().spu_port(index).name, spu);
-  add_event_port(topology().evu_port(index).name, tile.events);
-  map({fmt::format("evu{}", index)}, tile.evu_registers());
+  const std::string evu = fmt::format("evu{}", index);
+  if (topology().has_port(evu)) add_event_port(evu, tile.events);
+  map({evu}, tile.evu_registers());
   plic.contexts.bind(tile.external_interrupts);
   clint.software.bind(tile.software_interrupts);
   clint.timer.bind(tile.timer_interrupts);

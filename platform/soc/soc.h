@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "models/core/tile.h"
 #include "models/devices/boot_rom.h"
@@ -30,6 +30,7 @@ class Soc : public SocBuilder {
 
   Soc(const SocConfig& config, Hooks hooks, std::optional<Topology> parts = {});
 
+  unsigned cores() const { return cores_.size(); }
   Core& core(unsigned index) { return *cores_.at(index); }
   const Core& core(unsigned index) const { return *cores_.at(index); }
   /// Before elaboration. Otherwise the ROM's range is unmapped.
@@ -48,7 +49,7 @@ class Soc : public SocBuilder {
  private:
   void connect_core(unsigned index);
 
-  std::array<std::unique_ptr<Core>, VP_NUM_CORES> cores_;
+  std::vector<std::unique_ptr<Core>> cores_;
   // Only programs written for the board use these. The three Rams are registers that keep what is written, to no
   // effect.
   Mailbox mailbox_;

@@ -11,7 +11,7 @@ namespace vp {
 SocBuilder::MemorySystem::MemorySystem(SocBuilder& soc, const SocConfig& config,
                                        std::function<void(const UnmappedAccess&)> on_unmapped)
     : builder(soc),
-      ccu("ccu", soc.clock, config.ccu),
+      ccu("ccu", soc.clock, config.ccu, config.cores),
       crossbar("crossbar", soc.clock, config.crossbar, std::move(on_unmapped)),
       llc_link("llc_link", soc.clock),
       owned_llc(make_llc(soc.clock, config.llc)),
@@ -22,12 +22,12 @@ SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks, std::optional<Topol
     : clock("clock", config.clock),
       memory(*this, config, std::move(hooks.on_unmapped)),
       apmu("apmu", clock, config.apmu),
-      plic("plic", clock, VP_PLIC_BASE, config.apmu.errata),
-      clint("clint", clock, VP_CLINT_BASE),
+      plic("plic", clock, VP_PLIC_BASE, config.apmu.errata, VP_CORE_PLACES(config.cores)),
+      clint("clint", clock, VP_CLINT_BASE, VP_CORE_PLACES(config.cores)),
       uart("uart", clock, VP_UART_BASE, std::move(hooks.on_console)),
       topology_(topology ? std::move(*topology) : topology_of(config)) {
   const Manager& core0 = topology_.manager("core0");
-  memory.ccu.out().bind(memory.crossbar.add_manager(core0.port, core0.source, VP_NUM_CORES));
+  memory.ccu.out().bind(memory.crossbar.add_manager(core0.port, core0.source, config.cores));
   add_manager(std::string(Topology::kPe), apmu.manager());
   memory.llc_link.out.bind(memory.llc.bus());
   // The busiest first, since the crossbar searches its ranges in order.
@@ -61,6 +61,10 @@ void SocBuilder::add_core(unsigned index, InitiatorSocket& bus, TargetSocket& sn
 void SocBuilder::add_manager(const std::string& name, InitiatorSocket& bus) {
   const Manager& manager = topology_.manager(name);
   wire_once("manager", name);
+  if (manager.is_coherent) {
+    memory.crossbar.add_source(manager.source);
+    return bus.bind(memory.ccu.add_requester(name));
+  }
   bus.bind(memory.crossbar.add_manager(manager.port.empty() ? name : manager.port, manager.source));
 }
 

@@ -18,7 +18,10 @@ struct FaultConfig {
 
 struct SocConfig {
   ClockConfig clock;
-  std::array<TileConfig, VP_NUM_CORES> tiles;
+  unsigned cores = VP_BOARD_CORES;
+  std::array<TileConfig, VP_MAX_CORES> tiles;
+  /// With more cores than the board's, the EVUs that must get one of the APMU's ports.
+  std::array<bool, VP_MAX_CORES> needs_evu{};
   CoherenceUnitConfig ccu;
   CrossbarConfig crossbar;
   LlcConfig llc;

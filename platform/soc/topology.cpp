@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "common/input_error.h"
 #include "firmware/sdk/include/vp/boot_regs.h"
@@ -59,15 +60,43 @@ void add_memory_map(Topology& topology, const ApmuConfig& apmu) {
   }
 }
 
-void add_core(Topology& topology, unsigned core, bool evu_privilege) {
+void add_core(Topology& topology, unsigned core) {
   const std::string number = std::to_string(core);
-  const Vocabulary modes = {{"user", 0}, {"supervisor", 1}, {"machine", 3}};
   const Vocabulary caches = {{"fetch", 0}, {"data", 1}};
-  using enum EventPort::Kind;
   topology.add(Manager{"core" + number, core, "cores"});
   topology.add(AddressRange{"evu" + number, VP_EVU_BASE + VP_EVU_STRIDE * core, VP_EVU_STRIDE});
-  topology.add(EventPort{"evu" + number, VP_PORT_EVU0 + core, kEvu, evu_event_words(), modes, core, evu_privilege});
-  topology.add(EventPort{"spu" + number, VP_PORT_CORE_SPU0 + core, kSpu, spu_event_words(), caches, core});
+  topology.add(EventPort{"spu" + number, VP_PORT_CORE_SPU(core), EventPort::Kind::kSpu, spu_event_words(), caches, core});
+}
+
+void add_evu_port(Topology& topology, const SocConfig& config, unsigned core, unsigned number) {
+  const Vocabulary modes = {{"user", 0}, {"supervisor", 1}, {"machine", 3}};
+  topology.add(EventPort{fmt::format("evu{}", core), number, EventPort::Kind::kEvu, evu_event_words(), modes, core,
+                         config.apmu.evu_privilege});
+}
+
+/// Those that are needed come first. Each keeps the board's number if it can.
+void allot_evu_ports(Topology& topology, const SocConfig& config) {
+  std::vector<unsigned> free;
+  for (unsigned number = 1; number <= VP_NUM_PORTS; ++number) {
+    if (std::ranges::count(topology.ports(), number, &EventPort::number) == 0) free.push_back(number);
+  }
+  const std::size_t needed = std::count(config.needs_evu.begin(), config.needs_evu.begin() + config.cores, true);
+  if (needed > free.size()) {
+    throw InputError(fmt::format("the run needs {} event ports, and the APMU has {}", topology.ports().size() + needed, VP_NUM_PORTS),
+                     {.notes = {fmt::format("{} are for EVUs, and the SPUs and other blocks come first", needed)},
+                      .hint = "count the events of fewer cores' EVUs; the victim's always has a port"});
+  }
+  std::vector<unsigned> cores(config.cores);
+  std::iota(cores.begin(), cores.end(), 0);
+  std::ranges::stable_partition(cores, [&config](unsigned core) { return config.needs_evu.at(core); });
+  cores.resize(std::min(cores.size(), free.size()));
+  std::ranges::sort(cores);
+  for (const unsigned core : cores) {
+    auto place = std::ranges::find(free, VP_PORT_EVU0 + core);
+    if (core >= VP_BOARD_CORES || place == free.end()) place = free.begin();
+    add_evu_port(topology, config, core, *place);
+    free.erase(place);
+  }
 }
 
 }  // namespace
@@ -186,16 +215,26 @@ std::string Topology::port_numbers() const {
   return fmt::to_string(fmt::join(runs, ", "));
 }
 
-Topology topology_of(const SocConfig& config) {
+bool Topology::has_port(std::string_view name) const { return std::ranges::count(ports_, name, &EventPort::name) != 0; }
+
+unsigned Topology::next_source() const { return std::ranges::max(managers_, {}, &Manager::source).source + 1; }
+
+Topology topology_of(const SocConfig& config, const std::function<void(Topology&)>& add_more) {
   Topology topology;
   add_memory_map(topology, config.apmu);
   topology.add(
       EventPort{std::string(Topology::kMemoryPort), VP_PORT_MEMORY_SPU, EventPort::Kind::kSpu, spu_event_words()});
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) add_core(topology, core, config.apmu.evu_privilege);
-  topology.add(Manager{std::string(Topology::kPe), VP_NUM_CORES, "apmu"});
+  const bool is_large = config.cores > VP_BOARD_CORES;
+  for (unsigned core = 0; core < config.cores; ++core) {
+    add_core(topology, core);
+    if (!is_large) add_evu_port(topology, config, core, VP_PORT_EVU0 + core);
+  }
+  topology.add(Manager{std::string(Topology::kPe), VP_CORE_PLACES(config.cores), "apmu"});
   topology.add(Interrupt{"uart", VP_IRQ_UART});
   topology.add(Interrupt{"mailbox", VP_IRQ_MAILBOX});
   topology.add(Interrupt{"apmu", VP_IRQ_COUNTER0, VP_NUM_COUNTERS});
+  if (add_more) add_more(topology);
+  if (is_large) allot_evu_ports(topology, config);
   return topology;
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include <functional>
 
 #include "models/bus/cycle.h"
 
@@ -26,6 +27,8 @@ struct Manager {
   unsigned source = 0;
   /// Its port of the crossbar, if that has another name.
   std::string port{};
+  /// It has a port of the coherence unit instead, and so sees the cores' data caches.
+  bool is_coherent = false;
 };
 
 struct AddressRange {
@@ -96,6 +99,9 @@ class Topology {
   const EventPort& evu_port(unsigned core) const { return port("evu" + std::to_string(core)); }
   const EventPort& spu_port(unsigned core) const { return port("spu" + std::to_string(core)); }
   const Manager& manager(unsigned source) const;
+  bool has_port(std::string_view name) const;
+  /// For a manager that is added: the one after all others.
+  unsigned next_source() const;
 
   /// The ports' numbers, such as "1 to 9, 12".
   std::string port_numbers() const;
@@ -107,7 +113,8 @@ class Topology {
   std::vector<EventPort> ports_;
 };
 
-Topology topology_of(const SocConfig& config);
+/// `add_more` adds parts that the configuration does not have. The EVUs of a large SoC get the ports that are left.
+Topology topology_of(const SocConfig& config, const std::function<void(Topology&)>& add_more = {});
 /// That of the default configuration.
 const Topology& board_topology();
 

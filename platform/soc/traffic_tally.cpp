@@ -21,8 +21,7 @@ void TrafficTally::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, C
 
 void MemoryTally::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle /*sent*/) {
   if (phase != tlm::BEGIN_REQ) return;
-  const unsigned source = source_of(axi(payload).id);
-  if (source < VP_NUM_CORES) ++requests_[source][channel_of(payload)];
+  ++requests_[source_of(axi(payload).id)][channel_of(payload)];
 }
 
 }  // namespace vp

@@ -6,6 +6,7 @@
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/tap.h"
 #include "platform/soc/latency_histogram.h"
+#include "models/memory/axi_ids.h"
 
 namespace vp {
 
@@ -39,14 +40,14 @@ class TrafficTally final : public LinkObserver {
   LatencyHistogram latencies_;
 };
 
-/// The same for the LLC's memory port, by the core whose miss caused the request.
+/// The same for the LLC's memory port, by the source whose miss caused the request.
 class MemoryTally final : public LinkObserver {
  public:
   void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override;
-  std::uint64_t requests(unsigned core, Channel channel) const { return requests_.at(core)[channel]; }
+  std::uint64_t requests(unsigned source, Channel channel) const { return requests_.at(source)[channel]; }
 
  private:
-  std::array<std::array<std::uint64_t, 2>, VP_NUM_CORES> requests_{};
+  std::array<std::array<std::uint64_t, 2>, kMaxSources> requests_{};
 };
 
 }  // namespace vp

@@ -11,7 +11,7 @@ module vp_tile
   input  logic        clk_i,
   input  logic        rst_ni,
   input  logic        core_rst_ni,  // Stays low for a core that runs nothing. Its EVU still answers.
-  input  logic [1:0]  hart_id_i,
+  input  logic [2:0]  hart_id_i,
   input  logic [63:0] boot_addr_i,
 
   input  logic [1:0]  external_irq_i,  // Machine, supervisor.
@@ -130,7 +130,8 @@ module vp_tile
   ariane_axi::resp_t axi_resp_q;
   vp_ace_pkg::to_cache_t ace_q;
   vp_ace_pkg::from_cache_t ace;
-  logic [1:0] hart_id_q, external_irq_q;
+  logic [2:0] hart_id_q;
+  logic [1:0] external_irq_q;
   logic software_irq_q, timer_irq_q;
   logic [63:0] boot_addr_q;
   logic [3:0] evu_word_q, evu_write_bytes_q;

@@ -83,7 +83,7 @@ std::string refusal_of(const RunConfig& config) {
   try {
     Compiler compiler;
     Image firmware = build_firmware(compiler, config);
-    claims_of(firmware, true);
+    claims_of(firmware, 0xF);
     set_regulator_parameters(firmware, config);
   } catch (const InputError& error) {
     return error.what();

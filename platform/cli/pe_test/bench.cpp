@@ -13,8 +13,8 @@
 namespace vp::pe_test {
 
 EvuRegisters::EvuRegisters(const sc_core::sc_module_name& name, Clock& clock)
-    : Peripheral(name, clock, VP_EVU_BASE, VP_NUM_CORES * VP_EVU_STRIDE) {
-  declare({{.name = "EVU", .count = VP_NUM_CORES, .bytes = VP_EVU_STRIDE, .storage = words_.data()}});
+    : Peripheral(name, clock, VP_EVU_BASE, VP_BOARD_CORES * VP_EVU_STRIDE) {
+  declare({{.name = "EVU", .count = VP_BOARD_CORES, .bytes = VP_EVU_STRIDE, .storage = words_.data()}});
 }
 
 unsigned EvuRegisters::slots_with(unsigned core, unsigned code) const {
@@ -152,7 +152,7 @@ Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, const Test
       player("player", *this, evus, test.bursts) {
   memory.llc.memory().bind(memory.dram.bus());
   std::vector<std::string> evu_ranges;
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+  for (unsigned index = 0; index < VP_BOARD_CORES; ++index) {
     evu_ranges.push_back(fmt::format("evu{}", index));
     StubCore& core = cores.emplace_back(
         fmt::format("core{}", index).c_str(), clock, index, stand_ins.idle[index] ? kNever : test.ready_from[index],

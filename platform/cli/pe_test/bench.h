@@ -23,7 +23,7 @@ class EvuRegisters final : public Peripheral {
   unsigned slots_with(unsigned core, unsigned code) const;
 
  private:
-  std::array<std::uint32_t, VP_NUM_CORES * VP_EVU_STRIDE / sizeof(std::uint32_t)> words_{};
+  std::array<std::uint32_t, VP_BOARD_CORES * VP_EVU_STRIDE / sizeof(std::uint32_t)> words_{};
 };
 
 /// Stands for the EVUs and SPUs. Events that meet on a port queue, the earliest first, unless one packet can carry
@@ -98,7 +98,7 @@ class StubCore final : public Block {
 };
 
 struct StandInConfig {
-  std::array<bool, VP_NUM_CORES> idle{};
+  std::array<bool, VP_BOARD_CORES> idle{};
   Cycle reaction_cycles = 50;
 };
 

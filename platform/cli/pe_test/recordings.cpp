@@ -85,8 +85,8 @@ void add_sample(const CsvReader& csv, const ColumnGroup& group, Burst burst, Tes
 TestCase read_regulator_log(CsvReader& csv, ClockRatio pe_clock) {
   PollReader log(csv, {"cycle", "core", "llc_rd", "llc_wr", "mem_rd", "mem_wr", "decision"}, "give the whole file");
   TestCase test;
-  std::array<Cycle, VP_NUM_CORES> polls{};
-  std::array<bool, VP_NUM_CORES> commanded{};
+  std::array<Cycle, VP_BOARD_CORES> polls{};
+  std::array<bool, VP_BOARD_CORES> commanded{};
   while (const std::optional<LoggedPoll> logged = log.next()) {
     const unsigned core = logged->core;
     const Cycle poll = csv.required_number("cycle", kLastCycle);

@@ -141,7 +141,7 @@ class ScriptReader {
   void read_decision(const std::string& word, std::string_view core) {
     DecisionCheck check{.where = csv_.where(),
                         .span = {csv_.number("from", kLastCycle).value_or(0), kNever},
-                        .core = static_cast<unsigned>(csv_.to_number(core, "core", VP_NUM_CORES - 1))};
+                        .core = static_cast<unsigned>(csv_.to_number(core, "core", VP_BOARD_CORES - 1))};
     if (word != "any") check.command = word == "halt" ? Command::kHalt : Command::kResume;
     if (check.command || !csv_.cell("to").empty()) {
       check.span = checked({check.span.from, csv_.required_number("to", kLastCycle)});

@@ -16,6 +16,8 @@
 #include "platform/scenario/fidelity.h"
 #include "platform/scenario/scenario.h"
 #include "platform/sim/firmware.h"
+#include "firmware/sdk/include/vp/halt.h"
+#include "platform/instruments/dma/dma_config.h"
 
 namespace vp::pe_test {
 namespace {
@@ -92,10 +94,10 @@ StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
     return std::get<std::int64_t>(integers(0, most).parse(option, text, {}));
   };
   StandInConfig stand_ins;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < VP_BOARD_CORES; ++core) {
     stand_ins.idle[core] = options.scenario && config.cores[core].program == kIdleProgram;
   }
-  for (const std::string& core : options.idle_cores) stand_ins.idle.at(number("--idle", core, VP_NUM_CORES - 1)) = true;
+  for (const std::string& core : options.idle_cores) stand_ins.idle.at(number("--idle", core, VP_BOARD_CORES - 1)) = true;
   if (options.reaction_cycles)
     stand_ins.reaction_cycles = number("--reaction", *options.reaction_cycles, kSlowestReaction);
   return stand_ins;
@@ -106,6 +108,10 @@ StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
 Setup make_setup(const Options& options, bool has_rtl) {
   Experiment experiment = resolve_options(options, has_rtl);
   RunConfig config = experiment.runs.front().config;
+  if (config.soc.cores != VP_BOARD_CORES || config.part<DmaConfig>().is_present()) {
+    throw InputError("pe-test has stand-ins for the board's four cores, and none for a DMA engine",
+                     {.hint = "try this firmware in a scenario, or test it with the default soc.* and dma.* keys"});
+  }
   for (const std::string& plugin : plugins_of(config)) {
     experiment.notices.push_back(
         fmt::format("pe-test leaves out the plug-in '{}': its registers are unmapped, and its ports silent", plugin));
@@ -120,7 +126,7 @@ Setup make_setup(const Options& options, bool has_rtl) {
   }
   Compiler compiler;
   Setup setup{config, stand_ins_for(options, config), build_firmware(compiler, config), experiment.notices};
-  claims_of(setup.firmware, true);  // These two refuse what a run would.
+  claims_of(setup.firmware, VP_HALT_CHANNELS);  // These two refuse what a run would.
   log_descriptors(setup.firmware);
   check_declared(experiment.parameters, setup.firmware);
   if (has_regulator_settings(options) || has_built_in_regulator(config)) {

@@ -81,7 +81,7 @@ struct TestCase {
   std::vector<DecisionCheck> decisions;
   std::vector<MetricCheck> metrics;
   /// When each core says that it has its halt handler.
-  std::array<Cycle, VP_NUM_CORES> ready_from{};
+  std::array<Cycle, VP_BOARD_CORES> ready_from{};
   Cycle last_cycle = 0;
   /// False for a recording that says nothing of decisions.
   bool checks_decisions = true;

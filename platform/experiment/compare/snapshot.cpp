@@ -108,11 +108,12 @@ std::map<std::string, Field> last_trials(const Field& runs) {
 /// Without the shares that the search chose.
 void take_point_keys(const RunSnapshot& trial, const std::vector<double>& searched, RunSnapshot& budget) {
   Keys keys = trial.config;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) {
     const bool is_searched = searched.empty() ? core != trial.victim : std::ranges::count(searched, core) != 0;
     const auto base = budget.config.find(fmt::format("core{}.share", core));
     if (is_searched && base != budget.config.end()) keys[base->first] = base->second;
   }
+  if (searched.empty() && budget.config.contains("dma.share")) keys["dma.share"] = budget.config.at("dma.share");
   budget.config = std::move(keys);
   budget.fidelity = trial.fidelity;
 }

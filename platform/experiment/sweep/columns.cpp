@@ -58,7 +58,7 @@ Figure read_column(const StandardColumn& column, const Trial& trial, const std::
   if (column.name == kBaselineColumn) {
     if (trial.baseline != nullptr && trial.baseline->finished()) figure = trial.baseline->result->measured_cycles;
   } else if (column.name == kOthersColumn) {
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core)
+    for (unsigned core = 0; core < trial.run->result->managers(); ++core)
       figure = figure.value_or(0) + (core == victim ? 0 : bandwidth_of(*trial.run->result, core));
   } else {
     const FigureSpec chosen{.path = column.path, .cores = column.cores};

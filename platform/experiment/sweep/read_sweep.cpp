@@ -118,8 +118,8 @@ class SweepReader : SettingsFile {
     if (const toml::node* cores = table.get("cores")) {
       const Value listed = value_of(*cores).value_or(false);
       const auto* numbers = std::get_if<Ways>(&listed);
-      if (numbers == nullptr || numbers->empty() || std::ranges::max(*numbers) >= VP_NUM_CORES) {
-        at(*cores).fail("cores cannot be " + describe(*cores), "use a list of cores from 0 to 3, such as [1, 2, 3]");
+      if (numbers == nullptr || numbers->empty() || std::ranges::max(*numbers) >= VP_MAX_CORES) {
+        at(*cores).fail("cores cannot be " + describe(*cores), "use a list of cores from 0 to 7, such as [1, 2, 3]");
       }
       search.cores = *numbers;
     }

@@ -6,6 +6,8 @@
 #include "platform/experiment/sweep/budget_search.h"
 #include "platform/experiment/sweep/sweep.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/instruments/dma/dma_config.h"
+#include "platform/instruments/regulation/tokens.h"
 
 namespace vp::sweep {
 namespace {
@@ -17,6 +19,7 @@ bool sets(const Axis& axis, const Key* key) {
 }
 
 bool is_about_another_core(const Key& key, unsigned victim) {
+  if (key.name.starts_with("dma.")) return true;
   return key.name.starts_with("core") && !key.name.starts_with(fmt::format("core{}.", victim)) &&
          !chooses_fidelity(key);
 }
@@ -173,9 +176,10 @@ Experiment SweepPoints::resolve_baseline(std::size_t point, unsigned victim) con
 
   // What makes it a baseline wins even over --set.
   RunConfig& config = experiment.runs.front().config;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < config.soc.cores; ++core) {
     if (core != victim) config.cores[core].program = kIdleProgram;
   }
+  config.part<DmaConfig>().traffic = kDmaTraffic.front();
   for (const Setting& setting : *sweep_.baseline) {
     const bool names_firmware = setting.key->name == "pe.firmware" || setting.key->name == "pe.sources";
     const bool replaced = chooses_fidelity(*setting.key) ||
@@ -195,13 +199,14 @@ std::vector<unsigned> SweepPoints::searched_cores(std::size_t point, const RunCo
     refuse(fmt::format("core {} is the victim, which keeps its own share", config.victim()), "remove it from cores");
   }
   std::vector<unsigned> cores;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < config.soc.cores; ++core) {
     const bool is_named = search.cores.empty() ? core != config.victim() : std::ranges::count(search.cores, core) != 0;
     if (is_named && config.cores[core].program != kIdleProgram) cores.push_back(core);
   }
+  if (search.cores.empty() && config.part<DmaConfig>().is_stressor()) cores.push_back(config.soc.cores);
   if (cores.empty()) refuse("no core runs whose share could be searched", "give another core a program");
   for (const unsigned core : cores) {
-    const Key* key = find_key(fmt::format("core{}.share", core));
+    const Key* key = find_key(share_key(config, core));
     if (std::ranges::count(assigned_, key) == 0 && std::ranges::count(settings(point), key, &Setting::key) == 0)
       continue;
     search.origin.fail(fmt::format("the search chooses {}, so neither an axis nor --set can", key->name),

@@ -10,9 +10,10 @@
 #include "common/text.h"
 #include "platform/experiment/declarations.h"
 #include "platform/experiment/sweep/sweep_table.h"
-#include "platform/instruments/regulation/regulator_config.h"
 #include "platform/instruments/tasks/task_keys.h"
 #include "platform/scenario/fidelity.h"
+#include "platform/instruments/regulation/tokens.h"
+#include "platform/scenario/keys.h"
 
 namespace vp::sweep {
 namespace {
@@ -158,7 +159,7 @@ void SweepRunner::plan_point(std::size_t point) {
 }
 
 RunConfig SweepRunner::with_share(std::size_t point, RunConfig config, double share) const {
-  for (const unsigned core : points_.searched_cores(point, config)) config.part<RegulatorConfig>().shares[core] = share;
+  for (const unsigned core : points_.searched_cores(point, config)) find_key(share_key(config, core))->set(config, share);
   return config;
 }
 

@@ -148,7 +148,7 @@ std::string floating_point_warning(const RunState& run, unsigned hart) {
 }
 
 std::string activity_of(const RunState& run) {
-  std::vector<std::string> words(VP_NUM_CORES, "off");
+  std::vector<std::string> words(run.soc.cores(), "off");
   for (const unsigned hart : run.started_harts()) {
     const HartWatch& watch = run.harts[hart];
     const Address pc = watch.instructions() != 0 ? watch.last_pc() : *run.plan.starts[hart];

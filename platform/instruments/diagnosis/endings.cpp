@@ -33,7 +33,7 @@ std::string unmapped(const RunState& run, const UnmappedAccess& access) {
   const std::string& manager = run.soc.topology().manager(access.source).name;
   if (manager == Topology::kPe)
     return fmt::format("the PE {} at {}", what, run.place_on_pe(run.soc.apmu.pe_status().pc));
-  if (access.source >= VP_NUM_CORES) return fmt::format("the bus master '{}' {}", manager, what);
+  if (access.source >= run.soc.cores()) return fmt::format("the bus master '{}' {}", manager, what);
   // A load or an atomic waits at the head of the pipeline, while a store has long committed.
   const auto store = access.write ? run.harts[access.source].recent_store(access.address) : std::nullopt;
   return fmt::format("hart {} {} at {}", access.source, what,
@@ -41,7 +41,7 @@ std::string unmapped(const RunState& run, const UnmappedAccess& access) {
 }
 
 std::optional<std::string> stack_overflow(const RunState& run) {
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < run.soc.cores(); ++hart) {
     const StackWatch& stack = run.harts[hart].stack();
     if (!stack.overflow()) continue;
     constexpr unsigned kMebibyteShift = 20;
@@ -108,7 +108,7 @@ bool ends_when_halted(const RunState& run, unsigned core) {
 std::optional<Ending> find_ending(const RunState& run) {
   if (const auto overflow = stack_overflow(run)) return Ending{RunStatus::kHung, *overflow};
   if (run.simulation.unmapped) return Ending{RunStatus::kHung, unmapped(run, *run.simulation.unmapped)};
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < run.soc.cores(); ++hart) {
     if (run.harts[hart].traps().loop()) return Ending{RunStatus::kHung, trap_loop(run, hart)};
   }
   if (const auto hang = find_hang(run)) return Ending{RunStatus::kHung, *hang, /*is_fault=*/false};

@@ -73,7 +73,7 @@ std::optional<std::string> blocked_in_plic(const RunState& run, unsigned source,
 /// The counter's interrupt has woken a hart, and the ROM has left it pending.
 bool has_woken_a_hart(const RunState& run, unsigned counter) {
   const unsigned hart = counter + VP_ROM_FIRST_COUNTER_HART;
-  return run.plan.boot_rom && hart < VP_NUM_CORES && run.harts[hart].instructions() != 0 &&
+  return run.plan.boot_rom && hart < run.soc.cores() && run.harts[hart].instructions() != 0 &&
          !is_in_rom(run.harts[hart].last_pc());
 }
 

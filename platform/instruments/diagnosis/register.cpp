@@ -25,7 +25,7 @@ class DiagnosisInstrument final : public Instrument {
  public:
   explicit DiagnosisInstrument(Simulation& simulation) : run_{simulation} {
     Soc& soc = simulation.soc;
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < run_.soc.cores(); ++hart) {
       soc.core(hart).tile.add_observer(stores_.emplace_back(run_.counter_stores, hart));
       soc.core(hart).tile.add_observer(run_.interrupts.emplace_back(hart));
       soc.plic.add_observer(run_.interrupts.back());
@@ -57,7 +57,7 @@ class DiagnosisInstrument final : public Instrument {
 
   void finish(RunResult& result) override {
     // After a good end, a trap that is left is one that a handler is still serving, or that a test has provoked.
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < run_.soc.cores(); ++hart) {
       if (run_.harts[hart].fpu_trap() && (result.status != RunStatus::kFinished || run_.harts[hart].traps().parked()))
         result.warnings.push_back(floating_point_warning(run_, hart));
     }
@@ -81,7 +81,7 @@ class DiagnosisInstrument final : public Instrument {
     if (run_.now() >= kLongWarmUp && !std::exchange(warned_of_warm_up_, true)) {
       if (const std::optional<std::string> warm_up = unfinished_warm_up(run_)) listener.warning(*warm_up);
     }
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (unsigned core = 0; core < run_.soc.cores(); ++core) {
       if (warned_of_halt_[core] || !halted_for_good(run_, core)) continue;
       warned_of_halt_[core] = true;
       if (!ends_when_halted(run_, core)) listener.warning(never_resumed(run_, core));
@@ -90,7 +90,7 @@ class DiagnosisInstrument final : public Instrument {
 
   RunState run_;
   std::deque<HartStores> stores_;
-  std::array<bool, VP_NUM_CORES> warned_of_halt_{};
+  std::array<bool, VP_MAX_CORES> warned_of_halt_{};
   bool warned_of_warm_up_ = false;
   std::chrono::steady_clock::time_point next_activity_;
 };

@@ -27,7 +27,7 @@ std::optional<std::string> why_never_sent(const RunState& run, const PacketKind&
   if (!packet.port.core && packet.port.name != Topology::kMemoryPort) return std::nullopt;
   const unsigned core = packet.port.core.value_or(packet.source);
   if (run.soc.topology().manager(core).name == Topology::kPe) return "the PE makes no access while it waits";
-  if (core >= VP_NUM_CORES) return std::nullopt;
+  if (core >= run.soc.cores()) return std::nullopt;
   if (!run.plan.starts[core]) return fmt::format("core {} runs nothing", core);
   if (packet.port.is_evu()) return why_evu_is_silent(run, core, packet.event);
   const Cycle halted = run.halted_for(core);

@@ -111,7 +111,7 @@ class ErrataWatch final : PeObserver, ApmuObserver {
   /// How many of the PE's first instructions were no-ops, until one is not or two are.
   std::optional<unsigned> leading_no_ops_ = 0;
   std::array<Counter, VP_NUM_COUNTERS> counters_{};
-  std::array<Context, std::size_t{2} * VP_NUM_CORES> contexts_{};
+  std::array<Context, std::size_t{2} * VP_MAX_CORES> contexts_{};
   std::map<Erratum, Finding> findings_;
 };
 

@@ -101,7 +101,7 @@ class Debugger final : public Instrument {
     const auto add = [&images](const Image& image) {
       if (std::ranges::count(images, &image) == 0) images.push_back(&image);
     };
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < plan.config.soc.cores; ++hart) {
       if (plan.starts[hart]) add(plan.images[plan.programs[hart]]);
     }
     std::ranges::for_each(plan.images, add);

@@ -27,7 +27,7 @@ constexpr std::array<NamedCsr, 25> kHartCsrs = {{
 
 class Hart final : public Processor, private CoreObserver, private CommitGate {
  public:
-  using All = std::array<Hart*, VP_NUM_CORES>;
+  using All = std::vector<Hart*>;
 
   Hart(unsigned index, Tile& tile, const RunPlan& plan, CoreMemory& memory, std::shared_ptr<const All> all)
       : Processor(fmt::format("hart {}", index), isa::Isa::kRv64Gc),
@@ -224,9 +224,9 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
 std::vector<std::unique_ptr<Processor>> make_harts(Soc& soc, CoreMemory& memory, const RunPlan& plan) {
   const auto all = std::make_shared<Hart::All>();
   std::vector<std::unique_ptr<Processor>> harts;
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+  for (unsigned index = 0; index < soc.cores(); ++index) {
     auto hart = std::make_unique<Hart>(index, soc.core(index).tile, plan, memory, all);
-    all->at(index) = hart.get();
+    all->push_back(hart.get());
     harts.push_back(std::move(hart));
   }
   return harts;

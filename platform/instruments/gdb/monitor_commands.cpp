@@ -42,7 +42,7 @@ std::string counters_text(Soc& soc) {
   for (unsigned index = 0; index < VP_NUM_COUNTERS; ++index) text += counter_line(soc, index);
   text =
       text.empty() ? "No counter is in use.\n" : "Counter       Value  Pending  Overflow      Budget  Event\n" + text;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) text += evu_line(soc, core);
+  for (unsigned core = 0; core < soc.cores(); ++core) text += evu_line(soc, core);
   return text;
 }
 

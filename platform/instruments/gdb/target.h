@@ -15,7 +15,7 @@
 
 namespace vp::gdb {
 
-/// The four harts, by number. Call it before elaboration.
+/// The harts, by number. Call it before elaboration.
 std::vector<std::unique_ptr<Processor>> make_harts(Soc& soc, CoreMemory& memory, const RunPlan& plan);
 
 /// The APMU's PE. Call it before the first cycle.

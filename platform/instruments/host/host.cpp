@@ -37,8 +37,8 @@ struct HostConfig {
 
 struct HostPlan {
   /// Null for a hart that runs no program of the user's.
-  std::array<std::shared_ptr<const ProgramInputs>, VP_NUM_CORES> inputs;
-  std::array<bool, VP_NUM_CORES> semihosted{};
+  std::array<std::shared_ptr<const ProgramInputs>, VP_MAX_CORES> inputs;
+  std::array<bool, VP_MAX_CORES> semihosted{};
 };
 
 void check_inputs_arrive(const Image& program, const CoreConfig& core, bool semihosted, PreparedRun& run) {
@@ -58,7 +58,7 @@ void check_inputs_arrive(const Image& program, const CoreConfig& core, bool semi
 void plan_host(RunPlan& plan, PreparedRun& run) {
   const RunConfig& config = plan.config;
   HostPlan& host = plan.part<HostPlan>();
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
     // Bare harts share a program, even those that the boot ROM sends there.
     if (config.bare_harts != 0 && hart != 0) {
       if (!plan.starts[hart]) continue;
@@ -76,7 +76,7 @@ void plan_host(RunPlan& plan, PreparedRun& run) {
     host.inputs[hart] = std::make_shared<const ProgramInputs>(std::move(arguments), core.files);
     run.digest = Digest().add(run.digest).add(host.inputs[hart]->bytes_at(0)).hex();
   }
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+  for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
     if (host.semihosted[hart]) replace_semihosting_calls(plan.images[plan.programs[hart]]);
   }
 }
@@ -131,7 +131,7 @@ class RequestWatch final : public CoreObserver {
 class Host final : public Instrument {
  public:
   explicit Host(Simulation& run) : run_(run), plan_(run.plan.part<HostPlan>()), memory_(run.soc), outputs_(run) {
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
       if (!plan_.inputs[hart]) continue;
       run.soc.core(hart).tile.add_observer(watches_.emplace_back(
           run.soc.clock, memory_, hart, program_at(run.plan.programs[hart]), plan_.semihosted[hart]));
@@ -227,7 +227,7 @@ void register_host(Registry& registry) {
   registry.add_figures({non_numeric(kOutputFiles, "Only if the programs wrote files: their names")});
   registry.instruments.push_back({.prepare = host::plan_host, .attach = [](Simulation& run) {
                                     const auto& inputs = run.plan.part<host::HostPlan>().inputs;
-                                    return std::ranges::count(inputs, nullptr) == VP_NUM_CORES
+                                    return std::ranges::count(inputs, nullptr) == VP_MAX_CORES
                                                ? nullptr
                                                : attach<host::Host>(run);
                                   }});

@@ -24,7 +24,7 @@ using CoreMetrics = std::vector<CoreMetric>;
 /// Of namesakes, the firmware's keeps its name, or else the victim's, so that co-runners rename neither.
 void find_metrics(RunPlan& plan, PreparedRun& run) {
   std::vector<unsigned> cores = {plan.config.victim()};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) cores.push_back(core);
+  for (unsigned core = 0; core < plan.config.soc.cores; ++core) cores.push_back(core);
   std::map<std::string, std::size_t> taken;
   if (plan.firmware) taken = metric_sizes(*plan.firmware);
   std::set<std::size_t> seen;

@@ -117,13 +117,13 @@ class ProfileWatch final : public Instrument {
 
   ProfileResult summary() const {
     Cycle held = 0;
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) held = std::max(held, soc_.core(core).tile.held_cycles());
+    for (unsigned core = 0; core < soc_.cores(); ++core) held = std::max(held, soc_.core(core).tile.held_cycles());
     return {plan_.core, std::max<unsigned>(plan_.passes.size(), 1) + (plan_.needs_scout ? 1 : 0), armed_cycle_, held};
   }
 
   void hold_cores(bool held) {
     arming_ = held;
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) soc_.core(core).tile.hold_start(held);
+    for (unsigned core = 0; core < soc_.cores(); ++core) soc_.core(core).tile.hold_start(held);
   }
 
   // The profiler has no cycle to spare for these before the cores start.

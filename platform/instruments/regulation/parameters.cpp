@@ -40,7 +40,7 @@ void check_history(const Image& firmware, const RunConfig& config) {
 
 void check_quotas(const RunConfig& config) {
   const std::int64_t price = dearest_read(regulator_of(config));
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < config.soc.cores; ++core) {
     if (budget_of(config, core) >= price) continue;
     const double share = regulator_of(config).shares[core];
     const double period = static_cast<double>(price) / (share / 100 * peak_token_rate(regulator_of(config)));
@@ -60,12 +60,22 @@ struct RegulatorSetting {
 
 std::vector<RegulatorSetting> regulator_settings(const RunConfig& config, std::uint32_t period) {
   const std::array weights = weights_of(regulator_of(config));
-  std::vector<std::uint32_t> budgets(VP_NUM_CORES);
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) budgets[core] = budget_of(config, core);
+  std::vector<std::uint32_t> budgets(config.soc.cores);
+  for (unsigned core = 0; core < config.soc.cores; ++core) budgets[core] = budget_of(config, core);
   return {{"period", "regulator.period", {period}},
           {"window", "regulator.window", {regulator_of(config).window}},
           {"weights", "regulator.weight_*", {weights.begin(), weights.end()}},
           {"budgets", "the cores' shares", budgets}};
+}
+
+/// For firmware that was written for four cores.
+void fit_to_boards_cores(const Image& firmware, const RunConfig& config, std::vector<std::uint32_t>& budgets) {
+  if (parameter_of(firmware, "budgets").size() != VP_BOARD_CORES) return;
+  if (config.soc.cores > VP_BOARD_CORES) {
+    throw InputError(fmt::format("the firmware has budgets for {} cores, and the SoC has {}", VP_BOARD_CORES, config.soc.cores),
+                     {.where = firmware.name, .hint = "declare budgets[VP_NUM_CORES], and build it for this SoC"});
+  }
+  budgets.resize(VP_BOARD_CORES, budgets.back());
 }
 
 }  // namespace
@@ -101,21 +111,27 @@ RegulatorParameters set_regulator_parameters(Image& firmware, const RunConfig& c
     }
     return true;
   };
-  for (const auto& setting : regulator_settings(config, firmware.find("vp_param_period") ? pe_period(config) : 0)) {
+  for (auto setting : regulator_settings(config, firmware.find("vp_param_period") ? pe_period(config) : 0)) {
+    if (setting.parameter == "budgets") fit_to_boards_cores(firmware, config, setting.words);
     if (!set(setting)) outcome.skipped.push_back(setting.keys);
   }
   set({"global_budget", "regulator.global_share", {static_cast<std::uint32_t>(lends ? global_budget(config) : 0)}});
-  firmware.set_words("vp_param_mempol_pool", pooled_cores(config));
+  set({"dma_budget", "dma.share", {static_cast<std::uint32_t>(budget_of(config, config.soc.cores))}});
+  std::vector<std::uint32_t> pool = pooled_cores(config);
+  pool.resize(parameter_of(firmware, "mempol_pool").size());
+  firmware.set_words("vp_param_mempol_pool", pool);
   return outcome;
 }
 
 std::vector<std::string> unused_regulator_settings(const Image& firmware, const RunConfig& config) {
   // With the same settings, budgets differ only if the shares do.
-  RunConfig shares;
+  RunConfig plain;
+  plain.soc.cores = config.soc.cores;
+  RunConfig shares = plain;
   shares.part<RegulatorConfig>().shares = regulator_of(config).shares;
   std::vector<RegulatorSetting> given = regulator_settings(config, regulator_of(config).period);
   given.back() = regulator_settings(shares, 0).back();
-  const std::vector<RegulatorSetting> defaults = regulator_settings({}, RegulatorConfig().period);
+  const std::vector<RegulatorSetting> defaults = regulator_settings(plain, RegulatorConfig().period);
   std::vector<std::string> notices;
   for (std::size_t index = 0; index < given.size(); ++index) {
     const auto& [parameter, keys, words] = given[index];

@@ -104,7 +104,7 @@ std::optional<LoggedPoll> PollReader::next() {
     return needs(column) ? csv_.required_number(column, most) : 0;
   };
   LoggedPoll poll{number("iter", UINT32_MAX), number("cycle", kLargest),
-                  static_cast<unsigned>(number("core", VP_NUM_CORES - 1))};
+                  static_cast<unsigned>(number("core", VP_MAX_CORES))};
   auto* requests = poll.row.requests.data();
   for (const char* column : {"llc_rd", "llc_wr", "mem_rd", "mem_wr"}) *requests++ = number(column, UINT32_MAX);
   const std::string_view decision = csv_.cell("decision");

@@ -73,7 +73,7 @@ class PollTable {
   Regulation regulation(unsigned core, const RegulatorConfig& regulator, std::int64_t budget,
                         const RunResult& result) const;
   /// For a log without gaps.
-  void add_periods(RunResult& result, unsigned cores = VP_NUM_CORES) const;
+  void add_periods(RunResult& result, unsigned cores) const;
 
  private:
   struct Core {
@@ -86,7 +86,7 @@ class PollTable {
 
   OutputFile file_;
   Cycle region_start_ = 0;
-  std::array<Core, VP_NUM_CORES> cores_{};
+  std::array<Core, VP_MAX_CORES + 1> cores_{};
 };
 
 /// A row of regulator.csv. What is not read is 0: the board's own log, with no `core`, is core 0's.

@@ -3,6 +3,8 @@
 
 #include "platform/instruments/regulation/regulation.h"
 #include "platform/sim/registry.h"
+#include "platform/instruments/regulation/cost_counters.h"
+#include "platform/instruments/dma/dma_config.h"
 
 namespace vp {
 namespace {
@@ -17,7 +19,7 @@ std::vector<Key> regulator_keys() {
       {"regulator.window", integers(1, 1000), field_of(&Config::window), "A core may save up this many periods' budget",
        kOnlyForFirmware},
       {"regulator.lend", kBoolean, field_of(&Config::lend), "MemPol lends unused bandwidth", kOnlyForFirmware},
-      {"regulator.global_share", integers(0, 400), field_of(&Config::global_share),
+      {"regulator.global_share", integers(0, 100 * (VP_MAX_CORES + 1)), field_of(&Config::global_share),
        "MemPol lends up to this total, in percent of the peak; 0 for the running cores' shares", kOnlyForFirmware},
       {"regulator.peak_hit_rate", positive_up_to(1), field_of(&Config::peak_hit_rate),
        "What a share of 100% means, in LLC read hits per cycle"},
@@ -29,11 +31,12 @@ std::vector<Key> regulator_keys() {
       {"regulator.weight_mem_write", integers(0, kMaxWeight), field_of(&Config::weight_mem_write),
        "Tokens per eviction to DRAM"},
   };
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) {
     keys.push_back({fmt::format("core{}.share", core), positive_up_to(100),
                     [core](RunConfig& config) { return &config.part<Config>().shares.at(core); },
                     "The core's budget under a regulator, in percent of the peak rate", kOnlyForFirmware});
   }
+  keys.push_back({"dma.share", positive_up_to(100), field_of(&Config::dma_share), "The DMA engine's budget, as a core's", kOnlyForFirmware});
   return keys;
 }
 
@@ -84,7 +87,14 @@ void add_figures(Registry& registry) {
     figure.path.insert(0, "cores[*].regulation.");
     figure.shown = Shown::kWhenMoved;
     registry.figures.push_back(figure);
+    if (figure.cores == Cores::kVictim) continue;
+    figure.path.replace(0, figure.path.find('.'), "dma");
+    figure.about.clear();
+    figure.label.insert(0, figure.label.empty() ? "" : "DMA: ");
+    registry.figures.push_back(figure);
   }
+  registry.add_figures({{.path = "dma.bandwidth_percent", .label = "DMA's bandwidth", .unit = "%", .worse = Worse::kLower, .shown = Shown::kAsHeadline}});
+  registry.absent.set("dma.regulation", nullptr);
   registry.add_figures({non_numeric(
       "cores[*].periods",
       "Null without the log. The polling periods that lie wholly in the measured region: `after_halt` or "
@@ -95,7 +105,7 @@ void add_figures(Registry& registry) {
     registry.add_figures({{fmt::format("cores[*].periods.{}.count", kind)}});
     for (const char* mean : kRequestKinds) registry.add_figures({{fmt::format("cores[*].periods.{}.{}", kind, mean)}});
   }
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core)
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core)
     registry.absent.tree["cores"][core] = {{"bandwidth_percent", 0.0}, {"regulation", nullptr}, {"periods", nullptr}};
 }
 
@@ -115,6 +125,8 @@ void hand_over_settings(RunPlan& plan, PreparedRun& run) {
         fmt::format("{} cannot halt a program that has no halt handler of its own{}", firmware.name,
                     config.boots_from_rom() ? "" : "; with a coreN.share below 100 it gets the stub's"));
   }
+  if (regulator_of(config).dma_share < 100 && config.part<DmaConfig>().is_present() && config.has_firmware() && !firmware.find("vp_param_dma_budget"))
+    run.notices.push_back(fmt::format("{} declares no parameter dma_budget, so dma.share has no effect", firmware.name));
   if (!config.is_scenario() && !has_built_in_regulator(config)) {
     std::ranges::move(unused_regulator_settings(firmware, config), std::back_inserter(run.notices));
     return;
@@ -132,10 +144,11 @@ void register_regulation(Registry& registry) {
   registry.add_keys(regulator_keys());
   add_figures(registry);
   registry.firmware.insert(registry.firmware.end(), kBuiltInRegulators.begin(), kBuiltInRegulators.end());
-  registry.instruments.push_back({.files = {kRegulatorFile},
-                                  .needs_stub = limits_a_hart,
-                                  .prepare = hand_over_settings,
-                                  .attach = attach<RegulationWatch>});
+  const auto link = [](const RunConfig& config, std::optional<unsigned> core, CompileJob& job) {
+    if (!core) allot_cost_counters(config, job);
+  };
+  registry.instruments.push_back(
+      {.files = {kRegulatorFile}, .link = link, .needs_stub = limits_a_hart, .prepare = hand_over_settings, .attach = attach<RegulationWatch>});
 }
 
 }  // namespace vp

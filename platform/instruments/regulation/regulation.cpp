@@ -10,6 +10,7 @@
 #include "platform/counters/counter_spec.h"
 #include "platform/guest/symbols.h"
 #include "platform/instruments/regulation/tokens.h"
+#include "platform/instruments/regulation/cost_counters.h"
 
 namespace vp {
 namespace {
@@ -39,7 +40,8 @@ RegulationWatch::RegulationWatch(Simulation& run)
       settings_(settings_of(firmware_, config_)),
       timers_(firmware_.find(symbols::kIdle), declared_period(firmware_)) {
   const auto ring = firmware_.find(symbols::kPollLog);
-  if (ring && ring->size == sizeof(VpRegulatorLog)) log_.emplace(soc_, ring->address, run.folder / kRegulatorFile);
+  const std::uint32_t rows = run.plan.halt_channels() | (regulates_dma(config_) ? 1U << soc_.cores() : 0);
+  if (ring && RegulatorLog::rows_in(*ring) != 0) log_.emplace(soc_, *ring, rows, run.folder / kRegulatorFile);
   if (const auto idle = firmware_.find(symbols::kIdle)) soc_.apmu.add_observer(loop_.emplace(*idle));
   soc_.apmu.add_observer(timers_);
 }
@@ -51,7 +53,7 @@ void RegulationWatch::serve() {
 }
 
 std::optional<Ending> RegulationWatch::verdict() const {
-  for (unsigned core = 0; can_halt_ && core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; can_halt_ && core < soc_.cores(); ++core) {
     if (!run_.plan.starts[core] || !halts_[core].ignores_command()) continue;
     return Ending{
         RunStatus::kFailed,
@@ -80,12 +82,13 @@ Cycle RegulationWatch::expected_until(unsigned core) const {
 
 void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) const {
   constexpr std::uint64_t kPromptAnswerCommits = 100;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < soc_.cores(); ++core) {
     if (const std::uint64_t commits = halts_[core].most_unanswered_commits(); commits > kPromptAnswerCommits) {
       warnings.push_back(fmt::format(
           "core {} ran unregulated for {} instructions, with a halt unanswered while its interrupts were masked", core,
           commits));
     }
+    if ((run_.plan.halt_channels() >> core & 1) == 0) continue;
     const unsigned channel = VP_HALT_CHANNEL0 + core;
     if (firmware_.find(symbols::kHaltedCores) && soc_.peek32(counter_address(channel, VP_COUNTER_EVENT_SEL)) != 0) {
       warnings.push_back(
@@ -109,7 +112,7 @@ std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) 
 
 Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) {
   const auto budgets = parameter_of(firmware_, "budgets");
-  const bool has_budgets = budgets.size() == VP_NUM_CORES;
+  const bool has_budgets = core < soc_.cores() && (budgets.size() == soc_.cores() || budgets.size() == VP_CORE_PLACES(soc_.cores()));
   const std::int64_t budget = has_budgets ? budgets[core] : budget_of(config_, core);
   if (log_) {
     Regulation logged = log_->table().regulation(core, settings_, budget, result);
@@ -141,20 +144,22 @@ void RegulationWatch::measure(RunResult& result) {
         timers.late_timers != 0 ? ", and it was late for " + counted(timers.late_timers, "timer") : ""));
   }
   if (!regulates()) return;
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+  for (unsigned index = 0; index < regulated_rows(config_); ++index) {
     Regulation regulation = account_of(index, result);
+    if (index < soc_.cores()) {
     regulation.halts = halts_[index].halts();
     regulation.worst_halt_delay = halts_[index].worst_delay();
     regulation.mean_halt_delay = halts_[index].mean_delay();
+    }
     regulation.loop_cycles = loop_cycles;
     regulation.late_timers = timers.late_timers;
     regulation.period = period_cycles;
-    result.stats.set(core_path(index, "regulation"), regulation);
+    result.stats.set(result.path_of(index, "regulation"), regulation);
   }
   if (!log_) return;
   // A run that is cut short before its region has an empty one.
   log_->table().measure(result.measured_from, run_.roi.region_end());
-  log_->table().add_periods(result);
+  log_->table().add_periods(result, soc_.cores());
   log_->table().close();
 }
 

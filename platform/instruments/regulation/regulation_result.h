@@ -26,10 +26,10 @@ VP_JSON_FIELDS(Regulation, budget, budget_used, halts, deepest_debt, worst_halt_
                measured_overshoot, loop_cycles, missed_periods, late_timers, period)
 
 inline std::optional<Regulation> regulation_of(const RunResult& result, unsigned core) {
-  return result.stats.get<std::optional<Regulation>>(core_path(core, "regulation"));
+  return result.stats.get<std::optional<Regulation>>(result.path_of(core, "regulation"));
 }
 inline double bandwidth_of(const RunResult& result, unsigned core) {
-  return result.stats.get<double>(core_path(core, "bandwidth_percent"));
+  return result.stats.get<double>(result.path_of(core, "bandwidth_percent"));
 }
 
 }  // namespace vp

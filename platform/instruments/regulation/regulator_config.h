@@ -7,11 +7,12 @@
 
 namespace vp {
 
-/// The keys `regulator.*` and `coreN.share`, which register.cpp describes.
+/// The keys `regulator.*`, `coreN.share` and `dma.share`, which register.cpp describes.
 struct RegulatorConfig {
   RegulatorConfig() { shares.fill(100); }
 
-  std::array<double, VP_NUM_CORES> shares{};
+  std::array<double, VP_MAX_CORES> shares{};
+  double dma_share = 100;
   std::uint32_t period = 2000;
   std::uint32_t window = 2;
   bool lend = true;

@@ -7,6 +7,7 @@
 
 #include "common/input_error.h"
 #include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/instruments/regulation/cost_counters.h"
 
 namespace vp {
 namespace {
@@ -21,13 +22,21 @@ std::int64_t tokens_per_period(const RegulatorConfig& regulator, double share) {
 
 }  // namespace
 
-std::int64_t budget_of(const RunConfig& config, unsigned core) {
-  return tokens_per_period(regulator_of(config), regulator_of(config).shares[core]);
+double share_of(const RunConfig& config, unsigned core) {
+  return core < config.soc.cores ? regulator_of(config).shares.at(core) : regulator_of(config).dma_share;
 }
 
-std::array<std::uint32_t, VP_NUM_CORES> pooled_cores(const RunConfig& config) {
-  std::array<std::uint32_t, VP_NUM_CORES> pooled{};
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) pooled[core] = regulator_of(config).shares[core] < 100 ? 1 : 0;
+std::string share_key(const RunConfig& config, unsigned core) { return core < config.soc.cores ? fmt::format("core{}.share", core) : "dma.share"; }
+
+unsigned regulated_rows(const RunConfig& config) { return config.soc.cores + (regulates_dma(config) ? 1 : 0); }
+
+std::int64_t budget_of(const RunConfig& config, unsigned core) {
+  return tokens_per_period(regulator_of(config), share_of(config, core));
+}
+
+std::vector<std::uint32_t> pooled_cores(const RunConfig& config) {
+  std::vector<std::uint32_t> pooled(regulated_rows(config));
+  for (unsigned core = 0; core < regulated_rows(config); ++core) pooled[core] = share_of(config, core) < 100 ? 1 : 0;
   return pooled;
 }
 
@@ -35,10 +44,10 @@ std::int64_t global_budget(const RunConfig& config) {
   double shares = 0;
   std::int64_t budgets = 0;
   std::int64_t set_aside = 0;
-  const std::array pooled = pooled_cores(config);
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    if (config.is_idle(core)) continue;
-    shares += regulator_of(config).shares[core];
+  const std::vector pooled = pooled_cores(config);
+  for (unsigned core = 0; core < regulated_rows(config); ++core) {
+    if (core < config.soc.cores && config.is_idle(core)) continue;
+    shares += share_of(config, core);
     budgets += budget_of(config, core);
     if (pooled[core] == 0) set_aside += budget_of(config, core);
   }
@@ -58,33 +67,33 @@ std::int64_t dearest_read(const RegulatorConfig& regulator) {
   return std::accumulate(weights.begin(), weights.end(), std::int64_t{0});
 }
 
-double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally) {
+double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally, bool is_dma) {
   const std::array requests = {tally.llc_reads, tally.llc_writes, tally.mem_reads, tally.mem_writes};
-  const std::array weights = weights_of(regulator);
+  const std::array weights = weights_of(regulator, is_dma);
   return static_cast<double>(std::inner_product(requests.begin(), requests.end(), weights.begin(), std::uint64_t{0}));
 }
 
 double budget_used(const RegulatorConfig& regulator, std::int64_t budget, const RunResult& result, unsigned core) {
   const double allowed = static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / regulator.period;
-  return allowed > 0 ? tokens_spent(regulator, result.cores.at(core).measured) / allowed : 0;
+  return allowed > 0 ? tokens_spent(regulator, result.manager(core).measured, core == result.cores.size()) / allowed : 0;
 }
 
 void add_bandwidths(const RegulatorConfig& regulator, RunResult& result) {
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
-    const double tokens = tokens_spent(regulator, result.cores[core].measured);
-    result.stats.set(core_path(core, "bandwidth_percent"),
+  for (unsigned core = 0; core < result.managers(); ++core) {
+    const double tokens = tokens_spent(regulator, result.manager(core).measured, core == result.cores.size());
+    result.stats.set(result.path_of(core, "bandwidth_percent"),
                      percent_of_peak(regulator, tokens, static_cast<double>(result.measured_cycles)));
   }
 }
 
 void check_token_range(const RunConfig& config, bool with_global_budget) {
   std::int64_t most = dearest_read(regulator_of(config)) * (regulator_of(config).period / kLeastRequestSpacing + 1);
-  if (with_global_budget) most = std::max(most * VP_NUM_CORES, global_budget(config) * regulator_of(config).window);
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  if (with_global_budget) most = std::max(most * regulated_rows(config), global_budget(config) * regulator_of(config).window);
+  for (unsigned core = 0; core < regulated_rows(config); ++core) {
     const std::int64_t budget = budget_of(config, core);
     if (budget == 0) {
       throw InputError(
-          fmt::format("core{}.share = {} is less than one token per period", core, regulator_of(config).shares[core]),
+          fmt::format("{} = {} is less than one token per period", share_key(config, core), share_of(config, core)),
           {.hint = "raise the share, regulator.period or the weights"});
     }
     most = std::max(most, budget * regulator_of(config).window);

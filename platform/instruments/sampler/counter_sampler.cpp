@@ -220,7 +220,7 @@ void plan_sampling(RunPlan& plan, PreparedRun& run) {
   // A queue hands out whatever counters nobody has claimed.
   const bool claims_unknown = plan.firmware && (owners.empty() || plan.firmware->find(symbols::kQueue));
   if (sample.optional && claims_unknown) return skip(plan.firmware->name + " may use any counter");
-  if (plan.firmware && owners.empty() && plan.has_stub()) owners.push_back(halt_channels());
+  if (plan.firmware && owners.empty() && plan.has_stub()) owners.push_back(halt_channels(plan.halt_channels()));
   auto& sampled = plan.part<Allotment>();
   try {
     sampled = allot(sampled_counters(config), owners, sample.multiplex_cycles != 0);

@@ -38,29 +38,30 @@ class SeriesRecorder final : public Instrument {
     if (run_.now() < latest_.cycle + kWindowCycles) return;
     record_until(latest_);
     latest_.cycle = run_.now();
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) latest_.cores[core] = run_.roi.counts(core);
+    for (unsigned core = 0; core < run_.roi.managers(); ++core) latest_.cores[core] = run_.roi.counts(core);
   }
 
   void finish(RunResult& result) override {
     Reading last{result.cycles};
-    std::ranges::transform(result.cores, last.cores.begin(), &CoreResult::whole_run);
+    for (unsigned core = 0; core < result.managers(); ++core) last.cores[core] = result.manager(core).whole_run;
     record_until(last);
 
-    std::array<std::string, VP_NUM_CORES> cores;
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) cores[core] = core_json(tracks_[core], result.cores[core]);
+    std::vector<std::string> cores(result.cores.size());
+    for (unsigned core = 0; core < cores.size(); ++core) cores[core] = core_json(tracks_[core], result.cores[core]);
+    const std::string dma = result.dma ? R"(,"dma":)" + core_json(tracks_[cores.size()], *result.dma) : "";
     OutputFile file(file_);
     file.write(
-        fmt::format(R"({{"format":{},"cycles":{},"measured_from":{},"window_cycles":{},"bin_cycles":{},"cores":[{}]}})"
+        fmt::format(R"({{"format":{},"cycles":{},"measured_from":{},"window_cycles":{},"bin_cycles":{},"cores":[{}]{}}})"
                     "\n",
                     kSeriesFormat, result.cycles, result.measured_from, kWindowCycles,
-                    tracks_.front().bandwidth.width(), fmt::join(cores, ",")));
+                    tracks_.front().bandwidth.width(), fmt::join(cores, ","), dma));
     file.close();
   }
 
  private:
   struct Reading {
     Cycle cycle = 0;
-    std::array<CoreTally, VP_NUM_CORES> cores{};
+    std::array<CoreTally, VP_MAX_CORES + 1> cores{};
   };
   /// Both in percent.
   struct Tracks {
@@ -71,10 +72,11 @@ class SeriesRecorder final : public Instrument {
   void record_until(const Reading& reading) {
     if (reading.cycle <= recorded_.cycle) return;
     const double percent_per_cycle = 100 / static_cast<double>(reading.cycle - recorded_.cycle);
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (unsigned core = 0; core < run_.roi.managers(); ++core) {
       const CoreTally& from = recorded_.cores[core];
       const CoreTally& to = reading.cores[core];
-      const double tokens = tokens_spent(regulator_, to) - tokens_spent(regulator_, from);
+      const bool is_dma = core == run_.soc.cores();
+      const double tokens = tokens_spent(regulator_, to, is_dma) - tokens_spent(regulator_, from, is_dma);
       const auto halted = static_cast<double>(to.halted_cycles - from.halted_cycles);
       Tracks& tracks = tracks_[core];
       tracks.bandwidth.add(recorded_.cycle, reading.cycle, percent_per_cycle * tokens / peak_token_rate(regulator_));
@@ -99,7 +101,7 @@ class SeriesRecorder final : public Instrument {
   std::filesystem::path file_;
   Reading recorded_;
   Reading latest_;
-  std::array<Tracks, VP_NUM_CORES> tracks_;
+  std::array<Tracks, VP_MAX_CORES + 1> tracks_;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ std::vector<Key> make_task_keys(const std::string& task) {
           key("start", of_type(Type::kSymbol), &TaskConfig::start),
           key("offset", integers(0, kLongest), &TaskConfig::offset),
           key("jobs", integers(1, kLongest), &TaskConfig::jobs),
-          key("core", integers(0, VP_NUM_CORES - 1), &TaskConfig::core)};
+          key("core", integers(0, VP_MAX_CORES - 1), &TaskConfig::core)};
 }
 
 }  // namespace

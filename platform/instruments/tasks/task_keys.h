@@ -18,7 +18,7 @@ inline constexpr const char* kHowToAddTask = "declare a task with VP_TASK, or se
 
 /// What a scenario says of one task. A field that has its default is not set.
 struct TaskConfig {
-  static constexpr std::uint32_t kOnVictim = VP_NUM_CORES;
+  static constexpr std::uint32_t kOnVictim = VP_MAX_CORES;
 
   Cycle period = 0;
   Cycle deadline = 0;

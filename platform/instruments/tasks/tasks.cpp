@@ -28,9 +28,9 @@ class Tasks final : public Instrument {
  public:
   explicit Tasks(Simulation& run) : run_(run) {
     // More than one cycle can bring.
-    marks_.reserve(4 * (VP_NUM_CORES + plan_.tasks.size()));
+    marks_.reserve(4 * (run.soc.cores() + plan_.tasks.size()));
     for (const PlannedTask& task : plan_.tasks) jobs_.emplace_back(task.deadline);
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart)
+    for (unsigned hart = 0; hart < run.soc.cores(); ++hart)
       run.soc.core(hart).tile.add_observer(watches_.emplace_back(run.soc.clock, plan_, hart, marks_));
     log_.write("task,core,release,completion,response,missed\n");
   }

@@ -21,7 +21,7 @@ namespace vp {
 class CounterTracks {
  public:
   template <typename T>
-  using ForEachCore = std::array<T, VP_NUM_CORES>;
+  using ForEachCore = std::array<T, VP_MAX_CORES>;
 
   CounterTracks(Canvas& canvas, Soc& soc, const ForEachCore<EventFile::Group>& cores)
       : canvas_(canvas),
@@ -38,7 +38,7 @@ class CounterTracks {
     const Cycle now = soc_.clock.elapsed();
     if (now < canvas_.window.from || now > canvas_.window.to) return;
     latest_.cycle = now;
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (unsigned core = 0; core < soc_.cores(); ++core) {
       const auto& llc = soc_.core(core).tally.counts().requests;
       latest_.totals[core] = {instructions[core], llc[kRead], llc[kWrite], soc_.memory_tally.requests(core, kRead),
                               soc_.memory_tally.requests(core, kWrite)};
@@ -73,7 +73,7 @@ class CounterTracks {
   void draw_rates() {
     const std::optional<Reading> from = std::exchange(sampled_, latest_);
     if (!from || from->cycle == latest_.cycle) return;
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (unsigned core = 0; core < soc_.cores(); ++core) {
       for (std::size_t rate = 0; rate < kRates.size(); ++rate) {
         const double events = latest_.totals[core][rate] - from->totals[core][rate];
         draw(cores_[core], fmt::format("{} per {} cycles", kRates[rate], kRateCycles), from->cycle,

@@ -17,7 +17,7 @@ namespace {
 class Timeline final : public Instrument {
  public:
   explicit Timeline(Simulation& run) : run_(run) {
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (unsigned core = 0; core < soc_.cores(); ++core) {
       cores_.emplace_back(canvas_, core_groups_[core], soc_.core(core).tile, code_);
     }
   }
@@ -28,7 +28,7 @@ class Timeline final : public Instrument {
   void serve() override {
     const Cycle elapsed = soc_.clock.elapsed();
     CounterTracks::ForEachCore<std::uint64_t> instructions{};
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (unsigned core = 0; core < soc_.cores(); ++core) {
       cores_[core].draw_until(elapsed);
       instructions[core] = cores_[core].instructions();
     }
@@ -58,7 +58,7 @@ class Timeline final : public Instrument {
  private:
   CounterTracks::ForEachCore<EventFile::Group> add_core_groups() {
     CounterTracks::ForEachCore<EventFile::Group> groups{};
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core)
+    for (unsigned core = 0; core < soc_.cores(); ++core)
       groups[core] = canvas_.file.add_group(fmt::format("Core {}", core));
     return groups;
   }

@@ -115,7 +115,7 @@ class TraceFile {
 class InstructionTrace final : public Instrument {
  public:
   explicit InstructionTrace(Simulation& run) : run_(run) {
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < soc_.cores(); ++hart) {
       harts_.emplace_back(window_.to, run.folder / fmt::format("hart{}.trace", hart));
       soc_.core(hart).tile.add_observer(harts_.back().steps);
     }
@@ -136,7 +136,7 @@ class InstructionTrace final : public Instrument {
   }
 
   void finish(RunResult& result) override {
-    for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
+    for (unsigned hart = 0; hart < soc_.cores(); ++hart) {
       harts_[hart].most_instructions = result.cores[hart].whole_run.instructions;
     }
     write_before(result.cycles);
@@ -183,7 +183,7 @@ class InstructionTrace final : public Instrument {
 
 void register_trace(Registry& registry) {
   std::vector<std::string> files = {"pe.trace"};
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) files.push_back(fmt::format("hart{}.trace", hart));
+  for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) files.push_back(fmt::format("hart{}.trace", hart));
   registry.instruments.push_back({.files = files, .attach = [](Simulation& run) {
                                     return run.plan.config.debug.trace ? attach<InstructionTrace>(run) : nullptr;
                                   }});

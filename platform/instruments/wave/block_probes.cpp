@@ -204,7 +204,7 @@ class InterruptProbe final : public WireProbe<InterruptLines> {
 
 std::vector<std::unique_ptr<Probe>> probe_blocks(Soc& soc) {
   std::vector<std::unique_ptr<Probe>> probes;
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index)
+  for (unsigned index = 0; index < soc.cores(); ++index)
     probes.push_back(std::make_unique<CommitProbe>(soc.core(index).tile));
   for (const auto& [name, source] : soc.event_sources())
     probes.push_back(std::make_unique<EventProbe>(name, source.events, soc.clock));
@@ -212,9 +212,9 @@ std::vector<std::unique_ptr<Probe>> probe_blocks(Soc& soc) {
   probes.push_back(std::make_unique<PeProbe>(soc.apmu));
   probes.push_back(std::make_unique<InterruptProbe>("apmu", VP_NUM_COUNTERS, soc.apmu.interrupts, soc.clock));
   probes.push_back(std::make_unique<InterruptProbe>("uart", 1, soc.uart.interrupt, soc.clock));
-  probes.push_back(std::make_unique<InterruptProbe>("external", Plic::kContexts, soc.plic.contexts, soc.clock));
-  probes.push_back(std::make_unique<InterruptProbe>("software", VP_NUM_CORES, soc.clint.software, soc.clock));
-  probes.push_back(std::make_unique<InterruptProbe>("timer", VP_NUM_CORES, soc.clint.timer, soc.clock));
+  probes.push_back(std::make_unique<InterruptProbe>("external", soc.plic.context_count(), soc.plic.contexts, soc.clock));
+  probes.push_back(std::make_unique<InterruptProbe>("software", soc.cores(), soc.clint.software, soc.clock));
+  probes.push_back(std::make_unique<InterruptProbe>("timer", soc.cores(), soc.clint.timer, soc.clock));
   return probes;
 }
 

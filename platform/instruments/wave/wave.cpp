@@ -42,9 +42,9 @@ std::string bus_group(std::string_view title, const std::string& scope) {
 }
 
 /// A save file for GTKWave that shows the signals of most interest, in groups.
-std::string gtkwave_layout(const Topology& topology) {
+std::string gtkwave_layout(const Topology& topology, unsigned cores) {
   std::string text = "[dumpfile] \"wave.fst\"\n[treeopen] soc.\n" + rows(kDecimalFlags, "", "clk cycle[63:0]");
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < cores; ++core) {
     text += open_group(fmt::format("Core {}", core), rows(kHexFlags, fmt::format("tile{}.core.", core),
                                                           "last_pc[63:0] commit0_valid trap_valid wfi") +
                                                          bus_group("Bus", fmt::format("ccu.core{}.", core)));
@@ -135,7 +135,7 @@ class Wave final : public Instrument, CycleObserver {
     designs_.clear();
     if (!written_) return;
     OutputFile layout(run_.folder / "wave.gtkw");
-    layout.write(gtkwave_layout(run_.soc.topology()));
+    layout.write(gtkwave_layout(run_.soc.topology(), run_.soc.cores()));
     layout.close();
   }
 

@@ -35,7 +35,7 @@ Html flame_box(const Flame& flame, double caller_cycles, double core_cycles) {
 
 Html flame_graphs(const Run& run) {
   Html graphs;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) {
     const auto found = std::ranges::find(run.flames.callees, fmt::format("core{}", core), &Flame::name);
     if (found == run.flames.callees.end()) continue;
     graphs += html::folded(run.core_title(core), flame_box(*found, found->cycles, found->cycles), core == run.victim());

@@ -105,7 +105,7 @@ Html parts_chart(const std::vector<Latencies>& all) {
 Html latencies(const ResultsFolder& folder) {
   const auto tab_name = [](unsigned core) { return fmt::format("Core {}", core); };
   std::vector<html::Tab> tabs;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) {
     const std::vector<Latencies> all = latencies_of(folder, core);
     if (!all.empty()) tabs.push_back({tab_name(core), histograms(all) + quantiles_table(all) + parts_chart(all)});
   }

@@ -54,7 +54,7 @@ LoggedPolls read_logged_polls(const std::filesystem::path& file, const LoggedPol
   PollReader polls(csv, needed, kWriteAgain);
   const auto step = static_cast<Cycle>(std::clamp(settings.period.value_or(1), 1.0, 0x1p32));
   LoggedPolls log{.in_cycles = has_cycles || settings.period, .cores = {}};
-  std::array<CloseUp, VP_NUM_CORES> close_ups;
+  std::array<CloseUp, VP_MAX_CORES + 1> close_ups;
   while (const std::optional<LoggedPoll> poll = polls.next()) {
     LoggedCore& core = log.cores[poll->core];
     const Poll last = close_ups[poll->core].last();
@@ -73,7 +73,7 @@ LoggedPolls read_logged_polls(const std::filesystem::path& file, const LoggedPol
     const bool halted = row.decision == VP_DECISION_NONE ? last.halted : row.decision == VP_DECISION_HALT;
     close_ups[poll->core].add({time, static_cast<double>(row.level), halted});
   }
-  for (std::size_t index = 0; index < VP_NUM_CORES; ++index) {
+  for (std::size_t index = 0; index < close_ups.size(); ++index) {
     LoggedCore& core = log.cores[index];
     if (core.polls == 0) continue;
     // The last level may be the lowest.

@@ -26,7 +26,7 @@ Chart::Bins recorded_bins(const Run& run) {
 /// The simulator's own tally, or else what the regulator logged.
 Track bandwidth_track(const Run& run, unsigned core) {
   if (!run.series) return run.log ? track_of(run.log->cores[core].bandwidth) : Track{};
-  const Field recorded = run.series["cores"].at(core)["bandwidth_percent"];
+  const Field recorded = run.series_of(core)["bandwidth_percent"];
   Track track{
       recorded_bins(run),
       {.values = recorded["mean"].numbers(), .low = recorded["low"].numbers(), .high = recorded["high"].numbers()}};
@@ -38,7 +38,7 @@ Track bandwidth_track(const Run& run, unsigned core) {
 
 Track halted_track(const Run& run, unsigned core) {
   if (!run.series) return track_of(run.log->cores[core].halted);
-  return {recorded_bins(run), {.values = run.series["cores"].at(core)["halted_percent"].numbers()}};
+  return {recorded_bins(run), {.values = run.series_of(core)["halted_percent"].numbers()}};
 }
 
 /// Nothing if the core was never halted.

@@ -49,7 +49,7 @@ std::optional<std::vector<RecordField>> bin_record(const std::filesystem::path& 
   while (const std::optional<std::string_view> line = lines.next()) {
     RecordRow row = parse_record_row(*line, names.size());
     if (row.empty()) lines.fail({}, "the row is not " + counted(names.size(), "whole number"), kWriteAgain);
-    if (by_core && (row[core_column] < 0 || row[core_column] >= VP_NUM_CORES)) return std::nullopt;
+    if (by_core && (row[core_column] < 0 || row[core_column] >= VP_MAX_CORES)) return std::nullopt;
     const auto core = by_core ? std::optional<unsigned>(row[core_column]) : std::nullopt;
     const Cycle cycle = row.front();
     end = std::max(end, cycle + 1);

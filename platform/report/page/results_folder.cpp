@@ -55,7 +55,7 @@ Cycle pe_cycles_of(const Run& run) {
 void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
   if (!is_file_name(run.name)) run.result.refuse("is not named as a run and its folder can be");
   run.config = run.result["config"] ? run.result["config"] : folder.results["config"];
-  run.harts = static_cast<unsigned>(std::clamp<double>(folder.results["harts"].number().value_or(0), 0, VP_NUM_CORES));
+  run.harts = static_cast<unsigned>(std::clamp<double>(folder.results["harts"].number().value_or(0), 0, VP_MAX_CORES));
   const fs::path path = root / run.name;
   const auto has = [&](const std::string& file, bool expected) {
     const bool found = fs::is_regular_file(path / file);
@@ -86,11 +86,11 @@ void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
 
 }  // namespace
 
-Field Run::core_key(unsigned index, std::string_view key) const { return config[fmt::format("core{}.{}", index, key)]; }
+Field Run::core_key(unsigned index, std::string_view key) const { return config[is_dma(index) ? fmt::format("dma.{}", key) : fmt::format("core{}.{}", index, key)]; }
 
 std::vector<unsigned> Run::busy_cores() const {
   std::vector<unsigned> cores;
-  for (unsigned index = 0; index < VP_NUM_CORES; ++index) {
+  for (unsigned index = 0; index <= VP_MAX_CORES; ++index) {
     const Field work = core(index)["instructions"] ? core(index)["instructions"] : core(index)["llc_reads"];
     if (work ? *work.number() > 0 : log && log->cores[index].polls != 0) cores.push_back(index);
   }
@@ -105,6 +105,7 @@ double Run::peak_token_rate() const {
 }
 
 std::string Run::core_title(unsigned index) const {
+  if (is_dma(index)) return "DMA";
   const std::string program = fs::path(core_key(index < harts ? 0 : index, "program").text()).filename();
   return fmt::format("Core {}{}", index, program.empty() || program == kIdleProgram ? "" : ": " + program);
 }

@@ -44,7 +44,7 @@ struct LoggedPolls {
 
   /// Or else times are the polls' numbers.
   bool in_cycles = false;
-  std::array<LoggedCore, VP_NUM_CORES> cores;
+  std::array<LoggedCore, VP_MAX_CORES + 1> cores;
 };
 
 /// A log without a `core` column, as the board's, is core 0's. Throws InputError.
@@ -89,7 +89,10 @@ struct Run {
   /// With --program, how many cores run core 0's.
   unsigned harts = 0;
 
-  Field core(unsigned index) const { return result["cores"].at(index); }
+  /// The DMA engine comes after the cores.
+  bool is_dma(unsigned index) const { return result["dma"] && index == result["cores"].items().size(); }
+  Field core(unsigned index) const { return is_dma(index) ? result["dma"] : result["cores"].at(index); }
+  Field series_of(unsigned index) const { return is_dma(index) ? series["dma"] : series["cores"].at(index); }
   Field core_key(unsigned index, std::string_view key) const;
   /// Those that ran anything, as far as the folder tells.
   std::vector<unsigned> busy_cores() const;

@@ -14,7 +14,7 @@ static inline bool vp_is_halted(unsigned core) { return (vp_halted_cores >> core
 
 // True once the core has its handler and has answered the last command. An idle core never has.
 static inline bool vp_acknowledged(unsigned core) {
-  return (vp_counter_read(VP_HALT_CHANNEL0 + core) & VP_HALT_ACKNOWLEDGED) != 0;
+  return VP_HAS_HALT_CHANNEL(core) && (vp_counter_read(VP_HALT_CHANNEL0 + core) & VP_HALT_ACKNOWLEDGED) != 0;
 }
 
 // Never waits. Returns whether the core's last command now is this one; if not, try again later.
@@ -29,7 +29,7 @@ static inline bool vp_try_set_halted(unsigned core, bool halted) {
 // Waits, if it must, until the core has answered its last command, which under contention can take a thousand cycles.
 // Repeating a command is harmless. Returns false for a core that runs nothing, or has not started yet.
 static inline bool vp_set_halted(unsigned core, bool halted) {
-  if (core >= VP_NUM_CORES) return false;
+  if (core >= VP_NUM_CORES || !VP_HAS_HALT_CHANNEL(core)) return false;
   while (!vp_try_set_halted(core, halted)) {
     if (vp_counter_read(VP_HALT_CHANNEL0 + core) == 0) return false;
   }

@@ -17,9 +17,18 @@ static inline uint32_t vp_sel_event(unsigned id) {
   return id << VP_SEL_EVENT_VALUE_SHIFT | 0xFU << VP_SEL_EVENT_MASK_SHIFT;
 }
 
+#if VP_NUM_CORES > VP_BOARD_CORES
+static inline unsigned vp_spu_port(unsigned core) { return VP_PORT_CORE_SPU(core); }
+// vp allots them. 0 for an EVU that has none.
+static inline unsigned vp_evu_port(unsigned core) { return (uint32_t)VP_EVU_PORTS >> 4 * core & 0xF; }
+#else
+static inline unsigned vp_spu_port(unsigned core) { return VP_PORT_CORE_SPU0 + core; }
+static inline unsigned vp_evu_port(unsigned core) { return VP_PORT_EVU0 + core; }
+#endif
+
 // `event` is one of VP_SPU_*: between a core and the LLC, or between the LLC and DRAM on that core's account.
 static inline uint32_t vp_sel_llc(unsigned core, unsigned event) {
-  return vp_sel_port(VP_PORT_CORE_SPU0 + core) | vp_sel_event(event);
+  return vp_sel_port(vp_spu_port(core)) | vp_sel_event(event);
 }
 static inline uint32_t vp_sel_dram(unsigned core, unsigned event) {
   return vp_sel_port(VP_PORT_MEMORY_SPU) | vp_sel_source(core) | vp_sel_event(event);
@@ -27,7 +36,7 @@ static inline uint32_t vp_sel_dram(unsigned core, unsigned event) {
 
 // One slot of a core's EVU, whatever the others do.
 static inline uint32_t vp_sel_evu(unsigned core, unsigned slot) {
-  return vp_sel_port(VP_PORT_EVU0 + core) | 1U << slot << VP_SEL_EVENT_VALUE_SHIFT |
+  return vp_sel_port(vp_evu_port(core)) | 1U << slot << VP_SEL_EVENT_VALUE_SHIFT |
          1U << slot << VP_SEL_EVENT_MASK_SHIFT;
 }
 

@@ -7,6 +7,17 @@
 #ifndef VP_HALT_H_
 #define VP_HALT_H_
 
+#include "regs.h"
+
+// A bit for each core that has a channel. With more cores than the board's, a built-in regulator spares those that it
+// does not regulate, and vp defines this.
+#ifdef VP_HALT_CHANNELS
+#define VP_HAS_HALT_CHANNEL(core) ((VP_HALT_CHANNELS >> (core) & 1) != 0)
+#else
+#define VP_HALT_CHANNELS ((1U << VP_NUM_CORES) - 1)
+#define VP_HAS_HALT_CHANNEL(core) 1
+#endif
+
 #define VP_HALT_CHANNEL0 0
 #define VP_HALT_COMMAND 0x40000000
 #define VP_RESUME_BIT 24

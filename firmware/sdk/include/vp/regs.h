@@ -3,7 +3,14 @@
 #ifndef VP_REGS_H_
 #define VP_REGS_H_
 
+// vp defines the number of cores as it compiles for a SoC that has not the board's.
+#define VP_BOARD_CORES 4
+#define VP_MAX_CORES 8
+#ifndef VP_NUM_CORES
 #define VP_NUM_CORES 4
+#endif
+// Fewer cores than the board's leave their places empty, so that no number moves. This is also the PE's source.
+#define VP_CORE_PLACES(cores) ((cores) > VP_BOARD_CORES ? (cores) : VP_BOARD_CORES)
 
 // Memory map
 #define VP_ROM_BASE 0x00010000
@@ -148,6 +155,9 @@
 #define VP_PORT_EVU0 1
 #define VP_PORT_CORE_SPU0 5
 #define VP_PORT_MEMORY_SPU 9
+#define VP_PORT_DMA_SPU 10
+#define VP_PORT_CORE_SPU4 12
+#define VP_PORT_CORE_SPU(core) ((core) + ((core) < VP_BOARD_CORES ? VP_PORT_CORE_SPU0 : VP_PORT_CORE_SPU4 - VP_BOARD_CORES))
 
 // SPU event IDs
 #define VP_SPU_READ_REQUEST 1

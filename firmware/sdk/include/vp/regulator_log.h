@@ -22,6 +22,13 @@
 #define VP_MEM_WRITES 3
 #define VP_NUM_COSTS 4
 
+// A row for each core, and one more if a built-in regulator has the DMA engine to regulate.
+#ifdef VP_REGULATES_DMA
+#define VP_POLL_ROWS (VP_NUM_CORES + 1)
+#else
+#define VP_POLL_ROWS VP_NUM_CORES
+#endif
+
 struct VpCorePoll {
   uint32_t counts[VP_NUM_COSTS];  // The counters as read. The platform takes the differences.
   int32_t level;                  // Tokens, after this poll.
@@ -31,7 +38,7 @@ struct VpCorePoll {
 struct VpPoll {
   uint32_t cycle;           // The low half of the PE's mcycle.
   uint32_t missed_periods;  // Since the last poll: those that passed without one.
-  struct VpCorePoll cores[VP_NUM_CORES];
+  struct VpCorePoll cores[VP_POLL_ROWS];
 };
 
 struct VpRegulatorLog {
