@@ -22,7 +22,11 @@ Dma::Dma(const sc_core::sc_module_name& name, Clock& clock, Address base) : Peri
        .mask = kDirections | VP_DMA_REPEATS | VP_DMA_INTERRUPTS,
        .storage = &registers_.control,
        .on_write = [this](unsigned, std::uint32_t) { command(); }},
-      {.name = "status", .offset = VP_DMA_STATUS, .access = kWrite1Clear, .mask = VP_DMA_DONE | VP_DMA_FAILED, .storage = &status_},
+      {.name = "status",
+       .offset = VP_DMA_STATUS,
+       .access = kWrite1Clear,
+       .mask = VP_DMA_DONE | VP_DMA_FAILED,
+       .storage = &status_},
       {.name = "pause", .offset = VP_DMA_PAUSE, .mask = 1, .storage = &pause_},
   });
 }

@@ -17,7 +17,9 @@ class Dma final : public Peripheral {
 
   InitiatorSocket& manager() { return out_.socket; }
   /// In the first `elapsed` cycles, which are all that have been simulated.
-  Cycle paused_cycles(Cycle elapsed) const { return paused_cycles_ + (paused_since_ != kNever ? elapsed - paused_since_ : 0); }
+  Cycle paused_cycles(Cycle elapsed) const {
+    return paused_cycles_ + (paused_since_ != kNever ? elapsed - paused_since_ : 0);
+  }
 
   InterruptOutput interrupt{"interrupt"};
 

@@ -23,7 +23,8 @@ class PlicObserver {
 class Plic final : public Peripheral {
  public:
   /// With `errata`, as on the board, writing an enable word clears the context's others.
-  Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata = false, unsigned harts = VP_BOARD_CORES);
+  Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata = false,
+       unsigned harts = VP_BOARD_CORES);
 
   unsigned context_count() const { return context_count_; }
 

@@ -1,13 +1,13 @@
 #include "models/memory/coherence_unit.h"
 
-#include "models/memory/axi_ids.h"
 #include <bit>
+#include "models/memory/axi_ids.h"
 
 namespace vp {
 namespace {
 
 constexpr unsigned kStateMachine = kMaxSources;  // Its place among the output's requesters.
-constexpr std::uint16_t kCleanId = 15;            // No core uses it.
+constexpr std::uint16_t kCleanId = 15;           // No core uses it.
 
 bool is_shareable(const Payload& payload) {
   return payload.get_address() - VP_DRAM_BASE < VP_DRAM_SIZE && axi(payload).coherence != Coherence::kNone;

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <array>
-#include <vector>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/fifo.h"
 #include "models/bus/round_robin.h"
 #include "models/memory/config.h"
 #include "models/memory/snoop_round.h"
-#include "firmware/sdk/include/vp/regs.h"
 
 namespace vp {
 

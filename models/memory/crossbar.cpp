@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-
 namespace vp {
 
 Crossbar::Crossbar(const sc_core::sc_module_name& name, Clock& clock, const CrossbarConfig& config,

@@ -83,7 +83,9 @@ class Crossbar final : public Block {
   void add_source(Manager& manager, unsigned source);
   /// From a port that the board lacks. It needs rules of its own beside atomics: it may stream without a pause, or be a
   /// device that writes to memory before it answers.
-  bool is_from_added_manager(const Payload& payload) const { return (added_sources_ >> source_of(axi(payload).id) & 1) != 0; }
+  bool is_from_added_manager(const Payload& payload) const {
+    return (added_sources_ >> source_of(axi(payload).id) & 1) != 0;
+  }
   const Range* find_range(Address address) const;
   unsigned transport_debug(Payload& payload);
   void admit_request(Manager& manager, Channel channel, Cycle now);

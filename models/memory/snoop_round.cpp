@@ -1,7 +1,7 @@
 #include "models/memory/snoop_round.h"
 
-#include <bit>
 #include <algorithm>
+#include <bit>
 #include <string>
 
 namespace vp {

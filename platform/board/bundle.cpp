@@ -17,6 +17,7 @@
 #include "platform/guest/image_file.h"
 #include "platform/guest/sources.h"
 #include "platform/guest/symbols.h"
+#include "platform/instruments/dma/dma_config.h"
 #include "platform/instruments/pe_log/firmware_result.h"
 #include "platform/instruments/pe_log/log_format.h"
 #include "platform/instruments/plugins/load.h"
@@ -25,7 +26,6 @@
 #include "platform/scenario/fidelity.h"
 #include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
-#include "platform/instruments/dma/dma_config.h"
 
 namespace vp::board {
 namespace {

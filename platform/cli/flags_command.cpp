@@ -9,10 +9,10 @@
 #include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/cli/options.h"
+#include "platform/scenario/core_count.h"
 #include "platform/scenario/keys.h"
 #include "platform/sim/build_programs.h"
 #include "platform/sim/firmware.h"
-#include "platform/scenario/core_count.h"
 
 namespace vp {
 namespace {

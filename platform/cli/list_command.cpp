@@ -24,8 +24,7 @@ ExitCode list_command(const Arguments& arguments, const Context& context) {
     const sweep::Sweep sweep = sweep::read_sweep(file);
     context.out << fmt::format("  {:<21}  {}\n", sweep.name, sweep.description);
   }
-  context.out << fmt::format("\nPrograms (coreN.program)\n  {}\n",
-                             fmt::join(built_in_programs(), ", "))
+  context.out << fmt::format("\nPrograms (coreN.program)\n  {}\n", fmt::join(built_in_programs(), ", "))
               << fmt::format("\nFirmware (pe.firmware, --pe)\n  {}\n", fmt::join(built_in_firmware(), ", "));
   return ExitCode::kOk;
 }

@@ -2,11 +2,11 @@
 #include <filesystem>
 #include <utility>
 
+#include "platform/instruments/dma/dma_config.h"
 #include "platform/instruments/regulation/regulation_result.h"
 #include "platform/instruments/regulation/tokens.h"
 #include "platform/report/cells.h"
 #include "platform/report/summary.h"
-#include "platform/instruments/dma/dma_config.h"
 
 namespace vp {
 namespace {

@@ -141,7 +141,8 @@ std::vector<std::string> metric_paths(const RunConfig& config) {
     const std::string& path = figure.path;
     if (!figure.is_number) continue;
     if (path.starts_with(kCores)) {
-      for (unsigned core = 0; core < config.soc.cores; ++core) paths.insert(core_path(core, path.substr(kCores.size())));
+      for (unsigned core = 0; core < config.soc.cores; ++core)
+        paths.insert(core_path(core, path.substr(kCores.size())));
     } else if (path.starts_with(kPorts)) {
       for (const EventPort& port : topology.ports())
         paths.insert(fmt::format("event_ports.{}.{}", port.name, path.substr(kPorts.size())));

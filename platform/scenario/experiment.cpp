@@ -15,8 +15,8 @@
 #include "platform/instruments/plugins/load.h"
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/sampler/sample_config.h"
-#include "platform/scenario/fidelity.h"
 #include "platform/scenario/core_count.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp {
 namespace {
@@ -233,7 +233,8 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
   const auto count = layers.settings().find(std::string(kCoresKey));
   for (const auto& [name, setting] : layers.settings()) {
     if (is_key_of_absent_core(name, run.config)) {
-      if (const auto notice = leave_out(*setting, count != layers.settings().end() ? count->second : nullptr, run.config))
+      if (const auto notice =
+              leave_out(*setting, count != layers.settings().end() ? count->second : nullptr, run.config))
         experiment.notices.push_back(*notice);
       continue;
     }
@@ -252,7 +253,7 @@ ResolvedRun resolve_run(const Scenario& scenario, const RunSpec& spec, const Com
     const auto is_absent = [&](const char* field) {
       return words.fields.contains(field) &&
              (is_part_of_absent_plugin(lower_case(words.fields.at(field).text), run.config) ||
- (lower_case(words.fields.at(field).text) == "dma" && !topology.has_port("dma")));
+              (lower_case(words.fields.at(field).text) == "dma" && !topology.has_port("dma")));
     };
     if (!is_absent("port") && !is_absent("source")) sample.counters.push_back(counter_from(words, topology));
   }

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "platform/scenario/core_count.h"
 #include "platform/scenario/fidelity.h"
 #include "platform/sim/registry.h"
-#include "platform/scenario/core_count.h"
 
 namespace vp {
 namespace {
@@ -62,7 +62,8 @@ std::vector<Key> firmware_keys() {
 
 std::vector<Key> hardware_keys() {
   return {
-      {std::string(kCoresKey), integers(1, VP_MAX_CORES), [](RunConfig& c) { return &c.soc.cores; }, "How many cores there are"},
+      {std::string(kCoresKey), integers(1, VP_MAX_CORES), [](RunConfig& c) { return &c.soc.cores; },
+       "How many cores there are"},
       {"boot.mode", one_of(kBootModes), [](RunConfig& c) { return &c.boot_mode; },
        "`rom`: only hart 0 is started, and the others wait in the board's boot ROM"},
       {"ccu.reads", integers(1, 8), [](RunConfig& c) { return &c.soc.ccu.reads; },

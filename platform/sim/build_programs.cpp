@@ -73,7 +73,9 @@ Image build_users(Compiler& compiler, const CoreConfig& core, CompileJob job) {
 
 }  // namespace
 
-Address slot_bytes(const RunConfig& config) { return std::min(kProgramBytes, (kStubBase - VP_DRAM_BASE) / config.soc.cores); }
+Address slot_bytes(const RunConfig& config) {
+  return std::min(kProgramBytes, (kStubBase - VP_DRAM_BASE) / config.soc.cores);
+}
 
 Address room_for(const RunConfig& config, const CoreConfig& core) {
   // For the code, variables, input files and stacks.
@@ -92,7 +94,8 @@ void add_soc_flags(const RunConfig& config, CompileJob& job) {
   for (const EventPort& port : topology.ports()) {
     if (port.is_evu() && port.core) evu_ports |= port.number << 4 * *port.core;
   }
-  job.flags.insert(job.flags.end(), {fmt::format("-DVP_EVU_PORTS={:#x}", evu_ports), fmt::format("-Wl,--defsym=VP_STACKS={}", cores)});
+  job.flags.insert(job.flags.end(),
+                   {fmt::format("-DVP_EVU_PORTS={:#x}", evu_ports), fmt::format("-Wl,--defsym=VP_STACKS={}", cores)});
 }
 
 CompileJob program_job(const RunConfig& config, unsigned hart, Address base) {
@@ -100,7 +103,8 @@ CompileJob program_job(const RunConfig& config, unsigned hart, Address base) {
   CompileJob job = job_at(core.program, hart, base, config.bare_harts > 1 || config.boots_from_rom());
   add_soc_flags(config, job);
   if (const Address room = room_for(config, core); core.heap_bytes != 0 || room != kProgramBytes) {
-    job.flags.push_back(fmt::format("-Wl,--defsym=VP_HEAP_BYTES={},--defsym=VP_PROGRAM_BYTES={}", core.heap_bytes, room));
+    job.flags.push_back(
+        fmt::format("-Wl,--defsym=VP_HEAP_BYTES={},--defsym=VP_PROGRAM_BYTES={}", core.heap_bytes, room));
   }
   if (core.repeat) job.flags.insert(job.flags.end(), {"-DVP_REPEAT", "-Wl,--defsym=VP_REPEAT=1"});
   job.full_runtime = !is_shipped(core);
@@ -150,7 +154,8 @@ Image build_stub(Compiler& compiler, const RunPlan& plan) {
   // All harts run it, but it has no constructor or thread-local variable, and calls no library.
   CompileJob job = job_at(std::string(kStubName), 0, kStubBase, /*shared=*/false);
   add_soc_flags(plan.config, job);
-  if (plan.config.soc.cores > VP_BOARD_CORES) job.flags.push_back(fmt::format("-DVP_HALT_CHANNELS={}", plan.halt_channels()));
+  if (plan.config.soc.cores > VP_BOARD_CORES)
+    job.flags.push_back(fmt::format("-DVP_HALT_CHANNELS={}", plan.halt_channels()));
   return build_recipe(compiler, job,
                       {.sources = {"firmware/host/stub.c", "firmware/host/halt_handler.S"},
                        .flags = flags,

@@ -14,8 +14,8 @@
 #include "platform/guest/image_file.h"
 #include "platform/guest/placement.h"
 #include "platform/guest/symbols.h"
-#include "platform/sim/registry.h"
 #include "platform/sim/build_programs.h"
+#include "platform/sim/registry.h"
 
 namespace vp {
 namespace {

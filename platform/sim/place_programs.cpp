@@ -154,9 +154,11 @@ class Placer {
       if (std::ranges::none_of(plan_.images, [&](const Image& image) { return may_use(image, base, room); }))
         return base;
     }
-    if (std::ranges::any_of(config_.cores, [this](const CoreConfig& core) { return room_for(config_, core) > slot_bytes(config_); })) {
+    if (std::ranges::any_of(config_.cores,
+                            [this](const CoreConfig& core) { return room_for(config_, core) > slot_bytes(config_); })) {
       throw InputError(fmt::format("DRAM has no {} MiB left for the program of core {}", room >> 20, hart),
-                       {.notes = {fmt::format("the programs share 448 MiB, in steps of {}", slot_bytes(config_) >> 20)}, .hint = "lower a core's heap_bytes"});
+                       {.notes = {fmt::format("the programs share 448 MiB, in steps of {}", slot_bytes(config_) >> 20)},
+                        .hint = "lower a core's heap_bytes"});
     }
     throw InputError(
         fmt::format("the ELF files leave no {} MiB of DRAM free for the program of core {}", room >> 20, hart),

@@ -91,7 +91,9 @@ void register_sim(Registry& registry) {
   for (const FigureSpec& tally : tally_figures()) {
     if (!tally.path.ends_with("_read_latency")) registry.add_figures({{"cores[*].measured." + tally.path}});
   }
-  registry.add_figures({non_numeric("dma", "Null without a DMA engine. It has a core's fields, but for `instructions` and `periods`, and is halted while it is paused")});
+  registry.add_figures({non_numeric("dma",
+                                    "Null without a DMA engine. It has a core's fields, but for `instructions` and "
+                                    "`periods`, and is halted while it is paused")});
   for (const FigureSpec& tally : tally_figures()) {
     if (tally.path != "instructions") registry.add_figures({{"dma." + tally.path}, {"dma.measured." + tally.path}});
   }

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <deque>
-#include <optional>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "platform/sim/halt_watch.h"
@@ -20,7 +20,9 @@ class RoiStats {
       : soc_(soc), harts_(harts), halts_(halts) {}
 
   /// Before the run: the DMA engine is tallied after the cores.
-  void add_dma(unsigned source, TrafficTally& tally, std::function<Cycle()> paused_cycles) { dma_ = {source, &tally, std::move(paused_cycles)}; }
+  void add_dma(unsigned source, TrafficTally& tally, std::function<Cycle()> paused_cycles) {
+    dma_ = {source, &tally, std::move(paused_cycles)};
+  }
   unsigned managers() const { return soc_.cores() + (dma_ ? 1 : 0); }
 
   /// Of a program that marks no region, all is measured from here.

@@ -76,7 +76,8 @@ void to_json(Json& json, const RunResult& result) {
   json["dma"] = nullptr;
   if (result.dma) {
     json["dma"] = tallies_json(*result.dma);
-    for (Json* tally : {&json["dma"], &json["dma"]["measured"]}) tally->erase("instructions");
+    json["dma"].erase("instructions");
+    json["dma"]["measured"].erase("instructions");
   }
   overlay(json, registry().absent.tree);
   overlay(json, result.stats.tree);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <optional>
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
@@ -67,7 +67,9 @@ struct RunResult {
   unsigned managers() const { return cores.size() + (dma ? 1 : 0); }
   const CoreResult& manager(unsigned index) const { return index < cores.size() ? cores[index] : dma.value(); }
   /// Of one of its figures.
-  std::string path_of(unsigned index, const std::string& name) const { return index < cores.size() ? core_path(index, name) : "dma." + name; }
+  std::string path_of(unsigned index, const std::string& name) const {
+    return index < cores.size() ? core_path(index, name) : "dma." + name;
+  }
 };
 
 VP_JSON_FIELDS(LatencyParts<double>, ccu_wait, path, llc, dram)

@@ -17,7 +17,8 @@ class LatencySplit {
   LatencySplit(const LatencySplit&) = delete;
   LatencySplit& operator=(const LatencySplit&) = delete;
 
-  /// For the links from a core, or another source, to the coherence unit, from the crossbar to the LLC, and from there to DRAM.
+  /// For the links from a core, or another source, to the coherence unit, from the crossbar to the LLC, and from there
+  /// to DRAM.
   LinkObserver& core_link(unsigned core) { return cores_.at(core); }
   LinkObserver& llc_link() { return llc_link_; }
   LinkObserver& memory_link() { return memory_link_; }

@@ -65,7 +65,8 @@ void add_core(Topology& topology, unsigned core) {
   const Vocabulary caches = {{"fetch", 0}, {"data", 1}};
   topology.add(Manager{"core" + number, core, "cores"});
   topology.add(AddressRange{"evu" + number, VP_EVU_BASE + VP_EVU_STRIDE * core, VP_EVU_STRIDE});
-  topology.add(EventPort{"spu" + number, VP_PORT_CORE_SPU(core), EventPort::Kind::kSpu, spu_event_words(), caches, core});
+  topology.add(
+      EventPort{"spu" + number, VP_PORT_CORE_SPU(core), EventPort::Kind::kSpu, spu_event_words(), caches, core});
 }
 
 void add_evu_port(Topology& topology, const SocConfig& config, unsigned core, unsigned number) {
@@ -82,13 +83,14 @@ void allot_evu_ports(Topology& topology, const SocConfig& config) {
   }
   const std::size_t needed = std::count(config.needs_evu.begin(), config.needs_evu.begin() + config.cores, true);
   if (needed > free.size()) {
-    throw InputError(fmt::format("the run needs {} event ports, and the APMU has {}", topology.ports().size() + needed, VP_NUM_PORTS),
+    throw InputError(fmt::format("the run needs {} event ports, and the APMU has {}", topology.ports().size() + needed,
+                                 VP_NUM_PORTS),
                      {.notes = {fmt::format("{} are for EVUs, and the SPUs and other blocks come first", needed)},
                       .hint = "count the events of fewer cores' EVUs; the victim's always has a port"});
   }
   std::vector<unsigned> cores(config.cores);
   std::iota(cores.begin(), cores.end(), 0);
-  std::ranges::stable_partition(cores, [&config](unsigned core) { return config.needs_evu.at(core); });
+  std::stable_partition(cores.begin(), cores.end(), [&config](unsigned core) { return config.needs_evu.at(core); });
   cores.resize(std::min(cores.size(), free.size()));
   std::ranges::sort(cores);
   for (const unsigned core : cores) {

@@ -5,8 +5,8 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/tap.h"
-#include "platform/soc/latency_histogram.h"
 #include "models/memory/axi_ids.h"
+#include "platform/soc/latency_histogram.h"
 
 namespace vp {
 

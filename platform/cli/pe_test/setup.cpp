@@ -5,8 +5,10 @@
 
 #include "common/suggest.h"
 #include "common/text.h"
+#include "firmware/sdk/include/vp/halt.h"
 #include "platform/cli/pe_test/steps.h"
 #include "platform/guest/symbols.h"
+#include "platform/instruments/dma/dma_config.h"
 #include "platform/instruments/pe_log/log_format.h"
 #include "platform/instruments/plugins/load.h"
 #include "platform/instruments/profile/profile_config.h"
@@ -16,8 +18,6 @@
 #include "platform/scenario/fidelity.h"
 #include "platform/scenario/scenario.h"
 #include "platform/sim/firmware.h"
-#include "firmware/sdk/include/vp/halt.h"
-#include "platform/instruments/dma/dma_config.h"
 
 namespace vp::pe_test {
 namespace {
@@ -97,7 +97,8 @@ StandInConfig stand_ins_for(const Options& options, const RunConfig& config) {
   for (unsigned core = 0; core < VP_BOARD_CORES; ++core) {
     stand_ins.idle[core] = options.scenario && config.cores[core].program == kIdleProgram;
   }
-  for (const std::string& core : options.idle_cores) stand_ins.idle.at(number("--idle", core, VP_BOARD_CORES - 1)) = true;
+  for (const std::string& core : options.idle_cores)
+    stand_ins.idle.at(number("--idle", core, VP_BOARD_CORES - 1)) = true;
   if (options.reaction_cycles)
     stand_ins.reaction_cycles = number("--reaction", *options.reaction_cycles, kSlowestReaction);
   return stand_ins;

@@ -5,9 +5,9 @@
 #include "common/text.h"
 #include "platform/experiment/sweep/budget_search.h"
 #include "platform/experiment/sweep/sweep.h"
-#include "platform/scenario/fidelity.h"
 #include "platform/instruments/dma/dma_config.h"
 #include "platform/instruments/regulation/tokens.h"
+#include "platform/scenario/fidelity.h"
 
 namespace vp::sweep {
 namespace {

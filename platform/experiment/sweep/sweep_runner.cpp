@@ -10,9 +10,9 @@
 #include "common/text.h"
 #include "platform/experiment/declarations.h"
 #include "platform/experiment/sweep/sweep_table.h"
+#include "platform/instruments/regulation/tokens.h"
 #include "platform/instruments/tasks/task_keys.h"
 #include "platform/scenario/fidelity.h"
-#include "platform/instruments/regulation/tokens.h"
 #include "platform/scenario/keys.h"
 
 namespace vp::sweep {
@@ -159,7 +159,8 @@ void SweepRunner::plan_point(std::size_t point) {
 }
 
 RunConfig SweepRunner::with_share(std::size_t point, RunConfig config, double share) const {
-  for (const unsigned core : points_.searched_cores(point, config)) find_key(share_key(config, core))->set(config, share);
+  for (const unsigned core : points_.searched_cores(point, config))
+    find_key(share_key(config, core))->set(config, share);
   return config;
 }
 

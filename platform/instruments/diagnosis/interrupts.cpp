@@ -51,7 +51,7 @@ std::uint32_t plic_threshold(const RunState& run, Address context) {
 /// The lowest threshold among the contexts of running harts that enable the source.
 std::optional<std::uint32_t> lowest_threshold(const RunState& run, unsigned source) {
   std::optional<std::uint32_t> lowest;
-  for (Address context = 0; context < Plic::kContexts; ++context) {
+  for (Address context = 0; context < run.soc.plic.context_count(); ++context) {
     if (!run.plan.starts[context / 2] || !plic_bit(run, VP_PLIC_ENABLE + VP_PLIC_ENABLE_STRIDE * context, source))
       continue;
     const std::uint32_t threshold = plic_threshold(run, context);

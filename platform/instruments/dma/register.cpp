@@ -34,8 +34,9 @@ void check_buffers(RunPlan& plan, PreparedRun& /*run*/) {
   if (!config.is_stressor()) return;
   for (const Image& image : plan.images) {
     if (!overlaps(image, kReadBuffer, config.bytes) && !overlaps(image, kWriteBuffer, config.bytes)) continue;
-    throw InputError(fmt::format("the program lies in the DMA's buffers, at {:#x} and {:#x}", kReadBuffer, kWriteBuffer),
-                     {.where = image.name, .hint = "link it lower"});
+    throw InputError(
+        fmt::format("the program lies in the DMA's buffers, at {:#x} and {:#x}", kReadBuffer, kWriteBuffer),
+        {.where = image.name, .hint = "link it lower"});
   }
 }
 
@@ -85,10 +86,14 @@ class DmaSite final : public Instrument {
 
 void register_dma(Registry& registry) {
   registry.add_keys({
-      {"soc.dma", kBoolean, field_of(&DmaConfig::is_asked_for), "`true`: there is a DMA engine, even with no `dma.traffic`"},
-      {"dma.traffic", one_of(kDmaTraffic), field_of(&DmaConfig::traffic), "The DMA engine runs as a stressor, without end"},
-      {"dma.bytes", multiples(VP_DMA_BEAT_BYTES, kLargestBuffer), field_of(&DmaConfig::bytes), "Each of that stressor's buffers"},
-      {"dma.ways", of_type(Type::kWays), field_of(&DmaConfig::ways), "The LLC ways in which the DMA engine may allocate"},
+      {"soc.dma", kBoolean, field_of(&DmaConfig::is_asked_for),
+       "`true`: there is a DMA engine, even with no `dma.traffic`"},
+      {"dma.traffic", one_of(kDmaTraffic), field_of(&DmaConfig::traffic),
+       "The DMA engine runs as a stressor, without end"},
+      {"dma.bytes", multiples(VP_DMA_BEAT_BYTES, kLargestBuffer), field_of(&DmaConfig::bytes),
+       "Each of that stressor's buffers"},
+      {"dma.ways", of_type(Type::kWays), field_of(&DmaConfig::ways),
+       "The LLC ways in which the DMA engine may allocate"},
   });
   const auto attach_if_present = [](Simulation& run) {
     return run.plan.config.part<DmaConfig>().is_present() ? attach<DmaSite>(run) : nullptr;

@@ -16,7 +16,8 @@ class ErrataInstrument final : public Instrument {
       : plan_(run.plan),
         watch_(run.soc.apmu, plan_.firmware ? &*plan_.firmware : nullptr, plan_.loadables, plan_.images) {
     if (plan_.config.soc.apmu.errata) return;
-    for (unsigned hart = 0; hart < run.soc.cores(); ++hart) run.soc.core(hart).tile.add_observer(watch_.watch_core(hart));
+    for (unsigned hart = 0; hart < run.soc.cores(); ++hart)
+      run.soc.core(hart).tile.add_observer(watch_.watch_core(hart));
   }
 
   void serve() override { watch_.serve(); }

@@ -11,6 +11,7 @@
 #include "firmware/sdk/include/vp/component.h"
 #include "firmware/sdk/include/vp/halt.h"
 #include "firmware/sdk/include/vp/queue.h"
+#include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/instruments/dma/dma_config.h"
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/regulation/parameters.h"
@@ -43,7 +44,8 @@ void check_dma_can_be_paused(const RunConfig& config) {
 }  // namespace
 
 bool regulates_dma(const RunConfig& config) {
-  return config.part<DmaConfig>().is_present() && regulator_of(config).dma_share < 100 && has_built_in_regulator(config);
+  return config.part<DmaConfig>().is_present() && regulator_of(config).dma_share < 100 &&
+         has_built_in_regulator(config);
 }
 
 void allot_cost_counters(const RunConfig& config, CompileJob& job) {
@@ -79,12 +81,16 @@ void allot_cost_counters(const RunConfig& config, CompileJob& job) {
         fmt::format("regulating {}{} needs {} counters, and the APMU has {}", counted(std::popcount(channels), "core"),
                     with_dma ? " and the DMA engine" : "", std::popcount(taken), VP_NUM_COUNTERS),
         {.notes = {fmt::format("each takes one for each event that has a weight, a core also one to halt it, and the "
-                               "other firmware has {}", std::popcount(kept))},
-         .hint = is_large ? "leave a share at 100, or set a regulator.weight_* to 0" : "leave dma.share at 100, or do not profile"});
+                               "other firmware has {}",
+                               std::popcount(kept))},
+         .hint = is_large ? "leave a share at 100, or set a regulator.weight_* to 0"
+                          : "leave dma.share at 100, or do not profile"});
   }
-  job.flags.insert(job.flags.end(), {fmt::format("-DVP_COST_COUNTERS={}", fmt::join(counters, ",")),
-                                     fmt::format("-DVP_COST_COUNTER_MASK={:#x}", taken & ~(kept | channels << VP_HALT_CHANNEL0) & (is_large ? ~0U : ~0U << VP_BOARD_CORES)),
-                                     fmt::format("-DVP_HALT_CHANNELS={:#x}", channels)});
+  job.flags.insert(job.flags.end(),
+                   {fmt::format("-DVP_COST_COUNTERS={}", fmt::join(counters, ",")),
+                    fmt::format("-DVP_COST_COUNTER_MASK={:#x}", taken & ~(kept | channels << VP_HALT_CHANNEL0) &
+                                                                    (is_large ? ~0U : ~0U << VP_BOARD_CORES)),
+                    fmt::format("-DVP_HALT_CHANNELS={:#x}", channels)});
   if (with_dma) job.flags.emplace_back("-DVP_REGULATES_DMA");
 }
 

@@ -72,8 +72,9 @@ std::vector<RegulatorSetting> regulator_settings(const RunConfig& config, std::u
 void fit_to_boards_cores(const Image& firmware, const RunConfig& config, std::vector<std::uint32_t>& budgets) {
   if (parameter_of(firmware, "budgets").size() != VP_BOARD_CORES) return;
   if (config.soc.cores > VP_BOARD_CORES) {
-    throw InputError(fmt::format("the firmware has budgets for {} cores, and the SoC has {}", VP_BOARD_CORES, config.soc.cores),
-                     {.where = firmware.name, .hint = "declare budgets[VP_NUM_CORES], and build it for this SoC"});
+    throw InputError(
+        fmt::format("the firmware has budgets for {} cores, and the SoC has {}", VP_BOARD_CORES, config.soc.cores),
+        {.where = firmware.name, .hint = "declare budgets[VP_NUM_CORES], and build it for this SoC"});
   }
   budgets.resize(VP_BOARD_CORES, budgets.back());
 }

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <span>
 
+#include "platform/instruments/dma/dma_config.h"
+#include "platform/instruments/regulation/cost_counters.h"
 #include "platform/instruments/regulation/regulation.h"
 #include "platform/sim/registry.h"
-#include "platform/instruments/regulation/cost_counters.h"
-#include "platform/instruments/dma/dma_config.h"
 
 namespace vp {
 namespace {
@@ -36,7 +36,8 @@ std::vector<Key> regulator_keys() {
                     [core](RunConfig& config) { return &config.part<Config>().shares.at(core); },
                     "The core's budget under a regulator, in percent of the peak rate", kOnlyForFirmware});
   }
-  keys.push_back({"dma.share", positive_up_to(100), field_of(&Config::dma_share), "The DMA engine's budget, as a core's", kOnlyForFirmware});
+  keys.push_back({"dma.share", positive_up_to(100), field_of(&Config::dma_share),
+                  "The DMA engine's budget, as a core's", kOnlyForFirmware});
   return keys;
 }
 
@@ -93,7 +94,11 @@ void add_figures(Registry& registry) {
     figure.label.insert(0, figure.label.empty() ? "" : "DMA: ");
     registry.figures.push_back(figure);
   }
-  registry.add_figures({{.path = "dma.bandwidth_percent", .label = "DMA's bandwidth", .unit = "%", .worse = Worse::kLower, .shown = Shown::kAsHeadline}});
+  registry.add_figures({{.path = "dma.bandwidth_percent",
+                         .label = "DMA's bandwidth",
+                         .unit = "%",
+                         .worse = Worse::kLower,
+                         .shown = Shown::kAsHeadline}});
   registry.absent.set("dma.regulation", nullptr);
   registry.add_figures({non_numeric(
       "cores[*].periods",
@@ -125,8 +130,10 @@ void hand_over_settings(RunPlan& plan, PreparedRun& run) {
         fmt::format("{} cannot halt a program that has no halt handler of its own{}", firmware.name,
                     config.boots_from_rom() ? "" : "; with a coreN.share below 100 it gets the stub's"));
   }
-  if (regulator_of(config).dma_share < 100 && config.part<DmaConfig>().is_present() && config.has_firmware() && !firmware.find("vp_param_dma_budget"))
-    run.notices.push_back(fmt::format("{} declares no parameter dma_budget, so dma.share has no effect", firmware.name));
+  if (regulator_of(config).dma_share < 100 && config.part<DmaConfig>().is_present() && config.has_firmware() &&
+      !firmware.find("vp_param_dma_budget"))
+    run.notices.push_back(
+        fmt::format("{} declares no parameter dma_budget, so dma.share has no effect", firmware.name));
   if (!config.is_scenario() && !has_built_in_regulator(config)) {
     std::ranges::move(unused_regulator_settings(firmware, config), std::back_inserter(run.notices));
     return;

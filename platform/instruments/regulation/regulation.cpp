@@ -9,8 +9,8 @@
 #include "firmware/sdk/include/vp/regulator_log.h"
 #include "platform/counters/counter_spec.h"
 #include "platform/guest/symbols.h"
-#include "platform/instruments/regulation/tokens.h"
 #include "platform/instruments/regulation/cost_counters.h"
+#include "platform/instruments/regulation/tokens.h"
 
 namespace vp {
 namespace {
@@ -112,7 +112,8 @@ std::optional<Cycle> RegulationWatch::period(const TimerWatch::Figures& timers) 
 
 Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) {
   const auto budgets = parameter_of(firmware_, "budgets");
-  const bool has_budgets = core < soc_.cores() && (budgets.size() == soc_.cores() || budgets.size() == VP_CORE_PLACES(soc_.cores()));
+  const bool has_budgets =
+      core < soc_.cores() && (budgets.size() == soc_.cores() || budgets.size() == VP_CORE_PLACES(soc_.cores()));
   const std::int64_t budget = has_budgets ? budgets[core] : budget_of(config_, core);
   if (log_) {
     Regulation logged = log_->table().regulation(core, settings_, budget, result);
@@ -147,9 +148,9 @@ void RegulationWatch::measure(RunResult& result) {
   for (unsigned index = 0; index < regulated_rows(config_); ++index) {
     Regulation regulation = account_of(index, result);
     if (index < soc_.cores()) {
-    regulation.halts = halts_[index].halts();
-    regulation.worst_halt_delay = halts_[index].worst_delay();
-    regulation.mean_halt_delay = halts_[index].mean_delay();
+      regulation.halts = halts_[index].halts();
+      regulation.worst_halt_delay = halts_[index].worst_delay();
+      regulation.mean_halt_delay = halts_[index].mean_delay();
     }
     regulation.loop_cycles = loop_cycles;
     regulation.late_timers = timers.late_timers;

@@ -4,9 +4,9 @@
 #include <cstddef>
 
 #include "firmware/sdk/include/vp/regulator_log.h"
+#include "platform/guest/image.h"
 #include "platform/instruments/regulation/poll_table.h"
 #include "platform/soc/soc.h"
-#include "platform/guest/image.h"
 
 namespace vp {
 
@@ -22,7 +22,11 @@ class RegulatorLog {
  public:
   /// `rows` has a bit for each row of a poll that is to be kept.
   RegulatorLog(Soc& soc, const Image::Symbol& ring, std::uint32_t rows, const std::filesystem::path& file)
-      : soc_(soc), ring_(ring.address), poll_bytes_(ring.size / VP_REGULATOR_LOG_RECORDS), rows_(rows & ((1U << rows_in(ring)) - 1)), table_(file) {}
+      : soc_(soc),
+        ring_(ring.address),
+        poll_bytes_(ring.size / VP_REGULATOR_LOG_RECORDS),
+        rows_(rows & ((1U << rows_in(ring)) - 1)),
+        table_(file) {}
 
   /// In each poll; 0 if the symbol has the size of no such ring.
   static unsigned rows_in(const Image::Symbol& ring) {

@@ -26,7 +26,9 @@ double share_of(const RunConfig& config, unsigned core) {
   return core < config.soc.cores ? regulator_of(config).shares.at(core) : regulator_of(config).dma_share;
 }
 
-std::string share_key(const RunConfig& config, unsigned core) { return core < config.soc.cores ? fmt::format("core{}.share", core) : "dma.share"; }
+std::string share_key(const RunConfig& config, unsigned core) {
+  return core < config.soc.cores ? fmt::format("core{}.share", core) : "dma.share";
+}
 
 unsigned regulated_rows(const RunConfig& config) { return config.soc.cores + (regulates_dma(config) ? 1 : 0); }
 
@@ -75,7 +77,8 @@ double tokens_spent(const RegulatorConfig& regulator, const CoreTally& tally, bo
 
 double budget_used(const RegulatorConfig& regulator, std::int64_t budget, const RunResult& result, unsigned core) {
   const double allowed = static_cast<double>(budget) * static_cast<double>(result.measured_cycles) / regulator.period;
-  return allowed > 0 ? tokens_spent(regulator, result.manager(core).measured, core == result.cores.size()) / allowed : 0;
+  return allowed > 0 ? tokens_spent(regulator, result.manager(core).measured, core == result.cores.size()) / allowed
+                     : 0;
 }
 
 void add_bandwidths(const RegulatorConfig& regulator, RunResult& result) {
@@ -88,7 +91,8 @@ void add_bandwidths(const RegulatorConfig& regulator, RunResult& result) {
 
 void check_token_range(const RunConfig& config, bool with_global_budget) {
   std::int64_t most = dearest_read(regulator_of(config)) * (regulator_of(config).period / kLeastRequestSpacing + 1);
-  if (with_global_budget) most = std::max(most * regulated_rows(config), global_budget(config) * regulator_of(config).window);
+  if (with_global_budget)
+    most = std::max(most * regulated_rows(config), global_budget(config) * regulator_of(config).window);
   for (unsigned core = 0; core < regulated_rows(config); ++core) {
     const std::int64_t budget = budget_of(config, core);
     if (budget == 0) {

@@ -17,7 +17,8 @@ inline const RegulatorConfig& regulator_of(const RunConfig& config) { return con
 
 /// In the order of vp/regulator_log.h. The DMA engine's writes hold the coherence unit, and so cost as much as reads.
 inline std::array<std::uint32_t, 4> weights_of(const RegulatorConfig& regulator, bool is_dma = false) {
-  return {regulator.weight_llc_read, is_dma ? regulator.weight_llc_read : regulator.weight_llc_write, regulator.weight_mem_read, regulator.weight_mem_write};
+  return {regulator.weight_llc_read, is_dma ? regulator.weight_llc_read : regulator.weight_llc_write,
+          regulator.weight_mem_read, regulator.weight_mem_write};
 }
 
 /// Tokens per cycle at 100%.

@@ -50,11 +50,11 @@ class SeriesRecorder final : public Instrument {
     for (unsigned core = 0; core < cores.size(); ++core) cores[core] = core_json(tracks_[core], result.cores[core]);
     const std::string dma = result.dma ? R"(,"dma":)" + core_json(tracks_[cores.size()], *result.dma) : "";
     OutputFile file(file_);
-    file.write(
-        fmt::format(R"({{"format":{},"cycles":{},"measured_from":{},"window_cycles":{},"bin_cycles":{},"cores":[{}]{}}})"
-                    "\n",
-                    kSeriesFormat, result.cycles, result.measured_from, kWindowCycles,
-                    tracks_.front().bandwidth.width(), fmt::join(cores, ","), dma));
+    file.write(fmt::format(
+        R"({{"format":{},"cycles":{},"measured_from":{},"window_cycles":{},"bin_cycles":{},"cores":[{}]{}}})"
+        "\n",
+        kSeriesFormat, result.cycles, result.measured_from, kWindowCycles, tracks_.front().bandwidth.width(),
+        fmt::join(cores, ","), dma));
     file.close();
   }
 

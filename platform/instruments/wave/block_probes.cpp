@@ -212,7 +212,8 @@ std::vector<std::unique_ptr<Probe>> probe_blocks(Soc& soc) {
   probes.push_back(std::make_unique<PeProbe>(soc.apmu));
   probes.push_back(std::make_unique<InterruptProbe>("apmu", VP_NUM_COUNTERS, soc.apmu.interrupts, soc.clock));
   probes.push_back(std::make_unique<InterruptProbe>("uart", 1, soc.uart.interrupt, soc.clock));
-  probes.push_back(std::make_unique<InterruptProbe>("external", soc.plic.context_count(), soc.plic.contexts, soc.clock));
+  probes.push_back(
+      std::make_unique<InterruptProbe>("external", soc.plic.context_count(), soc.plic.contexts, soc.clock));
   probes.push_back(std::make_unique<InterruptProbe>("software", soc.cores(), soc.clint.software, soc.clock));
   probes.push_back(std::make_unique<InterruptProbe>("timer", soc.cores(), soc.clint.timer, soc.clock));
   return probes;

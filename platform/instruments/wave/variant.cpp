@@ -18,8 +18,8 @@ namespace {
 
 bool has_rtl_block(const SocConfig& soc) {
   const auto is_rtl = [](const auto& block) { return block.fidelity == Fidelity::kRtl; };
-  return std::ranges::any_of(std::span(soc.tiles).first(soc.cores), is_rtl) || is_rtl(soc.apmu) || soc.spu_fidelity == Fidelity::kRtl ||
-         (is_rtl(soc.llc) && soc.llc.fits_rtl());
+  return std::ranges::any_of(std::span(soc.tiles).first(soc.cores), is_rtl) || is_rtl(soc.apmu) ||
+         soc.spu_fidelity == Fidelity::kRtl || (is_rtl(soc.llc) && soc.llc.fits_rtl());
 }
 
 }  // namespace

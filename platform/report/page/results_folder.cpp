@@ -86,7 +86,9 @@ void add_run(ResultsFolder& folder, const fs::path& root, Run run) {
 
 }  // namespace
 
-Field Run::core_key(unsigned index, std::string_view key) const { return config[is_dma(index) ? fmt::format("dma.{}", key) : fmt::format("core{}.{}", index, key)]; }
+Field Run::core_key(unsigned index, std::string_view key) const {
+  return config[is_dma(index) ? fmt::format("dma.{}", key) : fmt::format("core{}.{}", index, key)];
+}
 
 std::vector<unsigned> Run::busy_cores() const {
   std::vector<unsigned> cores;

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "platform/instruments/dma/dma_config.h"
 #include "tests/platform/sim/guest_run.h"
 
 namespace vp::test {
@@ -11,7 +12,7 @@ namespace vp::test {
 /// A line's MOESI state in each data cache, such as "SOII", read from the caches themselves.
 inline std::string states_of(const Soc& soc, Address line) {
   std::string states;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < soc.cores(); ++core) {
     const std::optional<CachedLine> cached = soc.core(core).tile.cached_line(line);
     states += !cached ? 'I' : cached->shared ? "SO"[cached->dirty ? 1 : 0] : "EM"[cached->dirty ? 1 : 0];
   }
@@ -22,7 +23,7 @@ inline std::string states_of(const Soc& soc, Address line) {
 class SingleWriterMonitor final : public CoreObserver, public LinkObserver {
  public:
   explicit SingleWriterMonitor(Soc& soc) : soc_(soc) {
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (unsigned core = 0; core < soc.cores(); ++core) {
       soc.core(core).tile.add_observer(*this);
       soc.core(core).spu.link.add_observer(*this);
     }
@@ -39,7 +40,7 @@ class SingleWriterMonitor final : public CoreObserver, public LinkObserver {
       const std::string states = states_of(soc_, line);
       const auto count = [&](char state) { return std::ranges::count(states, state); };
       const bool has_writer = count('M') + count('E') != 0;
-      if ((has_writer && count('I') != VP_NUM_CORES - 1) || count('O') > 1 || !copies_agree(line)) {
+      if ((has_writer && count('I') + 1 != soc_.cores()) || count('O') > 1 || !copies_agree(line)) {
         throw std::logic_error(fmt::format("line {:#x} is {} in cycle {}", line, states, now));
       }
     }
@@ -48,7 +49,7 @@ class SingleWriterMonitor final : public CoreObserver, public LinkObserver {
  private:
   bool copies_agree(Address line) const {
     std::optional<L1Line> first;
-    for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+    for (unsigned core = 0; core < soc_.cores(); ++core) {
       const std::optional<CachedLine> cached = soc_.core(core).tile.cached_line(line);
       if (cached && !first) first = cached->data;
       if (cached && cached->data != *first) return false;
@@ -62,15 +63,29 @@ class SingleWriterMonitor final : public CoreObserver, public LinkObserver {
   Cycle checked_ = 0;
 };
 
+struct Variant {
+  unsigned seed = 0;
+  unsigned cores = VP_BOARD_CORES;
+  /// Hart 0 has the DMA engine make some of its accesses.
+  bool has_dma = false;
+};
+
+inline void PrintTo(const Variant& variant, std::ostream* out) {
+  *out << fmt::format("Seed{}On{}{}", variant.seed, variant.cores, variant.has_dma ? "AndDma" : "");
+}
+
 /// A program of guests/ on all harts. Seed 0 has the board's memory system, and any other one random timing.
-inline RunConfig coherent(const std::string& program, unsigned seed) {
-  RunConfig config = bare(VP_SOURCE_DIR "/tests/platform/coherence/guests/" + program, VP_NUM_CORES);
+inline RunConfig coherent(const std::string& program, const Variant& variant) {
+  const auto [seed, cores, has_dma] = variant;
+  RunConfig config = bare(VP_SOURCE_DIR "/tests/platform/coherence/guests/" + program, cores);
+  config.soc.cores = cores;
+  config.part<DmaConfig>().is_asked_for = has_dma;
   config.parameters["seed"] = {seed};
   config.max_cycles = 3'000'000;
   if (seed == 0) return config;
   std::mt19937 random(seed);
   SocConfig& soc = config.soc;
-  soc.ccu = {.reads = seed % 2 == 0 ? 1U : 4U,
+  soc.ccu = {.reads = seed % 2 == 0 ? 1U : std::max(cores, 4U),
              .snoop_cycles = 3 + random() % 3,
              .response_cycles = 1 + random() % 8,
              .release_cycles = 1};

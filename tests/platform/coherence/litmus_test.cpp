@@ -23,20 +23,28 @@ const std::array<Outcomes, kLitmusCount> kAllowed = {{
     /*kSwap*/ {{0, 1}, {2, 0}},
 }};
 
-class LitmusTest : public testing::TestWithParam<unsigned> {};
+// What a hart without a partner sees.
+constexpr std::array<unsigned, kLitmusCount> kAlone = {0, 0, 0, 0, 11, 1, 1, 0};
+
+class LitmusTest : public testing::TestWithParam<Variant> {};
 
 TEST_P(LitmusTest, ShowsNoForbiddenOutcome) {
   CoherentRun run(coherent("litmus.c", GetParam()));
   run.finish();
+  const unsigned cores = GetParam().cores;
   using Rounds = std::array<std::uint8_t, LITMUS_ROUNDS>;
-  const auto digits = run.read<std::array<std::array<Rounds, kLitmusCount>, VP_NUM_CORES>>("outcomes");
+  const auto digits = run.read<std::array<std::array<Rounds, kLitmusCount>, VP_MAX_CORES>>("outcomes");
   using Line = std::array<std::uint32_t, 4>;
-  const auto lines = run.read<std::array<std::array<std::array<Line, 4>, LITMUS_ROUNDS>, kLitmusCount>>("lines");
+  const auto lines =
+      run.read<std::array<std::array<std::array<Line, VP_MAX_CORES>, LITMUS_ROUNDS>, kLitmusCount>>("lines");
 
   std::array<Outcomes, kLitmusCount> seen;
   for (unsigned test = 0; test < kLitmusCount; ++test) {
     for (unsigned round = 0; round < LITMUS_ROUNDS; ++round) {
-      for (const unsigned first : {0, 2}) {
+      if (cores % 2 != 0) {
+        EXPECT_EQ(digits[cores - 1][test][round], kAlone[test]) << "test " << test;
+      }
+      for (unsigned first = 0; first + 1 < cores; first += 2) {
         const Outcome outcome = {digits[first][test][round], digits[first + 1][test][round]};
         seen[test].insert(outcome);
         const std::uint32_t x = lines[test][round][first][0];
@@ -52,13 +60,18 @@ TEST_P(LitmusTest, ShowsNoForbiddenOutcome) {
         }
       }
     }
+    if (cores == 1) continue;
     EXPECT_THAT(seen[test], testing::IsSubsetOf(kAllowed[test])) << "test " << test;
     EXPECT_GT(seen[test].size(), 1U) << "the sides of test " << test << " never raced";
   }
+  if (cores == 1) return;
   EXPECT_THAT(seen[kStoreBufferingUnfenced], testing::Contains(Outcome(0, 0))) << "no reordering would show";
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, LitmusTest, testing::Values(0, 1, 2, 3));
+INSTANTIATE_TEST_SUITE_P(Seeds, LitmusTest,
+                         testing::Values(Variant{0}, Variant{1}, Variant{2}, Variant{3}, Variant{0, 1}, Variant{1, 3},
+                                         Variant{1, 8}, Variant{1, 4, true}),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace vp::test

@@ -16,7 +16,7 @@ TEST(ProtocolTest, OneLineGoesThroughEveryState) {
     CoherentRun& run;
     std::vector<std::string> states;
   };
-  CoherentRun run(coherent("one_line.c", 0));
+  CoherentRun run(coherent("one_line.c", {}));
   Onlooker onlooker(run);
   run.soc.core(0).tile.add_observer(onlooker);
   run.finish();
@@ -50,29 +50,36 @@ TEST(ProtocolTest, NewCodeRunsAfterFenceIHoweverLongTheFlushTakes) {
   }
 }
 
-class SharingTest : public testing::TestWithParam<unsigned> {};
+class SharingTest : public testing::TestWithParam<Variant> {};
 
 TEST_P(SharingTest, RandomFalseSharingEndsAsAReferenceMemoryDoes) {
   std::array<std::uint32_t, POOL_WORDS> reference{};
-  for (unsigned hart = 0; hart < VP_NUM_CORES; ++hart) {
-    std::uint32_t random = GetParam() * VP_NUM_CORES + hart;
+  const auto [seed, cores, has_dma] = GetParam();
+  for (unsigned hart = 0; hart < cores; ++hart) {
+    std::uint32_t random = seed * cores + hart;
     for (unsigned count = 0; count < STEPS; ++count) {
       constexpr std::array<std::uint32_t, kStoreTwice + 1> kGains = {1, 1, 1 << 16, 1, 2};
       const Step step = next_step(&random);
-      if (step.action < kGains.size()) reference[word_of(step.line, hart)] += kGains[step.action];
+      if (step.action < kGains.size()) reference[word_of(step.line, hart, cores)] += kGains[step.action];
+      if (!has_dma || hart != 0) continue;
+      for (const unsigned word : {DMA_WORD, DMA_WORD + 1}) ++reference[word_of(step.line, word, cores)];
     }
   }
   CoherentRun run(coherent("false_sharing.c", GetParam()));
   const RunResult result = run.finish();
   EXPECT_TRUE(run.read<decltype(reference)>("pool") == reference);
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < cores; ++core) {
     const CoherenceUnit::Counts& counts = run.soc.memory.ccu.counts(core);
-    EXPECT_GT(std::min({counts.upgrades, counts.transfers, counts.cleans}), 10U);
+    EXPECT_EQ(std::min({counts.upgrades, counts.transfers, counts.cleans}) > 10, cores > 1);
     EXPECT_GT(result.cores[core].whole_run.llc_writes, 100U);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, SharingTest, testing::Range(0U, 6U));
+INSTANTIATE_TEST_SUITE_P(Seeds, SharingTest,
+                         testing::Values(Variant{0}, Variant{1}, Variant{2}, Variant{3}, Variant{4}, Variant{5},
+                                         Variant{0, 1}, Variant{1, 3}, Variant{1, 8}, Variant{0, 2, true},
+                                         Variant{1, 2, true}),
+                         testing::PrintToStringParamName());
 
 TEST(ParallelTest, LocksAndBarriersGiveTheHostsResultHoweverTheHostSchedules) {
   std::array<std::array<std::uint32_t, CELLS>, 2> cells{};
@@ -86,7 +93,7 @@ TEST(ParallelTest, LocksAndBarriersGiveTheHostsResultHoweverTheHostSchedules) {
   for (const unsigned seed : {0, 1}) {
     std::set<Cycle> cycles;
     for (const ClockConfig& clock : {ClockConfig{}, ClockConfig{.sleep = false, .shuffle_seed = 1}}) {
-      RunConfig config = coherent("parallel.c", seed);
+      RunConfig config = coherent("parallel.c", {seed});
       config.soc.clock = clock;
       CoherentRun run(config);
       cycles.insert(run.finish().cycles);

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "platform/instruments/dma/dma_config.h"
 #include "tests/platform/sim/guest_run.h"
 #include "tests/platform/twin/soc_pair.h"
 
@@ -19,6 +20,22 @@ RunConfig sharing(const std::string& program) {
 TEST(TileTwinTest, Disparity) { expect_same_cycles(small_scenario("idle", false)); }
 TEST(TileTwinTest, ContendedAndRegulated) { expect_same_cycles(small_scenario("mm_rw", true)); }
 TEST(TileTwinTest, FalseSharing) { expect_same_cycles(sharing("false_sharing.c")); }
+TEST(TileTwinTest, FalseSharingOnEightCoresAndOnTwoWithTheDma) {
+  for (const unsigned cores : {8, 2}) {
+    RunConfig config = sharing("false_sharing.c");
+    config.soc.cores = config.bare_harts = cores;
+    config.part<DmaConfig>().is_asked_for = cores == 2;
+    expect_same_cycles(config);
+  }
+}
+
+TEST(TileTwinTest, ARegulatedDma) {
+  RunConfig config = small_scenario("idle", true);
+  config.part<DmaConfig>().traffic = "copy";
+  config.part<RegulatorConfig>().dma_share = 20;
+  expect_same_cycles(config);
+}
+
 TEST(TileTwinTest, LocksAndBarriers) { expect_same_cycles(sharing("parallel.c")); }
 TEST(TileTwinTest, Atomics) { expect_same_cycles(bare(guest("atomics.c"), VP_NUM_CORES)); }
 TEST(TileTwinTest, Naps) { expect_same_cycles(bare(guest("naps.c"))); }

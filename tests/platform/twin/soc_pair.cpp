@@ -72,14 +72,14 @@ struct Recording {
     const FreshKernel kernel;
     const ScratchFolder folder;
     const auto attach = [this](Soc& soc) {
-      for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+      for (unsigned core = 0; core < soc.cores(); ++core) {
         soc.core(core).tile.add_observer(cores[core]);
         soc.core(core).tile.events.bind(cores[core]);
         soc.core(core).spu.link.add_observer(cores[core]);
       }
     };
     Simulation simulation(plan, folder.path(), {.console = {}, .progress = {}, .attach = attach});
-    for (unsigned slot = 0; slot < VP_NUM_CORES * VP_EVU_NUM_SLOTS && evu_codes != 0; ++slot) {
+    for (unsigned slot = 0; slot < simulation.soc.cores() * VP_EVU_NUM_SLOTS && evu_codes != 0; ++slot) {
       const unsigned own = slot % VP_EVU_NUM_SLOTS;
       simulation.soc.poke32(VP_EVU_BASE + slot / VP_EVU_NUM_SLOTS * VP_EVU_STRIDE + 4 * own,
                             evu_codes >> 8 * own & 0xFF);
@@ -93,7 +93,7 @@ struct Recording {
     }
   }
 
-  std::array<Recorder, VP_NUM_CORES> cores;
+  std::array<Recorder, VP_MAX_CORES> cores;
   RunResult result;
 };
 
@@ -112,7 +112,7 @@ LockStep compare_socs(RunPlan plan, const SocConfig& expected, const SocConfig& 
     outcome.result.diagnosis.push_back(lead_up(first.cores[0].trace, first.cores[0].trace.size()));
   }
   Cycle earliest = kNever;
-  for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
+  for (unsigned core = 0; core < VP_MAX_CORES; ++core) {
     for (const auto& [cause, count] : first.cores[core].traps) outcome.traps[cause] += count;
     outcome.floats += first.cores[core].floats;
     const auto [cycle, text] = first_divergence(first.cores[core].trace, second.cores[core].trace);

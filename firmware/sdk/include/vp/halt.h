@@ -12,7 +12,7 @@
 // A bit for each core that has a channel. With more cores than the board's, a built-in regulator spares those that it
 // does not regulate, and vp defines this.
 #ifdef VP_HALT_CHANNELS
-#define VP_HAS_HALT_CHANNEL(core) ((VP_HALT_CHANNELS >> (core) & 1) != 0)
+#define VP_HAS_HALT_CHANNEL(core) ((VP_HALT_CHANNELS >> (core)&1) != 0)
 #else
 #define VP_HALT_CHANNELS ((1U << VP_NUM_CORES) - 1)
 #define VP_HAS_HALT_CHANNEL(core) 1

@@ -157,7 +157,8 @@
 #define VP_PORT_MEMORY_SPU 9
 #define VP_PORT_DMA_SPU 10
 #define VP_PORT_CORE_SPU4 12
-#define VP_PORT_CORE_SPU(core) ((core) + ((core) < VP_BOARD_CORES ? VP_PORT_CORE_SPU0 : VP_PORT_CORE_SPU4 - VP_BOARD_CORES))
+#define VP_PORT_CORE_SPU(core) \
+  ((core) + ((core) < VP_BOARD_CORES ? VP_PORT_CORE_SPU0 : VP_PORT_CORE_SPU4 - VP_BOARD_CORES))
 
 // SPU event IDs
 #define VP_SPU_READ_REQUEST 1

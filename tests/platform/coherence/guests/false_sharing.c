@@ -11,14 +11,35 @@ static void add_by_reservation(volatile uint32_t* word) {
   }
 }
 
+#ifdef VP_HAS_DMA
+// Hart 0 has the engine read its word back, and then write the line's other half while all go on.
+static bool share_with_dma(unsigned hart, struct Step step, uint32_t own) {
+  static volatile uint32_t copied[2] __attribute__((aligned(VP_DMA_BEAT_BYTES)));
+  static uint32_t written[POOL_LINES];
+  static uint32_t seen[VP_NUM_CORES][POOL_LINES];
+  volatile uint32_t* const line = &pool[word_of(step.line, 0, VP_NUM_CORES)];
+  const uint32_t value = line[DMA_WORD];
+  if (value < seen[hart][step.line]) return false;
+  seen[hart][step.line] = value;
+  if (hart != 0) return true;
+  vp_dma_finish();
+  if (step.action % 2 == 0 && !(vp_dma_copy(copied, line, sizeof copied, 0) && vp_dma_finish() && copied[0] == own))
+    return false;
+  return vp_dma_fill(&line[DMA_WORD], ++written[step.line], VP_DMA_BEAT_BYTES, 0);
+}
+#endif
+
 int main(void) {
   const unsigned hart = vp_hart_id();
   uint32_t random = vp_param_seed * VP_NUM_CORES + hart;
   uint32_t seen[POOL_LINES][VP_NUM_CORES] = {0};
   for (unsigned count = 0; count < STEPS; ++count) {
     const struct Step step = next_step(&random);
-    volatile uint32_t* const word = &pool[word_of(step.line, hart)];
+    volatile uint32_t* const word = &pool[word_of(step.line, hart, VP_NUM_CORES)];
     uint32_t* const own = &seen[step.line][hart];
+#ifdef VP_HAS_DMA
+    if (!share_with_dma(hart, step, *own)) return __LINE__;
+#endif
     if (step.action == kAddByAtomic) {
       if (__atomic_fetch_add(word, 1, __ATOMIC_RELAXED) != (*own)++) return __LINE__;
     } else if (step.action == kAddByReservation) {
@@ -36,8 +57,8 @@ int main(void) {
     } else if (step.action == kLoadOwn) {
       if (*word != *own) return __LINE__;
     } else {
-      const unsigned owner = step.action % VP_NUM_CORES;
-      const uint32_t value = pool[word_of(step.line, owner)];
+      const unsigned owner = (step.action + step.line) % VP_NUM_CORES;
+      const uint32_t value = pool[word_of(step.line, owner, VP_NUM_CORES)];
       if (value < seen[step.line][owner]) return __LINE__;
       seen[step.line][owner] = value;
     }

@@ -8,7 +8,13 @@
 #define POOL_WORDS (POOL_LINES / 2 * 512)
 #define STEPS 500
 
-static inline unsigned word_of(unsigned line, unsigned hart) { return line / 2 * 512 + line % 2 * 4 + hart; }
+// More than four harts take two lines for one, with other neighbours in each. Beside two, the DMA engine has words 2
+// and 3.
+static inline unsigned word_of(unsigned line, unsigned hart, unsigned harts) {
+  const unsigned place = harts > 4 ? (hart + line) % 8 : hart;
+  return line / 2 * 512 + line % 2 * 4 + place % 4 + place / 4 * 8;
+}
+#define DMA_WORD 2
 
 enum Action { kAddByAtomic, kAddByReservation, kStoreByte, kStore, kStoreTwice, kFlushOrFence, kLoadOwn };
 

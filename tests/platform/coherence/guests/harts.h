@@ -13,6 +13,9 @@ static inline uint32_t next_random(uint32_t* state) {
 #include <vp/host.h>
 #include <vp/mmio.h>
 #include <vp/parameter.h>
+#ifdef VP_HAS_DMA
+#include <vp/dma.h>
+#endif
 
 static inline void fence(void) { __asm__ volatile("fence" : : : "memory"); }
 

@@ -1,4 +1,4 @@
-// Two pairs of harts run each litmus test many times, on fresh lines in random states and after random delays.
+// Pairs of harts run each litmus test many times, on fresh lines in random states and after random delays.
 // The host judges the outcomes.
 #include "litmus.h"
 
@@ -9,10 +9,10 @@ VP_PARAMETER(seed) = 1;
 struct Line {
   _Alignas(16) volatile uint32_t word;
 };
-static struct Line lines[kLitmusCount][LITMUS_ROUNDS][2][2];
+static struct Line lines[kLitmusCount][LITMUS_ROUNDS][VP_MAX_CORES / 2][2];
 
 // Two digits for each hart, the first read in the tens.
-uint8_t outcomes[VP_NUM_CORES][kLitmusCount][LITMUS_ROUNDS];
+uint8_t outcomes[VP_MAX_CORES][kLitmusCount][LITMUS_ROUNDS];
 
 // Returns what it read, and 1 in the units if it stored that plus 2.
 static inline uint32_t try_add(volatile uint32_t* word) {
@@ -31,6 +31,17 @@ static inline uint32_t read_both(volatile uint32_t* first, volatile uint32_t* se
   return 10 * seen + *second;
 }
 
+static inline void set(volatile uint32_t* word) {
+#ifdef VP_HAS_DMA
+  if (vp_hart_id() == 0) {
+    vp_dma_fill(word, 1, VP_DMA_BEAT_BYTES, 0);
+    vp_dma_finish();
+    return;
+  }
+#endif
+  *word = 1;
+}
+
 static uint32_t run(enum Litmus test, unsigned side, volatile uint32_t* x, volatile uint32_t* y) {
   volatile uint32_t* const own = side == 0 ? x : y;
   volatile uint32_t* const other = side == 0 ? y : x;
@@ -38,20 +49,20 @@ static uint32_t run(enum Litmus test, unsigned side, volatile uint32_t* x, volat
   switch (test) {
     case kMessagePassing:
       if (side == 1) return read_both(y, x);
-      *x = 1;
+      set(x);
       fence();
-      *y = 1;
+      set(y);
       return 0;
     case kMessagePassingByAtomics:
       if (side == 1) {
         __asm__ volatile("amoor.w.aq %0, zero, (%1)" : "=r"(seen) : "r"(y) : "memory");
         return 10 * seen + *x;
       }
-      *x = 1;
+      set(x);
       __asm__ volatile("amoswap.w.rl zero, %0, (%1)" : : "r"(1), "r"(y) : "memory");
       return 0;
     case kStoreBuffering:
-      *own = 1;
+      set(own);
       fence();
       return *other;
     case kStoreBufferingUnfenced:
@@ -86,6 +97,9 @@ int main(void) {
         if (choice >= 2) (void)pair[index].word;
       }
       uint32_t delay = next_random(&random) % (round % 2 == 0 ? 8 : 64);
+#ifdef VP_HAS_DMA
+      if (hart == 1) delay *= 4;  // The engine is slow to start.
+#endif
       meet(++meetings);
       while (delay-- != 0) __asm__ volatile("");
       outcomes[hart][test][round] = run(test, hart % 2, &pair[0].word, &pair[1].word);
