@@ -8,8 +8,9 @@ set(features
   workloads/stitch
   workloads/paging
   workloads/stressor
-  instruments/dma  # These two first, so that the others find their blocks.
+  instruments/dma  # These three first, so that the others find their blocks.
   instruments/plugins
+  instruments/dram
   instruments/regulation
   instruments/profile
   instruments/hotspots

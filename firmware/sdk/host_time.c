@@ -1,4 +1,4 @@
-// Lets the C library tell simulated time, at the board's clock rate and from 0 at reset.
+// Lets the C library tell simulated time, from 0 at reset.
 #define _POSIX_TIMERS 1  // NOLINT(readability-identifier-naming)
 
 #include <errno.h>
@@ -7,10 +7,11 @@
 #include <sys/times.h>
 #include <time.h>
 
-#define CYCLES_PER_MICROSECOND 20
+#ifndef VP_CLOCK_MHZ
+#define VP_CLOCK_MHZ 20
+#endif
 #define MICROSECONDS_PER_SECOND 1000000
 #define NANOSECONDS_PER_SECOND 1000000000
-#define NANOSECONDS_PER_CYCLE (NANOSECONDS_PER_SECOND / MICROSECONDS_PER_SECOND / CYCLES_PER_MICROSECOND)
 #define LAST_CLOCK 9  // CLOCK_BOOTTIME_ALARM. All tell the same time.
 
 static uint64_t cycles(void) {
@@ -19,14 +20,16 @@ static uint64_t cycles(void) {
   return count;
 }
 
-static uint64_t microseconds(void) { return cycles() / CYCLES_PER_MICROSECOND; }
+static uint64_t microseconds(void) { return cycles() / VP_CLOCK_MHZ; }
+
+static uint64_t nanoseconds_in(uint64_t count) { return (count * 1000 + VP_CLOCK_MHZ - 1) / VP_CLOCK_MHZ; }
 
 static int tell_time(clockid_t clock, uint64_t count, struct timespec* time) {
   if (clock > LAST_CLOCK) {
     errno = EINVAL;
     return -1;
   }
-  const uint64_t nanoseconds = count * NANOSECONDS_PER_CYCLE;
+  const uint64_t nanoseconds = nanoseconds_in(count);
   if (time == NULL) return 0;
   time->tv_sec = (time_t)(nanoseconds / NANOSECONDS_PER_SECOND);
   time->tv_nsec = (long)(nanoseconds % NANOSECONDS_PER_SECOND);
@@ -62,7 +65,7 @@ __attribute__((weak)) int nanosleep(const struct timespec* span, struct timespec
   }
   const uint64_t start = cycles();
   const uint64_t nanoseconds = (uint64_t)span->tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)span->tv_nsec;
-  while ((cycles() - start) * NANOSECONDS_PER_CYCLE < nanoseconds) {
+  while (nanoseconds_in(cycles() - start) < nanoseconds) {
   }
   return 0;
 }

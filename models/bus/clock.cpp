@@ -7,17 +7,12 @@
 #include "models/bus/check.h"
 
 namespace vp {
-namespace {
-
-constexpr double kPeriodNs = 50;  // The board's 20 MHz. Only models from outside ever see it.
-
-}  // namespace
 
 Clock::Clock(const sc_core::sc_module_name& name, const ClockConfig& config)
     : sc_module(name),
       config_(config),
       sleep_(config.sleep),
-      period_(sc_core::sc_time(kPeriodNs, sc_core::SC_NS).value()),
+      period_(sc_core::sc_time(1.0 / config.megahertz, sc_core::SC_US).value()),
       shuffler_(config.shuffle_seed) {
   check(config.batch > 0, "a batch needs at least one cycle");
   distant_.fill(kNever);

@@ -34,6 +34,7 @@ class Clock : public sc_core::sc_module {
   Cycle now() const { return now_; }
   /// How many cycles are complete.
   Cycle elapsed() const { return elapsed_; }
+  std::uint32_t megahertz() const { return config_.megahertz; }
   bool sleeping_enabled() const { return sleep_; }
   /// True if no block is due ever again, and no SystemC process either.
   bool idle() const;

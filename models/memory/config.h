@@ -1,7 +1,12 @@
 #pragma once
 
+#include <array>
+#include <string>
+#include <string_view>
+
 #include "models/bus/cycle.h"
 #include "models/bus/fidelity.h"
+#include "models/memory/ddr4_config.h"
 
 // The memory system's geometry and timing. docs/hardware.md derives the defaults from the board's.
 
@@ -42,10 +47,16 @@ struct LlcConfig {
 };
 
 struct DramConfig {
+  static constexpr std::array<std::string_view, 2> kModels = {"fixed", "ddr4"};
+
   /// From a read request until its first beat.
   Cycle read_cycles = 6;
   /// From a write's last beat until its response.
   Cycle write_cycles = 4;
+  std::string model{kModels.front()};
+  Ddr4Config ddr4{};
+
+  bool has_banks() const { return model != kModels.front(); }
 };
 
 }  // namespace vp

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <new>
+#include <utility>
 
 namespace vp {
 namespace {
@@ -16,19 +17,22 @@ std::uint8_t* map_zeros(std::size_t bytes) {
 
 }  // namespace
 
-Ram::Ram(const sc_core::sc_module_name& name, Clock& clock, Address base, std::size_t bytes, const DramConfig& timing)
+Memory::Memory(const sc_core::sc_module_name& name, Clock& clock, Address base, std::size_t bytes)
     : Block(name, clock),
+      port_("bus", *this, [this](Payload& payload) { return transfer(payload); }),
       base_(base),
       size_(bytes),
-      timing_(timing),
-      bytes_(map_zeros(bytes)),
-      port_("bus", *this, [this](Payload& payload) { return transfer(payload); }) {
-  check(timing.read_cycles >= 2 && timing.write_cycles >= 2, "a link takes a cycle in each direction");
+      bytes_(map_zeros(bytes)) {}
+
+Memory::~Memory() { munmap(bytes_, size_); }
+
+Payload& Memory::take_request(Channel channel) {
+  Payload& payload = port_.accept(channel);
+  if (transfer(payload) != payload.get_data_length()) payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  return payload;
 }
 
-Ram::~Ram() { munmap(bytes_, size_); }
-
-unsigned Ram::transfer(Payload& payload) {
+unsigned Memory::transfer(Payload& payload) {
   const Address offset = payload.get_address() - base_;
   if (offset >= size_) return 0;
   const unsigned length = std::min<Address>(payload.get_data_length(), size_ - offset);
@@ -40,13 +44,17 @@ unsigned Ram::transfer(Payload& payload) {
   return length;
 }
 
+Ram::Ram(const sc_core::sc_module_name& name, Clock& clock, Address base, std::size_t bytes, DramConfig timing)
+    : Memory(name, clock, base, bytes), timing_(std::move(timing)) {
+  check(timing_.read_cycles >= 2 && timing_.write_cycles >= 2, "a link takes a cycle in each direction");
+}
+
 Cycle Ram::tick(Cycle now) {
   Cycle due = kNever;
   for (const Channel channel : kChannels) {
     auto& responses = responses_[channel];
     if (port_.request(channel) != nullptr && !responses.full() && (channel == kRead || write_beats_end_ <= now)) {
-      Payload& payload = port_.accept(channel);
-      if (transfer(payload) != payload.get_data_length()) payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+      Payload& payload = take_request(channel);
       if (channel == kWrite) write_beats_end_ = now + beats_of(payload);
       // The cycle on the link, each way, is part of the latency.
       responses.push(&payload,

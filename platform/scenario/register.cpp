@@ -64,6 +64,8 @@ std::vector<Key> hardware_keys() {
   return {
       {std::string(kCoresKey), integers(1, VP_MAX_CORES), [](RunConfig& c) { return &c.soc.cores; },
        "How many cores there are"},
+      {"soc.clock_mhz", integers(1, 4000), [](RunConfig& c) { return &c.soc.clock.megahertz; },
+       "For the guests' clocks, and the cycles that DDR4's timings take"},
       {"boot.mode", one_of(kBootModes), [](RunConfig& c) { return &c.boot_mode; },
        "`rom`: only hart 0 is started, and the others wait in the board's boot ROM"},
       {"ccu.reads", integers(1, 8), [](RunConfig& c) { return &c.soc.ccu.reads; },

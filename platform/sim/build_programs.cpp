@@ -87,6 +87,8 @@ Address room_for(const RunConfig& config, const CoreConfig& core) {
 void add_soc_flags(const RunConfig& config, CompileJob& job) {
   const Topology topology = topology_of(config);
   if (topology.has_port("dma")) job.flags.emplace_back("-DVP_HAS_DMA");
+  if (const std::uint32_t megahertz = config.soc.clock.megahertz; megahertz != ClockConfig().megahertz)
+    job.flags.push_back(fmt::format("-DVP_CLOCK_MHZ={}", megahertz));
   const unsigned cores = config.soc.cores;
   if (cores != VP_BOARD_CORES) job.flags.push_back(fmt::format("-DVP_NUM_CORES={}", cores));
   if (cores <= VP_BOARD_CORES) return;

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/pairing.h"
 #include "models/core/fast/fast_tile.h"
 #include "models/core/rtl/rtl_tile.h"
+#include "models/memory/ddr4.h"
 #include "models/memory/llc.h"
 #include "models/memory/rtl/verilated_llc.h"
 
@@ -23,6 +25,11 @@ std::unique_ptr<LlcBlock> make_llc(Clock& clock, const LlcConfig& config) {
   return make_at(
       config.fits_rtl() ? config.fidelity : Fidelity::kFast, [&] { return make_verilated_llc("llc", clock); },
       [&] { return std::make_unique<Llc>("llc", clock, config); });
+}
+
+std::unique_ptr<Memory> make_dram(Clock& clock, const DramConfig& config) {
+  if (config.has_banks()) return std::make_unique<Ddr4>("dram", clock, VP_DRAM_BASE, VP_DRAM_SIZE, config);
+  return std::make_unique<Ram>("dram", clock, VP_DRAM_BASE, VP_DRAM_SIZE, config);
 }
 
 }  // namespace vp

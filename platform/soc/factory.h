@@ -4,6 +4,7 @@
 
 #include "models/core/config.h"
 #include "models/memory/config.h"
+#include "models/memory/ram.h"
 
 // Make the RTL or the twin, as a config's fidelity says.
 
@@ -19,5 +20,6 @@ bool has_rtl();
 std::unique_ptr<Tile> make_tile(Clock& clock, unsigned hart, const TileConfig& config);
 /// The twin also stands in for a geometry that the RTL does not have.
 std::unique_ptr<LlcBlock> make_llc(Clock& clock, const LlcConfig& config);
+std::unique_ptr<Memory> make_dram(Clock& clock, const DramConfig& config);
 
 }  // namespace vp

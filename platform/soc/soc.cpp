@@ -36,9 +36,9 @@ Soc::Soc(const SocConfig& config, Hooks hooks, std::optional<Topology> parts)
                       memory.llc_link.add_observer(in_front);
                       memory_spu.link.add_observer(behind);
                     }),
-      fll_("fll", clock, VP_FLL_BASE, VP_FLL_SIZE, kSramTiming),
-      pads_("pads", clock, VP_PADS_BASE, VP_PADS_SIZE, kSramTiming),
-      iopmp_("iopmp", clock, VP_IOPMP_BASE, VP_IOPMP_SIZE, kSramTiming) {
+      fll_("fll", clock, VP_FLL_BASE, VP_FLL_SIZE, sram_timing()),
+      pads_("pads", clock, VP_PADS_BASE, VP_PADS_SIZE, sram_timing()),
+      iopmp_("iopmp", clock, VP_IOPMP_BASE, VP_IOPMP_SIZE, sram_timing()) {
   memory.llc.memory().bind(memory_spu.link.in);
   memory_spu.link.out.bind(memory.dram.bus());
   memory_spu.link.add_observer(memory_tally);

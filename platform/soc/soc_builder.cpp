@@ -15,8 +15,8 @@ SocBuilder::MemorySystem::MemorySystem(SocBuilder& soc, const SocConfig& config,
       crossbar("crossbar", soc.clock, config.crossbar, std::move(on_unmapped)),
       llc_link("llc_link", soc.clock),
       owned_llc(make_llc(soc.clock, config.llc)),
-      dram("dram", soc.clock, VP_DRAM_BASE, VP_DRAM_SIZE, config.dram),
-      sram("sram", soc.clock, VP_SRAM_BASE, VP_SRAM_SIZE, kSramTiming) {}
+      owned_dram(make_dram(soc.clock, config.dram)),
+      sram("sram", soc.clock, VP_SRAM_BASE, VP_SRAM_SIZE, sram_timing()) {}
 
 SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks, std::optional<Topology> topology)
     : clock("clock", config.clock),

@@ -46,7 +46,8 @@ class SocBuilder {
     Tap llc_link;
     std::unique_ptr<LlcBlock> owned_llc;
     LlcBlock& llc = *owned_llc;
-    Ram dram;
+    std::unique_ptr<Memory> owned_dram;
+    Memory& dram = *owned_dram;
     Ram sram;
   };
 
@@ -87,7 +88,7 @@ class SocBuilder {
   Uart uart;
 
  protected:
-  static constexpr DramConfig kSramTiming = {.read_cycles = 2, .write_cycles = 2};
+  static DramConfig sram_timing() { return {.read_cycles = 2, .write_cycles = 2}; }
 
  private:
   void wire_once(const char* what, const std::string& name);

@@ -36,6 +36,15 @@ TEST(TileTwinTest, ARegulatedDma) {
   expect_same_cycles(config);
 }
 
+TEST(TileTwinTest, ContendedOnDdr4) {
+  RunConfig config = small_scenario("mm_rw", false);
+  config.soc.dram.model = "ddr4";
+  config.soc.clock.megahertz = 1000;
+  config.soc.ccu.reads = 4;
+  config.cores[2].program = config.cores[3].program = kIdleProgram;
+  expect_same_cycles(config);
+}
+
 TEST(TileTwinTest, LocksAndBarriers) { expect_same_cycles(sharing("parallel.c")); }
 TEST(TileTwinTest, Atomics) { expect_same_cycles(bare(guest("atomics.c"), VP_NUM_CORES)); }
 TEST(TileTwinTest, Naps) { expect_same_cycles(bare(guest("naps.c"))); }

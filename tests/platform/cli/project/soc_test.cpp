@@ -98,6 +98,31 @@ TEST_F(OtherSoc, AHighCoresEvuAndSpuAreSampledAndProfiled) {
   EXPECT_NEAR(std::stod(rows.substr(rows.rfind(',') + 1)), result()["cores"][6]["llc_reads"].get<double>(), 60);
 }
 
+TEST_F(OtherSoc, TheClockSetsTheGuestsTimeAndWhatDdr4Costs) {
+  write("p.c", R"(#include <time.h>
+      #include <vp/host.h>
+      int main(void) {
+        const uint64_t start = vp_cycle();
+        nanosleep(&(struct timespec){.tv_nsec = 300000}, 0);
+        return (vp_cycle() - start) / 10000;
+      })");
+  program("p.c", {"soc.clock_mhz=300"});
+  EXPECT_EQ(result()["exit_code"], 9);
+
+  const auto dram_cycles = [](const Words& more) {
+    expect_success(
+        scenario(plus({"core0.program=mm_r", "core0.accesses=1000", "core0.ways=[0]", "llc.sets=64"}, more)));
+    return result()["cores"][0]["measured"]["read_latency_parts"]["dram"].get<double>();
+  };
+  // A row hit takes CL and a burst, 17.5 ns. Refreshes and new rows add a little.
+  const double fixed = dram_cycles({});
+  EXPECT_NEAR(dram_cycles({"dram.model=ddr4"}) - fixed, 1, 0.5);
+  const double banked = dram_cycles({"dram.model=ddr4", "soc.clock_mhz=1000"});
+  EXPECT_NEAR(banked - fixed, 21, 3.5);
+  EXPECT_EQ(dram_cycles({"dram.model=ddr4", "soc.clock_mhz=1000", "sim.sleep=false", "sim.shuffle_seed=1"}), banked);
+  expect_refusal(scenario({"core0.program=copy", "dram.model=ddr4", "dram.tREFI=400"}), "raise it to");
+}
+
 TEST_F(OtherSoc, TheDmaCopiesDirtyLinesAndInterrupts) {
   write("p.c", R"(#include <vp/dma.h>
       static uint64_t from[300], to[302];
