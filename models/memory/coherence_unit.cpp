@@ -107,7 +107,10 @@ Cycle CoherenceUnit::run_state_machine(Cycle now) {
     if (line_is_busy()) return now + 1;
     round_.begin(requester_of(*held_), l1_line_of(*held_), axi(*held_).coherence);
     step_ = Step::kSnooping;
+    // With no other cache to answer, the round still takes its stages.
+    if (round_.complete()) return snoop_at_ = now + SnoopRound::kCycles;
   } else if (step_ == Step::kSnooping && round_.complete()) {
+    if (snoop_at_ > now) return snoop_at_;
     end_snoop_round();
   }
   if (step_ == Step::kAnswering) answer(now);

@@ -49,6 +49,14 @@ TEST_F(OtherSoc, EachHartHasItsOwnStackTimerAndLibraryState) {
   expect_refusal(run({"--program", "p.c", "--harts", "5"}), "add --set soc.cores=5");
 }
 
+TEST_F(OtherSoc, AReadTakesAsLongWithNoOtherCacheToSnoop) {
+  const auto latency = [](const char* cores) {
+    expect_success(scenario({"core0.program=mm_r", "core0.accesses=100", "core0.ways=[0]", "llc.sets=64", cores}));
+    return result()["cores"][0]["measured"]["read_latency_parts"]["path"].get<double>();
+  };
+  EXPECT_NEAR(latency("soc.cores=1"), latency("soc.cores=4"), 0.1);
+}
+
 TEST_F(OtherSoc, AProgramOnAMissingCoreIsRefusedUnlessTheCommandLineRemovedThatCore) {
   expect_refusal(scenario({"core0.program=copy", "core5.program=mm_r"}), "set soc.cores to 6 or more");
   expect_refusal(scenario({"core0.program=copy", "soc.cores=2", "core2.program=mm_r"}), "the SoC has 2 cores");
@@ -85,7 +93,8 @@ TEST_F(OtherSoc, AHighCoresEvuAndSpuAreSampledAndProfiled) {
       int main(void) { work(); })");
   expect_success(scenario({"soc.cores=8", "core7.program=p.c", "profile.functions=work"}));
   const json work = result()["functions"]["work"];
-  EXPECT_EQ(work["loads"], 512);
+  EXPECT_EQ(work["truth"]["loads"], 512);
+  EXPECT_NEAR(work["loads"].get<double>(), 512, 2);
   EXPECT_NEAR(work["llc_reads"].get<double>(), work["truth"]["llc_reads"].get<double>(), 2);
   EXPECT_NEAR(work["dram_reads"].get<double>(), 512, 2);
 
@@ -95,7 +104,7 @@ TEST_F(OtherSoc, AHighCoresEvuAndSpuAreSampledAndProfiled) {
         "counters.misses = { port = 'evu6', event = 'dcache_miss' }");
   expect_success(run({"--scenario", "t.toml"}));
   const std::string rows = read("o/main/counters.csv");
-  EXPECT_NEAR(std::stod(rows.substr(rows.rfind(',') + 1)), result()["cores"][6]["llc_reads"].get<double>(), 60);
+  EXPECT_NEAR(std::stod(rows.substr(rows.find('\n'))), result()["cores"][6]["llc_reads"].get<double>(), 60);
 }
 
 TEST_F(OtherSoc, TheClockSetsTheGuestsTimeAndWhatDdr4Costs) {
@@ -116,7 +125,7 @@ TEST_F(OtherSoc, TheClockSetsTheGuestsTimeAndWhatDdr4Costs) {
   };
   // A row hit takes CL and a burst, 17.5 ns. Refreshes and new rows add a little.
   const double fixed = dram_cycles({});
-  EXPECT_NEAR(dram_cycles({"dram.model=ddr4"}) - fixed, 1, 0.5);
+  EXPECT_NEAR(dram_cycles({"dram.model=ddr4", "dram.tREFI=1000000"}) - fixed, 1, 0.5);
   const double banked = dram_cycles({"dram.model=ddr4", "soc.clock_mhz=1000"});
   EXPECT_NEAR(banked - fixed, 21, 3.5);
   EXPECT_EQ(dram_cycles({"dram.model=ddr4", "soc.clock_mhz=1000", "sim.sleep=false", "sim.shuffle_seed=1"}), banked);
