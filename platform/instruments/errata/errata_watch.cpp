@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "firmware/sdk/include/vp/boot_regs.h"
+#include "firmware/sdk/include/vp/dma_regs.h"
 #include "models/isa/encoding.h"
 #include "models/monitor/errata.h"
 #include "platform/counters/counter_spec.h"
@@ -99,6 +100,9 @@ void ErrataWatch::check_pe_access(const PeCommit& commit) {
       (commit.trap && commit.trap->cause == isa::kIllegalInstruction)) {
     return;
   }
+
+  // A SoC with a DMA engine is not the board, and in any other this access ends the run.
+  if (access.address - VP_DMA_BASE < VP_DMA_SIZE) return;
 
   const Site site{std::nullopt, commit.pc};
   const auto hangs = [this](Address address) {

@@ -38,6 +38,11 @@ int main(void) {
     volatile uint32_t* const word = &pool[word_of(step.line, hart, VP_NUM_CORES)];
     uint32_t* const own = &seen[step.line][hart];
 #ifdef VP_HAS_DMA
+    // Or the others would be done long before hart 0.
+    static volatile unsigned pace;
+    if (hart == 0) pace = count;
+    while (pace < count) {
+    }
     if (!share_with_dma(hart, step, *own)) return __LINE__;
 #endif
     if (step.action == kAddByAtomic) {
