@@ -70,7 +70,9 @@ TEST_P(SharingTest, RandomFalseSharingEndsAsAReferenceMemoryDoes) {
   EXPECT_TRUE(run.read<decltype(reference)>("pool") == reference);
   for (unsigned core = 0; core < cores; ++core) {
     const CoherenceUnit::Counts& counts = run.soc.memory.ccu.counts(core);
-    EXPECT_EQ(std::min({counts.upgrades, counts.transfers, counts.cleans}) > 10, cores > 1);
+    // The DMA engine writes each line just before hart 0 wants it, and so meets the dirty copies in its place.
+    const auto cleans = has_dma && core == 0 ? run.soc.memory.ccu.counts(cores).cleans : counts.cleans;
+    EXPECT_EQ(std::min({counts.upgrades, counts.transfers, cleans}) > 10, cores > 1);
     EXPECT_GT(result.cores[core].whole_run.llc_writes, 100U);
   }
 }
