@@ -47,8 +47,7 @@ static void log_period(struct Requests requests, enum Decision decision) {
   LOG_COUNT = record + 1;
 }
 
-static void regulate(unsigned core) {
-  const struct Requests requests = take_requests(core);
+static void regulate(unsigned core, struct Requests requests) {
   const int32_t cost = 10000 * requests.llc_reads + 6120 * requests.dram_reads + 4400 * requests.dram_writes;
   const int32_t level = buckets[core] + BUDGET - cost;
   buckets[core] = level < CAPACITY ? level : CAPACITY;
@@ -67,7 +66,10 @@ void pe_main(uint32_t pc_error) {
     while (pe_cycles() - start < PERIOD) {
     }
     start = pe_cycles();
-    for (unsigned core = 0; core < HARTS; ++core) regulate(core);
+    // All are sampled before any is judged, so even core 0's command comes late in the poll.
+    struct Requests requests[HARTS];
+    for (unsigned core = 0; core < HARTS; ++core) requests[core] = take_requests(core);
+    for (unsigned core = 0; core < HARTS; ++core) regulate(core, requests[core]);
     increment(POLLS);
     write_counter(TOTAL_CYCLES, start - first);
     const uint32_t took = pe_cycles() - start;

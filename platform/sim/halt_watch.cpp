@@ -15,7 +15,10 @@ constexpr std::uint64_t kMostCommitsToAnswer = 2000;
 
 void HaltWatch::deliver(const InterruptLines& lines, Cycle visible) {
   const bool line = (lines >> (VP_HALT_CHANNEL0 + core_) & 1) != 0;
-  if (line && !line_) rises_ = {rises_[1], visible};
+  if (line && !line_) {
+    rises_ = {rises_[1], visible};
+    unanswered_commits_ = 0;  // The core may have fallen asleep before its last answer arrived.
+  }
   if (!line && line_) fall_ = visible;
   line_ = line;
   if (line) want_commits(true);

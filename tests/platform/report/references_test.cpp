@@ -119,7 +119,10 @@ TEST(Calibration, ItsMeasuredReferencesAreThoseOfTheBoardsLog) {
     periods.add(count(0), {.requests = {count(1), count(2), count(3), count(4)}, .decision = decision});
   }
   board.result.stats.set("cores[0].periods", periods.means());
-  const std::map<std::string, double> figures = numeric_results(board);
+  std::map<std::string, double> figures = numeric_results(board);
+  // The board-style program sorts its own log, and the scenario divides its sums.
+  for (const std::string kind : {"after_halt", "after_resume"})
+    figures["metrics.reads_" + kind] = figures.at("cores[0].periods." + kind + ".llc_reads");
   unsigned checked = 0;
   for (const Expectation& expectation : read_scenario(find_scenario("calibration")).expectations) {
     if (!expectation.reference || expectation.basis != "measured") continue;
