@@ -8,6 +8,7 @@ set(features
   workloads/stitch
   workloads/paging
   workloads/stressor
+  workloads/microbenchmarks
   instruments/dma  # These three first, so that the others find their blocks.
   instruments/plugins
   instruments/dram

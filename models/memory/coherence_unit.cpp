@@ -22,6 +22,7 @@ CoherenceUnit::CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, 
                              unsigned cores)
     : Block(name, clock), config_(config), round_(*this, cores), slots_(config.reads) {
   for (unsigned core = 0; core < cores; ++core) add_requester("core" + std::to_string(core));
+  if (cores > VP_BOARD_CORES) config_.snoop_cycles += config.wide_snoop_cycles;
   check(config.reads > 0 && config.snoop_cycles >= SnoopRound::kCycles, "the state machine needs a slot and a round");
   check(config.response_cycles > 0 && config.release_cycles > 0, "each step takes a cycle");
 }
@@ -169,6 +170,10 @@ bool CoherenceUnit::issue(Channel channel, std::uint32_t direct) {
   Payload* own = step_ == Step::kIssuing ? held_ : step_ == Step::kCleaning ? clean_ : nullptr;
   const std::uint32_t requests = direct | (own != nullptr && channel_of(*own) == channel ? 1U << kStateMachine : 0);
   if (requests == 0 || !out_.can_send(channel)) return false;
+  if (channel == kWrite) {
+    if (config_.writes != 0 && open_writes_ == config_.writes) return false;
+    ++open_writes_;
+  }
   const unsigned winner = output_arbiters_[channel].grant(requests);
   if (winner == kStateMachine) step_ = step_ == Step::kCleaning ? Step::kAwaitingClean : Step::kIdle;
   out_.send(winner == kStateMachine ? *own : accept(winner, channel));
@@ -178,6 +183,7 @@ bool CoherenceUnit::issue(Channel channel, std::uint32_t direct) {
 void CoherenceUnit::take_response(Channel channel, Cycle now) {
   Payload* payload = out_.response(channel);
   if (payload == nullptr || responses_[channel].full()) return;
+  if (channel == kWrite) --open_writes_;
   if (channel == kWrite && payload->get_data_length() == kL1LineBytes) round_.note_write(payload->get_address());
   if (payload == clean_) {
     clean_ = nullptr;

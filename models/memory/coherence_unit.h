@@ -91,6 +91,8 @@ class CoherenceUnit final : public Block {
   /// The write of another cache's dirty line, on the held request's account.
   Payload* clean_ = nullptr;
   Cycle snoop_at_ = kNever;
+  /// Passed on, and not yet answered.
+  unsigned open_writes_ = 0;
 
   RoundRobin channel_arbiter_;
   std::array<RoundRobin, 2> grant_arbiters_;

@@ -15,8 +15,12 @@ namespace vp {
 struct CoherenceUnitConfig {
   /// How many requests, for different lines, may wait for memory at once.
   unsigned reads = 1;
+  /// The same for writes, including those that go around the state machine. 0 leaves it to the ID remapper.
+  unsigned writes = 0;
   /// From the state machine's grant until it issues the request: decode and the snoop round, if no cache is busy.
   Cycle snoop_cycles = 7;
+  /// What a round over more than three caches adds to that.
+  Cycle wide_snoop_cycles = 0;
   /// From a response's arrival until the core sees it.
   Cycle response_cycles = 2;
   /// From the last beat's arrival until the state machine can grant again.

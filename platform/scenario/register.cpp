@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "platform/scenario/board_key.h"
 #include "platform/scenario/core_count.h"
 #include "platform/scenario/fidelity.h"
 #include "platform/sim/registry.h"
@@ -62,6 +63,7 @@ std::vector<Key> firmware_keys() {
 
 std::vector<Key> hardware_keys() {
   return {
+      board_key(),
       {std::string(kCoresKey), integers(1, VP_MAX_CORES), [](RunConfig& c) { return &c.soc.cores; },
        "How many cores there are"},
       {"soc.clock_mhz", integers(1, 4000), [](RunConfig& c) { return &c.soc.clock.megahertz; },
@@ -70,8 +72,12 @@ std::vector<Key> hardware_keys() {
        "`rom`: only hart 0 is started, and the others wait in the board's boot ROM"},
       {"ccu.reads", integers(1, 8), [](RunConfig& c) { return &c.soc.ccu.reads; },
        "How many requests the coherence unit overlaps"},
+      {"ccu.writes", integers(0, 4), [](RunConfig& c) { return &c.soc.ccu.writes; },
+       "Not 0: it passes on only this many writes at once, write-backs included"},
       {"ccu.snoop_cycles", integers(3, 1000), [](RunConfig& c) { return &c.soc.ccu.snoop_cycles; },
        "From the coherence unit's grant until it issues the request"},
+      {"ccu.wide_snoop_cycles", integers(0, 1000), [](RunConfig& c) { return &c.soc.ccu.wide_snoop_cycles; },
+       "What more than four cores add to that"},
       {"ccu.response_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.response_cycles; },
        "From a response's arrival until the core sees it"},
       {"ccu.release_cycles", integers(1, 1000), [](RunConfig& c) { return &c.soc.ccu.release_cycles; },

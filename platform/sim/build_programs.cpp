@@ -46,8 +46,12 @@ Image build_recipe(Compiler& compiler, CompileJob job, const Recipe& recipe) {
   job.flags.insert(job.flags.end(), {"-Wall", "-Wextra", "-fno-tree-loop-distribute-patterns"});
   job.flags.insert(job.flags.end(), recipe.flags.begin(), recipe.flags.end());
   Image image = compiler.build(job);
-  for (const auto& [symbol, words] : recipe.inputs)
-    check(image.set_words(symbol, words), "a built-in program lacks one of its symbols");
+  for (GuestArray input : recipe.inputs) {
+    if (const auto place = image.find(input.symbol); place && input.holds_pointers) {
+      for (std::size_t low = 0; low < input.words.size(); low += 2) input.words[low] += place->address;
+    }
+    check(image.set_words(input.symbol, input.words), "a built-in program lacks one of its symbols");
+  }
   return image;
 }
 

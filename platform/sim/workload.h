@@ -14,6 +14,8 @@ struct RunConfig;
 struct GuestArray {
   std::string symbol;
   std::vector<std::uint32_t> words;
+  /// For an input: each pair of words is an offset into the array, and the guest gets it as a pointer.
+  bool holds_pointers = false;
 };
 
 /// For a program with the parameter `accesses`. With 0 it keeps its own number.

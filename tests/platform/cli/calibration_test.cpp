@@ -1,7 +1,8 @@
-// The two scenarios of docs/validation.md, in small, through the real program.
+// The scenarios of docs/validation.md, mostly in small, through the real program.
 
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "tests/common/scratch_folder.h"
@@ -30,10 +31,12 @@ TEST_F(CalibrationTest, EveryFigureIsWithinItsTolerance) {
       run({"--scenario", "calibration"},
           {"core2.program=idle", "core3.program=idle", "llc.sets=512", "stressor.llc_bytes=32768",
            "stressor.mm_bytes=131072", "core0.accesses=400", "runs.copy_unhalted.core0.flags=-DCOPY_WARM_UP_WORDS=1024",
-           "runs.copy.core0.flags=-DCOPY_WARM_UP_WORDS=1024 -DCOPY_REST_CYCLES=12000"});
+           "runs.copy.core0.flags=-DCOPY_WARM_UP_WORDS=1024 -DCOPY_REST_CYCLES=12000",
+           "runs.copy_board_style.fidelity=fast"});
   EXPECT_EQ(exited.code, 0) << exited.out << exited.err;
   const json all = results();
   EXPECT_EQ(all.at("expectations").size(), 14U);
+  EXPECT_EQ(all.at("runs").at("copy_board_style").at("warnings"), json::array());
   for (const json& figure : all.at("expectations")) {
     EXPECT_EQ(figure.at("outcome"), figure.at("min").is_null() ? "reported" : "passed") << figure;
   }
@@ -44,6 +47,61 @@ TEST_F(CalibrationTest, ASlowerCrossbarFailsIt) {
                             {"crossbar.request_cycles=14", "stressor.llc_bytes=32768", "core0.accesses=200"});
   EXPECT_EQ(exited.code, 1) << exited.err;
   EXPECT_THAT(exited.out, ContainsRegex("Cycles per hit, one core +4[0-9.]+ +35 +derived +\\+[0-9.]+% +10% +FAILED"));
+}
+
+TEST_F(CalibrationTest, TheLaterBoardsBoundedFiguresAreWithinFivePercentOnAverage) {
+  const Exited exited = run({"--scenario", "later_board", "--fidelity", "fast"}, {});
+  ASSERT_EQ(exited.code, 0) << exited.out << exited.err;
+  const json all = results();
+  unsigned bounded = 0;
+  double errors = 0;
+  for (const json& figure : all.at("expectations")) {
+    if (figure.at("outcome") != "passed") continue;
+    ++bounded;
+    errors += std::abs(figure.at("error_percent").get<double>());
+  }
+  ASSERT_EQ(bounded, 13U);
+  EXPECT_LE(errors / bounded, 5);
+}
+
+// The references are the sums of the lab's trace, for which the coherence unit is held or a write is on its way.
+TEST_F(CalibrationTest, TheLaterBoardSetsOnlyTheKeysThatAreNotSet) {
+  write("s.toml", R"(format = 1
+fidelity = "fast"
+core0.program = "stream"
+core1.program = "stream"
+[runs.later]
+[runs.wide]
+soc.cores = 5
+[runs.own]
+crossbar.request_cycles = 20
+[runs.paper]
+[runs.serial_writes]
+ccu.writes = 1
+stream.kind = "write_backs"
+)");
+  const Exited exited = run({"--scenario", "s.toml"}, {"soc.board=later", "runs.paper.soc.board=paper"});
+  ASSERT_EQ(exited.code, 0) << exited.out << exited.err;
+  const json all = results();
+  const auto cycles_per_line = [&all](const char* name) {
+    const json& metrics = all.at("runs").at(name).at("metrics");
+    return metrics.at("cycles").get<double>() / metrics.at("accesses").get<double>();
+  };
+  constexpr double kHit = 2 + 5 + 1 + 9 + 6 + 9 + 3;
+  EXPECT_NEAR(cycles_per_line("later"), kHit, 0.45);
+  EXPECT_NEAR(cycles_per_line("wide"), kHit + 1, 0.45);
+  EXPECT_NEAR(cycles_per_line("own"), kHit - 9 + 20, 0.45);
+  EXPECT_NEAR(cycles_per_line("paper"), 29, 0.45);
+  EXPECT_NEAR(cycles_per_line("serial_writes"), 9 + 6 + 9, 1);
+}
+
+TEST_F(CalibrationTest, AChaseOrAStreamThatCannotBeLaidOutIsRefused) {
+  const Exited chase = run({"--scenario", "later_board", "--run", "chase_l1"}, {"chase.stride=48"});
+  EXPECT_EQ(chase.code, 2);
+  EXPECT_THAT(chase.err, HasSubstr("a multiple of chase.stride, which is 48"));
+  const Exited stream = run({"--scenario", "later_board", "--run", "loads_1"}, {"stream.stride=131072"});
+  EXPECT_EQ(stream.code, 2);
+  EXPECT_THAT(stream.err, HasSubstr("span more than 16 MiB"));
 }
 
 TEST_F(CalibrationTest, TheDelayIsAWaitForTheCoherenceUnitAndOverlapRemovesIt) {
