@@ -154,8 +154,11 @@ void register_regulation(Registry& registry) {
   const auto link = [](const RunConfig& config, std::optional<unsigned> core, CompileJob& job) {
     if (!core) allot_cost_counters(config, job);
   };
-  registry.instruments.push_back(
-      {.files = {kRegulatorFile}, .link = link, .needs_stub = limits_a_hart, .prepare = hand_over_settings, .attach = attach<RegulationWatch>});
+  registry.instruments.push_back({.files = {kRegulatorFile},
+                                  .link = link,
+                                  .needs_stub = limits_a_hart,
+                                  .prepare = hand_over_settings,
+                                  .attach = attach<RegulationWatch>});
 }
 
 }  // namespace vp

@@ -31,6 +31,7 @@ TEST(Keys, EachIntegerHoldsItsWholeRangeAndNoMore) {
     SCOPED_TRACE(key.name);
     for (const std::int64_t end : {domain.min, domain.max}) {
       RunConfig config;
+      config.soc.cores = VP_MAX_CORES;
       key.set(config, parse(key.name, std::to_string(end)));
       EXPECT_THAT(key_values(config), testing::Contains(std::pair(key.name, Value(end))));
     }
