@@ -71,7 +71,7 @@ SECTIONS {
   __heap_bytes = DEFINED(VP_HEAP_BYTES) ? VP_HEAP_BYTES : 0;
   __heap_end = __heap_bytes > 0 ? __heap_start + __heap_bytes : __stack_top - (__stacks - 1) * __stack_stride - __stack_bytes;
   ASSERT(__heap_bytes > 0 || __heap_start + (__stacks - 1) * __stack_stride + __stack_bytes <= __stack_top,
-         "the program, its input files and its stacks do not fit in 64 MiB")
+         "the program, its input files and its stacks do not fit in 64 MiB (56 with eight cores)")
   ASSERT(__heap_bytes == 0 || __heap_end + (__stacks - 1) * __stack_stride + __stack_bytes <= __stack_top,
          "the program, its input files and its stacks do not fit beside the heap; raise coreN.heap_bytes by 64 MiB")
 }

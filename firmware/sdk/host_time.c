@@ -22,7 +22,11 @@ static uint64_t cycles(void) {
 
 static uint64_t microseconds(void) { return cycles() / VP_CLOCK_MHZ; }
 
-static uint64_t nanoseconds_in(uint64_t count) { return (count * 1000 + VP_CLOCK_MHZ - 1) / VP_CLOCK_MHZ; }
+static uint64_t nanoseconds_in(uint64_t count) {
+  // The cores divide slowly.
+  if (1000 % VP_CLOCK_MHZ == 0) return count * (1000 / VP_CLOCK_MHZ);
+  return (count * 1000 + VP_CLOCK_MHZ - 1) / VP_CLOCK_MHZ;
+}
 
 static int tell_time(clockid_t clock, uint64_t count, struct timespec* time) {
   if (clock > LAST_CLOCK) {

@@ -54,7 +54,7 @@ void declare_run_options(CommandLine& line, RunOptions& options) {
   line.repeated("--program", "FILE", options.programs,
                 "Run an ELF file, or C, C++ or assembly: a file or a quoted glob");
   line.option("--harts", "N", read_integer(options.harts, 1, VP_MAX_CORES),
-              "With --program: how many harts start, 1 to 4 (default 1)");
+              "With --program: how many harts start, up to soc.cores (default 1)");
   line.repeated("--pe", "FILE", overrides.firmware,
                 "PE firmware (ELF, .bin, or .c files); in a scenario, where there is one");
   line.repeated("--set", "KEY=VALUE", overrides.assignments,

@@ -11,6 +11,7 @@ inline constexpr const char* kFromHost = "fromhost";              ///< Where the
 inline constexpr const char* kMeasure = "vp_measure";             ///< A store to it begins or ends the measured region.
 inline constexpr const char* kInputs = "vp_inputs";               ///< Room for its arguments and files.
 inline constexpr const char* kQueueAddress = "vp_queue_address";  ///< Where it finds the firmware's kQueue.
+inline constexpr const char* kStacks = "__stacks";
 inline constexpr const char* kStackTop = "__stack_top";
 inline constexpr const char* kStackLimit = "__stack_limit";
 

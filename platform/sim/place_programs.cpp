@@ -99,8 +99,10 @@ class Placer {
   std::size_t add(Image image, unsigned hart) {
     const CoreConfig& core = config_.cores[hart];
     check_core_image(image, config_.soc.apmu);
+    CompileJob loadable{.name = "", .sources = {}, .flags = config_.pe_flags};
+    add_soc_flags(config_, loadable);
     std::ranges::move(connect_to_queue(compiler_, image, std::filesystem::path(core.program).parent_path(),
-                                       plan_.firmware ? &*plan_.firmware : nullptr, config_.pe_flags),
+                                       plan_.firmware ? &*plan_.firmware : nullptr, loadable.flags),
                       std::back_inserter(plan_.loadables));
     if (const auto tohost = image.find(symbols::kToHost); tohost && !core.runs_in_background())
       std::ranges::copy(image.physical_addresses(tohost->address), std::back_inserter(plan_.tohost_addresses));
@@ -125,6 +127,11 @@ class Placer {
   }
 
   void start(unsigned hart, std::size_t image, const CoreConfig& core) {
+    if (const auto stacks = plan_.images[image].find(symbols::kStacks); stacks && hart >= stacks->address) {
+      throw InputError(fmt::format("it is linked for {} cores, and has no stack for core {}", stacks->address, hart),
+                       {.where = plan_.images[image].name,
+                        .hint = fmt::format("build it with vp flags --set soc.cores={}", config_.soc.cores)});
+    }
     plan_.programs[hart] = image;
     plan_.starts[hart] = plan_.images[image].entry;
     plan_.roi_symbols[hart] = find_roi_symbols(plan_.images[image], core);

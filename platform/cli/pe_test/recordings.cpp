@@ -89,6 +89,8 @@ TestCase read_regulator_log(CsvReader& csv, ClockRatio pe_clock) {
   std::array<bool, VP_BOARD_CORES> commanded{};
   while (const std::optional<LoggedPoll> logged = log.next()) {
     const unsigned core = logged->core;
+    if (core >= VP_BOARD_CORES)
+      csv.fail(csv.cell("core"), "vp pe-test has only cores 0 to 3", "record a run of four cores, with no dma.share");
     const Cycle poll = csv.required_number("cycle", kLastCycle);
     if (poll <= polls[core]) {
       csv.fail(csv.cell("cycle"), fmt::format("core {} has been at cycle {} already", core, polls[core]),

@@ -198,6 +198,8 @@ std::vector<unsigned> SweepPoints::searched_cores(std::size_t point, const RunCo
   if (std::ranges::count(search.cores, config.victim()) != 0) {
     refuse(fmt::format("core {} is the victim, which keeps its own share", config.victim()), "remove it from cores");
   }
+  if (!search.cores.empty() && std::ranges::max(search.cores) >= config.soc.cores)
+    refuse(fmt::format("the SoC has no core {}", std::ranges::max(search.cores)), "remove it from cores");
   std::vector<unsigned> cores;
   for (unsigned core = 0; core < config.soc.cores; ++core) {
     const bool is_named = search.cores.empty() ? core != config.victim() : std::ranges::count(search.cores, core) != 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "firmware/sdk/include/vp/dma_regs.h"
 #include "platform/guest/compiler.h"
 #include "platform/guest/trap_text.h"
 #include "platform/instruments/diagnosis/diagnosis.h"
@@ -57,9 +58,15 @@ std::optional<std::string> stack_overflow(const RunState& run) {
   return std::nullopt;
 }
 
+bool dma_will_interrupt(const RunState& run) {
+  if (!run.soc.topology().has_port("dma")) return false;
+  return (run.soc.peek32(VP_DMA_BASE + VP_DMA_STATUS) & VP_DMA_BUSY) != 0 &&
+         (run.soc.peek32(VP_DMA_BASE + VP_DMA_CONTROL) & (VP_DMA_INTERRUPTS | VP_DMA_REPEATS)) == VP_DMA_INTERRUPTS;
+}
+
 /// The cycle until which a hart is known to be busy, or to be waiting for something that will come.
 Cycle alive_until(const RunState& run, unsigned hart) {
-  Cycle until = run.harts[hart].last_commit();
+  Cycle until = dma_will_interrupt(run) ? run.now() : run.harts[hart].last_commit();
   const Cycle alarm = run.soc.clint.timer_due(hart);
   if (run.soc.core(hart).tile.timer_interrupt_enabled() && alarm != kNever) until = std::max(until, alarm);
   return std::max(until, run.regulation.expected_until(hart));

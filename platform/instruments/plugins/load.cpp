@@ -157,7 +157,7 @@ void declare_plugin(const RunConfig& config, const Plugin& plugin, Topology& top
   if (plugin.register_bytes != 0)
     topology.add(AddressRange{plugin.name, place("address", "0x6000_0000"), plugin.register_bytes});
   if (plugin.has_interrupt) topology.add(Interrupt{plugin.name, place("interrupt", "20")});
-  if (plugin.is_bus_master) topology.add(Manager{plugin.name, topology.next_source(), "", plugin.is_coherent});
+  if (plugin.is_bus_master) topology.add(Manager{plugin.name, topology.next_source()});
   std::vector<EventPort> ports = plugin.ports;
   if (plugin.has_spu)
     ports.insert(ports.begin(), {"", 0, EventPort::Kind::kSpu, spu_event_words(), {{plugin.name, 0}}});

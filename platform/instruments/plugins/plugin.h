@@ -30,8 +30,6 @@ struct Plugin {
   /// It has the key `interrupt`.
   bool has_interrupt = false;
   bool is_bus_master = false;
-  /// The bus master has a port of the coherence unit, and so sees the cores' data caches.
-  bool is_coherent = false;
   /// An SPU watches the bus master, from the event port that the key `port` names.
   bool has_spu = false;
   /// They take the next numbers, and have the plug-in's name in front of theirs: "NAME_rows", or "NAME" for none.

@@ -72,10 +72,6 @@ TargetBridgeConfig PluginSite::target_config() {
           }};
 }
 
-InitiatorBridgeConfig PluginSite::initiator_config() const {
-  return {plugin_.is_coherent ? kL1LineBytes : kMaxBurstBytes};
-}
-
 void PluginSite::map_link(TargetSocket& registers) { simulation.soc.map({plugin_.name}, registers); }
 
 void PluginSite::add_link(InitiatorSocket& bus) {

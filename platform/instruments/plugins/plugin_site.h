@@ -45,7 +45,7 @@ class PluginSite final : public sc_core::sc_module {
   template <unsigned Width, typename Forward, typename Backward, int Most, sc_core::sc_port_policy Policy>
   void add_manager(tlm::tlm_base_initiator_socket<Width, Forward, Backward, Most, Policy>& bus) {
     if (auto* ours = dynamic_cast<LinkInitiatorSocket*>(&bus)) return add_link(*ours);
-    auto& bridge = make<InitiatorBridge<Width>>("initiator_bridge", clock, initiator_config());
+    auto& bridge = make<InitiatorBridge<Width>>("initiator_bridge", clock, InitiatorBridgeConfig{kMaxBurstBytes});
     bus.bind(bridge.socket);
     add_link(bridge.bus());
   }
@@ -71,7 +71,6 @@ class PluginSite final : public sc_core::sc_module {
 
  private:
   TargetBridgeConfig target_config();
-  InitiatorBridgeConfig initiator_config() const;
   void map_link(TargetSocket& registers);
   void add_link(InitiatorSocket& bus);
   void check_all_is_wired() const;

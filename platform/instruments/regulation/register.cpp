@@ -134,6 +134,8 @@ void hand_over_settings(RunPlan& plan, PreparedRun& run) {
       !firmware.find("vp_param_dma_budget"))
     run.notices.push_back(
         fmt::format("{} declares no parameter dma_budget, so dma.share has no effect", firmware.name));
+  if (regulator_of(config).dma_share < 100 && !config.part<DmaConfig>().is_present())
+    run.notices.emplace_back("dma.share has no effect without soc.dma or dma.traffic");
   if (!config.is_scenario() && !has_built_in_regulator(config)) {
     std::ranges::move(unused_regulator_settings(firmware, config), std::back_inserter(run.notices));
     return;

@@ -100,6 +100,7 @@ class CounterTracks {
     CsvReader csv(regulator_log, poll_columns(), "");
     PollReader polls(csv, {"cycle", "core", "token"}, "");
     while (const std::optional<LoggedPoll> poll = polls.next()) {
+      if (poll->core >= soc_.cores()) continue;  // The DMA engine has no track.
       if (!shown.contains(poll->cycle) || poll->cycle < next[poll->core]) continue;
       next[poll->core] = poll->cycle + (shown.to - shown.from) / kMostPoints;
       canvas_.file.count(cores_[poll->core], "tokens", poll->cycle, static_cast<double>(poll->row.level));

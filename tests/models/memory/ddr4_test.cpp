@@ -60,6 +60,19 @@ DramChannel after_seeded_traffic(const Ddr4Config& config, unsigned seed, int re
   return dram;
 }
 
+TEST(Ddr4Test, EachMapTakesTheBankAndTheRowFromItsOwnBits) {
+  constexpr Address kOffset = 0x1ABC'DE40;
+  const auto bits = [](unsigned high, unsigned low) { return kOffset % (Address{2} << high) >> low; };
+  const std::array<std::pair<Address, Address>, 3> places = {
+      {{bits(16, 13), bits(28, 17)}, {bits(9, 6), bits(28, 17)}, {bits(28, 25), bits(24, 13)}}};
+  for (std::size_t map = 0; map < places.size(); ++map) {
+    DramChannel dram({.map = std::string(Ddr4Config::kMaps.at(map))});
+    dram.lone_read(kOffset);
+    EXPECT_EQ(dram.commands.front().bank, places.at(map).first) << map;
+    EXPECT_EQ(dram.commands.front().row, places.at(map).second) << map;
+  }
+}
+
 TEST(Ddr4Test, EveryCommandKeepsTheTimingsUnderSeededTraffic) {
   for (unsigned seed = 0; seed < 6; ++seed) {
     Ddr4Config config{.map = std::string(Ddr4Config::kMaps.at(seed % 3))};

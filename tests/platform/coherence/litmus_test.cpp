@@ -70,7 +70,7 @@ TEST_P(LitmusTest, ShowsNoForbiddenOutcome) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, LitmusTest,
                          testing::Values(Variant{0}, Variant{1}, Variant{2}, Variant{3}, Variant{0, 1}, Variant{1, 3},
-                                         Variant{1, 8}, Variant{1, 4, true}),
+                                         Variant{1, 8}, Variant{1, 4, true}, Variant{0, 8, true}),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -154,6 +154,33 @@ TEST_F(OtherSoc, TheDmaCopiesDirtyLinesAndInterrupts) {
   EXPECT_EQ(result()["event_ports"]["dma"]["delivered"], 1200);
 }
 
+TEST_F(OtherSoc, AHartThatSleepsUntilTheDmaInterruptsHasNotHung) {
+  write("p.c", R"(#include <vp/dma.h>
+      int main(void) {
+        *vp_reg32(VP_PLIC_BASE + VP_PLIC_PRIORITY + 4 * VP_IRQ_DMA) = 1;
+        *vp_reg32(VP_PLIC_BASE + VP_PLIC_ENABLE) = 1 << VP_IRQ_DMA;
+        vp_dma_fill((void*)0x90000000, 7, 65536, VP_DMA_INTERRUPTS);
+        __asm__ volatile("csrs mie, %0; wfi" : : "r"(0x800));
+        return vp_dma_busy();
+      })");
+  expect_success(program("p.c", {"soc.dma=true", "idle_cycles=20000"}));
+  EXPECT_GT(result()["cycles"], 100'000);
+}
+
+TEST_F(OtherSoc, AnElfFileWithTooFewStacksIsRefused) {
+  write("p.c", "int main(void) {}");
+  const std::string flags = VpProcess({"flags", "core0", "--harts", "4"}).wait().out;
+  ASSERT_TRUE(run_process({"sh", "-c", "riscv64-unknown-elf-gcc p.c " + flags}).succeeded);
+  expect_refusal(run({"--program", "a.out", "--harts", "8"}, {"soc.cores=8"}), "no stack for core 4");
+}
+
+TEST_F(OtherSoc, ALoadableComponentIsCompiledForTheSoc) {
+  write("part.c", "#if VP_NUM_CORES == 8\n#error eight cores\n#endif");
+  write("p.c",
+        "#include <vp/queue_client.h>\nVP_LOADABLE_IMAGE(part);\nint main(void) { return vp_loadable_part[0]; }");
+  expect_refusal(scenario({"soc.cores=8", "core0.program=p.c", "pe.firmware=queue"}), "eight cores");
+}
+
 TEST_F(OtherSoc, TheDmaSpendsItsShareWithWritesAtThePriceOfReads) {
   for (const auto& [traffic, firmware] :
        {std::pair("read", "token_bucket"), {"write", "mempol"}, {"copy", "token_bucket"}}) {
