@@ -64,7 +64,7 @@ TEST_F(Project, AProgramOnSeveralHartsIsRegulated) {
       int main(void) { for (unsigned i = 0; i < 32768; i += 8) a[vp_hart_id()][i] = i; return 0; })");
   const Exited exited = run({"--program", "p.c", "--harts", "4", "--pe", "token_bucket"}, {"core1.share=5"});
   expect_success(exited);
-  EXPECT_THAT(exited.out, testing::ContainsRegex("1 p.c +5\\.[0-9]% +5\\.0%"));
+  EXPECT_THAT(exited.out, testing::ContainsRegex("1 p.c +(4\\.[89]|5\\.[0-2])% +5\\.0%"));
   const json cores = result()["cores"];
   EXPECT_NEAR(cores[1]["regulation"]["budget_used"].get<double>(), 1, 0.05);
   EXPECT_EQ(cores[2]["regulation"]["halts"], 0);
