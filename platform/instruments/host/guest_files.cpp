@@ -75,8 +75,8 @@ void GuestFiles::remove(const ProgramInputs& inputs, const std::string& path) {
 void GuestFiles::rename(const ProgramInputs& inputs, const std::string& from, const std::string& to) {
   const std::string name = output_name(inputs, from);
   outputs_.claim(name, from);
-  outputs_.claim(name_in(to), to);
-  outputs_.rename(name, name_in(to));
+  if (name != name_in(to)) outputs_.claim(name_in(to), to);
+  outputs_.rename(name, name_in(to), to);
 }
 
 std::uint64_t GuestFiles::seek(std::uint64_t descriptor, std::int64_t distance, std::uint64_t whence) {

@@ -65,12 +65,13 @@ void Outputs::remove(const std::string& name) {
   if (files_.erase(name) == 0) throw CallError{ENOENT};
 }
 
-void Outputs::rename(const std::string& from, const std::string& to) {
+void Outputs::rename(const std::string& from, const std::string& to, const std::string& new_path) {
   const File file = find(from);
   if (!file) throw CallError{ENOENT};
   check_name(to);
   remove(from);
   files_[to] = file;
+  paths_[to] = std::filesystem::path(new_path).lexically_normal();
 }
 
 void Outputs::resize(std::string& file, std::uint64_t size) {

@@ -31,7 +31,7 @@ class Outputs {
   /// Before a file is changed through `path`. Refuses if the file of that name is another folder's.
   void claim(const std::string& name, const std::string& path);
   void remove(const std::string& name);
-  void rename(const std::string& from, const std::string& to);
+  void rename(const std::string& from, const std::string& to, const std::string& new_path);
   void resize(std::string& file, std::uint64_t size);
   /// Before print().
   void make_room_on_console(std::uint64_t count);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <random>
 #include <string>
@@ -60,7 +61,7 @@ Recipe chase_recipe(const RunConfig& config, unsigned core) {
            {"vp_param_accesses", {config.cores[core].accesses}}}};
 }
 
-Recipe stream_recipe(const RunConfig& config, unsigned /*core*/) {
+Recipe stream_recipe(const RunConfig& config, unsigned own) {
   const auto& stream = config.part<StreamConfig>();
   if (std::int64_t{stream.lines} * stream.stride > kLargestSpan) {
     throw InputError(fmt::format("{} lines that are {} bytes apart span more than 16 MiB", stream.lines, stream.stride),
@@ -69,6 +70,8 @@ Recipe stream_recipe(const RunConfig& config, unsigned /*core*/) {
   std::uint32_t harts = 0;
   for (unsigned core = 0; core < config.soc.cores; ++core)
     harts |= config.cores[core].program == "stream" ? 1U << core : 0;
+  if (config.cores[own].repeat && !std::has_single_bit(harts))
+    throw InputError("stream cannot repeat on several cores, which start together", {.hint = "use llc_r or llc_rw"});
   return {{"firmware/host/stream.c"},
           {fmt::format("-DSTREAM_KIND={}", stream.kind), fmt::format("-DSTREAM_LINES={}", stream.lines),
            fmt::format("-DSTREAM_STRIDE={}", stream.stride), fmt::format("-DSTREAM_SHARED={:d}", stream.shared),

@@ -182,7 +182,8 @@ TEST_P(Host, AFileIsNotReplacedByItsNamesakeInAnotherFolder) {
       int main(void) {
         fclose(fopen("a/r", "w"));
         fputs("first", fopen("./a/r", "w"));
-        fclose(fopen("b/t", "a"));
+        fclose(fopen("c/t", "a"));
+        if (rename("c/t", "b/t") != 0) return 2;
         return fopen("b/r", "w") || fopen("b/r", "a") || fopen("a/t", "w") || !remove("b/r") || !rename("b/t", "b/r");
       })");
   EXPECT_THAT(run("two.c", 0), HasSubstr("'b/r', which would change 'a/r'"));
