@@ -69,7 +69,7 @@ foreach(folder IN LISTS VP_PLUGIN_HEADER_FOLDERS)
   install(DIRECTORY platform/${folder}/ DESTINATION include/apmu-vp/platform/${folder} FILES_MATCHING PATTERN *.h)
 endforeach()
 install(FILES "${VP_INTERFACE_HEADER}" DESTINATION include/apmu-vp/platform/instruments/plugins)
-install(FILES firmware/sdk/include/vp/boot_regs.h firmware/sdk/include/vp/regs.h
+install(FILES firmware/sdk/include/vp/boot_regs.h firmware/sdk/include/vp/dma_regs.h firmware/sdk/include/vp/regs.h
         DESTINATION include/apmu-vp/firmware/sdk/include/vp)
 
 include(CMakePackageConfigHelpers)

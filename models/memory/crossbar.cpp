@@ -1,4 +1,5 @@
 #include "models/memory/crossbar.h"
+#include "firmware/sdk/include/vp/regs.h"
 
 #include <algorithm>
 #include <bit>
@@ -16,12 +17,14 @@ TargetSocket& Crossbar::add_manager(const std::string& name, unsigned source, un
   Manager& manager = *managers_.emplace_back(std::make_unique<Manager>(name, *this));
   simcontext()->hierarchy_pop();
   for (unsigned index = source; index < source + sources; ++index) add_source(manager, index);
-  constexpr std::size_t kBoardPorts = 2;
-  if (managers_.size() > kBoardPorts) added_sources_ |= 1U << source;
+  if (managers_.size() == 1) added_sources_ = ~0U << (VP_CORE_PLACES(sources) + 1);
   return manager.port.socket;
 }
 
-void Crossbar::add_source(unsigned source) { add_source(*managers_.front(), source); }
+void Crossbar::add_source(unsigned source) {
+  add_source(*managers_.front(), source);
+  added_sources_ &= ~(1U << source);
+}
 
 void Crossbar::add_source(Manager& manager, unsigned source) {
   check(std::exchange(by_source_.at(source), &manager) == nullptr, "two managers have one source");

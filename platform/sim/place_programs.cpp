@@ -64,7 +64,7 @@ class Placer {
   void place_scenario_programs() {
     // ELF files come first, since their addresses are fixed. Cores that name the same one share it.
     std::map<std::filesystem::path, std::size_t> files;
-    for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
+    for (unsigned hart = 0; hart < config_.soc.cores; ++hart) {
       const CoreConfig& core = config_.cores[hart];
       if (is_built_in(core.program) || is_source_file(core.program)) continue;
       std::error_code unreadable;  // read_elf says why.
@@ -72,7 +72,7 @@ class Placer {
       if (is_new) file->second = add_elf(hart);
       start(hart, file->second, core);
     }
-    for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
+    for (unsigned hart = 0; hart < config_.soc.cores; ++hart) {
       const CoreConfig& core = config_.cores[hart];
       if (plan_.starts[hart] || core.program == kIdleProgram) continue;
       start(hart, add(build_workload(compiler_, plan_, hart, free_base(hart)), hart), core);
@@ -181,7 +181,7 @@ class Placer {
 }  // namespace
 
 void place_programs(Compiler& compiler, RunPlan& plan) {
-  for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
+  for (unsigned hart = 0; hart < config_.soc.cores; ++hart) {
     if (plan.config.cores[hart].repeat) check_repeat(plan.config, hart);
   }
   Placer placer(compiler, plan);

@@ -126,9 +126,8 @@ void hand_over_settings(RunPlan& plan, PreparedRun& run) {
   Image& firmware = *plan.firmware;
   const RunConfig& config = plan.config;
   if (!plan.has_stub() && may_halt(firmware)) {
-    run.notices.push_back(
-        fmt::format("{} cannot halt a program that has no halt handler of its own{}", firmware.name,
-                    config.boots_from_rom() ? "" : "; with a coreN.share below 100 it gets the stub's"));
+    run.notices.push_back(fmt::format("{} cannot halt a program that has no halt handler of its own{}", firmware.name,
+                                      config.boots_from_rom() ? "" : "; a coreN.share below 100 brings the stub's"));
   }
   if (regulator_of(config).dma_share < 100 && config.part<DmaConfig>().is_present() && config.has_firmware() &&
       !firmware.find("vp_param_dma_budget"))

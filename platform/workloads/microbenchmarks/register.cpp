@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <numeric>
 #include <random>
 #include <string>
 #include <string_view>
@@ -65,6 +66,13 @@ Recipe stream_recipe(const RunConfig& config, unsigned own) {
   const auto& stream = config.part<StreamConfig>();
   if (std::int64_t{stream.lines} * stream.stride > kLargestSpan) {
     throw InputError(fmt::format("{} lines that are {} bytes apart span more than 16 MiB", stream.lines, stream.stride),
+                     {.hint = "lower stream.lines or stream.stride"});
+  }
+  const TileConfig& l1 = config.soc.tiles[own];
+  const unsigned sets = l1.dcache_bytes / l1.dcache_ways / kL1LineBytes;
+  const unsigned room = l1.dcache_ways * sets / std::gcd(stream.stride / kL1LineBytes, sets);
+  if (stream.kind == "write_backs" && stream.lines > room) {
+    throw InputError(fmt::format("the L1 holds only {} of the {} lines to write back", room, stream.lines),
                      {.hint = "lower stream.lines or stream.stride"});
   }
   std::uint32_t harts = 0;

@@ -93,7 +93,7 @@ TEST_F(Vp, BadInputExitsWithTwoAndWritesNothing) {
       {{"--scenario", "small.toml", "--program", "hello.c"}, "exclude each other"},
       {{"--program", "gone.elf"}, "'gone.elf' does not exist"},
       {{"--program", "broken.c"}, "undeclared"},
-      {{"--program", "hello.c", "--harts", "5"}, "from 1 to 4"},
+      {{"--program", "hello.c", "--harts", "5"}, "the SoC has 4 cores"},
       {{"--program", "hello.c", "--jobs", "0"}, "--jobs cannot be 0"},
       {{"--program", "hello.c", "--max-cycles", "-1"}, "--max-cycles cannot be -1"},
       {{"--program", "hello.c", "--fidelity", "quick"}, "one of rtl, fast, both"},

@@ -8,6 +8,7 @@
 #include "platform/report/report.h"
 #include "platform/report/results_json.h"
 #include "platform/report/summary.h"
+#include "platform/scenario/core_count.h"
 #include "platform/scenario/scenario.h"
 #include "tests/common/scratch_folder.h"
 #include "tests/support/manual.h"
@@ -152,7 +153,8 @@ TEST(ResultsJson, PutsEachFigureUnderItsName) {
             json::parse(R"({"llc_reads": 52, "llc_writes": 56, "mem_reads": 60, "mem_writes": 64})"));
   EXPECT_EQ(run["config"]["pe.firmware"], "token_bucket");
   EXPECT_EQ(all["config"]["pe.firmware"], "none");
-  EXPECT_EQ(all["config"].size(), all_keys().size());
+  for (const Key& key : all_keys())
+    EXPECT_NE(all["config"].contains(key.name), is_key_of_absent_core(key.name, RunConfig())) << key.name;
   EXPECT_EQ(all["variations"][0]["published_percent"], 138.9);
   EXPECT_EQ(all["expectations"][0]["outcome"], "passed");
   EXPECT_EQ(all["expectations"][0]["value"], 2.5);

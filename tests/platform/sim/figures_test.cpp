@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "platform/instruments/dma/dma_config.h"
 #include "platform/instruments/hotspots/hotspots_config.h"
 #include "platform/instruments/profile/profile_config.h"
 #include "platform/instruments/tasks/task_keys.h"
@@ -14,6 +15,9 @@ TEST(Figures, ARunGivesThoseThatAreDeclaredAndNoOthers) {
   config.part<ProfileConfig>().functions = {"main"};
   config.part<HotspotsConfig>().enabled = true;
   config.part<TasksConfig>().tasks["whole"] = {.period = 1'000'000, .function = "main"};
+  config.soc.dram.model = "ddr4";
+  config.part<DmaConfig>().traffic = "copy";
+  config.part<RegulatorConfig>().dma_share = 10;
   const FreshKernel kernel;
   const ScratchFolder folder;
   const RunResult result = simulate(prepare_runs({config}).front(), folder.path(), {});

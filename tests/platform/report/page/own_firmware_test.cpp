@@ -110,13 +110,13 @@ TEST_F(OwnFirmware, TheChartsOfRecordsAreBoundedAndKeepASpike) {
   write("o/results.json", R"({"format": 1, "runs": {"r": {"firmware": {"records": ["wide"]}}}})");
   std::string rows = "cycle,core,a,b,c,d,e,f,g,h,i,j,k,l,m\n";
   for (int row = 0; row < 20'000; ++row)
-    rows += fmt::format("{},7,{},0,0,0,0,0,0,0,0,0,0,0,0\n", 100 * row, row == 12'345 ? 999 : 1);
+    rows += fmt::format("{},9,{},0,0,0,0,0,0,0,0,0,0,0,0\n", 100 * row, row == 12'345 ? 999 : 1);
   write("o/r/wide.csv", rows);
   ASSERT_EQ(vp({"report", "o"}).code, 0);
   const std::vector<double> high = chart("records", "wide: a")["series"][0]["high"];
   EXPECT_LE(high.size(), 512U);
   EXPECT_EQ(std::ranges::max(high), 999);
-  EXPECT_EQ(chart("records", "wide: core")["series"][0]["values"][0], 7);
+  EXPECT_EQ(chart("records", "wide: core")["series"][0]["values"][0], 9);
   EXPECT_TRUE(chart("records", "wide: l").is_null());
   EXPECT_THAT(read("o/report.html"), HasSubstr("no room for 2 more fields in wide.csv"));
 

@@ -111,7 +111,7 @@ TEST_F(ReportCommand, NamesTheDamageAndKeepsTheOldPage) {
     EXPECT_THAT(refusal("o"), AllOf(HasSubstr("o/results.json"), HasSubstr(complaint)));
   }
   for (const auto& [rows, complaint] : std::map<std::string, std::string>{{"5,0,-,1\n9,0,", "nothing under 'token'"},
-                                                                          {"5,0,-,1\n9,4,-,1", "'core' cannot be"},
+                                                                          {"5,0,-,1\n9,9,-,1", "'core' cannot be"},
                                                                           {"5,0,-,1\n9,0,X,1", "unknown decision"},
                                                                           {"5,0,-,1\n4,0,-,1", "at cycle 5 already"}}) {
     write_bare_folder("cycle,core,decision,token\n" + rows);

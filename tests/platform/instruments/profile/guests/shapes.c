@@ -92,6 +92,7 @@ KEPT void never_returns(void) {
 int main(void) {
   for (long which = 0; which < 5; ++which) five_returns(which);
   descend(4);
+  work();  // The PE needs time between a return and the next entry.
   descend(2);
   for (int turn = 0; turn < 3; ++turn) {
     helper();

@@ -69,6 +69,7 @@ int main(void) {
     dispatch(wrapper, 100);
     dispatch(wrapper, 200);
     dispatch(around_dispatch, 50);
+    work(60);  // The PE needs time between a return and the next entry.
     dispatch(ping, 3);
     dispatch(nests, 2);
     take_trap();
