@@ -65,7 +65,7 @@ static inline void flush(void) { __asm__ volatile("fence.i" : : : "memory"); }
 // It discards what it loads, so the next access is waiting when one ends.
 __attribute__((noinline)) static void pass(uint64_t* lines) {
   for (uint64_t* line = lines; line != lines + STREAM_LINES * STEP; line += STEP) {
-    if (STREAM_KIND == loads) {
+    if (STREAM_KIND == loads) {  // NOLINT(misc-redundant-expression): the build chooses the kind.
       __asm__ volatile("ld zero, %0" : : "m"(*line));
     } else {
       __asm__ volatile("sd zero, %0" : "=m"(*line));

@@ -181,7 +181,7 @@ class Placer {
 }  // namespace
 
 void place_programs(Compiler& compiler, RunPlan& plan) {
-  for (unsigned hart = 0; hart < config_.soc.cores; ++hart) {
+  for (unsigned hart = 0; hart < plan.config.soc.cores; ++hart) {
     if (plan.config.cores[hart].repeat) check_repeat(plan.config, hart);
   }
   Placer placer(compiler, plan);

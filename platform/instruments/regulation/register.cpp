@@ -88,8 +88,8 @@ void add_figures(Registry& registry) {
     figure.path.insert(0, "cores[*].regulation.");
     figure.shown = Shown::kWhenMoved;
     registry.figures.push_back(figure);
-    if (figure.cores == Cores::kVictim) continue;
     figure.path.replace(0, figure.path.find('.'), "dma");
+    if (figure.cores == Cores::kVictim) figure = {figure.path};  // The same for all, and shown once.
     figure.about.clear();
     figure.label.insert(0, figure.label.empty() ? "" : "DMA: ");
     registry.figures.push_back(figure);

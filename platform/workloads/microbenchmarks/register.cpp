@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "common/input_error.h"
+#include "models/bus/transaction.h"
 #include "platform/sim/registry.h"
 
 namespace vp {

@@ -15,15 +15,20 @@ TEST(Figures, ARunGivesThoseThatAreDeclaredAndNoOthers) {
   config.part<ProfileConfig>().functions = {"main"};
   config.part<HotspotsConfig>().enabled = true;
   config.part<TasksConfig>().tasks["whole"] = {.period = 1'000'000, .function = "main"};
-  config.soc.dram.model = "ddr4";
-  config.part<DmaConfig>().traffic = "copy";
-  config.part<RegulatorConfig>().dma_share = 10;
-  const FreshKernel kernel;
-  const ScratchFolder folder;
-  const RunResult result = simulate(prepare_runs({config}).front(), folder.path(), {});
-  ASSERT_EQ(result.status, RunStatus::kFinished);
+  // The profiler leaves no counters to regulate the DMA engine.
+  RunConfig other_soc = small_scenario("mm_rw", true);
+  other_soc.soc.dram.model = "ddr4";
+  other_soc.part<DmaConfig>().traffic = "copy";
+  other_soc.part<RegulatorConfig>().dma_share = 10;
+  std::map<std::string, double> numbers;
+  for (const PreparedRun& run : prepare_runs({config, other_soc})) {
+    const FreshKernel kernel;
+    const ScratchFolder folder;
+    const RunResult result = simulate(run, folder.path(), {});
+    ASSERT_EQ(result.status, RunStatus::kFinished);
+    numbers.merge(numbers_in(result));
+  }
 
-  const std::map<std::string, double> numbers = numbers_in(result);
   for (const auto& [path, value] : numbers) EXPECT_NE(find_figure(registry().figures, path), nullptr) << path;
   // The report adds the first two. The others have no names, or no periods, in this run.
   const std::array elsewhere = {"slowdown", "measured_total.*", "metrics.*", "wrapped_latencies.*", "*.periods.*_*s"};

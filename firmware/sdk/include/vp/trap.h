@@ -39,6 +39,7 @@ static inline bool vp_serve_halt(void) {
     *claim = claimed;
     if (!halted) break;
     // The branch keeps the next claim from starting while the core sleeps.
+    // NOLINTNEXTLINE(bugprone-infinite-loop): the assembly sets it.
     for (uint64_t pending = 0; (pending >> machine_external & 1) == 0;)
       __asm__ volatile("wfi; csrr %0, mip" : "=r"(pending) : : "memory");
   }

@@ -18,7 +18,8 @@ int main(void) {
   CHECK(htif(67, in, at + 2, 1, 7) == 1 && htif(63, in, at + 3, -1, 0) == 8 && memcmp(text, "01723456789", 11) == 0);
   CHECK(htif(64, in, at, 1, 0) == -EBADF && htif(62, in, -11, 2, 0) == -EINVAL && htif(62, in, -3, 2, 0) == 7);
   CHECK(htif(80, in, at, 0, 0) == 0 && buffer[6] == 10);
-  CHECK(htif(57, in, 0, 0, 0) == 0 && htif(57, in, 0, 0, 0) == -EBADF);
+  CHECK(htif(57, in, 0, 0, 0) == 0);
+  CHECK(htif(57, in, 0, 0, 0) == -EBADF);
 
   const long out = htif(56, -100, (long)"out.txt", 8, 0x241);
   CHECK(htif(64, out, (long)"abc", 3, 0) == 3 && htif(68, out, (long)"X", 1, 1) == 1);
