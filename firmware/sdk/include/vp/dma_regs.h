@@ -2,12 +2,10 @@
 #ifndef VP_DMA_REGS_H_
 #define VP_DMA_REGS_H_
 
-#include "regs.h"
-
 #define VP_DMA_BASE 0x10000000
 #define VP_DMA_SIZE 0x00001000
 #define VP_IRQ_DMA 9
-// To the memory SPU and the LLC's way masks, it is the manager after the PE.
+// To the memory SPU and the LLC's way masks, it is the manager after the PE. This needs regs.h.
 #define VP_DMA_SOURCE(cores) (VP_CORE_PLACES(cores) + 1)
 
 // As offsets. The two addresses and the length are multiples of VP_DMA_BEAT_BYTES.
