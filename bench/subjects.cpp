@@ -74,7 +74,7 @@ Speed measure_memory_system(Address bytes_per_core, bool dirty) {
   for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
     generators.emplace_back(fmt::format("generator{}", core).c_str(), clock, VP_DRAM_BASE + core * bytes_per_core,
                             bytes_per_core, dirty);
-    soc.add_core(core, generators.back().port.socket, generators.back().snoops.socket());
+    soc.add_core(core, generators.back().port.socket, generators.back().snoops);
   }
 
   const double rate = cycles_per_second(kMemoryCycles, [&] { clock.run(kMemoryCycles); });

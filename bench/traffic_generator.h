@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/bus/ports.h"
 #include "models/bus/snoop_port.h"
 
 namespace vp::bench {
@@ -22,7 +23,7 @@ class TrafficGenerator final : public Block {
       ++lines_;
       dirty_ ? write_back() : fill();
     }
-    return snoops.miss(now);
+    return kNever;
   }
 
   std::uint64_t lines() const { return lines_; }

@@ -17,7 +17,7 @@ target_include_directories(vp_plugin_interface INTERFACE "${PROJECT_BINARY_DIR}/
 # Verilator's runtime is not in the list, so a plug-in keeps to its own.
 function(vp_export_to_plugins program)
   set(symbols "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.list")
-  set(internal core_fast core_rtl isa memory memory_rtl monitor_fast monitor_rtl)
+  set(internal core_fast core_rtl isa memory memory_rtl monitor_fast monitor_rtl replay)
   list(TRANSFORM internal REPLACE ".+" "LINKER:--exclude-libs=libvp_\\0.a")
   target_link_options(${program} PRIVATE "LINKER:--dynamic-list=${symbols}" ${internal})
   set_property(TARGET ${program} APPEND PROPERTY LINK_DEPENDS "${symbols}")

@@ -15,7 +15,6 @@ Clock::Clock(const sc_core::sc_module_name& name, const ClockConfig& config)
       period_(sc_core::sc_time(1.0 / config.megahertz, sc_core::SC_US).value()),
       shuffler_(config.shuffle_seed) {
   check(config.batch > 0, "a batch needs at least one cycle");
-  distant_.fill(kNever);
   SC_METHOD(run_exchanges);
   sensitive << exchange_;
   dont_initialize();
@@ -24,10 +23,11 @@ Clock::Clock(const sc_core::sc_module_name& name, const ClockConfig& config)
 }
 
 std::uint64_t Clock::attach(Block& block) {
-  check(blocks_.size() < kMaxBlocks, "too many blocks on one clock");
-  const std::uint64_t bit = std::uint64_t{1} << blocks_.size();
-  order_.push_back(blocks_.size());
-  blocks_.push_back(&block);
+  const std::size_t index = order_.size();
+  check(index < kMaxBlocks, "too many blocks on one clock");
+  const std::uint64_t bit = std::uint64_t{1} << index;
+  order_.push_back(index);
+  blocks_[index] = &block;
   wake(bit, 0);
   return bit;
 }
@@ -51,16 +51,15 @@ void Clock::run(Cycle cycles) {
 void Clock::run_batch() {
   const Cycle first = elapsed_;
   const bool observed = first >= observed_from_;
-  batch_end_ =
-      observed ? first + 1 : std::min({first + config_.batch, observed_from_, std::max(kernel_due(), first) + 1});
+  const Cycle planned_end =
+      observed ? first + 1 : std::min({end_, first + config_.batch, observed_from_, std::max(kernel_due(), first) + 1});
+  batch_end_ = planned_end;
   sleep_ = config_.sleep && !observed;
+  in_order_ = sleep_ && config_.shuffle_seed == 0;
   if (observed) observer_->before_cycle(first);
-  while (elapsed_ < std::min(end_, batch_end_)) {
-    now_ = elapsed_;
-    tick_awake();
-    elapsed_ = sleep_ ? std::min({next_due(), end_, batch_end_}) : now_ + 1;
-  }
+  in_order_ ? tick_in_order() : tick_shuffled_or_all();
   now_ = elapsed_ - 1;
+  for (unsigned index = 0; index < order_.size() && elapsed_ < planned_end; ++index) blocks_[index]->rewind(elapsed_);
   run_kernel();
   if (observed) observer_->after_cycle(first);
 }
@@ -102,63 +101,75 @@ Cycle Clock::next_edge(const sc_core::sc_time& delay) const {
   return (time.value() + period_ - 1) / period_;
 }
 
-inline void Clock::tick_awake() {
-  if (first_distant_ <= now_) [[unlikely]] {
-    admit_distant();
+inline void Clock::tick(unsigned index) {
+  const std::uint64_t bit = std::uint64_t{1} << index;
+  // A tick restates the block's wishes, so a deadline that has moved is forgotten.
+  if ((distant_blocks_ & bit) != 0) [[unlikely]] {
+    forget_distant(bit);
   }
-  const Cycle slot = now_ % kWheelSize;
-  std::uint64_t awake = std::exchange(wheel_[slot], 0);
-  busy_slots_ &= ~(std::uint64_t{1} << slot);
+  const Cycle due = blocks_[index]->tick(now_);
+  if (due != kNever) wake(bit, std::max(due, now_ + 1));
+}
 
-  if (sleep_ && config_.shuffle_seed == 0) [[likely]] {
-    if (awake == 0) return;
-    for (; (awake & (awake - 1)) != 0; awake &= awake - 1) tick(std::countr_zero(awake));
-    alone_before_ = std::min({end_, batch_end_, first_distant_});
-    tick(std::countr_zero(awake));
-    alone_before_ = 0;
-    return;
-  }
-  if (config_.shuffle_seed != 0) std::shuffle(order_.begin(), order_.end(), shuffler_);
-  for (const unsigned index : order_) {
-    if (!sleep_ || (awake >> index & 1) != 0) tick(index);
+void Clock::tick_in_order() {
+  while (elapsed_ < batch_end_) {
+    now_ = elapsed_;
+    if (first_distant_ <= now_) [[unlikely]] {
+      admit_distant();
+    }
+    busy_slots_ &= ~(std::uint64_t{1} << now_ % kWheelSize);
+    // A tick may move now_, and may add a later block to its cycle.
+    while (const std::uint64_t awake = wheel_[now_ % kWheelSize]) {
+      wheel_[now_ % kWheelSize] = awake & (awake - 1);
+      passed_ = awake ^ (awake - 1);
+      tick(std::countr_zero(awake));
+    }
+    elapsed_ = std::min(next_due(), batch_end_);
   }
 }
 
-inline void Clock::tick(unsigned index) {
-  // A tick restates the block's wishes, so a deadline that has moved is forgotten.
-  const bool had_distant = std::exchange(distant_[index], kNever) != kNever;
-  const Cycle due = blocks_[index]->tick(now_);
-  wake(std::uint64_t{1} << index, std::max(due, now_ + 1));
-  if (had_distant) [[unlikely]] {
-    first_distant_ = *std::min_element(distant_.begin(), distant_.begin() + static_cast<long>(blocks_.size()));
+void Clock::tick_shuffled_or_all() {
+  while (elapsed_ < batch_end_) {
+    now_ = elapsed_;
+    admit_distant();
+    if (config_.shuffle_seed != 0) std::shuffle(order_.begin(), order_.end(), shuffler_);
+    std::uint64_t& awake = wheel_[now_ % kWheelSize];
+    passed_ = 0;
+    for (const unsigned index : order_) {
+      passed_ |= std::uint64_t{1} << index;
+      if (!sleep_ || (awake >> index & 1) != 0) tick(index);
+    }
+    awake = 0;
+    busy_slots_ &= ~(std::uint64_t{1} << now_ % kWheelSize);
+    elapsed_ = sleep_ ? std::min(next_due(), batch_end_) : now_ + 1;
   }
 }
 
 void Clock::wake_distant(std::uint64_t block, Cycle at) {
   check(at > now_, "a block was woken in the past");
   Cycle& due = distant_[std::countr_zero(block)];
-  due = std::min(due, at);
+  due = (distant_blocks_ & block) != 0 ? std::min(due, at) : at;
+  distant_blocks_ |= block;
   first_distant_ = std::min(first_distant_, at);
-  alone_before_ = std::min(alone_before_, at);
+}
+
+void Clock::forget_distant(std::uint64_t block) {
+  distant_blocks_ &= ~block;
+  first_distant_ = kNever;
+  for (std::uint64_t left = distant_blocks_; left != 0; left &= left - 1)
+    first_distant_ = std::min(first_distant_, distant_[std::countr_zero(left)]);
 }
 
 void Clock::admit_distant() {
-  for (unsigned index = 0; index < blocks_.size(); ++index) {
-    if (distant_[index] <= now_) wake(std::uint64_t{1} << index, now_);
+  for (std::uint64_t left = distant_blocks_; left != 0; left &= left - 1) {
+    if (distant_[std::countr_zero(left)] <= now_) wake(left & -left, now_);
   }
-}
-
-Cycle Clock::next_due() const {
-  const Cycle next = now_ + 1;
-  const std::uint64_t ahead = std::rotr(busy_slots_, static_cast<int>(next % kWheelSize));
-  return ahead == 0 ? first_distant_ : std::min(first_distant_, next + std::countr_zero(ahead));
 }
 
 void Block::exchange_in(Cycle cycle) {
   if (cycle > clock_.now_) return wake(cycle);
   clock_.exchanging_ |= bit_;
-  clock_.batch_end_ = clock_.now_ + 1;
-  clock_.alone_before_ = 0;
+  clock_.end_batch();
 }
 
 }  // namespace vp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <random>
 #include <systemc>
@@ -34,6 +35,7 @@ class Clock : public sc_core::sc_module {
   Cycle now() const { return now_; }
   /// How many cycles are complete.
   Cycle elapsed() const { return elapsed_; }
+  std::uint32_t shuffle_seed() const { return config_.shuffle_seed; }
   std::uint32_t megahertz() const { return config_.megahertz; }
   bool sleeping_enabled() const { return sleep_; }
   /// True if no block is due ever again, and no SystemC process either.
@@ -46,7 +48,7 @@ class Clock : public sc_core::sc_module {
   void run(Cycle cycles);
   void stop() {
     end_ = std::min(end_, now_ + 1);
-    alone_before_ = 0;
+    end_batch();
   }
 
   /// Shows each cycle from `from` on to the one observer. No block sleeps meanwhile, so that all their state is
@@ -57,14 +59,24 @@ class Clock : public sc_core::sc_module {
   }
   void stop_observing() { observed_from_ = kNever; }
 
-  /// For a block inside its tick, which wants the next cycle too. If no other block has work before that ends, this
-  /// begins it and returns true. No input can then have arrived. What the tick returns counts from the new now().
+  /// For a block inside its tick: the first later cycle in which another block may have work. No input can arrive
+  /// before it.
+  Cycle alone_until() const {
+    return in_order_ && wheel_[now_ % kWheelSize] == 0 ? std::min(next_due(), batch_end_) : now_ + 1;
+  }
+  /// Begins a cycle before that one. What the tick returns counts from the new now().
+  void advance_to(Cycle cycle) { elapsed_ = now_ = cycle; }
+  /// Begins the next cycle and returns true, if it is before that one.
   bool advance_alone() {
     const Cycle next = now_ + 1;
-    if (next >= alone_before_ || wheel_[next % kWheelSize] != 0) return false;
-    elapsed_ = now_ = next;
+    if (!in_order_ || (wheel_[now_ % kWheelSize] | wheel_[next % kWheelSize]) != 0 ||
+        next >= std::min(batch_end_, first_distant_))
+      return false;
+    advance_to(next);
     return true;
   }
+  /// The first cycle that a block must not simulate ahead of the clock, since somebody may look at it then.
+  Cycle horizon() const { return sleep_ ? batch_end_ : now_ + 1; }
 
   sc_core::sc_time duration(Cycle cycles) const { return sc_core::sc_time::from_value(cycles * period_); }
   /// The cycle of a call on one of our links that is annotated with `delay`.
@@ -81,8 +93,14 @@ class Clock : public sc_core::sc_module {
   /// Returns the block's bit in the awake masks.
   std::uint64_t attach(Block& block);
   void wake(std::uint64_t block, Cycle at);
+  void wake_soon(std::uint64_t block, Cycle at) {
+    wheel_[at % kWheelSize] |= block;
+    busy_slots_ |= std::uint64_t{1} << (at % kWheelSize);
+  }
   void run_batch();
-  void tick_awake();
+  void end_batch() { batch_end_ = std::min(batch_end_, now_ + 1); }
+  void tick_in_order();
+  void tick_shuffled_or_all();
   void tick(unsigned index);
 
   /// The cycle that holds the kernel's next event.
@@ -94,23 +112,31 @@ class Clock : public sc_core::sc_module {
   // A timing wheel: slot c % 64 has a bit for each block that is due in cycle c. Later wishes wait in distant_.
   static constexpr Cycle kWheelSize = 64;
   void wake_distant(std::uint64_t block, Cycle at);
+  void forget_distant(std::uint64_t block);
   void admit_distant();
-  Cycle next_due() const;
+  Cycle next_due() const {
+    const Cycle next = now_ + 1;
+    const std::uint64_t ahead = std::rotr(busy_slots_, static_cast<int>(next % kWheelSize));
+    return ahead == 0 ? first_distant_ : std::min(first_distant_, next + std::countr_zero(ahead));
+  }
 
   ClockConfig config_;
   bool sleep_;
+  /// Only the blocks that are due are ticked, by their index.
+  bool in_order_ = false;
   std::uint64_t period_;
   Cycle now_ = 0;
   Cycle elapsed_ = 0;
   Cycle end_ = 0;
   Cycle batch_end_ = 0;
-  /// 0 while blocks are still to be ticked in this cycle. Then the first that needs the clock for more than the wheel.
-  Cycle alone_before_ = 0;
+  /// The blocks whose turn in this cycle has come.
+  std::uint64_t passed_ = 0;
   std::array<std::uint64_t, kWheelSize> wheel_{};
   std::uint64_t busy_slots_ = 0;
   std::array<Cycle, kMaxBlocks> distant_{};
+  std::uint64_t distant_blocks_ = 0;
   Cycle first_distant_ = kNever;
-  std::vector<Block*> blocks_;
+  std::array<Block*, kMaxBlocks> blocks_{};
   std::vector<unsigned> order_;
   std::minstd_rand shuffler_;
   /// A bit for each block that has asked for an exchange in this cycle.
@@ -132,6 +158,7 @@ class Block : public sc_core::sc_module {
 
   /// Asks for a tick in cycle `at`, 1 to 63 cycles from now. Later deadlines are for tick() to return, every time.
   void wake(Cycle at) { clock_.wake(bit_, at); }
+  void wake_next() { clock_.wake_soon(bit_, clock_.now_ + 1); }
   Clock& clock() const { return clock_; }
 
  protected:
@@ -139,6 +166,19 @@ class Block : public sc_core::sc_module {
   /// process, after the cycle's ticks, once the kernel has reached the cycle's start and has nothing else to do at that
   /// time. It may use ports as tick() does, may run several times in a cycle, and returns what tick() would.
   virtual Cycle exchange(Cycle /*now*/) { return kNever; }
+  /// For a block that runs ahead of the clock: the batch has ended early, before `cycle`. Nothing from there on counts.
+  virtual void rewind(Cycle /*cycle*/) {}
+  /// The first cycle in which this block can still be ticked, and for which it may ask.
+  Cycle next_turn() const {
+    return clock_.elapsed_ > clock_.now_ || (clock_.passed_ & bit_) != 0 ? clock_.now_ + 1 : clock_.now_;
+  }
+  /// Takes back all wishes for a tick in a cycle after the next. Only inputs that are sent with a delay ask so early.
+  void withdraw(Cycle cycle) {
+    std::uint64_t& slot = clock_.wheel_[cycle % Clock::kWheelSize];
+    if (cycle - clock_.now_ < Clock::kWheelSize && (slot &= ~bit_) == 0)
+      clock_.busy_slots_ &= ~(std::uint64_t{1} << cycle % Clock::kWheelSize);
+  }
+  bool is_due_in_next_cycle() const { return (clock_.wheel_[(clock_.now_ + 1) % Clock::kWheelSize] & bit_) != 0; }
   /// Asks for exchange() in this cycle, or for a tick in a later one.
   void exchange_in(Cycle cycle);
 
@@ -150,8 +190,7 @@ class Block : public sc_core::sc_module {
 
 inline void Clock::wake(std::uint64_t block, Cycle at) {
   if (at - now_ < kWheelSize) [[likely]] {
-    wheel_[at % kWheelSize] |= block;
-    busy_slots_ |= std::uint64_t{1} << (at % kWheelSize);
+    wake_soon(block, at);
   } else if (at != kNever) {
     wake_distant(block, at);
   }

@@ -8,6 +8,7 @@
 
 #include "models/bus/check.h"
 #include "models/bus/clock.h"
+#include "models/bus/link_observer.h"
 #include "models/bus/link_sockets.h"
 #include "models/bus/transaction.h"
 
@@ -15,16 +16,11 @@
 //   BEGIN_REQ   AR or AW valid; a write's data is complete     END_REQ   accepted; W beats follow, one per cycle
 //   BEGIN_RESP  the first R beat, or B; more follow likewise   END_RESP  the last beat taken
 // A phase sent in cycle t is seen from t + 1. Calls only fill these stamped inboxes; decisions belong in tick().
+// The sockets join two ports, which then call each other directly.
 
 namespace vp {
 
-/// Watches a link. Calls of one cycle come in any order.
-class LinkObserver {
- public:
-  virtual ~LinkObserver() = default;
-  /// `sent` is the cycle of the phase: the current one, or for END_RESP up to a burst later.
-  virtual void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) = 0;
-};
+class SubordinatePort;
 
 /// The sender's view of a handshake: busy from BEGIN until the END has arrived.
 class Handshake {
@@ -55,10 +51,17 @@ class Handshake {
 class Offer {
  public:
   Payload* visible(Cycle now) const { return from_ <= now ? payload_ : nullptr; }
+  bool empty() const { return payload_ == nullptr; }
+  /// For an owner of many ports, which then need not ask them all: each offer sets `bit` in `flags`.
+  void announce_in(std::uint32_t& flags, std::uint32_t bit) {
+    flags_ = &flags;
+    bit_ = bit;
+  }
   void put(Payload& payload, Cycle visible) {
     check(payload_ == nullptr, "a second BEGIN phase on one channel before the first one's END");
     payload_ = &payload;
     from_ = visible;
+    *flags_ |= bit_;
   }
   Payload& take() {
     from_ = kNever;
@@ -68,6 +71,8 @@ class Offer {
  private:
   Cycle from_ = kNever;
   Payload* payload_ = nullptr;
+  std::uint32_t bit_ = 0;
+  std::uint32_t* flags_ = &bit_;
 };
 
 /// The manager's end of a link.
@@ -83,6 +88,8 @@ class ManagerPort final : public tlm::tlm_bw_transport_if<> {
   Payload* response(Channel channel) const { return responses_[channel].visible(owner_.clock().now()); }
   /// Ends that response: its last beat is taken `cycles_left` from now. The payload may be recycled at once.
   void finish(Channel channel, Cycle cycles_left = 0);
+  /// It may not be visible yet.
+  Offer& offer(Channel channel) { return responses_[channel]; }
 
   /// Reads or writes behind the link in no time, and returns how many bytes were transferred.
   unsigned debug(Payload& payload) { return socket->transport_dbg(payload); }
@@ -90,10 +97,15 @@ class ManagerPort final : public tlm::tlm_bw_transport_if<> {
   LinkInitiatorSocket socket;
 
  private:
+  friend class SubordinatePort;
+
+  /// Follows the sockets through any taps.
+  void find_peer();
   tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
 
   Block& owner_;
+  SubordinatePort* peer_ = nullptr;
   std::array<Handshake, 2> requests_;
   std::array<Offer, 2> responses_;
 };
@@ -111,6 +123,8 @@ class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
   Payload* request(Channel channel) const { return requests_[channel].visible(owner_.clock().now()); }
   /// Accepts that request. The payload stays valid until its response has ended.
   Payload& accept(Channel channel);
+  /// It may not be visible yet.
+  Offer& offer(Channel channel) { return requests_[channel]; }
 
   /// True once the channel's last response has ended. If not, the owner is woken when it has.
   bool can_respond(Channel channel) { return responses_[channel].is_free(owner_); }
@@ -118,27 +132,66 @@ class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
   void respond(Payload& payload);
 
   /// For a link that is watched in few runs, and so has no Tap.
-  void set_observer(LinkObserver& observer) { observer_ = &observer; }
+  void add_observer(LinkObserver& observer) { observers_.add(observer); }
 
   LinkTargetSocket socket;
 
  private:
+  friend class ManagerPort;
+
   tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) override;
   void b_transport(Payload& payload, sc_core::sc_time& delay) override;
   bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
   unsigned transport_dbg(Payload& payload) override { return debug_ ? debug_(payload) : 0; }
-  void show(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) const {
-    if (observer_ != nullptr) [[unlikely]] {
-      observer_->on_phase(payload, phase, sent);
-    }
-  }
 
   Block& owner_;
-  LinkObserver* observer_ = nullptr;
-  DebugHandler debug_;
+  ManagerPort* peer_ = nullptr;
   std::array<Offer, 2> requests_;
   std::array<Handshake, 2> responses_;
+  /// With those of the link's taps.
+  LinkObservers observers_;
+  DebugHandler debug_;
 };
+
+inline void ManagerPort::send(Payload& payload) {
+  if (peer_ == nullptr) [[unlikely]] {
+    find_peer();
+  }
+  const Channel channel = channel_of(payload);
+  const Cycle now = owner_.clock().now();
+  check(payload.has_mm(), "payloads come from a PayloadPool");
+  payload.acquire();
+  requests_[channel].begin();
+  peer_->requests_[channel].put(payload, now + 1);
+  peer_->owner_.wake_next();
+  peer_->observers_.show(payload, tlm::BEGIN_REQ, now);
+}
+
+inline Payload& SubordinatePort::accept(Channel channel) {
+  Payload& payload = requests_[channel].take();
+  const Cycle now = owner_.clock().now();
+  peer_->requests_[channel].end(peer_->owner_, now + 1);
+  observers_.show(payload, tlm::END_REQ, now);
+  return payload;
+}
+
+inline void SubordinatePort::respond(Payload& payload) {
+  const Channel channel = channel_of(payload);
+  const Cycle now = owner_.clock().now();
+  if (payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  responses_[channel].begin();
+  peer_->responses_[channel].put(payload, now + 1);
+  peer_->owner_.wake_next();
+  observers_.show(payload, tlm::BEGIN_RESP, now);
+}
+
+inline void ManagerPort::finish(Channel channel, Cycle cycles_left) {
+  Payload& payload = responses_[channel].take();
+  const Cycle sent = owner_.clock().now() + cycles_left;
+  peer_->responses_[channel].end(peer_->owner_, sent + 1);
+  peer_->observers_.show(payload, tlm::END_RESP, sent);
+  payload.release();
+}
 
 /// Debug transport of any length through `target`, up to the first byte that it refuses. Returns how many it took.
 std::size_t debug_bytes(tlm::tlm_fw_transport_if<>& target, Channel channel, Address address,

@@ -15,7 +15,7 @@ class RecentInstructions {
   struct Entry {
     Address pc = 0;
     Cycle cycle = 0;
-    std::uint32_t instruction = 0;
+    std::uint64_t instruction = 0;
   };
 
   void add(const Entry& entry) { ring_[++count_ % kKept] = entry; }

@@ -2,43 +2,103 @@
 
 #include <cstring>
 
-#include "models/bus/ports.h"
+#include "models/bus/clock.h"
+#include "models/bus/transaction.h"
 
 namespace vp {
 
-/// A data cache's end of the link from the coherence unit. A snoop is a read of one line, which waits until the cache
-/// answers it. An idle cache does so in the cycle after it first sees it.
+/// The coherence unit's question to a data cache, for one line.
+struct Snoop {
+  bool invalidates() const { return kind != Coherence::kReadShared; }
+
+  Address line = 0;
+  Coherence kind = Coherence::kReadShared;
+};
+
+/// What stands behind a SnoopPort. The defaults are those of a manager that keeps no lines.
+class SnoopedCache {
+ public:
+  virtual ~SnoopedCache() = default;
+  /// It lacks the line, and has nothing to do in `cycle` unless an input wakes it.
+  virtual bool sleeps_without(Address /*line*/, Cycle /*cycle*/) const { return true; }
+  /// Copies what it holds over the data of a debug read.
+  virtual void overlay(Payload& /*read*/) const {}
+};
+
+/// The link from the coherence unit to one data cache. A snoop waits until the cache answers it, which an idle cache
+/// does in the cycle after it first sees it. Most caches sleep and lack the line, and the port then answers for them.
 class SnoopPort {
  public:
-  /// `overlay` copies what the cache holds over the data of a debug read.
-  explicit SnoopPort(Block& owner, SubordinatePort::DebugHandler overlay = {})
-      : port_("snoops", owner, std::move(overlay)) {}
+  /// From a snoop until an idle cache's answer is visible.
+  static constexpr Cycle kLeastCycles = 3;
 
-  TargetSocket& socket() { return port_.socket; }
-  const Payload* request() const { return port_.request(kRead); }
+  struct Answer {
+    bool hit = false;
+    bool dirty = false;
+    L1Line data{};
+  };
 
+  explicit SnoopPort(Block& owner, const SnoopedCache& cache = kNoCache) : owner_(owner), cache_(cache) {}
+
+  // The coherence unit's side.
+
+  void connect(Block& unit) { unit_ = &unit; }
+  /// The unit must look for the answer after kLeastCycles. A later one wakes it.
+  void send(const Snoop& snoop, Cycle now) {
+    snoop_ = snoop;
+    visible_ = now + 1;
+    answer_.hit = answer_.dirty = false;
+    answered_ = now + kLeastCycles;
+    if (!cache_.sleeps_without(snoop.line, visible_)) leave_to_cache();
+  }
+  const Answer* answer(Cycle now) const { return answered_ <= now ? &answer_ : nullptr; }
+  void overlay(Payload& read) const { cache_.overlay(read); }
+
+  /// For a waveform: the last snoop, and the cycles from which it and its answer are visible.
+  const Snoop& last() const { return snoop_; }
+  Cycle visible() const { return visible_; }
+  Cycle answered() const { return answered_; }
+
+  // The cache's side.
+
+  /// A snoop that the port has not answered shows for the first time.
+  bool arrives(Cycle now) const { return now == visible_ && answered_ == kNever; }
+  /// Call it in each tick. `awake`: the cache has other work in this cycle. Returns the snoop that it must serve.
+  const Snoop* poll(Cycle now, bool awake) {
+    if (now > visible_) return answered_ == kNever ? &snoop_ : nullptr;
+    if (now < visible_) {
+      if (awake) leave_to_cache();
+      return nullptr;
+    }
+    const bool sleeps = !awake && cache_.sleeps_without(snoop_.line, now);
+    answered_ = sleeps ? now - 1 + kLeastCycles : kNever;
+    return sleeps ? nullptr : &snoop_;
+  }
   /// `line` is null if the cache does not have it.
-  void answer(const void* line, bool dirty) {
-    Payload& snoop = port_.accept(kRead);
-    if (line != nullptr) std::memcpy(snoop.get_data_ptr(), line, kL1LineBytes);
-    axi(snoop).shared = line != nullptr;
-    axi(snoop).dirty = dirty;
-    port_.respond(snoop);
+  void give_answer(const void* line, bool dirty, Cycle now) {
+    if (line != nullptr) std::memcpy(answer_.data.data(), line, kL1LineBytes);
+    answer_.hit = line != nullptr;
+    answer_.dirty = dirty;
+    answered_ = now + 1;
+    unit_->wake(answered_);
   }
-
-  /// Stands in for an idle cache without the line, which then need not be simulated. Returns when to call it again.
-  Cycle miss(Cycle now) {
-    if (request() == nullptr) return kNever;
-    if (miss_at_ == kNever) miss_at_ = now + 1;
-    if (miss_at_ > now) return miss_at_;
-    answer(nullptr, false);
-    return miss_at_ = kNever;
-  }
-  bool missing() const { return miss_at_ != kNever; }
 
  private:
-  SubordinatePort port_;
-  Cycle miss_at_ = kNever;
+  static inline const SnoopedCache kNoCache{};
+
+  void leave_to_cache() {
+    answered_ = kNever;
+    owner_.wake(visible_);
+  }
+
+  Block& owner_;
+  const SnoopedCache& cache_;
+  Block* unit_ = nullptr;
+  Snoop snoop_;
+  Cycle visible_ = 0;
+  /// When the answer is visible.
+  Cycle answered_ = 0;
+  Answer answer_;
 };
 
 }  // namespace vp

@@ -7,7 +7,7 @@ Tap::Tap(const sc_core::sc_module_name& name, Clock& clock)
 
 void Tap::show(const Payload& payload, const tlm::tlm_phase& phase, const sc_core::sc_time& delay) {
   const auto known_phase = static_cast<tlm::tlm_phase_enum>(static_cast<unsigned>(phase));
-  for (LinkObserver* observer : observers_) observer->on_phase(payload, known_phase, clock_.after(delay));
+  observers_->show(payload, known_phase, clock_.after(delay));
 }
 
 tlm::tlm_sync_enum Tap::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) {

@@ -1,16 +1,19 @@
 #pragma once
 
-#include <vector>
-
 #include "models/bus/ports.h"
 
 namespace vp {
 
 /// Sits in a link, adds no delay, and shows every phase to its observers.
-class Tap final : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, tlm::tlm_bw_transport_if<> {
+class Tap final : public sc_core::sc_module, public tlm::tlm_fw_transport_if<>, public tlm::tlm_bw_transport_if<> {
  public:
   Tap(const sc_core::sc_module_name& name, Clock& clock);
-  void add_observer(LinkObserver& observer) { observers_.push_back(&observer); }
+  void add_observer(LinkObserver& observer) { observers_->add(observer); }
+  /// For two ports that call each other directly, and show the phases themselves.
+  void hand_over_to(LinkObservers& link) {
+    link.add(own_observers_);
+    observers_ = &link;
+  }
 
   LinkTargetSocket in;
   LinkInitiatorSocket out;
@@ -26,7 +29,8 @@ class Tap final : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, tlm::tl
   unsigned transport_dbg(Payload& payload) override { return out->transport_dbg(payload); }
 
   const Clock& clock_;
-  std::vector<LinkObserver*> observers_;
+  LinkObservers own_observers_;
+  LinkObservers* observers_ = &own_observers_;
 };
 
 }  // namespace vp

@@ -7,6 +7,7 @@
 #include <tlm>
 #include <vector>
 
+#include "models/bus/check.h"
 #include "models/bus/cycle.h"
 
 namespace vp {
@@ -52,19 +53,19 @@ struct AxiFields {
   /// The EXOKAY response: the store-conditional took effect.
   bool exclusive_ok = false;
   Coherence coherence = Coherence::kCleanInvalid;
-  /// Of a fill's response: another cache keeps a copy. Of a snoop's: this cache had one, and whether it was dirty.
+  /// Of a fill's response: another cache keeps a copy. Of a snoop's in a waveform: this cache had one, and was dirty.
   bool shared = false;
   bool dirty = false;
 };
 
-struct AxiExtension final : tlm::tlm_extension<AxiExtension>, AxiFields {
-  tlm_extension_base* clone() const override { return new AxiExtension(*this); }
-  void copy_from(const tlm_extension_base& other) override {
-    static_cast<AxiFields&>(*this) = static_cast<const AxiExtension&>(other);
-  }
+/// What travels on our links. A bridge makes one for each transaction from outside.
+struct LinkPayload : Payload {
+  mutable AxiFields fields;
+  std::array<std::uint8_t, kMaxBurstBytes> buffer{};
 };
 
-inline AxiFields& axi(const Payload& payload) { return *payload.get_extension<AxiExtension>(); }
+/// For a payload from a PayloadPool.
+inline AxiFields& axi(const Payload& payload) { return static_cast<const LinkPayload&>(payload).fields; }
 inline Channel channel_of(const Payload& payload) { return payload.is_write() ? kWrite : kRead; }
 inline std::span<std::uint8_t> data_of(const Payload& payload) {
   return {payload.get_data_ptr(), payload.get_data_length()};
@@ -81,19 +82,31 @@ inline unsigned response_beats_of(const Payload& payload) { return payload.is_wr
 /// Copies into the payload what `bytes`, which lie at `address`, hold of its range.
 void copy_overlap(Payload& payload, Address address, std::span<const std::uint8_t> bytes);
 
-/// Recycles payloads, each with its own data buffer and AXI extension. It grows only until the busiest moment.
+/// Recycles payloads, each with its own data buffer and AXI fields. It grows only until the busiest moment.
 class PayloadPool : public tlm::tlm_mm_interface {
  public:
-  /// The payload returns to the pool when the last port that carried it lets go.
-  Payload& make(Channel channel, Address address, unsigned bytes, std::uint16_t id = 0);
+  /// The payload returns to the pool when the last manager that sent it lets go.
+  Payload& make(Channel channel, Address address, unsigned bytes, std::uint16_t id = 0) {
+    check(bytes > 0 && bytes <= kMaxBurstBytes, "a burst has 1 to 64 bytes");
+    if (unused_.empty()) [[unlikely]] {
+      grow();
+    }
+    Payload& payload = *unused_.back();
+    unused_.pop_back();
+    payload.set_command(channel == kWrite ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
+    payload.set_address(address);
+    payload.set_data_length(bytes);
+    payload.set_streaming_width(bytes);
+    payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+    axi(payload) = {.id = id};
+    return payload;
+  }
   void free(Payload* payload) override { unused_.push_back(payload); }
 
  private:
-  struct Entry {
-    Payload payload;
-    std::array<std::uint8_t, kMaxBurstBytes> data{};
-  };
-  std::deque<Entry> entries_;
+  void grow();
+
+  std::deque<LinkPayload> entries_;
   std::vector<Payload*> unused_;
 };
 

@@ -59,6 +59,7 @@ class Input final : public Receiver<T> {
     owner_.wake(visible);
   }
 
+  bool empty() const { return inbox_.empty(); }
   bool ready(Cycle now) const { return inbox_.ready(now); }
   std::optional<T> take(Cycle now) { return inbox_.ready(now) ? std::optional<T>(inbox_.pop()) : std::nullopt; }
 

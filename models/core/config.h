@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 #include "models/bus/fidelity.h"
 
 namespace vp {
@@ -14,6 +16,14 @@ struct TileConfig {
   unsigned dcache_ways = 8;
   /// Of each TLB: 2 to 64.
   unsigned tlb_entries = 16;
+};
+
+/// How the host simulates a fast core, which changes no cycle.
+struct ReplayConfig {
+  bool enabled = true;
+  bool checked = false;
+  /// For the recordings. A SoC shares it among its cores.
+  std::size_t bytes = std::size_t{96} << 20;
 };
 
 }  // namespace vp

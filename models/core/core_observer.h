@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/cycle.h"
 #include "models/bus/recent_instructions.h"
 
@@ -27,7 +31,7 @@ struct Store {
   Address pc = 0;
   /// Physical.
   Address address = 0;
-  unsigned bytes = 0;
+  std::uint64_t bytes = 0;
   std::uint64_t value = 0;
 };
 
@@ -38,6 +42,38 @@ struct Trap {
   std::uint64_t tval = 0;
 
   bool is_interrupt() const { return cause >> 63 != 0; }
+};
+
+/// What a core has committed last, which it keeps whether or not anybody is told.
+struct CoreHistory {
+  /// More than a store buffer and a miss can hold.
+  static constexpr std::uint64_t kStores = 16;
+
+  /// Stores are numbered from 0.
+  const Store& store(std::uint64_t number) const { return stores[number % kStores]; }
+  void add(const Store& store) { stores[store_count++ % kStores] = store; }
+
+  RecentInstructions commits;
+  std::uint64_t store_count = 0;
+  std::array<Store, kStores> stores{};
+};
+
+/// What observers need of their core.
+class ObservedCore {
+ public:
+  virtual ~ObservedCore() = default;
+  virtual const CoreHistory& history() const = 0;
+  /// An observer is about to want other things.
+  virtual void before_change_of_interest() {}
+};
+
+/// Values from `first` to `first` + `span`, which may wrap.
+struct ValueRange {
+  bool operator==(const ValueRange&) const = default;
+  bool contains(std::uint64_t value) const { return value - first <= span; }
+
+  std::uint64_t first = 0;
+  std::uint64_t span = ~std::uint64_t{0};
 };
 
 class CoreObservers;
@@ -54,32 +90,43 @@ class CoreObserver {
   virtual void on_wait(bool /*waiting*/, Cycle /*now*/) {}
 
  protected:
-  /// For an observer of one core. Commits are many, so a fast core tells of them only while somebody wants that. The
-  /// others are then told too, and all are told of those that write sp.
+  // For an observer of one core. Commits and stores are many, and a fast core can run ahead of the clock only while it
+  // tells of none. So it leaves out those that no observer wants; the others are told to all.
+
   void want_commits(bool wanted);
-  /// Once it has been added to that core.
-  const RecentInstructions& recent_commits() const;
+  /// Before it is added: of the stores to DRAM, it needs only those to these addresses.
+  void want_only_stores_to(std::span<const Address> addresses = {}) {
+    wants_all_stores_ = false;
+    watched_.assign(addresses.begin(), addresses.end());
+  }
+  /// For one observer, once it has been added. It wants the commits that write sp, but for those that add to it and
+  /// leave it in this range.
+  void want_stack_pointer_outside(const ValueRange& range);
+  /// Once it has been added.
+  const CoreHistory& history() const;
+  const RecentInstructions& recent_commits() const { return history().commits; }
 
  private:
   friend class CoreObservers;
   CoreObservers* list_ = nullptr;
   bool wants_commits_ = true;
+  bool wants_all_stores_ = true;
+  std::vector<Address> watched_;
 };
 
 /// The observers of one core.
 class CoreObservers {
  public:
-  void add(CoreObserver& observer) {
-    all_.push_back(&observer);
-    observer.list_ = this;
-    wanting_commits_ += observer.wants_commits_ ? 1 : 0;
-  }
+  explicit CoreObservers(ObservedCore& core) : core_(core) {}
+  void add(CoreObserver& observer);
 
-  /// For each commit. Returns whether to tell of it.
-  bool count_commit(Address pc, Cycle now, std::uint32_t instruction) {
-    recent_.add({pc, now, instruction});
-    return wanting_commits_ != 0;
+  bool want_commits() const { return wanting_commits_ != 0; }
+  bool want_store(Address address) const {
+    if (address - VP_DRAM_BASE >= VP_DRAM_SIZE) return true;
+    return suspects_[bucket_of(address)] &&
+           (wants_all_stores_ || std::ranges::find(watched_, address) != watched_.end());
   }
+  bool want_stack_pointer(std::uint64_t value) const { return !quiet_stack_.contains(value); }
 
   template <typename Method, typename... Arguments>
   void tell(Method method, const Arguments&... arguments) const {
@@ -88,16 +135,17 @@ class CoreObservers {
 
  private:
   friend class CoreObserver;
-  RecentInstructions recent_;
-  int wanting_commits_ = 0;
+  static constexpr std::size_t kBuckets = 256;
+  static std::size_t bucket_of(Address address) { return address / 8 % kBuckets; }
+
+  ObservedCore& core_;
   std::vector<CoreObserver*> all_;
+  int wanting_commits_ = 0;
+  ValueRange quiet_stack_;
+  bool wants_all_stores_ = false;
+  std::vector<Address> watched_;
+  /// Where a store may be wanted, which saves most of them the search.
+  std::array<bool, kBuckets> suspects_{};
 };
-
-inline void CoreObserver::want_commits(bool wanted) {
-  if (list_ != nullptr) list_->wanting_commits_ += static_cast<int>(wanted) - static_cast<int>(wants_commits_);
-  wants_commits_ = wanted;
-}
-
-inline const RecentInstructions& CoreObserver::recent_commits() const { return list_->recent_; }
 
 }  // namespace vp

@@ -50,13 +50,12 @@ bool Tile::peek(Address address, std::span<std::uint8_t> data) {
   return debug_transfer(*bus_.socket.operator->(), kRead, address, data);
 }
 
-unsigned Tile::overlay(Payload& read) const {
+void Tile::overlay(Payload& read) const {
   overlay_in_flight(read);
   const Address end = read.get_address() + read.get_data_length();
   for (Address line = read.get_address() & ~Address{kL1LineBytes - 1}; line < end; line += kL1LineBytes) {
     if (const std::optional<CachedLine> cached = cached_line(line)) copy_overlap(read, line, cached->data);
   }
-  return read.get_data_length();
 }
 
 }  // namespace vp

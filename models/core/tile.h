@@ -10,13 +10,14 @@
 #include "models/core/cached_line.h"
 #include "models/core/core_observer.h"
 #include "models/core/interrupt_pins.h"
+#include "models/core/replay_counts.h"
 #include "models/core/tile_debug.h"
 #include "models/registers/register_map.h"
 
 namespace vp {
 
 /// One core with its L1 caches and its EVU: the ports that rtl/rtl_tile.h and fast/fast_tile.h share.
-class Tile : public Block {
+class Tile : public Block, public ObservedCore, private SnoopedCache {
  public:
   /// Before cycle 0: lets the core start at `entry` in machine mode. Otherwise it stays in reset.
   virtual void start_at(Address entry) = 0;
@@ -29,7 +30,7 @@ class Tile : public Block {
   void add_observer(CoreObserver& observer) { observers_.add(observer); }
 
   InitiatorSocket& bus() { return bus_.socket; }
-  TargetSocket& snoops() { return snoops_.socket(); }
+  SnoopPort& snoops() { return snoops_; }
   TargetSocket& evu_registers() { return evu_port_.socket(); }
   Output<EventPacket> events{"events"};
   /// The PLIC's contexts and the CLINT's lines, of all harts.
@@ -40,16 +41,17 @@ class Tile : public Block {
   /// Reads physical memory as a load would, in no time. False if part of it is unmapped.
   bool peek(Address address, std::span<std::uint8_t> data);
   virtual std::optional<CachedLine> cached_line(Address line) const = 0;
-  /// The oldest instruction in the pipeline; stale if there is none.
+  /// The oldest instruction in the pipeline; meaningless if there is none.
   virtual Address pc() const = 0;
   virtual bool timer_interrupt_enabled() const = 0;
-  virtual std::uint64_t stores_committed() const = 0;
+  std::uint64_t stores_committed() const { return history().store_count; }
   /// How many of those are known to be in the data cache or at their device.
   virtual std::uint64_t stores_performed() const = 0;
   /// For the trap CSRs of both modes, the delegations, satp, mcycle, and fcsr with its parts even while the FPU is off;
   /// perhaps none for any other.
   virtual std::optional<std::uint64_t> read_csr(unsigned number) const = 0;
   virtual std::uint8_t privilege() const = 0;
+  virtual ReplayCounts replay_counts() const { return {}; }
 
   /// Before cycle 0.
   virtual void set_gate(CommitGate& gate) = 0;
@@ -73,6 +75,9 @@ class Tile : public Block {
     return (external_interrupts.ready(now) || software_interrupts.ready(now) || timer_interrupts.ready(now)) &&
            read_interrupts(now);
   }
+  bool expects_interrupts() const {
+    return !external_interrupts.empty() || !software_interrupts.empty() || !timer_interrupts.empty();
+  }
   static unsigned evu_word_of(const WordAccess& access);
   /// Ends the word that waits at `evu_port_`.
   void complete_evu(const WordAccess& access, std::uint32_t read_data);
@@ -81,9 +86,9 @@ class Tile : public Block {
   bool held_ = false;
   bool tags_privilege_ = false;
   ManagerPort bus_{"bus", *this};
-  SnoopPort snoops_{*this, [this](Payload& read) { return overlay(read); }};
+  SnoopPort snoops_{*this, *this};
   WordPort evu_port_{"evu_registers", *this, [this](const WordAccess& access) { return debug_evu(access); }};
-  CoreObservers observers_;
+  CoreObservers observers_{*this};
 
  private:
   /// Returns the word as it was.
@@ -92,7 +97,7 @@ class Tile : public Block {
   virtual void overlay_in_flight(Payload& read) const = 0;
 
   bool read_interrupts(Cycle now);
-  unsigned overlay(Payload& read) const;
+  void overlay(Payload& read) const override;
 
   unsigned hart_;
   RegisterMap evu_map_;

@@ -20,10 +20,11 @@ unsigned requester_of(const Payload& payload) { return axi(payload).id >> kCoreI
 
 CoherenceUnit::CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, const CoherenceUnitConfig& config,
                              unsigned cores)
-    : Block(name, clock), config_(config), round_(*this, cores), slots_(config.reads) {
+    : Block(name, clock), config_(config), round_(cores), slots_(config.reads) {
   for (unsigned core = 0; core < cores; ++core) add_requester("core" + std::to_string(core));
   if (cores > VP_BOARD_CORES) config_.snoop_cycles += config.wide_snoop_cycles;
-  check(config.reads > 0 && config.snoop_cycles >= SnoopRound::kCycles, "the state machine needs a slot and a round");
+  check(config.reads > 0 && config.snoop_cycles >= SnoopPort::kLeastCycles,
+        "the state machine needs a slot and a round");
   check(config.response_cycles > 0 && config.release_cycles > 0, "each step takes a cycle");
 }
 
@@ -31,6 +32,8 @@ TargetSocket& CoherenceUnit::add_requester(const std::string& name) {
   simcontext()->hierarchy_push(this);  // A socket belongs to the module that is being built.
   requesters_.push_back(std::make_unique<Requester>(name, *this));
   simcontext()->hierarchy_pop();
+  for (const Channel channel : kChannels)
+    requesters_.back()->port.offer(channel).announce_in(offered_[channel], 1U << (requesters_.size() - 1));
   return requesters_.back()->port.socket;
 }
 
@@ -41,38 +44,40 @@ unsigned CoherenceUnit::transport_debug(Payload& payload) {
   return done;
 }
 
-Cycle CoherenceUnit::tick(Cycle now) {
-  CoreMasks shareable{};
-  CoreMasks direct{};
-  sort_requests(shareable, direct);
-  const bool wanted = (shareable[kRead] | shareable[kWrite]) != 0;
+[[gnu::flatten]] Cycle CoherenceUnit::tick(Cycle now) {
+  if (offered_[kRead] != 0) sort_requests(kRead);
+  if (offered_[kWrite] != 0) sort_requests(kWrite);
+  const bool wanted = (shareable_[kRead] | shareable_[kWrite]) != 0;
 
   // A request that leaves the state machine in this cycle makes room in the next.
   const bool was_idle = step_ == Step::kIdle;
-  for (const Channel channel : kChannels) take_response(channel, now);
-  Cycle due = wanted && was_idle ? grant(shareable, now) : kNever;
+  take_response(kRead, now);
+  take_response(kWrite, now);
+  Cycle due = wanted && was_idle ? grant(now) : kNever;
   if (step_ != Step::kIdle) due = run_state_machine(now);
+#pragma GCC unroll 2
   for (const Channel channel : kChannels) {
-    if (issue(channel, direct[channel])) due = now + 1;
+    if (issue(channel)) due = now + 1;
     if (responses_[channel].ready(now)) return_response(channel, now);
     due = std::min(due, responses_[channel].due());
   }
-  if (wanted && step_ == Step::kIdle) due = std::min(due, std::ranges::min(slots_, {}, &Slot::free_at).free_at);
+  if (step_ == Step::kIdle && (shareable_[kRead] | shareable_[kWrite]) != 0) due = std::min(due, next_slot_->free_at);
   return due;
 }
 
-void CoherenceUnit::sort_requests(CoreMasks& shareable, CoreMasks& direct) {
-  std::uint32_t bit = 1;
-  for (const auto& requester : requesters_) {
-    if (const Payload* read = requester->port.request(kRead)) (is_shareable(*read) ? shareable : direct)[kRead] |= bit;
-    if (const Payload* write = requester->port.request(kWrite)) {
-      (is_shareable(*write) ? shareable : direct)[kWrite] |= bit;
-      const bool plain = axi(*write).atomic == Atomic::kNone && !axi(*write).exclusive;
-      if (plain && is_shareable(*write) && requester->parked == nullptr)
-        requester->parked = &accept(std::countr_zero(bit), kWrite);
+void CoherenceUnit::sort_requests(Channel channel) {
+  for (std::uint32_t left = offered_[channel]; left != 0; left &= left - 1) {
+    const unsigned core = std::countr_zero(left);
+    Requester& requester = *requesters_[core];
+    const Payload* request = requester.port.request(channel);
+    if (request == nullptr) continue;
+    const bool shareable = is_shareable(*request);
+    if (channel == kWrite && shareable) {
+      if (requester.parked != nullptr) continue;
+      if (axi(*request).atomic == Atomic::kNone && !axi(*request).exclusive) requester.parked = &accept(core, kWrite);
     }
-    if (requester->parked != nullptr) shareable[kWrite] |= bit;
-    bit <<= 1;
+    (shareable ? shareable_ : direct_)[channel] |= 1U << core;
+    offered_[channel] &= ~(1U << core);
   }
 }
 
@@ -83,12 +88,14 @@ Payload& CoherenceUnit::accept(unsigned core, Channel channel) {
   return payload;
 }
 
-Cycle CoherenceUnit::grant(const CoreMasks& waiting, Cycle now) {
-  Slot& slot = *std::ranges::min_element(slots_, {}, &Slot::free_at);
+Cycle CoherenceUnit::grant(Cycle now) {
+  Slot& slot = *next_slot_;
   if (slot.free_at > now) return slot.free_at;
-  const std::uint32_t channels = (waiting[kRead] != 0 ? 1U << kRead : 0) | (waiting[kWrite] != 0 ? 1U << kWrite : 0);
+  const std::uint32_t channels =
+      (shareable_[kRead] != 0 ? 1U << kRead : 0) | (shareable_[kWrite] != 0 ? 1U << kWrite : 0);
   const auto channel = static_cast<Channel>(channel_arbiter_.grant(channels));
-  const unsigned core = grant_arbiters_[channel].grant(waiting[channel]);
+  const unsigned core = grant_arbiters_[channel].grant(shareable_[channel]);
+  shareable_[channel] &= ~(1U << core);
   if (channel == kWrite && requesters_[core]->parked != nullptr) {
     held_ = std::exchange(requesters_[core]->parked, nullptr);
     wake(now + 1);  // The next may be parked.
@@ -98,21 +105,25 @@ Cycle CoherenceUnit::grant(const CoreMasks& waiting, Cycle now) {
   check(held_->get_address() % kL1LineBytes + held_->get_data_length() <= kL1LineBytes,
         "a shareable request lies in one L1 line");
   slot = {held_, kNever};
+  find_next_slot();
   step_ = Step::kDecoding;
-  return snoop_at_ = now + config_.snoop_cycles - SnoopRound::kCycles;
+  return snoop_at_ = now + config_.snoop_cycles - SnoopPort::kLeastCycles;
 }
+
+void CoherenceUnit::find_next_slot() { next_slot_ = &*std::ranges::min_element(slots_, {}, &Slot::free_at); }
 
 Cycle CoherenceUnit::run_state_machine(Cycle now) {
   if (step_ == Step::kDecoding) {
     if (snoop_at_ > now) return snoop_at_;
     if (line_is_busy()) return now + 1;
-    round_.begin(requester_of(*held_), l1_line_of(*held_), axi(*held_).coherence);
+    round_.begin(requester_of(*held_), l1_line_of(*held_), axi(*held_).coherence, now);
     step_ = Step::kSnooping;
     // With no other cache to answer, the round still takes its stages.
-    if (round_.complete()) return snoop_at_ = now + SnoopRound::kCycles;
-  } else if (step_ == Step::kSnooping && round_.complete()) {
+    return snoop_at_ = now + SnoopPort::kLeastCycles;
+  }
+  if (step_ == Step::kSnooping) {
     if (snoop_at_ > now) return snoop_at_;
-    end_snoop_round();
+    if (round_.complete(now)) end_snoop_round();
   }
   if (step_ == Step::kAnswering) answer(now);
   return step_ == Step::kAnswering ? now + 1 : kNever;
@@ -166,9 +177,11 @@ void CoherenceUnit::answer(Cycle now) {
   step_ = Step::kIdle;
 }
 
-bool CoherenceUnit::issue(Channel channel, std::uint32_t direct) {
+bool CoherenceUnit::issue(Channel channel) {
+  if (direct_[channel] == 0 && step_ != Step::kIssuing && step_ != Step::kCleaning) return false;
   Payload* own = step_ == Step::kIssuing ? held_ : step_ == Step::kCleaning ? clean_ : nullptr;
-  const std::uint32_t requests = direct | (own != nullptr && channel_of(*own) == channel ? 1U << kStateMachine : 0);
+  const std::uint32_t requests =
+      direct_[channel] | (own != nullptr && channel_of(*own) == channel ? 1U << kStateMachine : 0);
   if (requests == 0 || !out_.can_send(channel)) return false;
   if (channel == kWrite) {
     if (config_.writes != 0 && open_writes_ == config_.writes) return false;
@@ -176,6 +189,7 @@ bool CoherenceUnit::issue(Channel channel, std::uint32_t direct) {
   }
   const unsigned winner = output_arbiters_[channel].grant(requests);
   if (winner == kStateMachine) step_ = step_ == Step::kCleaning ? Step::kAwaitingClean : Step::kIdle;
+  direct_[channel] &= ~(1U << winner);
   out_.send(winner == kStateMachine ? *own : accept(winner, channel));
   return requests != 1U << winner;
 }
@@ -196,7 +210,9 @@ void CoherenceUnit::take_response(Channel channel, Cycle now) {
 
 void CoherenceUnit::queue_response(Payload& payload, Cycle arrival) {
   for (Slot& slot : slots_) {
-    if (slot.request == &payload) slot = {nullptr, arrival + response_beats_of(payload) - 1 + config_.release_cycles};
+    if (slot.request != &payload) continue;
+    slot = {nullptr, arrival + response_beats_of(payload) - 1 + config_.release_cycles};
+    find_next_slot();
   }
   responses_[channel_of(payload)].push(&payload, arrival + config_.response_cycles - 1);
 }

@@ -7,6 +7,7 @@
 
 #include "firmware/sdk/include/vp/regs.h"
 #include "models/bus/fifo.h"
+#include "models/bus/ports.h"
 #include "models/bus/round_robin.h"
 #include "models/memory/config.h"
 #include "models/memory/snoop_round.h"
@@ -34,7 +35,11 @@ class CoherenceUnit final : public Block {
   TargetSocket& core(unsigned index) { return requesters_.at(index)->port.socket; }
   /// Adds a requester without a cache, after the cores. None of its requests may cross an L1 line.
   TargetSocket& add_requester(const std::string& name);
-  InitiatorSocket& snoops(unsigned core) { return round_.cache(core); }
+  /// Each core needs one.
+  void connect_cache(unsigned core, SnoopPort& cache) {
+    cache.connect(*this);
+    round_.connect(core, cache);
+  }
   InitiatorSocket& out() { return out_.socket; }
   const Counts& counts(unsigned core) const { return requesters_.at(core)->counts; }
   Cycle tick(Cycle now) override;
@@ -64,17 +69,18 @@ class CoherenceUnit final : public Block {
 
   unsigned transport_debug(Payload& payload);
 
-  void sort_requests(CoreMasks& shareable, CoreMasks& direct);
+  void sort_requests(Channel channel);
   Payload& accept(unsigned core, Channel channel);
   /// These return when they are next due.
-  Cycle grant(const CoreMasks& waiting, Cycle now);
+  Cycle grant(Cycle now);
   Cycle run_state_machine(Cycle now);
+  void find_next_slot();
   bool line_is_busy();
   void end_snoop_round();
   void after_cleaning();
   void answer(Cycle now);
   /// Returns whether a requester is left that the next cycle may serve.
-  bool issue(Channel channel, std::uint32_t direct);
+  bool issue(Channel channel);
   void take_response(Channel channel, Cycle now);
   void queue_response(Payload& payload, Cycle arrival);
   void return_response(Channel channel, Cycle now);
@@ -85,7 +91,14 @@ class CoherenceUnit final : public Block {
   SnoopRound round_;
   PayloadPool pool_;
 
+  /// The requests that have yet to be sorted, those for the state machine, and those that go around it.
+  CoreMasks offered_{};
+  CoreMasks shareable_{};
+  CoreMasks direct_{};
+
   std::vector<Slot> slots_;
+  /// The one that is free first.
+  Slot* next_slot_ = slots_.data();
   Step step_ = Step::kIdle;
   Payload* held_ = nullptr;
   /// The write of another cache's dirty line, on the held request's account.

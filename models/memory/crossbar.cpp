@@ -16,6 +16,9 @@ TargetSocket& Crossbar::add_manager(const std::string& name, unsigned source, un
   simcontext()->hierarchy_push(this);  // A socket belongs to the module that is being built.
   Manager& manager = *managers_.emplace_back(std::make_unique<Manager>(name, *this));
   simcontext()->hierarchy_pop();
+  manager.bit = 1U << (managers_.size() - 1);
+  for (const Channel channel : kChannels)
+    manager.port.offer(channel).announce_in(traffic_[channel].offered, manager.bit);
   for (unsigned index = source; index < source + sources; ++index) add_source(manager, index);
   if (managers_.size() == 1) added_sources_ = ~0U << (VP_CORE_PLACES(sources) + 1);
   return manager.port.socket;
@@ -36,6 +39,8 @@ InitiatorSocket& Crossbar::add_subordinate() {
   simcontext()->hierarchy_push(this);
   subordinates_.push_back(std::make_unique<Subordinate>("out" + std::to_string(subordinates_.size()), *this));
   simcontext()->hierarchy_pop();
+  for (const Channel channel : kChannels)
+    subordinates_.back()->port.offer(channel).announce_in(responding_, 1U << (subordinates_.size() - 1));
   return subordinates_.back()->port.socket;
 }
 
@@ -65,25 +70,23 @@ unsigned Crossbar::transport_debug(Payload& payload) {
   return subordinates_[range->subordinate]->port.debug(payload);
 }
 
-Cycle Crossbar::tick(Cycle now) {
-  if (owing_ != 0) collect_responses(now);
+[[gnu::flatten]] Cycle Crossbar::tick(Cycle now) {
+  if (responding_ != 0) collect_responses(now);
   if (atomic_write_ != nullptr && subordinates_[atomic_subordinate_]->port.can_send(kWrite)) {
     send(atomic_subordinate_, *std::exchange(atomic_write_, nullptr));
   }
 
   Cycle due = kNever;
+#pragma GCC unroll 2
   for (const Channel channel : kChannels) {
-    bool ready = false;
-    for (const auto& manager : managers_) {
-      if (manager->port.request(channel) != nullptr) admit_request(*manager, channel, now);
-      ready |= manager->lanes[channel].requests.ready(now);
+    Traffic& traffic = traffic_[channel];
+    for (std::uint32_t left = traffic.offered; left != 0; left &= left - 1) {
+      Manager& manager = *managers_[std::countr_zero(left)];
+      if (manager.port.request(channel) != nullptr) admit_request(manager, channel, now);
     }
-    if (ready) issue_requests(channel, now);
-    for (const auto& manager : managers_) {
-      const Lane& lane = manager->lanes[channel];
-      if (lane.responses.ready(now)) return_response(*manager, channel);
-      due = std::min({due, lane.requests.due(), lane.responses.due()});
-    }
+    if (traffic.request_due <= now) issue_requests(channel, now);
+    if (traffic.response_due <= now) return_responses(channel, now);
+    due = std::min({due, traffic.request_due, traffic.response_due});
   }
   return due;
 }
@@ -95,8 +98,8 @@ void Crossbar::admit_request(Manager& manager, Channel channel, Cycle now) {
   const unsigned slot = std::countr_one(lane.used_slots);
   if (slot == kSlots) return;
   // Responses to one ID must keep their order, whichever subordinates give them.
-  for (unsigned other = 0; other < kSlots; ++other) {
-    if ((lane.used_slots >> other & 1) != 0 && lane.ids[other] == fields.id) return;
+  for (std::uint32_t used = lane.used_slots; used != 0; used &= used - 1) {
+    if (lane.ids[std::countr_zero(used)] == fields.id) return;
   }
 
   Payload& payload = port.accept(channel);
@@ -110,12 +113,18 @@ void Crossbar::admit_request(Manager& manager, Channel channel, Cycle now) {
   const bool mapped =
       range != nullptr && payload.get_address() + payload.get_data_length() <= range->base + range->bytes;
   lane.requests.push({&payload, mapped ? range->subordinate : kUnmapped}, now + config_.request_cycles - 2);
+  Traffic& traffic = traffic_[channel];
+  traffic.offered &= ~manager.bit;
+  traffic.requesting |= manager.bit;
+  traffic.request_due = std::min(traffic.request_due, lane.requests.due());
 }
 
 void Crossbar::issue_requests(Channel channel, Cycle now) {
   const auto queue = [&](unsigned manager) -> auto& { return managers_[manager]->lanes[channel].requests; };
+  Traffic& traffic = traffic_[channel];
   std::uint32_t ready = 0;
-  for (unsigned manager = 0; manager < managers_.size(); ++manager) {
+  for (std::uint32_t left = traffic.requesting; left != 0; left &= left - 1) {
+    const unsigned manager = std::countr_zero(left);
     if (!queue(manager).ready(now)) continue;
     const Request& request = queue(manager).front();
     if (is_from_added_manager(*request.payload) && yields(request, queue(manager).due())) continue;
@@ -132,7 +141,11 @@ void Crossbar::issue_requests(Channel channel, Cycle now) {
     if (!std::has_single_bit(rivals)) winner = subordinates_[subordinate]->arbiters[channel].grant(rivals);
     // An earlier manager may just have started an atomic.
     if (channel == kRead || !is_locked_out(queue(winner).front())) issue(queue(winner).pop(), now);
+    if (queue(winner).empty()) traffic.requesting &= ~(1U << winner);
   }
+  traffic.request_due = kNever;
+  for (std::uint32_t left = traffic.requesting; left != 0; left &= left - 1)
+    traffic.request_due = std::min(traffic.request_due, queue(std::countr_zero(left)).due());
 }
 
 // By age, so that neither side starves. Nothing yields to a request that waits for more than its own subordinate: what
@@ -194,14 +207,14 @@ void Crossbar::issue(const Request& request, Cycle now) {
 
 void Crossbar::send(unsigned subordinate, Payload& payload) {
   ++subordinates_[subordinate]->outstanding[channel_of(payload)];
-  owing_ |= 1U << subordinate;
   subordinates_[subordinate]->port.send(payload);
 }
 
 void Crossbar::collect_responses(Cycle now) {
-  for (std::uint32_t owing = owing_; owing != 0; owing &= owing - 1) {
-    const unsigned index = std::countr_zero(owing);
+  for (std::uint32_t left = responding_; left != 0; left &= left - 1) {
+    const unsigned index = std::countr_zero(left);
     Subordinate& subordinate = *subordinates_[index];
+#pragma GCC unroll 2
     for (const Channel channel : kChannels) {
       Payload* payload = subordinate.port.response(channel);
       if (payload == nullptr) continue;
@@ -215,13 +228,29 @@ void Crossbar::collect_responses(Cycle now) {
       subordinate.port.finish(channel, response_beats_of(*payload) - 1);
       --subordinate.outstanding[channel];
     }
-    if (subordinate.outstanding[kRead] + subordinate.outstanding[kWrite] == 0) owing_ &= ~(1U << index);
+    if (subordinate.port.offer(kRead).empty() && subordinate.port.offer(kWrite).empty()) responding_ &= ~(1U << index);
   }
 }
 
 void Crossbar::queue_response(Payload& payload, Cycle now) {
-  Lane& lane = by_source_[source_of(axi(payload).id)]->lanes[channel_of(payload)];
-  lane.responses.push(&payload, now + config_.response_cycles - 2);
+  Manager& manager = *by_source_[source_of(axi(payload).id)];
+  auto& responses = manager.lanes[channel_of(payload)].responses;
+  responses.push(&payload, now + config_.response_cycles - 2);
+  Traffic& traffic = traffic_[channel_of(payload)];
+  traffic.answered |= manager.bit;
+  traffic.response_due = std::min(traffic.response_due, responses.due());
+}
+
+void Crossbar::return_responses(Channel channel, Cycle now) {
+  Traffic& traffic = traffic_[channel];
+  traffic.response_due = kNever;
+  for (std::uint32_t left = traffic.answered; left != 0; left &= left - 1) {
+    Manager& manager = *managers_[std::countr_zero(left)];
+    const auto& responses = manager.lanes[channel].responses;
+    if (responses.ready(now)) return_response(manager, channel);
+    if (responses.empty()) traffic.answered &= ~manager.bit;
+    traffic.response_due = std::min(traffic.response_due, responses.due());
+  }
 }
 
 void Crossbar::return_response(Manager& manager, Channel channel) {

@@ -60,10 +60,20 @@ class Crossbar final : public Block {
     TimedFifo<Request, kSlots> requests;
     TimedFifo<Payload*, kSlots> responses;
   };
+  /// What the managers have in one direction, with a bit for each.
+  struct Traffic {
+    std::uint32_t offered = 0;
+    /// Their lanes' queues that are not empty, and when the first of each kind is due.
+    std::uint32_t requesting = 0;
+    std::uint32_t answered = 0;
+    Cycle request_due = kNever;
+    Cycle response_due = kNever;
+  };
   struct Manager {
     Manager(const std::string& name, Crossbar& owner)
         : port(name.c_str(), owner, [&owner](Payload& payload) { return owner.transport_debug(payload); }) {}
     SubordinatePort port;
+    std::uint32_t bit = 0;
     std::array<std::uint8_t, kMaxSources> sources{};
     unsigned source_count = 0;
     std::array<Lane, 2> lanes{};
@@ -99,6 +109,7 @@ class Crossbar final : public Block {
   void send(unsigned subordinate, Payload& payload);
   void collect_responses(Cycle now);
   void queue_response(Payload& payload, Cycle now);
+  void return_responses(Channel channel, Cycle now);
   void return_response(Manager& manager, Channel channel);
 
   CrossbarConfig config_;
@@ -109,8 +120,9 @@ class Crossbar final : public Block {
   std::vector<std::unique_ptr<Subordinate>> subordinates_;
   std::vector<Range> ranges_;
   Range fetch_range_{};
-  /// A bit for each subordinate that owes a response.
-  std::uint32_t owing_ = 0;
+  std::array<Traffic, 2> traffic_;
+  /// A bit for each subordinate that offers a response.
+  std::uint32_t responding_ = 0;
 
   AtomicsUnit atomics_;
   unsigned atomic_subordinate_ = kUnmapped;

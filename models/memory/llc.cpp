@@ -30,40 +30,20 @@ Llc::Llc(const sc_core::sc_module_name& name, Clock& clock, const LlcConfig& con
 Cycle Llc::tick(Cycle now) {
   now_ = now;
   due_ = kNever;
-  // These see only what the last cycle left, as they do in the RTL.
   const WordAccess* access = register_port.poll();
+  if (access != nullptr || flush_.busy()) [[unlikely]] {
+    return tick_with_registers(access);
+  }
+  run_pipeline();
+  return due_;
+}
+
+Cycle Llc::tick_with_registers(const WordAccess* access) {
+  // These see only what the last cycle left, as they do in the RTL.
   const bool served = access != nullptr && registers_.can_serve(*access);
   const std::uint32_t register_value = served ? registers_.read(access->address) : 0;
   const bool flush_ends = flush_.busy() && !flush_.has_line() && drained();
-  admit_requests();
-  const Path path = run_lookup();
-
-  arbitrate_ways();
-  run_data_unit(kRead);
-  run_data_unit(kWrite);
-  merge(path == Path::kHit);
-  if (misses_ != 0) {
-    run_refill_unit();
-    run_evict_unit();
-  }
-  if (Ticket ticket = lookup_.ticket; path == Path::kMiss && accepts(evict_address_, ticket)) {
-    lookup_.unload();
-    ++misses_;
-    ++misses_by_id_[ticket->id % misses_by_id_.size()];
-    write_misses_ += ticket->channel == kWrite ? 1 : 0;
-  }
-  if (splitters_[kRead].payload != nullptr || splitters_[kWrite].payload != nullptr) {
-    run_splitters();
-  } else if (flush_.has_line()) {
-    run_flush_unit();
-  }
-  if (lookup_.ticket == nullptr && !arbitrated_.empty()) {
-    // It sees the descriptor from the next cycle on.
-    lookup_ = {arbitrated_.pop(), now + config_.lookup_cycles};
-    lookup_state_ = Lookup::kPending;
-    reached(lookup_.done);
-  }
-
+  run_pipeline();
   if (flush_.busy()) moved();
   if (flush_ends) flush_.finish();
   if (served) {
@@ -71,6 +51,56 @@ Cycle Llc::tick(Cycle now) {
     complete_register(*access, register_value);
   }
   return due_;
+}
+
+[[gnu::flatten, gnu::noinline]] void Llc::run_pipeline() {
+  admit_requests();
+  const Path path = run_lookup();
+
+  if (unstarted_ != 0) arbitrate_ways();
+  run_data_unit(kRead);
+  run_data_unit(kWrite);
+  if (path == Path::kHit || units_[kRefillUnit].ticket != nullptr) merge(path == Path::kHit);
+  if (misses_ != 0) {
+    run_refill_unit();
+    run_evict_unit();
+  }
+  if (path == Path::kMiss) enter_miss_path();
+  if (splitters_[kRead].payload != nullptr || splitters_[kWrite].payload != nullptr) {
+    run_splitters();
+  } else if (flush_.has_line()) {
+    run_flush_unit();
+  }
+  if (!arbitrated_.empty() && lookup_.ticket == nullptr) {
+    // It sees the descriptor from the next cycle on.
+    lookup_ = {arbitrated_.pop(), now_ + config_.lookup_cycles};
+    lookup_state_ = Lookup::kPending;
+    reached(lookup_.done);
+  }
+}
+
+void Llc::enter_miss_path() {
+  constexpr Cycle kEvictStages = 4;
+  Ticket ticket = lookup_.ticket;
+  if (evict_address_.ticket != nullptr || !reached(evict_address_.accepts_from)) return;
+  lookup_.unload();
+  ++misses_;
+  ++misses_by_id_[ticket->id % misses_by_id_.size()];
+  write_misses_ += ticket->channel == kWrite ? 1 : 0;
+  evict_address_.accepts_from = now_ + 2;
+  // Without a victim it only passes through the evict unit. If that is empty, nothing can hold it up or catch it up.
+  if (!ticket->evict && evict_queue_.empty() && units_[kEvictUnit].ticket == nullptr && evicted_.empty()) {
+    evicted_.push(ticket, now_ + kEvictStages);
+    reached(evicted_.due());
+  } else {
+    evict_address_.ticket = ticket;
+    moved();
+  }
+}
+
+void Llc::load(Unit unit, Ticket ticket) {
+  units_[unit] = {ticket, kNever};
+  unstarted_ |= 1U << unit;
 }
 
 std::optional<std::uint32_t> Llc::debug_register(const WordAccess& access) {
@@ -89,19 +119,12 @@ bool Llc::reached(Cycle at) {
   return at <= now_;
 }
 
-bool Llc::accepts(AddressStage& stage, Ticket ticket) {
-  if (stage.ticket != nullptr || !reached(stage.accepts_from)) return false;
-  stage = {ticket, now_ + 2};
-  moved();
-  return true;
-}
-
 // A way has one port. The unit that wins it keeps it for its burst, so beats never stall.
 void Llc::arbitrate_ways() {
-  std::array<unsigned, kUnits> ways{};
+  std::array<std::uint8_t, kUnits> ways{};
   std::uint32_t wanting = 0;
-  for (unsigned unit = 0; unit < kUnits; ++unit) {
-    if (!units_[unit].unstarted()) continue;
+  for (std::uint32_t left = unstarted_; left != 0; left &= left - 1) {
+    const unsigned unit = std::countr_zero(left);
     if (const std::optional<unsigned> way = wanted_way(static_cast<Unit>(unit)); way && reached(way_free_at_[*way])) {
       ways[unit] = *way;
       wanting |= 1U << unit;
@@ -109,8 +132,9 @@ void Llc::arbitrate_ways() {
   }
   while (wanting != 0) {
     const unsigned way = ways[std::countr_zero(wanting)];
-    std::uint32_t rivals = 0;
-    for (unsigned unit = 0; unit < kUnits; ++unit) rivals |= ways[unit] == way ? wanting & 1U << unit : 0;
+    std::uint32_t rivals = wanting & -wanting;
+    for (std::uint32_t others = wanting & ~rivals; others != 0; others &= others - 1)
+      rivals |= ways[std::countr_zero(others)] == way ? others & -others : 0;
     start(static_cast<Unit>(way_arbiters_[way].grant(rivals)));
     if ((rivals & (rivals - 1)) != 0) reached(way_free_at_[way]);
     wanting &= ~rivals;
@@ -139,6 +163,7 @@ std::optional<unsigned> Llc::wanted_way(Unit unit) {
 void Llc::start(Unit unit) {
   Stage& stage = units_[unit];
   Descriptor& descriptor = *stage.ticket;
+  unstarted_ &= ~(1U << unit);
   unsigned beats = descriptor.beats;
   if (unit == kEvictUnit) {
     beats = start_eviction(descriptor);
@@ -205,7 +230,8 @@ void Llc::run_data_unit(Channel channel) {
   }
   auto& responses = responses_[channel];
   // Even if the manager ends a burst early, its beats take their cycles.
-  if (reached(responses.due()) && (channel == kWrite || reached(r_free_at_)) && in.can_respond(channel)) {
+  if (!responses.empty() && reached(responses.due()) && (channel == kWrite || reached(r_free_at_)) &&
+      in.can_respond(channel)) {
     if (channel == kRead) {
       buffered_read_beats_ -= beats_of(*responses.front());
       r_free_at_ = now_ + beats_of(*responses.front());
@@ -280,28 +306,29 @@ void Llc::merge(bool hit_waits) {
   if (hit_waits && (lookup_.ticket->channel == kWrite || !read_is_open_)) offers[lookup_.ticket->channel] |= kHitPath;
   if (miss_path_ends()) offers[units_[kRefillUnit].ticket->channel] |= kMissPath;
 
+#pragma GCC unroll 2
   for (const Channel channel : kChannels) {
     if (offers[channel] == 0 || units_[channel].ticket != nullptr) continue;
     if (1U << merge_arbiters_[channel].grant(offers[channel]) == kHitPath) {
-      units_[channel].load(lookup_.unload());
+      load(static_cast<Unit>(channel), lookup_.unload());
     } else {
       Ticket ticket = units_[kRefillUnit].unload();
       --misses_;
       --misses_by_id_[ticket->id % misses_by_id_.size()];
       write_misses_ -= channel == kWrite ? 1 : 0;
       if (channel == kRead) read_is_open_ = !ticket->last;
-      units_[channel].load(ticket);
+      load(static_cast<Unit>(channel), ticket);
     }
     moved();
   }
 }
 
 void Llc::run_refill_unit() {
-  Stage& data_stage = units_[kRefillUnit];
-  if (data_stage.ticket == nullptr && !refill_queue_.empty()) {
-    data_stage.load(refill_queue_.pop());
-    if (!data_stage.ticket->refill) data_stage.done = now_ + 1;
-    moved();
+  if (!refill_queue_.empty() && units_[kRefillUnit].ticket == nullptr) {
+    Ticket ticket = refill_queue_.pop();
+    ticket->refill ? load(kRefillUnit, ticket) : pass(kRefillUnit, ticket, now_ + 1);
+    // Otherwise memory's response wakes it.
+    if (!ticket->refill || out.response(kRead) != nullptr) moved();
   }
   if (Ticket ticket = refill_address_.ticket;
       ticket != nullptr && !refill_queue_.full() && (!ticket->refill || out.can_send(kRead))) {
@@ -314,7 +341,11 @@ void Llc::run_refill_unit() {
     refill_queue_.push(std::exchange(refill_address_.ticket, nullptr));
     moved();
   }
-  if (!evicted_.empty() && accepts(refill_address_, evicted_.front())) evicted_.pop();
+  if (!evicted_.empty() && reached(evicted_.due()) && refill_address_.ticket == nullptr &&
+      reached(refill_address_.accepts_from)) {
+    refill_address_ = {evicted_.pop(), now_ + 2};
+    moved();
+  }
 }
 
 void Llc::run_evict_unit() {
@@ -326,12 +357,12 @@ void Llc::run_evict_unit() {
       if (data_stage.ticket->bypass) data_stage.ticket->error = !out.response(kWrite)->is_response_ok();
       finish_memory_response(kWrite);
     }
-    evicted_.push(data_stage.unload());
+    evicted_.push(data_stage.unload(), now_ + 1);
     moved();
   }
   if (data_stage.ticket == nullptr && !evict_queue_.empty()) {
-    data_stage.load(evict_queue_.pop());
-    if (!data_stage.ticket->evict) data_stage.done = now_;
+    Ticket ticket = evict_queue_.pop();
+    ticket->evict ? load(kEvictUnit, ticket) : pass(kEvictUnit, ticket, now_);
     moved();
   }
   if (evict_address_.ticket != nullptr && !evict_queue_.full()) {
@@ -341,6 +372,7 @@ void Llc::run_evict_unit() {
 }
 
 void Llc::admit_requests() {
+#pragma GCC unroll 2
   for (const Channel channel : kChannels) {
     if (in.request(channel) == nullptr) continue;
     const bool has_room =

@@ -60,9 +60,7 @@ class Llc final : public LlcBlock {
     Ticket ticket = nullptr;
     /// kNever until its work has begun; then the last cycle of that work.
     Cycle done = kNever;
-    void load(Ticket next) { *this = {next, kNever}; }
     Ticket unload() { return std::exchange(*this, {}).ticket; }
-    bool unstarted() const { return ticket != nullptr && done == kNever; }
   };
   /// The address stage of the evict or the refill unit, which accepts every second cycle at best.
   struct AddressStage {
@@ -84,8 +82,11 @@ class Llc final : public LlcBlock {
   bool reached(Cycle at);
   /// Something changed, which may let another stage move in the next cycle.
   void moved() { due_ = now_ + 1; }
-  bool accepts(AddressStage& stage, Ticket ticket);
 
+  /// The unit then waits for its way.
+  void load(Unit unit, Ticket ticket);
+  /// For a descriptor that has no work there, and is done in cycle `done`.
+  void pass(Unit unit, Ticket ticket, Cycle done) { units_[unit] = {ticket, done}; }
   void arbitrate_ways();
   std::optional<unsigned> wanted_way(Unit unit);
   void start(Unit unit);
@@ -99,12 +100,15 @@ class Llc final : public LlcBlock {
   void place(Descriptor& descriptor);
   bool follows_miss_path(const Descriptor& descriptor) const;
   void merge(bool hit_waits);
+  void enter_miss_path();
   void run_refill_unit();
   void run_evict_unit();
   void admit_requests();
   void run_splitters();
   void run_flush_unit();
   bool drained() const;
+  void run_pipeline();
+  Cycle tick_with_registers(const WordAccess* access);
 
   LlcConfig config_;
   LlcDirectory directory_;
@@ -136,12 +140,14 @@ class Llc final : public LlcBlock {
   unsigned misses_ = 0;
   AddressStage evict_address_;
   Fifo<Ticket, 4> evict_queue_;
-  Fifo<Ticket, 2> evicted_;
+  TimedFifo<Ticket, 2> evicted_;
   AddressStage refill_address_;
   Fifo<Ticket, 4> refill_queue_;
 
   /// The four stages that use the data ways.
   std::array<Stage, kUnits> units_;
+  /// A bit for each whose work has not begun.
+  std::uint32_t unstarted_ = 0;
   std::array<RoundRobin, 2> merge_arbiters_;
   /// The read unit has had the first half of a burst, and no hit may come before the second.
   bool read_is_open_ = false;

@@ -2,44 +2,35 @@
 
 #include <algorithm>
 #include <bit>
-#include <string>
+
+#include "models/bus/check.h"
 
 namespace vp {
 
-SnoopRound::SnoopRound(Block& owner, unsigned cores) : passed_(cores + 1) {
-  for (unsigned core = 0; core < cores; ++core)
-    caches_.push_back(std::make_unique<ManagerPort>(("snoop" + std::to_string(core)).c_str(), owner));
-}
-
-void SnoopRound::begin(unsigned requester, Address line, Coherence kind) {
+void SnoopRound::begin(unsigned requester, Address line, Coherence kind, Cycle now) {
   requester_ = std::min<unsigned>(requester, caches_.size());
   awaited_ = ((1U << caches_.size()) - 1) & ~(1U << requester);
   found_ = passes_dirty_ = false;
-  for (std::uint32_t cores = awaited_; cores != 0; cores &= cores - 1) {
-    Payload& snoop = pool_.make(kRead, line, kL1LineBytes);
-    axi(snoop).coherence = kind;
-    caches_[std::countr_zero(cores)]->send(snoop);
-  }
+  snoop_ = {line, kind};
+  for (std::uint32_t cores = awaited_; cores != 0; cores &= cores - 1)
+    caches_[std::countr_zero(cores)]->send(snoop_, now);
 }
 
-bool SnoopRound::complete() {
+bool SnoopRound::complete(Cycle now) {
   for (std::uint32_t cores = awaited_; cores != 0; cores &= cores - 1) {
     const unsigned core = std::countr_zero(cores);
-    const Payload* answer = caches_[core]->response(kRead);
+    const SnoopPort::Answer* answer = caches_[core]->answer(now);
     if (answer == nullptr) continue;
-    const AxiFields& fields = axi(*answer);
-    if (fields.shared) {
-      found_ = true;
-      std::ranges::copy(data_of(*answer), data_.begin());
-    }
-    if (fields.dirty && fields.coherence != Coherence::kReadShared) {
+    awaited_ &= ~(1U << core);
+    if (!answer->hit) continue;
+    found_ = true;
+    data_ = answer->data;
+    if (answer->dirty && snoop_.invalidates()) {
       check(!passes_dirty_, "two caches held one line dirty");
       passes_dirty_ = true;
-      note_write(answer->get_address());
-      passed_[requester_] = {answer->get_address(), data_};
+      note_write(snoop_.line);
+      passed_[requester_] = {snoop_.line, data_};
     }
-    caches_[core]->finish(kRead);
-    awaited_ &= ~(1U << core);
   }
   return awaited_ == 0;
 }
@@ -54,7 +45,7 @@ void SnoopRound::overlay(Payload& read) {
   for (const Passed& passed : passed_) {
     if (passed.line != kNever) copy_overlap(read, passed.line, passed.data);
   }
-  for (const auto& cache : caches_) cache->debug(read);
+  for (const SnoopPort* cache : caches_) cache->overlay(read);
 }
 
 }  // namespace vp

@@ -1,26 +1,22 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
-#include "models/bus/ports.h"
+#include "models/bus/snoop_port.h"
 
 namespace vp {
 
 /// The coherence unit's broadcast: it asks every cache but the requester's for one line, and gathers the answers.
 class SnoopRound {
  public:
-  /// From begin() until idle caches' answers are visible.
-  static constexpr Cycle kCycles = 3;
+  explicit SnoopRound(unsigned cores) : caches_(cores), passed_(cores + 1) {}
 
-  SnoopRound(Block& owner, unsigned cores);
-
-  InitiatorSocket& cache(unsigned core) { return caches_.at(core)->socket; }
+  void connect(unsigned core, SnoopPort& cache) { caches_.at(core) = &cache; }
 
   /// A requester beyond the cores has no cache.
-  void begin(unsigned requester, Address line, Coherence kind);
+  void begin(unsigned requester, Address line, Coherence kind, Cycle now);
   /// Takes the answers that have come, and says whether all have.
-  bool complete();
+  bool complete(Cycle now);
 
   /// Some cache had the line, which data() then is.
   bool found() const { return found_; }
@@ -40,8 +36,8 @@ class SnoopRound {
     L1Line data{};
   };
 
-  std::vector<std::unique_ptr<ManagerPort>> caches_;
-  PayloadPool pool_;
+  std::vector<SnoopPort*> caches_;
+  Snoop snoop_;
   unsigned requester_ = 0;
   std::uint32_t awaited_ = 0;
   bool found_ = false;

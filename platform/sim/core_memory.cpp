@@ -15,19 +15,26 @@ bool is_plain_memory(Address physical) {
   return physical - VP_DRAM_BASE < VP_DRAM_SIZE || physical - VP_SRAM_BASE < VP_SRAM_SIZE;
 }
 
-void CoreMemory::note_store(unsigned hart, const Store& store) {
-  StoreHistory& history = stores_.at(hart);
-  history.last.at(history.count++ % history.last.size()) = store;
-  if (const auto line = settling_.find(line_address(store.address)); line != settling_.end())
-    line->second.bytes &= ~(((1U << store.bytes) - 1) << store.address % kL1LineBytes);
+void CoreMemory::yield_to_new_stores() {
+  for (unsigned hart = 0; hart < soc_.cores(); ++hart) {
+    const CoreHistory& history = tile(hart).history();
+    std::uint64_t& seen = stores_.at(hart).seen;
+    // While lines settle, the clock stops in each cycle, so the history has all that are new.
+    for (; seen < history.store_count && is_settling(); ++seen) {
+      const Store& store = history.store(seen);
+      if (const auto line = settling_.find(line_address(store.address)); line != settling_.end())
+        line->second.bytes &= ~(((1U << store.bytes) - 1) << store.address % kL1LineBytes);
+    }
+    seen = history.store_count;
+  }
 }
 
 template <typename Visit>
 void CoreMemory::visit_waiting_bytes(unsigned hart, const Visit& visit) {
-  const StoreHistory& history = stores_.at(hart);
-  const std::uint64_t waiting = tile(hart).stores_committed() - tile(hart).stores_performed();
-  for (std::uint64_t age = std::min({waiting, history.count, history.last.size()}); age != 0; --age) {
-    const Store& store = history.last.at((history.count - age) % history.last.size());
+  const CoreHistory& history = tile(hart).history();
+  const std::uint64_t waiting = history.store_count - tile(hart).stores_performed();
+  for (std::uint64_t age = std::min(waiting, CoreHistory::kStores); age != 0; --age) {
+    const Store& store = history.store(history.store_count - age);
     for (unsigned byte = 0; byte < store.bytes; ++byte)
       visit(store.address + byte, static_cast<std::uint8_t>(store.value >> 8 * byte));
   }
@@ -35,6 +42,7 @@ void CoreMemory::visit_waiting_bytes(unsigned hart, const Visit& visit) {
 
 bool CoreMemory::read(unsigned hart, Address address, std::span<std::uint8_t> bytes) {
   if (!tile(hart).peek(address, bytes)) return false;
+  yield_to_new_stores();
   const auto overlay = [&](Address at, std::uint8_t byte) {
     if (at - address < bytes.size()) bytes[at - address] = byte;
   };
@@ -60,6 +68,7 @@ void CoreMemory::patch_data_caches(Address address, std::span<const std::uint8_t
 }
 
 void CoreMemory::keep_writing(Address address, std::span<const std::uint8_t> bytes) {
+  yield_to_new_stores();
   const auto keep = [&](Address at, std::uint8_t /*older*/) {
     if (at - address >= bytes.size()) return;
     SettlingLine& line = settling_[line_address(at)];
@@ -92,6 +101,7 @@ bool CoreMemory::write_between_cycles(Address address, std::span<const std::uint
 }
 
 void CoreMemory::settle() {
+  yield_to_new_stores();
   bool settled = true;
   for (unsigned hart = 0; hart < soc_.cores(); ++hart) {
     std::optional<std::uint64_t>& older = stores_.at(hart).before_write;

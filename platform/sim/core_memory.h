@@ -16,8 +16,6 @@ class CoreMemory {
  public:
   explicit CoreMemory(Soc& soc) : soc_(soc) {}
 
-  /// Of each store that a hart commits.
-  void note_store(unsigned hart, const Store& store);
   /// These are false if part of the range is not mapped.
   bool read(unsigned hart, Address address, std::span<std::uint8_t> bytes);
   /// For a debugger, inside a cycle.
@@ -32,10 +30,9 @@ class CoreMemory {
   void settle();
 
  private:
-  struct StoreHistory {
-    /// More than a store buffer and a miss can hold.
-    std::array<Store, 16> last;
-    std::uint64_t count = 0;
+  struct Stores {
+    /// How many of a hart's have been held against the lines that settle.
+    std::uint64_t seen = 0;
     /// While it may undo a write: how many of its stores are older than that.
     std::optional<std::uint64_t> before_write;
   };
@@ -47,6 +44,8 @@ class CoreMemory {
   };
 
   Tile& tile(unsigned hart) { return soc_.core(hart).tile; }
+  /// A store that is newer than a write wins over it.
+  void yield_to_new_stores();
   /// Calls `visit` with each address and byte, oldest first.
   template <typename Visit>
   void visit_waiting_bytes(unsigned hart, const Visit& visit);
@@ -55,7 +54,7 @@ class CoreMemory {
   void patch_data_caches(Address address, std::span<const std::uint8_t> bytes);
 
   Soc& soc_;
-  std::array<StoreHistory, VP_MAX_CORES> stores_;
+  std::array<Stores, VP_MAX_CORES> stores_;
   std::map<Address, SettlingLine> settling_;
 };
 

@@ -12,7 +12,10 @@ namespace vp {
 /// or at a `wfi` to which that handler has sent it, as the board's does. Bind the APMU's interrupt lines to it.
 class HaltWatch final : public CoreObserver, public Receiver<InterruptLines> {
  public:
-  explicit HaltWatch(unsigned core) : core_(core) { want_commits(false); }
+  explicit HaltWatch(unsigned core) : core_(core) {
+    want_commits(false);
+    want_only_stores_to();
+  }
 
   void deliver(const InterruptLines& lines, Cycle visible) override;
   void on_commit(const Commit& commit, Cycle now) override;

@@ -9,6 +9,7 @@ namespace vp {
 void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
   if (frozen_) return;
   if (stack_.overflows_at(commit)) clock_.stop();
+  if (commit.rd == isa::kSp) want_stack_pointer_outside(stack_.quiet_range());
   // Otherwise a fast core tells only of some commits, and recursion would look like a jump to itself.
   if (traps_.needs_commits()) traps_.on_commit(commit);
   update_interest();
@@ -46,7 +47,6 @@ void HartWatch::exit(std::uint64_t code) {
 
 void HartWatch::on_store(const Store& store, Cycle /*now*/) {
   if (frozen_) return;
-  stores_[store_count_++ % stores_.size()] = store;
   if (std::ranges::count(plan_.measure_addresses, store.address) != 0) mark_region(store.value != 0);
   if (std::ranges::count(plan_.tohost_addresses, store.address) == 0) return;
   if (is_exit_request(store.value)) {
@@ -73,8 +73,10 @@ void HartWatch::on_wait(bool waiting, Cycle now) {
 }
 
 std::optional<Store> HartWatch::recent_store(Address address) const {
-  for (std::uint64_t index = store_count_ - std::min(store_count_, stores_.size()); index < store_count_; ++index) {
-    if (stores_[index % stores_.size()].address == address) return stores_[index % stores_.size()];
+  constexpr std::uint64_t kOnTheirWay = 6;  // The store buffer's depth, and those on the bus.
+  const CoreHistory& history = counted();
+  for (std::uint64_t age = std::min(history.store_count, kOnTheirWay); age != 0; --age) {
+    if (const Store& store = history.store(history.store_count - age); store.address == address) return store;
   }
   return std::nullopt;
 }

@@ -26,6 +26,9 @@ class HartWatch final : public CoreObserver {
       : clock_(clock), plan_(plan), roi_symbols_(plan.roi_symbols.at(hart)), stack_(plan, hart) {
     const bool is_measured = hart == plan.config.victim() && !plan.config.cores[hart].runs_in_background();
     if (plan.has_stub() && plan.starts[hart] && is_measured) entry_ = plan.images[plan.programs[hart]].entry;
+    std::vector<Address> watched = plan.tohost_addresses;
+    watched.insert(watched.end(), plan.measure_addresses.begin(), plan.measure_addresses.end());
+    want_only_stores_to(watched);
     update_interest();
   }
 
@@ -38,7 +41,7 @@ class HartWatch final : public CoreObserver {
   }
   void on_wait(bool waiting, Cycle now) override;
 
-  const RecentInstructions& commits() const { return frozen_ ? *frozen_ : recent_commits(); }
+  const RecentInstructions& commits() const { return counted().commits; }
   const RecentInstructions& commits_before_interrupt() const { return before_interrupt_; }
   std::uint64_t instructions() const { return commits().count(); }
   Cycle last_commit() const { return commits().last().cycle; }
@@ -67,11 +70,12 @@ class HartWatch final : public CoreObserver {
   /// Ends the run with this cycle.
   void exit(std::uint64_t code);
   /// The run is over: what the hart does from now on does not count.
-  void freeze() { frozen_ = commits(); }
+  void freeze() { frozen_ = counted(); }
   /// The oldest store to `address` that may still be on its way.
   std::optional<Store> recent_store(Address address) const;
 
  private:
+  const CoreHistory& counted() const { return frozen_ ? *frozen_ : history(); }
   void update_interest() {
     want_commits(entry_ || roi_symbols_.begin || roi_symbols_.end || roi_symbols_.exit || traps_.needs_commits());
   }
@@ -97,11 +101,7 @@ class HartWatch final : public CoreObserver {
   std::optional<std::uint64_t> exit_code_;
   std::optional<std::uint64_t> ignored_tohost_;
   std::optional<bool> region_mark_;
-  std::optional<RecentInstructions> frozen_;
-
-  /// The store buffer's depth, and those on the bus.
-  std::array<Store, 6> stores_{};
-  std::uint64_t store_count_ = 0;
+  std::optional<CoreHistory> frozen_;
 
   TrapWatch traps_;
   std::optional<Trap> fpu_trap_;

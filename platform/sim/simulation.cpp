@@ -111,7 +111,7 @@ bool Simulation::deadlocked(unsigned hart) const {
   const Cycle longest_silence = kMargin + Cycle{2} * std::max(tile.icache_bytes, tile.dcache_bytes) / kL1LineBytes;
   const HartWatch& watch = harts[hart];
   return plan.starts[hart] && !watch.waiting() && now() > watch.last_sign_of_life() + longest_silence &&
-         !watch.link().open_request();
+         !watch.link().open_request(now());
 }
 
 bool Simulation::is_in_stub(unsigned hart) const {

@@ -21,8 +21,12 @@ class StackWatch {
   /// It finds nothing in a program with start-up code of its own.
   StackWatch(const RunPlan& plan, unsigned hart);
 
-  /// Needs at least the commits that write sp.
+  /// Needs at least the commits that write sp, but for those that add to it and leave it in quiet_range().
   bool overflows_at(const Commit& commit) { return commit.rd == isa::kSp && follow(commit); }
+
+  ValueRange quiet_range() const {
+    return on_stack_ ? ValueRange{limit_, bytes()} : ValueRange{top_ + 1, ~bytes() - 1};
+  }
 
   Address bytes() const { return top_ - limit_; }
   /// The first.

@@ -14,11 +14,14 @@ namespace vp {
 
 bool has_rtl() { return VP_HAS_RTL != 0; }
 
-std::unique_ptr<Tile> make_tile(Clock& clock, unsigned hart, const TileConfig& config) {
+std::unique_ptr<Tile> make_tile(Clock& clock, unsigned hart, const SocConfig& soc) {
+  const TileConfig& config = soc.tiles.at(hart);
+  ReplayConfig replay = soc.replay;
+  replay.bytes /= soc.cores;
   const std::string name = fmt::format("tile{}", hart);
   return make_at(
       config.fidelity, [&] { return make_rtl_tile(name.c_str(), clock, hart); },
-      [&] { return make_fast_tile(name.c_str(), clock, hart, config); });
+      [&] { return make_fast_tile(name.c_str(), clock, hart, config, replay); });
 }
 
 std::unique_ptr<LlcBlock> make_llc(Clock& clock, const LlcConfig& config) {

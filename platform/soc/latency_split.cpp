@@ -20,7 +20,7 @@ void LatencySplit::CoreLink::on_phase(const Payload& payload, tlm::tlm_phase_enu
   } else if (phase == tlm::END_REQ) {
     // The cycle on the link belongs to the path.
     offered->parts.ccu_wait = sent - offered->sent - 1;
-  } else if (phase == tlm::BEGIN_RESP) {
+  } else {
     const unsigned id = axi(payload).id;
     Read& read = reads.at(id);
     read.parts.path = sent + beats_of(payload) - 1 - read.sent - read.parts.total();
@@ -30,7 +30,7 @@ void LatencySplit::CoreLink::on_phase(const Payload& payload, tlm::tlm_phase_enu
 }
 
 void LatencySplit::LlcLink::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) {
-  if (!payload.is_read() || (phase != tlm::BEGIN_REQ && phase != tlm::BEGIN_RESP)) return;
+  if (!payload.is_read()) return;
   const unsigned id = axi(payload).id;
   if (phase == tlm::BEGIN_RESP) {
     if (Read* read = std::exchange(split.in_llc_[id], nullptr)) {
@@ -56,7 +56,6 @@ void LatencySplit::LlcLink::on_phase(const Payload& payload, tlm::tlm_phase_enum
 // A refill and its eviction carry the ID of the request that missed. A write may have the same ID as a read, so the
 // refill must also cover the read's address, and only an eviction that ends before that refill counts.
 void LatencySplit::MemoryLink::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) {
-  if (phase != tlm::BEGIN_REQ && phase != tlm::BEGIN_RESP) return;
   const unsigned id = axi(payload).id;
   Read* read = in_llc.at(id);
   if (read == nullptr || read->reached_llc == sent) return;

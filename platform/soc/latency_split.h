@@ -42,6 +42,7 @@ class LatencySplit {
 
   struct CoreLink final : LinkObserver {
     void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override;
+    Phases phases() const override { return kBeginRequest | kEndRequest | kBeginResponse; }
 
     /// By ID. A core has one read at a time for each.
     std::array<Read, 1U << kCoreIdBits> reads{};
@@ -54,11 +55,13 @@ class LatencySplit {
   struct LlcLink final : LinkObserver {
     explicit LlcLink(LatencySplit& owner) : split(owner) {}
     void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override;
+    Phases phases() const override { return kBeginRequest | kBeginResponse; }
     LatencySplit& split;
   };
   struct MemoryLink final : LinkObserver {
     explicit MemoryLink(const ReadsInLlc& reads) : in_llc(reads) {}
     void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override;
+    Phases phases() const override { return kBeginRequest | kBeginResponse; }
     const ReadsInLlc& in_llc;
   };
 

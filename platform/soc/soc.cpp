@@ -10,7 +10,7 @@
 namespace vp {
 
 Soc::Core::Core(Clock& clock, unsigned index, const SocConfig& config)
-    : owned_tile(make_tile(clock, index, config.tiles.at(index))),
+    : owned_tile(make_tile(clock, index, config)),
       tile(*owned_tile),
       spu(fmt::format("spu{}", index).c_str(), clock,
           {.source_shift = 0,

@@ -52,10 +52,10 @@ void SocBuilder::wire_once(const char* what, const std::string& name) {
   throw InputError(fmt::format("the {} '{}' is wired twice", what, name), {.hint = "declare one for each block"});
 }
 
-void SocBuilder::add_core(unsigned index, InitiatorSocket& bus, TargetSocket& snoops) {
+void SocBuilder::add_core(unsigned index, InitiatorSocket& bus, SnoopPort& snoops) {
   wire_once("manager", topology_.manager(index).name);
   bus.bind(memory.ccu.core(index));
-  memory.ccu.snoops(index).bind(snoops);
+  memory.ccu.connect_cache(index, snoops);
 }
 
 void SocBuilder::add_manager(const std::string& name, InitiatorSocket& bus) {

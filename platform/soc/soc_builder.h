@@ -68,7 +68,7 @@ class SocBuilder {
   }
 
   /// A manager with caches, on the coherence unit.
-  void add_core(unsigned index, InitiatorSocket& bus, TargetSocket& snoops);
+  void add_core(unsigned index, InitiatorSocket& bus, SnoopPort& snoops);
   /// One without caches. Unless it is declared coherent it sees the LLC, and none of the cores' caches.
   void add_manager(const std::string& name, InitiatorSocket& bus);
   void map(const std::vector<std::string>& ranges, TargetSocket& socket);

@@ -18,6 +18,7 @@ struct FaultConfig {
 
 struct SocConfig {
   ClockConfig clock;
+  ReplayConfig replay;
   unsigned cores = VP_BOARD_CORES;
   std::array<TileConfig, VP_MAX_CORES> tiles;
   /// With more cores than the board's, the EVUs that must get one of the APMU's ports.

@@ -9,7 +9,7 @@ void TrafficTally::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, C
   if (phase == tlm::BEGIN_REQ) {
     ++counts_.requests[channel_of(payload)];
     if (payload.is_read()) read_sent_.at(axi(payload).id) = sent;
-  } else if (phase == tlm::BEGIN_RESP && payload.is_read()) {
+  } else if (payload.is_read()) {
     const Cycle latency = sent + beats_of(payload) - 1 - read_sent_.at(axi(payload).id);
     ++counts_.answered_reads;
     counts_.read_latency_sum += latency;
@@ -19,8 +19,7 @@ void TrafficTally::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, C
   }
 }
 
-void MemoryTally::on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle /*sent*/) {
-  if (phase != tlm::BEGIN_REQ) return;
+void MemoryTally::on_phase(const Payload& payload, tlm::tlm_phase_enum /*phase*/, Cycle /*sent*/) {
   ++requests_[source_of(axi(payload).id)][channel_of(payload)];
 }
 

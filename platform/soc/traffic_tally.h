@@ -25,6 +25,7 @@ class TrafficTally final : public LinkObserver {
   };
 
   void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override;
+  Phases phases() const override { return kBeginRequest | kBeginResponse; }
   const Counts& counts() const { return counts_; }
   /// Since start_window().
   const LatencyHistogram& latencies() const { return latencies_; }
@@ -44,6 +45,7 @@ class TrafficTally final : public LinkObserver {
 class MemoryTally final : public LinkObserver {
  public:
   void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override;
+  Phases phases() const override { return kBeginRequest; }
   std::uint64_t requests(unsigned source, Channel channel) const { return requests_.at(source)[channel]; }
 
  private:

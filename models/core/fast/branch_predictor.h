@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "models/bus/cycle.h"
@@ -9,6 +10,7 @@ namespace vp::cva6 {
 
 /// A branch or jump in the execute stage.
 struct Resolution {
+  bool valid = false;
   bool mispredicted = false;
   bool taken = false;
   /// Which table learns from it: kBranch, kIndirect or neither.
@@ -20,37 +22,37 @@ struct Resolution {
 /// The history table, target buffer and return stack (bht, btb, ras). None has tags, or is ever flushed.
 class BranchPredictor {
  public:
-  struct History {
-    bool valid = false;
-    std::uint8_t counter = 0;
-  };
-  struct Target {
-    bool valid = false;
-    Address address = 0;
-  };
+  /// No instruction lies at an odd address.
+  static constexpr Address kNoTarget = 1;
 
-  History history(Address pc) const { return histories_[pc / 2 % histories_.size()]; }
-  const Target& target(Address pc) const { return targets_[pc / 2 % targets_.size()]; }
-  const Target& top_return() const { return returns_[0]; }
+  static std::uint8_t history_index(Address pc) { return pc / 2 % kHistories; }
+  static std::uint8_t target_index(Address pc) { return pc / 2 % kTargets; }
 
-  void move_returns(bool pop, bool push, Address address) {
-    if (push && !pop) returns_[1] = returns_[0];
-    if (pop && !push) returns_ = {returns_[1], Target{}};
-    if (push) returns_[0] = {true, address};
+  BranchPredictor() { targets_.fill(kNoTarget); }
+
+  bool predicts_taken(std::uint8_t index, bool without_history) const {
+    return histories_[index] == 0 ? without_history : histories_[index] >= kValid + 2;
   }
+  Address target(std::uint8_t index) const { return targets_[index]; }
+  Address top_return() const { return returns_[0]; }
 
-  void train(const Resolution& branch) {
-    if (branch.trains == Flow::kIndirect) targets_[branch.pc / 2 % targets_.size()] = {true, branch.next};
-    if (branch.trains != Flow::kBranch) return;
-    History& entry = histories_[branch.pc / 2 % histories_.size()];
-    entry.valid = true;
-    entry.counter += branch.taken ? (entry.counter < 3 ? 1 : 0) : (entry.counter > 0 ? -1 : 0);
+  void learn_direction(std::uint8_t index, bool taken) {
+    const unsigned entry = histories_[index] | kValid;
+    histories_[index] = taken ? std::min(entry + 1, kValid + 3) : std::max(entry - 1, kValid);
   }
+  void learn_target(std::uint8_t index, Address target) { targets_[index] = target; }
+  void push_return(Address address) { returns_ = {address, returns_[0]}; }
+  void pop_return() { returns_ = {returns_[1], kNoTarget}; }
 
  private:
-  std::array<History, 128> histories_;
-  std::array<Target, 32> targets_;
-  std::array<Target, 2> returns_;
+  static constexpr unsigned kHistories = 128;
+  static constexpr unsigned kTargets = 32;
+  /// Above an entry's two-bit counter.
+  static constexpr unsigned kValid = 4;
+
+  std::array<std::uint8_t, kHistories> histories_{};
+  std::array<Address, kTargets> targets_;
+  std::array<Address, 2> returns_{kNoTarget, kNoTarget};
 };
 
 }  // namespace vp::cva6

@@ -2,29 +2,26 @@
 
 #include <utility>
 
-#include "models/core/fast/cache_array.h"
 #include "models/core/fast/cycle_state.h"
 
 namespace vp::cva6 {
 
 /// The data cache's users, by priority.
-enum PortId : unsigned { kWalkerPort, kLoadPort, kStorePort, kPorts, kNoPort = kPorts };
+enum PortId : std::uint8_t { kWalkerPort, kLoadPort, kStorePort, kPorts, kNoPort = kPorts };
+
+/// What a port that has its tag works on.
+inline const Store& access_of(const Datapath& data, PortId port) {
+  return port == kStorePort ? data.oldest_store() : data.readers[port].access;
+}
 
 /// What the miss handler and the snoop controller show the ports in this cycle.
 struct HandlerView {
-  static constexpr unsigned kNoSet = ~0U;
-
-  /// The line in the miss register, and whose miss it is.
-  Address line = kNever;
-  unsigned set = kNoSet;
+  /// Whose miss is in the miss register.
   PortId owner = kNoPort;
   bool miss_granted = false;
   bool word_valid = false;
   PortId uncached_granted = kNoPort;
   PortId uncached_done = kNoPort;
-  /// The missing word, and what an uncached load read.
-  std::uint64_t word = 0;
-  std::uint64_t uncached_word = 0;
   bool snoop_writes = false;
   /// fence.i is emptying the cache.
   bool flushing = false;
@@ -37,17 +34,15 @@ struct PortRequest {
   bool valid = false;
   bool tag_valid = false;
   bool kill = false;
-  /// Physical, once the tag is valid.
-  Address address = 0;
+  /// Of the load whose tag is valid.
+  Age age = 0;
   std::uint8_t bytes = 0;
-  std::uint64_t value = 0;
 };
 
 struct PortReply {
   bool granted = false;
+  /// In the port's entry of Datapath::readers, unless the request is killed.
   bool data_valid = false;
-  /// The aligned 8 bytes.
-  std::uint64_t data = 0;
 };
 
 /// One user's controller (cache_ctrl).
@@ -56,23 +51,21 @@ class CachePort {
   bool idle() const { return state_ == State::kIdle; }
   bool wants_line() const { return state_ == State::kWaitGrant && !uncached_; }
   bool wants_uncached() const { return state_ == State::kWaitGrant && uncached_; }
-  const StoreData& access() const { return access_; }
 
   /// Call it in each cycle in which the port is not idle, or is asked for anything.
   template <PortId Id>
-  [[gnu::always_inline]] PortReply step(CycleState& cycle, const PortRequest& request, CacheArray& array,
-                                        HandlerView& view, bool cache_on) {
+  [[gnu::always_inline]] PortReply step(CycleState& cycle, const PortRequest& request, HandlerView& view) {
     const State before = state_;
     PortReply reply;
     killed_ |= request.kill;
     if (state_ == State::kIdle) {
-      if (request.valid && !view.flushing) begin<Id>(request, view, cache_on, reply);
+      if (request.valid && !view.flushing) begin<Id>(request, view, cycle.mode.dcache_on, reply);
     } else if (state_ == State::kCompare || state_ == State::kCompareSaved) {
-      compare<Id>(request, array, view, reply);
-    } else if (state_ == State::kWrite) {
-      write(array, view, reply);
+      compare<Id>(cycle, request, view, reply);
+    } else if (Id == kStorePort && state_ == State::kWrite) {
+      write(cycle, view, reply);
     } else {
-      wait<Id>(request, array, view, reply);
+      wait<Id>(cycle, request, view, reply);
     }
     if (request.kill) [[unlikely]] {
       reply.data_valid = true;
@@ -80,6 +73,11 @@ class CachePort {
     }
     if (state_ != before || reply.granted) cycle.moved();
     return reply;
+  }
+
+  void describe(auto& key) {
+    key(state_);
+    key.when(!idle(), uncached_, killed_);
   }
 
  private:
@@ -94,11 +92,53 @@ class CachePort {
     kWaitWord,
     kWaitUncached,
   };
+  enum class Lookup : std::uint8_t { kHit, kMiss, kInHandler, kUncached };
 
   static bool take_memories(HandlerView& view) { return !std::exchange(view.memories_taken, true); }
-  bool line_in_handler(const HandlerView& view) const { return access_.address / kL1LineBytes == view.line; }
-  bool set_in_handler(const CacheArray& array, const HandlerView& view) const {
-    return array.index_of(access_.address) == view.set;
+
+  static bool set_is_busy(const Datapath& data, Address address) {
+    return data.miss.line != kNever && data.dcache.index_of(address) == data.miss.set;
+  }
+  template <PortId Id>
+  static bool set_in_handler(CycleState& cycle, const HandlerView& view) {
+    return view.owner != kNoPort &&
+           cycle.data([](Datapath& data) { return set_is_busy(data, access_of(data, Id).address); });
+  }
+
+  template <PortId Id>
+  static void take_tag(Datapath& data, Age age, std::uint8_t bytes) {
+    Store& access = data.readers[Id].access;
+    access.address = Id == kWalkerPort ? data.walk.pointer : data.accesses[age].physical;
+    access.bytes = bytes;
+  }
+
+  template <PortId Id>
+  [[gnu::always_inline]] static Lookup look_up(Datapath& data) {
+    const Address address = access_of(data, Id).address;
+    if (Id == kStorePort ? set_is_busy(data, address) && is_dram(address) : line_address(address) == data.miss.line)
+      return Lookup::kInHandler;
+    CacheLine* const line = data.dcache.find(address);
+    if (line == nullptr) return is_dram(address) ? Lookup::kMiss : Lookup::kUncached;
+    if constexpr (Id == kStorePort) {
+      data.store_line = line;
+      return line->shared() ? Lookup::kMiss : Lookup::kHit;
+    } else {
+      data.readers[Id].bytes = &line->bytes[address % kL1LineBytes];
+      return Lookup::kHit;
+    }
+  }
+
+  template <PortId Id>
+  [[gnu::always_inline]] Lookup look_up(CycleState& cycle, const PortRequest& request) const {
+    if constexpr (Id != kStorePort) {
+      if (state_ == State::kCompare) {
+        return cycle.data([age = request.age, bytes = request.bytes](Datapath& data) {
+          take_tag<Id>(data, age, bytes);
+          return look_up<Id>(data);
+        });
+      }
+    }
+    return cycle.data([](Datapath& data) { return look_up<Id>(data); });
   }
 
   template <PortId Id>
@@ -117,88 +157,83 @@ class CachePort {
   }
 
   template <PortId Id>
-  void compare(const PortRequest& request, CacheArray& array, HandlerView& view, PortReply& reply) {
+  [[gnu::always_inline]] void compare(CycleState& cycle, const PortRequest& request, HandlerView& view,
+                                      PortReply& reply) {
     if (lacks_tag<Id>(request)) {
       view.memories_taken = true;
       return;
     }
-    if (state_ == State::kCompare) access_ = {request.address, request.value, request.bytes};
     const bool next_granted = request.valid && !view.flushing && take_memories(view);
-    if (!is_dram(access_.address)) [[unlikely]] {
-      uncached_ = true;
-      state_ = State::kWaitGrant;
-      return;
-    }
-    if (Id == kStorePort ? set_in_handler(array, view) : line_in_handler(view)) {
-      state_ = State::kWaitHandler;
-      return;
-    }
-    const CacheSet& set = array.set_of(access_.address);
-    way_ = set.find(access_.address);
-    if (way_ == CacheSet::kAbsent || (Id == kStorePort && set.is_shared(way_))) {
-      state_ = State::kWaitGrant;
+    const Lookup lookup = look_up<Id>(cycle, request);
+    if (lookup != Lookup::kHit) [[unlikely]] {
+      uncached_ |= lookup == Lookup::kUncached;
+      state_ = lookup == Lookup::kInHandler ? State::kWaitHandler : State::kWaitGrant;
     } else if (Id == kStorePort) {
       state_ = State::kWrite;
     } else {
-      reply = {next_granted, !std::exchange(killed_, false), word_at(set.lines[way_], access_.address)};
+      reply = {next_granted, !std::exchange(killed_, false)};
       state_ = next_granted ? State::kCompare : State::kIdle;
     }
   }
 
-  void write(CacheArray& array, HandlerView& view, PortReply& reply) {
-    if (set_in_handler(array, view) || view.snoop_writes) {
+  void write(CycleState& cycle, HandlerView& view, PortReply& reply) {
+    if (view.snoop_writes || set_in_handler<kStorePort>(cycle, view)) {
       state_ = State::kWaitHandler;
     } else if (take_memories(view)) {
-      CacheSet& set = array.set_of(access_.address);
-      access_.write_into(set.lines[way_]);
-      set.dirty |= 1U << way_;
+      cycle.data([](Datapath& data) {
+        const Store store = data.history.store(data.stores_taken++);
+        data.journal.edit(*data.store_line).write(store.address, store.bytes, store.value);
+      });
       reply.granted = true;
       state_ = State::kIdle;
     }
   }
 
   template <PortId Id>
-  void wait(const PortRequest& request, const CacheArray& array, HandlerView& view, PortReply& reply) {
+  void wait(CycleState& cycle, const PortRequest& request, HandlerView& view, PortReply& reply) {
     switch (state_) {
       case State::kTagWithCacheOff:
         if (lacks_tag<Id>(request)) break;
-        access_ = {request.address, request.value, request.bytes};
+        if constexpr (Id != kStorePort)
+          cycle.data([age = request.age, bytes = request.bytes](Datapath& data) { take_tag<Id>(data, age, bytes); });
         state_ = State::kWaitGrant;
         break;
       case State::kWaitHandler:
-        if (!set_in_handler(array, view) && take_memories(view)) state_ = State::kCompareSaved;
+        if (!set_in_handler<Id>(cycle, view) && take_memories(view)) state_ = State::kCompareSaved;
         break;
       case State::kWaitGrant:
-        wait_for_grant<Id>(view, reply);
+        wait_for_grant<Id>(cycle, view, reply);
         break;
       case State::kWaitWord: {
         const bool next_granted = request.valid && take_memories(view);
         if (!view.word_valid) break;
-        reply = {next_granted, !std::exchange(killed_, request.kill), view.word};
+        reply = {next_granted, !std::exchange(killed_, request.kill)};
         state_ = next_granted ? State::kCompare : State::kIdle;
         break;
       }
       default:
         if (view.uncached_done != Id) break;
-        reply = {false, !killed_, view.uncached_word};
+        reply = {false, !killed_};
         state_ = State::kIdle;
     }
   }
 
   template <PortId Id>
-  void wait_for_grant(const HandlerView& view, PortReply& reply) {
+  void wait_for_grant(CycleState& cycle, const HandlerView& view, PortReply& reply) {
     const bool served = view.owner == Id;
     if (view.uncached_granted == Id) state_ = State::kWaitUncached;
     if (served && view.miss_granted) state_ = Id == kStorePort ? State::kIdle : State::kWaitWord;
     reply.granted = Id == kStorePort && state_ != State::kWaitGrant;
-    if (line_in_handler(view) && !served) state_ = State::kWaitHandler;
+    const auto line_in_handler = [](Datapath& data) {
+      return line_address(access_of(data, Id).address) == data.miss.line;
+    };
+    if (view.owner != kNoPort && !served && cycle.data(line_in_handler)) state_ = State::kWaitHandler;
+    if (reply.granted) cycle.data([](Datapath& data) { ++data.stores_taken; });
   }
 
   State state_ = State::kIdle;
   bool uncached_ = false;
   bool killed_ = false;
-  unsigned way_ = 0;
-  StoreData access_;
 };
 
 }  // namespace vp::cva6

@@ -8,24 +8,59 @@ namespace {
 
 bool is_fence(Op op) { return op >= Op::kFence && op <= Op::kSfenceVma; }
 
+void commit_float(CycleState& cycle, bool has_flags) {
+  const bool changes = cycle.data([has_flags](Datapath& data) {
+    data.committed_flags = has_flags ? data.float_flags.pop() : 0;
+    return data.csrs.is_changed_by_float(data.committed_flags);
+  });
+  if (changes) cycle.outside([](Datapath& data) { data.csrs.commit_float(data.committed_flags); });
+}
+
+/// A stack is watched at little cost: of the instructions that add to sp, only those that leave its range are told.
+bool moves_stack(CycleState& cycle, const Decoded& instruction) {
+  if (instruction.rd != isa::kSp) return false;
+  return instruction.rs1 != isa::kSp ||
+         cycle.data([](Datapath& data) { return data.tile.observers.want_stack_pointer(data.registers[isa::kSp]); });
+}
+
+/// The fields of a CSR instruction that the CSRs look at.
+struct CsrAccess {
+  isa::Instruction instruction() const { return {.imm = number, .op = op}; }
+
+  std::uint16_t number = 0;
+  Op op = Op::kIllegal;
+  Cell cell = kSink;
+};
+
+CsrAccess csr_access_of(const Slot& slot) {
+  return {static_cast<std::uint16_t>(slot.instruction.imm), slot.instruction.op, slot.cell};
+}
+
 }  // namespace
 
-void CommitStage::finish_retiring(const CycleState& cycle, const Slot& slot, bool wanted) {
-  if (slot.instruction.kind == Kind::kFloat) {
-    parts_.csrs.commit_float(slot.float_flags);
-  } else if (slot.instruction.rd >= isa::kF0) {
-    parts_.csrs.commit_float(0);
-  }
-  // A write to sp is always told, so that a stack can be watched at little cost.
-  if (!wanted && slot.instruction.rd != isa::kSp) return;
-  const Commit commit{.pc = slot.pc,
-                      .instruction = slot.instruction.bits,
-                      .privilege = parts_.csrs.mode().privilege,
-                      .rd = slot.instruction.rd,
-                      .rd_value = slot.result,
-                      .is_load = slot.instruction.kind == Kind::kLoad,
-                      .load_address = slot.address};
-  parts_.observers.tell(&CoreObserver::on_commit, commit, cycle.now);
+void CommitStage::finish_retiring(CycleState& cycle, const Slot& slot) {
+  const Decoded& instruction = slot.instruction;
+  if (instruction.kind == Kind::kFloat || instruction.rd >= isa::kF0)
+    commit_float(cycle, instruction.kind == Kind::kFloat);
+  if (!cycle.commits_wanted && !moves_stack(cycle, instruction)) return;
+  const bool is_load = instruction.kind == Kind::kLoad;
+  cycle.commits_wanted =
+      cycle.outside([rd = instruction.rd, is_load, age = is_load ? cycle.age_of(slot.access) : Age{0}](Datapath& data) {
+        const RecentInstructions::Entry& last = data.history.commits.last();
+        return data.tell(&CoreObserver::on_commit, Commit{.pc = last.pc,
+                                                          .instruction = static_cast<std::uint32_t>(last.instruction),
+                                                          .privilege = data.csrs.mode().privilege,
+                                                          .rd = rd,
+                                                          .rd_value = data.registers[rd],
+                                                          .is_load = is_load,
+                                                          .load_address = is_load ? data.accesses[age].address : 0});
+      });
+}
+
+void CommitStage::tell_of_store(CycleState& cycle) {
+  cycle.commits_wanted = cycle.outside([](Datapath& data) {
+    return data.tell(&CoreObserver::on_store, data.history.store(data.history.store_count - 1));
+  });
 }
 
 CommitStage::Outcome CommitStage::step_gated(CycleState& cycle) {
@@ -33,7 +68,6 @@ CommitStage::Outcome CommitStage::step_gated(CycleState& cycle) {
     wait_ = wait_ == Wait::kEntering ? Wait::kRunning : Wait::kLeaving;
   }
   Outcome outcome = restart_ == kNever ? step_ports<true>(cycle) : Outcome{};
-  unbuffered_store_ = false;
   if (restart_ != kNever && outcome.special == nullptr) outcome.restart = std::exchange(restart_, kNever);
   return outcome;
 }
@@ -58,12 +92,15 @@ bool CommitStage::fence_waits(Op op) const {
 }
 
 bool CommitStage::waits(CycleState& cycle) {
-  if (wait_ != Wait::kWaiting) parts_.observers.tell(&CoreObserver::on_wait, wait_ == Wait::kEntering, cycle.now);
+  if (wait_ != Wait::kWaiting) {
+    cycle.commits_wanted = cycle.outside(
+        [entering = wait_ == Wait::kEntering](Datapath& data) { return data.tell(&CoreObserver::on_wait, entering); });
+  }
   if (wait_ == Wait::kLeaving) {
     wait_ = Wait::kRunning;
     return false;
   }
-  wait_ = parts_.csrs.mode().wakes ? Wait::kLeaving : Wait::kWaiting;
+  wait_ = cycle.mode.wakes ? Wait::kLeaving : Wait::kWaiting;
   if (wait_ == Wait::kLeaving) cycle.moved();
   return true;
 }
@@ -75,21 +112,37 @@ CommitStage::Outcome CommitStage::commit_special(CycleState& cycle, Slot& slot) 
 
 CommitStage::Outcome CommitStage::take_trap(CycleState& cycle, const Slot& slot) {
   cycle.signal(VP_EVU_TRAP);
-  parts_.observers.tell(&CoreObserver::on_trap, Trap{slot.pc, CsrFile::mcause_of(slot.cause), slot.address}, cycle.now);
-  return {.restart = parts_.csrs.trap_vector(slot.cause), .special = &slot};
+  if (slot.access != kNoAccess) {
+    cycle.data([age = cycle.age_of(slot.access)](Datapath& data) { data.committing.a = data.accesses[age].tval; });
+  } else {
+    cycle.data([tval = slot.tval](Datapath& data) { data.committing.a = tval; });
+  }
+  cycle.commits_wanted = cycle.outside([pc = slot.pc, cause = CsrFile::mcause_of(slot.cause)](Datapath& data) {
+    return data.tell(&CoreObserver::on_trap, Trap{pc, cause, data.committing.a});
+  });
+  return {.restart = cycle.data([cause = slot.cause](Datapath& data) { return data.csrs.trap_vector(cause); }),
+          .special = &slot};
 }
 
 CommitStage::Outcome CommitStage::commit_atomic(CycleState& cycle, Slot& slot) {
-  const AtomicAccess& atomic = *parts_.lsu.atomic();
+  const AtomicAccess& atomic = parts_.lsu.atomic();
   if (!parts_.cache.atomic_done()) {
     if (!parts_.lsu.stores().has_committed()) parts_.cache.offer(atomic);
     return {};
   }
-  slot.result = isa::loaded(slot.instruction, parts_.cache.atomic_word() >> 8 * (atomic.address % kBeatBytes));
+  const bool read_zero =
+      cycle.data([age = cycle.age_of(slot.access), bytes = atomic.bytes, cell = slot.cell](Datapath& data) {
+        const Address lane = data.accesses[age].physical % kBeatBytes;
+        data.registers.write(cell, isa::loaded({.op = Op::kLoad, .bytes = bytes}, data.uncached_word >> 8 * lane));
+        return data.registers[cell] == 0;
+      });
   retire(cycle, slot);
   const bool stored_operand = atomic.op == Op::kStoreConditional || atomic.op == Op::kAmoAdd ||
                               atomic.op == Op::kAmoOr || atomic.op == Op::kAmoXor;
-  if (atomic.op == Op::kAmoSwap || (stored_operand && slot.result == 0)) report_store(cycle, slot, atomic);
+  if (atomic.op == Op::kAmoSwap || (stored_operand && read_zero)) {
+    cycle.data([](Datapath& data) { ++data.stores_taken; });  // It has not come through the store buffer.
+    commit_store(cycle, slot);
+  }
   return {.restart = slot.pc + 4};
 }
 
@@ -97,14 +150,17 @@ CommitStage::Outcome CommitStage::commit_system(CycleState& cycle, Slot& slot) {
   const Decoded& instruction = slot.instruction;
   Outcome outcome{.special = &slot};
   if (instruction.is_csr_access()) {
-    const std::optional<std::uint64_t> value = parts_.csrs.read(instruction, parts_.counts.at(cycle.now));
-    if (!value) {
+    const bool is_legal = cycle.data([access = csr_access_of(slot)](Datapath& data) {
+      const std::optional<std::uint64_t> value = data.csrs.read(access.instruction(), data.counts_at(data.now));
+      if (value) data.registers.write(access.cell, data.csr_value = *value);
+      return value.has_value();
+    });
+    if (!is_legal) {
       slot.cause = isa::kIllegalInstruction;
-      slot.address = instruction.bits;
+      slot.tval = instruction.bits;
       return take_trap(cycle, slot);
     }
-    csr_operand_ = slot.result;
-    parts_.registers.write_back(slot, *value, cycle.now + 1, cycle.now);
+    parts_.window.write_back(slot, cycle.now + 1, cycle.now);
     if (instruction.op == Op::kCsrRead) outcome.special = nullptr;
     if (instruction.op != Op::kCsrRead && CsrFile::write_flushes(instruction.imm)) outcome.restart = slot.pc + 4;
   }
@@ -115,25 +171,30 @@ CommitStage::Outcome CommitStage::commit_system(CycleState& cycle, Slot& slot) {
     outcome.restart = slot.pc + 4;
     if (instruction.op == Op::kSfenceVma) cycle.signal(VP_EVU_TLB_FLUSH);
   }
-  if (instruction.op == Op::kWfi && !parts_.csrs.mode().wakes) wait_ = Wait::kEntering;
+  if (instruction.op == Op::kWfi && !cycle.mode.wakes) wait_ = Wait::kEntering;
+  cycle.data([](Datapath& data) { data.committing = data.system_operands.pop(); });
   retire(cycle, slot);
   if (instruction.op == Op::kMret || instruction.op == Op::kSret) {
     cycle.signal(VP_EVU_TRAP_RETURN);
-    parts_.observers.tell(&CoreObserver::on_trap_return, cycle.now);
-    outcome.restart = parts_.csrs.return_address(instruction.op);
+    cycle.commits_wanted = cycle.outside([](Datapath& data) { return data.tell(&CoreObserver::on_trap_return); });
+    outcome.restart = cycle.data([op = instruction.op](Datapath& data) { return data.csrs.return_address(op); });
   }
   return outcome;
 }
 
-void CommitStage::finish(const Slot& slot, Cycle now) {
+void CommitStage::finish(CycleState& cycle, const Slot& slot) {
   const Op op = slot.instruction.op;
   if (slot.traps()) {
-    parts_.csrs.trap(slot.pc, slot.cause, slot.address);
+    cycle.outside(
+        [pc = slot.pc, cause = Address{slot.cause}](Datapath& data) { data.csrs.trap(pc, cause, data.committing.a); });
   } else if (op == Op::kMret || op == Op::kSret) {
-    parts_.csrs.trap_return(op);
+    cycle.outside([op](Datapath& data) { data.csrs.trap_return(op); });
   } else if (slot.instruction.is_csr_access()) {
-    parts_.csrs.write(slot.instruction, csr_operand_, slot.result, parts_.counts.at(now + 1));
+    cycle.outside([access = csr_access_of(slot)](Datapath& data) {
+      data.csrs.write(access.instruction(), data.committing.a, data.csr_value, data.counts_at(data.now + 1));
+    });
   }
+  cycle.mode = cycle.data([](Datapath& data) { return data.csrs.mode(); });
   if (gate_ != nullptr) gate_->after_commit();
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "models/core/core_observer.h"
-#include "models/core/fast/event_counts.h"
 #include "models/core/fast/evu.h"
 #include "models/core/fast/issue_stage.h"
 #include "models/core/tile_debug.h"
@@ -14,14 +12,10 @@ class CommitStage {
   /// The rest of the core, as far as this stage reads or tells it.
   struct Parts {
     Window& window;
-    Registers& registers;
-    CsrFile& csrs;
     IssueStage& issue;
     LoadStoreUnit& lsu;
     DataCache& cache;
     Evu& evu;
-    EventCounts& counts;
-    CoreObservers& observers;
   };
   struct Outcome {
     bool store = false;
@@ -41,15 +35,14 @@ class CommitStage {
   }
 
   /// Changes the CSRs, which nothing may see before the next cycle.
-  void finish(const Slot& slot, Cycle now);
-  std::uint64_t stores_committed() const { return stores_committed_; }
-  /// Those that the data cache has yet to take.
-  unsigned stores_waiting() const { return parts_.lsu.stores().committed_left() + (unbuffered_store_ ? 1 : 0); }
+  void finish(CycleState& cycle, const Slot& slot);
 
-  /// The other two need a gate.
+  /// The other two need a gate. A core that has one is never replayed.
   void set_gate(CommitGate& gate) { gate_ = &gate; }
   void restart_at(Address pc) { restart_ = pc; }
   void rouse() { roused_ = true; }
+
+  void describe(auto& key) { key(wait_); }
 
  private:
   /// `wfi` stops the commits from the cycle after its own until the one after an interrupt is pending.
@@ -70,11 +63,8 @@ class CommitStage {
     if (stores && !parts_.lsu.stores().can_commit()) return {};
     if (Gated && !passes_gate(first)) return {};
     retire(cycle, first);
-    if (stores) report_store(cycle, first, parts_.lsu.stores().next_to_commit());
-    if (Gated) {
-      unbuffered_store_ = stores;
-      gate_->after_commit();
-    }
+    if (stores) commit_store(cycle, first);
+    if (Gated) gate_->after_commit();
 
     const Slot& second = window[window.committed];
     if (window.committed != window.issued && second.done <= cycle.now && !second.traps() &&
@@ -96,27 +86,33 @@ class CommitStage {
                                                                   kBranch | 1U << VP_EVU_RETURN,
                                                                   1U << VP_EVU_FLOAT};
     const Decoded& instruction = slot.instruction;
-    Registers& registers = parts_.registers;
-    registers.committed[instruction.rd] = slot.result;
-    registers.awaited &= ~(1ULL << instruction.rd);
+    parts_.window.awaited &= ~(1ULL << instruction.rd);
     ++parts_.window.committed;
     cycle.moved();
     cycle.events |= kEvents[static_cast<unsigned>(instruction.kind)];
-    parts_.counts.count_commit(instruction.kind);
-    parts_.evu.on_commit(slot.pc);
-    const bool wanted = parts_.observers.count_commit(slot.pc, cycle.now, instruction.bits);
-    if (wanted || instruction.is_float_or_writes_sp) [[unlikely]] {
-      finish_retiring(cycle, slot, wanted);
+    cycle.data([pc = slot.pc, bits = instruction.bits, kind = static_cast<unsigned>(instruction.kind)](Datapath& data) {
+      data.history.commits.add({pc, data.now, bits});
+      data.counts.count_commit(static_cast<Kind>(kind));
+    });
+    parts_.evu.on_commit(cycle, slot.pc);
+    if (cycle.commits_wanted || instruction.is_float_or_writes_sp) [[unlikely]] {
+      finish_retiring(cycle, slot);
     }
   }
 
-  /// `wanted`: some observer wants every commit.
-  void finish_retiring(const CycleState& cycle, const Slot& slot, bool wanted);
-  void report_store(const CycleState& cycle, const Slot& slot, const StoreData& data) {
-    ++stores_committed_;
-    const Store store{slot.pc, data.address, data.bytes, data.value & ~0ULL >> (kBusBits - 8 * data.bytes)};
-    parts_.observers.tell(&CoreObserver::on_store, store, cycle.now);
+  [[gnu::always_inline]] static void commit_store(CycleState& cycle, const Slot& slot) {
+    const auto bytes = std::uint32_t{slot.instruction.bytes};
+    const bool wanted = cycle.data([pc = slot.pc, bytes, age = unsigned{cycle.age_of(slot.access)}](Datapath& data) {
+      const Access& access = data.accesses[age];
+      const Address address = access.physical;
+      data.history.add({pc, address, bytes, access.value & ~0ULL >> (kBusBits - 8 * bytes)});
+      return data.tile.observers.want_store(address);
+    });
+    if (wanted) tell_of_store(cycle);
   }
+
+  static void finish_retiring(CycleState& cycle, const Slot& slot);
+  static void tell_of_store(CycleState& cycle);
 
   [[gnu::noinline]] Outcome step_gated(CycleState& cycle);
   /// False if the gate has asked for a restart.
@@ -131,14 +127,10 @@ class CommitStage {
 
   Parts parts_;
   Wait wait_ = Wait::kRunning;
-  std::uint64_t csr_operand_ = 0;
-  std::uint64_t stores_committed_ = 0;
 
   CommitGate* gate_ = nullptr;
   Address restart_ = kNever;
   bool roused_ = false;
-  /// At the gate: the store buffer has yet to hear of this cycle's commit.
-  bool unbuffered_store_ = false;
 };
 
 }  // namespace vp::cva6

@@ -1,18 +1,13 @@
 #pragma once
 
-#include <optional>
-
-#include "models/bus/ports.h"
 #include "models/core/fast/cycle_state.h"
 
 namespace vp::cva6 {
 
 /// The core's three AXI managers on their one link: std_cache_subsystem's arbiters, with the handshakes of
-/// AxiPinAdapter. Each manager has one transaction at a time.
+/// AxiPinAdapter.
 class CoreBus {
  public:
-  enum Client : std::uint8_t { kData, kUncached, kFetch, kNobody };
-
   /// The handshakes of this cycle.
   struct Handshakes {
     Client read_accepted = kNobody;
@@ -25,67 +20,64 @@ class CoreBus {
     bool shared = false;
   };
 
-  explicit CoreBus(ManagerPort& port) : port_(port) {}
-
-  /// Starts a cycle, and says whether anything happens in it. R waits while `held`.
-  bool begin(CycleState& cycle, bool held) {
-    if (open_ == 0) return false;
-    const bool accepted = arbiters_[kRead].chosen != kNobody && port_.can_send(kRead);
-    if (accepted) now_.read_accepted = arbiters_[kRead].chosen;
-    if (!accepted && collecting_ == nullptr && !atomic_result_ && port_.response(kRead) == nullptr &&
-        port_.response(kWrite) == nullptr)
-      return false;
-    return take_handshakes(cycle, held);
+  /// Whether R is free for a new burst in this cycle.
+  bool takes_read() const { return !atomic_result_; }
+  /// Starts a cycle, and says whether anything happens in it. `news` may be null.
+  bool begin(CycleState& cycle, const BusNews* news) {
+    if (news == nullptr && !transferring_) return false;
+    take_handshakes(cycle, news != nullptr ? *news : BusNews{});
+    return true;
   }
   const Handshakes& now() const { return now_; }
-  /// What the R burst of this cycle carries, in the byte lanes of its line.
-  const L1Line& data() const { return data_; }
 
-  /// The request is valid from this cycle. The caller fills in the rest.
-  Payload& request(Client client, Channel channel, Address address, unsigned bytes, std::uint16_t id);
+  /// The client's entry of Datapath::requests is valid from this cycle.
+  void request(Client client, Channel channel) {
+    changed_ = true;
+    arbiters_[channel].waiting |= 1U << client;
+  }
   void end(CycleState& cycle) {
     if (changed_) arbitrate(cycle);
   }
 
-  /// The line that has left the data cache and may not have reached the LLC yet, or null.
-  const Payload* write_back() const { return write_back_; }
-  Cycle held_cycles() const { return held_cycles_; }
+  void describe(auto& key) {
+    key(transferring_, changed_, arbiters_, reader_, atomic_result_, collector_);
+    key.when(reader_ != kNobody, next_beat_, beats_, shared_);
+    key.when(collector_ != kNobody, beats_left_);
+  }
 
  private:
   /// rr_arb_tree, which keeps its choice until the handshake.
   struct Arbiter {
-    void choose();
-    Payload& release();
+    Client release();
 
-    std::array<Payload*, kNobody> requests{};
-    unsigned waiting = 0;
+    std::uint8_t waiting = 0;
     Client chosen = kNobody;
-    unsigned turn = 0;
   };
 
-  bool take_handshakes(CycleState& cycle, bool held);
+  void take_handshakes(CycleState& cycle, const BusNews& news);
+  void take_beat();
   void arbitrate(CycleState& cycle);
-  bool take_read(bool held);
-  bool take_write_response();
+  void choose(CycleState& cycle, Channel channel);
 
-  ManagerPort& port_;
-  PayloadPool pool_;
   Handshakes now_;
-  L1Line data_{};
-  unsigned open_ = 0;
+  /// Beats follow in the next cycle.
+  bool transferring_ = false;
   /// The arbiters have something to look at in this cycle.
   bool changed_ = false;
   std::array<Arbiter, 2> arbiters_;
-  unsigned next_beat_ = 0;
-  /// An atomic is answered on B and then on R.
-  std::optional<L1Line> atomic_result_;
 
-  /// A write goes on the link with its last beat.
-  Payload* collecting_ = nullptr;
+  /// The burst on R.
+  Client reader_ = kNobody;
+  std::uint8_t next_beat_ = 0;
+  std::uint8_t beats_ = 0;
+  bool shared_ = false;
+  /// An atomic is answered on B and then on R.
+  bool atomic_result_ = false;
+
+  /// A write goes on the link with its last beat, or later if the link is busy.
   Client collector_ = kNobody;
-  Cycle last_beat_at_ = 0;
-  const Payload* write_back_ = nullptr;
-  Cycle held_cycles_ = 0;
+  std::uint8_t beats_left_ = 0;
+  bool may_send_write_ = false;
 };
 
 }  // namespace vp::cva6

@@ -61,16 +61,13 @@ void CsrFile::set_supervisor_line(bool high) {
   update_mode();
 }
 
-bool CsrFile::may_decode(const isa::Instruction& instruction) const {
+bool Mode::may_decode(const isa::Instruction& instruction) const {
   if (instruction.has_rounding()) return rounding_of(instruction) <= isa::Rounding::kNearestAway;
   const Op op = instruction.op;
-  const auto unless = [this](std::uint64_t trap_bit) {
-    return mode_.privilege != isa::kUser && (mode_.privilege != isa::kSupervisor || (status_ & trap_bit) == 0);
-  };
-  if (op == Op::kMret) return mode_.privilege > isa::kSupervisor;
-  if (op == Op::kSret) return unless(kStatusTsr);
-  if (op == Op::kWfi) return unless(kStatusTw);
-  return op != Op::kSfenceVma || (unless(kStatusTvm) && mode_.privilege % 2 == 1);
+  if (op == Op::kMret) return privilege > isa::kSupervisor;
+  if (op == Op::kSret) return allows_sret;
+  if (op == Op::kWfi) return allows_wfi;
+  return op != Op::kSfenceVma || allows_sfence;
 }
 
 bool CsrFile::accessible(unsigned number) const {
@@ -79,7 +76,7 @@ bool CsrFile::accessible(unsigned number) const {
         machine_.counter_enable | (mode_.privilege == isa::kUser ? supervisor_.counter_enable : 0);
     return mode_.privilege > isa::kSupervisor || (enables >> (number - kCycle) & 1) != 0;
   }
-  if (is_float_csr(number)) return fpu_on();
+  if (is_float_csr(number)) return mode_.fpu_on;
   if (number == kSatp && mode_.privilege == isa::kSupervisor && (status_ & kStatusTvm) != 0) return false;
   return (mode_.privilege & privilege_of(number)) == privilege_of(number);
 }
@@ -106,8 +103,8 @@ std::optional<std::uint64_t> CsrFile::value_of(unsigned number, const HardwareCo
   // clang-format off
   switch (number) {
     case kFflags: return float_flags_;
-    case kFrm: return static_cast<unsigned>(rounding_);
-    case kFcsr: return static_cast<unsigned>(rounding_) << kFrmShift | float_flags_;
+    case kFrm: return static_cast<unsigned>(mode_.rounding);
+    case kFcsr: return static_cast<unsigned>(mode_.rounding) << kFrmShift | float_flags_;
     case kSstatus: return (status_ & kSupervisorStatus) | float_status | kUserIs64;
     case kMstatus: return status_ | float_status | kUserIs64 | kSupervisorIs64;
     case kSie: return enabled_ & interrupt_delegation_;
@@ -151,11 +148,11 @@ void CsrFile::write(const isa::Instruction& instruction, std::uint64_t operand, 
 void CsrFile::set(unsigned number, std::uint64_t value) {
   TrapRegisters& own = privilege_of(number) == isa::kMachine ? machine_ : supervisor_;
   if (number == kSstatus || number == kMstatus) float_state_ = static_cast<FloatState>(value >> kFsShift & 3);
-  if (number == kFcsr) rounding_ = static_cast<isa::Rounding>(value >> kFrmShift & 7);
+  if (number == kFcsr) mode_.rounding = static_cast<isa::Rounding>(value >> kFrmShift & 7);
   // clang-format off
   switch (number) {
     case kFflags: case kFcsr: float_flags_ = value % (1U << kFrmShift); break;
-    case kFrm: rounding_ = static_cast<isa::Rounding>(value & 7); break;
+    case kFrm: mode_.rounding = static_cast<isa::Rounding>(value & 7); break;
     case kSstatus: merge(status_, kSupervisorStatus, value); break;
     case kMstatus: status_ = value & ~(kStatusUie | kStatusUpie | kStatusFsXs | kStatusXlens | kStatusSd); break;
     case kSie: merge(enabled_, interrupt_delegation_, value); break;
@@ -240,7 +237,9 @@ std::uint8_t CsrFile::pending_interrupt() const {
 }
 
 void CsrFile::update_mode() {
-  constexpr unsigned kPageNumberBits = 44;
+  const auto unless = [this](std::uint64_t trap_bit) {
+    return mode_.privilege != isa::kUser && (mode_.privilege != isa::kSupervisor || (status_ & trap_bit) == 0);
+  };
   const bool sv39 = satp_ >> 60 == kSv39;
   mode_.data_privilege = (status_ & kStatusMprv) != 0 ? (status_ & kStatusMpp) >> kMppShift : mode_.privilege;
   mode_.interrupt = pending_interrupt();
@@ -251,8 +250,10 @@ void CsrFile::update_mode() {
   mode_.protects_data = mode_.data_privilege != isa::kMachine || pmp_.any_locked();
   mode_.user_pages_allowed = (status_ & kStatusSum) != 0;
   mode_.executable_is_readable = (status_ & kStatusMxr) != 0;
-  mode_.asid = static_cast<std::uint16_t>(satp_ >> kPageNumberBits);
-  mode_.root_table = satp_ % (1ULL << kPageNumberBits) << 12;
+  mode_.fpu_on = float_state_ != FloatState::kOff;
+  mode_.allows_sret = unless(kStatusTsr);
+  mode_.allows_wfi = unless(kStatusTw);
+  mode_.allows_sfence = unless(kStatusTvm) && mode_.privilege % 2 == 1;
 }
 
 }  // namespace vp::cva6

@@ -11,6 +11,14 @@ namespace vp::cva6 {
 
 /// All that the pipeline needs of the CSRs in every cycle, worked out when one of them changes.
 struct Mode {
+  bool operator==(const Mode&) const = default;
+
+  isa::Rounding rounding_of(const isa::Instruction& instruction) const {
+    return instruction.rounding() == isa::Rounding::kDynamic ? rounding : instruction.rounding();
+  }
+  /// Whether this mode may run an instruction, and frm suits it, as far as decode can tell.
+  bool may_decode(const isa::Instruction& instruction) const;
+
   std::uint8_t privilege = isa::kMachine;
   /// That of loads and stores.
   std::uint8_t data_privilege = isa::kMachine;
@@ -27,39 +35,41 @@ struct Mode {
   bool dcache_on = true;
   bool user_pages_allowed = false;
   bool executable_is_readable = false;
-  std::uint16_t asid = 0;
-  Address root_table = 0;
+  bool fpu_on = false;
+  isa::Rounding rounding = isa::Rounding::kNearestEven;
+  bool allows_sret = true;
+  bool allows_wfi = true;
+  bool allows_sfence = true;
 };
 
 /// What the hardware counts: mcycle, minstret and mhpmcounter3 to 16, by the low bits of their numbers.
 using HardwareCounts = std::array<std::uint64_t, 17>;
 
-/// csr_regfile, without the debug mode that nothing here can enter. A change shows in mode() at once, so the caller
-/// makes it at the end of the cycle.
+/// csr_regfile, without the debug mode that nothing here can enter. A change shows at once, so the caller makes it at
+/// the end of the cycle.
 class CsrFile {
  public:
   explicit CsrFile(unsigned hart) : hart_(hart) {}
 
   const Mode& mode() const { return mode_; }
   const Pmp& pmp() const { return pmp_; }
+  std::uint16_t asid() const { return static_cast<std::uint16_t>(satp_ >> kPageNumberBits); }
+  Address root_table() const { return satp_ % (1ULL << kPageNumberBits) << 12; }
   bool timer_interrupt_enabled() const;
 
   /// The machine's lines pass a register, and the supervisor's does not.
   void latch(const InterruptPins& pins);
   void set_supervisor_line(bool high);
 
-  bool fpu_on() const { return float_state_ != FloatState::kOff; }
-  isa::Rounding rounding_of(const isa::Instruction& instruction) const {
-    return instruction.rounding() == isa::Rounding::kDynamic ? rounding_ : instruction.rounding();
+  /// For an instruction of the FPU, or a load into its registers. Most change nothing.
+  bool is_changed_by_float(unsigned flags) const {
+    return (flags & ~float_flags_) != 0 || float_state_ != FloatState::kDirty;
   }
-  /// For an instruction of the FPU, or a load into its registers.
   void commit_float(unsigned flags) {
     float_flags_ |= flags;
     float_state_ = FloatState::kDirty;
   }
 
-  /// Whether this mode may run an instruction, and frm suits it, as far as decode can tell.
-  bool may_decode(const isa::Instruction& instruction) const;
   /// What a CSR instruction reads; none if it is illegal.
   std::optional<std::uint64_t> read(const isa::Instruction& instruction, const HardwareCounts& counts) const;
   /// `counts` are those of the next cycle.
@@ -79,6 +89,8 @@ class CsrFile {
   static std::uint64_t mcause_of(std::uint8_t cause);
 
  private:
+  static constexpr unsigned kPageNumberBits = 44;
+
   /// What machine and supervisor mode each have.
   struct TrapRegisters {
     std::uint64_t vector = 0;
@@ -104,7 +116,6 @@ class CsrFile {
   std::uint64_t status_ = 0;
   FloatState float_state_ = FloatState::kOff;
   std::uint8_t float_flags_ = 0;
-  isa::Rounding rounding_ = isa::Rounding::kNearestEven;
   TrapRegisters machine_{.vector = 0x1'0040};  // In the boot ROM's range, as on the board.
   TrapRegisters supervisor_;
   std::uint64_t exception_delegation_ = 0;

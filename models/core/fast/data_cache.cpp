@@ -15,101 +15,102 @@ Atomic bus_operation_of(Op op) {
                            : kFromSwap.at(static_cast<unsigned>(op) - static_cast<unsigned>(Op::kAmoSwap));
 }
 
+BusRequest& request_uncached(Datapath& data, const Store& access, unsigned owner) {
+  BusRequest& request = data.requests[kUncached] = {.address = access.address,
+                                                    .id = static_cast<std::uint16_t>(kFirstUncachedId + owner),
+                                                    .bytes = static_cast<std::uint16_t>(access.bytes)};
+  std::memcpy(request.data.data(), &access.value, sizeof access.value);
+  return request;
+}
+
 }  // namespace
 
-void DataCache::begin_handlers(CycleState& cycle) {
-  handler_.show(view_);
+void DataCache::begin_handlers(CycleState& cycle, const AtomicAccess& atomic) {
+  handler_.show(cycle, view_);
   view_.flushing |= std::exchange(flush_next_, false);
-  demands_.missing = kNoPort;
-  demands_.ports_busy = false;
-  demands_.flush = view_.flushing;
-  demands_.atomic = kNever;
+  demands_ = {.flush = view_.flushing};
   PortId uncached = kNoPort;
   for (const PortId id : {kStorePort, kLoadPort, kWalkerPort}) {
     demands_.ports_busy |= !ports_[id].idle();
     if (ports_[id].wants_line()) demands_.missing = id;
     if (ports_[id].wants_uncached()) uncached = id;
   }
-  if (demands_.missing != kNoPort) demands_.miss = ports_[demands_.missing].access();
 
   if (uncached_owner_ != kNoOwner) {
-    finish_uncached(cycle);
+    finish_uncached(cycle, atomic);
   } else if (uncached != kNoPort) {
     start_uncached(cycle, uncached);
   } else if (handler_.atomic_may_start()) {
-    start_atomic(cycle);
+    start_atomic(cycle, atomic);
   }
-  if (const Payload* request = snoops_.request(); request != nullptr && !snoops_.missing()) snoop(cycle, *request);
+  if (snooped_) snoop(cycle);
 }
 
 void DataCache::end_handlers(CycleState& cycle) {
-  if (view_.snoop_writes) {
-    CacheSet& set = array_.set_of(snooped_.line);
-    set.set_state(snooped_.way, set.is_dirty(snooped_.way), true);
-    if (snooped_.invalidates) {
-      set.drop(snooped_.way);
-      handler_.on_snoop_invalidates(snooped_.line);
-    }
-  }
+  if (view_.snoop_writes) change_snooped_line(cycle);
   const bool flushed = handler_.step(cycle, demands_);
   if (std::exchange(atomic_done_, false)) handler_.on_atomic_done();
-  view_ = {.flushing = view_.flushing && !flushed};
-
-  handler_.show_miss(view_);
+  view_ = {.owner = handler_.owner(), .flushing = view_.flushing && !flushed};
 
   attending_ = !handler_.waits() || uncached_read_arrived_ || (view_.flushing && handler_.idle()) || flush_next_ ||
-               snoops_.request() != nullptr || can_serve(ports_[kWalkerPort]) || can_serve(ports_[kLoadPort]) ||
+               snooped_ || can_serve(ports_[kWalkerPort]) || can_serve(ports_[kLoadPort]) ||
                can_serve(ports_[kStorePort]);
 }
 
 void DataCache::start_uncached(CycleState& cycle, PortId port) {
-  const StoreData& access = ports_[port].access();
-  Payload& payload = bus_.request(CoreBus::kUncached, port == kStorePort ? kWrite : kRead, access.address, access.bytes,
-                                  kFirstUncachedId + port);
-  std::memcpy(payload.get_data_ptr(), &access.value, sizeof access.value);
+  cycle.data([port](Datapath& data) { request_uncached(data, access_of(data, port), port); });
+  bus_.request(kUncached, port == kStorePort ? kWrite : kRead);
   view_.uncached_granted = port;
   uncached_owner_ = port;
-  uncached_address_ = access.address;
   cycle.moved();
 }
 
-void DataCache::start_atomic(CycleState& cycle) {
-  const Op op = atomic_->op;
-  Payload& payload = bus_.request(CoreBus::kUncached, op == Op::kLoadReserved ? kRead : kWrite, atomic_->address,
-                                  atomic_->bytes, kFirstUncachedId + kAtomicOwner);
-  const std::uint64_t operand = op == Op::kAmoAnd ? ~atomic_->value : atomic_->value;
-  std::memcpy(payload.get_data_ptr(), &operand, sizeof operand);
-  axi(payload).atomic = bus_operation_of(op);
-  axi(payload).exclusive = op < Op::kAmoSwap;
+void DataCache::start_atomic(CycleState& cycle, const AtomicAccess& atomic) {
+  cycle.data([age = cycle.age_of(atomic.access), op = atomic.op, bytes = atomic.bytes](Datapath& data) {
+    const Access& access = data.accesses[age];
+    const std::uint64_t operand = op == Op::kAmoAnd ? ~access.value : access.value;
+    BusRequest& request =
+        request_uncached(data, {.address = access.physical, .bytes = bytes, .value = operand}, kAtomicOwner);
+    request.atomic = bus_operation_of(op);
+    request.exclusive = op < Op::kAmoSwap ? 1 : 0;
+  });
+  bus_.request(kUncached, atomic.op == Op::kLoadReserved ? kRead : kWrite);
   handler_.on_atomic_started();
   uncached_owner_ = kAtomicOwner;
-  uncached_address_ = atomic_->address;
   cycle.moved();
 }
 
-void DataCache::finish_uncached(CycleState& cycle) {
+void DataCache::finish_uncached(CycleState& cycle, const AtomicAccess& atomic) {
   constexpr std::uint64_t kFailedInBothHalves = 1ULL << 32 | 1;
   const CoreBus::Handshakes& bus = bus_.now();
-  const bool atomic = uncached_owner_ == kAtomicOwner;
-  if (bus.written == CoreBus::kUncached) {
-    view_.uncached_word = !atomic || bus.exclusive_ok ? 0 : atomic_->bytes == 4 ? kFailedInBothHalves : 1;
-  } else if (bus.reader == CoreBus::kUncached) {
-    view_.uncached_word = uncached_word_ = word_at(bus_.data(), uncached_address_);
-    uncached_read_arrived_ = !atomic || atomic_->op == Op::kLoadReserved;
+  const bool is_atomic = uncached_owner_ == kAtomicOwner;
+  if (bus.written == kUncached) {
+    if (is_atomic) {
+      const std::uint64_t word = bus.exclusive_ok ? 0 : atomic.bytes == 4 ? kFailedInBothHalves : 1;
+      cycle.data([word](Datapath& data) { data.uncached_word = word; });
+    }
+  } else if (bus.reader == kUncached) {
+    cycle.data([](Datapath& data) {
+      const std::uint8_t& word = data.link.lanes(kUncached)[data.requests[kUncached].address & kBeatBytes];
+      std::memcpy(&data.uncached_word, &word, sizeof data.uncached_word);
+    });
+    uncached_read_arrived_ = !is_atomic || atomic.op == Op::kLoadReserved;
     if (uncached_read_arrived_) return;
-  } else if (std::exchange(uncached_read_arrived_, false)) {
-    view_.uncached_word = uncached_word_;
-  } else {
+  } else if (!std::exchange(uncached_read_arrived_, false)) {
     return;
+  } else if (!is_atomic) {
+    cycle.data([port = uncached_owner_](Datapath& data) {
+      const Address lane = data.requests[kUncached].address % kBeatBytes;
+      data.readers[port].bytes = reinterpret_cast<const std::uint8_t*>(&data.uncached_word) + lane;
+    });
   }
-  atomic_done_ = atomic;
+  atomic_done_ = is_atomic;
   view_.uncached_done = static_cast<PortId>(std::exchange(uncached_owner_, kNoOwner));
   cycle.moved();
 }
 
-void DataCache::snoop(CycleState& cycle, const Payload& request) {
-  const Address line = request.get_address();
-  const bool leaving = handler_.is_leaving(line);
+void DataCache::snoop(CycleState& cycle) {
+  const bool leaving = handler_.snooped_line_is_leaving(cycle);
   if (!std::exchange(comparing_, false)) {
     comparing_ = !view_.memories_taken && !leaving;
     view_.memories_taken |= comparing_;
@@ -117,27 +118,32 @@ void DataCache::snoop(CycleState& cycle, const Payload& request) {
     return;
   }
   cycle.moved();
-  const CacheSet& set = array_.set_of(line);
-  const unsigned way = set.find(line);
-  const bool hit = way != CacheSet::kAbsent;
-  const bool invalidates = axi(request).coherence != Coherence::kReadShared;
-  const bool changes = hit && (invalidates || !set.is_shared(way));
+  const bool changes = cycle.data([](Datapath& data) {
+    const CacheLine* line = data.snooped_line = data.dcache.find(data.snooped.line);
+    return line != nullptr && (data.snooped.invalidates() || !line->shared());
+  });
   if (leaving || (changes && view_.memories_taken)) return;
-  if (changes) snooped_ = {line, way, invalidates, cycle.now};
   view_.snoop_writes = changes;
   view_.memories_taken |= changes;
-  snoops_.answer(hit ? set.lines[way].data() : nullptr, hit && set.is_dirty(way));
+  snooped_ = false;
+  cycle.outside([](Datapath& data) {
+    const CacheLine* line = data.snooped_line;
+    data.serves_snoop = false;
+    data.tile.snoops.give_answer(line != nullptr ? line->bytes.data() : nullptr, line != nullptr && line->dirty(),
+                                 data.now);
+  });
 }
 
-std::optional<CachedLine> DataCache::find(Address line) const {
-  const CacheSet& set = array_.set_of(line);
-  const unsigned way = is_dram(line) ? set.find(line) : CacheSet::kAbsent;
-  if (way == CacheSet::kAbsent) return std::nullopt;
-  return CachedLine{set.lines[way], set.is_dirty(way), set.is_shared(way)};
-}
-
-void DataCache::overlay_surrendered(Payload& read, Cycle now) const {
-  if (snooped_.cycle == now) copy_overlap(read, snooped_.line, array_.set_of(snooped_.line).lines[snooped_.way]);
+// Once the ports have compared.
+void DataCache::change_snooped_line(CycleState& cycle) {
+  const bool invalidated = cycle.outside([](Datapath& data) {
+    CacheLine& line = *data.snooped_line;
+    data.surrendered = line;
+    data.surrendered_at = data.now;
+    line.tag = data.snooped.invalidates() ? CacheLine::kInvalid : line.tag | CacheLine::kShared;
+    return data.snooped.invalidates();
+  });
+  if (invalidated) handler_.on_snoop_invalidates(cycle);
 }
 
 }  // namespace vp::cva6

@@ -1,24 +1,26 @@
 #include "models/core/fast/fast_tile.h"
 
-#include "models/core/fast/commit_stage.h"
-#include "models/core/fast/front_end.h"
+#include "models/core/fast/pipeline.h"
 
 namespace vp::cva6 {
 namespace {
 
+/// Joins a core to the clock, which it may be ahead of. Whatever looks at it or changes it takes it back first.
 class FastTile final : public Tile, private TileEditor {
  public:
-  FastTile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart, const TileConfig& config)
+  FastTile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart, const TileConfig& config,
+           const ReplayConfig& replay)
       : Tile(name, clock, hart),
-        csrs_(hart),
-        mmu_(config.tlb_entries, csrs_),
-        data_cache_(config.dcache_bytes, config.dcache_ways, core_bus_, snoops_),
-        instruction_cache_(config.icache_bytes, config.icache_ways, csrs_, mmu_, core_bus_, data_cache_) {}
+        data_(hart, config, {observers_, snoops_, events, tags_privilege_}, link_),
+        engine_({.bytes = replay.enabled ? replay.bytes : 0,
+                 .checks = replay.checked,
+                 .chaos_seed = clock.shuffle_seed() == 0 ? 0 : clock.shuffle_seed() + hart},
+                pipeline_, data_, std::as_writable_bytes(std::span(static_cast<DatapathState*>(&data_), 1)),
+                data_.journal) {}
 
   void start_at(Address entry) override {
-    front_end_.start_at(entry);
+    pipeline_.start_at(entry);
     started_ = true;
-    due_ = 0;
   }
 
   Cycle tick(Cycle now) override {
@@ -26,204 +28,169 @@ class FastTile final : public Tile, private TileEditor {
     const bool interrupted = take_interrupts(now);
     if (!started_) {
       if (access != nullptr) serve_evu(*access);
-      return snoops_.miss(now);
+      return kNever;
     }
+    data_.settings_changed |= interrupted || data_.commits_wanted != observers_.want_commits();
+    bool news = data_.settings_changed || access != nullptr || link_.has_news();
+    if (engine_.has_begun(now) && (news || snoops_.arrives(now))) engine_.rewind(now);
+    if (data_.now > now) return due_;
 
-    cycle_.now = now;
-    const bool bus_moves = begin_bus();
-    bool awake = now >= due_ || bus_moves || interrupted || access != nullptr || !clock().sleeping_enabled();
-    Cycle snoop_due = kNever;
-    if (const Payload* snoop = snoops_.request()) {
-      if (snoops_.missing() || (!awake && data_cache_.would_miss(snoop->get_address()))) {
-        snoop_due = snoops_.miss(now);
-      } else {
-        data_cache_.attend();
-        awake = true;
-      }
-    }
-    if (!awake) return std::min(due_, snoop_due);
+    const bool awake = news || !engine_.asleep() || !clock().sleeping_enabled();
+    news |= take_snoop(now, awake);
+    if (!awake && !news) return kNever;
+    if (due_ != kNever && due_ > now + 1 && !expects_interrupts()) withdraw(due_);
+    if (news) link_.horizon.note_news(now);
+    if (data_.now != now) data_.counts.wake_up(now - std::exchange(data_.now, now));
 
-    counts_.count_states(cycle_.events, now - next_cycle_);
-    if (interrupted) csrs_.set_supervisor_line((interrupts_.external & 2) != 0);
-    // Inputs other than a burst's beats wake the tile, so there are none in a cycle that it has to itself.
-    for (bool has_inputs = interrupted || access != nullptr;; has_inputs = false) {
-      run_cycle();
-      if (has_inputs) latch_inputs(access);
-      cycle_.busy >>= 1;
-      if ((cycle_.busy & 1) == 0 || !clock().advance_alone()) break;
-      ++cycle_.now;
-      begin_bus();
-    }
-    next_cycle_ = cycle_.now + 1;
-    const Cycle divided = issue_.divider_free();
-    due_ = cycle_.busy != 0 ? next_cycle_ : next_cycle_ <= divided ? std::max(next_cycle_, divided - 1) : kNever;
-    return due_;
+    if (interrupted) data_.csrs.set_supervisor_line((interrupts_.external & 2) != 0);
+    engine_.simulate(news);
+    if (!interrupted && access == nullptr) return due_ = run_on();
+
+    // These pass a register, so the control hears of them in the next cycle.
+    data_.csrs.latch(interrupts_);
+    if (access != nullptr) serve_evu(*access);
+    data_.settings_changed = true;
+    return due_ = now + 1;
   }
 
-  Cycle held_cycles() const override { return core_bus_.held_cycles(); }
-  std::optional<CachedLine> cached_line(Address line) const override { return data_cache_.find(line); }
-  Address pc() const override { return window_[window_.committed].pc; }
-  bool timer_interrupt_enabled() const override { return csrs_.timer_interrupt_enabled(); }
-  std::uint64_t stores_committed() const override { return commit_.stores_committed(); }
+  Cycle held_cycles() const override { return link_.held_cycles(); }
+  std::optional<CachedLine> cached_line(Address address) const override {
+    const CacheLine* line = is_dram(address) ? at_clock().dcache.find(address) : nullptr;
+    return line != nullptr ? std::optional(CachedLine{line->bytes, line->dirty(), line->shared()}) : std::nullopt;
+  }
+  Address pc() const override { return control().pc(); }
+  bool timer_interrupt_enabled() const override { return data_.csrs.timer_interrupt_enabled(); }
+  const CoreHistory& history() const override { return at_clock().history; }
   std::uint64_t stores_performed() const override {
-    return stores_committed() - commit_.stores_waiting() - data_cache_.stores_in_flight();
+    const unsigned in_flight = control().data_cache().stores_in_flight();
+    return data_.stores_taken - in_flight;
   }
   std::optional<std::uint64_t> read_csr(unsigned number) const override {
-    return csrs_.value_of(number, counts_.at(clock().now()));
+    return data_.csrs.value_of(number, at_clock().counts_at(clock().now()));
   }
-  std::uint8_t privilege() const override { return csrs_.mode().privilege; }
+  std::uint8_t privilege() const override { return data_.csrs.mode().privilege; }
+  ReplayCounts replay_counts() const override { return engine_.counts(); }
 
-  void set_gate(CommitGate& gate) override { commit_.set_gate(gate); }
+  void set_gate(CommitGate& gate) override {
+    engine_.stop_replaying();
+    pipeline_.commit_stage().set_gate(gate);
+  }
   TileEditor* editor() override { return this; }
   void patch_caches(Address address, std::uint8_t byte) override {
     if (!is_dram(address)) return;
-    data_cache_.patch(address, byte);
-    instruction_cache_.patch(address, byte);
+    at_clock().dcache.patch(address, byte);
+    data_.icache.patch(address, byte);
+    engine_.take_control();
+    pipeline_.take_changes(data_.csrs.mode());
   }
   void patch_data_cache(Address address, std::span<const std::uint8_t> bytes) override {
     if (!started_ || !is_dram(address)) return;
-    for (const std::uint8_t byte : bytes) data_cache_.patch(address++, byte);
+    for (const std::uint8_t byte : bytes) at_clock().dcache.patch(address++, byte);
   }
-  std::uint64_t read_register(unsigned number) const override { return registers_.committed.at(number); }
-  void patch_register(unsigned number, std::uint64_t value) override {
-    registers_.latest.at(number) = registers_.committed.at(number) = value;
-  }
-  bool data_cache_idle() const override { return !started_ || data_cache_.handler_idle(); }
+  std::uint64_t read_register(unsigned number) const override { return at_clock().registers[number]; }
+  void patch_register(unsigned number, std::uint64_t value) override { at_clock().registers.overwrite(number, value); }
+  bool data_cache_idle() const override { return !started_ || control().data_cache().handler_idle(); }
 
  private:
-  void set_register(unsigned number, std::uint64_t value) override { registers_.committed.at(number) = value; }
+  void set_register(unsigned number, std::uint64_t value) override {
+    if (number != 0) patch_register(number, value);
+  }
   void set_csr(unsigned number, std::uint64_t value) override {
-    csrs_.set(number, value);
-    instruction_cache_.forget_line();
+    data_.csrs.set(number, value);
+    pipeline_.take_changes(data_.csrs.mode());
   }
   void restart_at(Address pc) override {
-    commit_.restart_at(pc);
-    interrupt_sleep();
+    pipeline_.commit_stage().restart_at(pc);
+    note_change();
   }
-  void rouse() override { commit_.rouse(); }
+  void rouse() override { pipeline_.commit_stage().rouse(); }
 
-  void interrupt_sleep() {
-    due_ = 0;
-    cycle_.moved();  // Inside a tick, which sets `due_` anew.
-    wake(clock().now() + 1);
-  }
-
-  [[gnu::always_inline]] bool begin_bus() {
-    if (!core_bus_.begin(cycle_, held_)) return false;
-    data_cache_.attend();
-    return true;
+  /// Returns whether a snoop is news.
+  bool take_snoop(Cycle now, bool awake) {
+    const Snoop* snoop = snoops_.poll(now, awake);
+    if (snoop == nullptr || data_.serves_snoop) return false;
+    data_.snooped = *snoop;
+    link_.horizon.snoop.arrive(now);
+    link_.horizon.snoop.expect(now);
+    return data_.serves_snoop = data_.snoop_is_new = true;
   }
 
-  [[gnu::always_inline]] void run_cycle() {
-    const bool scoreboard_full = window_.issued - window_.committed == Window::kScoreboardEntries;
-    const Resolution* branch = issue_.take_resolution();
-    const bool mispredicted = branch != nullptr && branch->mispredicted;
-    cycle_.events = (scoreboard_full ? 1U << VP_EVU_SCOREBOARD_FULL : 0) | (mispredicted ? 1U << VP_EVU_MISPREDICT : 0);
-    if (lsu_.atomic() != nullptr) data_cache_.attend();
-    data_cache_.begin(cycle_);
-
-    const unsigned oldest = window_.committed;
-    const CommitStage::Outcome commits = commit_.step(cycle_);
-    const bool flush = commits.restart != kNever;
-    if (flush && commits.special != nullptr) begin_flush(*commits.special);
-    if (mmu_.active()) mmu_.drive_walker(cycle_, data_cache_);
-    lsu_.step(cycle_, {&window_[oldest], commits.store, flush});
-    data_cache_.end(cycle_);
-    if (fpu_.active()) fpu_.step(cycle_);
-    issue_.step(cycle_, oldest, flush || mispredicted);
-    if (flush || mispredicted) [[unlikely]] {
-      front_end_.flush(cycle_, branch, flush ? commits.restart : branch->next);
-    } else {
-      front_end_.step(cycle_, branch);
+  /// Simulates what follows the clock's cycle: for good while no other block has work, and then on speculation.
+  /// Returns when it needs the clock again.
+  Cycle run_on() {
+    while (!engine_.asleep()) {
+      const Cycle alone = clock().alone_until();
+      engine_.run_until(alone);
+      if (engine_.asleep()) break;
+      if (data_.now == alone) {
+        if (!is_due_in_next_cycle()) engine_.run_ahead(std::min(clock().horizon(), link_.horizon.from(data_.now)));
+        return engine_.asleep() ? kNever : data_.now;
+      }
+      clock().advance_to(data_.now);
+      engine_.simulate(false);
     }
-    if (mmu_.active() && mmu_.end(cycle_, data_cache_, flush)) instruction_cache_.forget_line();
-    core_bus_.end(cycle_);
-
-    counts_.count_events(cycle_.events);
-    if (EventPacket packet = evu_.step(cycle_); packet.id != 0) {
-      if (tags_privilege_) packet.source = csrs_.mode().privilege;
-      events.send(packet, cycle_.now);
-    }
-    if (commits.special != nullptr) finish_special(*commits.special);
-    if (commits.special != nullptr && !flush) mmu_.protect_data(cycle_);
-    if (flush) flush_pipeline();
+    return kNever;
   }
 
-  void begin_flush(const Slot& slot) {
-    if (slot.traps() || slot.instruction.op != isa::Op::kFenceI) return;
-    instruction_cache_.flush();
-    data_cache_.flush();
+  void rewind(Cycle cycle) override {
+    if (!engine_.has_begun(cycle)) return;
+    engine_.rewind(cycle);
+    if (due_ != kNever && due_ > clock().now() + 1 && !expects_interrupts()) withdraw(due_);
+    wake(due_ = cycle);
+  }
+  /// The datapath as it would be had the core never run ahead.
+  Datapath& at_clock() const {
+    auto& self = const_cast<FastTile&>(*this);
+    self.rewind(next_turn());
+    return self.data_;
+  }
+  const Pipeline& control() const {
+    at_clock();
+    const_cast<replay::Engine&>(engine_).show_control();
+    return pipeline_;
+  }
+  void before_change_of_interest() override { rewind(next_turn()); }
+  void note_change() {
+    data_.settings_changed = true;
+    if (started_) wake(next_turn());
   }
 
-  void finish_special(const Slot& slot) {
-    commit_.finish(slot, cycle_.now);
-    instruction_cache_.forget_line();
-    if (!slot.traps() && slot.instruction.op == isa::Op::kSfenceVma) {
-      mmu_.flush_tlbs(slot.result, static_cast<std::uint16_t>(slot.address));
-    }
-  }
-
-  void flush_pipeline() {
-    window_.committed = window_.issued;
-    registers_.flush();
-    issue_.flush();
-    fpu_.flush();
-    cycle_.moved();
-  }
-
-  void latch_inputs(const WordAccess* access) {
-    csrs_.latch(interrupts_);
-    if (access != nullptr) serve_evu(*access);
-    cycle_.moved();
-  }
-
-  void serve_evu(const WordAccess& access) { complete_evu(access, access_evu(access)); }
-
-  std::uint32_t access_evu(const WordAccess& access) {
-    const std::uint32_t old = evu_.read(evu_word_of(access));
-    if (access.write) evu_.write(evu_word_of(access), access);
-    return old;
-  }
-
+  void serve_evu(const WordAccess& access) { complete_evu(access, data_.evu.serve(evu_word_of(access), access)); }
   std::uint32_t debug_evu(const WordAccess& access) override {
-    if (access.write && started_) {
-      due_ = 0;  // The new event may be one that lasts through a sleep.
-      wake(clock().now() + 1);
+    if (access.write) {
+      at_clock();
+      note_change();  // The new event may be one that lasts through a sleep.
     }
-    return access_evu(access);
+    return data_.evu.serve(evu_word_of(access), access);
+  }
+
+  bool sleeps_without(Address line, Cycle cycle) const override {
+    if (!started_) return true;
+    return engine_.asleep() && data_.now <= cycle && const_cast<CacheArray&>(data_.dcache).find(line) == nullptr &&
+           !MissHandler::is_leaving(data_, line);
   }
 
   void overlay_in_flight(Payload& read) const override {
-    if (const Payload* write = core_bus_.write_back()) copy_overlap(read, write->get_address(), data_of(*write));
-    data_cache_.overlay_surrendered(read, clock().now());
+    const Datapath& data = at_clock();
+    if (data.miss.written_line != kNever) copy_overlap(read, data.miss.written_line, data.requests[kData].data);
+    // A snoop has just taken it, and nobody else has it yet.
+    if (data.surrendered_at == clock().now())
+      copy_overlap(read, line_address(data.surrendered.tag), data.surrendered.bytes);
   }
 
-  CycleState cycle_;
   bool started_ = false;
-  /// The next cycle that must be simulated even if nothing comes in.
+  /// What the last tick asked for.
   Cycle due_ = kNever;
-  Cycle next_cycle_ = 0;
-
-  Window window_;
-  Registers registers_;
-  CsrFile csrs_;
-  Evu evu_;
-  EventCounts counts_;
-  CoreBus core_bus_{bus_};
-  Mmu mmu_;
-  DataCache data_cache_;
-  InstructionCache instruction_cache_;
-  LoadStoreUnit lsu_{registers_, csrs_, mmu_, data_cache_};
-  Fpu fpu_{registers_, csrs_};
-  IssueStage issue_{window_, registers_, lsu_, fpu_};
-  CommitStage commit_{{window_, registers_, csrs_, issue_, lsu_, data_cache_, evu_, counts_, observers_}};
-  FrontEnd front_end_{window_, csrs_, instruction_cache_};
+  CoreLink link_{bus_, *this, held_};
+  Datapath data_;
+  Pipeline pipeline_{data_};
+  replay::Engine engine_;
 };
 
 }  // namespace
 }  // namespace vp::cva6
 
 std::unique_ptr<vp::Tile> vp::make_fast_tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart,
-                                             const TileConfig& config) {
-  return std::make_unique<cva6::FastTile>(name, clock, hart, config);
+                                             const TileConfig& config, const ReplayConfig& replay) {
+  return std::make_unique<cva6::FastTile>(name, clock, hart, config, replay);
 }

@@ -18,11 +18,9 @@ std::uint8_t divider_cycles(isa::Op op, std::uint64_t a, std::uint64_t b) {
   return !iterates ? 1 : Bytes == 4 ? 10 : 20;
 }
 
-}  // namespace
-
-// Each level of the tree prefers the side that its bit of `turn` names. The turn then passes to the next request after
-// it, which need not follow the winner.
-unsigned Fpu::Arbiter::grant(unsigned requests) {
+// rr_arb_tree with up to four inputs, which are bits. Each level of the tree prefers the side that its bit of `turn`
+// names. The turn then passes to the next request after it, which need not follow the winner.
+unsigned grant(Turn& turn, unsigned requests) {
   const auto side = [](bool low, bool high, bool prefers_high) { return !low || (high && prefers_high) ? 1U : 0U; };
   const unsigned half = side((requests & 3) != 0, requests > 3, turn >= 2);
   const unsigned pair = requests >> 2 * half;
@@ -32,6 +30,8 @@ unsigned Fpu::Arbiter::grant(unsigned requests) {
   return winner;
 }
 
+}  // namespace
+
 Fpu::Pipe Fpu::pipe_of(const Decoded& instruction) {
   const bool single = instruction.bytes == 4;
   if (instruction.op <= isa::Op::kFnmadd) return single ? kFmaSingle : kFmaDouble;
@@ -40,28 +40,31 @@ Fpu::Pipe Fpu::pipe_of(const Decoded& instruction) {
   return single ? kSimpleSingle : kSimpleDouble;
 }
 
-bool Fpu::issue(Slot& slot) {
+bool Fpu::issue(CycleState& cycle, Slot& slot, Operands operands) {
   if (entering_.slot != nullptr) return false;
   const Decoded& instruction = slot.instruction;
-  const std::uint64_t a = registers_.latest[instruction.rs1];
-  const std::uint64_t b = registers_.latest[instruction.rs2];
-  const std::uint64_t c = registers_.latest[instruction.rs3()];
-  const isa::FloatResult result =
-      isa::execute_float(instruction.op, instruction.bytes, csrs_.rounding_of(instruction), a, b, c);
-  registers_.write_back(slot, result.value, kNever, kNever);
-  slot.float_flags = result.flags;
-
   entering_ = {&slot, pipe_of(instruction)};
   if (entering_.pipe == kDivider) {
-    entering_.iterations = (instruction.bytes == 4 ? divider_cycles<4> : divider_cycles<8>)(instruction.op, a, b);
+    entering_.iterations =
+        cycle.data([op = instruction.op, bytes = instruction.bytes, a = operands.a, b = operands.b](Datapath& data) {
+          return (bytes == 4 ? divider_cycles<4> : divider_cycles<8>)(op, data.registers[a], data.registers[b]);
+        });
   }
+  cycle.data([op = instruction.op, bytes = instruction.bytes, rounding = cycle.mode.rounding_of(instruction),
+              a = operands.a, b = operands.b, c = operands.c, cell = slot.claim_cell()](Datapath& data) {
+    Registers& registers = data.registers;
+    const isa::FloatResult result = isa::execute_float(op, bytes, rounding, registers[a], registers[b], registers[c]);
+    registers.write(cell, result.value);
+    data.float_flags.push(result.flags);
+  });
+  window_.write_back(slot, kNever, kNever);
   ++in_flight_;
   return true;
 }
 
 void Fpu::step(CycleState& cycle) {
   cycle.moved();
-  if (occupied_.back() != 0) deliver(cycle.now);
+  if (occupied_.back() != 0) deliver(cycle);
   for (unsigned stage = kStages - 1; stage-- != 0;) advance(stage, cycle.now);
 
   const unsigned first = kFirstStage[entering_.pipe];
@@ -71,19 +74,21 @@ void Fpu::step(CycleState& cycle) {
   entering_.slot = nullptr;
 }
 
-void Fpu::deliver(Cycle now) {
+Fpu::Pipe Fpu::choose_result(Datapath& data, unsigned finished) {
   enum Group : unsigned { kAddMul, kDivSqrt, kNonComp, kConv };
-  const unsigned finished = occupied_.back();
   const unsigned fma = finished >> kFmaSingle & 3;
   const unsigned simple = finished >> kSimpleSingle & 3;
-  const unsigned group = groups_.grant((fma != 0 ? 1U << kAddMul : 0) | (finished >> kDivider & 1) << kDivSqrt |
-                                       (simple != 0 ? 1U << kNonComp : 0) | (finished >> kConverter & 1) << kConv);
-  unsigned pipe = group == kDivSqrt ? kDivider : kConverter;
-  if (group == kAddMul) pipe = kFmaSingle + fma_formats_.grant(fma);
-  if (group == kNonComp) pipe = kSimpleSingle + simple_formats_.grant(simple);
+  const unsigned group =
+      grant(data.fpu_turns[0], (fma != 0 ? 1U << kAddMul : 0) | (finished >> kDivider & 1) << kDivSqrt |
+                                   (simple != 0 ? 1U << kNonComp : 0) | (finished >> kConverter & 1) << kConv);
+  if (group == kAddMul) return static_cast<Pipe>(kFmaSingle + grant(data.fpu_turns[1], fma));
+  if (group == kNonComp) return static_cast<Pipe>(kSimpleSingle + grant(data.fpu_turns[2], simple));
+  return group == kDivSqrt ? kDivider : kConverter;
+}
 
-  Slot& slot = *stages_.back()[pipe].slot;
-  registers_.write_back(slot, slot.result, now, now + 1);
+void Fpu::deliver(CycleState& cycle) {
+  const Pipe pipe = cycle.data([finished = occupied_.back()](Datapath& data) { return choose_result(data, finished); });
+  window_.write_back(*stages_.back()[pipe].slot, cycle.now, cycle.now + 1);
   occupied_.back() &= ~(1U << pipe);
   --in_flight_;
 }
@@ -104,7 +109,7 @@ void Fpu::flush() {
   in_flight_ = 0;
   entering_ = {};
   occupied_ = {};
-  groups_ = fma_formats_ = simple_formats_ = {};
+  divided_ = 0;
 }
 
 }  // namespace vp::cva6

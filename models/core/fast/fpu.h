@@ -1,26 +1,40 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
-#include "models/core/fast/csr_file.h"
 #include "models/core/fast/cycle_state.h"
-#include "models/core/fast/window.h"
 
 namespace vp::cva6 {
 
-/// fpu_wrap and fpnew: six pipelines that share one result bus. A result is worked out at issue, and kept in its slot
-/// until the bus takes it.
+/// fpu_wrap and fpnew: six pipelines that share one result bus. A result is worked out at issue, and no reader gets it
+/// until the bus has taken it.
 class Fpu {
  public:
-  Fpu(Registers& registers, const CsrFile& csrs) : registers_(registers), csrs_(csrs) {}
+  explicit Fpu(Window& window) : window_(window) {}
 
   /// Whether step() is due, before issue.
   bool active() const { return in_flight_ != 0; }
   void step(CycleState& cycle);
   /// Returns false if the last instruction has yet to enter its pipeline.
-  bool issue(Slot& slot);
+  bool issue(CycleState& cycle, Slot& slot, Operands operands);
   void flush();
+
+  void describe(auto& key, Cycle now) {
+    key(in_flight_);
+    if (!active()) {
+      if (key.kRestores) flush();
+      return;
+    }
+    key(occupied_);
+    key.deadline(divided_, now);
+    describe(key, entering_);
+    for (unsigned stage = 0; stage < kStages; ++stage) {
+      for (unsigned left = occupied_[stage]; left != 0; left &= left - 1)
+        describe(key, stages_[stage][std::countr_zero(left)]);
+    }
+  }
 
  private:
   enum Pipe : std::uint8_t { kFmaSingle, kFmaDouble, kDivider, kConverter, kSimpleSingle, kSimpleDouble, kPipes };
@@ -30,12 +44,6 @@ class Fpu {
   /// The divider's middle stage is the one that iterates.
   static constexpr unsigned kIterating = 1;
 
-  /// rr_arb_tree with up to four inputs, which are bits.
-  struct Arbiter {
-    unsigned grant(unsigned requests);
-
-    unsigned turn = 0;
-  };
   struct Operation {
     Slot* slot = nullptr;
     Pipe pipe = kFmaSingle;
@@ -44,22 +52,24 @@ class Fpu {
   };
 
   static Pipe pipe_of(const Decoded& instruction);
-  void deliver(Cycle now);
+  /// `finished` has a bit for each pipeline that has a result.
+  static Pipe choose_result(Datapath& data, unsigned finished);
+  void describe(auto& key, Operation& operation) {
+    window_.describe_slot(key, operation.slot);
+    key.when(operation.slot != nullptr, operation.pipe, operation.iterations);
+  }
+  void deliver(CycleState& cycle);
   void advance(unsigned stage, Cycle now);
 
-  Registers& registers_;
-  const CsrFile& csrs_;
-  unsigned in_flight_ = 0;
+  Window& window_;
+  std::uint8_t in_flight_ = 0;
   /// Issued in the last cycle, or held since.
   Operation entering_;
   std::array<std::array<Operation, kPipes>, kStages> stages_{};
   /// For each stage, a bit for each pipeline in which it is occupied.
-  std::array<unsigned, kStages> occupied_{};
+  std::array<std::uint8_t, kStages> occupied_{};
   /// The first cycle in which the divider's result can move on.
   Cycle divided_ = 0;
-  Arbiter groups_;
-  Arbiter fma_formats_;
-  Arbiter simple_formats_;
 };
 
 }  // namespace vp::cva6

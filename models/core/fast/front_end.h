@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/core/fast/branch_predictor.h"
 #include "models/core/fast/instruction_cache.h"
 #include "models/isa/decode_cache.h"
 
@@ -9,8 +8,7 @@ namespace vp::cva6 {
 /// Fetch, prediction, the fetch queue and decode (frontend, instr_realign, instr_queue, id_stage).
 class FrontEnd {
  public:
-  FrontEnd(Window& window, const CsrFile& csrs, InstructionCache& cache)
-      : window_(window), csrs_(csrs), cache_(cache) {}
+  FrontEnd(Window& window, InstructionCache& cache) : window_(window), cache_(cache) {}
 
   void start_at(Address entry) { next_fetch_ = entry; }
 
@@ -24,7 +22,7 @@ class FrontEnd {
       speculative_ &= branch == nullptr;
       request(cycle, {.valid = room.for_a_word, .address = next_fetch_, .speculative = speculative_});
     }
-    if (branch != nullptr) predictor_.train(*branch);
+    if (branch != nullptr) train(cycle, *branch);
   }
 
   [[gnu::noinline]] void flush(CycleState& cycle, const Resolution* branch, Address address) {
@@ -32,7 +30,7 @@ class FrontEnd {
     if (word_.valid) scan_word(cycle, room);  // For what it does to the return stack.
     speculative_ = straddles_ = false;
     request(cycle, {.valid = room.for_a_word, .kill_this = true, .kill_last = true});
-    if (branch != nullptr) predictor_.train(*branch);
+    if (branch != nullptr) train(cycle, *branch);
     next_fetch_ = address;
     window_.fetched = window_.decoded = window_.issued;
     queued_targets_ = 0;
@@ -40,7 +38,20 @@ class FrontEnd {
     cycle.moved();
   }
 
+  void describe(auto& key) {
+    key(next_fetch_, word_.valid, speculative_, restarting_, straddles_, queued_targets_);
+    key.when(word_.valid, word_.cause, word_.bits);
+    if (word_.valid) key.usually(word_.address, next_fetch_ - 8);
+    key.when(straddles_, first_half_);
+    key.when(straddles_ && word_.valid, saved_target_);
+    cache_.describe(key, next_fetch_);
+    Address pc = 0;
+    for (unsigned count = window_.committed; count != window_.fetched; ++count) pc = describe(key, window_[count], pc);
+    if (!restarting_) key.usually(queue_pc_, pc);
+  }
+
  private:
+  static constexpr Address kNoTarget = BranchPredictor::kNoTarget;
   static constexpr unsigned kQueueEntries = 8;
   static constexpr unsigned kTargetEntries = 4;
 
@@ -70,6 +81,47 @@ class FrontEnd {
     Address pc(unsigned index) const { return index == 0 ? first_pc : first_pc + instructions[0]->length(); }
   };
 
+  /// What this stage has put into a slot. Returns the address of the next.
+  Address describe(auto& key, Slot& slot, Address pc) {
+    key.usually(slot.pc, pc);
+    key(slot.predicted, slot.cause);
+    key.when(slot.predicted != Flow::kNone, slot.target);
+    if (slot.traps()) {
+      key(slot.instruction, slot.tval);
+    } else {
+      key.coded(slot.instruction, slot.instruction.bits,
+                [&](std::uint32_t bits) { return decoded_.at(slot.pc, bits); });
+    }
+    return slot.predicted != Flow::kNone ? slot.target : slot.pc + slot.instruction.length();
+  }
+
+  static void train(CycleState& cycle, const Resolution& branch) {
+    if (branch.trains == Flow::kBranch) {
+      with_constant<false, true>(branch.taken, [&](auto taken) {
+        cycle.data([index = BranchPredictor::history_index(branch.pc)](Datapath& data) {
+          data.predictor.learn_direction(index, decltype(taken)::value);
+        });
+      });
+    } else if (branch.trains == Flow::kIndirect) {
+      cycle.data([pc = branch.pc, target = branch.next](Datapath& data) {
+        data.predictor.learn_target(BranchPredictor::target_index(pc), target);
+      });
+    }
+  }
+
+  /// Where the history table or the target buffer sends an instruction, if it is theirs; otherwise kNoTarget.
+  [[gnu::always_inline]] static Address look_up(CycleState& cycle, const Decoded& instruction, Address pc) {
+    if (instruction.flow == Flow::kBranch) {
+      const auto is_taken = [index = BranchPredictor::history_index(pc), back = instruction.imm < 0](Datapath& data) {
+        return data.predictor.predicts_taken(index, back);
+      };
+      return cycle.data(is_taken) ? pc + instruction.imm : kNoTarget;
+    }
+    if (instruction.flow != Flow::kIndirect) return kNoTarget;
+    return cycle.data(
+        [index = BranchPredictor::target_index(pc)](Datapath& data) { return data.predictor.target(index); });
+  }
+
   Room look_at_queue(CycleState& cycle) const {
     const unsigned entries = kQueueEntries - (window_.fetched - window_.decoded);
     const bool for_a_target = queued_targets_ != kTargetEntries;
@@ -93,34 +145,34 @@ class FrontEnd {
   [[gnu::always_inline]] void request(CycleState& cycle, const InstructionCache::Request& request) {
     next_fetch_ = cache_.step(cycle, request, word_) ? (request.address & ~Address{3}) + 4 : request.address;
     if (straddles_ && word_.valid) {
-      saved_history_ = predictor_.history(word_.address - 2);
-      saved_target_ = predictor_.target(word_.address - 2);
+      const Address pc = word_.address - 2;
+      saved_target_ = look_up(cycle, decoded_.at(pc, word_.bits << 16 | first_half_), pc);
     }
   }
 
   void decode(CycleState& cycle) {
     Slot& slot = window_[window_.decoded++];
     queued_targets_ -= slot.predicted != Flow::kNone ? 1 : 0;
-    if (slot.instruction.may_trap || csrs_.mode().interrupt != Slot::kNoTrap) [[unlikely]] {
-      find_trap(slot);
+    if (slot.instruction.may_trap || cycle.mode.interrupt != Slot::kNoTrap) [[unlikely]] {
+      find_trap(slot, cycle.mode);
     }
     cycle.moved();
   }
 
-  void find_trap(Slot& slot) const {
+  static void find_trap(Slot& slot, const Mode& mode) {
     if (slot.traps()) return;
-    if (slot.instruction.needs_fpu && !csrs_.fpu_on()) {
+    if (slot.instruction.needs_fpu && !mode.fpu_on) {
       // Then its registers are not decoded either.
       const std::uint32_t bits = slot.instruction.bits;
       slot.instruction = {};
       slot.instruction.bits = bits;
     }
     const isa::Op op = slot.instruction.op;
-    if (op == isa::Op::kEcall) slot.cause = isa::kEnvironmentCall + csrs_.mode().privilege;
+    if (op == isa::Op::kEcall) slot.cause = isa::kEnvironmentCall + mode.privilege;
     if (op == isa::Op::kEbreak) slot.cause = isa::kBreakpoint;
-    if (op == isa::Op::kIllegal || !csrs_.may_decode(slot.instruction)) slot.cause = isa::kIllegalInstruction;
-    if (csrs_.mode().interrupt != Slot::kNoTrap) slot.cause = csrs_.mode().interrupt;
-    slot.address = slot.instruction.bits;
+    if (op == isa::Op::kIllegal || !mode.may_decode(slot.instruction)) slot.cause = isa::kIllegalInstruction;
+    if (mode.interrupt != Slot::kNoTrap) slot.cause = mode.interrupt;
+    slot.tval = slot.instruction.bits;
   }
 
   [[gnu::always_inline]] Found realign() {
@@ -156,11 +208,11 @@ class FrontEnd {
     unsigned wanted = found.count;
     unsigned taken = std::min(wanted, room.entries);
     if (found.instructions[0]->flow != Flow::kNone || found.instructions[found.count - 1]->flow != Flow::kNone) {
-      predict(found, scan);
+      predict(cycle, found, scan);
       if (found.predicted[0] != Flow::kNone) wanted = 1;
       taken = std::min(wanted, room.entries);
       if (!room.for_a_target && taken != 0 && found.predicted[taken - 1] != Flow::kNone) taken = 0;
-      move_returns(found, taken);
+      move_returns(cycle, found, taken);
     }
     if (taken != 0) enqueue(*found.instructions[0], found.predicted[0], scan.target);
     if (taken == 2) enqueue(*found.instructions[1], found.predicted[1], scan.target);
@@ -170,36 +222,34 @@ class FrontEnd {
 
   // The first instruction has the last word on the target. A return with an empty stack takes a place among the
   // queue's targets, but does not steer the fetch.
-  [[gnu::always_inline]] void predict(Found& found, Scan& scan) const {
+  [[gnu::always_inline]] void predict(CycleState& cycle, Found& found, Scan& scan) const {
     for (unsigned index = found.count; index-- != 0;) {
       const Decoded& instruction = *found.instructions[index];
       if (instruction.flow == Flow::kNone) continue;
       const Address pc = found.pc(index);
-      const bool saved = index == 0 && found.straddled;
-      BranchPredictor::Target target{true, pc + instruction.imm};
-      if (instruction.flow == Flow::kBranch) {
-        const BranchPredictor::History history = saved ? saved_history_ : predictor_.history(pc);
-        target.valid = history.valid ? history.counter >= 2 : instruction.imm < 0;
-      } else if (instruction.flow == Flow::kIndirect) {
-        target = saved ? saved_target_ : predictor_.target(pc);
-      } else if (instruction.flow == Flow::kReturn) {
-        target = predictor_.top_return();
+      Address target = pc + instruction.imm;
+      if (instruction.flow == Flow::kReturn) {
+        target = cycle.data([](Datapath& data) { return data.predictor.top_return(); });
+      } else if (instruction.flow != Flow::kJump) {
+        target = index == 0 && found.straddled ? saved_target_ : look_up(cycle, instruction, pc);
       }
       scan.unresolved |= instruction.flow != Flow::kJump;
-      scan.predicted |= target.valid;
-      if (!target.valid && instruction.flow != Flow::kReturn) continue;
+      scan.predicted |= target != kNoTarget;
+      if (target == kNoTarget && instruction.flow != Flow::kReturn) continue;
       found.predicted[index] = instruction.flow;
-      scan.target = target.address;
+      scan.target = target != kNoTarget ? target : 0;
     }
   }
 
   // Any branch or jump in the first place hides the second from the return stack, even if it is not taken.
-  void move_returns(const Found& found, unsigned taken) {
+  static void move_returns(CycleState& cycle, const Found& found, unsigned taken) {
     const unsigned index = found.instructions[0]->flow != Flow::kNone ? 0 : 1;
     const Decoded& instruction = *found.instructions[index];
-    if (index >= taken || (instruction.flow != Flow::kReturn && !instruction.pushes_return)) return;
-    predictor_.move_returns(instruction.flow == Flow::kReturn && predictor_.top_return().valid,
-                            instruction.pushes_return, found.pc(index) + instruction.length());
+    if (index >= taken) return;
+    // A return that also calls replaces the top, which comes to the same.
+    if (instruction.flow == Flow::kReturn) cycle.data([](Datapath& data) { data.predictor.pop_return(); });
+    if (!instruction.pushes_return) return;
+    cycle.data([link = found.pc(index) + instruction.length()](Datapath& data) { data.predictor.push_return(link); });
   }
 
   [[gnu::always_inline]] void enqueue(const Decoded& instruction, Flow predicted, Address target) {
@@ -213,12 +263,11 @@ class FrontEnd {
     queued_targets_ += predicted != Flow::kNone ? 1 : 0;
     if (slot.traps()) [[unlikely]] {
       slot.instruction = {};
-      slot.address = word_.address;
+      slot.tval = word_.address;
     }
   }
 
   Window& window_;
-  const CsrFile& csrs_;
   InstructionCache& cache_;
   Address next_fetch_ = 0;
   FetchedWord word_;
@@ -226,13 +275,11 @@ class FrontEnd {
   bool restarting_ = true;
   /// The last word ended in the first half of an instruction. Its predictions are read when the second half comes.
   bool straddles_ = false;
-  std::uint32_t first_half_ = 0;
-  BranchPredictor::History saved_history_;
-  BranchPredictor::Target saved_target_;
+  std::uint16_t first_half_ = 0;
+  Address saved_target_ = kNoTarget;
   /// The queue keeps no addresses, but counts on from its targets.
   Address queue_pc_ = 0;
-  unsigned queued_targets_ = 0;
-  BranchPredictor predictor_;
+  std::uint8_t queued_targets_ = 0;
   isa::DecodeCache<Decoded, 4096> decoded_;
 };
 

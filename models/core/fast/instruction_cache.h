@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/core/core_ids.h"
 #include "models/core/fast/mmu.h"
 
 namespace vp::cva6 {
@@ -13,7 +12,8 @@ struct FetchedWord {
   Address address = 0;
 };
 
-/// cva6_icache and its AXI wrapper. It is asked in one cycle, and gives a word in the next if that hits.
+/// cva6_icache and its AXI wrapper. It is asked in one cycle, and gives a word in the next if that hits. Code is
+/// control, so it reads a whole line as an answer: code that has changed takes another path through the recordings.
 class InstructionCache {
  public:
   struct Request {
@@ -26,31 +26,28 @@ class InstructionCache {
     bool speculative = false;
   };
 
-  InstructionCache(unsigned bytes, unsigned ways, const CsrFile& csrs, Mmu& mmu, CoreBus& bus,
-                   const DataCache& data_cache)
-      : array_(bytes, ways), mode_(csrs.mode()), mmu_(mmu), bus_(bus), data_cache_(data_cache) {}
+  InstructionCache(Mmu& mmu, CoreBus& bus, const DataCache& data_cache)
+      : mmu_(mmu), bus_(bus), data_cache_(data_cache) {}
 
   /// From this cycle.
   void flush() {
     flush_wanted_ = true;
-    forget_line();
+    close();
   }
   /// What decides where a fetch goes, or whether it may, has changed.
-  void forget_line() {
+  void close() {
     open_line_ = kNever;
-    plain_ = false;
+    open_ = false;
   }
-
-  void patch(Address address, std::uint8_t byte) { array_.patch(address, byte); }
 
   /// Returns whether it takes the request.
   [[gnu::always_inline]] bool step(CycleState& cycle, const Request& request, FetchedWord& word) {
-    if (state_ == State::kRead && (address_ / kL1LineBytes == open_line_ || open_plainly())) [[likely]] {
-      deliver(request, *open_bytes_, Slot::kNoTrap, word);
+    if (state_ == State::kRead && (line_address(address_) == open_line_ || open_next_line(cycle))) [[likely]] {
+      deliver(request, open_code_, Slot::kNoTrap, word);
       cycle.moved();
       return accept(request);
     }
-    if (state_ == State::kIdle && open_line_ != kNever) {
+    if (state_ == State::kIdle && open_) {
       word.valid = false;
       if (request.valid) cycle.moved();
       return accept(request);
@@ -58,23 +55,39 @@ class InstructionCache {
     return step_fully(cycle, request, word);
   }
 
+  void describe(auto& key, Address next_fetch) {
+    key(state_, open_, on_, flush_wanted_);
+    if (state_ > State::kIdle) key.usually(address_, next_fetch - 4);
+    key.usually(open_line_, state_ > State::kIdle ? line_address(address_) : kNever);
+    key.when(open_line_ != kNever, open_code_.low, open_code_.high);
+    key.when(state_ == State::kMiss || state_ == State::kKilledMiss, fills_line_);
+  }
+
  private:
   enum class State : std::uint8_t { kFlush, kIdle, kRead, kMiss, kKilledTranslation, kKilledMiss };
+  /// A line's bytes.
+  struct Code {
+    bool operator==(const Code&) const = default;
 
-  void deliver(const Request& request, const L1Line& line, std::uint8_t cause, FetchedWord& word) const {
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, &line[address_ & 0xC], sizeof bits);
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+  };
+
+  void deliver(const Request& request, const Code& code, std::uint8_t cause, FetchedWord& word) const {
+    const auto bits = static_cast<std::uint32_t>(((address_ & 8) != 0 ? code.high : code.low) >> 8 * (address_ & 4));
     word = {!request.kill_last, cause, bits >> 8 * (address_ & 2), address_};
   }
 
-  [[gnu::always_inline]] bool open_plainly() {
-    if (!plain_ || !is_dram(address_)) return false;
-    const CacheSet& set = array_.set_of(address_);
-    const unsigned way = set.find(address_);
-    if (way == CacheSet::kAbsent) return false;
-    open_line_ = address_ / kL1LineBytes;
-    open_bytes_ = &set.lines[way];
-    return true;
+  // Zeros stand for "not so simple", and a line that has no more takes the long way.
+  [[gnu::always_inline]] bool open_next_line(CycleState& cycle) {
+    if (!open_) return false;
+    open_line_ = line_address(address_);
+    open_code_ = cycle.data([address = open_line_](Datapath& data) {
+      if (address - data.fetch.open_base >= data.fetch.open_bytes) return Code{};
+      const CacheLine* line = data.icache.find(address + data.fetch.open_offset);
+      return line != nullptr ? std::bit_cast<Code>(line->bytes) : Code{};
+    });
+    return open_code_ != Code{};
   }
 
   bool accept(const Request& request) {
@@ -85,33 +98,25 @@ class InstructionCache {
 
   bool step_fully(CycleState& cycle, Request request, FetchedWord& word);
   bool read(CycleState& cycle, const Request& request, FetchedWord& word);
-  void miss(CycleState& cycle, Address physical);
-  void refill(const Request& request, FetchedWord& word);
+  void miss(CycleState& cycle, bool cacheable);
+  void refill(CycleState& cycle, const Request& request, FetchedWord& word);
   /// It stays at the last while `held`, since the new code may not have left the data cache.
-  void clear_next_set(bool held);
+  void clear_next_set(CycleState& cycle, bool held);
 
   State state_ = State::kFlush;
   Address address_ = 0;
+  /// Datapath::fetch says which lines hit if they are present.
+  bool open_ = false;
   /// The virtual line that hit last, and is known to hit again.
   Address open_line_ = kNever;
-  const L1Line* open_bytes_ = nullptr;
-  /// The same is known of any line that is present, since fetches are neither translated nor checked.
-  bool plain_ = false;
+  Code open_code_;
 
-  CacheArray array_;
-  const Mode& mode_;
   Mmu& mmu_;
   CoreBus& bus_;
   const DataCache& data_cache_;
   bool on_ = false;
   bool flush_wanted_ = false;
-  /// A core has left reset a cycle before cycle 0, and cleared one set.
-  unsigned cleared_sets_ = 1;
-  Address missed_ = 0;
   bool fills_line_ = false;
-  /// The wrapper's shift register, where a single beat fills both halves. It is the cache's output while that is off.
-  L1Line last_refill_{};
-  std::uint8_t lfsr_ = 0xFF;
 };
 
 }  // namespace vp::cva6

@@ -1,29 +1,64 @@
 #include "models/core/fast/miss_handler.h"
 
-#include <bit>
-
 #include "models/core/core_ids.h"
 
 namespace vp::cva6 {
+namespace {
 
-void MissHandler::show_miss(HandlerView& view) const {
-  view.owner = owner_;
-  view.line = owner_ == kNoPort ? kNever : miss_.address / kL1LineBytes;
-  view.set = owner_ == kNoPort ? HandlerView::kNoSet : set_;
+enum class Victim : std::uint8_t { kUpgrade, kFree, kClean, kDirty };
+
+Victim choose_way(Datapath& data, bool for_store) {
+  Datapath::Miss& miss = data.miss;
+  miss.way = for_store ? data.dcache.find(miss.line) : nullptr;
+  if (miss.way != nullptr) return Victim::kUpgrade;
+  miss.way = data.dcache.first_free(miss.line);
+  if (miss.way != nullptr) return Victim::kFree;
+
+  constexpr unsigned kTaps = 0b1000'1110;
+  const std::span<CacheLine> set = data.dcache.set(miss.set);
+  miss.way = &set[miss.lfsr & (set.size() - 1)];
+  miss.lfsr = (miss.lfsr << 1 | (1 - __builtin_parity(miss.lfsr & kTaps))) & 0xFF;
+  if (!miss.way->dirty()) return Victim::kClean;
+  miss.victim = *miss.way;
+  return Victim::kDirty;
 }
 
-void MissHandler::show(HandlerView& view) const {
+void drop(Datapath& data, CacheLine& line) { data.journal.edit(line).tag = CacheLine::kInvalid; }
+
+/// The first that a flush, or an atomic, still has to write back in the current set.
+CacheLine* first_dirty(Datapath& data, bool for_atomic) {
+  for (CacheLine& line : data.dcache.set(data.miss.set)) {
+    if (line.dirty() && (!for_atomic || line.holds(data.miss.atomic))) return &line;
+  }
+  return nullptr;
+}
+
+bool passes_last_set(Datapath& data) { return ++data.miss.set == data.dcache.sets(); }
+
+}  // namespace
+
+void MissHandler::show(CycleState& cycle, HandlerView& view) const {
   const CoreBus::Handshakes& bus = bus_.now();
-  view.miss_granted = bus.read_accepted == CoreBus::kData && !granted_;
-  view.word_valid = bus.reader == CoreBus::kData && bus.beat == miss_.address / kBeatBytes % 2;
-  if (view.word_valid) view.word = word_at(bus_.data(), miss_.address);
+  view.miss_granted = bus.read_accepted == kData && !granted_;
+  if (bus.reader == kData && owner_ != kStorePort) {
+    view.word_valid = cycle.data([beat = bus.beat, port = owner_](Datapath& data) {
+      const Address lane = data.miss.access.address % kL1LineBytes;
+      if (lane / kBeatBytes == beat) data.readers[port].bytes = &data.link.lanes(kData)[lane];
+      return lane / kBeatBytes == beat;
+    });
+  }
   view.memories_taken = state_ == State::kInit || state_ == State::kRead || state_ == State::kFlushRead ||
-                        bus.write_sent == CoreBus::kData || (arrived_ && !(upgrade_ && lost_)) ||
-                        (state_ == State::kFlushCheck && dirty_ways() == 0 && !awaits_last_write());
+                        bus.write_sent == kData || (arrived_ && !(upgrade_ && lost_)) ||
+                        (state_ == State::kFlushCheck && !has_dirty_line(cycle) && !awaits_last_write(cycle));
 }
 
-bool MissHandler::is_leaving(Address address) const {
-  return (state_ == State::kEvict && address == victim_) || (writing_back_ && address == written_line_);
+bool MissHandler::snooped_line_is_leaving(CycleState& cycle) const {
+  return (state_ == State::kEvict || writing_back_) &&
+         cycle.data([](Datapath& data) { return is_leaving(data, data.snooped.line); });
+}
+
+void MissHandler::on_snoop_invalidates(CycleState& cycle) {
+  if (upgrade_) lost_ |= cycle.data([](Datapath& data) { return data.snooped.line == data.miss.line; });
 }
 
 bool MissHandler::step(CycleState& cycle, const Demands& demands) {
@@ -31,11 +66,11 @@ bool MissHandler::step(CycleState& cycle, const Demands& demands) {
   bool flushed = false;
   switch (state_) {
     case State::kInit:
-      if (++set_ == array_.sets()) state_ = State::kIdle;
+      if (cycle.data([](Datapath& data) { return passes_last_set(data); })) state_ = State::kIdle;
       cycle.moved();
       break;
     case State::kIdle:
-      take_demand(demands);
+      take_demand(cycle, demands);
       break;
     case State::kRead:
       cycle.signal(kNativeDcacheMiss);
@@ -45,102 +80,107 @@ bool MissHandler::step(CycleState& cycle, const Demands& demands) {
       choose_victim(cycle);
       break;
     case State::kEvict:
-      evict();
+      evict(cycle);
       break;
     case State::kRequest:
-      request_line();
+      request_line(cycle);
       break;
     case State::kFill:
-      fill();
+      fill(cycle);
       break;
     case State::kFlushRead:
       state_ = State::kFlushCheck;
       break;
     case State::kFlushCheck:
-      flushed = check_flush();
+      flushed = check_flush(cycle);
       break;
     default:
       break;
   }
-  if (bus_.now().written == CoreBus::kData) writing_back_ = false;
+  if (bus_.now().written == kData) {
+    writing_back_ = false;
+    cycle.data([](Datapath& data) { data.miss.written_line = kNever; });
+  }
   if (state_ != before) cycle.moved();
   return flushed;
 }
 
-void MissHandler::take_demand(const Demands& demands) {
-  atomic_ = kNever;
+void MissHandler::take_demand(CycleState& cycle, const Demands& demands) {
+  for_atomic_ = false;
   if (demands.missing != kNoPort) {
     owner_ = demands.missing;
-    miss_ = demands.miss;
-    set_ = array_.index_of(miss_.address);
+    cycle.data([port = owner_](Datapath& data) {
+      data.miss.access = access_of(data, port);
+      data.miss.line = line_address(data.miss.access.address);
+      data.miss.set = data.dcache.index_of(data.miss.line);
+    });
     lost_ = granted_ = false;
     state_ = State::kRead;
-  } else if (!demands.ports_busy && (demands.flush || demands.atomic != kNever)) {
-    atomic_ = demands.atomic;
-    set_ = demands.flush ? 0 : array_.index_of(atomic_);
+  } else if (!demands.ports_busy && demands.flush) {
+    cycle.data([](Datapath& data) { data.miss.set = 0; });
+    state_ = State::kFlushRead;
+  } else if (!demands.ports_busy && demands.atomic != kNoAccess) {
+    cycle.data([age = cycle.age_of(demands.atomic)](Datapath& data) {
+      data.miss.atomic = data.accesses[age].physical;
+      data.miss.set = data.dcache.index_of(data.miss.atomic);
+    });
+    for_atomic_ = true;
     state_ = State::kFlushRead;
   }
 }
 
 void MissHandler::choose_victim(CycleState& cycle) {
-  const CacheSet& set = array_[set_];
-  way_ = owner_ == kStorePort ? set.find(miss_.address) : CacheSet::kAbsent;
-  upgrade_ = way_ != CacheSet::kAbsent;
-  state_ = State::kRequest;
-  if (upgrade_) return;
-  way_ = set.first_free(array_.ways());
-  if (way_ == CacheSet::kAbsent) {
-    cycle.signal(VP_EVU_DCACHE_EVICTION);
-    way_ = lfsr_ % array_.ways();
-    constexpr unsigned kTaps = 0b1000'1110;
-    lfsr_ = lfsr_ << 1 | (1 - __builtin_parity(lfsr_ & kTaps));
-    if (set.is_dirty(way_)) return start_eviction(way_);
-  }
-  cycle.signal(VP_EVU_DCACHE_MISS);
+  const Victim victim = cycle.data([stores = holds_store()](Datapath& data) { return choose_way(data, stores); });
+  upgrade_ = victim == Victim::kUpgrade;
+  if (victim >= Victim::kClean) cycle.signal(VP_EVU_DCACHE_EVICTION);
+  if (victim == Victim::kFree || victim == Victim::kClean) cycle.signal(VP_EVU_DCACHE_MISS);
+  state_ = victim == Victim::kDirty ? State::kEvict : State::kRequest;
 }
 
-void MissHandler::start_eviction(unsigned way) {
-  way_ = way;
-  victim_ = Address{array_[set_].keys[way]} * kL1LineBytes;
-  line_ = array_[set_].lines[way];
-  state_ = State::kEvict;
-}
-
-void MissHandler::evict() {
+void MissHandler::evict(CycleState& cycle) {
   if (!requested_ && !writing_back_) {
-    Payload& write = bus_.request(CoreBus::kData, kWrite, victim_, kL1LineBytes, kDataCacheId);
-    axi(write).coherence = Coherence::kNone;
-    std::ranges::copy(line_, write.get_data_ptr());
+    cycle.data([](Datapath& data) {
+      data.requests[kData] = {.address = line_address(data.miss.victim.tag),
+                              .data = data.miss.victim.bytes,
+                              .id = kDataCacheId,
+                              .bytes = kL1LineBytes,
+                              .coherence = Coherence::kNone};
+    });
+    bus_.request(kData, kWrite);
     requested_ = true;
   }
-  if (bus_.now().write_sent != CoreBus::kData) return;
-  array_[set_].drop(way_);
+  if (bus_.now().write_sent != kData) return;
+  cycle.data([](Datapath& data) {
+    drop(data, *data.miss.way);
+    data.miss.written_line = line_address(std::exchange(data.miss.victim.tag, CacheLine::kInvalid));
+  });
   requested_ = false;
   writing_back_ = true;
-  written_line_ = victim_;
   state_ = owner_ != kNoPort ? State::kRead : State::kFlushRead;
 }
 
-void MissHandler::request_line() {
+void MissHandler::request_line(CycleState& cycle) {
   if (!requested_ && !writing_back_) {
-    const Address line = miss_.address & ~Address{kL1LineBytes - 1};
-    axi(bus_.request(CoreBus::kData, kRead, line, upgrade_ ? kBeatBytes : kL1LineBytes, kDataCacheId)).coherence =
-        upgrade_               ? Coherence::kCleanUnique
-        : owner_ == kStorePort ? Coherence::kReadUnique
-                               : Coherence::kReadShared;
+    const Coherence kind = upgrade_        ? Coherence::kCleanUnique
+                           : holds_store() ? Coherence::kReadUnique
+                                           : Coherence::kReadShared;
+    cycle.data([kind](Datapath& data) {
+      const std::uint16_t bytes = kind == Coherence::kCleanUnique ? kBeatBytes : kL1LineBytes;
+      data.requests[kData] = {.address = data.miss.line, .id = kDataCacheId, .bytes = bytes, .coherence = kind};
+    });
+    bus_.request(kData, kRead);
     requested_ = true;
   }
-  if (bus_.now().read_accepted != CoreBus::kData) return;
+  if (bus_.now().read_accepted != kData) return;
   requested_ = false;
   granted_ = true;
   state_ = State::kFill;
 }
 
-void MissHandler::fill() {
+void MissHandler::fill(CycleState& cycle) {
   if (!arrived_) {
-    arrived_ = bus_.now().reader == CoreBus::kData && bus_.now().last;
+    arrived_ = bus_.now().reader == kData && bus_.now().last;
     arrived_shared_ = bus_.now().shared;
-    if (arrived_) line_ = bus_.data();
     return;
   }
   arrived_ = false;
@@ -149,36 +189,50 @@ void MissHandler::fill() {
     state_ = State::kRead;
     return;
   }
-  CacheSet& set = array_[set_];
-  if (!upgraded) set.lines[way_] = line_;
-  if (owner_ == kStorePort) miss_.write_into(set.lines[way_]);
-  set.keys[way_] = CacheSet::key_of(miss_.address);
-  set.set_state(way_, owner_ == kStorePort, arrived_shared_);
+  cycle.data([upgraded, stores = holds_store(), shared = arrived_shared_](Datapath& data) {
+    Datapath::Miss& miss = data.miss;
+    CacheLine& line = data.journal.edit(*miss.way);
+    line.tag = std::exchange(miss.line, kNever) | (shared ? CacheLine::kShared : 0);
+    if (!upgraded) line.bytes = data.link.lanes(kData);
+    if (stores) line.write(miss.access.address, miss.access.bytes, miss.access.value);
+  });
   owner_ = kNoPort;
   state_ = State::kIdle;
 }
 
-std::uint32_t MissHandler::dirty_ways() const {
-  if (atomic_ == kNever) return array_[set_].dirty;
-  const unsigned way = atomic_way();
-  return way == CacheSet::kAbsent ? 0 : array_[set_].dirty & 1U << way;
+bool MissHandler::has_dirty_line(CycleState& cycle) const {
+  return cycle.data([atomic = for_atomic_](Datapath& data) { return first_dirty(data, atomic) != nullptr; });
 }
 
-bool MissHandler::check_flush() {
-  if (const std::uint32_t dirty = dirty_ways(); dirty != 0) {
-    start_eviction(std::countr_zero(dirty));
+bool MissHandler::awaits_last_write(CycleState& cycle) const {
+  return writing_back_ && !for_atomic_ &&
+         cycle.data([](Datapath& data) { return data.miss.set + 1 == data.dcache.sets(); });
+}
+
+bool MissHandler::check_flush(CycleState& cycle) {
+  if (has_dirty_line(cycle)) {
+    cycle.data([atomic = for_atomic_](Datapath& data) {
+      data.miss.way = first_dirty(data, atomic);
+      data.miss.victim = *data.miss.way;
+    });
+    state_ = State::kEvict;
     return false;
   }
-  if (atomic_ != kNever) {
-    if (const unsigned way = atomic_way(); way != CacheSet::kAbsent) array_[set_].drop(way);
+  if (for_atomic_) {
+    cycle.data([](Datapath& data) {
+      if (CacheLine* line = data.dcache.find(data.miss.atomic)) drop(data, *line);
+    });
     state_ = State::kAtomicRequest;
     return false;
   }
   state_ = State::kFlushRead;
-  if (awaits_last_write()) return false;
-  for (unsigned way = 0; way < array_.ways(); ++way) array_[set_].drop(way);
-  if (++set_ == array_.sets()) state_ = State::kIdle;
-  return state_ == State::kIdle;
+  if (awaits_last_write(cycle)) return false;
+  const bool ended = cycle.data([](Datapath& data) {
+    for (CacheLine& line : data.dcache.set(data.miss.set)) drop(data, line);
+    return passes_last_set(data);
+  });
+  if (ended) state_ = State::kIdle;
+  return ended;
 }
 
 }  // namespace vp::cva6

@@ -1,125 +1,101 @@
 #pragma once
 
-#include "models/core/fast/csr_file.h"
 #include "models/core/fast/data_cache.h"
-#include "models/core/fast/tlb.h"
 
 namespace vp::cva6 {
-
-struct Fault {
-  explicit operator bool() const { return cause != Slot::kNoTrap; }
-
-  std::uint8_t cause = Slot::kNoTrap;
-  Address value = 0;
-};
 
 /// The two TLBs and the page-table walker (mmu, ptw). In each cycle: drive_walker(), translations, end().
 class Mmu {
  public:
+  /// The physical address is in Datapath::fetch.
   struct FetchTranslation {
     bool valid = true;
-    Address address = 0;
+    bool cacheable = false;
     std::uint8_t cause = Slot::kNoTrap;
   };
   /// What the load or the store unit asked in one cycle. It learns of a fault in the next.
   struct DataTranslation {
-    bool requested = false;
+    bool requested() const { return access != kNoAccess; }
+    bool faults() const { return cause != Slot::kNoTrap; }
+
+    AccessId access = kNoAccess;
     bool is_store = false;
     bool hit = false;
-    Address virtual_address = 0;
-    Address address = 0;
-    Fault fault;
+    std::uint8_t cause = Slot::kNoTrap;
     /// Nothing but the PMP could refuse it.
-    bool reaches_pmp = true;
+    bool reaches_pmp = false;
   };
-
-  Mmu(unsigned tlb_entries, const CsrFile& csrs) : csrs_(csrs), instruction_tlb_(tlb_entries), data_tlb_(tlb_entries) {}
 
   /// A walk is under way or wanted, or the data cache still works for one.
   bool active() const { return active_; }
   /// Before the other ports of the data cache, if active.
   void drive_walker(CycleState& cycle, DataCache& cache);
 
-  /// Even with translation off, a lookup would count as a use of an entry that happens to match.
-  bool fetches_are_plain() const { return !csrs_.mode().protects_fetches && instruction_tlb_.empty(); }
-  FetchTranslation translate_fetch(Address address) {
-    if (fetches_are_plain() && is_dram(address)) return {.address = address};
-    return translate_protected_fetch(address);
+  FetchTranslation translate_fetch(CycleState& cycle, Address address);
+  static bool may_fetch(const Datapath& data, Address physical) {
+    return data.csrs.pmp().allows(physical, Pmp::kExecute, data.csrs.mode().privilege);
   }
-  bool may_fetch(Address physical) const { return csrs_.pmp().allows(physical, Pmp::kExecute, csrs_.mode().privilege); }
-  /// Every word of the line may be fetched.
-  bool line_is_executable(Address line) const { return !csrs_.mode().protects_fetches || all_words_executable(line); }
+  /// After a translation without a fault: notes the addresses around it that are as good, and that no lookup need see.
+  static void open_fetches(Datapath& data, Address address);
 
-  void translate_data(CycleState& cycle, Address address, unsigned bytes, bool is_store) {
-    data_ = {.requested = true,
-             .is_store = is_store,
-             .hit = true,
-             .virtual_address = address,
-             .address = address,
-             .fault = {}};
-    if (csrs_.mode().protects_data || !data_tlb_.empty() || (address & (bytes - 1)) != 0) [[unlikely]] {
+  /// An access is ordinary if it is aligned, and its virtual address is one of DRAM.
+  void translate_data(CycleState& cycle, AccessId access, bool ordinary, std::uint8_t bytes, bool is_store) {
+    data_ = {.access = access, .is_store = is_store, .hit = true, .reaches_pmp = true};
+    // Even with translation off, a lookup counts as a use of an entry that happens to match.
+    if (cycle.mode.protects_data || has_data_pages_ || !ordinary) [[unlikely]] {
       check_data(cycle, bytes);
     }
   }
   /// The PMP judges an access in the cycle after its request. So call this again once a CSR has been written.
   void protect_data(CycleState& cycle);
-  /// Whether the load unit takes this cycle's translation, which hit, for a device's. `previous` is the address that
-  /// the units showed in the last cycle, or 0.
-  bool looks_like_device(Address previous, Cycle now) const {
-    return !is_dram(csrs_.mode().translates_data ? early_address(previous, now) : data_.address);
+  /// Whether the load unit takes this cycle's translation, which hit, for a device's. `previous` is the access that the
+  /// units showed in the last cycle, if any.
+  bool looks_like_device(CycleState& cycle, bool ordinary, AccessId previous) const {
+    return (cycle.mode.translates_data || !ordinary) && ask_for_device(cycle, previous);
   }
   const DataTranslation& data() const { return data_; }
-  /// At the start of the units' cycle: takes the last one's translation, with the walker's fault if there is one.
-  DataTranslation take_data(Address current) {
-    DataTranslation last = data_;
-    data_.requested = data_.is_store = false;
-    data_.fault.cause = Slot::kNoTrap;
-    if (state_ >= State::kPageFault) [[unlikely]] {
-      add_walker_fault(last, current);
+  /// At the start of the units' cycle: takes the last one's translation, with the walker's fault if there is one. A
+  /// fault's value is then in Datapath::fault_value.
+  DataTranslation take_data(CycleState& cycle, AccessId current) {
+    DataTranslation last = std::exchange(data_, {});
+    if (last.faults() || state_ >= State::kPageFault) [[unlikely]] {
+      find_fault(cycle, last, current);
     }
     return last;
   }
 
   /// If active. Returns whether the instruction TLB changed.
   bool end(CycleState& cycle, const DataCache& cache, bool flush);
-  void flush_tlbs(Address address, std::uint16_t asid);
+  /// For the `sfence.vma` that commits.
+  void flush_tlbs(CycleState& cycle);
+
+  void describe(auto& key, CycleState& cycle) {
+    cycle.describe_access(key, data_.access);
+    key(data_.is_store, data_.hit, data_.cause, has_data_pages_, active_, state_, reply_);
+    key.when(state_ != State::kIdle, for_fetch_);
+  }
 
  private:
   enum class State : std::uint8_t { kIdle, kRequest, kRead, kDrain, kPageFault, kAccessFault };
 
-  FetchTranslation translate_protected_fetch(Address address);
-  bool all_words_executable(Address line) const;
-  void check_data(CycleState& cycle, unsigned bytes);
-  Address early_address(Address previous, Cycle now) const;
-  bool page_allows(const Page& page) const;
-  void add_walker_fault(DataTranslation& last, Address current) const;
+  void check_data(CycleState& cycle, std::uint8_t bytes);
+  bool ask_for_device(CycleState& cycle, AccessId previous) const;
+  void find_fault(CycleState& cycle, DataTranslation& last, AccessId current) const;
   void start_walk(CycleState& cycle);
-  void descend(Address table);
   State take_entry(CycleState& cycle);
-  bool leaf_is_usable(const Page& page) const;
 
-  const CsrFile& csrs_;
   DataTranslation data_;
-  const Page* data_page_ = nullptr;
+  /// The data TLB is not empty.
+  bool has_data_pages_ = false;
   bool active_ = false;
   /// The fetch that missed in this cycle.
   Address missed_fetch_ = kNever;
 
   State state_ = State::kIdle;
   bool for_fetch_ = false;
-  Address walked_ = 0;
-  std::uint16_t asid_ = 0;
-  unsigned level_bits_ = 0;
-  std::uint64_t global_ = 0;
-  Address pointer_ = 0;
-  /// The first cycle in which a TLB has the last walk's page.
-  Cycle filled_ = kNever;
   /// The cache's reply in this cycle, and in the last.
   PortReply reply_;
   PortReply last_reply_;
-
-  Tlb instruction_tlb_;
-  Tlb data_tlb_;
 };
 
 }  // namespace vp::cva6

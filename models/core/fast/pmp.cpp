@@ -1,5 +1,6 @@
 #include "models/core/fast/pmp.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "models/isa/encoding.h"
@@ -23,6 +24,7 @@ void Pmp::set_configs(std::uint64_t value) {
     const bool legal = mode_of(config) != kFourBytes && (config & (kRead | kWrite)) != kWrite;
     if (legal && (configs_[entry] & kLocked) == 0) configs_[entry] = config;
   }
+  update_ranges();
 }
 
 std::uint64_t Pmp::address(unsigned entry) const {
@@ -32,20 +34,31 @@ std::uint64_t Pmp::address(unsigned entry) const {
 
 void Pmp::set_address(unsigned entry, std::uint64_t value) {
   if (entry < kEntries && (configs_[entry] & kLocked) == 0) addresses_[entry] = value % (1ULL << (kPhysicalBits - 2));
+  update_ranges();
 }
 
-bool Pmp::matches(unsigned entry, Address address) const {
-  const unsigned mode = mode_of(configs_[entry]);
-  if (mode == kOff) return false;
-  const Address bound = addresses_[entry] << 2;
-  if (mode == kTopOfRange) return address >= (entry == 0 ? 0 : addresses_[entry - 1] << 2) && address < bound;
-  return (address ^ bound) % (1ULL << kPhysicalBits) >> (std::countr_one(addresses_[entry]) + 3) == 0;
+void Pmp::update_ranges() {
+  for (unsigned entry = 0; entry < kEntries; ++entry) {
+    const unsigned mode = mode_of(configs_[entry]);
+    const Address bound = addresses_[entry] << 2;
+    const Address below = entry == 0 ? 0 : addresses_[entry - 1] << 2;
+    const Address bytes = Address{8} << std::countr_one(addresses_[entry]);
+    ranges_[entry] = mode == kOff          ? Range{}
+                     : mode == kTopOfRange ? Range{below, std::max(bound, below) - below}
+                                           : Range{bound & ~(bytes - 1), bytes};
+  }
+}
+
+bool Pmp::is_uniform(Address base, Address bytes) const {
+  const auto splits = [&](Address bound) { return bound > base && bound < base + bytes; };
+  return std::ranges::none_of(ranges_,
+                              [&](const Range& one) { return splits(one.base) || splits(one.base + one.bytes); });
 }
 
 bool Pmp::allows(Address address, Access access, unsigned privilege) const {
   for (unsigned entry = 0; entry < kEntries; ++entry) {
-    const bool applies = privilege != isa::kMachine || (configs_[entry] & kLocked) != 0;
-    if (applies && matches(entry, address)) return (configs_[entry] & access) != 0;
+    if (address - ranges_[entry].base >= ranges_[entry].bytes) continue;
+    if (privilege != isa::kMachine || (configs_[entry] & kLocked) != 0) return (configs_[entry] & access) != 0;
   }
   return privilege == isa::kMachine;
 }

@@ -20,12 +20,21 @@ class Pmp {
   /// If not, machine mode may do anything.
   bool any_locked() const { return (configs() & 0x8080808080808080U) != 0; }
   bool allows(Address address, Access access, unsigned privilege) const;
+  /// The entries judge all of these bytes alike.
+  bool is_uniform(Address base, Address bytes) const;
 
  private:
   static constexpr unsigned kEntries = 8;
 
-  bool matches(unsigned entry, Address address) const;
+  /// What an entry matches, worked out when it changes.
+  struct Range {
+    Address base = 0;
+    Address bytes = 0;
+  };
 
+  void update_ranges();
+
+  std::array<Range, kEntries> ranges_{};
   std::array<std::uint8_t, kEntries> configs_{};
   std::array<std::uint64_t, kEntries> addresses_{};
 };

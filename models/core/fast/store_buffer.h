@@ -1,44 +1,59 @@
 #pragma once
 
-#include "models/core/fast/cache_array.h"
+#include <bit>
+
+#include "models/core/fast/cycle_state.h"
 
 namespace vp::cva6 {
 
-/// The speculative and the committed stores, in one ring (store_buffer).
+/// How many stores wait (store_buffer). The speculative ones are among the datapath's accesses, and the committed ones
+/// are the newest of its history.
 class StoreBuffer {
  public:
   static constexpr unsigned kDepth = 4;
 
-  bool empty() const { return taken_ == added_; }
-  bool has_committed() const { return taken_ != committed_; }
-  bool can_commit() const { return committed_ - taken_ < kDepth; }
+  bool empty() const { return speculative_ == 0 && committed_ == 0; }
+  bool has_committed() const { return committed_ != 0; }
+  bool can_commit() const { return committed_ < kDepth; }
   /// The store unit asks a cycle before it adds.
-  bool can_add() const { return added_ - committed_ < kDepth - 1; }
+  bool can_add() const { return speculative_ < kDepth - 1; }
 
-  /// A load waits for every store to the same 8 bytes of any page.
-  static bool may_alias(Address one, Address other) { return ((one ^ other) & 0xFF8) == 0; }
-  bool may_alias(Address load) const {
-    for (unsigned index = taken_; index != added_; ++index) {
-      if (may_alias(at(index).address, load)) return true;
-    }
-    return false;
+  /// A load waits for every store to the same 8 bytes of any page. `entering` has a bit for the age of one more.
+  bool may_alias(CycleState& cycle, Age load, std::uint8_t entering) const {
+    if (empty() && entering == 0) return false;
+    return cycle.data([load, ages = static_cast<std::uint8_t>(ages_ | entering)](Datapath& data) {
+      const auto aliases = [address = data.accesses[load].address](Address other) {
+        return ((address ^ other) & 0xFF8) == 0;
+      };
+      for (unsigned left = ages; left != 0; left &= left - 1) {
+        if (aliases(data.accesses[std::countr_zero(left)].address)) return true;
+      }
+      for (std::uint64_t number = data.stores_taken; number != data.history.store_count; ++number) {
+        if (aliases(data.history.store(number).address)) return true;
+      }
+      return false;
+    });
   }
 
-  const StoreData& next_to_commit() const { return at(committed_); }
-  const StoreData& oldest() const { return at(taken_); }
-  void add(const StoreData& store) { stores_[added_++ % stores_.size()] = store; }
-  void commit() { ++committed_; }
-  void take() { ++taken_; }
-  void flush() { added_ = committed_; }
-  unsigned committed_left() const { return committed_ - taken_; }
+  /// Another access has issued.
+  void grow_older() { ages_ <<= 1; }
+  void add(Age age) {
+    ages_ |= 1U << age;
+    ++speculative_;
+  }
+  void commit(Age age) {
+    ages_ &= ~(1U << age);
+    --speculative_;
+    ++committed_;
+  }
+  void take() { --committed_; }
+  void flush() { ages_ = speculative_ = 0; }
 
  private:
-  const StoreData& at(unsigned index) const { return stores_[index % stores_.size()]; }
-
-  std::array<StoreData, 2 * kDepth> stores_;
-  unsigned taken_ = 0;
-  unsigned committed_ = 0;
-  unsigned added_ = 0;
+  /// A bit for the age of each speculative store.
+  std::uint8_t ages_ = 0;
+  std::uint8_t speculative_ = 0;
+  std::uint8_t committed_ = 0;
 };
 
 }  // namespace vp::cva6

@@ -4,21 +4,31 @@
 
 namespace vp::cva6 {
 
-const Page* Tlb::look_up(Address address, std::uint16_t asid) {
-  const std::uint64_t key = address % (1ULL << Page::kVirtualBits) >> Page::kSmallBits << 16 | asid;
-  if (key == last_key_) return last_page_;
-  last_key_ = key;
-  last_page_ = nullptr;
+const Page* Tlb::use(std::uint64_t key, Address address, std::uint16_t asid) {
+  Hint& hint = hints_[(address >> Page::kSmallBits) % hints_.size()];
+  if (hint.key != key) hint = search(key, address, asid);
+  journal_.edit(use_) = {(use_.tree & hint.kept) | hint.set, key, hint.page};
+  return hint.page;
+}
+
+Tlb::Hint Tlb::search(std::uint64_t key, Address address, std::uint16_t asid) const {
+  Hint hint{.key = key, .kept = ~0ULL};
   for (std::uint64_t left = valid_; left != 0; left &= left - 1) {
     const unsigned index = std::countr_zero(left);
     const Entry& entry = entries_[index];
     if (!entry.matches(address, asid)) continue;
-    last_page_ = &entry.page;
+    hint.page = &entry.page;
     for (unsigned node = size_ + index; node > 1; node /= 2) {
-      tree_ = (tree_ & ~(1ULL << node / 2)) | std::uint64_t{~node & 1} << node / 2;
+      hint.kept &= ~(1ULL << node / 2);
+      hint.set = (hint.set & ~(1ULL << node / 2)) | std::uint64_t{~node & 1} << node / 2;
     }
   }
-  return last_page_;
+  return hint;
+}
+
+void Tlb::forget_lookups() {
+  use_.last_key = kNever;
+  for (Hint& hint : hints_) hint.key = kNever;
 }
 
 const Page* Tlb::peek(Address address, std::uint16_t asid) const {
@@ -32,10 +42,10 @@ const Page* Tlb::peek(Address address, std::uint16_t asid) const {
 
 void Tlb::fill(Address address, std::uint16_t asid, const Page& page) {
   unsigned node = 1;
-  while (node < size_) node = 2 * node + (tree_ >> node & 1);
+  while (node < size_) node = 2 * node + (use_.tree >> node & 1);
   entries_[node - size_] = {address, asid, page};
   valid_ |= 1ULL << (node - size_);
-  last_key_ = kNever;
+  forget_lookups();
 }
 
 void Tlb::flush(Address address, std::uint16_t asid) {
@@ -44,7 +54,7 @@ void Tlb::flush(Address address, std::uint16_t asid) {
     const bool of_space = asid == 0 || (entry.asid == asid && !entry.page.has(Page::kGlobal));
     if (of_space && (address == 0 || entry.covers(address))) valid_ &= ~(1ULL << index);
   }
-  last_key_ = kNever;
+  forget_lookups();
 }
 
 }  // namespace vp::cva6

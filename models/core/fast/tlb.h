@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "models/bus/cycle.h"
+#include "models/core/replay/journal.h"
 
 namespace vp::cva6 {
 
@@ -36,11 +37,14 @@ struct Page {
 /// Fully associative, with tree pseudo-LRU (tlb).
 class Tlb {
  public:
-  explicit Tlb(unsigned entries) : size_(entries) {}
+  Tlb(unsigned entries, replay::Journal& journal) : size_(entries), journal_(journal) {}
 
   bool empty() const { return valid_ == 0; }
   /// Null for a miss. A hit counts as a use.
-  const Page* look_up(Address address, std::uint16_t asid);
+  const Page* look_up(Address address, std::uint16_t asid) {
+    const std::uint64_t key = address % (1ULL << Page::kVirtualBits) >> Page::kSmallBits << 16 | asid;
+    return key == use_.last_key ? use_.last_page : use(key, address, asid);
+  }
   /// The same, but no use.
   const Page* peek(Address address, std::uint16_t asid) const;
   void fill(Address address, std::uint16_t asid, const Page& page);
@@ -61,14 +65,32 @@ class Tlb {
     Page page;
   };
 
+  /// All that a lookup changes.
+  struct Use {
+    /// Bit n is node n, from 1 at the root. It points to the half that was not used last.
+    std::uint64_t tree = 0;
+    /// The last lookup, which to repeat changes nothing.
+    std::uint64_t last_key = kNever;
+    const Page* last_page = nullptr;
+  };
+  /// What a lookup finds, and the bits of the tree that it keeps and sets. They save the search, and are no state.
+  struct Hint {
+    std::uint64_t key = kNever;
+    const Page* page = nullptr;
+    std::uint64_t kept = 0;
+    std::uint64_t set = 0;
+  };
+
+  const Page* use(std::uint64_t key, Address address, std::uint16_t asid);
+  Hint search(std::uint64_t key, Address address, std::uint16_t asid) const;
+  void forget_lookups();
+
   unsigned size_;
-  std::array<Entry, kMostEntries> entries_;
+  replay::Journal& journal_;
   std::uint64_t valid_ = 0;
-  /// Bit n is node n, from 1 at the root. It points to the half that was not used last.
-  std::uint64_t tree_ = 0;
-  /// The last lookup, which to repeat changes nothing.
-  std::uint64_t last_key_ = kNever;
-  const Page* last_page_ = nullptr;
+  Use use_;
+  std::array<Hint, 16> hints_;
+  std::array<Entry, kMostEntries> entries_;
 };
 
 }  // namespace vp::cva6

@@ -39,7 +39,7 @@ class RtlTile final : public Tile {
   std::optional<CachedLine> cached_line(Address line) const override;
   Address pc() const override { return rtl().commit_pc_o[0]; }
   bool timer_interrupt_enabled() const override { return rtl().timer_enabled_o != 0; }
-  std::uint64_t stores_committed() const override { return stores_committed_; }
+  const CoreHistory& history() const override { return history_; }
   std::uint64_t stores_performed() const override { return stores_performed_; }
   std::optional<std::uint64_t> read_csr(unsigned number) const override;
   std::uint8_t privilege() const override;
@@ -58,9 +58,8 @@ class RtlTile final : public Tile {
         .rootp->vp_tile__DOT__i_cva6__DOT__issue_stage_i__DOT__i_issue_read_operands__DOT__i_ariane_regfile__DOT__mem;
   }
   bool asleep() const;
-  /// Answers a snoop without the RTL if the cache is known to be idle and to lack the line. Returns when it is due.
-  Cycle snoop_asleep(Cycle now);
-  TileInputs read_inputs();
+  bool sleeps_without(Address line, Cycle cycle) const override;
+  TileInputs read_inputs(const Snoop* snoop);
   void drive(const WordAccess* access);
   /// `steady`: the inputs are those of the last cycle.
   void clock_edge(Cycle now, bool steady);
@@ -88,7 +87,7 @@ class RtlTile final : public Tile {
   Cycle next_cycle_ = 0;
   unsigned quiet_cycles_ = 0;
   bool waiting_ = false;
-  std::uint64_t stores_committed_ = 0;
+  CoreHistory history_;
   std::uint64_t stores_taken_ = 0;
   std::uint64_t stores_performed_ = 0;
   CommitGate* gate_ = nullptr;
@@ -119,10 +118,11 @@ Cycle RtlTile::tick(Cycle now) {
   const bool interrupted = take_interrupts(now);
   const WordAccess* access = evu_port_.poll();
   if (interrupted || access != nullptr) quiet_cycles_ = 0;
-  const Cycle snoop_due = snoops_.request() != nullptr ? snoop_asleep(now) : kNever;
-  if (asleep()) return snoop_due;
+  const Snoop* snoop = snoops_.poll(now, started_ && !asleep());
+  if (snoop != nullptr) quiet_cycles_ = 0;
+  if (asleep()) return kNever;
 
-  const TileInputs last = std::exchange(inputs_, read_inputs());
+  const TileInputs last = std::exchange(inputs_, read_inputs(snoop));
   const bool steady = inputs_ == last && !interrupted && access == nullptr && !disturbed_ && clock().sleeping_enabled();
   if (!steady || !stalled_) {
     drive(access);
@@ -139,28 +139,24 @@ Cycle RtlTile::tick(Cycle now) {
   if (signals) events.send(packet, now);
   const bool quiet = !started_ || (pins.quiet_o != 0 && adapter_.idle() && !signals);
   quiet_cycles_ = quiet ? std::min(quiet_cycles_ + 1, kQuietCyclesBeforeSleep) : 0;
-  return quiet_cycles_ < kQuietCyclesBeforeSleep ? now + 1 : snoop_due;
+  return quiet_cycles_ < kQuietCyclesBeforeSleep ? now + 1 : kNever;
 }
 
 bool RtlTile::asleep() const { return quiet_cycles_ >= kQuietCyclesBeforeSleep && clock().sleeping_enabled(); }
 
-Cycle RtlTile::snoop_asleep(Cycle now) {
-  if (!started_ || snoops_.missing() || (asleep() && !cached_line(snoops_.request()->get_address()))) {
-    return snoops_.miss(now);
-  }
-  quiet_cycles_ = 0;
-  return kNever;
+bool RtlTile::sleeps_without(Address line, Cycle /*cycle*/) const {
+  return !started_ || (asleep() && !cached_line(line));
 }
 
-TileInputs RtlTile::read_inputs() {
+TileInputs RtlTile::read_inputs(const Snoop* snoop) {
   TileInputs inputs{.bus = adapter_.drive()};
   if (inputs.bus.r_valid && held_) {
     inputs.bus.r_valid = false;
     ++held_cycles_;
   }
-  if (const Payload* snoop = snoops_.missing() ? nullptr : snoops_.request()) {
-    inputs.snooped = snoop->get_address();
-    inputs.snoop_invalidates = axi(*snoop).coherence != Coherence::kReadShared;
+  if (snoop != nullptr) {
+    inputs.snooped = snoop->line;
+    inputs.snoop_invalidates = snoop->invalidates();
   }
   return inputs;
 }
@@ -207,7 +203,8 @@ void RtlTile::sample_bus() {
   if (!started_) return;
   const Vvp_tile& pins = rtl();
   if (pins.answer_valid_o != 0)
-    snoops_.answer(pins.answer_hit_o != 0 ? pins.answer_data_o.data() : nullptr, pins.answer_dirty_o != 0);
+    snoops_.give_answer(pins.answer_hit_o != 0 ? pins.answer_data_o.data() : nullptr, pins.answer_dirty_o != 0,
+                        clock().now());
   adapter_.sample({
       .ar = {pins.ar_valid_o != 0, pins.ar_id_o, pins.ar_addr_o, pins.ar_len_o, pins.ar_size_o, pins.ar_lock_o != 0, 0,
              pins.ar_kind_o},
@@ -230,7 +227,7 @@ void RtlTile::report(Cycle now) {
   }
   for (unsigned port = 0; (pins.commit_o >> port & 1) != 0; ++port) {
     if (gate_ != nullptr) pass_gate(pins.commit_pc_o[port]);
-    observers_.count_commit(pins.commit_pc_o[port], now, pins.commit_instr_o[port]);
+    history_.commits.add({pins.commit_pc_o[port], now, pins.commit_instr_o[port]});
     tell(&CoreObserver::on_commit, Commit{.pc = pins.commit_pc_o[port],
                                           .instruction = pins.commit_instr_o[port],
                                           .privilege = pins.privilege_o,
@@ -241,8 +238,9 @@ void RtlTile::report(Cycle now) {
     if (port == 0 && pins.store_o != 0) {
       const unsigned bytes = 1U << pins.store_size_o;
       const std::uint64_t lanes = pins.store_data_o >> (8 * (pins.store_paddr_o % kBeatBytes));
-      ++stores_committed_;
-      tell(&CoreObserver::on_store, Store{pc(), pins.store_paddr_o, bytes, lanes & ~0ULL >> (kBusBits - 8 * bytes)});
+      const Store store{pc(), pins.store_paddr_o, bytes, lanes & ~0ULL >> (kBusBits - 8 * bytes)};
+      history_.add(store);
+      tell(&CoreObserver::on_store, store);
     }
     if (gate_ != nullptr) gate_->after_commit();
   }

@@ -157,7 +157,7 @@ Bench::Bench(const SocConfig& config, const StandInConfig& stand_ins, const Test
     StubCore& core = cores.emplace_back(
         fmt::format("core{}", index).c_str(), clock, index, stand_ins.idle[index] ? kNever : test.ready_from[index],
         stand_ins.reaction_cycles, [this](const Decision& taken) { decisions.push_back(taken); });
-    add_core(index, core.bus.socket, core.snoops.socket());
+    add_core(index, core.bus.socket, core.snoops);
     apmu.interrupts.bind(core.interrupts);
   }
   map(evu_ranges, evus.bus());

@@ -73,7 +73,6 @@ class StubCore final : public Block {
   }
 
   ManagerPort bus{"bus", *this};
-  /// Never asked, since no stand-in touches DRAM.
   SnoopPort snoops{*this};
   Input<InterruptLines> interrupts{*this};
 

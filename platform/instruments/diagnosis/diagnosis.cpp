@@ -60,7 +60,7 @@ std::optional<std::string> awaited_by_hart(const RunState& run, unsigned hart) {
     return fmt::format("its {} interrupt; the timer is {}", names,
                        alarm == kNever ? "not set" : fmt::format("due in cycle {}", alarm));
   }
-  if (const std::optional<LinkWatch::Request> request = watch.link().open_request()) {
+  if (const std::optional<LinkWatch::Request> request = watch.link().open_request(run.soc.clock.elapsed())) {
     return fmt::format("the response to its {} {:#x}, sent in cycle {}", request->write ? "write to" : "read of",
                        request->address, request->sent);
   }

@@ -20,7 +20,10 @@ class InterruptWatch final : public CoreObserver, public PlicObserver {
     std::uint64_t claims = 0;
   };
 
-  explicit InterruptWatch(unsigned hart) : hart_(hart) { want_commits(false); }
+  explicit InterruptWatch(unsigned hart) : hart_(hart) {
+    want_commits(false);
+    want_only_stores_to();
+  }
 
   void on_trap(const Trap& trap, Cycle now) override {
     if (!trap.is_interrupt()) return;

@@ -10,7 +10,10 @@ namespace {
 
 class HartStores final : public CoreObserver {
  public:
-  HartStores(CounterStores& counters, unsigned hart) : counters_(counters), hart_(hart) { want_commits(false); }
+  HartStores(CounterStores& counters, unsigned hart) : counters_(counters), hart_(hart) {
+    want_commits(false);
+    want_only_stores_to();
+  }
 
   void on_store(const Store& store, Cycle now) override {
     if (is_in_counters(store.address)) counters_.on_store(store, hart_, now);

@@ -65,7 +65,10 @@ class ErrataWatch final : PeObserver, ApmuObserver {
 
   class CoreWatch final : public CoreObserver {
    public:
-    CoreWatch(ErrataWatch& watch, unsigned hart) : watch_(watch), hart_(hart) { want_commits(false); }
+    CoreWatch(ErrataWatch& watch, unsigned hart) : watch_(watch), hart_(hart) {
+      want_commits(false);
+      want_only_stores_to();
+    }
     void on_commit(const Commit& commit, Cycle now) override;
     void on_store(const Store& store, Cycle now) override;
     /// The bus does not say who reads, so each core looks at its commits for a while.

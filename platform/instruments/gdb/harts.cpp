@@ -181,7 +181,6 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
     if (commit.is_load) check_load(commit, instruction.bytes);
   }
 
-  void on_store(const Store& store, Cycle /*now*/) override { memory_.note_store(index_, store); }
   void on_wait(bool waiting, Cycle /*now*/) override { asleep_ = waiting; }
 
   void on_trap(const Trap& trap, Cycle /*now*/) override {

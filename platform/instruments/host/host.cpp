@@ -97,16 +97,18 @@ class RequestWatch final : public CoreObserver {
     std::uint64_t word = 0;
   };
 
-  RequestWatch(Clock& clock, CoreMemory& memory, unsigned hart, Program& program, bool semihosted)
-      : hart(hart), program(program), clock_(clock), memory_(memory), semihosted_(semihosted) {
+  RequestWatch(Clock& clock, unsigned hart, Program& program, bool semihosted)
+      : hart(hart), program(program), clock_(clock), semihosted_(semihosted) {
     want_commits(semihosted);
+    std::vector<Address> watched;
+    for (const Htif& mailbox : program.mailboxes) watched.push_back(mailbox.tohost());
+    want_only_stores_to(watched);
   }
 
   void on_commit(const Commit& commit, Cycle /*now*/) override {
     if (semihosted_ && commit.instruction == kSemihostingFence) note({.pc = commit.pc});
   }
   void on_store(const Store& store, Cycle /*now*/) override {
-    memory_.note_store(hart, store);
     for (Htif& mailbox : program.mailboxes) {
       if (store.address == mailbox.tohost() && is_host_request(store.value)) note({store.pc, &mailbox, store.value});
     }
@@ -124,7 +126,6 @@ class RequestWatch final : public CoreObserver {
   }
 
   Clock& clock_;
-  CoreMemory& memory_;
   bool semihosted_;
 };
 
@@ -133,8 +134,8 @@ class Host final : public Instrument {
   explicit Host(Simulation& run) : run_(run), plan_(run.plan.part<HostPlan>()), memory_(run.soc), outputs_(run) {
     for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
       if (!plan_.inputs[hart]) continue;
-      run.soc.core(hart).tile.add_observer(watches_.emplace_back(
-          run.soc.clock, memory_, hart, program_at(run.plan.programs[hart]), plan_.semihosted[hart]));
+      run.soc.core(hart).tile.add_observer(
+          watches_.emplace_back(run.soc.clock, hart, program_at(run.plan.programs[hart]), plan_.semihosted[hart]));
     }
   }
 

@@ -16,6 +16,9 @@ JobWatch::JobWatch(Clock& clock, const TasksPlan& plan, unsigned hart, std::vect
     if (task.periodic && task.periodic->core == hart) periodic_.push_back({index, &*task.periodic});
   }
   want_commits(!periodic_.empty());
+  std::vector<Address> watched;
+  for (const auto& [address, task] : tasks_by_address_) watched.push_back(address);
+  want_only_stores_to(watched);
 }
 
 void JobWatch::on_commit(const Commit& commit, Cycle now) {

@@ -24,13 +24,11 @@ unsigned response_code(bool error, const AxiFields& fields) {
 }
 
 /// The five channels of an AXI link, rebuilt from its phases as the receiver of each sees them.
-class LinkProbe final : public Probe, LinkObserver {
+class LinkProbe : public Probe, public LinkObserver {
  public:
-  LinkProbe(SubordinatePort& port, const Clock& clock) : Probe(port.socket.name()), clock_(clock) {
-    port.set_observer(*this);
-  }
+  LinkProbe(std::string scope, const Clock& clock) : Probe(std::move(scope)), clock_(clock) {}
 
- private:
+ protected:
   /// What one transaction puts on one channel. The last beat stays until it is taken.
   struct Burst {
     Cycle first = kNever;
@@ -150,10 +148,47 @@ class LinkProbe final : public Probe, LinkObserver {
   Burst none_;
 };
 
+/// Shows a snoop as a read of its line.
+class SnoopProbe final : public LinkProbe {
+ public:
+  explicit SnoopProbe(Tile& tile)
+      : LinkProbe(std::string(tile.name()) + ".snoops", tile.clock()), port_(tile.snoops()) {}
+
+ private:
+  void sample(Cycle now) override {
+    if (port_.answered() >= now && port_.visible() != std::exchange(begun_, port_.visible())) {
+      read_ = &pool_.make(kRead, port_.last().line, kL1LineBytes);
+      axi(*read_).coherence = port_.last().kind;
+      on_phase(*read_, tlm::BEGIN_REQ, port_.visible() - 1);
+    }
+    if (const SnoopPort::Answer* answer = read_ != nullptr ? port_.answer(now + 1) : nullptr) {
+      std::ranges::copy(answer->hit ? answer->data : L1Line{}, read_->get_data_ptr());
+      read_->set_response_status(tlm::TLM_OK_RESPONSE);
+      axi(*read_).shared = answer->hit;
+      axi(*read_).dirty = answer->dirty;
+      on_phase(*read_, tlm::END_REQ, port_.answered() - 1);
+      on_phase(*read_, tlm::BEGIN_RESP, port_.answered() - 1);
+      on_phase(*read_, tlm::END_RESP, port_.answered());
+      pool_.free(std::exchange(read_, nullptr));
+    }
+    LinkProbe::sample(now);
+  }
+  bool at_rest() const override { return port_.visible() == begun_ && LinkProbe::at_rest(); }
+
+  const SnoopPort& port_;
+  Cycle begun_ = 0;
+  PayloadPool pool_;
+  Payload* read_ = nullptr;
+};
+
 }  // namespace
 
 std::unique_ptr<Probe> probe_link(SubordinatePort& port, const Clock& clock) {
-  return std::make_unique<LinkProbe>(port, clock);
+  auto probe = std::make_unique<LinkProbe>(port.socket.name(), clock);
+  port.add_observer(*probe);
+  return probe;
 }
+
+std::unique_ptr<Probe> probe_snoops(Tile& tile) { return std::make_unique<SnoopProbe>(tile); }
 
 }  // namespace vp

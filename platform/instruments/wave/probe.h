@@ -103,5 +103,6 @@ class Probe {
 /// Of all blocks and wires. Call it before elaboration.
 std::vector<std::unique_ptr<Probe>> probe_blocks(Soc& soc);
 std::unique_ptr<Probe> probe_link(SubordinatePort& port, const Clock& clock);
+std::unique_ptr<Probe> probe_snoops(Tile& tile);
 
 }  // namespace vp

@@ -93,6 +93,7 @@ class Wave final : public Instrument, CycleObserver {
 
  private:
   void probe_ports_and_design(sc_core::sc_object& block) {
+    if (auto* tile = dynamic_cast<Tile*>(&block)) probes_.push_back(probe_snoops(*tile));
     for (sc_core::sc_object* child : block.get_child_objects()) {
       if (auto* tap = dynamic_cast<DesignTap*>(child)) {
         designs_.emplace_back(*tap, timing_of(block), file_, time_of(window_.from));

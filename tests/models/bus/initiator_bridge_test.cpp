@@ -44,7 +44,7 @@ struct MasterBench {
         InitiatorSocket& manager =
             core == 0 ? *last : cores.emplace_back(fmt::format("core{}", core).c_str(), clock).port.socket;
         manager.bind(ccu->core(core));
-        ccu->snoops(core).bind(caches.emplace_back(fmt::format("cache{}", core).c_str(), clock).snoops.socket());
+        ccu->connect_cache(core, caches.emplace_back(fmt::format("cache{}", core).c_str(), clock).snoops);
       }
       last = &ccu->out();
     }

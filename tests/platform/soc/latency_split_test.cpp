@@ -39,7 +39,7 @@ struct SplitBench : FreshKernel, SocBuilder {
       Tap& link = links.emplace_back(("link" + number).c_str(), clock);
       link.add_observer(split.core_link(core));
       cores.emplace_back(("core" + number).c_str(), clock).port.socket.bind(link.in);
-      add_core(core, link.out, caches.emplace_back(("cache" + number).c_str(), clock).snoops.socket());
+      add_core(core, link.out, caches.emplace_back(("cache" + number).c_str(), clock).snoops);
     }
   }
 

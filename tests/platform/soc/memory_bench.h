@@ -22,7 +22,7 @@ struct MemoryBench : FreshKernel, SocBuilder {
     add_manager("device", device.port.socket);
     for (unsigned core = 0; core < VP_NUM_CORES; ++core) {
       add_core(core, cores.emplace_back(("core" + std::to_string(core)).c_str(), clock).port.socket,
-               caches.emplace_back(("cache" + std::to_string(core)).c_str(), clock).snoops.socket());
+               caches.emplace_back(("cache" + std::to_string(core)).c_str(), clock).snoops);
     }
   }
 

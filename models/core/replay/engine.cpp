@@ -1,0 +1,164 @@
+#include "models/core/replay/engine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "models/bus/check.h"
+
+namespace vp::replay {
+
+Engine::Engine(const Config& config, Stepper& stepper, Position& position, std::span<std::byte> state, Journal& journal)
+    : config_(config),
+      plain_(!config.checks && config.chaos_seed == 0),
+      stepper_(stepper),
+      position_(position),
+      state_(state),
+      journal_(journal),
+      saved_state_(state.size()),
+      chaos_(config.chaos_seed) {
+  if (config.bytes != 0) {
+    graph_.emplace(config.bytes);
+  } else {
+    resume_at_ = kNever;
+  }
+}
+
+void Engine::simulate_slowly(bool news) {
+  if (position_.node == nullptr) {
+    if (counts_.stepped < resume_at_ || !spend()) return step(news);
+    position_.node = &look_up();
+  }
+  if (config_.checks) return check_cycle(news);
+  Op* const op = position_.paused != nullptr ? position_.paused : position_.node->entries[news ? 1 : 0];
+  if (op != nullptr && exit_ != Exit::kUnknownAnswer && replay(op, position_.now + 1) != Exit::kUnknownAnswer) {
+    if (by_chance(64)) take_control();
+    return;
+  }
+  // A cycle that has begun can only be finished by recording it.
+  const bool may_record = spend();
+  if (may_record || position_.paused != nullptr) return record(news);
+  take_control();
+  step(news);
+}
+
+void Engine::step(bool news) {
+  asleep_ = stepper_.step(news, nullptr);
+  ++position_.now;
+  ++counts_.stepped;
+}
+
+void Engine::record(bool news) {
+  show_control();
+  Recorder recorder(*graph_, position_, news);
+  position_.paused = nullptr;
+  exit_ = Exit::kLimit;
+  asleep_ = stepper_.step(news, &recorder);
+  position_.node = &look_up();
+  recorder.end(*position_.node, asleep_);
+  ++position_.now;
+  ++counts_.stepped;
+  if (graph_->full() || by_chance(1 << 14)) drop_graph();
+}
+
+// A cycle that reaches outside cannot run twice. For that there is the recorder's check of each operation.
+void Engine::check_cycle(bool news) {
+  std::optional<std::string> replayed;
+  if (Op* const op = position_.node->entries[news ? 1 : 0]) {
+    const Cycle now = position_.now;
+    save();
+    position_.clock = kNever;
+    replay(op, now + 1 + (config_.chaos_seed != 0 ? chaos_() % 32 : 0));
+    if (position_.now > now) {
+      if (has_begun(now + 1)) rewind(now + 1);
+      replayed = snapshot();
+    }
+    load();
+    // The control is still that of the last step, unless it is to be restored from its key.
+    control_is_current_ = !by_chance(4);
+    position_.clock = now;
+  }
+  record(news);
+  check(!replayed || *replayed == snapshot(), "a replayed cycle left other data than the stepper");
+  counts_.checked += replayed ? 1 : 0;
+}
+
+bool Engine::spend() {
+  if (!plain_) return true;
+  const auto earned = static_cast<std::int64_t>(counts_.stepped - credited_.stepped) +
+                      static_cast<std::int64_t>(counts_.replayed - credited_.replayed) * kReplayGain;
+  credited_ = counts_;
+  credit_ = std::min(credit_ + earned, kMostCredit) - kRecordingCost;
+  if (credit_ < 0) resume_at_ = counts_.stepped + (kCreditToResume - credit_);
+  return credit_ >= 0;
+}
+
+Node& Engine::look_up() {
+  std::array<char, kMostKeyBytes> bytes;
+  KeyWriter key(bytes.data());
+  stepper_.write_key(key);
+  return graph_->node_of({bytes.data(), key.cursor()});
+}
+
+void Engine::drop_graph() {
+  position_.node = nullptr;
+  position_.branch = nullptr;
+  graph_->clear();
+}
+
+void Engine::show_control() {
+  if (std::exchange(control_is_current_, true)) return;
+  KeyReader key(position_.node->key.data());
+  stepper_.read_key(key);
+}
+
+void Engine::take_control() {
+  show_control();
+  position_.node = nullptr;
+  if (graph_ && graph_->full()) drop_graph();
+}
+
+void Engine::stop_replaying() {
+  take_control();
+  resume_at_ = kNever;
+}
+
+void Engine::speculate(Cycle limit) {
+  constexpr std::uint8_t kPatience = 7;
+  save();
+  if (config_.chaos_seed != 0) limit = position_.now + 1 + chaos_() % (limit - position_.now);
+  replay(position_.node->entries[0], limit);
+  const Cycle cycles = position_.now - saved_cycle_;
+  if (cycles < kFewestCycles) saved_node_->patience = kPatience;
+  if (by_chance(4)) rewind(saved_cycle_ + chaos_() % (cycles + 1));
+}
+
+void Engine::rewind(Cycle cycle) {
+  check(saved_cycle_ <= cycle, "no checkpoint is old enough");
+  ++counts_.rollbacks;
+  load();
+  if (position_.now < cycle) replay(position_.node->entries[0], cycle);
+  check(position_.now == cycle && position_.paused == nullptr, "a replay did not repeat itself");
+}
+
+void Engine::save() {
+  std::memcpy(saved_state_.data(), state_.data(), state_.size());
+  journal_.clear();
+  saved_cycle_ = position_.now;
+  saved_node_ = position_.node;
+}
+
+void Engine::load() {
+  std::memcpy(state_.data(), saved_state_.data(), state_.size());
+  journal_.undo();
+  position_.now = saved_cycle_;
+  position_.node = saved_node_;
+  position_.paused = nullptr;
+  exit_ = Exit::kLimit;
+  asleep_ = control_is_current_ = false;
+}
+
+std::string Engine::snapshot() const {
+  return std::string(reinterpret_cast<const char*>(state_.data()), state_.size()) + journal_.changes();
+}
+
+}  // namespace vp::replay
