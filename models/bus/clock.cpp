@@ -33,7 +33,7 @@ std::uint64_t Clock::attach(Block& block) {
 }
 
 bool Clock::idle() const {
-  return busy_slots_ == 0 && first_distant_ == kNever && exchanging_ == 0 &&
+  return busy_ < 2 && wheel_[now_ % kWheelSize] == 0 && first_distant_ == kNever && exchanging_ == 0 &&
          !sc_core::sc_pending_activity(simcontext());
 }
 
@@ -54,11 +54,13 @@ void Clock::run_batch() {
   const Cycle planned_end =
       observed ? first + 1 : std::min({end_, first + config_.batch, observed_from_, std::max(kernel_due(), first) + 1});
   batch_end_ = planned_end;
+  attention_ = std::min(batch_end_, first_distant_);
   sleep_ = config_.sleep && !observed;
   in_order_ = sleep_ && config_.shuffle_seed == 0;
   if (observed) observer_->before_cycle(first);
   in_order_ ? tick_in_order() : tick_shuffled_or_all();
-  now_ = elapsed_ - 1;
+  advance_to(batch_end_ - 1);
+  elapsed_ = batch_end_;
   for (unsigned index = 0; index < order_.size() && elapsed_ < planned_end; ++index) blocks_[index]->rewind(elapsed_);
   run_kernel();
   if (observed) observer_->after_cycle(first);
@@ -108,29 +110,31 @@ inline void Clock::tick(unsigned index) {
     forget_distant(bit);
   }
   const Cycle due = blocks_[index]->tick(now_);
-  if (due != kNever) wake(bit, std::max(due, now_ + 1));
+  wake(bit, std::max(due, now_ + 1));
 }
 
 void Clock::tick_in_order() {
-  while (elapsed_ < batch_end_) {
-    now_ = elapsed_;
-    if (first_distant_ <= now_) [[unlikely]] {
+  for (Cycle next = elapsed_;; next = next_due()) {
+    if (next >= attention_) [[unlikely]] {
+      if (next >= batch_end_) return;
+      advance_to(next);
       admit_distant();
+    } else {
+      busy_ >>= next - now_;
+      elapsed_ = now_ = next;
     }
-    busy_slots_ &= ~(std::uint64_t{1} << now_ % kWheelSize);
     // A tick may move now_, and may add a later block to its cycle.
     while (const std::uint64_t awake = wheel_[now_ % kWheelSize]) {
       wheel_[now_ % kWheelSize] = awake & (awake - 1);
       passed_ = awake ^ (awake - 1);
       tick(std::countr_zero(awake));
     }
-    elapsed_ = std::min(next_due(), batch_end_);
   }
 }
 
 void Clock::tick_shuffled_or_all() {
-  while (elapsed_ < batch_end_) {
-    now_ = elapsed_;
+  for (Cycle next = elapsed_; next < batch_end_; next = sleep_ ? next_due() : now_ + 1) {
+    advance_to(next);
     admit_distant();
     if (config_.shuffle_seed != 0) std::shuffle(order_.begin(), order_.end(), shuffler_);
     std::uint64_t& awake = wheel_[now_ % kWheelSize];
@@ -140,8 +144,6 @@ void Clock::tick_shuffled_or_all() {
       if (!sleep_ || (awake >> index & 1) != 0) tick(index);
     }
     awake = 0;
-    busy_slots_ &= ~(std::uint64_t{1} << now_ % kWheelSize);
-    elapsed_ = sleep_ ? std::min(next_due(), batch_end_) : now_ + 1;
   }
 }
 
@@ -151,6 +153,7 @@ void Clock::wake_distant(std::uint64_t block, Cycle at) {
   due = (distant_blocks_ & block) != 0 ? std::min(due, at) : at;
   distant_blocks_ |= block;
   first_distant_ = std::min(first_distant_, at);
+  attention_ = std::min(attention_, at);
 }
 
 void Clock::forget_distant(std::uint64_t block) {
@@ -158,6 +161,7 @@ void Clock::forget_distant(std::uint64_t block) {
   first_distant_ = kNever;
   for (std::uint64_t left = distant_blocks_; left != 0; left &= left - 1)
     first_distant_ = std::min(first_distant_, distant_[std::countr_zero(left)]);
+  attention_ = std::min(batch_end_, first_distant_);
 }
 
 void Clock::admit_distant() {

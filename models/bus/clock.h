@@ -11,6 +11,9 @@
 #include "models/bus/clock_config.h"
 #include "models/bus/cycle.h"
 
+/// For what a busy block does in only some of its ticks: one function of its own, so that the others do not pay for it.
+#define VP_STAGE [[gnu::noinline, gnu::flatten]]
+
 namespace vp {
 
 class Block;
@@ -61,18 +64,16 @@ class Clock : public sc_core::sc_module {
 
   /// For a block inside its tick: the first later cycle in which another block may have work. No input can arrive
   /// before it.
-  Cycle alone_until() const {
-    return in_order_ && wheel_[now_ % kWheelSize] == 0 ? std::min(next_due(), batch_end_) : now_ + 1;
-  }
+  Cycle alone_until() const { return in_order_ && wheel_[now_ % kWheelSize] == 0 ? next_due() : now_ + 1; }
   /// Begins a cycle before that one. What the tick returns counts from the new now().
-  void advance_to(Cycle cycle) { elapsed_ = now_ = cycle; }
+  void advance_to(Cycle cycle) {
+    busy_ = cycle - now_ < kWheelSize ? busy_ >> (cycle - now_) : 0;
+    elapsed_ = now_ = cycle;
+  }
   /// Begins the next cycle and returns true, if it is before that one.
   bool advance_alone() {
-    const Cycle next = now_ + 1;
-    if (!in_order_ || (wheel_[now_ % kWheelSize] | wheel_[next % kWheelSize]) != 0 ||
-        next >= std::min(batch_end_, first_distant_))
-      return false;
-    advance_to(next);
+    if (!in_order_ || wheel_[now_ % kWheelSize] != 0 || (busy_ & 2) != 0 || now_ + 1 >= attention_) return false;
+    advance_to(now_ + 1);
     return true;
   }
   /// The first cycle that a block must not simulate ahead of the clock, since somebody may look at it then.
@@ -95,10 +96,13 @@ class Clock : public sc_core::sc_module {
   void wake(std::uint64_t block, Cycle at);
   void wake_soon(std::uint64_t block, Cycle at) {
     wheel_[at % kWheelSize] |= block;
-    busy_slots_ |= std::uint64_t{1} << (at % kWheelSize);
+    busy_ |= std::uint64_t{1} << (at - now_);
   }
   void run_batch();
-  void end_batch() { batch_end_ = std::min(batch_end_, now_ + 1); }
+  void end_batch() {
+    batch_end_ = std::min(batch_end_, now_ + 1);
+    attention_ = std::min(attention_, batch_end_);
+  }
   void tick_in_order();
   void tick_shuffled_or_all();
   void tick(unsigned index);
@@ -114,10 +118,9 @@ class Clock : public sc_core::sc_module {
   void wake_distant(std::uint64_t block, Cycle at);
   void forget_distant(std::uint64_t block);
   void admit_distant();
+  /// The next cycle in which a block is due, or the end of the batch.
   Cycle next_due() const {
-    const Cycle next = now_ + 1;
-    const std::uint64_t ahead = std::rotr(busy_slots_, static_cast<int>(next % kWheelSize));
-    return ahead == 0 ? first_distant_ : std::min(first_distant_, next + std::countr_zero(ahead));
+    return busy_ < 2 ? attention_ : std::min(attention_, now_ + 1 + std::countr_zero(busy_ >> 1));
   }
 
   ClockConfig config_;
@@ -129,10 +132,13 @@ class Clock : public sc_core::sc_module {
   Cycle elapsed_ = 0;
   Cycle end_ = 0;
   Cycle batch_end_ = 0;
+  /// The earlier of that and `first_distant_`.
+  Cycle attention_ = 0;
   /// The blocks whose turn in this cycle has come.
   std::uint64_t passed_ = 0;
   std::array<std::uint64_t, kWheelSize> wheel_{};
-  std::uint64_t busy_slots_ = 0;
+  /// Bit n: the slot of cycle `now_` + n is not empty. Bit 0 means nothing.
+  std::uint64_t busy_ = 0;
   std::array<Cycle, kMaxBlocks> distant_{};
   std::uint64_t distant_blocks_ = 0;
   Cycle first_distant_ = kNever;
@@ -172,11 +178,11 @@ class Block : public sc_core::sc_module {
   Cycle next_turn() const {
     return clock_.elapsed_ > clock_.now_ || (clock_.passed_ & bit_) != 0 ? clock_.now_ + 1 : clock_.now_;
   }
-  /// Takes back all wishes for a tick in a cycle after the next. Only inputs that are sent with a delay ask so early.
+  /// Takes back all wishes for a tick in a cycle after the next. Only what is sent with a delay asks so early.
   void withdraw(Cycle cycle) {
-    std::uint64_t& slot = clock_.wheel_[cycle % Clock::kWheelSize];
-    if (cycle - clock_.now_ < Clock::kWheelSize && (slot &= ~bit_) == 0)
-      clock_.busy_slots_ &= ~(std::uint64_t{1} << cycle % Clock::kWheelSize);
+    const Cycle wait = cycle - clock_.now_;
+    if (wait < Clock::kWheelSize && (clock_.wheel_[cycle % Clock::kWheelSize] &= ~bit_) == 0)
+      clock_.busy_ &= ~(std::uint64_t{1} << wait);
   }
   bool is_due_in_next_cycle() const { return (clock_.wheel_[(clock_.now_ + 1) % Clock::kWheelSize] & bit_) != 0; }
   /// Asks for exchange() in this cycle, or for a tick in a later one.

@@ -31,6 +31,7 @@ class SnoopPort {
  public:
   /// From a snoop until an idle cache's answer is visible.
   static constexpr Cycle kLeastCycles = 3;
+  static constexpr Cycle kMostNotice = 32;
 
   struct Answer {
     bool hit = false;
@@ -43,12 +44,13 @@ class SnoopPort {
   // The coherence unit's side.
 
   void connect(Block& unit) { unit_ = &unit; }
-  /// The unit must look for the answer after kLeastCycles. A later one wakes it.
-  void send(const Snoop& snoop, Cycle now) {
+  /// Sends it in cycle `at`, which is this one or up to kMostNotice later. The unit must look for the answer
+  /// kLeastCycles after that, and a later one wakes it.
+  void send(const Snoop& snoop, Cycle at) {
     snoop_ = snoop;
-    visible_ = now + 1;
+    visible_ = at + 1;
     answer_.hit = answer_.dirty = false;
-    answered_ = now + kLeastCycles;
+    answered_ = at + kLeastCycles;
     if (!cache_.sleeps_without(snoop.line, visible_)) leave_to_cache();
   }
   const Answer* answer(Cycle now) const { return answered_ <= now ? &answer_ : nullptr; }
@@ -63,11 +65,13 @@ class SnoopPort {
 
   /// A snoop that the port has not answered shows for the first time.
   bool arrives(Cycle now) const { return now == visible_ && answered_ == kNever; }
+  /// When the next snoop will show, if that is known.
+  Cycle coming(Cycle now) const { return visible_ > now ? visible_ : kNever; }
   /// Call it in each tick. `awake`: the cache has other work in this cycle. Returns the snoop that it must serve.
   const Snoop* poll(Cycle now, bool awake) {
     if (now > visible_) return answered_ == kNever ? &snoop_ : nullptr;
     if (now < visible_) {
-      if (awake) leave_to_cache();
+      if (awake || answered_ == kNever) leave_to_cache();
       return nullptr;
     }
     const bool sleeps = !awake && cache_.sleeps_without(snoop_.line, now);

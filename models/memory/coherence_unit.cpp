@@ -44,20 +44,21 @@ unsigned CoherenceUnit::transport_debug(Payload& payload) {
   return done;
 }
 
-[[gnu::flatten]] Cycle CoherenceUnit::tick(Cycle now) {
+Cycle CoherenceUnit::tick(Cycle now) {
   if (offered_[kRead] != 0) sort_requests(kRead);
   if (offered_[kWrite] != 0) sort_requests(kWrite);
   const bool wanted = (shareable_[kRead] | shareable_[kWrite]) != 0;
 
   // A request that leaves the state machine in this cycle makes room in the next.
   const bool was_idle = step_ == Step::kIdle;
-  take_response(kRead, now);
-  take_response(kWrite, now);
-  Cycle due = wanted && was_idle ? grant(now) : kNever;
-  if (step_ != Step::kIdle) due = run_state_machine(now);
+  if (out_.response(kRead) != nullptr) take_response(kRead, now);
+  if (out_.response(kWrite) != nullptr) take_response(kWrite, now);
+  Cycle due = wanted && was_idle && next_slot_->free_at <= now ? grant(now) : kNever;
+  if (step_ != Step::kIdle) due = snoop_at_ > now ? snoop_at_ : run_state_machine(now);
 #pragma GCC unroll 2
   for (const Channel channel : kChannels) {
-    if (issue(channel)) due = now + 1;
+    const bool may_issue = direct_[channel] != 0 || step_ == Step::kIssuing || step_ == Step::kCleaning;
+    if (may_issue && issue(channel)) due = now + 1;
     if (responses_[channel].ready(now)) return_response(channel, now);
     due = std::min(due, responses_[channel].due());
   }
@@ -65,7 +66,7 @@ unsigned CoherenceUnit::transport_debug(Payload& payload) {
   return due;
 }
 
-void CoherenceUnit::sort_requests(Channel channel) {
+VP_STAGE void CoherenceUnit::sort_requests(Channel channel) {
   for (std::uint32_t left = offered_[channel]; left != 0; left &= left - 1) {
     const unsigned core = std::countr_zero(left);
     Requester& requester = *requesters_[core];
@@ -88,9 +89,8 @@ Payload& CoherenceUnit::accept(unsigned core, Channel channel) {
   return payload;
 }
 
-Cycle CoherenceUnit::grant(Cycle now) {
+VP_STAGE Cycle CoherenceUnit::grant(Cycle now) {
   Slot& slot = *next_slot_;
-  if (slot.free_at > now) return slot.free_at;
   const std::uint32_t channels =
       (shareable_[kRead] != 0 ? 1U << kRead : 0) | (shareable_[kWrite] != 0 ? 1U << kWrite : 0);
   const auto channel = static_cast<Channel>(channel_arbiter_.grant(channels));
@@ -107,24 +107,23 @@ Cycle CoherenceUnit::grant(Cycle now) {
   slot = {held_, kNever};
   find_next_slot();
   step_ = Step::kDecoding;
-  return snoop_at_ = now + config_.snoop_cycles - SnoopPort::kLeastCycles;
+  snoop_at_ = now + config_.snoop_cycles - SnoopPort::kLeastCycles;
+  // A line that is free stays so. Notice saves a tick, and tells a core how far it can run ahead.
+  return snoop_at_ - now <= SnoopPort::kMostNotice && !line_is_busy() ? begin_snoop_round(snoop_at_) : snoop_at_;
+}
+
+Cycle CoherenceUnit::begin_snoop_round(Cycle at) {
+  round_.begin(requester_of(*held_), l1_line_of(*held_), axi(*held_).coherence, at);
+  step_ = Step::kSnooping;
+  // With no other cache to answer, the round still takes its stages.
+  return snoop_at_ = at + SnoopPort::kLeastCycles;
 }
 
 void CoherenceUnit::find_next_slot() { next_slot_ = &*std::ranges::min_element(slots_, {}, &Slot::free_at); }
 
-Cycle CoherenceUnit::run_state_machine(Cycle now) {
-  if (step_ == Step::kDecoding) {
-    if (snoop_at_ > now) return snoop_at_;
-    if (line_is_busy()) return now + 1;
-    round_.begin(requester_of(*held_), l1_line_of(*held_), axi(*held_).coherence, now);
-    step_ = Step::kSnooping;
-    // With no other cache to answer, the round still takes its stages.
-    return snoop_at_ = now + SnoopPort::kLeastCycles;
-  }
-  if (step_ == Step::kSnooping) {
-    if (snoop_at_ > now) return snoop_at_;
-    if (round_.complete(now)) end_snoop_round();
-  }
+VP_STAGE Cycle CoherenceUnit::run_state_machine(Cycle now) {
+  if (step_ == Step::kDecoding) return line_is_busy() ? now + 1 : begin_snoop_round(now);
+  if (step_ == Step::kSnooping && round_.complete(now)) end_snoop_round();
   if (step_ == Step::kAnswering) answer(now);
   return step_ == Step::kAnswering ? now + 1 : kNever;
 }
@@ -177,8 +176,7 @@ void CoherenceUnit::answer(Cycle now) {
   step_ = Step::kIdle;
 }
 
-bool CoherenceUnit::issue(Channel channel) {
-  if (direct_[channel] == 0 && step_ != Step::kIssuing && step_ != Step::kCleaning) return false;
+VP_STAGE bool CoherenceUnit::issue(Channel channel) {
   Payload* own = step_ == Step::kIssuing ? held_ : step_ == Step::kCleaning ? clean_ : nullptr;
   const std::uint32_t requests =
       direct_[channel] | (own != nullptr && channel_of(*own) == channel ? 1U << kStateMachine : 0);
@@ -194,9 +192,9 @@ bool CoherenceUnit::issue(Channel channel) {
   return requests != 1U << winner;
 }
 
-void CoherenceUnit::take_response(Channel channel, Cycle now) {
+VP_STAGE void CoherenceUnit::take_response(Channel channel, Cycle now) {
   Payload* payload = out_.response(channel);
-  if (payload == nullptr || responses_[channel].full()) return;
+  if (responses_[channel].full()) return;
   if (channel == kWrite) --open_writes_;
   if (channel == kWrite && payload->get_data_length() == kL1LineBytes) round_.note_write(payload->get_address());
   if (payload == clean_) {
@@ -217,7 +215,7 @@ void CoherenceUnit::queue_response(Payload& payload, Cycle arrival) {
   responses_[channel_of(payload)].push(&payload, arrival + config_.response_cycles - 1);
 }
 
-void CoherenceUnit::return_response(Channel channel, Cycle now) {
+VP_STAGE void CoherenceUnit::return_response(Channel channel, Cycle now) {
   Payload& payload = *responses_[channel].front();
   const unsigned core = requester_of(payload);
   if (!requesters_[core]->port.can_respond(channel)) return;

@@ -74,6 +74,7 @@ class CoherenceUnit final : public Block {
   /// These return when they are next due.
   Cycle grant(Cycle now);
   Cycle run_state_machine(Cycle now);
+  Cycle begin_snoop_round(Cycle at);
   void find_next_slot();
   bool line_is_busy();
   void end_snoop_round();

@@ -70,7 +70,7 @@ unsigned Crossbar::transport_debug(Payload& payload) {
   return subordinates_[range->subordinate]->port.debug(payload);
 }
 
-[[gnu::flatten]] Cycle Crossbar::tick(Cycle now) {
+Cycle Crossbar::tick(Cycle now) {
   if (responding_ != 0) collect_responses(now);
   if (atomic_write_ != nullptr && subordinates_[atomic_subordinate_]->port.can_send(kWrite)) {
     send(atomic_subordinate_, *std::exchange(atomic_write_, nullptr));
@@ -80,15 +80,19 @@ unsigned Crossbar::transport_debug(Payload& payload) {
 #pragma GCC unroll 2
   for (const Channel channel : kChannels) {
     Traffic& traffic = traffic_[channel];
-    for (std::uint32_t left = traffic.offered; left != 0; left &= left - 1) {
-      Manager& manager = *managers_[std::countr_zero(left)];
-      if (manager.port.request(channel) != nullptr) admit_request(manager, channel, now);
-    }
+    if (traffic.offered != 0) admit_requests(channel, now);
     if (traffic.request_due <= now) issue_requests(channel, now);
     if (traffic.response_due <= now) return_responses(channel, now);
     due = std::min({due, traffic.request_due, traffic.response_due});
   }
   return due;
+}
+
+VP_STAGE void Crossbar::admit_requests(Channel channel, Cycle now) {
+  for (std::uint32_t left = traffic_[channel].offered; left != 0; left &= left - 1) {
+    Manager& manager = *managers_[std::countr_zero(left)];
+    if (manager.port.request(channel) != nullptr) admit_request(manager, channel, now);
+  }
 }
 
 void Crossbar::admit_request(Manager& manager, Channel channel, Cycle now) {
@@ -119,7 +123,7 @@ void Crossbar::admit_request(Manager& manager, Channel channel, Cycle now) {
   traffic.request_due = std::min(traffic.request_due, lane.requests.due());
 }
 
-void Crossbar::issue_requests(Channel channel, Cycle now) {
+VP_STAGE void Crossbar::issue_requests(Channel channel, Cycle now) {
   const auto queue = [&](unsigned manager) -> auto& { return managers_[manager]->lanes[channel].requests; };
   Traffic& traffic = traffic_[channel];
   std::uint32_t ready = 0;
@@ -210,7 +214,7 @@ void Crossbar::send(unsigned subordinate, Payload& payload) {
   subordinates_[subordinate]->port.send(payload);
 }
 
-void Crossbar::collect_responses(Cycle now) {
+VP_STAGE void Crossbar::collect_responses(Cycle now) {
   for (std::uint32_t left = responding_; left != 0; left &= left - 1) {
     const unsigned index = std::countr_zero(left);
     Subordinate& subordinate = *subordinates_[index];
@@ -241,7 +245,7 @@ void Crossbar::queue_response(Payload& payload, Cycle now) {
   traffic.response_due = std::min(traffic.response_due, responses.due());
 }
 
-void Crossbar::return_responses(Channel channel, Cycle now) {
+VP_STAGE void Crossbar::return_responses(Channel channel, Cycle now) {
   Traffic& traffic = traffic_[channel];
   traffic.response_due = kNever;
   for (std::uint32_t left = traffic.answered; left != 0; left &= left - 1) {

@@ -98,6 +98,7 @@ class Crossbar final : public Block {
   }
   const Range* find_range(Address address) const;
   unsigned transport_debug(Payload& payload);
+  void admit_requests(Channel channel, Cycle now);
   void admit_request(Manager& manager, Channel channel, Cycle now);
   void issue_requests(Channel channel, Cycle now);
   /// Whether an added manager's request, ready since `due`, must let an older atomic or load-reserved go first.

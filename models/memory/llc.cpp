@@ -38,7 +38,7 @@ Cycle Llc::tick(Cycle now) {
   return due_;
 }
 
-Cycle Llc::tick_with_registers(const WordAccess* access) {
+[[gnu::noinline]] Cycle Llc::tick_with_registers(const WordAccess* access) {
   // These see only what the last cycle left, as they do in the RTL.
   const bool served = access != nullptr && registers_.can_serve(*access);
   const std::uint32_t register_value = served ? registers_.read(access->address) : 0;
@@ -53,17 +53,19 @@ Cycle Llc::tick_with_registers(const WordAccess* access) {
   return due_;
 }
 
-[[gnu::flatten, gnu::noinline]] void Llc::run_pipeline() {
-  admit_requests();
-  const Path path = run_lookup();
+[[gnu::always_inline]] inline void Llc::run_pipeline() {
+  if (in.request(kRead) != nullptr) admit_request(kRead);
+  if (in.request(kWrite) != nullptr) admit_request(kWrite);
+  const Path path = lookup_.ticket != nullptr && reached(lookup_.done) ? run_lookup() : Path::kNone;
 
   if (unstarted_ != 0) arbitrate_ways();
   run_data_unit(kRead);
   run_data_unit(kWrite);
-  if (path == Path::kHit || units_[kRefillUnit].ticket != nullptr) merge(path == Path::kHit);
+  if (miss_path_ends() || path == Path::kHit) merge(path == Path::kHit);
   if (misses_ != 0) {
-    run_refill_unit();
-    run_evict_unit();
+    if (!refill_queue_.empty() || refill_address_.ticket != nullptr || !evicted_.empty()) run_refill_unit();
+    if (units_[kEvictUnit].ticket != nullptr || !evict_queue_.empty() || evict_address_.ticket != nullptr)
+      run_evict_unit();
   }
   if (path == Path::kMiss) enter_miss_path();
   if (splitters_[kRead].payload != nullptr || splitters_[kWrite].payload != nullptr) {
@@ -120,7 +122,7 @@ bool Llc::reached(Cycle at) {
 }
 
 // A way has one port. The unit that wins it keeps it for its burst, so beats never stall.
-void Llc::arbitrate_ways() {
+VP_STAGE void Llc::arbitrate_ways() {
   std::array<std::uint8_t, kUnits> ways{};
   std::uint32_t wanting = 0;
   for (std::uint32_t left = unstarted_; left != 0; left &= left - 1) {
@@ -221,32 +223,35 @@ void Llc::access_line(Channel channel) {
   if (descriptor.last) responses_[channel].push(descriptor.payload, channel == kRead ? now_ + 1 : stage.done);
 }
 
-void Llc::run_data_unit(Channel channel) {
-  Stage& stage = units_[channel];
-  if (stage.ticket != nullptr && reached(stage.done)) {
-    locks_.unlock(stage.ticket->line);
-    if (channel == kWrite) buffered_write_beats_ -= stage.ticket->beats;
-    unused_.push(stage.unload());
-  }
-  auto& responses = responses_[channel];
+[[gnu::always_inline]] inline void Llc::run_data_unit(Channel channel) {
+  if (units_[channel].ticket != nullptr && reached(units_[channel].done)) finish_access(channel);
+  if (!responses_[channel].empty() && reached(responses_[channel].due())) respond(channel);
+}
+
+VP_STAGE void Llc::finish_access(Channel channel) {
+  Ticket ticket = units_[channel].unload();
+  locks_.unlock(ticket->line);
+  if (channel == kWrite) buffered_write_beats_ -= ticket->beats;
+  unused_.push(ticket);
+}
+
+VP_STAGE void Llc::respond(Channel channel) {
   // Even if the manager ends a burst early, its beats take their cycles.
-  if (!responses.empty() && reached(responses.due()) && (channel == kWrite || reached(r_free_at_)) &&
-      in.can_respond(channel)) {
-    if (channel == kRead) {
-      buffered_read_beats_ -= beats_of(*responses.front());
-      r_free_at_ = now_ + beats_of(*responses.front());
-    }
-    --outstanding_[channel];
-    in.respond(*responses.pop());
-    if (!responses.empty() || stage.ticket != nullptr) moved();
+  if ((channel == kRead && !reached(r_free_at_)) || !in.can_respond(channel)) return;
+  auto& responses = responses_[channel];
+  if (channel == kRead) {
+    buffered_read_beats_ -= beats_of(*responses.front());
+    r_free_at_ = now_ + beats_of(*responses.front());
   }
+  --outstanding_[channel];
+  in.respond(*responses.pop());
+  if (!responses.empty() || units_[channel].ticket != nullptr) moved();
 }
 
 bool Llc::miss_path_ends() { return units_[kRefillUnit].ticket != nullptr && reached(units_[kRefillUnit].done); }
 
 // Tags, dirty bit and replacement state change at once; the descriptor then waits for its line's lock.
-Llc::Path Llc::run_lookup() {
-  if (lookup_.ticket == nullptr || !reached(lookup_.done)) return Path::kNone;
+VP_STAGE Llc::Path Llc::run_lookup() {
   Descriptor& descriptor = *lookup_.ticket;
   if (lookup_state_ == Lookup::kPending) {
     place(descriptor);
@@ -299,7 +304,7 @@ bool Llc::follows_miss_path(const Descriptor& descriptor) const {
          (descriptor.channel == kWrite ? write_misses_ != 0 : descriptor.offset != 0 || !descriptor.last);
 }
 
-void Llc::merge(bool hit_waits) {
+VP_STAGE void Llc::merge(bool hit_waits) {
   constexpr std::uint32_t kHitPath = 1;
   constexpr std::uint32_t kMissPath = 2;
   std::array<std::uint32_t, 2> offers{};
@@ -323,7 +328,7 @@ void Llc::merge(bool hit_waits) {
   }
 }
 
-void Llc::run_refill_unit() {
+VP_STAGE void Llc::run_refill_unit() {
   if (!refill_queue_.empty() && units_[kRefillUnit].ticket == nullptr) {
     Ticket ticket = refill_queue_.pop();
     ticket->refill ? load(kRefillUnit, ticket) : pass(kRefillUnit, ticket, now_ + 1);
@@ -348,7 +353,7 @@ void Llc::run_refill_unit() {
   }
 }
 
-void Llc::run_evict_unit() {
+VP_STAGE void Llc::run_evict_unit() {
   Stage& data_stage = units_[kEvictUnit];
   // A dirty victim's refill is not even requested until memory has acknowledged the eviction.
   if (data_stage.ticket != nullptr && !evicted_.full() &&
@@ -371,28 +376,21 @@ void Llc::run_evict_unit() {
   }
 }
 
-void Llc::admit_requests() {
-#pragma GCC unroll 2
-  for (const Channel channel : kChannels) {
-    if (in.request(channel) == nullptr) continue;
-    const bool has_room =
-        channel == kRead || (w_free_at_ <= now_ && buffered_write_beats_ + kMaxBurstBeats <= kWriteBufferBeats);
-    if (!has_room || flush_.busy() || splitters_[channel].payload != nullptr ||
-        outstanding_[channel] == kMaxOutstanding) {
-      moved();
-      continue;
-    }
-    Payload& payload = in.accept(channel);
-    splitters_[channel] = {&payload, 0};
-    ++outstanding_[channel];
-    if (channel == kWrite) {
-      buffered_write_beats_ += beats_of(payload);
-      w_free_at_ = now_ + beats_of(payload);
-    }
+VP_STAGE void Llc::admit_request(Channel channel) {
+  const bool has_room =
+      channel == kRead || (w_free_at_ <= now_ && buffered_write_beats_ + kMaxBurstBeats <= kWriteBufferBeats);
+  if (!has_room || flush_.busy() || splitters_[channel].payload != nullptr || outstanding_[channel] == kMaxOutstanding)
+    return moved();
+  Payload& payload = in.accept(channel);
+  splitters_[channel] = {&payload, 0};
+  ++outstanding_[channel];
+  if (channel == kWrite) {
+    buffered_write_beats_ += beats_of(payload);
+    w_free_at_ = now_ + beats_of(payload);
   }
 }
 
-void Llc::run_splitters() {
+VP_STAGE void Llc::run_splitters() {
   if (arbitrated_.full()) return moved();
   std::uint32_t offers = 0;
   for (const Channel channel : kChannels) offers |= splitters_[channel].payload != nullptr ? 1U << channel : 0;

@@ -94,6 +94,8 @@ class Llc final : public LlcBlock {
   unsigned start_refill(Descriptor& descriptor);
   void access_line(Channel channel);
   void run_data_unit(Channel channel);
+  void finish_access(Channel channel);
+  void respond(Channel channel);
   bool miss_path_ends();
   enum class Path { kNone, kHit, kMiss };
   Path run_lookup();
@@ -103,7 +105,7 @@ class Llc final : public LlcBlock {
   void enter_miss_path();
   void run_refill_unit();
   void run_evict_unit();
-  void admit_requests();
+  void admit_request(Channel channel);
   void run_splitters();
   void run_flush_unit();
   bool drained() const;

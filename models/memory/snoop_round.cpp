@@ -7,13 +7,13 @@
 
 namespace vp {
 
-void SnoopRound::begin(unsigned requester, Address line, Coherence kind, Cycle now) {
+void SnoopRound::begin(unsigned requester, Address line, Coherence kind, Cycle at) {
   requester_ = std::min<unsigned>(requester, caches_.size());
   awaited_ = ((1U << caches_.size()) - 1) & ~(1U << requester);
   found_ = passes_dirty_ = false;
   snoop_ = {line, kind};
   for (std::uint32_t cores = awaited_; cores != 0; cores &= cores - 1)
-    caches_[std::countr_zero(cores)]->send(snoop_, now);
+    caches_[std::countr_zero(cores)]->send(snoop_, at);
 }
 
 bool SnoopRound::complete(Cycle now) {

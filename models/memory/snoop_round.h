@@ -13,8 +13,8 @@ class SnoopRound {
 
   void connect(unsigned core, SnoopPort& cache) { caches_.at(core) = &cache; }
 
-  /// A requester beyond the cores has no cache.
-  void begin(unsigned requester, Address line, Coherence kind, Cycle now);
+  /// A requester beyond the cores has no cache. `at` is as for SnoopPort::send().
+  void begin(unsigned requester, Address line, Coherence kind, Cycle at);
   /// Takes the answers that have come, and says whether all have.
   bool complete(Cycle now);
 

@@ -16,8 +16,8 @@ Client client_of(const Payload& payload) {
 }  // namespace
 
 BusNews CoreLink::take_news(bool takes_read) {
-  const Cycle now = owner_.clock().now();
   BusNews news{.read_accepted = is_accepted(kRead), .write_free = is_accepted(kWrite)};
+  if (news.read_accepted) awaited_[kRead] = false;
   if (news.write_free) awaited_[kWrite] = false;
 
   if (const Payload* read = port_.response(kRead); read != nullptr && takes_read && !held_) {
@@ -25,10 +25,9 @@ BusNews CoreLink::take_news(bool takes_read) {
     news.beats = beats_of(*read);
     news.shared = axi(*read).shared;
     port_.finish(kRead, news.beats - 1);
-    horizon.response.arrive(now);
   } else if (read != nullptr) {
     held_cycles_ += takes_read ? 1 : 0;
-    owner_.wake(now + 1);
+    owner_.wake_next();
   }
 
   if (const Payload* write = port_.response(kWrite)) {
@@ -36,13 +35,6 @@ BusNews CoreLink::take_news(bool takes_read) {
     news.written = news.atomic ? take_data(*write) : client_of(*write);
     news.exclusive_ok = axi(*write).exclusive_ok;
     port_.finish(kWrite);
-    horizon.response.arrive(now);
-  }
-
-  if (news.read_accepted) {
-    awaited_[kRead] = false;
-    horizon.acceptance.arrive(now);
-    horizon.response.expect(now);
   }
   return news;
 }
@@ -62,14 +54,13 @@ Client CoreLink::take_data(const Payload& response) {
 void CoreLink::send_read(const BusRequest& request) {
   send(kRead, request);
   awaited_[kRead] = !port_.can_send(kRead);
-  horizon.acceptance.expect(owner_.clock().now());
+  horizon.note_request(owner_.clock().now());
 }
 
 bool CoreLink::send_write(const BusRequest& request) {
   awaited_[kWrite] = !port_.can_send(kWrite);
   if (awaited_[kWrite]) return false;
   send(kWrite, request);
-  horizon.response.expect(owner_.clock().now());
   return true;
 }
 

@@ -108,7 +108,7 @@ struct DatapathState {
 
   /// Of the system instructions in flight, of the one that commits, and what that read from its CSR. A trap has its
   /// value in `committing.a`.
-  Fifo<SystemOperands, 2> system_operands;
+  Fifo<SystemOperands, Window::kScoreboardEntries> system_operands;
   SystemOperands committing;
   std::uint64_t csr_value = 0;
   /// What the FPU's instructions in flight add to fflags.

@@ -36,9 +36,9 @@ class FastTile final : public Tile, private TileEditor {
     if (data_.now > now) return due_;
 
     const bool awake = news || !engine_.asleep() || !clock().sleeping_enabled();
+    withdraw_wish();
     news |= take_snoop(now, awake);
     if (!awake && !news) return kNever;
-    if (due_ != kNever && due_ > now + 1 && !expects_interrupts()) withdraw(due_);
     if (news) link_.horizon.note_news(now);
     if (data_.now != now) data_.counts.wake_up(now - std::exchange(data_.now, now));
 
@@ -110,8 +110,6 @@ class FastTile final : public Tile, private TileEditor {
     const Snoop* snoop = snoops_.poll(now, awake);
     if (snoop == nullptr || data_.serves_snoop) return false;
     data_.snooped = *snoop;
-    link_.horizon.snoop.arrive(now);
-    link_.horizon.snoop.expect(now);
     return data_.serves_snoop = data_.snoop_is_new = true;
   }
 
@@ -123,7 +121,9 @@ class FastTile final : public Tile, private TileEditor {
       engine_.run_until(alone);
       if (engine_.asleep()) break;
       if (data_.now == alone) {
-        if (!is_due_in_next_cycle()) engine_.run_ahead(std::min(clock().horizon(), link_.horizon.from(data_.now)));
+        if (!is_due_in_next_cycle())
+          engine_.run_ahead(
+              std::min({clock().horizon(), snoops_.coming(clock().now()), link_.horizon.from(data_.now)}));
         return engine_.asleep() ? kNever : data_.now;
       }
       clock().advance_to(data_.now);
@@ -132,10 +132,16 @@ class FastTile final : public Tile, private TileEditor {
     return kNever;
   }
 
+  /// A tick that is no longer needed would keep the clock from being idle.
+  void withdraw_wish() {
+    const Cycle wish = std::exchange(due_, kNever);
+    if (wish != kNever && wish > clock().now() + 1 && !expects_interrupts()) withdraw(wish);
+  }
+
   void rewind(Cycle cycle) override {
     if (!engine_.has_begun(cycle)) return;
     engine_.rewind(cycle);
-    if (due_ != kNever && due_ > clock().now() + 1 && !expects_interrupts()) withdraw(due_);
+    withdraw_wish();
     wake(due_ = cycle);
   }
   /// The datapath as it would be had the core never run ahead.

@@ -1,6 +1,5 @@
 #include "models/core/replay/graph.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "models/bus/check.h"
@@ -13,7 +12,7 @@ Graph::Graph(std::size_t bytes) : bytes_(bytes), room_(std::make_unique_for_over
 Node& Graph::node_of(std::string_view key) {
   // The copy stays only if the key is new, which saves a second lookup.
   char* const copy = &room_[bytes_ - key_bytes_ - key.size()];
-  std::ranges::copy(key, copy);
+  key.copy(copy, key.size());
   const auto [entry, is_new] = nodes_.try_emplace({copy, key.size()});
   if (is_new) {
     key_bytes_ += key.size();
