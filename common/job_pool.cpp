@@ -47,6 +47,30 @@ void send(int pipe, Frame kind, std::string_view bytes) {
   }
 }
 
+/// A run reports tens of thousands of times a second, and each frame wakes the parent.
+class ProgressThrottle {
+ public:
+  explicit ProgressThrottle(int pipe) : pipe_(pipe) {}
+
+  void report(std::uint64_t cycle) {
+    constexpr std::chrono::milliseconds kInterval(20);
+    held_ = cycle;
+    if (const auto now = std::chrono::steady_clock::now(); now >= due_) {
+      due_ = now + kInterval;
+      flush();
+    }
+  }
+  void flush() {
+    if (held_) send(pipe_, Frame::kProgress, std::to_string(*held_));
+    held_.reset();
+  }
+
+ private:
+  int pipe_;
+  std::optional<std::uint64_t> held_;
+  std::chrono::steady_clock::time_point due_;
+};
+
 // Never returns or unwinds, since the destructors up the stack belong to the parent.
 [[noreturn]] void run_in_child(const Job& job, int pipe, pid_t parent, const StopSignals& signals) noexcept {
   signals.keep_only_requests();
@@ -56,16 +80,17 @@ void send(int pipe, Frame kind, std::string_view bytes) {
   const auto sender = [pipe](Frame frame) {
     return [pipe, frame](std::string_view bytes) { send(pipe, frame, bytes); };
   };
-  const auto send_progress = [pipe](std::uint64_t cycle) { send(pipe, Frame::kProgress, std::to_string(cycle)); };
+  ProgressThrottle progress(pipe);
   try {
     sender(Frame::kResult)(job({.console = sender(Frame::kConsole),
-                                .progress = send_progress,
+                                .progress = [&progress](std::uint64_t cycle) { progress.report(cycle); },
                                 .activity = sender(Frame::kActivity),
                                 .warning = sender(Frame::kWarning),
                                 .interrupted = [&signals] { return signals.received(); }}));
   } catch (const std::exception& error) {
     sender(Frame::kFault)(error.what());
   }
+  progress.flush();
   static_cast<void>(std::fflush(nullptr));
   _exit(EXIT_SUCCESS);
 }

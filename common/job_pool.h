@@ -15,6 +15,7 @@ namespace vp {
 /// How a job, in its child process, reports to the parent while it works.
 struct JobChannel {
   std::function<void(std::string_view)> console;
+  /// Cheap to call often: the parent gets the first value, the last, and some fifty a second between.
   std::function<void(std::uint64_t)> progress;
   std::function<void(std::string_view)> activity;
   std::function<void(std::string_view)> warning;

@@ -1,6 +1,10 @@
 # What every script shares. Messages go to standard error, which leaves standard output to the program.
 # shellcheck shell=bash disable=SC2034
 
+# Each library sources this, and each process that it starts delays ./vp.
+[[ ${common_sourced_by:-} != "$$" ]] || return 0
+common_sourced_by=$$
+
 set -Eeuo pipefail
 
 root=$(CDPATH='' cd -P -- "${BASH_SOURCE[0]%/*}/../.." && pwd)

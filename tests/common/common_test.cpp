@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <sstream>
 
+#include "common/digest.h"
 #include "common/input_error.h"
 #include "common/scratch_folder.h"
 #include "common/suggest.h"
@@ -68,6 +69,19 @@ TEST(TemporaryFolder, IsBlamedOnlyWhenItIsAtFault) {
 
 Origin origin_in(const std::string& text, std::size_t line, std::size_t column, std::size_t length) {
   return {std::make_shared<SourceFile>(SourceFile{"a.toml", text}), line, column, length};
+}
+
+using FileDigest = InScratchFolder;
+
+TEST_F(FileDigest, IsThatOfTheBytesAtAnyLength) {
+  for (const std::size_t size : {0, 1, 65'536, 200'001}) {
+    std::string bytes;
+    while (bytes.size() < size) bytes += static_cast<char>(bytes.size() % 251);
+    write("file", bytes);
+    EXPECT_TRUE(read_bytes("file") == bytes) << size;
+    EXPECT_EQ(Digest().add_file("file").hex(), Digest().add(bytes).hex()) << size;
+  }
+  for (const char* unreadable : {"absent", "."}) EXPECT_EQ(Digest().add_file(unreadable).hex(), Digest().add("").hex());
 }
 
 TEST(Origin, PointsAtTheSpanInCharacters) {

@@ -61,6 +61,19 @@ TEST(JobPool, CarriesAnyBytesOfAnyLength) {
   EXPECT_THAT(recorder.cycles, ElementsAre(7, UINT64_MAX));
 }
 
+TEST(JobPool, ThinsOutProgressButKeepsItsEndsEvenInAFault) {
+  constexpr std::uint64_t kReports = 100'000;
+  const Job job = [](const JobChannel& channel) -> std::string {
+    for (std::uint64_t cycle = 1; cycle <= kReports; ++cycle) channel.progress(cycle);
+    throw std::runtime_error("disk full");
+  };
+  Recorder recorder;
+  run_jobs({job}, 1, recorder, StopSignals());
+  ASSERT_THAT(recorder.cycles.size(), testing::AllOf(testing::Ge(2), testing::Lt(kReports / 100)));
+  EXPECT_EQ(recorder.cycles.front(), 1);
+  EXPECT_EQ(recorder.cycles.back(), kReports);
+}
+
 TEST(JobPool, StartsInOrderAndKeepsToTheLimit) {
   Recorder recorder;
   run_jobs(std::vector<Job>(5, succeed), 2, recorder, StopSignals());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "common/json.h"
@@ -24,7 +25,9 @@ constexpr std::array kStyleNames = {"line", "steps", "bars", "shade"};
 Json short_number(double value) {
   if (!(std::abs(value) < 0x1p53)) return value;
   if (std::abs(value) >= 1000 || value == std::trunc(value)) return std::llround(value);
-  return Json::parse(fmt::format("{:.4g}", value));
+  const std::string digits = fmt::format("{:.4g}", value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value == std::trunc(value) ? Json(std::llround(value)) : Json(value);
 }
 
 Json numbers_json(const std::vector<double>& values) {

@@ -20,6 +20,8 @@ using RecordRow = std::vector<std::int64_t>;
 RecordRow parse_record_row(std::string_view line, std::size_t columns) {
   RecordRow row;
   std::vector<std::string_view> cells;
+  row.reserve(columns);
+  cells.reserve(columns);
   split_cells(line, ',', cells);
   for (const std::string_view cell : cells) {
     const auto [end, error] = std::from_chars(cell.begin(), cell.end(), row.emplace_back());
