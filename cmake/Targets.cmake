@@ -9,6 +9,10 @@ target_compile_definitions(PkgConfig::SystemC INTERFACE SC_CPLUSPLUS=201703L)
 add_library(vp_options INTERFACE)
 target_include_directories(vp_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(vp_options INTERFACE -Wall -Wextra -Werror)
+if(VP_SANITIZE)
+  # The sanitizers' checks mislead GCC's warnings. This comes after the models' -flto, and so wins.
+  target_compile_options(vp_options INTERFACE -w -fno-lto)
+endif()
 target_link_libraries(vp_options INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
 
 # Most of a file's compile time goes into library headers. One unit for a whole folder takes a third of the time.

@@ -32,6 +32,9 @@ function(vp_test name)
   target_link_options(${name} PRIVATE -fno-lto)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES ${test_filter}
                        PROPERTIES TIMEOUT 400 ${test_environment})
+  if(VP_SANITIZE)
+    add_dependencies(sanitized_tests ${name})
+  endif()
 endfunction()
 
 # vp_test_with_errata(NAME FILTER): runs those tests of a program again, as tests/support/errata_under_test.h says.
@@ -42,6 +45,10 @@ endfunction()
 
 include(GoogleTest)
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt")
+if(VP_SANITIZE)
+  add_custom_target(sanitized_tests)
+  list(FILTER lists INCLUDE REGEX "/tests/(models/.*|platform/twin)/CMakeLists.txt$")
+endif()
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   cmake_path(RELATIVE_PATH folder)

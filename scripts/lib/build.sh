@@ -89,6 +89,7 @@ renew_rules() {
 }
 
 # build [-DNAME=VALUE]... TARGET...: silent if nothing is stale. It leaves standard input and output alone.
+# Unless VP_RTL is given, it builds the RTL if set-up has fetched that.
 build() {
   local settings=() jobs
   while [[ ${1:-} == -D* ]]; do
@@ -97,7 +98,9 @@ build() {
   done
   jobs=$(job_count) || exit
   lock "$build_dir"
-  if has_rtl; then settings+=(-DVP_RTL=ON); else settings+=(-DVP_RTL=OFF); fi
+  if [[ ${settings[*]} != *-DVP_RTL=* ]]; then
+    if has_rtl; then settings+=(-DVP_RTL=ON); else settings+=(-DVP_RTL=OFF); fi
+  fi
   configure "${settings[@]}" </dev/null || die "$exit_fault" "CMake could not configure $build_dir; its reason is above."
   run_ninja -j "$jobs" "$@" || { renew_rules && run_ninja -j "$jobs" "$@"; } ||
     die "$exit_fault" "building $* failed; the reason is above."

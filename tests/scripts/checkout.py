@@ -60,10 +60,13 @@ class CheckoutTest(unittest.TestCase):
         for name in REAL_TOOLS.split():
             (self.tools / name).symlink_to(shutil.which(name) or self.fail(f"{name} is not installed"))
         for name, body in MOCKS.items():
-            (self.tools / name).write_text(f'#!/usr/bin/env bash\necho "{name} $*" >>"$MOCK/calls"\n{body}\n')
-            (self.tools / name).chmod(0o755)
+            self.add_mock(name, body)
         self.environment = {"PATH": str(self.tools), "MOCK": str(self.home)}
         self.remove_packages()
+
+    def add_mock(self, name: str, body: str) -> None:
+        (self.tools / name).write_text(f'#!/usr/bin/env bash\necho "{name} $*" >>"$MOCK/calls"\n{body}\n')
+        (self.tools / name).chmod(0o755)
 
     def remove_packages(self, *names: str) -> None:
         (self.home / "absent").write_text("\n".join(names))
