@@ -12,9 +12,9 @@ extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return 0; }  // The Syst
 namespace {
 
 bool run_mode(const std::string& mode, const std::string& filter) {
-  if (mode == "study") return vp::bench::measure_study(filter);
+  if (mode == "study") return vp::bench::measure_study();
   if (mode == "accuracy") return vp::bench::measure_accuracy(filter);
-  return vp::bench::measure_speed(mode == "sim" ? filter : mode);
+  return vp::bench::measure_speed(filter);
 }
 
 }  // namespace

@@ -8,8 +8,8 @@ namespace vp::bench {
 
 /// The subjects with `filter` in their names, against the baseline.
 bool measure_speed(const std::string& filter);
-/// The simulation time of memreg_25pct on `fast`, and against `rtl` unless `filter` is "fast".
-bool measure_study(const std::string& filter);
+/// The simulation time of memreg_25pct on `fast` against `rtl`.
+bool measure_study();
 
 /// The error of `fast` against `rtl`, on the programs with `filter` in their names.
 bool measure_accuracy(const std::string& filter);

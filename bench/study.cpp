@@ -3,7 +3,6 @@
 
 #include "bench/fidelity.h"
 #include "bench/modes.h"
-#include "common/input_error.h"
 #include "models/bus/check.h"
 #include "platform/scenario/experiment.h"
 #include "platform/scenario/scenario.h"
@@ -34,32 +33,26 @@ Timing time_run(const RunConfig& config, Fidelity fidelity) {
 }
 
 void print_timings(const std::string& name, const Timing& fast, const Timing& rtl) {
-  fmt::print("{:<22}{}{}\n", name, fast.text(),
-             rtl.cycles == 0 ? "" : fmt::format("{}{:>10.1f}", rtl.text(), rtl.seconds / fast.seconds));
+  fmt::print("{:<22}{}{}{:>10.1f}\n", name, fast.text(), rtl.text(), rtl.seconds / fast.seconds);
   std::fflush(stdout);
 }
 
 }  // namespace
 
-bool measure_study(const std::string& filter) {
-  const bool with_rtl = filter.empty();
-  if (!with_rtl && filter != "fast") {
-    throw InputError(fmt::format("'study {}' is no benchmark", filter), {.hint = "write 'study' or 'study fast'"});
-  }
-  fmt::print("{:<22}{:>13}{:>9}{:>8}{}\n", "memreg_25pct", "fast cycles", "seconds", "MHz",
-             with_rtl ? fmt::format("{:>13}{:>9}{:>8}{:>10}", "rtl cycles", "seconds", "MHz", "speed-up") : "");
+bool measure_study() {
+  fmt::print("{:<22}{:>13}{:>9}{:>8}{:>13}{:>9}{:>8}{:>10}\n", "memreg_25pct", "fast cycles", "seconds", "MHz",
+             "rtl cycles", "seconds", "MHz", "speed-up");
   Timing all_fast;
   Timing all_rtl;
   const Experiment study = resolve(read_scenario(find_scenario("memreg_25pct")), {});
   for (const ResolvedRun& run : study.runs) {
     const Timing fast = time_run(run.config, Fidelity::kFast);
-    const Timing rtl = with_rtl ? time_run(run.config, Fidelity::kRtl) : Timing{};
+    const Timing rtl = time_run(run.config, Fidelity::kRtl);
     print_timings(run.name, fast, rtl);
     all_fast += fast;
     all_rtl += rtl;
   }
   print_timings("all", all_fast, all_rtl);
-  if (!with_rtl) return true;
   const bool met = all_rtl.seconds >= kSpeedUpTarget * all_fast.seconds;
   fmt::print("speed-up of all, target {}  {}\n", kSpeedUpTarget, verdict(met));
   return met;

@@ -1,7 +1,8 @@
 # Everything that scripts/setup installs. Editing a pin makes the next set-up replace that download.
 # shellcheck shell=bash disable=SC2034
 
-# Debian 12 packages. Each group includes the ones above it, but deb does not include wave, nor fuzz lint.
+# Debian 12 packages. Each group includes the ones above it, but deb and bench include only run, fuzz does not include
+# lint, and none includes bench.
 run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
   libcli11-dev libdw-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
@@ -11,6 +12,7 @@ run_packages=(
 )
 wave_packages=(gtkwave)
 deb_packages=(dpkg-dev file)
+bench_packages=(git valgrind)
 test_packages=(
   chromium gdb-multiarch libcdd-dev libgmock-dev libgtest-dev librapidcheck-dev make qemu-user strace verilator
 )

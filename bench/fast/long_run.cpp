@@ -1,3 +1,5 @@
+#include "bench/fast/long_run.h"
+
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -5,7 +7,6 @@
 
 #include "bench/fidelity.h"
 #include "bench/modes.h"
-#include "bench/workflow/workflow.h"
 #include "models/bus/check.h"
 #include "platform/scenario/experiment.h"
 #include "platform/scenario/scenario.h"
@@ -54,7 +55,7 @@ bool measure_long_run() {
   const double seconds = (before.seconds + after.seconds) / 2;
   const bool time_met = longer.seconds <= kTimeNoise * kFactor * seconds;
   const bool memory_met = longer.megabytes <= kMemoryNoise * after.megabytes;
-  fmt::print("{} cycles against {}:\n", kFactor * kShortCycles, kShortCycles);
+  fmt::print("a long run, of {} cycles against {}:\n", kFactor * kShortCycles, kShortCycles);
   fmt::print("  {:.2f} s against {:.2f} s, {:.1f} times, target {:.1f}  {}\n", longer.seconds, seconds,
              longer.seconds / seconds, kTimeNoise * kFactor, verdict(time_met));
   fmt::print("  {:.1f} MB against {:.1f} MB, {:.2f} times, target {}  {}\n", longer.megabytes, after.megabytes,
