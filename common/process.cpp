@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -90,8 +91,11 @@ Process::~Process() {
 
 int Process::wait() {
   const pid_t pid = std::exchange(pid_, 0);
-  if (pid != 0 && TEMP_FAILURE_RETRY(waitpid(pid, &status_, 0)) < 0)
+  if (pid == 0) return status_;
+  rusage usage{};
+  if (TEMP_FAILURE_RETRY(wait4(pid, &status_, 0, &usage)) < 0)
     throw std::system_error(errno, std::generic_category(), "waiting for a program");
+  peak_kib_ = usage.ru_maxrss;
   return status_;
 }
 
@@ -108,7 +112,7 @@ ProcessOutput run_process(ToolCommand command, const ProcessOptions& options, Er
   const FileDescriptor out(checked(memfd_create("out", MFD_CLOEXEC)));
   const FileDescriptor err(checked(memfd_create("err", MFD_CLOEXEC)));
   Process process(std::move(command), options, {-1, out.get(), (errors == Errors::kApart ? err : out).get()});
-  return {process.wait() == 0, content_of(out), content_of(err)};
+  return {process.wait() == 0, content_of(out), content_of(err), process.peak_kib()};
 }
 
 }  // namespace vp

@@ -32,10 +32,13 @@ class Process {
 
   /// The status, as from waitpid().
   int wait();
+  /// Once it was waited for: the most memory that it, or one of its children, had.
+  long peak_kib() const { return peak_kib_; }
 
  private:
   pid_t pid_ = 0;
   int status_ = -1;
+  long peak_kib_ = 0;
 };
 
 /// Empty if it is not there.
@@ -45,6 +48,7 @@ struct ProcessOutput {
   bool succeeded = false;
   std::string out{};
   std::string err{};
+  long peak_kib = 0;
 };
 
 enum class Errors { kInOutput, kApart };

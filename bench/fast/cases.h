@@ -7,6 +7,9 @@
 
 namespace vp::bench {
 
+/// For any run.
+inline constexpr double kMostMegabytes = 200;
+
 /// What a case's speed is divided by.
 enum class Rival {
   /// The commit that scripts/bench builds beside the checkout.

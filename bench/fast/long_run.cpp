@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench/fast/cases.h"
 #include "bench/fidelity.h"
 #include "bench/modes.h"
 #include "models/bus/check.h"
@@ -54,7 +55,7 @@ bool measure_long_run() {
   const Cost after = cost_of(config, kShortCycles);
   const double seconds = (before.seconds + after.seconds) / 2;
   const bool time_met = longer.seconds <= kTimeNoise * kFactor * seconds;
-  const bool memory_met = longer.megabytes <= kMemoryNoise * after.megabytes;
+  const bool memory_met = longer.megabytes <= kMemoryNoise * after.megabytes && longer.megabytes < kMostMegabytes;
   fmt::print("a long run, of {} cycles against {}:\n", kFactor * kShortCycles, kShortCycles);
   fmt::print("  {:.2f} s against {:.2f} s, {:.1f} times, target {:.1f}  {}\n", longer.seconds, seconds,
              longer.seconds / seconds, kTimeNoise * kFactor, verdict(time_met));

@@ -1,9 +1,9 @@
 // The speed, host instructions and memory of `fast`. Exits with 1 if a target is missed.
 // Usage: vp_fast_bench REFERENCE-VP [PART-OF-A-NAME]
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -21,7 +21,6 @@ namespace vp::bench {
 namespace {
 
 constexpr int kRounds = 3;
-constexpr long kMostMegabytes = 200;
 
 bool report_failure(const Case& failed, std::string_view reason) {
   fmt::print("{:<32}FAILED: {}\n", failed.name, reason);
@@ -35,41 +34,33 @@ bool compare_speed(const Case& subject, const std::string& reference) try {
 
   // The two alternate, so that a slow spell of the host falls on both.
   struct Round {
-    double rival = 0;
-    double ours = 0;
-    double ratio() const { return ours / rival; }
+    Performance rival;
+    Performance ours;
+    double ratio() const { return ours.megahertz / rival.megahertz; }
   };
   std::array<Round, kRounds> rounds;
-  for (Round& round : rounds) {
-    round.rival = cycles_per_second(is_stepper ? VP_PROGRAM : reference, rivals_arguments);
-    round.ours = cycles_per_second(VP_PROGRAM, subject.arguments);
-  }
+  for (Round& round : rounds)
+    round = {performance_of(is_stepper ? VP_PROGRAM : reference, rivals_arguments),
+             performance_of(VP_PROGRAM, subject.arguments)};
+  const double megabytes = rounds.back().ours.megabytes;
   std::ranges::sort(rounds, {}, &Round::ratio);
   const Round& median = rounds[kRounds / 2];
-  const bool met = median.ratio() >= subject.target;
-  fmt::print("{:<32}{:>8.2f}  {:<10}{:>8.2f}{:>8.2f}{:>10}  {}\n", subject.name, median.ours / 1e6,
-             is_stepper ? "stepper" : "reference", median.rival / 1e6, median.ratio(), subject.target, verdict(met));
-  return met;
+  const bool is_fast = median.ratio() >= subject.target;
+  const bool is_small = megabytes < kMostMegabytes;
+  fmt::print("{:<32}{:>8.2f}  {:<10}{:>8.2f}{:>8.2f}{:>10}  {:<6}{:>14.0f}  {}\n", subject.name, median.ours.megahertz,
+             is_stepper ? "stepper" : "reference", median.rival.megahertz, median.ratio(), subject.target,
+             verdict(is_fast), megabytes, verdict(is_small));
+  return is_fast && is_small;
 } catch (const std::runtime_error& error) {
   return report_failure(subject, error.what());
 }
 
 bool measure_speeds(const std::vector<Case>& cases, const std::string& reference) {
-  fmt::print("{:<32}{:>8}  {:<10}{:>8}{:>8}{:>10}\n", fmt::format("processor time, median of {}", kRounds), "MHz",
-             "against", "MHz", "times", "at least");
+  fmt::print("{:<32}{:>8}  {:<10}{:>8}{:>8}{:>10}{:>22}\n", fmt::format("processor time, median of {}", kRounds), "MHz",
+             "against", "MHz", "times", "at least", fmt::format("MB, below {}", kMostMegabytes));
   bool all_met = true;
   for (const Case& subject : cases) all_met &= compare_speed(subject, reference);
   return all_met;
-}
-
-/// Of every process that has ended so far, so it must come before callgrind's.
-bool check_peak_memory() {
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  const long megabytes = usage.ru_maxrss * 1024 / 1'000'000;
-  const bool met = megabytes < kMostMegabytes;
-  fmt::print("the largest process of all these: {} MB, target {}  {}\n", megabytes, kMostMegabytes, verdict(met));
-  return met;
 }
 
 // Counts do not depend on the host's load, so the cases run side by side.
@@ -115,7 +106,6 @@ bool measure_fast(const std::string& reference, const std::string& filter) {
   }
   bool met = cases.empty() || measure_speeds(cases, reference);
   if (with_long_run) met &= measure_long_run();
-  met &= check_peak_memory();
   return (cases.empty() || count_instructions(cases)) && met;
 }
 

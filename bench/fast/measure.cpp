@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 struct Totals {
   double cycles = 0;
   double seconds = 0;
+  double megabytes = 0;
 };
 
 // `folder` is new, so that no run is reused.
@@ -23,14 +24,14 @@ Totals run_vp(ToolCommand command, const ToolCommand& arguments, const fs::path&
               const ProcessOptions& options) {
   command.insert(command.end(), arguments.begin(), arguments.end());
   command.insert(command.end(), {"--fidelity", "fast", "--jobs", "1", "--quiet", "--out", folder / "out"});
-  const std::string errors = run_process(command, options, Errors::kApart).err;
+  const ProcessOutput output = run_process(command, options, Errors::kApart);
+  const std::string errors(trim(output.err));
   const auto results = nlohmann::json::parse(read_bytes(folder / "out" / "results.json"), nullptr, false);
-  if (results.is_discarded() || errors.find("gave no result") != std::string::npos)
-    throw std::runtime_error(std::string(trim(errors)));
-  Totals totals;
+  if (results.is_discarded() || errors.find("gave no result") != std::string::npos) throw std::runtime_error(errors);
+  Totals totals{.megabytes = static_cast<double>(output.peak_kib) * 1024 / 1e6};
   for (const nlohmann::json& run : results.at("runs")) {
     if (run.at("status") != "finished" && run.at("cycles") != results.at("config").at("max_cycles"))
-      throw std::runtime_error(std::string(trim(errors)));
+      throw std::runtime_error(errors);
     totals.cycles += run.at("cycles").get<double>();
     totals.seconds += run.at("host_seconds").get<double>();
   }
@@ -39,13 +40,13 @@ Totals run_vp(ToolCommand command, const ToolCommand& arguments, const fs::path&
 
 }  // namespace
 
-double cycles_per_second(const std::string& program, const ToolCommand& arguments) {
+Performance performance_of(const std::string& program, const ToolCommand& arguments) {
   const ScratchFolder folder;
   // The loader would split a path at a space, which a checkout's may have.
   const fs::path clock = folder.path() / "clock.so";
   fs::create_symlink(VP_PROCESSOR_CLOCK, clock);
   const Totals totals = run_vp({program}, arguments, folder.path(), {.variables = {"LD_PRELOAD=" + clock.string()}});
-  return totals.cycles / totals.seconds;
+  return {totals.cycles / totals.seconds / 1e6, totals.megabytes};
 }
 
 double host_instructions_per_cycle(const std::string& program, const ToolCommand& arguments) {

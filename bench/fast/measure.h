@@ -9,8 +9,14 @@
 
 namespace vp::bench {
 
-/// In processor time.
-double cycles_per_second(const std::string& program, const ToolCommand& arguments);
+struct Performance {
+  /// Simulated cycles, by processor time.
+  double megahertz = 0;
+  /// The peak of the largest process, which is the compiler if a guest was not yet in the cache.
+  double megabytes = 0;
+};
+
+Performance performance_of(const std::string& program, const ToolCommand& arguments);
 /// Under callgrind.
 double host_instructions_per_cycle(const std::string& program, const ToolCommand& arguments);
 
