@@ -1,5 +1,11 @@
 # A cycle passes through many small functions of these libraries. The tests link the ordinary code, which is quicker.
 add_compile_options(-flto=auto -ffat-lto-objects)
+# For a copy whose size it can bound, GCC takes an x86 instruction that needs longer to start than a burst does to copy.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mstringop-strategy=libcall VP_HAS_STRINGOP_STRATEGY)
+if(VP_HAS_STRINGOP_STRATEGY)
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
 
 vp_library(vp_bus bus PkgConfig::SystemC)
 vp_library(vp_isa isa)

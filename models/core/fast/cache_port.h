@@ -207,12 +207,23 @@ class CachePort {
       case State::kWaitWord: {
         const bool next_granted = request.valid && take_memories(view);
         if (!view.word_valid) break;
+        if constexpr (Id != kStorePort) {
+          cycle.data([](Datapath& data) {
+            data.readers[Id].bytes = &data.link.lanes(kData)[data.miss.access.address % kL1LineBytes];
+          });
+        }
         reply = {next_granted, !std::exchange(killed_, request.kill)};
         state_ = next_granted ? State::kCompare : State::kIdle;
         break;
       }
       default:
         if (view.uncached_done != Id) break;
+        if constexpr (Id != kStorePort) {
+          cycle.data([](Datapath& data) {
+            const Address lane = data.readers[Id].access.address % kBeatBytes;
+            data.readers[Id].bytes = reinterpret_cast<const std::uint8_t*>(&data.uncached_word) + lane;
+          });
+        }
         reply = {false, !killed_};
         state_ = State::kIdle;
     }

@@ -98,11 +98,6 @@ void DataCache::finish_uncached(CycleState& cycle, const AtomicAccess& atomic) {
     if (uncached_read_arrived_) return;
   } else if (!std::exchange(uncached_read_arrived_, false)) {
     return;
-  } else if (!is_atomic) {
-    cycle.data([port = uncached_owner_](Datapath& data) {
-      const Address lane = data.requests[kUncached].address % kBeatBytes;
-      data.readers[port].bytes = reinterpret_cast<const std::uint8_t*>(&data.uncached_word) + lane;
-    });
   }
   atomic_done_ = is_atomic;
   view_.uncached_done = static_cast<PortId>(std::exchange(uncached_owner_, kNoOwner));

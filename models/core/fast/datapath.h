@@ -75,7 +75,9 @@ struct DatapathState {
     std::uint64_t level_bits = 0;
     std::uint64_t global = 0;
     Address pointer = 0;
+    /// What the cache gave in the last cycle, and in this one.
     std::uint64_t entry = 0;
+    std::uint64_t next_entry = 0;
     /// The first cycle in which the data TLB has the last walk's page.
     Cycle filled = kNever;
     const Page* data_page = nullptr;

@@ -41,11 +41,8 @@ void MissHandler::show(CycleState& cycle, HandlerView& view) const {
   const CoreBus::Handshakes& bus = bus_.now();
   view.miss_granted = bus.read_accepted == kData && !granted_;
   if (bus.reader == kData && owner_ != kStorePort) {
-    view.word_valid = cycle.data([beat = bus.beat, port = owner_](Datapath& data) {
-      const Address lane = data.miss.access.address % kL1LineBytes;
-      if (lane / kBeatBytes == beat) data.readers[port].bytes = &data.link.lanes(kData)[lane];
-      return lane / kBeatBytes == beat;
-    });
+    view.word_valid =
+        cycle.data([beat = bus.beat](Datapath& data) { return data.miss.access.address / kBeatBytes % 2 == beat; });
   }
   view.memories_taken = state_ == State::kInit || state_ == State::kRead || state_ == State::kFlushRead ||
                         bus.write_sent == kData || (arrived_ && !(upgrade_ && lost_)) ||

@@ -204,11 +204,12 @@ void Mmu::find_fault(CycleState& cycle, DataTranslation& last, AccessId current)
 
 void Mmu::drive_walker(CycleState& cycle, DataCache& cache) {
   last_reply_ = reply_;
+  if (last_reply_.data_valid) cycle.data([](Datapath& data) { data.walk.entry = data.walk.next_entry; });
   const PortRequest request{.valid = state_ == State::kRequest, .tag_valid = last_reply_.granted, .bytes = kBeatBytes};
   reply_ = cache.step<kWalkerPort>(cycle, request);
   if (request.valid && reply_.granted) cycle.signal(VP_EVU_WALK_READ);
   if (!reply_.data_valid) return;
-  cycle.data([](Datapath& data) { std::memcpy(&data.walk.entry, data.readers[kWalkerPort].bytes, kBeatBytes); });
+  cycle.data([](Datapath& data) { std::memcpy(&data.walk.next_entry, data.readers[kWalkerPort].bytes, kBeatBytes); });
 }
 
 bool Mmu::end(CycleState& cycle, const DataCache& cache, bool flush) {

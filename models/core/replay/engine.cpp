@@ -6,6 +6,16 @@
 #include "models/bus/check.h"
 
 namespace vp::replay {
+namespace {
+
+// In pieces, since the C library gives a larger one to an instruction that is several times slower on some hosts.
+void copy_state(std::span<const std::byte> from, std::byte* to) {
+  constexpr std::size_t kPiece = 2048;
+  for (std::size_t at = 0; at < from.size(); at += kPiece)
+    std::memcpy(to + at, &from[at], std::min(kPiece, from.size() - at));
+}
+
+}  // namespace
 
 Engine::Engine(const Config& config, Stepper& stepper, Position& position, std::span<std::byte> state, Journal& journal)
     : config_(config),
@@ -141,14 +151,14 @@ void Engine::rewind(Cycle cycle) {
 }
 
 void Engine::save() {
-  std::memcpy(saved_state_.data(), state_.data(), state_.size());
+  copy_state(state_, saved_state_.data());
   journal_.clear();
   saved_cycle_ = position_.now;
   saved_node_ = position_.node;
 }
 
 void Engine::load() {
-  std::memcpy(state_.data(), saved_state_.data(), state_.size());
+  copy_state(saved_state_, state_.data());
   journal_.undo();
   position_.now = saved_cycle_;
   position_.node = saved_node_;

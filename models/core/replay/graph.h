@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <string_view>
-#include <unordered_map>
+#include <vector>
 
 #include "models/core/replay/op.h"
 
@@ -14,6 +14,9 @@ class Graph {
  public:
   /// Memory that it has not used yet costs nothing.
   explicit Graph(std::size_t bytes);
+  ~Graph();
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
 
   Node& node_of(std::string_view key);
   /// Room for a record, right behind the last.
@@ -24,12 +27,23 @@ class Graph {
   void clear();
 
  private:
+  /// An entry of the hash table, which is open and at most half full.
+  struct Place {
+    std::uint32_t hash = 0;
+    /// From the start of the room; 0 if the place is free.
+    std::uint32_t node = 0;
+  };
+
+  Node& node_at(const Place& place) const;
+  void grow_table();
+
   std::size_t bytes_;
-  /// Records grow from its start, and keys from its end.
-  std::unique_ptr<char[]> room_;
-  std::size_t record_bytes_ = 0;
-  std::size_t key_bytes_ = 0;
-  std::unordered_map<std::string_view, Node> nodes_;
+  /// Records grow from its start. Nodes, each with its key behind it, grow from its end.
+  char* room_;
+  std::size_t records_end_ = 0;
+  std::size_t nodes_begin_ = 0;
+  std::vector<Place> table_;
+  std::size_t nodes_ = 0;
 };
 
 }  // namespace vp::replay

@@ -17,6 +17,7 @@ struct Stream {
   bool interrupts = false;
   /// In ticks of mtime; long enough for the program to get on between two interrupts.
   unsigned timer_period = 0;
+  unsigned rounds = 1;
   Vectors vectors{};
 };
 
@@ -34,7 +35,9 @@ class HartProgram {
            rng_.one_in(4) ? rng_.pick({VP_EVU_MILESTONE, VP_EVU_ISSUE_STALL}) : rng_.below(32));
     }
     if (stream_.interrupts) start_interrupts();
+    const Address first_episode = code_.here();
     for (unsigned episode = 0; episode < kEpisodes; ++episode) emit_episode();
+    if (stream_.rounds > 1) repeat_from(first_episode);
     if (hart_ == 0) poke(kDoubleWord, kToHost, 1);
     code_.csr(kCsrWrite, 0, kMie, 0);
     code_.emit(kWfi);
@@ -51,6 +54,16 @@ class HartProgram {
   void set(unsigned csr, std::uint64_t value) {
     code_.constant(kScratch, value);
     code_.csr(kCsrWrite, 0, csr, kScratch);
+  }
+
+  // The episodes use every register, so the count is at the end of the SRAM.
+  void repeat_from(Address start) {
+    code_.constant(kScratch, VP_SRAM_BASE + VP_SRAM_SIZE - 8 * (hart_ + 1));
+    code_.load(kDoubleWord, kRounds, kScratch);
+    code_.op_imm(kAdd, kRounds, kRounds, 1);
+    code_.store(kDoubleWord, kRounds, kScratch);
+    code_.op_imm(kAdd, kRounds, kRounds, -stream_.rounds);
+    code_.branch_over(kNotLess, kRounds, 0, [&] { code_.jump(0, start); });
   }
 
   void start_interrupts() {
@@ -199,9 +212,9 @@ SocConfig random_soc(Rng& rng) {
 
 }  // namespace
 
-RunPlan random_stream(unsigned seed, StreamKind kind) {
+RunPlan random_stream(unsigned seed, StreamKind kind, unsigned rounds) {
   Rng rng(seed);
-  Stream stream{.timed = kind == StreamKind::kTimed};
+  Stream stream{.timed = kind == StreamKind::kTimed, .rounds = rounds};
   stream.interrupts = stream.timed && !rng.one_in(3);
   const unsigned harts = stream.timed ? rng.pick({1, 1, 2, 4}) : 1;
   stream.timer_period = rng.between(800, 1200) + 200 * harts;
@@ -209,7 +222,7 @@ RunPlan random_stream(unsigned seed, StreamKind kind) {
   RunPlan plan;
   plan.config.soc = random_soc(rng);
   plan.config.bare_harts = harts;
-  plan.config.max_cycles = 1'000'000;
+  plan.config.max_cycles = Cycle{1'000'000} * rounds;
   plan.config.idle_cycles = 10'000;
   plan.tohost_addresses = {kToHost};
 

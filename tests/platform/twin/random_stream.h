@@ -14,7 +14,8 @@ enum class StreamKind {
 };
 
 /// A random program on a memory system with random timings. It is a row of episodes: machine mode draws a privilege
-/// mode, translation, protection, delegation and caches, and runs random instructions under them.
-RunPlan random_stream(unsigned seed, StreamKind kind);
+/// mode, translation, protection, delegation and caches, and runs random instructions under them. Only
+/// code that runs again is replayed, so the row can have several `rounds`.
+RunPlan random_stream(unsigned seed, StreamKind kind, unsigned rounds = 1);
 
 }  // namespace vp::test

@@ -3,10 +3,16 @@
 #include <map>
 #include <string>
 
+#include "models/core/replay_counts.h"
 #include "platform/sim/run_plan.h"
 #include "platform/sim/run_result.h"
 
 namespace vp::test {
+
+inline void operator+=(ReplayCounts& sum, const ReplayCounts& more) {
+  sum = {sum.stepped + more.stepped, sum.replayed + more.replayed, sum.checked + more.checked,
+         sum.rollbacks + more.rollbacks};
+}
 
 struct LockStep {
   /// Empty if there is none. Otherwise the first, with what led up to it.
@@ -17,6 +23,8 @@ struct LockStep {
   std::map<std::uint64_t, std::size_t> traps{};
   /// Its commits of F and D.
   std::size_t floats = 0;
+  /// Of the second run, over all cores.
+  ReplayCounts replay{};
 
   /// As upstream can, where a load follows a fault: see Snippets::after_access().
   bool deadlocked() const {
@@ -27,6 +35,9 @@ struct LockStep {
 enum class Compared {
   /// Every commit, store, trap, sleep, bus phase and EVU packet of each core, with its cycle.
   kCycles,
+  /// The same without commits and stores, whose observer would keep a fast core from running ahead. In their place: the
+  /// last commits and stores before each trap and sleep, and at each stop of the clock those and the counters.
+  kCyclesUnwatched,
   /// Only the commits, stores and traps, whenever they happen.
   kResults,
 };

@@ -1,0 +1,1 @@
+vp_test(replay_test vp_replay)

@@ -1,0 +1,130 @@
+// A core that replays and runs ahead, against one that steps every cycle.
+#include <gtest/gtest.h>
+
+#include "platform/instruments/dma/dma_config.h"
+#include "tests/platform/sim/guest_run.h"
+#include "tests/platform/twin/random_stream.h"
+#include "tests/platform/twin/seeds.h"
+#include "tests/platform/twin/soc_pair.h"
+
+namespace vp::test {
+namespace {
+
+constexpr unsigned kStreamRounds = 4;
+
+SocConfig on_fast(SocConfig soc) {
+  soc.llc.fidelity = soc.apmu.fidelity = soc.spu_fidelity = Fidelity::kFast;
+  return with_tiles(soc, Fidelity::kFast);
+}
+
+template <typename Change>
+LockStep against_the_stepper(const RunPlan& plan, Compared compared, const Change& change) {
+  SocConfig stepped = on_fast(plan.config.soc);
+  SocConfig replayed = stepped;
+  stepped.replay.enabled = false;
+  change(replayed);
+  return compare_socs(plan, stepped, replayed, compared);
+}
+
+/// Returns the counts of all streams together.
+template <typename Change>
+ReplayCounts expect_same_streams(Compared compared, unsigned count, const Change& change) {
+  ReplayCounts sum;
+  for (const unsigned seed : seeds(count)) {
+    const LockStep run = against_the_stepper(random_stream(seed, StreamKind::kTimed, kStreamRounds), compared,
+                                             [&](SocConfig& soc) { change(soc, seed); });
+    EXPECT_TRUE(run.difference.empty()) << "seed " << seed << ": " << run.difference;
+    sum += run.replay;
+  }
+  return sum;
+}
+
+TEST(ReplayTest, StreamsInLoopsCommitTheSame) {
+  const ReplayCounts counts = expect_same_streams(Compared::kCycles, 6, [](SocConfig&, unsigned) {});
+  EXPECT_GT(counts.replayed, counts.stepped / 4);
+}
+
+TEST(ReplayTest, StreamsThatRunAheadDoTheSame) {
+  EXPECT_GT(expect_same_streams(Compared::kCyclesUnwatched, 8, [](SocConfig&, unsigned) {}).rollbacks, 100U);
+}
+
+TEST(ReplayTest, RandomHorizonsRollbacksExitsAndFlushesChangeNothing) {
+  const auto shuffle = [](SocConfig& soc, unsigned seed) { soc.clock.shuffle_seed = seed + 1; };
+  EXPECT_GT(expect_same_streams(Compared::kCyclesUnwatched, 8, shuffle).rollbacks, 1000U);
+}
+
+TEST(ReplayTest, EachReplayedCycleLeavesWhatTheStepperDoes) {
+  const ReplayCounts counts = expect_same_streams(Compared::kCyclesUnwatched, 8, [](SocConfig& soc, unsigned seed) {
+    soc.replay.checked = true;
+    soc.clock.shuffle_seed = seed % 2 * seed;
+  });
+  EXPECT_GT(counts.checked, counts.stepped / 4);
+}
+
+TEST(ReplayTest, AGraphThatIsOftenFullChangesNothing) {
+  const auto shrink = [](SocConfig& soc, unsigned) { soc.replay.bytes = 512 << 10; };
+  EXPECT_GT(expect_same_streams(Compared::kCyclesUnwatched, 4, shrink).replayed, 0U);
+}
+
+/// With and without the random choices, and checked. Returns the counts of the usual way.
+ReplayCounts expect_same_program(const RunConfig& config) {
+  const PreparedRun prepared = prepare_runs({config}).front();
+  ReplayCounts usual;
+  for (const unsigned way : {2, 1, 0}) {
+    const LockStep run = against_the_stepper(*prepared.plan, Compared::kCyclesUnwatched, [way](SocConfig& soc) {
+      soc.clock.shuffle_seed = way;
+      soc.replay.checked = way == 2;
+    });
+    EXPECT_EQ(run.result.status, RunStatus::kFinished);
+    EXPECT_TRUE(run.difference.empty()) << run.difference;
+    usual = run.replay;
+  }
+  return usual;
+}
+
+TEST(ReplayTest, TheStudyWithHaltsAndTheDma) {
+  RunConfig config = small_scenario("mm_rw", true);
+  config.part<DmaConfig>().traffic = "copy";
+  const ReplayCounts counts = expect_same_program(config);
+  EXPECT_GT(counts.replayed, 3 * counts.stepped);
+}
+
+TEST(ReplayTest, EightCoresThatShareLines) {
+  RunConfig config = bare(VP_SOURCE_DIR "/tests/platform/coherence/guests/false_sharing.c", 8);
+  config.soc.cores = 8;
+  EXPECT_GT(expect_same_program(config).rollbacks, 0U);
+}
+
+// Hart 0 ends the run while the others are far ahead in their loops.
+TEST(ReplayTest, TheEndOfARunTakesBackTheCoresThatAreAhead) {
+  const SourceFile source(R"(
+    int main(void) {
+      unsigned long hart;
+      asm volatile("csrr %0, mhartid" : "=r"(hart));
+      volatile double sum = 1;
+      for (unsigned turn = 0; hart != 0 || turn < 3001; ++turn) sum = sum * 1.25 / 1.125;
+      return 0;
+    })");
+  const ReplayCounts counts = expect_same_program(bare(source.path, 4));
+  EXPECT_GT(counts.replayed, 20 * counts.stepped);
+  EXPECT_GT(counts.rollbacks, 0U);
+}
+
+TEST(ReplayTest, CodeThatChangesInALoopRunsAsItIsNow) {
+  const SourceFile source(R"(
+    static unsigned code[2] = {0, 0x00008067};  // ret
+    int main(void) {
+      long sum = 0;
+      for (unsigned turn = 0; turn < 60; ++turn) {
+        code[0] = 0x00000513 | turn % 5 << 20;  // li a0, turn % 5
+        asm volatile("fence.i" ::: "memory");
+        sum += ((long (*)(void))code)();
+      }
+      return sum != 120;
+    })");
+  const ReplayCounts counts = expect_same_program(bare(source.path));
+  EXPECT_GT(counts.replayed, 10 * counts.stepped);
+}
+
+}  // namespace
+}  // namespace vp::test
