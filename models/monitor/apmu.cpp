@@ -64,6 +64,8 @@ struct Apmu::Parts {
 
   Cycle tick_on_soc_clock(Cycle now);
   Cycle tick_on_own_clock(Cycle now);
+  /// Gives the logic the packets of the cycles before `now` for which it was not woken.
+  void settle_packets(Cycle now);
   /// Simulates the APMU's cycle `own_now`, and those that it slept before it.
   void step(Cycle own_now, const PortPackets* packets);
   const ApmuLogic::Response* take_response();
@@ -83,8 +85,9 @@ struct Apmu::Parts {
   /// How many of its cycles the logic has been through, and the next one that it needs.
   Cycle evaluated = 0;
   Cycle logic_due = 0;
-  /// Until then, packets can be on their way that an older Event Sel did not select, and so did not wake us for.
-  Cycle alert_until = 0;
+  /// The logic's last Outputs::selection, and the one that the ports go by.
+  std::uint64_t selection = 0;
+  std::uint64_t ports_selection = 0;
   /// The word that the bus offers in this cycle of the SoC, until it ends.
   const WordAccess* word = nullptr;
   bool serving_word = false;
@@ -105,14 +108,25 @@ struct Apmu::Parts {
 };
 
 inline Cycle Apmu::Parts::tick_on_soc_clock(Cycle now) {
-  step(now, ports.at(now));
-  return now < alert_until ? now + 1 : logic_due;
+  settle_packets(now);
+  step(now, ports.take(now));
+  if (std::exchange(ports_selection, selection) != selection) ports.reconsider();
+  return logic_due;
+}
+
+inline void Apmu::Parts::settle_packets(Cycle now) {
+  if (!ports.settle(now)) return;
+  for (Cycle cycle = std::max(evaluated + ApmuLogic::kCountCycles, now) - ApmuLogic::kCountCycles; cycle < now;
+       ++cycle) {
+    if (const PortPackets* packets = ports.take(cycle))
+      logic->advance(cycle + 1 - std::exchange(evaluated, cycle + 1), {.packets = packets});
+  }
 }
 
 Cycle Apmu::Parts::tick_on_own_clock(Cycle now) {
   const Cycle first = owner.ratio().to_own(now);
   const Cycle end = owner.ratio().to_own(now + 1);
-  if (const PortPackets* arrivals = ports.at(now)) {
+  if (const PortPackets* arrivals = ports.take(now)) {
     for (std::uint32_t left = arrivals->ports; left != 0; left &= left - 1) {
       const unsigned index = std::countr_zero(left);
       fifos[index].write(arrivals->packets[index], now, first);
@@ -140,7 +154,7 @@ inline void Apmu::Parts::step(Cycle own_now, const PortPackets* packets) {
   const ApmuLogic::Outputs& outputs = logic->advance(cycles, inputs);
   if (outputs.bus) complete_word(*outputs.bus);
   if (outputs.manager != nullptr && !request) send_request(*outputs.manager);
-  if (outputs.reselected) alert_until = own_now + EventPorts::kHorizon;
+  selection = outputs.selection;
   const InterruptLines fallen = std::exchange(lines, outputs.interrupts) & ~outputs.interrupts;
   const Cycle idle_cycles = std::max<Cycle>(outputs.idle_cycles, 1);
   logic_due = idle_cycles > kNever - evaluated ? kNever : own_now + idle_cycles;
@@ -196,7 +210,8 @@ void Apmu::Parts::send_request(const WordAccess& access) {
 
 ApmuLogic& Apmu::Parts::current_logic() {
   if (const Cycle elapsed = owner.cycles(); evaluated < elapsed) {
-    logic->advance(elapsed - std::exchange(evaluated, elapsed), {});
+    if (fifos.empty()) settle_packets(elapsed);
+    if (evaluated < elapsed) logic->advance(elapsed - std::exchange(evaluated, elapsed), {});
   }
   return *logic;
 }
@@ -209,7 +224,6 @@ std::optional<std::uint32_t> Apmu::Parts::debug(const WordAccess& access) {
 
 void Apmu::Parts::wake_after_change() {
   logic_due = evaluated;
-  alert_until = evaluated + EventPorts::kHorizon;
   owner.wake(owner.clock().now() + 1);
 }
 

@@ -28,6 +28,10 @@ struct PortPackets {
 /// It reports the PE's commits to a PeTrace.
 class ApmuLogic {
  public:
+  static constexpr std::uint32_t kAllPorts = (1U << VP_NUM_PORTS) - 1;
+  /// A packet has changed its counters by the end of this many cycles after its own.
+  static constexpr Cycle kCountCycles = 2;
+
   struct Response {
     std::uint32_t data = 0;
     bool error = false;
@@ -46,8 +50,8 @@ class ApmuLogic {
     /// Stays until it gets its response.
     const WordAccess* manager = nullptr;
     InterruptLines interrupts = 0;
-    /// may_select() can have changed its answers.
-    bool reselected = false;
+    /// Changes whenever is_urgent() can have changed its answers.
+    std::uint64_t selection = 0;
     /// How many cycles the next advance() may end, if that is more than one.
     Cycle idle_cycles = 0;
   };
@@ -56,8 +60,13 @@ class ApmuLogic {
 
   /// Ends `cycles` cycles, of which only the last has inputs. The result is valid until the next call.
   virtual const Outputs& advance(Cycle cycles, const Inputs& inputs) = 0;
-  /// False only if it would change nothing to leave out this packet on port `index` + 1.
-  virtual bool may_select(unsigned index, const EventPacket& packet) const = 0;
+  /// Whether this packet on port `index` + 1 needs an advance() that ends with its cycle, and the ports that can have
+  /// such packets.
+  virtual bool is_urgent(unsigned /*index*/, const EventPacket& /*packet*/) const { return true; }
+  virtual std::uint32_t urgent_ports() const { return kAllPorts; }
+  /// Takes any other packet, in any order, before the next advance(). That must end at least kCountCycles after the
+  /// packet's cycle, and be idle up to there.
+  virtual void count_late(unsigned /*index*/, const EventPacket& /*packet*/) {}
 
   /// Brings the trace up to date, and returns its totals with the PE's state.
   virtual PeStatus pe_status() = 0;

@@ -1,72 +1,130 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <deque>
+#include <utility>
 
 #include "models/monitor/apmu_logic.h"
 
 namespace vp {
 
-/// The inboxes of the APMU's event ports, as one calendar. A packet that no counter selects wakes nobody.
+/// The inboxes of the APMU's event ports, as one calendar. Only an urgent packet wakes the owner. The others are
+/// counted late: at the owner's next tick, when somebody looks, or when their place is needed.
 class EventPorts {
  public:
   /// A packet is announced less than this many cycles before it is visible.
   static constexpr Cycle kHorizon = 16;
 
-  /// Without a `filter`, every packet wakes the owner.
-  EventPorts(Block& owner, const ApmuLogic* filter) : owner_(owner), filter_(filter) {
-    for (unsigned index = 0; index < VP_NUM_PORTS; ++index) ports_.emplace_back(*this, index);
-  }
+  /// A sender that falls behind the clock while its port has no urgent packets.
+  class LateSender {
+   public:
+    virtual ~LateSender() = default;
+    /// Puts the packets that are known by now. Calls Port::owe() again if there will be more.
+    virtual void catch_up() = 0;
+  };
 
-  Receiver<EventPacket>& port(unsigned index) { return ports_[index]; }
-
-  /// What is visible in the current cycle, or null.
-  const PortPackets* at(Cycle now) const {
-    const Slot& slot = slots_[now % kHorizon];
-    return slot.cycle == now ? &slot.packets : nullptr;
-  }
-
-  /// How many packets a port has had in the cycles that are complete.
-  std::uint64_t arrived(unsigned index) const {
-    std::uint64_t count = announced_.at(index);
-    for (const Slot& slot : slots_) {
-      if (slot.cycle >= owner_.clock().elapsed()) count -= slot.packets.ports >> index & 1;
-    }
-    return count;
-  }
-
- private:
   class Port final : public Receiver<EventPacket> {
    public:
-    Port(EventPorts& ports, unsigned index) : ports_(ports), index_(index) {}
-    void deliver(const EventPacket& packet, Cycle visible) override { ports_.put(index_, packet, visible); }
+    Port(EventPorts& ports, unsigned index) : ports_(ports), index_(index), bit_(1U << index) {}
+    void deliver(const EventPacket& packet, Cycle visible) override;
+
+    /// False if the port has such a sender already.
+    bool attach(LateSender& sender);
+    bool is_urgent() const { return (ports_.urgent_ & bit_) != 0; }
+    /// The sender has packets that it has not put yet.
+    void owe() { ports_.owing_ |= bit_; }
+    /// As deliver(), but `visible` may have passed.
+    void put(const EventPacket& packet, Cycle visible, Cycle now) {
+      ++announced_;
+      if (visible + ApmuLogic::kCountCycles < now) return ports_.logic_->count_late(index_, packet);
+      ports_.enter(index_, packet, visible);
+    }
 
    private:
+    friend class EventPorts;
     EventPorts& ports_;
     unsigned index_;
+    std::uint32_t bit_;
+    std::uint64_t announced_ = 0;
   };
+
+  /// Without a `logic`, every packet is urgent.
+  EventPorts(Block& owner, ApmuLogic* logic);
+
+  Port& port(unsigned index) { return ports_[index]; }
+
+  /// Counts the packets that were visible more than kCountCycles before `now`. True if there are later ones to take().
+  bool settle(Cycle now) {
+    if (owing_ != 0) collect(owing_);
+    if (filled_ != 0) count_old(now);
+    return filled_ != 0;
+  }
+
+  /// What is visible in a cycle that settle() has left, or null.
+  const PortPackets* take(Cycle cycle) {
+    const unsigned place = cycle % kSlots;
+    if ((filled_ >> place & 1) == 0 || slots_[place].cycle != cycle) return nullptr;
+    filled_ &= ~(1U << place);
+    return &slots_[place].packets;
+  }
+
+  /// In the owner's tick, when the logic has changed its mind on what is urgent.
+  void reconsider();
+
+  /// How many packets a port has had in the cycles that are complete.
+  std::uint64_t arrived(unsigned index);
+
+ private:
+  /// For the horizon, and the cycles that a packet needs to be counted.
+  static constexpr unsigned kSlots = 32;
 
   struct Slot {
     Cycle cycle = kNever;
     PortPackets packets;
   };
 
-  void put(unsigned index, const EventPacket& packet, Cycle visible) {
-    if (packet.id == 0) return;
-    check(visible - owner_.clock().now() < kHorizon, "a packet was announced too early");
-    Slot& slot = slots_[visible % kHorizon];
-    if (std::exchange(slot.cycle, visible) != visible) slot.packets.ports = 0;
-    check((slot.packets.ports >> index & 1) == 0, "a port carries one packet per cycle");
-    slot.packets.put(index, packet);
-    ++announced_[index];
-    if (filter_ == nullptr || filter_->may_select(index, packet)) owner_.wake(visible);
-  }
+  void enter(unsigned index, const EventPacket& packet, Cycle visible);
+  void wake_if_urgent(unsigned index, const EventPacket& packet, Cycle visible);
+  void collect(std::uint32_t ports);
+  void count_old(Cycle now);
+  void count(const PortPackets& packets);
 
   Block& owner_;
-  const ApmuLogic* filter_;
+  ApmuLogic* logic_;
+  /// A bit for each port.
+  std::uint32_t urgent_ = ApmuLogic::kAllPorts;
+  std::uint32_t owing_ = 0;
+  /// A bit for each slot whose packets the logic has not had.
+  std::uint32_t filled_ = 0;
+  std::array<LateSender*, VP_NUM_PORTS> senders_{};
   std::deque<Port> ports_;
-  std::array<std::uint64_t, VP_NUM_PORTS> announced_{};
-  std::array<Slot, kHorizon> slots_;
+  std::array<Slot, kSlots> slots_;
 };
+
+inline void EventPorts::enter(unsigned index, const EventPacket& packet, Cycle visible) {
+  const std::uint32_t bit = 1U << visible % kSlots;
+  Slot& slot = slots_[visible % kSlots];
+  if (std::exchange(slot.cycle, visible) != visible) {
+    if ((filled_ & bit) != 0) count(slot.packets);
+    slot.packets.ports = 0;
+  }
+  check((slot.packets.ports >> index & 1) == 0, "a port carries one packet per cycle");
+  slot.packets.put(index, packet);
+  filled_ |= bit;
+  wake_if_urgent(index, packet, visible);
+}
+
+inline void EventPorts::wake_if_urgent(unsigned index, const EventPacket& packet, Cycle visible) {
+  if ((urgent_ >> index & 1) == 0 || visible <= owner_.clock().now()) return;
+  if (logic_ == nullptr || logic_->is_urgent(index, packet)) owner_.wake(visible);
+}
+
+inline void EventPorts::count(const PortPackets& packets) {
+  for (std::uint32_t left = packets.ports; left != 0; left &= left - 1) {
+    const unsigned index = std::countr_zero(left);
+    logic_->count_late(index, packets.packets[index]);
+  }
+}
 
 }  // namespace vp

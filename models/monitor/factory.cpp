@@ -10,10 +10,10 @@ std::unique_ptr<ApmuLogic> make_apmu_logic(const ApmuConfig& config, PeTrace& tr
       [&] { return make_fast_apmu(config, trace); });
 }
 
-std::unique_ptr<SpuLogic> make_spu_logic(Block& owner, const SpuConfig& config, SpuCounts& counts) {
+std::unique_ptr<SpuLogic> make_spu_logic(SpuOutlet& outlet, const SpuConfig& config, SpuCounts& counts) {
   return make_at(
-      config.fidelity, [&] { return make_verilated_spu(owner, config, counts); },
-      [&] { return make_fast_spu(owner, config, counts); });
+      config.fidelity, [&] { return make_verilated_spu(outlet, config, counts); },
+      [&] { return make_fast_spu(outlet, config, counts); });
 }
 
 }  // namespace vp

@@ -11,6 +11,7 @@
 namespace vp {
 
 class SpuLogic;
+class SpuOutlet;
 
 /// An AXI4 snooping unit on a link, to which it adds no delay.
 /// A BEGIN phase sent in cycle t is on the pins in t + 1, and its packet is visible in t + 3 + extra_delay if no other
@@ -22,15 +23,17 @@ class Spu : public Block {
 
   Cycle tick(Cycle now) override;
   const SpuConfig& config() const { return config_; }
-  const SpuCounts& counts() const { return counts_; }
+  const SpuCounts& counts() const;
 
   Tap link;
   Output<EventPacket> events{"events"};
 
  private:
+  void end_of_elaboration() override;
+
   SpuConfig config_;
   SpuCounts counts_;
-  std::uint64_t packets_ = 0;
+  std::unique_ptr<SpuOutlet> outlet_;
   std::unique_ptr<SpuLogic> logic_;
 };
 

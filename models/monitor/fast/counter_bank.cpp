@@ -35,11 +35,10 @@ bool compares(unsigned opcode, std::uint32_t event_info, std::uint32_t x) {
 
 }  // namespace
 
-inline std::optional<std::uint32_t> CounterBank::updated(unsigned index) const {
+inline std::optional<std::uint32_t> CounterBank::updated(unsigned index, std::uint32_t ports, std::uint32_t x) const {
   const Counter& counter = counters_[index];
-  if ((info_enabled_ >> index & 1) == 0) return counter.value + counter.ports_matched;
+  if ((info_enabled_ >> index & 1) == 0) return counter.value + ports;
   const unsigned opcode = counter.opcode;
-  const std::uint32_t x = counter.operand;
   if (opcode == VP_OP_ADD) return counter.value + x;
   if (opcode == VP_OP_KEEP_MAX) return x > counter.value ? std::optional(x) : std::nullopt;
   if (opcode == VP_OP_KEEP_MIN) return x < counter.value ? std::optional(x) : std::nullopt;
@@ -58,13 +57,35 @@ CounterMask CounterBank::overflow_changes(CounterMask counters) const {
   return changes;
 }
 
+inline void CounterBank::apply(unsigned index, std::optional<std::uint32_t> value) {
+  if (!value) return;
+  set_value(index, *value);
+  pending_ |= 1U << index;
+}
+
+void CounterBank::count_late(CounterMask counters, std::uint32_t info) {
+  for (CounterMask left = counters & ~info_enabled_; left != 0; left &= left - 1) {
+    const unsigned index = std::countr_zero(left);
+    apply(index, value(index) + 1);
+  }
+  for (CounterMask left = counters & info_enabled_; left != 0; left &= left - 1) {
+    const unsigned index = std::countr_zero(left);
+    apply(index, updated(index, 1, slice(counters_[index].event_info, info)));
+  }
+}
+
+std::uint32_t CounterBank::ports_of(CounterMask counters) const {
+  std::uint32_t ports = 0;
+  for (unsigned index = 0; counters != 0 && index < VP_NUM_PORTS; ++index) {
+    if ((by_port_[index + 1] & counters) != 0) ports |= 1U << index;
+  }
+  return ports;
+}
+
 void CounterBank::apply_events(CounterMask overruled) {
   for (CounterMask left = events() & ~overruled; left != 0; left &= left - 1) {
     const unsigned index = std::countr_zero(left);
-    if (const std::optional<std::uint32_t> value = updated(index)) {
-      set_value(index, *value);
-      pending_ |= 1U << index;
-    }
+    apply(index, updated(index));
   }
   sliced_ = std::exchange(matched_, 0) & info_enabled_;
   for (CounterMask left = sliced_; left != 0; left &= left - 1) {
@@ -103,6 +124,8 @@ void CounterBank::select(unsigned index, std::uint32_t event_sel) {
     assign(by_source_[value], index, (value & field(VP_SEL_SOURCE_MASK_SHIFT)) == field(VP_SEL_SOURCE_VALUE_SHIFT));
     assign(by_id_[value], index, id != 0 && (value & field(VP_SEL_EVENT_MASK_SHIFT)) == id);
   }
+  assign(selective_, index, id != 0);
+  assign(many_ports_, index, field(VP_SEL_PORT_MASK_SHIFT) != kFieldValues - 1);
   counters_[index].event_sel = event_sel;
 }
 

@@ -24,6 +24,14 @@ class CounterBank {
     return by_port_[port_index + 1] & by_id_[packet.id % kFieldValues] & by_source_[packet.source % kFieldValues];
   }
 
+  /// The counters that select any packet, and the ports on which `counters` do.
+  CounterMask selective() const { return selective_; }
+  std::uint32_t ports_of(CounterMask counters) const;
+  /// The counters that drop the packets of all but one port in a cycle, so that count_late() cannot serve them.
+  CounterMask order_sensitive() const { return info_enabled_ & many_ports_; }
+  /// All that a packet does to `counters` in its three cycles, at once.
+  void count_late(CounterMask counters, std::uint32_t info);
+
   /// The counters that have an event in this cycle, and those that have one now or in the next.
   CounterMask events() const { return (matched_ & ~info_enabled_) | (sliced_ & info_enabled_); }
   CounterMask under_way() const { return matched_ | sliced_; }
@@ -80,7 +88,11 @@ class CounterBank {
     return (overflow_ & irq_enabled_) | errata_.stuck_lines(interrupts_, irq_enabled_);
   }
   /// What a counter's event makes of its value; nothing if the condition fails.
-  std::optional<std::uint32_t> updated(unsigned index) const;
+  std::optional<std::uint32_t> updated(unsigned index, std::uint32_t ports, std::uint32_t x) const;
+  std::optional<std::uint32_t> updated(unsigned index) const {
+    return updated(index, counters_[index].ports_matched, counters_[index].operand);
+  }
+  void apply(unsigned index, std::optional<std::uint32_t> value);
   void apply_events(CounterMask overruled);
   void match(const PortPackets& packets);
   void select(unsigned index, std::uint32_t event_sel);
@@ -89,6 +101,8 @@ class CounterBank {
   CounterMask matched_ = 0;
   CounterMask sliced_ = 0;
   CounterMask info_enabled_ = 0;
+  CounterMask selective_ = 0;
+  CounterMask many_ports_ = 0;
   CounterMask irq_enabled_ = 0;
   CounterMask pending_ = 0;
   CounterMask overflow_ = 0;

@@ -22,7 +22,6 @@ class FastApmu final : public ApmuLogic {
   const Outputs& advance(Cycle cycles, const Inputs& inputs) override {
     if (cycles > 1) pass(cycles - 1);
     outputs_.bus.reset();
-    outputs_.reselected = false;
     if (spin_ && (inputs.bus != nullptr || now_ == spin_end_ || events_disturb_spin())) end_spin();
     if (spin_) {
       bank_.step(inputs.packets, 0);
@@ -31,12 +30,22 @@ class FastApmu final : public ApmuLogic {
     }
     ++now_;
     outputs_.interrupts = bank_.interrupts();
-    outputs_.idle_cycles = std::min(quiet_cycles(), kNever - 1) + 1;
+    const CounterMask watched = spin_ ? spin_->watched | spin_->watched_overflow : pe_.waits_for();
+    const CounterMask urgent = (watched | bank_.irq_enabled() | bank_.order_sensitive()) & bank_.selective();
+    if (std::exchange(urgent_, urgent) != urgent) ++outputs_.selection;
+    outputs_.idle_cycles = std::min(quiet_cycles(watched), kNever - 1) + 1;
     return outputs_;
   }
 
-  bool may_select(unsigned index, const EventPacket& packet) const override {
-    return bank_.selecting(index, packet) != 0;
+  bool is_urgent(unsigned index, const EventPacket& packet) const override {
+    return (bank_.selecting(index, packet) & urgent_) != 0;
+  }
+
+  std::uint32_t urgent_ports() const override { return bank_.ports_of(urgent_); }
+
+  void count_late(unsigned index, const EventPacket& packet) override {
+    if (const CounterMask counters = bank_.selecting(index, packet); counters != 0)
+      bank_.count_late(counters, packet.info);
   }
 
   PeStatus pe_status() override {
@@ -95,9 +104,8 @@ class FastApmu final : public ApmuLogic {
   }
 
   /// How many of the next cycles change no output, and nothing that the PE can see, unless they have inputs.
-  Cycle quiet_cycles() const {
+  Cycle quiet_cycles(CounterMask watched) const {
     if (!spin_ && (bus_ || !pe_.is_still(hold()))) return 0;
-    const CounterMask watched = spin_ ? spin_->watched | spin_->watched_overflow : pe_.waits_for();
     if ((bank_.under_way() & (watched | bank_.irq_enabled())) != 0 || !bank_.interrupts_settled()) return 0;
     return spin_ ? spin_end_ - now_ : cycles_before_reload();
   }
@@ -213,7 +221,7 @@ class FastApmu final : public ApmuLogic {
   void write_register(std::uint32_t address, std::uint32_t word) {
     const std::uint32_t name = apmu_map::register_of(address);
     if (name >= VP_APMU_COUNTER0) bank_.write(address, word);
-    if (name == apmu_map::kEventSel) outputs_.reselected = true;
+    if (name == apmu_map::kEventSel) ++outputs_.selection;
     if (name == VP_APMU_PERIOD) period_ = period_ >> 32 << 32 | word;
     if (name == VP_APMU_PERIOD + 4) period_ = std::uint64_t{word} << 32 | static_cast<std::uint32_t>(period_);
     if (name == VP_APMU_STATUS) status_ = word;
@@ -273,7 +281,9 @@ class FastApmu final : public ApmuLogic {
 
   PeTrace& trace_;
   Errata errata_;
-  Outputs outputs_;
+  /// The first selection differs from the one that has every packet urgent.
+  Outputs outputs_{.selection = 1};
+  CounterMask urgent_ = 0;
   /// How many cycles are complete.
   Cycle now_ = 0;
   std::uint64_t timer_ = 0;

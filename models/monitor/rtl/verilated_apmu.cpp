@@ -63,8 +63,6 @@ class VerilatedApmu final : public ApmuLogic {
     return outputs_;
   }
 
-  bool may_select(unsigned /*index*/, const EventPacket& /*packet*/) const override { return true; }
-
   PeStatus pe_status() override {
     PeStatus status = trace_.totals();
     status.held = rtl_->pe_held_o != 0;

@@ -11,7 +11,8 @@ namespace {
 
 class VerilatedSpu final : public SpuLogic {
  public:
-  VerilatedSpu(Block& owner, const SpuConfig& config, SpuCounts& counts) : pins_(owner), counts_(counts) {
+  VerilatedSpu(SpuOutlet& outlet, const SpuConfig& config, SpuCounts& counts)
+      : outlet_(outlet), pins_(outlet.owner()), counts_(counts) {
     rtl_->source_shift_i = config.source_shift;
     rtl_->source_mask_i = config.source_mask;
     rtl_->r_last_i = 1;  // The SPU ignores the other beats, so they are left off the pins.
@@ -22,12 +23,14 @@ class VerilatedSpu final : public SpuLogic {
     pins_.on_phase(payload, phase, sent);
   }
 
-  Outputs end_cycle(Cycle cycle) override {
+  void tick(Cycle now) override {
+    const Cycle cycle = now - 1;
     drive_pins(cycle);
     rtl_->cycles_i = static_cast<SData>(cycle + 1 - std::exchange(ended_, cycle + 1));
     rtl_.clock_edge();
     count_losses();
-    return {.packet = rtl_->next_packet_o, .busy = rtl_->idle_o == 0};
+    outlet_.send(rtl_->next_packet_o, cycle, now);
+    if (rtl_->idle_o == 0) outlet_.expect(now);
   }
 
  private:
@@ -73,6 +76,7 @@ class VerilatedSpu final : public SpuLogic {
     drive(watch(LinkPins::kB, cycle), cycle, rtl_->b_valid_i, rtl_->b_ready_i, rtl_->b_id_i);
   }
 
+  SpuOutlet& outlet_;
   LinkPins pins_;
   SpuCounts& counts_;
   std::array<bool, LinkPins::kNumPinChannels> waiting_{};
@@ -84,8 +88,8 @@ class VerilatedSpu final : public SpuLogic {
 
 }  // namespace
 
-std::unique_ptr<SpuLogic> make_verilated_spu(Block& owner, const SpuConfig& config, SpuCounts& counts) {
-  return std::make_unique<VerilatedSpu>(owner, config, counts);
+std::unique_ptr<SpuLogic> make_verilated_spu(SpuOutlet& outlet, const SpuConfig& config, SpuCounts& counts) {
+  return std::make_unique<VerilatedSpu>(outlet, config, counts);
 }
 
 }  // namespace vp

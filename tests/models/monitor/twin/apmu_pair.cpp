@@ -102,16 +102,18 @@ void ApmuPair::step(const Stimulus& stimulus) {
     inputs.manager = &response;
   }
 
-  bool selected = false;
+  bool urgent = false;
   for (unsigned index = 0; packets.ports >> index != 0; ++index)
-    selected |= (packets.ports >> index & 1) != 0 && twin_.logic->may_select(index, packets.packets[index]);
+    urgent |= (packets.ports >> index & 1) != 0 && twin_.logic->is_urgent(index, packets.packets[index]);
   inputs.packets = &packets;
   const ApmuLogic::Outputs& rtl = rtl_.logic->advance(1, inputs);
-  if (now_ >= twin_due_ || selected || inputs.bus != nullptr || inputs.manager != nullptr) {
+  if (now_ >= twin_due_ || urgent || inputs.bus != nullptr || inputs.manager != nullptr) {
+    give_late_packets();
     const ApmuLogic::Outputs& twin = twin_.logic->advance(now_ + 1 - std::exchange(twin_now_, now_ + 1), inputs);
     twin_due_ = now_ + std::min<Cycle>(twin.idle_cycles, kNever / 2);
     compare(rtl, twin);
   } else {
+    if (packets.ports != 0) late_.emplace_back(now_, packets);
     compare(rtl, {.interrupts = lines_});
   }
   if (rtl.bus) bus_busy_ = false;
@@ -172,7 +174,23 @@ void ApmuPair::compare(const ApmuLogic::Outputs& rtl, const ApmuLogic::Outputs& 
                    same_request ? "the same" : "another"));
 }
 
+void ApmuPair::give_late_packets() {
+  const auto recent =
+      std::ranges::find_if(late_, [this](const auto& entry) { return entry.first + ApmuLogic::kCountCycles >= now_; });
+  for (auto entry = std::make_reverse_iterator(recent); entry != late_.rend(); ++entry) {
+    const PortPackets& packets = entry->second;
+    for (unsigned index = 0; index < VP_NUM_PORTS; ++index) {
+      if ((packets.ports >> index & 1) != 0) twin_.logic->count_late(index, packets.packets[index]);
+    }
+  }
+  late_.erase(late_.begin(), recent);
+  for (const auto& [cycle, packets] : late_)
+    twin_.logic->advance(cycle + 1 - std::exchange(twin_now_, cycle + 1), {.packets = &packets});
+  late_.clear();
+}
+
 void ApmuPair::wake_twin() {
+  give_late_packets();
   if (twin_now_ < now_) twin_.logic->advance(now_ - std::exchange(twin_now_, now_), {});
 }
 

@@ -26,7 +26,7 @@ inline constexpr unsigned kBusyCounters = 6;
 std::uint32_t random_register(Rng& rng);
 
 /// Gives the RTL and the twin the same random inputs, and throws at the first difference. The RTL runs every cycle.
-/// The twin sleeps when it says that it may, and does not get the packets that it says it does not select.
+/// The twin sleeps when it says that it may, and gets the packets that are not urgent late and in reverse.
 class ApmuPair {
  public:
   struct TimedCommit {
@@ -68,6 +68,7 @@ class ApmuPair {
   WordAccess random_access(const Stimulus& stimulus);
   std::uint32_t random_content(std::uint32_t address);
   void compare(const ApmuLogic::Outputs& rtl, const ApmuLogic::Outputs& twin);
+  void give_late_packets();
   void wake_twin();
   void look();
   void debug(const WordAccess& access);
@@ -83,6 +84,7 @@ class ApmuPair {
   Cycle twin_due_ = 0;
   InterruptLines lines_ = 0;
   std::uint64_t interrupt_changes_ = 0;
+  std::vector<std::pair<Cycle, PortPackets>> late_;
   std::vector<WordAccess> queued_;
   bool bus_busy_ = false;
   bool manager_busy_ = false;
