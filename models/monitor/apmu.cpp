@@ -275,7 +275,10 @@ PeStatus Apmu::pe_status() const {
 
 std::uint32_t Apmu::take_overwritten_counters() { return parts_->current_logic().take_overwritten_counters(); }
 
-void Apmu::add_observer(PeObserver& observer) { parts_->trace.add_observer(observer); }
+void Apmu::add_observer(PeObserver& observer) {
+  parts_->current_logic().pe_status();  // It is not told what has waited for the others.
+  parts_->trace.add_observer(observer);
+}
 
 void Apmu::set_observer(ApmuObserver& observer) { parts_->observer = &observer; }
 

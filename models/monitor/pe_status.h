@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 
@@ -36,6 +38,20 @@ struct PeCommit {
   bool operator==(const PeCommit&) const = default;
 };
 
+struct TimedPeCommit {
+  PeCommit commit;
+  Cycle cycle = 0;
+
+  /// For one that is no trap, and never was. `fixed` has the fields up to `rd`.
+  void fill(const PeCommit& fixed, std::uint32_t rd_value, std::uint32_t address, std::uint32_t stored, Cycle now) {
+    std::memcpy(static_cast<void*>(&commit), &fixed, offsetof(PeCommit, rd_value));
+    commit.rd_value = rd_value;
+    commit.memory_address = address;
+    commit.store_data = stored;
+    cycle = now;
+  }
+};
+
 /// One turn of a loop that the PE is about to repeat.
 struct PeLoop {
   std::span<const std::uint32_t> pcs;
@@ -50,6 +66,17 @@ class PeObserver {
   /// The C++ twin skips a loop's turns only if all observers agree. They are still told of the first two and of the
   /// last, with the right cycles but perhaps late: by the time that Apmu::pe_status() returns.
   virtual bool can_miss(const PeLoop& /*loop*/) const { return false; }
+
+  /// The twin runs ahead of the clock only if all observers can wait for the commits that show nowhere else. Those are
+  /// in machine mode, do not trap or wait, reach no memory but the DSPM, and do not set `sp` below stack_limit(). They
+  /// may then come late, in order and in batches: by the next other commit, or the time that Apmu::pe_status() returns.
+  /// These two are asked once, when the observer is added.
+  virtual bool can_wait() const { return false; }
+  virtual std::uint32_t stack_limit() const { return 0; }
+  /// A batch is never empty.
+  virtual void on_commits(std::span<const TimedPeCommit> commits) {
+    for (const auto& [commit, cycle] : commits) on_commit(commit, cycle);
+  }
 };
 
 /// The state of the APMU's processing element at the end of the last cycle simulated.

@@ -59,11 +59,17 @@ CounterMask CounterBank::overflow_changes(CounterMask counters) const {
 
 inline void CounterBank::apply(unsigned index, std::optional<std::uint32_t> value) {
   if (!value) return;
-  set_value(index, *value);
+  Counter& counter = counters_[index];
+  if (((counter.value ^ *value) & VP_COUNTER_OVERFLOW) != 0) [[unlikely]] {
+    overflow_ ^= 1U << index;
+    history_.overflowed |= 1U << index;
+  }
+  counter.value = *value & VP_COUNTER_VALUE_MASK;
   pending_ |= 1U << index;
 }
 
 void CounterBank::count_late(CounterMask counters, std::uint32_t info) {
+  history_.counted |= counters;
   for (CounterMask left = counters & ~info_enabled_; left != 0; left &= left - 1) {
     const unsigned index = std::countr_zero(left);
     apply(index, value(index) + 1);
@@ -83,6 +89,7 @@ std::uint32_t CounterBank::ports_of(CounterMask counters) const {
 }
 
 void CounterBank::apply_events(CounterMask overruled) {
+  history_.counted |= events();
   for (CounterMask left = events() & ~overruled; left != 0; left &= left - 1) {
     const unsigned index = std::countr_zero(left);
     apply(index, updated(index));

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "models/monitor/apmu_logic.h"
 #include "models/monitor/errata.h"
@@ -13,6 +14,12 @@ using CounterMask = std::uint32_t;
 
 /// The bit of the counter that a counter instruction names; none for an index beyond them.
 constexpr CounterMask counter_bit(std::uint32_t index) { return index < VP_NUM_COUNTERS ? 1U << index : 0; }
+
+/// The counters that have had an event, and those of them whose overflow bit one has changed.
+struct CounterHistory {
+  CounterMask counted = 0;
+  CounterMask overflowed = 0;
+};
 
 /// The twin of vp_apmu_selector.sv and vp_apmu_counters.sv, with each counter's registers. It visits only the counters
 /// that a packet selects.
@@ -51,6 +58,10 @@ class CounterBank {
   CounterMask pending() const { return pending_; }
   CounterMask overflow() const { return overflow_; }
   std::uint32_t value(unsigned index) const { return counters_[index].value; }
+  /// For a counter instruction, which can name any index.
+  std::uint32_t value_or_zero(std::uint32_t index) const { return index < VP_NUM_COUNTERS ? value(index) : 0; }
+  /// Since the last call.
+  CounterHistory take_history() { return std::exchange(history_, {}); }
 
   void set_value(unsigned index, std::uint32_t value) {
     counters_[index].value = value & VP_COUNTER_VALUE_MASK;
@@ -107,6 +118,7 @@ class CounterBank {
   CounterMask pending_ = 0;
   CounterMask overflow_ = 0;
   InterruptLines interrupts_ = 0;
+  CounterHistory history_;
   Acceptors by_port_{};
   Acceptors by_id_{};
   Acceptors by_source_{};

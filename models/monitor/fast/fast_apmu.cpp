@@ -3,14 +3,17 @@
 #include <limits>
 
 #include "models/monitor/factory.h"
+#include "models/monitor/fast/pe_replay.h"
 #include "models/monitor/fast/register_map.h"
 #include "models/monitor/fast/spin_finder.h"
 
 namespace vp {
 namespace {
 
-// While the PE spins, it and the timer fall behind, and only the counters' events keep up. They catch up when somebody
-// looks, or just before an event or an access that the loop would notice.
+// The PE and the timer keep step with the clock only where they must. Otherwise they are away, up to a cycle that is
+// known: ahead, in a stretch that the replay can take back, or behind, in a spin. Only the counters' events keep up
+// then. The PE is brought to the present when somebody looks, and just before an event or an access that it would
+// notice.
 class FastApmu final : public ApmuLogic {
  public:
   FastApmu(const ApmuConfig& config, PeTrace& trace)
@@ -22,15 +25,16 @@ class FastApmu final : public ApmuLogic {
   const Outputs& advance(Cycle cycles, const Inputs& inputs) override {
     if (cycles > 1) pass(cycles - 1);
     outputs_.bus.reset();
-    if (spin_ && (inputs.bus != nullptr || now_ == spin_end_ || events_disturb_spin())) end_spin();
-    if (spin_) {
+    if (away_ && (inputs.bus != nullptr || events_disturb_pe())) come_back();
+    if (away_) {
       bank_.step(inputs.packets, 0);
     } else {
       step(inputs);
     }
-    ++now_;
+    if (++now_ == away_until_ && away_) arrive();
+    if (!away_ && !bus_ && !hold() && replay_.enter()) run_ahead();
     outputs_.interrupts = bank_.interrupts();
-    const CounterMask watched = spin_ ? spin_->watched | spin_->watched_overflow : pe_.waits_for();
+    const CounterMask watched = away_ ? watched_ | watched_overflow_ : pe_.waits_for();
     const CounterMask urgent = (watched | bank_.irq_enabled() | bank_.order_sensitive()) & bank_.selective();
     if (std::exchange(urgent_, urgent) != urgent) ++outputs_.selection;
     outputs_.idle_cycles = std::min(quiet_cycles(watched), kNever - 1) + 1;
@@ -50,6 +54,8 @@ class FastApmu final : public ApmuLogic {
 
   PeStatus pe_status() override {
     catch_up();
+    replay_.leave();
+    trace_.flush();
     PeStatus status = trace_.totals();
     pe_.describe(hold(), status);
     return status;
@@ -62,10 +68,9 @@ class FastApmu final : public ApmuLogic {
     if (scratchpad == nullptr && !apmu_map::is_register(access.address)) return std::nullopt;
     if (access.write) {
       if (scratchpad == nullptr && !is_loadable(access.address)) return std::nullopt;
-      end_spin();
-      finder_.disturb(now_);
+      come_back();
     }
-    if (scratchpad != nullptr) return scratchpad->serve(access);
+    if (scratchpad != nullptr) return serve_scratchpad(*scratchpad, access, 0);
     const std::uint32_t old = read_register(access.address);
     if (access.write) write_register(access.address, access.merged(old));
     return old;
@@ -82,8 +87,7 @@ class FastApmu final : public ApmuLogic {
   }
 
   PeEdit edit_pe(unsigned number, std::uint32_t value) override {
-    end_spin();
-    finder_.disturb(now_);
+    come_back();
     return pe_.edit(number, value) ? PeEdit::kDone : PeEdit::kBusy;
   }
 
@@ -91,6 +95,9 @@ class FastApmu final : public ApmuLogic {
   static constexpr CounterMask kAllCounters = ~CounterMask{0};
   /// A shorter spin would be stepped through all the same.
   static constexpr std::uint64_t kFewestTurns = 3;
+  static constexpr Cycle kShortestReach = 16;
+  /// After so long with no event, it pays to assume that there will be none.
+  static constexpr Cycle kCalmCycles = 1024;
 
   bool hold() const { return (status_ & VP_APMU_STATUS_HOLD) != 0; }
 
@@ -99,33 +106,34 @@ class FastApmu final : public ApmuLogic {
     return timer_ >= period_ ? 0 : period_ - 1 - timer_;
   }
 
+  /// With no reload in between.
+  std::uint64_t timer_after(Cycle cycles) const { return period_ != 0 ? timer_ + cycles : timer_; }
+
   Scratchpad* scratchpad_at(std::uint32_t address) {
     return dspm_.contains(address) ? &dspm_ : ispm_.contains(address) ? &ispm_ : nullptr;
   }
 
   /// How many of the next cycles change no output, and nothing that the PE can see, unless they have inputs.
   Cycle quiet_cycles(CounterMask watched) const {
-    if (!spin_ && (bus_ || !pe_.is_still(hold()))) return 0;
+    if (!away_ && (bus_ || !pe_.is_still(hold()))) return 0;
     if ((bank_.under_way() & (watched | bank_.irq_enabled())) != 0 || !bank_.interrupts_settled()) return 0;
-    return spin_ ? spin_end_ - now_ : cycles_before_reload();
+    return away_ ? away_until_ - now_ - 1 : cycles_before_reload();
   }
 
   /// Ends quiet cycles.
   void pass(Cycle cycles) {
     for (Cycle cycle = 0; cycle < cycles && bank_.under_way() != 0; ++cycle) bank_.step(nullptr, 0);
     now_ += cycles;
-    if (spin_) return;
+    if (away_) return;
     pe_.stand_still(cycles);
-    if (period_ != 0) timer_ += cycles;
+    timer_ = timer_after(cycles);
     finder_.disturb(now_);
   }
 
   void step(const Inputs& inputs) {
     const bool reloads = cycles_before_reload() == 0;
     if (bus_ || reloads) finder_.disturb(now_);
-    if (finder_.is_recording() && bank_.events() != 0)
-      finder_.on_events(bank_.events(), bank_.overflow_changes(kAllCounters));
-
+    replay_.leave();
     const Pe::Effects& effects = step_pe<true>(now_, reloads, inputs.packets);
     if (inputs.manager != nullptr) pe_.answer(inputs.manager->data, inputs.manager->error);
     outputs_.manager = pe_.target() == Pe::Target::kManager ? &pe_.access() : nullptr;
@@ -133,7 +141,8 @@ class FastApmu final : public ApmuLogic {
 
     if (effects.trapped) finder_.disturb(now_);
     if (effects.retired) finder_.on_retired(pe_.last());
-    if (effects.went_back && !bus_) look_for_spin();
+    went_back_ |= effects.went_back;
+    if (went_back_ && pe_.starts_instruction()) look_for_spin();
   }
 
   /// A cycle of the PE, the timer and whatever the PE or the bus accesses. `Current` if it is the counters' cycle too.
@@ -157,7 +166,7 @@ class FastApmu final : public ApmuLogic {
     if (effects.written != 0) bank_.set_value(std::countr_zero(effects.written), pe_.written_value());
     bank_.clear_pending(effects.cleared);
     overwritten_ |= replaced;
-    timer_ = reloads ? 0 : timer_ + (period_ != 0 ? 1 : 0);
+    timer_ = reloads ? 0 : timer_after(1);
     if (writes) write_register(write_.address, write_.data);
 
     if (effects.trapped || (effects.retired && trace_.observed())) {
@@ -172,7 +181,7 @@ class FastApmu final : public ApmuLogic {
   bool serve(Scratchpad* scratchpad, bool pe_at_registers, CounterMask busy) {
     const auto must_wait = [&](const WordAccess& access) { return (value_written_by(access) & busy) != 0; };
     if (bus_ && !apmu_map::is_register(bus_->address)) {
-      outputs_.bus = scratchpad != nullptr ? scratchpad->serve(*bus_, errata_.bank_of(bus_->strobe)) : 0;
+      outputs_.bus = scratchpad != nullptr ? serve_scratchpad(*scratchpad, *bus_, errata_.bank_of(bus_->strobe)) : 0;
       bus_.reset();
     }
     const bool serves_bus = bus_ && !must_wait(*bus_);
@@ -190,6 +199,11 @@ class FastApmu final : public ApmuLogic {
     overwritten_ |= value_written_by(access);
     write_ = {.address = access.address, .data = access.merged(old)};
     return true;
+  }
+
+  std::uint32_t serve_scratchpad(Scratchpad& scratchpad, const WordAccess& access, unsigned bank) {
+    if (access.write && &scratchpad == &ispm_) replay_.forget();
+    return scratchpad.serve(access, bank);
   }
 
   static CounterMask value_written_by(const WordAccess& access) {
@@ -228,19 +242,84 @@ class FastApmu final : public ApmuLogic {
     if (name == VP_APMU_BOOT_ADDRESS) boot_address_ = word;
   }
 
-  [[gnu::noinline]] void look_for_spin() {
-    const std::optional<Spin> spin = finder_.on_jump(pe_, now_, timer_, dspm_);
-    if (!spin) return;
-    const std::uint64_t turns = std::min(spin->turns, cycles_before_reload() / spin->stride.now);
-    if (turns < kFewestTurns || (spin->written & bank_.irq_enabled()) != 0 || !observers_can_miss(finder_.steps())) {
-      return finder_.give_up();
-    }
-    spin_ = spin;
-    pe_now_ = turn_start_ = now_ + 1;
-    spin_end_ = turn_start_ + turns * spin->stride.now;
+  /// Tells the finder of the counters' events.
+  CounterHistory note_events() {
+    const CounterHistory events = bank_.take_history();
+    if (events.counted != 0) calm_from_ = now_ + kCalmCycles;
+    finder_.on_events(events);
+    return events;
   }
 
-  bool observers_can_miss(std::span<const PeStep> steps) const {
+  /// At the end of a step.
+  [[gnu::noinline]] void look_for_spin() {
+    went_back_ = false;
+    note_events();
+    if (bus_) return;
+    spin_ = finder_.on_jump(pe_.last().pc, pe_, now_ + 1, timer_, dspm_);
+    if (spin_) begin_spin(now_ + 1);
+  }
+
+  [[gnu::noinline]] void begin_spin(Cycle start) {
+    const std::uint64_t turns = std::min(spin_->turns, cycles_before_reload() / spin_->stride.now);
+    if (turns < kFewestTurns || (spin_->written & bank_.irq_enabled()) != 0 || !observers_can_miss(finder_.steps())) {
+      spin_.reset();
+      return finder_.give_up();
+    }
+    turn_start_ = start;
+    go_away(start, start + turns * spin_->stride.now, spin_->watched, spin_->watched_overflow);
+  }
+
+  /// Replays for as long as nothing shows outside, or up to a spin.
+  [[gnu::noinline]] void run_ahead() {
+    note_events();
+    const CounterMask readable = now_ >= calm_from_ ? kAllCounters : ~bank_.selective();
+    const Cycle end = now_ + std::min(reach_, cycles_before_reload());
+    replay_.begin(now_);
+    replay_.pin_read();
+    while (!spin_ && replay_.run(end, readable, &finder_)) {
+      const Cycle then = replay_.now();
+      if (std::optional<Spin> spin = finder_.on_jump(replay_.last_pc(), pe_, then, timer_after(then - now_), dspm_))
+        spin_ = spin;
+    }
+    if (replay_.now() == now_) return;
+    ahead_ = true;
+    go_away(now_, replay_.now(), replay_.counters_read(), 0);
+  }
+
+  void go_away(Cycle from, Cycle until, CounterMask watched, CounterMask watched_overflow) {
+    away_ = true;
+    pe_now_ = from;
+    away_until_ = until;
+    watched_ = watched;
+    watched_overflow_ = watched_overflow;
+  }
+
+  /// The clock has reached the cycle up to which the PE was away.
+  [[gnu::noinline]] void arrive() {
+    away_ = false;
+    if (!std::exchange(ahead_, false)) {
+      run_behind();
+      return spin_.reset();
+    }
+    keep_replayed();
+    reach_ = std::min(2 * reach_, PeReplay::kMostCycles);
+    if (!spin_) return;
+    // The finder has not seen the events of the stretch.
+    if (spin_->depends_on(note_events())) return spin_.reset();
+    begin_spin(now_);
+  }
+
+  /// Before a cycle that the PE has not reckoned with.
+  [[gnu::noinline]] void come_back() {
+    if (ahead_) reach_ = std::max(now_ - pe_now_, kShortestReach);
+    catch_up();
+    away_ = false;
+    spin_.reset();
+    replay_.leave();
+    finder_.disturb(now_);
+  }
+
+  bool observers_can_miss(std::span<const PeStep> steps) {
     std::array<std::uint32_t, Turn::kMaxSteps> pcs{};
     PeLoop loop{.pcs = {pcs.data(), steps.size()}};
     for (std::size_t index = 0; index < steps.size(); ++index) {
@@ -250,33 +329,59 @@ class FastApmu final : public ApmuLogic {
     return trace_.can_miss(loop);
   }
 
-  bool events_disturb_spin() const {
+  bool events_disturb_pe() const {
     const CounterMask events = bank_.events();
-    if ((events & spin_->watched) != 0) return true;
-    return (events & spin_->watched_overflow) != 0 && bank_.overflow_changes(spin_->watched_overflow) != 0;
+    if ((events & watched_) != 0) return true;
+    return (events & watched_overflow_) != 0 && bank_.overflow_changes(watched_overflow_) != 0;
   }
 
+  /// Brings a PE that is away to the present. It stays away, since its next cycles still need no tick.
   void catch_up() {
-    if (!spin_) return;
-    const Cycle length = spin_->stride.now;
+    if (std::exchange(ahead_, false)) {
+      replay_.undo();
+      spin_.reset();
+      finder_.disturb(now_);
+    }
+    if (away_ && pe_now_ < now_) run_behind();
+  }
+
+  [[gnu::noinline]] void run_behind() {
     while (pe_now_ < now_) {
-      if (pe_now_ == turn_start_ + length) turn_start_ = pe_now_;
-      // Observers are promised the last whole turn.
-      if (pe_now_ == turn_start_ && now_ - pe_now_ >= 2 * length) skip((now_ - pe_now_) / length - 1);
-      step_pe<false>(pe_now_++, false, nullptr);
+      const Cycle start = pe_now_;
+      const Cycle end = spin_ ? skip_turns() : now_;
+      if (replay_.enter()) {
+        replay_.begin(pe_now_);
+        const Cycle reach = std::min(end, pe_now_ + PeReplay::kMostCycles);
+        while (replay_.run(reach, kAllCounters, nullptr) && replay_.now() != reach) {
+        }
+        keep_replayed();
+      }
+      if (pe_now_ != start) continue;
+      replay_.leave();
+      step_pe<false>(pe_now_, false, nullptr);
+      replay_.repeat_pinned_read(pe_now_++);
     }
   }
 
-  void skip(std::uint64_t turns) {
-    pe_.repeat(spin_->stride.registers, spin_->stride.counters, turns);
-    timer_ += turns * spin_->stride.timer;
-    trace_.count(turns * spin_->instructions);
-    pe_now_ = turn_start_ += turns * spin_->stride.now;
+  void keep_replayed() {
+    replay_.keep();
+    timer_ = timer_after(replay_.now() - pe_now_);
+    pe_now_ = replay_.now();
   }
 
-  void end_spin() {
-    catch_up();
-    spin_.reset();
+  /// Skips what it can of the spin, and returns up to where the PE has to run before it can skip more.
+  Cycle skip_turns() {
+    const Cycle length = spin_->stride.now;
+    if (pe_now_ == turn_start_ + length) turn_start_ = pe_now_;
+    // Observers are promised the last whole turn.
+    if (pe_now_ == turn_start_ && now_ - pe_now_ >= 2 * length) {
+      const std::uint64_t turns = (now_ - pe_now_) / length - 1;
+      pe_.repeat(spin_->stride.registers, spin_->stride.counters, turns);
+      timer_ += turns * spin_->stride.timer;
+      trace_.count(turns * spin_->instructions);
+      pe_now_ = turn_start_ += turns * length;
+    }
+    return std::min(now_, turn_start_ + length);
   }
 
   PeTrace& trace_;
@@ -296,17 +401,29 @@ class FastApmu final : public ApmuLogic {
   /// A register and the whole word that it gets.
   WordAccess write_;
 
-  /// With a spin: the PE's own `now_`, where its current turn began, and the first cycle that is not known.
+  bool away_ = false;
+  bool ahead_ = false;
+  /// While the PE is away: the cycles that it and the timer have completed for good, and the first that is not known.
   Cycle pe_now_ = 0;
-  Cycle turn_start_ = 0;
-  Cycle spin_end_ = 0;
+  Cycle away_until_ = 0;
+  /// It has reckoned with no event of the first, and no change in the overflow bits of the second.
+  CounterMask watched_ = 0;
+  CounterMask watched_overflow_ = 0;
+  /// How far it may run ahead: less after a stretch was wasted.
+  Cycle reach_ = PeReplay::kMostCycles;
+  Cycle calm_from_ = 0;
+  /// The spin that it is in, or that follows its stretch.
   std::optional<Spin> spin_;
+  Cycle turn_start_ = 0;
+  /// A step has jumped back, and the next instruction has not started.
+  bool went_back_ = false;
 
   Scratchpad ispm_;
   Scratchpad dspm_;
   CounterBank bank_{errata_};
   SpinFinder finder_;
   Pe pe_{ispm_, dspm_, bank_, errata_};
+  PeReplay replay_{pe_, dspm_, bank_, trace_};
 };
 
 }  // namespace

@@ -45,7 +45,7 @@ PeInstruction::PeInstruction(std::uint32_t bits)
   if (state == State::kRun && was_valid) [[likely]] {
     execute(inputs.dspm_busy);
   } else {
-    control(inputs, hold);
+    steer(inputs, hold);
   }
   if (!valid_ && !hold && state != State::kFlush && state != State::kSleep) {
     if (!was_valid) csrs_.count(PeCsrs::kFetchWait);
@@ -56,7 +56,7 @@ PeInstruction::PeInstruction(std::uint32_t bits)
   return effects_;
 }
 
-void Pe::control(const Inputs& inputs, bool hold) {
+void Pe::steer(const Inputs& inputs, bool hold) {
   if (state_ == State::kSleep) return;
   if (state_ == State::kFlush) return flush();
   if (state_ == State::kJump) {
@@ -167,7 +167,7 @@ void Pe::execute_counter() {
   const std::uint32_t operand = current_->counter_operand();
   current_->result = 0;
   if (op == Op::kCounterRead) {
-    if (operand < VP_NUM_COUNTERS) current_->result = bank_.value(operand);
+    current_->result = bank_.value_or_zero(operand);
   } else if (op == Op::kCounterWrite) {
     effects_.written = counter_bit(operand);
   } else {

@@ -55,6 +55,24 @@ class Pe {
     CounterMask written = 0;
   };
 
+  /// With the data, all that matters of a PE that starts an instruction.
+  struct Control {
+    PeInstruction instruction;
+    std::uint32_t pc = 0;
+    unsigned fault_after = 0;
+    PePrefetcher prefetcher;
+
+    bool is_same(const Control& other) const {
+      return pc == other.pc && instruction.bits == other.instruction.bits && fault_after == other.fault_after &&
+             prefetcher == other.prefetcher;
+    }
+  };
+  /// What the instructions that a PeReplay runs can change.
+  struct Data {
+    Registers registers{};
+    PeCsrs::Counters counters{};
+  };
+
   /// Where a load or store waits for answer().
   enum class Target : std::uint8_t { kNone, kRegisters, kManager };
 
@@ -83,6 +101,29 @@ class Pe {
   /// For a debugger: sets a register or kPeProgramCounter. False in the states of PeEdit::kBusy.
   bool edit(unsigned number, std::uint32_t value);
 
+  /// The next cycle is the first of an instruction, and no hold has begun.
+  bool starts_instruction() const { return valid_ && age_ == 0 && state_ == State::kRun && !hold_latched_; }
+  /// Only then.
+  Control control() const { return {current_->instruction, current_->pc, fault_after_, prefetcher_.essence()}; }
+  void set_control(const Control& control) {
+    current_->instruction = control.instruction;
+    current_->pc = control.pc;
+    fault_after_ = control.fault_after;
+    prefetcher_ = control.prefetcher;
+  }
+  Data data() const { return {x_, counters()}; }
+  void set_data(const Data& data) {
+    x_ = data.registers;
+    csrs_.counters() = data.counters;
+  }
+  void count(const PeCsrs::Increments& counts) {
+#pragma GCC unroll 16
+    for (unsigned index = 0; index < PeCsrs::kNumCounters; ++index) csrs_.counters()[index] += counts[index];
+  }
+  /// Between the two cycles of a `cnt.rd`.
+  void replace_result(std::uint32_t value) { current_->result = value; }
+
+  Registers& registers() { return x_; }
   const Registers& registers() const { return x_; }
   const PeCsrs& csrs() const { return csrs_; }
   const PeCsrs::Counters& counters() const { return csrs_.counters(); }
@@ -98,7 +139,7 @@ class Pe {
   /// The bits that end a `cnt.wfp` or `cnt.wfo`.
   CounterMask awaited_bits() const;
 
-  void control(const Inputs& inputs, bool hold);
+  void steer(const Inputs& inputs, bool hold);
   void flush();
   void take_instruction();
   void redirect(std::uint32_t pc);

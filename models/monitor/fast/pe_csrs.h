@@ -28,10 +28,14 @@ class PeCsrs {
     kNumCounters
   };
   using Counters = std::array<std::uint64_t, kNumCounters>;
+  /// What a short run adds to each. A vector, so that a sum costs two of the host's instructions.
+  using Increments [[gnu::vector_size(32), gnu::aligned(16)]] = std::uint16_t;
 
   static constexpr std::uint8_t kMachineMode = 3;
 
   void count(Event event, std::uint64_t times = 1) { counters_[event] += (inhibited_ >> event & 1) != 0 ? 0 : times; }
+  /// In machine mode, with every counter running.
+  bool is_plain() const { return inhibited_ == 0 && privilege_ == kMachineMode; }
   const Counters& counters() const { return counters_; }
   Counters& counters() { return counters_; }
 

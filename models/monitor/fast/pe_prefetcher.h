@@ -22,7 +22,19 @@ class PePrefetcher {
   };
   static constexpr unsigned kNoFault = 2;
 
-  PePrefetcher(const Scratchpad& ispm, Errata errata) : ispm_(ispm), loses_reply_(errata.loses_first_fetch()) {}
+  PePrefetcher(const Scratchpad& ispm, Errata errata) : ispm_(&ispm), loses_reply_(errata.loses_first_fetch()) {}
+
+  /// Between cycles: a copy without what no later cycle reads, so that states that behave alike are equal.
+  PePrefetcher essence() const {
+    PePrefetcher copy = *this;
+    for (unsigned index = count_; index < kDepth; ++index) copy.words_[index] = 0;
+    if (!arriving_) copy.arriving_word_ = 0;
+    if (!waiting_) copy.address_ = 0;
+    if (unanswered_ == 0) copy.unanswered_is_stale_ = false;
+    copy.has_room_ = false;
+    return copy;
+  }
+  bool operator==(const PePrefetcher&) const = default;
 
   /// Nothing changes until an instruction is taken.
   bool still(bool enabled) const { return !waiting_ && !arriving_ && (!enabled || count_ + unanswered_ == kDepth); }
@@ -78,7 +90,7 @@ class PePrefetcher {
     arriving_ = waiting_ && granted;
     if (!arriving_) return;
     waiting_ = false;
-    arriving_word_ = ispm_.contains(address_) ? ispm_.read(address_) : kFault;
+    arriving_word_ = ispm_->contains(address_) ? ispm_->read(address_) : kFault;
     if (loses_reply_) [[unlikely]]
       lose_reply();
   }
@@ -94,7 +106,7 @@ class PePrefetcher {
     unanswered_is_stale_ = std::exchange(stale_, false);
   }
 
-  const Scratchpad& ispm_;
+  const Scratchpad* ispm_;
   std::uint32_t pc_ = 0;
   std::uint32_t next_address_ = 0;
   unsigned count_ = 0;

@@ -16,6 +16,7 @@ class Scratchpad {
 
   bool contains(std::uint32_t address) const { return address - base_ < bytes_; }
   std::uint32_t read(std::uint32_t address) const { return words_[(address - base_) / 4]; }
+  std::uint32_t& word(std::uint32_t address) { return words_[(address - base_) / 4]; }
 
   /// Returns the word as it was.
   std::uint32_t serve(const WordAccess& access, unsigned bank = 0) {

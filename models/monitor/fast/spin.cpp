@@ -125,8 +125,7 @@ std::optional<Spin> extrapolate(const Turn& first, const Turn& second, const Tur
     if (unit == isa::Unit::kCounter) note_counters(last, spin);
   }
   spin.watched |= spin.written;
-  if (((first.counted | second.counted) & spin.watched) != 0) return std::nullopt;
-  if (((first.overflowed | second.overflowed) & spin.watched_overflow) != 0) return std::nullopt;
+  if (spin.depends_on(first.events) || spin.depends_on(second.events)) return std::nullopt;
   if (!find_stride(first.start, second.start, end, spin.stride)) return std::nullopt;
 
   spin.turns = std::min(spin.turns, turns_before_carry(first.start.timer, spin.stride.timer));

@@ -8,7 +8,7 @@
 
 namespace vp {
 
-/// One turn of a loop of the PE, from the end of the cycle in which its backward jump retired to the end of the next.
+/// One turn of a loop of the PE, from the start of the instruction after its backward jump to the next such.
 struct Turn {
   static constexpr unsigned kMaxSteps = 64;
 
@@ -23,9 +23,7 @@ struct Turn {
   std::span<const PeStep> steps() const { return {buffer.data(), length}; }
 
   State start;
-  /// The counters that had an event, and those of them whose overflow bit it changed.
-  CounterMask counted = 0;
-  CounterMask overflowed = 0;
+  CounterHistory events;
   unsigned length = 0;
   std::array<PeStep, kMaxSteps> buffer;
 };
@@ -40,6 +38,10 @@ struct Spin {
   CounterMask watched = 0;
   CounterMask watched_overflow = 0;
   CounterMask written = 0;
+
+  bool depends_on(const CounterHistory& events) const {
+    return (events.counted & watched) != 0 || (events.overflowed & watched_overflow) != 0;
+  }
 };
 
 /// Two successive turns, with no bus access or reload in them, make a spin if they took the same path and every value

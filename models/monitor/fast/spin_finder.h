@@ -14,9 +14,10 @@ class SpinFinder {
   }
 
   bool is_recording() const { return jump_ != kNoJump; }
-  void on_events(CounterMask counted, CounterMask overflowed) {
-    turn().counted |= counted;
-    turn().overflowed |= overflowed;
+  /// They may come late, which only counts them against a later turn.
+  void on_events(const CounterHistory& events) {
+    turn().events.counted |= events.counted;
+    turn().events.overflowed |= events.overflowed;
   }
 
   void on_retired(const PeStep& step) {
@@ -25,9 +26,8 @@ class SpinFinder {
     turn().buffer[turn().length++] = step;
   }
 
-  /// After on_retired() for a backward jump, at the end of its cycle.
-  std::optional<Spin> on_jump(const Pe& pe, Cycle now, std::uint64_t timer, const Scratchpad& dspm) {
-    const std::uint32_t pc = pe.last().pc;
+  /// After on_retired() for the backward jump at `pc`, when the next instruction starts in cycle `now`.
+  std::optional<Spin> on_jump(std::uint32_t pc, const Pe& pe, Cycle now, std::uint64_t timer, const Scratchpad& dspm) {
     streak_ = std::exchange(last_jump_, pc) == pc ? streak_ + 1 : 0;
     if (now < quiet_from_) return std::nullopt;
     if (pc != jump_) {
@@ -63,7 +63,7 @@ class SpinFinder {
  private:
   static constexpr std::uint32_t kNoJump = 1;
   /// By then the prefetcher has forgotten that the bus held it up.
-  static constexpr Cycle kSettleCycles = 4;
+  static constexpr Cycle kSettleCycles = 7;
   static constexpr unsigned kConvincingStreak = 4;
   static constexpr unsigned kMostTurns = 4;
 
@@ -72,7 +72,7 @@ class SpinFinder {
   void begin(const Turn::State& start) {
     current_ ^= 1;
     turn().start = start;
-    turn().counted = turn().overflowed = 0;
+    turn().events = {};
     turn().length = 0;
   }
 

@@ -117,6 +117,13 @@ class PeWatch final : public PeObserver {
     counters_.on_store({commit.pc, commit.memory_address, access.bytes, commit.store_data}, std::nullopt, now);
   }
 
+  bool can_wait() const override { return true; }
+  void on_commits(std::span<const TimedPeCommit> commits) override {
+    constexpr std::size_t kShown = 8;
+    for (const auto& [commit, cycle] : commits.last(std::min(commits.size(), kShown)))
+      commits_.add({commit.pc, cycle, commit.instruction});
+  }
+
   /// Whole turns are skipped, so the last instructions are the same.
   bool can_miss(const PeLoop& /*loop*/) const override { return true; }
 

@@ -75,6 +75,10 @@ void ErrataWatch::on_commit(const PeCommit& commit, Cycle /*now*/) {
   if (commit.memory_address != 0 || commit.trap) check_pe_access(commit);
 }
 
+void ErrataWatch::on_commits(std::span<const TimedPeCommit> commits) {
+  for (; leading_no_ops_ && !commits.empty(); commits = commits.subspan(1)) check_first_instructions(commits[0].commit);
+}
+
 void ErrataWatch::check_first_instructions(const PeCommit& commit) {
   constexpr std::uint32_t kNoOp = 0x13;
   const bool is_no_op = commit.instruction == kNoOp;
@@ -230,6 +234,7 @@ std::string ErrataWatch::place(const Site& site) const {
 }
 
 void ErrataWatch::serve() {
+  if (leading_no_ops_) apmu_.pe_status();  // The first instructions may be waiting.
   for (auto& [erratum, finding] : findings_) {
     if (const std::optional<Site> site = std::exchange(finding.site, std::nullopt)) {
       finding.text = place(*site) + ' ' + finding.text;

@@ -80,6 +80,8 @@ class ErrataWatch final : PeObserver, ApmuObserver {
 
   void on_commit(const PeCommit& commit, Cycle now) override;
   bool can_miss(const PeLoop& /*loop*/) const override { return true; }
+  bool can_wait() const override { return true; }
+  void on_commits(std::span<const TimedPeCommit> commits) override;
   void on_line_disabled(unsigned counter) override;
   void on_unaligned_read(Address address) override;
 

@@ -39,8 +39,19 @@ void FirmwareWatch::on_commit(const PeCommit& commit, Cycle /*now*/) {
   if (commit.trap && !trapped_) apmu_.clock().stop();  // Or the firmware would start again.
   trapped_ |= commit.trap.has_value();
   if (!trapped_) last_pc_ = commit.pc;
+  if (commit.rd == kStackPointer) follow_stack(commit);
+}
+
+void FirmwareWatch::on_commits(std::span<const TimedPeCommit> commits) {
+  if (!trapped_) last_pc_ = commits.back().commit.pc;
+  for (const auto& [commit, cycle] : commits) {
+    if (commit.rd == kStackPointer) follow_stack(commit);
+  }
+}
+
+void FirmwareWatch::follow_stack(const PeCommit& commit) {
   // Start-up code passes through other values while it makes the first one.
-  if (commit.rd != kStackPointer || commit.pc - start_up_.address < start_up_.size || overflow_pc_) return;
+  if (commit.pc - start_up_.address < start_up_.size || overflow_pc_) return;
   if (commit.rd_value < stack_top_) result_.stack_bytes = std::max(result_.stack_bytes, stack_top_ - commit.rd_value);
   if (commit.rd_value >= stack_limit_) return;
   overflow_pc_ = commit.pc;
@@ -123,6 +134,7 @@ Json FirmwareWatch::metrics() {
 }
 
 FirmwareResult FirmwareWatch::finish() {
+  apmu_.pe_status();  // The twin reports what has waited.
   result_.records = log_.close();
   return result_;
 }

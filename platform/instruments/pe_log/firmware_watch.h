@@ -32,6 +32,10 @@ class FirmwareWatch final : PeObserver {
  private:
   void on_commit(const PeCommit& commit, Cycle now) override;
   bool can_miss(const PeLoop& loop) const override;
+  bool can_wait() const override { return true; }
+  std::uint32_t stack_limit() const override { return stack_limit_; }
+  void on_commits(std::span<const TimedPeCommit> commits) override;
+  void follow_stack(const PeCommit& commit);
   std::string place(Address pc) const;
   std::uint32_t peek(Address address);
   std::string read_string(Address address);

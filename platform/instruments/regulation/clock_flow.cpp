@@ -49,9 +49,9 @@ std::optional<TimeCheck> ClockFlow::follow(const PeCommit& commit) {
   const unsigned funct3 = isa::field(bits, 14, 12);
   const unsigned funct7 = opcode == isa::kOpcodeOp ? isa::field(bits, 31, 25) : 0;
   const Word immediate{static_cast<std::uint32_t>(static_cast<std::int32_t>(bits) >> 20)};
-  const Word& a = registers_[isa::field(bits, 19, 15)];
-  const Word& b = opcode == isa::kOpcodeOpImm ? immediate : registers_[isa::field(bits, 24, 20)];
-  Stored& stored = memory_[commit.memory_address / 4 % memory_.size()];
+  const Word a = word(isa::field(bits, 19, 15));
+  const Word b = opcode == isa::kOpcodeOpImm ? immediate : word(isa::field(bits, 24, 20));
+  Stored& stored = stored_at(commit.memory_address);
 
   Source result;
   std::optional<TimeCheck> check;
@@ -84,7 +84,11 @@ std::optional<TimeCheck> ClockFlow::follow(const PeCommit& commit) {
     default:
       break;
   }
-  if (commit.rd != 0) registers_[commit.rd] = {commit.rd_value, result};
+  if (commit.rd != 0) {
+    values_[commit.rd] = commit.rd_value;
+    sources_[commit.rd] = result;
+    times_ = (times_ & ~(1U << commit.rd)) | (result.sign != 0 ? 1U << commit.rd : 0);
+  }
   return check;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "models/isa/encoding.h"
 #include "models/monitor/pe_status.h"
 
 namespace vp {
@@ -27,6 +28,19 @@ class ClockFlow {
   /// Call for each instruction that retires.
   std::optional<TimeCheck> follow(const PeCommit& commit);
 
+  /// A short cut, for an instruction that reaches no memory but the DSPM. False, with nothing done, if it could have to
+  /// do with the time.
+  bool pass(const PeCommit& commit) {
+    const std::uint32_t bits = commit.instruction;
+    const unsigned opcode = isa::field(bits, 6, 0);
+    if (((times_ >> isa::field(bits, 19, 15) | times_ >> isa::field(bits, 24, 20)) & 1) != 0) return false;
+    if (opcode >= isa::kOpcodeJal) return false;  // Or reads a CSR.
+    if (commit.memory_address != 0 && stored_at(commit.memory_address).address == commit.memory_address) return false;
+    values_[commit.rd] = commit.rd_value;
+    times_ &= ~(1U << commit.rd);
+    return true;
+  }
+
  private:
   /// How a word depends on the clock.
   struct Source {
@@ -44,6 +58,8 @@ class ClockFlow {
     Source source{};
   };
 
+  Word word(unsigned index) const { return {values_[index], (times_ >> index & 1) != 0 ? sources_[index] : Source{}}; }
+  Stored& stored_at(std::uint32_t address) { return memory_[address / 4 % memory_.size()]; }
   bool is_current(const Source& source) const { return source.sign != 0 && source.reading == latest_; }
   Source read_clock(const PeCommit& commit);
   bool branches_to_reading(const PeCommit& branch) const;
@@ -53,7 +69,10 @@ class ClockFlow {
   std::uint32_t latest_ = 0;
   /// Of that reading, and of the last call, which may have made it.
   std::array<std::uint32_t, 2> reading_pcs_{};
-  std::array<Word, 32> registers_{};
+  /// Of the registers. Only those in `times_` have a source.
+  std::uint32_t times_ = 0;
+  std::array<std::uint32_t, 32> values_{};
+  std::array<Source, 32> sources_{};
   /// Direct-mapped: firmware keeps few times.
   std::array<Stored, 256> memory_{};
 };

@@ -66,15 +66,17 @@ std::optional<Ending> RegulationWatch::verdict() const {
   return Ending{RunStatus::kHung, "the firmware overwrote its regulator log before it could be drained"};
 }
 
-Cycle RegulationWatch::polling_cycles() const {
-  return std::max<Cycle>(settings_.period, soc_.apmu.ratio().to_soc(timers_.latest_wait()));
+Cycle RegulationWatch::latest_wait() const {
+  soc_.apmu.pe_status();  // The twin reports what has waited.
+  return soc_.apmu.ratio().to_soc(timers_.latest_wait());
 }
+
+Cycle RegulationWatch::polling_cycles() const { return std::max<Cycle>(settings_.period, latest_wait()); }
 
 Cycle RegulationWatch::expected_until(unsigned core) const {
   constexpr Cycle kPollsToResume = 32;
   const std::optional<Cycle> since = halts_[core].halted_since();
-  if (since && !log_ && run_.plan.firmware)
-    return *since + kPollsToResume * soc_.apmu.ratio().to_soc(timers_.latest_wait());
+  if (since && !log_ && run_.plan.firmware) return *since + kPollsToResume * latest_wait();
   // An overflow halts a core between polls, with no debt in the log.
   if (!log_ || !since || (!log_->in_debt(core) && *since < log_->last_poll())) return 0;
   return log_->last_poll() + settings_.period + kStopCycles;

@@ -28,6 +28,8 @@ class RegulationWatch final : public Instrument {
   Cycle expected_until(unsigned core) const;
 
  private:
+  /// That of the TimerWatch, in the SoC's cycles.
+  Cycle latest_wait() const;
   void warn_of_lost_halts(std::vector<std::string>& warnings) const;
   bool regulates() const;
   /// The firmware's parameter `period`, or else what a regulator's timers were set for.

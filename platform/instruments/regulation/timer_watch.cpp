@@ -39,6 +39,18 @@ void TimerWatch::on_commit(const PeCommit& commit, Cycle now) {
   last_commit_ = now;
 }
 
+void TimerWatch::on_commits(std::span<const TimedPeCommit> commits) {
+  // No wait is among them, so only a jump back and a use of the time are of interest.
+  for (const auto& [commit, cycle] : commits) {
+    if (commit.pc <= last_pc_ || !flow_.pass(commit)) {
+      on_commit(commit, cycle);
+    } else {
+      last_pc_ = commit.pc;
+      last_commit_ = cycle;
+    }
+  }
+}
+
 bool TimerWatch::can_miss(const PeLoop& loop) const {
   const auto is_site = [this](std::uint32_t pc) { return std::ranges::count(sites_, pc, &Site::pc) != 0; };
   // With a second jump back in a turn, on_commit() could not tell which one the skipped time belongs to.

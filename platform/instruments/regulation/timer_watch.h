@@ -25,6 +25,11 @@ class LoopWatch final : public PeObserver {
     last_idle_ = now;
   }
 
+  bool can_wait() const override { return true; }
+  void on_commits(std::span<const TimedPeCommit> commits) override {
+    for (const auto& [commit, cycle] : commits) on_commit(commit, cycle);
+  }
+
   /// Only entering and leaving that function matter.
   bool can_miss(const PeLoop& loop) const override {
     return std::ranges::all_of(loop.pcs, [&](std::uint32_t pc) { return is_idle(pc) == is_idle(loop.pcs.front()); });
@@ -62,6 +67,8 @@ class TimerWatch final : public PeObserver {
 
   void on_commit(const PeCommit& commit, Cycle now) override;
   bool can_miss(const PeLoop& loop) const override;
+  bool can_wait() const override { return true; }
+  void on_commits(std::span<const TimedPeCommit> commits) override;
 
   Figures figures() const;
   /// How far ahead the last deadline was when the firmware began to wait for it, in the PE's cycles.

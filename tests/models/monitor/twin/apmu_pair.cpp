@@ -42,13 +42,14 @@ std::string ApmuPair::TimedCommit::text() const {
                      commit.memory_address, commit.store_data, trap.cause, trap.tval);
 }
 
-ApmuPair::Side::Side(ApmuConfig config, Fidelity fidelity)
+ApmuPair::Side::Side(ApmuConfig config, Fidelity fidelity, bool waits)
     : logic(make_apmu_logic(with_fidelity(config, fidelity), trace)) {
+  commits.waits = waits;
   trace.add_observer(commits);
 }
 
-ApmuPair::ApmuPair(const ApmuConfig& config, Rng& rng, bool lets_skip)
-    : config_(config), rng_(rng), rtl_(config, Fidelity::kRtl), twin_(config, Fidelity::kFast) {
+ApmuPair::ApmuPair(const ApmuConfig& config, Rng& rng, bool lets_skip, bool lets_run_ahead)
+    : config_(config), rng_(rng), rtl_(config, Fidelity::kRtl, false), twin_(config, Fidelity::kFast, lets_run_ahead) {
   twin_.commits.lets_skip = lets_skip;
 }
 

@@ -39,11 +39,13 @@ class ApmuPair {
   struct Commits final : PeObserver {
     void on_commit(const PeCommit& commit, Cycle now) override { seen.push_back({now, commit}); }
     bool can_miss(const PeLoop& /*loop*/) const override { return lets_skip; }
+    bool can_wait() const override { return waits; }
     bool lets_skip = false;
+    bool waits = false;
     std::vector<TimedCommit> seen;
   };
 
-  ApmuPair(const ApmuConfig& config, Rng& rng, bool lets_skip);
+  ApmuPair(const ApmuConfig& config, Rng& rng, bool lets_skip, bool lets_run_ahead);
 
   /// Loads the ISPM, so that the program starts with the PC at its base, and releases the PE.
   void start(const std::vector<std::uint16_t>& program);
@@ -57,7 +59,7 @@ class ApmuPair {
 
  private:
   struct Side {
-    Side(ApmuConfig config, Fidelity fidelity);
+    Side(ApmuConfig config, Fidelity fidelity, bool waits);
     Commits commits;
     PeTrace trace{ClockRatio(ClockRatio::kSame)};
     std::unique_ptr<ApmuLogic> logic;

@@ -26,7 +26,7 @@ TEST_P(RandomApmuTwin, CountsRandomEventsAndServesTheBusAsTheRtlDoes) {
   std::uint64_t interrupt_changes = 0;
   for (unsigned seed = 1; seed <= seeds(40); ++seed) {
     Rng rng(seed);
-    ApmuPair both({.errata = GetParam()}, rng, false);
+    ApmuPair both({.errata = GetParam()}, rng, false, false);
     const Stimulus stimulus{
         .packets = rng.pick_word({1, 2, 9}), .bus = rng.pick_word({1, 4, 30}), .looks = 20, .pokes = 4};
     ASSERT_NO_THROW(both.configure(); both.run(4000, stimulus)) << "seed " << seed;
@@ -44,7 +44,7 @@ TEST_P(RandomApmuTwin, RunsRandomInstructionsInLockStepWithIbex) {
     const ApmuConfig config{.ispm_bytes = rng.pick_word({1024, 4096, 4096, 16384}),
                             .dspm_bytes = rng.pick_word({1024, 4096}),
                             .errata = GetParam()};
-    ApmuPair both(config, rng, seed % 4 == 0);
+    ApmuPair both(config, rng, seed % 4 == 0, seed % 3 != 0);
     const Stimulus stimulus{.packets = rng.pick_word({2, 6}),
                             .bus = rng.pick_word({2, 8, 40}),
                             .looks = rng.pick_word({1, 30}),
@@ -70,7 +70,7 @@ TEST_P(RandomApmuTwin, SkipsTheTurnsOfWaitingLoopsExactly) {
   for (unsigned seed = 1; seed <= seeds(120); ++seed) {
     Rng rng(seed);
     const ApmuConfig config{.errata = GetParam()};
-    ApmuPair both(config, rng, true);
+    ApmuPair both(config, rng, true, seed % 3 != 0);
     const Stimulus stimulus{.packets = rng.pick_word({0, 4, 60}),
                             .bus = rng.pick_word({150, 1500}),
                             .looks = rng.pick_word({50, 2000}),
