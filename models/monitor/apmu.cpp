@@ -74,6 +74,7 @@ struct Apmu::Parts {
   void tell_of_fall(InterruptLines fallen) const;
   /// Ends the idle cycles that have elapsed, and returns the logic for a look at its state.
   ApmuLogic& current_logic();
+  void pass_idle_cycles(Cycle elapsed);
   std::optional<std::uint32_t> debug(const WordAccess& access);
   void wake_after_change();
 
@@ -123,7 +124,7 @@ inline void Apmu::Parts::settle_packets(Cycle now) {
   }
 }
 
-Cycle Apmu::Parts::tick_on_own_clock(Cycle now) {
+[[gnu::noinline]] Cycle Apmu::Parts::tick_on_own_clock(Cycle now) {
   const Cycle first = owner.ratio().to_own(now);
   const Cycle end = owner.ratio().to_own(now + 1);
   if (const PortPackets* arrivals = ports.take(now)) {
@@ -208,12 +209,14 @@ void Apmu::Parts::send_request(const WordAccess& access) {
   manager.send(payload);
 }
 
-ApmuLogic& Apmu::Parts::current_logic() {
-  if (const Cycle elapsed = owner.cycles(); evaluated < elapsed) {
-    if (fifos.empty()) settle_packets(elapsed);
-    if (evaluated < elapsed) logic->advance(elapsed - std::exchange(evaluated, elapsed), {});
-  }
+inline ApmuLogic& Apmu::Parts::current_logic() {
+  if (const Cycle elapsed = owner.cycles(); evaluated < elapsed) pass_idle_cycles(elapsed);
   return *logic;
+}
+
+[[gnu::noinline]] void Apmu::Parts::pass_idle_cycles(Cycle elapsed) {
+  if (fifos.empty()) settle_packets(elapsed);
+  if (evaluated < elapsed) logic->advance(elapsed - std::exchange(evaluated, elapsed), {});
 }
 
 std::optional<std::uint32_t> Apmu::Parts::debug(const WordAccess& access) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "models/bus/wires.h"
 #include "models/bus/word_port.h"
@@ -64,9 +65,9 @@ class ApmuLogic {
   /// such packets.
   virtual bool is_urgent(unsigned /*index*/, const EventPacket& /*packet*/) const { return true; }
   virtual std::uint32_t urgent_ports() const { return kAllPorts; }
-  /// Takes any other packet, in any order, before the next advance(). That must end at least kCountCycles after the
-  /// packet's cycle, and be idle up to there.
-  virtual void count_late(unsigned /*index*/, const EventPacket& /*packet*/) {}
+  /// Takes any other packets, packed and in any order, before the next advance(). That must end at least kCountCycles
+  /// after their cycles, and be idle up to there.
+  virtual void count_late(unsigned /*index*/, std::span<const std::uint32_t> /*packets*/) {}
 
   /// Brings the trace up to date, and returns its totals with the PE's state.
   virtual PeStatus pe_status() = 0;

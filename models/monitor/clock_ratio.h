@@ -19,6 +19,7 @@ class ClockRatio {
 
   /// How many own cycles are complete after this many of the SoC's.
   constexpr Cycle to_own(Cycle soc_cycles) const {
+    if (is_same()) return soc_cycles;
     return soc_cycles / kSame * percent_ + soc_cycles % kSame * percent_ / kSame;
   }
 

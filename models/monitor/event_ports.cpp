@@ -5,8 +5,7 @@ namespace vp {
 void EventPorts::Port::deliver(const EventPacket& packet, Cycle visible) {
   if (packet.id == 0) return;
   check(visible - ports_.owner_.clock().now() < kHorizon, "a packet was announced too early");
-  ++announced_;
-  ports_.enter(index_, packet, visible);
+  put(packet, visible);
 }
 
 bool EventPorts::Port::attach(LateSender& sender) {

@@ -34,11 +34,15 @@ class EventPorts {
     bool is_urgent() const { return (ports_.urgent_ & bit_) != 0; }
     /// The sender has packets that it has not put yet.
     void owe() { ports_.owing_ |= bit_; }
-    /// As deliver(), but `visible` may have passed.
-    void put(const EventPacket& packet, Cycle visible, Cycle now) {
+    /// As deliver(), but `visible` may be up to kCountCycles ago.
+    void put(const EventPacket& packet, Cycle visible) {
       ++announced_;
-      if (visible + ApmuLogic::kCountCycles < now) return ports_.logic_->count_late(index_, packet);
       ports_.enter(index_, packet, visible);
+    }
+    /// For older packets, packed.
+    void count_late(std::span<const std::uint32_t> packets) {
+      announced_ += packets.size();
+      ports_.logic_->count_late(index_, packets);
     }
 
    private:
@@ -123,7 +127,8 @@ inline void EventPorts::wake_if_urgent(unsigned index, const EventPacket& packet
 inline void EventPorts::count(const PortPackets& packets) {
   for (std::uint32_t left = packets.ports; left != 0; left &= left - 1) {
     const unsigned index = std::countr_zero(left);
-    logic_->count_late(index, packets.packets[index]);
+    const std::uint32_t packet = packets.packets[index].pack();
+    logic_->count_late(index, {&packet, 1});
   }
 }
 

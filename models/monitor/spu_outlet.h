@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "models/monitor/config.h"
 #include "models/monitor/event_ports.h"
 #include "models/monitor/link_counts.h"
@@ -12,10 +15,13 @@ class SpuOutlet {
   SpuOutlet(Block& owner, Output<EventPacket>& events, const SpuConfig& config, SpuCounts& counts)
       : owner_(owner), events_(events), config_(config), counts_(counts) {}
 
-  /// Once the output is bound. The logic may fall behind only if nothing but a port of the APMU listens.
+  /// Once the output is bound. The logic may fall behind only if nothing but a port of the APMU listens, and no
+  /// fault is injected.
   void allow_lag(EventPorts::LateSender& logic) {
     auto* port = events_.size() == 1 ? dynamic_cast<EventPorts::Port*>(events_[0]) : nullptr;
-    if (port != nullptr && port->attach(logic)) port_ = port;
+    if (port == nullptr || config_.drop_every != 0 || !port->attach(logic)) return;
+    port_ = port;
+    lag_ = kOutputCycles + config_.extra_delay + ApmuLogic::kCountCycles;
   }
 
   Block& owner() const { return owner_; }
@@ -27,24 +33,32 @@ class SpuOutlet {
     owner_.wake(cycle + 1);
   }
 
+  /// The packets of the cycles before this one would have been counted by `now`, and can go to count_late().
+  Cycle counted_before(Cycle now) const { return now - std::min(now, lag_); }
+  void count_late(std::span<const std::uint32_t> packets) { port_->count_late(packets); }
+
   /// For the packet that the logic has chosen in `cycle`, packed; 0 is none.
-  void send(std::uint32_t packet, Cycle cycle, Cycle now) {
+  void send(std::uint32_t packet, Cycle cycle) {
     if (packet == 0) return;
     if (config_.drop_every != 0 && ++packets_ % config_.drop_every == 0) {
       ++counts_.lost;
     } else if (port_ != nullptr) {
-      port_->put(EventPacket::unpack(packet), cycle + 2 + config_.extra_delay, now);
+      port_->put(EventPacket::unpack(packet), cycle + kOutputCycles + config_.extra_delay);
     } else {
       events_.send(EventPacket::unpack(packet), cycle + 1, 1 + config_.extra_delay);
     }
   }
 
  private:
+  /// From the cycle that chooses a packet to the one in which it is on the port.
+  static constexpr Cycle kOutputCycles = 2;
+
   Block& owner_;
   Output<EventPacket>& events_;
   SpuConfig config_;
   SpuCounts& counts_;
   EventPorts::Port* port_ = nullptr;
+  Cycle lag_ = kNever;
   std::uint64_t packets_ = 0;
 };
 

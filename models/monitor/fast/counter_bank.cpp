@@ -57,25 +57,42 @@ CounterMask CounterBank::overflow_changes(CounterMask counters) const {
   return changes;
 }
 
+inline void CounterBank::store(unsigned index, std::uint32_t value) {
+  if (((std::exchange(counters_[index].value, value) ^ value) & ~(VP_COUNTER_OVERFLOW - 1)) == 0) [[likely]]
+    return;
+  const CounterMask before = overflow_;
+  set_value(index, value);
+  history_.overflowed |= before ^ overflow_;
+}
+
 inline void CounterBank::apply(unsigned index, std::optional<std::uint32_t> value) {
   if (!value) return;
-  Counter& counter = counters_[index];
-  if (((counter.value ^ *value) & VP_COUNTER_OVERFLOW) != 0) [[unlikely]] {
-    overflow_ ^= 1U << index;
-    history_.overflowed |= 1U << index;
-  }
-  counter.value = *value & VP_COUNTER_VALUE_MASK;
+  store(index, *value);
   pending_ |= 1U << index;
 }
 
-void CounterBank::count_late(CounterMask counters, std::uint32_t info) {
-  history_.counted |= counters;
-  for (CounterMask left = counters & ~info_enabled_; left != 0; left &= left - 1) {
-    const unsigned index = std::countr_zero(left);
-    apply(index, value(index) + 1);
+void CounterBank::count_late(unsigned port_index, std::span<const std::uint32_t> packets) {
+  const CounterMask on_port = by_port_[port_index + 1] & selective_;
+  if (on_port == 0) return;
+  CounterMask counted = 0;
+  for (const std::uint32_t bits : packets) {
+    const EventPacket packet = EventPacket::unpack(bits);
+    const CounterMask counters = on_port & by_id_[packet.id] & by_source_[packet.source];
+    if (counters == 0) continue;
+    counted |= counters;
+    if ((counters & info_enabled_) != 0) count_sliced(counters & info_enabled_, packet.info);
+    for (CounterMask left = counters & ~info_enabled_; left != 0; left &= left - 1) {
+      const unsigned index = std::countr_zero(left);
+      store(index, value(index) + 1);
+    }
   }
-  for (CounterMask left = counters & info_enabled_; left != 0; left &= left - 1) {
-    const unsigned index = std::countr_zero(left);
+  pending_ |= counted & ~info_enabled_;
+  history_.counted |= counted;
+}
+
+[[gnu::noinline]] void CounterBank::count_sliced(CounterMask counters, std::uint32_t info) {
+  for (; counters != 0; counters &= counters - 1) {
+    const unsigned index = std::countr_zero(counters);
     apply(index, updated(index, 1, slice(counters_[index].event_info, info)));
   }
 }

@@ -36,8 +36,8 @@ class CounterBank {
   std::uint32_t ports_of(CounterMask counters) const;
   /// The counters that drop the packets of all but one port in a cycle, so that count_late() cannot serve them.
   CounterMask order_sensitive() const { return info_enabled_ & many_ports_; }
-  /// All that a packet does to `counters` in its three cycles, at once.
-  void count_late(CounterMask counters, std::uint32_t info);
+  /// All that these packed packets do in their three cycles, at once.
+  void count_late(unsigned port_index, std::span<const std::uint32_t> packets);
 
   /// The counters that have an event in this cycle, and those that have one now or in the next.
   CounterMask events() const { return (matched_ & ~info_enabled_) | (sliced_ & info_enabled_); }
@@ -103,6 +103,8 @@ class CounterBank {
   std::optional<std::uint32_t> updated(unsigned index) const {
     return updated(index, counters_[index].ports_matched, counters_[index].operand);
   }
+  void count_sliced(CounterMask counters, std::uint32_t info);
+  void store(unsigned index, std::uint32_t value);
   void apply(unsigned index, std::optional<std::uint32_t> value);
   void apply_events(CounterMask overruled);
   void match(const PortPackets& packets);

@@ -25,9 +25,9 @@ class FastApmu final : public ApmuLogic {
   const Outputs& advance(Cycle cycles, const Inputs& inputs) override {
     if (cycles > 1) pass(cycles - 1);
     outputs_.bus.reset();
-    if (away_ && (inputs.bus != nullptr || events_disturb_pe())) come_back();
+    if (away_ && ((inputs.bus != nullptr && disturbs_pe(*inputs.bus)) || events_disturb_pe())) come_back();
     if (away_) {
-      bank_.step(inputs.packets, 0);
+      step_without_pe(inputs);
     } else {
       step(inputs);
     }
@@ -47,10 +47,7 @@ class FastApmu final : public ApmuLogic {
 
   std::uint32_t urgent_ports() const override { return bank_.ports_of(urgent_); }
 
-  void count_late(unsigned index, const EventPacket& packet) override {
-    if (const CounterMask counters = bank_.selecting(index, packet); counters != 0)
-      bank_.count_late(counters, packet.info);
-  }
+  void count_late(unsigned index, std::span<const std::uint32_t> packets) override { bank_.count_late(index, packets); }
 
   PeStatus pe_status() override {
     catch_up();
@@ -115,7 +112,7 @@ class FastApmu final : public ApmuLogic {
 
   /// How many of the next cycles change no output, and nothing that the PE can see, unless they have inputs.
   Cycle quiet_cycles(CounterMask watched) const {
-    if (!away_ && (bus_ || !pe_.is_still(hold()))) return 0;
+    if (bus_ || (!away_ && !pe_.is_still(hold()))) return 0;
     if ((bank_.under_way() & (watched | bank_.irq_enabled())) != 0 || !bank_.interrupts_settled()) return 0;
     return away_ ? away_until_ - now_ - 1 : cycles_before_reload();
   }
@@ -130,7 +127,7 @@ class FastApmu final : public ApmuLogic {
     finder_.disturb(now_);
   }
 
-  void step(const Inputs& inputs) {
+  [[gnu::noinline]] void step(const Inputs& inputs) {
     const bool reloads = cycles_before_reload() == 0;
     if (bus_ || reloads) finder_.disturb(now_);
     replay_.leave();
@@ -145,6 +142,13 @@ class FastApmu final : public ApmuLogic {
     if (went_back_ && pe_.starts_instruction()) look_for_spin();
   }
 
+  void step_without_pe(const Inputs& inputs) {
+    const bool writes = bus_ && serve(nullptr, false, bank_.events());
+    bank_.step(inputs.packets, 0);
+    if (writes) write_register(write_.address, write_.data);
+    if (inputs.bus != nullptr) bus_ = *inputs.bus;
+  }
+
   /// A cycle of the PE, the timer and whatever the PE or the bus accesses. `Current` if it is the counters' cycle too.
   template <bool Current>
   const Pe::Effects& step_pe(Cycle cycle, bool reloads, const PortPackets* packets) {
@@ -156,7 +160,7 @@ class FastApmu final : public ApmuLogic {
                                            .boot_address = boot_address_});
     const CounterMask replaced = reloads ? kAllCounters : effects.written;
     bool writes = false;
-    if (bus_ || pe_at_registers) {
+    if ((Current && bus_) || pe_at_registers) {
       writes = serve(scratchpad, pe_at_registers, replaced | effects.cleared | (Current ? bank_.events() : 0));
     }
 
@@ -274,9 +278,9 @@ class FastApmu final : public ApmuLogic {
     note_events();
     const CounterMask readable = now_ >= calm_from_ ? kAllCounters : ~bank_.selective();
     const Cycle end = now_ + std::min(reach_, cycles_before_reload());
-    replay_.begin(now_);
+    replay_.begin(now_, readable);
     replay_.pin_read();
-    while (!spin_ && replay_.run(end, readable, &finder_)) {
+    while (!spin_ && replay_.run(end, &finder_)) {
       const Cycle then = replay_.now();
       if (std::optional<Spin> spin = finder_.on_jump(replay_.last_pc(), pe_, then, timer_after(then - now_), dspm_))
         spin_ = spin;
@@ -329,6 +333,13 @@ class FastApmu final : public ApmuLogic {
     return trace_.can_miss(loop);
   }
 
+  /// A spin goes on beside an access to a counter that it does not use, such as a core's answer to a halt.
+  bool disturbs_pe(const WordAccess& access) const {
+    if (ahead_ || !spin_ || spin_->uses_registers) return true;
+    if (!apmu_map::is_register(access.address) || access.address < VP_APMU_COUNTER0) return true;
+    return (counter_bit(apmu_map::counter_of(access.address)) & (watched_ | watched_overflow_)) != 0;
+  }
+
   bool events_disturb_pe() const {
     const CounterMask events = bank_.events();
     if ((events & watched_) != 0) return true;
@@ -350,9 +361,9 @@ class FastApmu final : public ApmuLogic {
       const Cycle start = pe_now_;
       const Cycle end = spin_ ? skip_turns() : now_;
       if (replay_.enter()) {
-        replay_.begin(pe_now_);
+        replay_.begin(pe_now_, kAllCounters);
         const Cycle reach = std::min(end, pe_now_ + PeReplay::kMostCycles);
-        while (replay_.run(reach, kAllCounters, nullptr) && replay_.now() != reach) {
+        while (replay_.run(reach, nullptr) && replay_.now() != reach) {
         }
         keep_replayed();
       }

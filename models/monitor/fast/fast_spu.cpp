@@ -17,8 +17,10 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
   void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override {
     if (phase == tlm::END_RESP) {
       if (sent < last_beat_ && !payload.is_write()) end_burst(sent);
-    } else if (phase != tlm::END_REQ) {
-      begin(payload, phase, sent);
+    } else if (phase == tlm::BEGIN_REQ) {
+      begin_request(payload, sent);
+    } else if (phase == tlm::BEGIN_RESP) {
+      begin_response(payload, sent);
     }
   }
 
@@ -27,11 +29,9 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
 
   void catch_up() override {
     const Cycle now = outlet_.now();
-    Cycle cycle = 0;
-    while ((cycle = queued_ != 0 ? leaves_in_ : first_->cycle) < now) {
-      outlet_.send(queued_ == 0 && first_[1].cycle != cycle ? pass_alone(*first_++) : arbitrate(cycle), cycle, now);
-    }
-    if (cycle != kNever) outlet_.expect(cycle);
+    if (const Cycle end = outlet_.counted_before(now); next_cycle() < end) run_late(end);
+    if (next_cycle() < now) run_recent(now);
+    if (next_cycle() != kNever) outlet_.expect(next_cycle());
   }
 
  private:
@@ -44,12 +44,15 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
   /// What a response gives that finds no request.
   static constexpr std::uint32_t kNoPacket = ~0U;
 
+  static constexpr unsigned kInfoShift = 4;
+
   struct Trigger {
     Cycle cycle = kNever;
+    /// A request's own, which is empty outside DRAM but still takes its turn.
+    std::uint32_t packet = 0;
     std::uint16_t id = 0;
-    std::uint16_t info = 0;
-    std::uint16_t event = 0;
-    std::uint16_t in_dram = 0;
+    std::uint8_t event = 0;
+    bool in_dram = false;
   };
 
   /// The open requests of one direction, oldest first.
@@ -58,35 +61,54 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
     std::array<Trigger, kTableEntries> entries;
   };
 
-  static std::uint16_t request_info(const Payload& payload) {
+  static std::uint32_t request_info(const Payload& payload) {
+    constexpr unsigned kValid = 1U << 16;
     constexpr unsigned kUnaligned = 1U << 15;
     const unsigned beats = beats_of(payload);
     const unsigned bytes = beats == 1 ? std::bit_ceil(payload.get_data_length()) : beats * kBeatBytes;
-    return (payload.get_address() % kMaxBurstBytes != 0 ? kUnaligned : 0) | bytes;
+    return kValid | (payload.get_address() % kMaxBurstBytes != 0 ? kUnaligned : 0) | bytes;
   }
 
-  [[gnu::noinline]] void begin(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) {
-    Trigger trigger{.cycle = sent + 1,
-                    .id = axi(payload).id,
-                    .event = static_cast<std::uint16_t>(channel_of(payload)),
-                    .in_dram = static_cast<std::uint16_t>(is_in_dram(payload.get_address()))};
-    check(trigger.id < kIdLimit, "an SPU tracks AXI IDs of up to 9 bits");
-    if (phase == tlm::BEGIN_REQ) {
-      trigger.info = request_info(payload);
-    } else {
-      if (trigger.event == kRead) last_beat_ = trigger.cycle = sent + beats_of(payload);
-      trigger.event += kResponses;
+  static Trigger trigger_of(const Payload& payload, unsigned first_event) {
+    const std::uint16_t id = axi(payload).id;
+    check(id < kIdLimit, "an SPU tracks AXI IDs of up to 9 bits");
+    return {.id = id,
+            .event = static_cast<std::uint8_t>(first_event + channel_of(payload)),
+            .in_dram = is_in_dram(payload.get_address())};
+  }
+
+  [[gnu::noinline]] void begin_request(const Payload& payload, Cycle sent) {
+    Trigger request = trigger_of(payload, 0);
+    request.cycle = sent + 1;
+    if (request.in_dram) {
+      request.packet =
+          EventPacket{.id = static_cast<std::uint8_t>(request.event + 1),
+                      .source = static_cast<std::uint8_t>(request.id >> config_.source_shift & config_.source_mask),
+                      .info = request_info(payload)}
+              .pack();
     }
-    insert(end_++, trigger);
-    end_->cycle = kNever;
-    outlet_.expect(trigger.cycle);
+    add(request);
+  }
+
+  [[gnu::noinline]] void begin_response(const Payload& payload, Cycle sent) {
+    Trigger response = trigger_of(payload, kResponses);
+    response.cycle = sent + response_beats_of(payload);
+    if (!payload.is_write()) last_beat_ = response.cycle;
+    add(response);
+  }
+
+  [[gnu::always_inline]] void add(const Trigger& trigger) {
+    Trigger* place = end_++;
+    place[1].cycle = kNever;
+    insert(place, trigger);
     if (end_ == &list_.back()) make_room();
   }
 
   /// At the free `place` or before it, in the order of time.
-  void insert(Trigger* place, const Trigger& trigger) {
+  [[gnu::always_inline]] void insert(Trigger* place, const Trigger& trigger) {
     for (; place != first_ && place[-1].cycle > trigger.cycle; --place) place[0] = place[-1];
     *place = trigger;
+    if (place == first_) outlet_.expect(trigger.cycle);
   }
 
   [[gnu::noinline]] void make_room() {
@@ -103,11 +125,30 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
     Trigger response = *place;
     last_beat_ = response.cycle = cycle;
     insert(place, response);
-    outlet_.expect(cycle);
+  }
+
+  Cycle next_cycle() const { return queued_ != 0 ? leaves_in_ : first_->cycle; }
+
+  /// Ends the next cycle that has work, and returns the packet that it chooses.
+  [[gnu::always_inline]] std::uint32_t end_cycle(Cycle cycle) {
+    return queued_ == 0 && first_[1].cycle != cycle ? pass_alone(*first_++) : arbitrate(cycle);
+  }
+
+  [[gnu::noinline]] void run_late(Cycle end) {
+    std::uint32_t* last = late_.data();
+    for (Cycle cycle = 0; (cycle = next_cycle()) < end;) {
+      *last = end_cycle(cycle);
+      if (*last != 0) ++last;
+    }
+    outlet_.count_late({late_.data(), last});
+  }
+
+  [[gnu::noinline]] void run_recent(Cycle now) {
+    for (Cycle cycle = 0; (cycle = next_cycle()) < now;) outlet_.send(end_cycle(cycle), cycle);
   }
 
   /// A cycle with one trigger and empty FIFOs, in which arbitrate() would have no choice.
-  std::uint32_t pass_alone(const Trigger& trigger) {
+  [[gnu::always_inline]] std::uint32_t pass_alone(const Trigger& trigger) {
     const std::uint32_t packet = packet_of(trigger, has_room(trigger.event % kResponses));
     count(trigger, packet != kNoPacket);
     if (packet == kNoPacket) return 0;
@@ -154,31 +195,28 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
     Table& table = tables_[trigger.event % kResponses];
     if (trigger.event < kResponses) {
       if (had_room) table.entries[table.used++] = trigger;
-      return pack(trigger.event, trigger, trigger.info);
+      return trigger.packet;
     }
     Trigger* entry = table.entries.data();
-    const Trigger* end = entry + table.used;
+    Trigger* end = entry + table.used;
     while (entry != end && entry->id != trigger.id) ++entry;
     if (entry == end) return kNoPacket;
-    const std::uint32_t packet = pack(trigger.event, *entry, trigger.cycle - entry->cycle);
-    while (++entry != end) entry[-1] = entry[0];
+    const std::uint32_t packet = response_to(*entry, trigger.cycle - entry->cycle);
+    if (entry + 1 != end) std::copy(entry + 1, end, entry);
     --table.used;
     return packet;
   }
 
-  /// Traffic outside DRAM takes its turn with an empty packet.
-  std::uint32_t pack(unsigned event, const Trigger& request, std::uint16_t info) const {
-    constexpr std::uint32_t kValid = 1U << 16;
-    const EventPacket packet{
-        .id = static_cast<std::uint8_t>(event + 1),
-        .source = static_cast<std::uint8_t>(request.id >> config_.source_shift & config_.source_mask),
-        .info = kValid | info};
-    return request.in_dram != 0 ? packet.pack() : 0;
+  /// The request's packet, with the response's event and the latency for its info.
+  static std::uint32_t response_to(const Trigger& request, std::uint16_t latency) {
+    if (!request.in_dram) return 0;
+    return ((request.packet & ~(0xFFFFU << kInfoShift)) | latency << kInfoShift) + kResponses;
   }
 
   void count(const Trigger& trigger, bool accepted) {
-    counts_.triggers += trigger.in_dram;
-    if (!accepted) counts_.lost += trigger.in_dram;
+    if (!trigger.in_dram) return;
+    ++counts_.triggers;
+    if (!accepted) ++counts_.lost;
   }
 
   SpuOutlet& outlet_;
@@ -196,6 +234,7 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
   Trigger* end_ = list_.data();
   std::array<Fifo<std::uint32_t, kFifoDepth>, kEvents> fifos_;
   std::array<Table, 2> tables_;
+  std::array<std::uint32_t, kListed + kEvents * kFifoDepth> late_{};
 };
 
 }  // namespace

@@ -116,7 +116,7 @@ class Pe {
     x_ = data.registers;
     csrs_.counters() = data.counters;
   }
-  void count(const PeCsrs::Increments& counts) {
+  void count(PeCsrs::Increments counts) {
 #pragma GCC unroll 16
     for (unsigned index = 0; index < PeCsrs::kNumCounters; ++index) csrs_.counters()[index] += counts[index];
   }

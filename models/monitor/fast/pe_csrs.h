@@ -28,8 +28,22 @@ class PeCsrs {
     kNumCounters
   };
   using Counters = std::array<std::uint64_t, kNumCounters>;
-  /// What a short run adds to each. A vector, so that a sum costs two of the host's instructions.
-  using Increments [[gnu::vector_size(32), gnu::aligned(16)]] = std::uint16_t;
+  /// What a short run adds to each. In vectors, so that a sum costs two of the host's instructions.
+  class Increments {
+   public:
+    std::uint16_t operator[](unsigned index) const { return index < kLanes ? low_[index] : high_[index - kLanes]; }
+    void set(unsigned index, std::uint16_t value) { (index < kLanes ? low_ : high_)[index % kLanes] = value; }
+    void operator+=(const Increments& other) {
+      low_ += other.low_;
+      high_ += other.high_;
+    }
+
+   private:
+    static constexpr unsigned kLanes = 8;
+    using Vector [[gnu::vector_size(2 * kLanes)]] = std::uint16_t;
+    Vector low_{};
+    Vector high_{};
+  };
 
   static constexpr std::uint8_t kMachineMode = 3;
 

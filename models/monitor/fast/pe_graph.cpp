@@ -29,12 +29,10 @@ PeGraph::Node& PeGraph::find() {
   return *first;
 }
 
-const PeGraph::Edge& PeGraph::other_edge(Node& node, std::uint32_t outcome) {
+[[gnu::noinline]] const PeGraph::Edge& PeGraph::new_edge(Node& node, std::uint32_t outcome) {
   Edge* edge = &node.edge;
-  for (; edge->outcome != kNoOutcome; edge = edge->sibling) {
-    if (edge->outcome == outcome) return *edge;
-    if (edge->sibling == nullptr) edge->sibling = &siblings_.emplace_back();
-  }
+  if (edge->outcome != kNoOutcome)
+    edge = node.edge.sibling = &siblings_.emplace_back(Edge{.sibling = node.edge.sibling});
   edge->outcome = outcome;
   measure(node, *edge);
   return *edge;
@@ -49,11 +47,13 @@ void PeGraph::measure(const Node& node, Edge& edge) {
 
   pe_.set_control(node.control);
   do {
-    if (pe_.step({}).retired) edge.retires_in = edge.cycles;
+    const Pe::Effects& effects = pe_.step({});
+    if (effects.retired) edge.retires_in = edge.cycles;
+    edge.goes_back |= effects.went_back;
     ++edge.cycles;
   } while (!pe_.starts_instruction());
   for (unsigned index = 0; index < data.counters.size(); ++index)
-    edge.counts[index] = pe_.counters()[index] - data.counters[index];
+    edge.counts.set(index, pe_.counters()[index] - data.counters[index]);
   edge.next = &find();
 
   pe_.set_data(data);

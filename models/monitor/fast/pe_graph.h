@@ -16,9 +16,11 @@ class PeGraph {
 
   /// One instruction, up to the start of the next.
   struct Edge {
-    /// All that its timing takes from the data: where it jumps to, or whether it divides by zero.
+    /// All that its timing takes from the data: where it jumps to, whether it is taken, or whether it divides by zero.
     std::uint32_t outcome = kNoOutcome;
-    std::uint32_t cycles = 0;
+    /// As Pe::Effects::went_back.
+    bool goes_back = false;
+    Cycle cycles = 0;
     /// In which of those it retires, from 0.
     Cycle retires_in = 0;
     Node* next = nullptr;
@@ -36,7 +38,7 @@ class PeGraph {
     Node* same_place = nullptr;
   };
 
-  /// No jump goes to an odd address.
+  /// The outcomes are 0, 1 and even addresses.
   static constexpr std::uint32_t kNoOutcome = 3;
 
   PeGraph(Pe& pe, Scratchpad& dspm) : pe_(pe), dspm_(dspm) {}
@@ -46,7 +48,12 @@ class PeGraph {
 
   /// For the instruction of `node` on the PE's registers. It may change the PE's control state, but not its data.
   const Edge& edge(Node& node, std::uint32_t outcome) {
-    return node.edge.outcome == outcome ? node.edge : other_edge(node, outcome);
+    const Edge* edge = &node.edge;
+    while (edge->outcome != outcome) [[unlikely]] {
+        edge = edge->sibling;
+        if (edge == nullptr) return new_edge(node, outcome);
+      }
+    return *edge;
   }
 
   void clear();
@@ -55,7 +62,7 @@ class PeGraph {
   static constexpr std::size_t kMostNodes = 16384;
 
   Node& find();
-  const Edge& other_edge(Node& node, std::uint32_t outcome);
+  const Edge& new_edge(Node& node, std::uint32_t outcome);
   void measure(const Node& node, Edge& edge);
 
   Pe& pe_;

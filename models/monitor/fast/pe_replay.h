@@ -28,8 +28,8 @@ class PeReplay {
   /// After leave(), when the ISPM has changed.
   void forget() { graph_.clear(); }
 
-  /// After enter(), begins a stretch in `cycle`.
-  void begin(Cycle cycle);
+  /// After enter(), begins a stretch in `cycle`. It stops before it would read a counter outside `readable`.
+  void begin(Cycle cycle, CounterMask readable);
   /// The stretch begins in the counters' own cycle. If it reads one there, that value holds however often it is run.
   void pin_read();
   /// For a step of the PE behind the counters, in `cycle`.
@@ -37,9 +37,9 @@ class PeReplay {
     if (cycle == pinned_cycle_) pe_.replace_result(pinned_value_);
   }
 
-  /// Goes on through the instructions that end by `end` and read no counter outside `readable`. True if it stopped
+  /// Goes on through the instructions that end by `end`. True if it stopped
   /// after a jump back. The finder, if any, is told what retires.
-  bool run(Cycle end, CounterMask readable, SpinFinder* finder);
+  bool run(Cycle end, SpinFinder* finder);
   Cycle now() const { return now_; }
   std::uint32_t last_pc() const { return commit_[-1].commit.pc; }
   /// The counters that the stretch has read after its first cycle.
@@ -50,14 +50,26 @@ class PeReplay {
   void undo();
 
  private:
+  /// What an instruction is about to do.
+  struct Work {
+    std::uint32_t result = 0;
+    std::uint32_t outcome = 0;
+    std::uint32_t address = 0;
+    std::uint32_t stored = 0;
+  };
   struct OldWord {
     std::uint32_t* word;
     std::uint32_t value;
   };
 
   bool find_node();
+  bool is_in_one_word(std::uint32_t address, unsigned bytes) const {
+    return dspm_.contains(address) && address % 4 + bytes <= 4;
+  }
+  bool evaluate(const PeGraph::Node& node, Cycle now, Work& work);
+  void store(std::uint32_t address, unsigned bytes, std::uint32_t data);
   template <bool Records>
-  bool run(Cycle end, CounterMask readable, SpinFinder* finder);
+  bool run_to(Cycle end, SpinFinder* finder);
 
   Pe& pe_;
   Scratchpad& dspm_;
@@ -66,6 +78,7 @@ class PeReplay {
   PeGraph::Node* node_ = nullptr;
   Cycle now_ = 0;
   TimedPeCommit* commit_ = nullptr;
+  CounterMask readable_ = 0;
   CounterMask read_ = 0;
   Cycle pinned_cycle_ = kNever;
   std::uint32_t pinned_value_ = 0;
@@ -73,7 +86,7 @@ class PeReplay {
   /// What undo() restores.
   PeGraph::Node* first_node_ = nullptr;
   Pe::Data first_data_;
-  std::size_t stores_ = 0;
+  OldWord* old_words_end_ = nullptr;
   std::array<OldWord, kMostCycles> old_words_{};
 
   PeGraph graph_;

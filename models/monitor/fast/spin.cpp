@@ -72,6 +72,7 @@ bool note_access(const PeStep& step, const Scratchpad& dspm, Spin& spin) {
   const unsigned bytes = step.instruction.bytes;
   if (dspm.contains(address)) return dspm.contains(address + bytes - 1);
   if (!apmu_map::is_register(address) || address % 4 + bytes > 4) return false;
+  spin.uses_registers = true;
   const bool stores = step.instruction.op == isa::Op::kStore;
   const std::uint32_t name = apmu_map::register_of(address);
   if (name != apmu_map::kValue) return !stores && (name != VP_APMU_TIMER || (address == name && bytes == 4));

@@ -38,6 +38,8 @@ struct Spin {
   CounterMask watched = 0;
   CounterMask watched_overflow = 0;
   CounterMask written = 0;
+  /// It loads from or stores to a register, and so competes with the bus.
+  bool uses_registers = false;
 
   bool depends_on(const CounterHistory& events) const {
     return (events.counted & watched) != 0 || (events.overflowed & watched_overflow) != 0;

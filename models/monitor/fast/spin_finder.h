@@ -29,8 +29,10 @@ class SpinFinder {
   /// After on_retired() for the backward jump at `pc`, when the next instruction starts in cycle `now`.
   std::optional<Spin> on_jump(std::uint32_t pc, const Pe& pe, Cycle now, std::uint64_t timer, const Scratchpad& dspm) {
     streak_ = std::exchange(last_jump_, pc) == pc ? streak_ + 1 : 0;
+    const bool is_promising = note_visit(pc, now);
     if (now < quiet_from_) return std::nullopt;
     if (pc != jump_) {
+      if (!is_promising) return std::nullopt;
       if (streak_ < kConvincingStreak && (is_recording() || pc == given_up_)) return std::nullopt;
       jump_ = pc;
       turns_ = 0;
@@ -42,6 +44,7 @@ class SpinFinder {
     if (++turns_ >= 2) {
       if (std::optional<Spin> spin = extrapolate(buffers_[current_ ^ 1], turn(), end, dspm)) {
         jump_ = kNoJump;
+        visit_of(pc).has_spun = true;
         return spin;
       }
     }
@@ -67,6 +70,26 @@ class SpinFinder {
   static constexpr unsigned kConvincingStreak = 4;
   static constexpr unsigned kMostTurns = 4;
 
+  /// Most backward jumps are calls and returns, whose turns would be recorded in vain.
+  static constexpr Cycle kLongestTurn = 512;
+
+  struct Visit {
+    std::uint32_t pc = kNoJump;
+    bool has_spun = false;
+    Cycle cycle = 0;
+  };
+
+  Visit& visit_of(std::uint32_t pc) { return visits_[pc / 2 % visits_.size()]; }
+
+  /// Whether the jump has closed a spin before, or was taken not long ago.
+  bool note_visit(std::uint32_t pc, Cycle now) {
+    Visit& visit = visit_of(pc);
+    const bool is_known = visit.pc == pc;
+    const bool is_recent = is_known && now - visit.cycle <= kLongestTurn;
+    visit = {.pc = pc, .has_spun = is_known && visit.has_spun, .cycle = now};
+    return is_recent || visit.has_spun;
+  }
+
   Turn& turn() { return buffers_[current_]; }
 
   void begin(const Turn::State& start) {
@@ -84,6 +107,7 @@ class SpinFinder {
   unsigned turns_ = 0;
   unsigned current_ = 0;
   Cycle quiet_from_ = 0;
+  std::array<Visit, 256> visits_;
   std::array<Turn, 2> buffers_;
 };
 

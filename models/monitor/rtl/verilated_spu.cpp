@@ -29,7 +29,7 @@ class VerilatedSpu final : public SpuLogic {
     rtl_->cycles_i = static_cast<SData>(cycle + 1 - std::exchange(ended_, cycle + 1));
     rtl_.clock_edge();
     count_losses();
-    outlet_.send(rtl_->next_packet_o, cycle, now);
+    outlet_.send(rtl_->next_packet_o, cycle);
     if (rtl_->idle_o == 0) outlet_.expect(now);
   }
 

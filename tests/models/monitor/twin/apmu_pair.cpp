@@ -181,7 +181,8 @@ void ApmuPair::give_late_packets() {
   for (auto entry = std::make_reverse_iterator(recent); entry != late_.rend(); ++entry) {
     const PortPackets& packets = entry->second;
     for (unsigned index = 0; index < VP_NUM_PORTS; ++index) {
-      if ((packets.ports >> index & 1) != 0) twin_.logic->count_late(index, packets.packets[index]);
+      const std::uint32_t packet = packets.packets[index].pack();
+      if ((packets.ports >> index & 1) != 0) twin_.logic->count_late(index, {&packet, 1});
     }
   }
   late_.erase(late_.begin(), recent);
