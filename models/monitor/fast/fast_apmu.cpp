@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "models/monitor/factory.h"
+#include "models/monitor/fast/control_registers.h"
 #include "models/monitor/fast/pe_replay.h"
 #include "models/monitor/fast/register_map.h"
 #include "models/monitor/fast/spin_finder.h"
@@ -60,17 +61,8 @@ class FastApmu final : public ApmuLogic {
 
   std::optional<std::uint32_t> debug(const WordAccess& access) override {
     if (access.address > std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
-    catch_up();
-    Scratchpad* scratchpad = scratchpad_at(access.address);
-    if (scratchpad == nullptr && !apmu_map::is_register(access.address)) return std::nullopt;
-    if (access.write) {
-      if (scratchpad == nullptr && !is_loadable(access.address)) return std::nullopt;
-      come_back();
-    }
-    if (scratchpad != nullptr) return serve_scratchpad(*scratchpad, access, 0);
-    const std::uint32_t old = read_register(access.address);
-    if (access.write) write_register(access.address, access.merged(old));
-    return old;
+    if (ahead_ || (away_ && pe_now_ < now_) || access.write) return debug_in_the_present(access);
+    return peek(access.address);
   }
 
   std::uint32_t take_overwritten_counters() override {
@@ -96,15 +88,7 @@ class FastApmu final : public ApmuLogic {
   /// After so long with no event, it pays to assume that there will be none.
   static constexpr Cycle kCalmCycles = 1024;
 
-  bool hold() const { return (status_ & VP_APMU_STATUS_HOLD) != 0; }
-
-  Cycle cycles_before_reload() const {
-    if (period_ == 0) return kNever;
-    return timer_ >= period_ ? 0 : period_ - 1 - timer_;
-  }
-
-  /// With no reload in between.
-  std::uint64_t timer_after(Cycle cycles) const { return period_ != 0 ? timer_ + cycles : timer_; }
+  bool hold() const { return control_.hold(); }
 
   Scratchpad* scratchpad_at(std::uint32_t address) {
     return dspm_.contains(address) ? &dspm_ : ispm_.contains(address) ? &ispm_ : nullptr;
@@ -114,7 +98,7 @@ class FastApmu final : public ApmuLogic {
   Cycle quiet_cycles(CounterMask watched) const {
     if (bus_ || (!away_ && !pe_.is_still(hold()))) return 0;
     if ((bank_.under_way() & (watched | bank_.irq_enabled())) != 0 || !bank_.interrupts_settled()) return 0;
-    return away_ ? away_until_ - now_ - 1 : cycles_before_reload();
+    return away_ ? away_until_ - now_ - 1 : control_.cycles_before_reload();
   }
 
   /// Ends quiet cycles.
@@ -123,12 +107,12 @@ class FastApmu final : public ApmuLogic {
     now_ += cycles;
     if (away_) return;
     pe_.stand_still(cycles);
-    timer_ = timer_after(cycles);
+    control_.pass(cycles);
     finder_.disturb(now_);
   }
 
   [[gnu::noinline]] void step(const Inputs& inputs) {
-    const bool reloads = cycles_before_reload() == 0;
+    const bool reloads = control_.cycles_before_reload() == 0;
     if (bus_ || reloads) finder_.disturb(now_);
     replay_.leave();
     const Pe::Effects& effects = step_pe<true>(now_, reloads, inputs.packets);
@@ -157,7 +141,7 @@ class FastApmu final : public ApmuLogic {
     const Pe::Effects& effects = pe_.step({.hold = hold(),
                                            .ispm_busy = scratchpad == &ispm_,
                                            .dspm_busy = scratchpad == &dspm_,
-                                           .boot_address = boot_address_});
+                                           .boot_address = control_.boot_address()});
     const CounterMask replaced = reloads ? kAllCounters : effects.written;
     bool writes = false;
     if ((Current && bus_) || pe_at_registers) {
@@ -170,7 +154,8 @@ class FastApmu final : public ApmuLogic {
     if (effects.written != 0) bank_.set_value(std::countr_zero(effects.written), pe_.written_value());
     bank_.clear_pending(effects.cleared);
     overwritten_ |= replaced;
-    timer_ = reloads ? 0 : timer_after(1);
+    control_.pass(1);
+    if (reloads) control_.reload();
     if (writes) write_register(write_.address, write_.data);
 
     if (effects.trapped || (effects.retired && trace_.observed())) {
@@ -215,6 +200,24 @@ class FastApmu final : public ApmuLogic {
     return access.write && is_value ? counter_bit(apmu_map::counter_of(access.address)) : 0;
   }
 
+  std::optional<std::uint32_t> peek(std::uint32_t address) {
+    if (apmu_map::is_register(address)) return read_register(address);
+    const Scratchpad* scratchpad = scratchpad_at(address);
+    return scratchpad != nullptr ? std::optional(scratchpad->read(address)) : std::nullopt;
+  }
+
+  [[gnu::noinline]] std::optional<std::uint32_t> debug_in_the_present(const WordAccess& access) {
+    catch_up();
+    const std::optional<std::uint32_t> old = peek(access.address);
+    if (!old || !access.write) return old;
+    Scratchpad* scratchpad = scratchpad_at(access.address);
+    if (scratchpad == nullptr && !is_loadable(access.address)) return std::nullopt;
+    come_back();
+    if (scratchpad != nullptr) return serve_scratchpad(*scratchpad, access, 0);
+    write_register(access.address, access.merged(*old));
+    return old;
+  }
+
   /// What debug transport may write.
   static bool is_loadable(std::uint32_t address) {
     if (address >= VP_APMU_COUNTER0) return apmu_map::register_of(address) != apmu_map::kBudget;
@@ -222,28 +225,13 @@ class FastApmu final : public ApmuLogic {
   }
 
   std::uint32_t read_register(std::uint32_t address) const {
-    if (address >= VP_APMU_COUNTER0) return bank_.read(address);
-    // clang-format off
-    switch (apmu_map::register_of(address)) {
-      case VP_APMU_TIMER: return timer_;
-      case VP_APMU_TIMER + 4: return timer_ >> 32;
-      case VP_APMU_PERIOD: return period_;
-      case VP_APMU_PERIOD + 4: return period_ >> 32;
-      case VP_APMU_STATUS: return status_;
-      case VP_APMU_BOOT_ADDRESS: return boot_address_;
-      default: return 0;
-    }
-    // clang-format on
+    return address >= VP_APMU_COUNTER0 ? bank_.read(address) : control_.read(address);
   }
 
   void write_register(std::uint32_t address, std::uint32_t word) {
-    const std::uint32_t name = apmu_map::register_of(address);
-    if (name >= VP_APMU_COUNTER0) bank_.write(address, word);
-    if (name == apmu_map::kEventSel) ++outputs_.selection;
-    if (name == VP_APMU_PERIOD) period_ = period_ >> 32 << 32 | word;
-    if (name == VP_APMU_PERIOD + 4) period_ = std::uint64_t{word} << 32 | static_cast<std::uint32_t>(period_);
-    if (name == VP_APMU_STATUS) status_ = word;
-    if (name == VP_APMU_BOOT_ADDRESS) boot_address_ = word;
+    if (address < VP_APMU_COUNTER0) return control_.write(address, word);
+    bank_.write(address, word);
+    if (apmu_map::register_of(address) == apmu_map::kEventSel) ++outputs_.selection;
   }
 
   /// Tells the finder of the counters' events.
@@ -259,12 +247,12 @@ class FastApmu final : public ApmuLogic {
     went_back_ = false;
     note_events();
     if (bus_) return;
-    spin_ = finder_.on_jump(pe_.last().pc, pe_, now_ + 1, timer_, dspm_);
+    spin_ = finder_.on_jump(pe_.last().pc, pe_, now_ + 1, control_.timer_after(0), dspm_);
     if (spin_) begin_spin(now_ + 1);
   }
 
   [[gnu::noinline]] void begin_spin(Cycle start) {
-    const std::uint64_t turns = std::min(spin_->turns, cycles_before_reload() / spin_->stride.now);
+    const std::uint64_t turns = std::min(spin_->turns, control_.cycles_before_reload() / spin_->stride.now);
     if (turns < kFewestTurns || (spin_->written & bank_.irq_enabled()) != 0 || !observers_can_miss(finder_.steps())) {
       spin_.reset();
       return finder_.give_up();
@@ -277,12 +265,13 @@ class FastApmu final : public ApmuLogic {
   [[gnu::noinline]] void run_ahead() {
     note_events();
     const CounterMask readable = now_ >= calm_from_ ? kAllCounters : ~bank_.selective();
-    const Cycle end = now_ + std::min(reach_, cycles_before_reload());
+    const Cycle end = now_ + std::min(reach_, control_.cycles_before_reload());
     replay_.begin(now_, readable);
     replay_.pin_read();
     while (!spin_ && replay_.run(end, &finder_)) {
       const Cycle then = replay_.now();
-      if (std::optional<Spin> spin = finder_.on_jump(replay_.last_pc(), pe_, then, timer_after(then - now_), dspm_))
+      if (std::optional<Spin> spin =
+              finder_.on_jump(replay_.last_pc(), pe_, then, control_.timer_after(then - now_), dspm_))
         spin_ = spin;
     }
     if (replay_.now() == now_) return;
@@ -376,7 +365,7 @@ class FastApmu final : public ApmuLogic {
 
   void keep_replayed() {
     replay_.keep();
-    timer_ = timer_after(replay_.now() - pe_now_);
+    control_.pass(replay_.now() - pe_now_);
     pe_now_ = replay_.now();
   }
 
@@ -388,7 +377,7 @@ class FastApmu final : public ApmuLogic {
     if (pe_now_ == turn_start_ && now_ - pe_now_ >= 2 * length) {
       const std::uint64_t turns = (now_ - pe_now_) / length - 1;
       pe_.repeat(spin_->stride.registers, spin_->stride.counters, turns);
-      timer_ += turns * spin_->stride.timer;
+      control_.pass(turns * length);
       trace_.count(turns * spin_->instructions);
       pe_now_ = turn_start_ += turns * length;
     }
@@ -402,10 +391,7 @@ class FastApmu final : public ApmuLogic {
   CounterMask urgent_ = 0;
   /// How many cycles are complete.
   Cycle now_ = 0;
-  std::uint64_t timer_ = 0;
-  std::uint64_t period_ = 0;
-  std::uint32_t status_ = VP_APMU_STATUS_HOLD;
-  std::uint32_t boot_address_ = VP_ISPM_BASE;
+  ControlRegisters control_;
   CounterMask overwritten_ = 0;
   /// The bus's word, from the cycle after its start until it is served.
   std::optional<WordAccess> bus_;

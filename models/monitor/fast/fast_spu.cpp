@@ -129,32 +129,52 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
 
   Cycle next_cycle() const { return queued_ != 0 ? leaves_in_ : first_->cycle; }
 
-  /// Ends the next cycle that has work, and returns the packet that it chooses.
-  [[gnu::always_inline]] std::uint32_t end_cycle(Cycle cycle) {
-    return queued_ == 0 && first_[1].cycle != cycle ? pass_alone(*first_++) : arbitrate(cycle);
+  /// Ends the cycles before `end`, and passes on the packet that each chooses, or 0.
+  template <typename Sink>
+  void run(Cycle end, Sink sink) {
+    for (Cycle cycle = 0; (cycle = next_cycle()) < end;) {
+      if (queued_ == 0 && first_[1].cycle != cycle) {
+        pass_alone(end, sink);
+      } else {
+        sink(arbitrate(cycle), cycle);
+      }
+    }
   }
 
   [[gnu::noinline]] void run_late(Cycle end) {
     std::uint32_t* last = late_.data();
-    for (Cycle cycle = 0; (cycle = next_cycle()) < end;) {
-      *last = end_cycle(cycle);
-      if (*last != 0) ++last;
-    }
+    run(end, [&](std::uint32_t packet, Cycle /*cycle*/) {
+      if (packet != 0) *last++ = packet;
+    });
     outlet_.count_late({late_.data(), last});
   }
 
   [[gnu::noinline]] void run_recent(Cycle now) {
-    for (Cycle cycle = 0; (cycle = next_cycle()) < now;) outlet_.send(end_cycle(cycle), cycle);
+    run(now, [&](std::uint32_t packet, Cycle cycle) { outlet_.send(packet, cycle); });
   }
 
-  /// A cycle with one trigger and empty FIFOs, in which arbitrate() would have no choice.
-  [[gnu::always_inline]] std::uint32_t pass_alone(const Trigger& trigger) {
-    const std::uint32_t packet = packet_of(trigger, has_room(trigger.event % kResponses));
-    count(trigger, packet != kNoPacket);
-    if (packet == kNoPacket) return 0;
-    winner_ = trigger.event;
-    leaves_in_ = trigger.cycle + 1;
-    return packet;
+  /// Cycles with one trigger and empty FIFOs, in which arbitrate() would have no choice.
+  template <typename Sink>
+  void pass_alone(Cycle end, Sink sink) {
+    Trigger* trigger = first_;
+    const Trigger* winner = nullptr;
+    std::uint64_t triggers = 0;
+    do {
+      const std::uint32_t packet = packet_of(*trigger, has_room(trigger->event % kResponses));
+      if (packet == kNoPacket) [[unlikely]] {
+        count(*trigger, false);
+      } else {
+        triggers += trigger->in_dram ? 1 : 0;
+        winner = trigger;
+        sink(packet, trigger->cycle);
+      }
+      ++trigger;
+    } while (trigger->cycle < end && trigger[1].cycle != trigger->cycle);
+    first_ = trigger;
+    counts_.triggers += triggers;
+    if (winner == nullptr) return;
+    winner_ = winner->event;
+    leaves_in_ = winner->cycle + 1;
   }
 
   /// Ends a cycle, and returns the packet that it chooses.

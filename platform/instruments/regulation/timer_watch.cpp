@@ -35,20 +35,18 @@ void TimerWatch::on_commit(const PeCommit& commit, Cycle now) {
     site.has_waited = true;
     visit(site, last_commit_, now);
   }
-  last_pc_ = commit.pc;
-  last_commit_ = now;
+  remember(commit, now);
 }
 
 void TimerWatch::on_commits(std::span<const TimedPeCommit> commits) {
   // No wait is among them, so only a jump back and a use of the time are of interest.
-  for (const auto& [commit, cycle] : commits) {
-    if (commit.pc <= last_pc_ || !flow_.pass(commit)) {
-      on_commit(commit, cycle);
-    } else {
-      last_pc_ = commit.pc;
-      last_commit_ = cycle;
-    }
+  std::uint32_t last_pc = last_pc_;
+  for (const TimedPeCommit& entry : commits) {
+    if (std::exchange(last_pc, entry.commit.pc) < entry.commit.pc && flow_.pass(entry.commit)) continue;
+    if (&entry != commits.data()) remember((&entry)[-1].commit, (&entry)[-1].cycle);
+    on_commit(entry.commit, entry.cycle);
   }
+  remember(commits.back().commit, commits.back().cycle);
 }
 
 bool TimerWatch::can_miss(const PeLoop& loop) const {

@@ -91,6 +91,10 @@ class TimerWatch final : public PeObserver {
     int rank() const;
   };
 
+  void remember(const PeCommit& commit, Cycle now) {
+    last_pc_ = commit.pc;
+    last_commit_ = now;
+  }
   Site& site_at(std::uint32_t pc);
   void on_check(Site& site, const TimeCheck& check, Cycle now);
   void visit(Site& site, Cycle arrival, Cycle departure);

@@ -42,6 +42,16 @@ std::string ApmuPair::TimedCommit::text() const {
                      commit.memory_address, commit.store_data, trap.cause, trap.tval);
 }
 
+void ApmuPair::Commits::on_commits(std::span<const TimedPeCommit> commits) {
+  batched += commits.size();
+  for (const auto& [commit, cycle] : commits) {
+    const bool leaves_dspm = commit.memory_address != 0 && commit.memory_address - VP_DSPM_BASE >= VP_DSPM_MAX_SIZE;
+    if (!waits || commit.trap || leaves_dspm || (commit.rd == 2 && commit.rd_value < kStackLimit))
+      throw std::runtime_error("this came late: " + TimedCommit{cycle, commit}.text());
+    on_commit(commit, cycle);
+  }
+}
+
 ApmuPair::Side::Side(ApmuConfig config, Fidelity fidelity, bool waits)
     : logic(make_apmu_logic(with_fidelity(config, fidelity), trace)) {
   commits.waits = waits;

@@ -40,6 +40,12 @@ class ApmuPair {
     void on_commit(const PeCommit& commit, Cycle now) override { seen.push_back({now, commit}); }
     bool can_miss(const PeLoop& /*loop*/) const override { return lets_skip; }
     bool can_wait() const override { return waits; }
+    std::uint32_t stack_limit() const override { return kStackLimit; }
+    /// Throws if one of them should not have waited.
+    void on_commits(std::span<const TimedPeCommit> commits) override;
+
+    static constexpr std::uint32_t kStackLimit = 16;
+    std::size_t batched = 0;
     bool lets_skip = false;
     bool waits = false;
     std::vector<TimedCommit> seen;

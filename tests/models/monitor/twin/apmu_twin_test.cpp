@@ -84,6 +84,26 @@ TEST_P(RandomApmuTwin, SkipsTheTurnsOfWaitingLoopsExactly) {
   EXPECT_GT(executed - stepped, 50'000U);
 }
 
+TEST_P(RandomApmuTwin, RunsAheadOfTheClockAndTakesItBackExactly) {
+  std::size_t executed = 0;
+  std::size_t replayed = 0;
+  for (unsigned seed = 1; seed <= seeds(60); ++seed) {
+    Rng rng(seed);
+    const ApmuConfig config{.errata = GetParam()};
+    ApmuPair both(config, rng, seed % 2 == 0, true);
+    const Stimulus stimulus{.packets = rng.pick_word({3, 40, 700}),
+                            .bus = rng.pick_word({40, 600}),
+                            .looks = rng.pick_word({7, 300, 3000}),
+                            .holds = 60,
+                            .pokes = 8};
+    ASSERT_NO_THROW(both.configure(); both.start(random_polls(rng, config)); both.run(8000, stimulus))
+        << "seed " << seed;
+    executed += both.twin_commits().seen.size();
+    replayed += both.twin_commits().batched;
+  }
+  EXPECT_GT(replayed, executed / 3);
+}
+
 struct SpinningPe : testing::Test, ApmuBench {
   SpinningPe() : ApmuBench({}, {}, Fidelity::kFast) {}
   bool can_miss(const PeLoop& /*loop*/) const override { return true; }
@@ -101,7 +121,7 @@ TEST_F(SpinningPe, WaitsAHundredMillionCyclesInAFewSteps) {
   EXPECT_LT(commits.size(), 30U);
 }
 
-// The twin is not woken for a packet that no counter selects at the time that it is announced.
+// The twin is not woken for a packet that is not urgent at the time that it is announced.
 TEST(ApmuTwin, CountsPacketsThatWereOnTheirWayWhenTheirCounterWasSetUp) {
   for (const Fidelity fidelity : {Fidelity::kRtl, Fidelity::kFast}) {
     ApmuBench bench({}, {}, fidelity);

@@ -50,6 +50,17 @@ class Writer {
     return halves_;
   }
 
+  std::vector<std::uint16_t> polls() {
+    put({li(kMemory, dspm()), li(kIndex, rng_.below(kBusyCounters))});
+    const std::size_t head = halves_.size();
+    for (unsigned count = rng_.between(5, 300); count > 0; --count) put_poll_work();
+    if (rng_.one_in(2)) put_loop();
+    for (Word csr = kMinstret; csr <= kLastEventCounter; ++csr) put(csrr(5, csr));
+    put(jump(-2 * static_cast<int>(halves_.size() - head)));
+    halves_.resize(halves_.size() + 2, kCompressedNop);
+    return halves_;
+  }
+
  private:
   void put(const Code& code) {
     for (const Word word : code.words) {
@@ -216,6 +227,36 @@ class Writer {
     for (Word csr = kMinstret; csr <= kLastEventCounter; ++csr) put(csrr(5, csr));
   }
 
+  void put_poll_work() {
+    constexpr Word kRa = 1;
+    constexpr Word kSp = 2;
+    const Word rd = loop_value();
+    if (rng_.one_in(100)) return put(cnt_wr(kIndex, rd));
+    switch (rng_.below(12)) {
+      case 0:
+        return put({addi(5, 0, rng_.signed_between(0, kBusyCounters)), cnt_rd(rd, 5)});
+      case 1:
+        return put(csrr(rd, kMcycle));
+      case 2:
+        return put(i_type(0x03, rng_.pick_word({0, 1, 2, 2, 4, 5}), rd, kMemory,
+                          rng_.one_in(8) ? rng_.below(32) : 4 * rng_.below(8)));
+      case 3:
+        return put(s_type(0x23, rng_.below(3), kMemory, rd, rng_.one_in(8) ? rng_.below(32) : 4 * rng_.below(8)));
+      case 4:
+        return put({branch_by(condition(), rd, loop_operand(), 8), addi(rd, rd, 1)});
+      case 5:
+        // Two calls of a function that only returns.
+        return put({jump(8), jr(kRa), Code(jump(-4).words[0] | kRa << 7), Code(jump(-8).words[0] | kRa << 7)});
+      case 6:
+        return put(addi(kSp, rd, 0));
+      case 7:
+      case 8:
+        return halves_.push_back(kCompressedNop);
+      default:
+        return put(r_type(kOp, rng_.below(8), rng_.pick_word({0, 0, 0, 1}), rd, loop_operand(), loop_operand()));
+    }
+  }
+
   void put_loop_work() {
     const Word rd = loop_value();
     switch (rng_.below(12)) {
@@ -255,5 +296,7 @@ std::vector<std::uint16_t> random_instructions(Rng& rng, const ApmuConfig& confi
 }
 
 std::vector<std::uint16_t> random_loops(Rng& rng, const ApmuConfig& config) { return Writer(rng, config).loops(); }
+
+std::vector<std::uint16_t> random_polls(Rng& rng, const ApmuConfig& config) { return Writer(rng, config).polls(); }
 
 }  // namespace vp::test
