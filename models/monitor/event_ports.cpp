@@ -20,7 +20,7 @@ EventPorts::EventPorts(Block& owner, ApmuLogic* logic) : owner_(owner), logic_(l
 
 void EventPorts::collect(std::uint32_t ports) {
   owing_ &= ~ports;
-  for (; ports != 0; ports &= ports - 1) senders_[std::countr_zero(ports)]->catch_up();
+  for (; ports != 0; ports &= ports - 1) senders_[std::countr_zero(ports)]->put_owed();
 }
 
 void EventPorts::count_old(Cycle now) {

@@ -20,8 +20,8 @@ class EventPorts {
   class LateSender {
    public:
     virtual ~LateSender() = default;
-    /// Puts the packets that are known by now. Calls Port::owe() again if there will be more.
-    virtual void catch_up() = 0;
+    /// Puts the packets that are visible by now. Calls Port::owe() again if there will be more.
+    virtual void put_owed() = 0;
   };
 
   class Port final : public Receiver<EventPacket> {

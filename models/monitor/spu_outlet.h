@@ -19,9 +19,7 @@ class SpuOutlet {
   /// fault is injected.
   void allow_lag(EventPorts::LateSender& logic) {
     auto* port = events_.size() == 1 ? dynamic_cast<EventPorts::Port*>(events_[0]) : nullptr;
-    if (port == nullptr || config_.drop_every != 0 || !port->attach(logic)) return;
-    port_ = port;
-    lag_ = kOutputCycles + config_.extra_delay + ApmuLogic::kCountCycles;
+    if (port != nullptr && config_.drop_every == 0 && port->attach(logic)) port_ = port;
   }
 
   Block& owner() const { return owner_; }
@@ -29,12 +27,16 @@ class SpuOutlet {
 
   /// The logic has work in `cycle`, which is known only once that has ended.
   void expect(Cycle cycle) {
-    if (port_ != nullptr && !port_->is_urgent()) return port_->owe();
+    if (lags()) return port_->owe();
     owner_.wake(cycle + 1);
   }
 
-  /// The packets of the cycles before this one would have been counted by `now`, and can go to count_late().
-  Cycle counted_before(Cycle now) const { return now - std::min(now, lag_); }
+  /// The cycles before this one must end now: all that can, or for a logic that lags, those whose packets are visible.
+  Cycle needed_before() const { return lags() ? ago(kOutputCycles + config_.extra_delay - 1) : now(); }
+  /// The packets of the cycles before this one would have been counted by now, and can go to count_late().
+  Cycle counted_before() const {
+    return port_ != nullptr ? ago(kOutputCycles + config_.extra_delay + ApmuLogic::kCountCycles) : 0;
+  }
   void count_late(std::span<const std::uint32_t> packets) { port_->count_late(packets); }
 
   /// For the packet that the logic has chosen in `cycle`, packed; 0 is none.
@@ -53,12 +55,14 @@ class SpuOutlet {
   /// From the cycle that chooses a packet to the one in which it is on the port.
   static constexpr Cycle kOutputCycles = 2;
 
+  bool lags() const { return port_ != nullptr && !port_->is_urgent(); }
+  Cycle ago(Cycle cycles) const { return now() - std::min(now(), cycles); }
+
   Block& owner_;
   Output<EventPacket>& events_;
   SpuConfig config_;
   SpuCounts& counts_;
   EventPorts::Port* port_ = nullptr;
-  Cycle lag_ = kNever;
   std::uint64_t packets_ = 0;
 };
 

@@ -25,14 +25,9 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
   }
 
   void start() override { outlet_.allow_lag(*this); }
-  void tick(Cycle /*now*/) override { catch_up(); }
-
-  void catch_up() override {
-    const Cycle now = outlet_.now();
-    if (const Cycle end = outlet_.counted_before(now); next_cycle() < end) run_late(end);
-    if (next_cycle() < now) run_recent(now);
-    if (next_cycle() != kNever) outlet_.expect(next_cycle());
-  }
+  void tick(Cycle /*now*/) override { put_owed(); }
+  void put_owed() override { run_to(outlet_.needed_before()); }
+  void catch_up() override { run_to(outlet_.now()); }
 
  private:
   // An event here is its ID - 1: the two channels' requests, and then their responses.
@@ -112,7 +107,7 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
   }
 
   [[gnu::noinline]] void make_room() {
-    catch_up();
+    put_owed();
     check(first_ != list_.data(), "an SPU's link is too far ahead of the clock");
     end_ = std::copy(first_, end_ + 1, list_.data()) - 1;
     first_ = list_.data();
@@ -128,6 +123,12 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
   }
 
   Cycle next_cycle() const { return queued_ != 0 ? leaves_in_ : first_->cycle; }
+
+  void run_to(Cycle end) {
+    if (const Cycle late_end = outlet_.counted_before(); next_cycle() < late_end) run_late(late_end);
+    if (next_cycle() < end) run_recent(end);
+    if (next_cycle() != kNever) outlet_.expect(next_cycle());
+  }
 
   /// Ends the cycles before `end`, and passes on the packet that each chooses, or 0.
   template <typename Sink>
@@ -149,8 +150,8 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
     outlet_.count_late({late_.data(), last});
   }
 
-  [[gnu::noinline]] void run_recent(Cycle now) {
-    run(now, [&](std::uint32_t packet, Cycle cycle) { outlet_.send(packet, cycle); });
+  [[gnu::noinline]] void run_recent(Cycle end) {
+    run(end, [&](std::uint32_t packet, Cycle cycle) { outlet_.send(packet, cycle); });
   }
 
   /// Cycles with one trigger and empty FIFOs, in which arbitrate() would have no choice.

@@ -32,7 +32,10 @@ class PeCsrs {
   class Increments {
    public:
     std::uint16_t operator[](unsigned index) const { return index < kLanes ? low_[index] : high_[index - kLanes]; }
-    void set(unsigned index, std::uint16_t value) { (index < kLanes ? low_ : high_)[index % kLanes] = value; }
+    void set(unsigned index, std::uint16_t value) {
+      Vector& half = index < kLanes ? low_ : high_;
+      half[index % kLanes] = value;
+    }
     void operator+=(const Increments& other) {
       low_ += other.low_;
       high_ += other.high_;
