@@ -3,14 +3,18 @@
 #include <limits>
 
 #include "models/monitor/factory.h"
+#include "models/monitor/fast/control_registers.h"
+#include "models/monitor/fast/pe_replay.h"
 #include "models/monitor/fast/register_map.h"
 #include "models/monitor/fast/spin_finder.h"
 
 namespace vp {
 namespace {
 
-// While the PE spins, it and the timer fall behind, and only the counters' events keep up. They catch up when somebody
-// looks, or just before an event or an access that the loop would notice.
+// The PE and the timer keep step with the clock only where they must. Otherwise they are away, up to a cycle that is
+// known: ahead, in a stretch that the replay can take back, or behind, in a spin. Only the counters' events keep up
+// then. The PE is brought to the present when somebody looks, and just before an event or an access that it would
+// notice.
 class FastApmu final : public ApmuLogic {
  public:
   FastApmu(const ApmuConfig& config, PeTrace& trace)
@@ -22,25 +26,34 @@ class FastApmu final : public ApmuLogic {
   const Outputs& advance(Cycle cycles, const Inputs& inputs) override {
     if (cycles > 1) pass(cycles - 1);
     outputs_.bus.reset();
-    outputs_.reselected = false;
-    if (spin_ && (inputs.bus != nullptr || now_ == spin_end_ || events_disturb_spin())) end_spin();
-    if (spin_) {
-      bank_.step(inputs.packets, 0);
+    if (away_ && ((inputs.bus != nullptr && disturbs_pe(*inputs.bus)) || events_disturb_pe())) come_back();
+    if (away_) {
+      step_without_pe(inputs);
     } else {
       step(inputs);
     }
-    ++now_;
+    if (++now_ == away_until_ && away_) arrive();
+    if (!away_ && !bus_ && !hold() && replay_.enter()) run_ahead();
     outputs_.interrupts = bank_.interrupts();
-    outputs_.idle_cycles = std::min(quiet_cycles(), kNever - 1) + 1;
+    const CounterMask watched = away_ ? watched_ | watched_overflow_ : pe_.waits_for();
+    const CounterMask urgent = (watched | bank_.irq_enabled() | bank_.order_sensitive()) & bank_.selective();
+    if (std::exchange(urgent_, urgent) != urgent) ++outputs_.selection;
+    outputs_.idle_cycles = std::min(quiet_cycles(watched), kNever - 1) + 1;
     return outputs_;
   }
 
-  bool may_select(unsigned index, const EventPacket& packet) const override {
-    return bank_.selecting(index, packet) != 0;
+  bool is_urgent(unsigned index, const EventPacket& packet) const override {
+    return (bank_.selecting(index, packet) & urgent_) != 0;
   }
+
+  std::uint32_t urgent_ports() const override { return bank_.ports_of(urgent_); }
+
+  void count_late(unsigned index, std::span<const std::uint32_t> packets) override { bank_.count_late(index, packets); }
 
   PeStatus pe_status() override {
     catch_up();
+    replay_.leave();
+    trace_.flush();
     PeStatus status = trace_.totals();
     pe_.describe(hold(), status);
     return status;
@@ -48,18 +61,8 @@ class FastApmu final : public ApmuLogic {
 
   std::optional<std::uint32_t> debug(const WordAccess& access) override {
     if (access.address > std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
-    catch_up();
-    Scratchpad* scratchpad = scratchpad_at(access.address);
-    if (scratchpad == nullptr && !apmu_map::is_register(access.address)) return std::nullopt;
-    if (access.write) {
-      if (scratchpad == nullptr && !is_loadable(access.address)) return std::nullopt;
-      end_spin();
-      finder_.disturb(now_);
-    }
-    if (scratchpad != nullptr) return scratchpad->serve(access);
-    const std::uint32_t old = read_register(access.address);
-    if (access.write) write_register(access.address, access.merged(old));
-    return old;
+    if (ahead_ || (away_ && pe_now_ < now_) || access.write) return debug_in_the_present(access);
+    return peek(access.address);
   }
 
   std::uint32_t take_overwritten_counters() override {
@@ -73,8 +76,7 @@ class FastApmu final : public ApmuLogic {
   }
 
   PeEdit edit_pe(unsigned number, std::uint32_t value) override {
-    end_spin();
-    finder_.disturb(now_);
+    come_back();
     return pe_.edit(number, value) ? PeEdit::kDone : PeEdit::kBusy;
   }
 
@@ -82,42 +84,37 @@ class FastApmu final : public ApmuLogic {
   static constexpr CounterMask kAllCounters = ~CounterMask{0};
   /// A shorter spin would be stepped through all the same.
   static constexpr std::uint64_t kFewestTurns = 3;
+  static constexpr Cycle kShortestReach = 16;
+  /// After so long with no event, it pays to assume that there will be none.
+  static constexpr Cycle kCalmCycles = 1024;
 
-  bool hold() const { return (status_ & VP_APMU_STATUS_HOLD) != 0; }
-
-  Cycle cycles_before_reload() const {
-    if (period_ == 0) return kNever;
-    return timer_ >= period_ ? 0 : period_ - 1 - timer_;
-  }
+  bool hold() const { return control_.hold(); }
 
   Scratchpad* scratchpad_at(std::uint32_t address) {
     return dspm_.contains(address) ? &dspm_ : ispm_.contains(address) ? &ispm_ : nullptr;
   }
 
   /// How many of the next cycles change no output, and nothing that the PE can see, unless they have inputs.
-  Cycle quiet_cycles() const {
-    if (!spin_ && (bus_ || !pe_.is_still(hold()))) return 0;
-    const CounterMask watched = spin_ ? spin_->watched | spin_->watched_overflow : pe_.waits_for();
+  Cycle quiet_cycles(CounterMask watched) const {
+    if (bus_ || (!away_ && !pe_.is_still(hold()))) return 0;
     if ((bank_.under_way() & (watched | bank_.irq_enabled())) != 0 || !bank_.interrupts_settled()) return 0;
-    return spin_ ? spin_end_ - now_ : cycles_before_reload();
+    return away_ ? away_until_ - now_ - 1 : control_.cycles_before_reload();
   }
 
   /// Ends quiet cycles.
   void pass(Cycle cycles) {
     for (Cycle cycle = 0; cycle < cycles && bank_.under_way() != 0; ++cycle) bank_.step(nullptr, 0);
     now_ += cycles;
-    if (spin_) return;
+    if (away_) return;
     pe_.stand_still(cycles);
-    if (period_ != 0) timer_ += cycles;
+    control_.pass(cycles);
     finder_.disturb(now_);
   }
 
-  void step(const Inputs& inputs) {
-    const bool reloads = cycles_before_reload() == 0;
+  [[gnu::noinline]] void step(const Inputs& inputs) {
+    const bool reloads = control_.cycles_before_reload() == 0;
     if (bus_ || reloads) finder_.disturb(now_);
-    if (finder_.is_recording() && bank_.events() != 0)
-      finder_.on_events(bank_.events(), bank_.overflow_changes(kAllCounters));
-
+    replay_.leave();
     const Pe::Effects& effects = step_pe<true>(now_, reloads, inputs.packets);
     if (inputs.manager != nullptr) pe_.answer(inputs.manager->data, inputs.manager->error);
     outputs_.manager = pe_.target() == Pe::Target::kManager ? &pe_.access() : nullptr;
@@ -125,7 +122,15 @@ class FastApmu final : public ApmuLogic {
 
     if (effects.trapped) finder_.disturb(now_);
     if (effects.retired) finder_.on_retired(pe_.last());
-    if (effects.went_back && !bus_) look_for_spin();
+    went_back_ |= effects.went_back;
+    if (went_back_ && pe_.starts_instruction()) look_for_spin();
+  }
+
+  void step_without_pe(const Inputs& inputs) {
+    const bool writes = bus_ && serve(nullptr, false, bank_.events());
+    bank_.step(inputs.packets, 0);
+    if (writes) write_register(write_.address, write_.data);
+    if (inputs.bus != nullptr) bus_ = *inputs.bus;
   }
 
   /// A cycle of the PE, the timer and whatever the PE or the bus accesses. `Current` if it is the counters' cycle too.
@@ -136,10 +141,10 @@ class FastApmu final : public ApmuLogic {
     const Pe::Effects& effects = pe_.step({.hold = hold(),
                                            .ispm_busy = scratchpad == &ispm_,
                                            .dspm_busy = scratchpad == &dspm_,
-                                           .boot_address = boot_address_});
+                                           .boot_address = control_.boot_address()});
     const CounterMask replaced = reloads ? kAllCounters : effects.written;
     bool writes = false;
-    if (bus_ || pe_at_registers) {
+    if ((Current && bus_) || pe_at_registers) {
       writes = serve(scratchpad, pe_at_registers, replaced | effects.cleared | (Current ? bank_.events() : 0));
     }
 
@@ -149,7 +154,8 @@ class FastApmu final : public ApmuLogic {
     if (effects.written != 0) bank_.set_value(std::countr_zero(effects.written), pe_.written_value());
     bank_.clear_pending(effects.cleared);
     overwritten_ |= replaced;
-    timer_ = reloads ? 0 : timer_ + (period_ != 0 ? 1 : 0);
+    control_.pass(1);
+    if (reloads) control_.reload();
     if (writes) write_register(write_.address, write_.data);
 
     if (effects.trapped || (effects.retired && trace_.observed())) {
@@ -164,7 +170,7 @@ class FastApmu final : public ApmuLogic {
   bool serve(Scratchpad* scratchpad, bool pe_at_registers, CounterMask busy) {
     const auto must_wait = [&](const WordAccess& access) { return (value_written_by(access) & busy) != 0; };
     if (bus_ && !apmu_map::is_register(bus_->address)) {
-      outputs_.bus = scratchpad != nullptr ? scratchpad->serve(*bus_, errata_.bank_of(bus_->strobe)) : 0;
+      outputs_.bus = scratchpad != nullptr ? serve_scratchpad(*scratchpad, *bus_, errata_.bank_of(bus_->strobe)) : 0;
       bus_.reset();
     }
     const bool serves_bus = bus_ && !must_wait(*bus_);
@@ -184,9 +190,32 @@ class FastApmu final : public ApmuLogic {
     return true;
   }
 
+  std::uint32_t serve_scratchpad(Scratchpad& scratchpad, const WordAccess& access, unsigned bank) {
+    if (access.write && &scratchpad == &ispm_) replay_.forget();
+    return scratchpad.serve(access, bank);
+  }
+
   static CounterMask value_written_by(const WordAccess& access) {
     const bool is_value = apmu_map::register_of(access.address) == apmu_map::kValue;
     return access.write && is_value ? counter_bit(apmu_map::counter_of(access.address)) : 0;
+  }
+
+  std::optional<std::uint32_t> peek(std::uint32_t address) {
+    if (apmu_map::is_register(address)) return read_register(address);
+    const Scratchpad* scratchpad = scratchpad_at(address);
+    return scratchpad != nullptr ? std::optional(scratchpad->read(address)) : std::nullopt;
+  }
+
+  [[gnu::noinline]] std::optional<std::uint32_t> debug_in_the_present(const WordAccess& access) {
+    catch_up();
+    const std::optional<std::uint32_t> old = peek(access.address);
+    if (!old || !access.write) return old;
+    Scratchpad* scratchpad = scratchpad_at(access.address);
+    if (scratchpad == nullptr && !is_loadable(access.address)) return std::nullopt;
+    come_back();
+    if (scratchpad != nullptr) return serve_scratchpad(*scratchpad, access, 0);
+    write_register(access.address, access.merged(*old));
+    return old;
   }
 
   /// What debug transport may write.
@@ -196,43 +225,94 @@ class FastApmu final : public ApmuLogic {
   }
 
   std::uint32_t read_register(std::uint32_t address) const {
-    if (address >= VP_APMU_COUNTER0) return bank_.read(address);
-    // clang-format off
-    switch (apmu_map::register_of(address)) {
-      case VP_APMU_TIMER: return timer_;
-      case VP_APMU_TIMER + 4: return timer_ >> 32;
-      case VP_APMU_PERIOD: return period_;
-      case VP_APMU_PERIOD + 4: return period_ >> 32;
-      case VP_APMU_STATUS: return status_;
-      case VP_APMU_BOOT_ADDRESS: return boot_address_;
-      default: return 0;
-    }
-    // clang-format on
+    return address >= VP_APMU_COUNTER0 ? bank_.read(address) : control_.read(address);
   }
 
   void write_register(std::uint32_t address, std::uint32_t word) {
-    const std::uint32_t name = apmu_map::register_of(address);
-    if (name >= VP_APMU_COUNTER0) bank_.write(address, word);
-    if (name == apmu_map::kEventSel) outputs_.reselected = true;
-    if (name == VP_APMU_PERIOD) period_ = period_ >> 32 << 32 | word;
-    if (name == VP_APMU_PERIOD + 4) period_ = std::uint64_t{word} << 32 | static_cast<std::uint32_t>(period_);
-    if (name == VP_APMU_STATUS) status_ = word;
-    if (name == VP_APMU_BOOT_ADDRESS) boot_address_ = word;
+    if (address < VP_APMU_COUNTER0) return control_.write(address, word);
+    bank_.write(address, word);
+    if (apmu_map::register_of(address) == apmu_map::kEventSel) ++outputs_.selection;
   }
 
+  /// Tells the finder of the counters' events.
+  CounterHistory note_events() {
+    const CounterHistory events = bank_.take_history();
+    if (events.counted != 0) calm_from_ = now_ + kCalmCycles;
+    finder_.on_events(events);
+    return events;
+  }
+
+  /// At the end of a step.
   [[gnu::noinline]] void look_for_spin() {
-    const std::optional<Spin> spin = finder_.on_jump(pe_, now_, timer_, dspm_);
-    if (!spin) return;
-    const std::uint64_t turns = std::min(spin->turns, cycles_before_reload() / spin->stride.now);
-    if (turns < kFewestTurns || (spin->written & bank_.irq_enabled()) != 0 || !observers_can_miss(finder_.steps())) {
+    went_back_ = false;
+    note_events();
+    if (bus_) return;
+    spin_ = finder_.on_jump(pe_.last().pc, pe_, now_ + 1, control_.timer_after(0), dspm_);
+    if (spin_) begin_spin(now_ + 1);
+  }
+
+  [[gnu::noinline]] void begin_spin(Cycle start) {
+    const std::uint64_t turns = std::min(spin_->turns, control_.cycles_before_reload() / spin_->stride.now);
+    if (turns < kFewestTurns || (spin_->written & bank_.irq_enabled()) != 0 || !observers_can_miss(finder_.steps())) {
+      spin_.reset();
       return finder_.give_up();
     }
-    spin_ = spin;
-    pe_now_ = turn_start_ = now_ + 1;
-    spin_end_ = turn_start_ + turns * spin->stride.now;
+    turn_start_ = start;
+    go_away(start, start + turns * spin_->stride.now, spin_->watched, spin_->watched_overflow);
   }
 
-  bool observers_can_miss(std::span<const PeStep> steps) const {
+  /// Replays for as long as nothing shows outside, or up to a spin.
+  [[gnu::noinline]] void run_ahead() {
+    note_events();
+    const CounterMask readable = now_ >= calm_from_ ? kAllCounters : ~bank_.selective();
+    const Cycle end = now_ + std::min(reach_, control_.cycles_before_reload());
+    replay_.begin(now_, readable);
+    replay_.pin_read();
+    while (!spin_ && replay_.run(end, &finder_)) {
+      const Cycle then = replay_.now();
+      if (std::optional<Spin> spin =
+              finder_.on_jump(replay_.last_pc(), pe_, then, control_.timer_after(then - now_), dspm_))
+        spin_ = spin;
+    }
+    if (replay_.now() == now_) return;
+    ahead_ = true;
+    go_away(now_, replay_.now(), replay_.counters_read(), 0);
+  }
+
+  void go_away(Cycle from, Cycle until, CounterMask watched, CounterMask watched_overflow) {
+    away_ = true;
+    pe_now_ = from;
+    away_until_ = until;
+    watched_ = watched;
+    watched_overflow_ = watched_overflow;
+  }
+
+  /// The clock has reached the cycle up to which the PE was away.
+  [[gnu::noinline]] void arrive() {
+    away_ = false;
+    if (!std::exchange(ahead_, false)) {
+      run_behind();
+      return spin_.reset();
+    }
+    keep_replayed();
+    reach_ = std::min(2 * reach_, PeReplay::kMostCycles);
+    if (!spin_) return;
+    // The finder has not seen the events of the stretch.
+    if (spin_->depends_on(note_events())) return spin_.reset();
+    begin_spin(now_);
+  }
+
+  /// Before a cycle that the PE has not reckoned with.
+  [[gnu::noinline]] void come_back() {
+    if (ahead_) reach_ = std::max(now_ - pe_now_, kShortestReach);
+    catch_up();
+    away_ = false;
+    spin_.reset();
+    replay_.leave();
+    finder_.disturb(now_);
+  }
+
+  bool observers_can_miss(std::span<const PeStep> steps) {
     std::array<std::uint32_t, Turn::kMaxSteps> pcs{};
     PeLoop loop{.pcs = {pcs.data(), steps.size()}};
     for (std::size_t index = 0; index < steps.size(); ++index) {
@@ -242,61 +322,105 @@ class FastApmu final : public ApmuLogic {
     return trace_.can_miss(loop);
   }
 
-  bool events_disturb_spin() const {
-    const CounterMask events = bank_.events();
-    if ((events & spin_->watched) != 0) return true;
-    return (events & spin_->watched_overflow) != 0 && bank_.overflow_changes(spin_->watched_overflow) != 0;
+  /// A spin goes on beside an access to a counter that it does not use, such as a core's answer to a halt.
+  bool disturbs_pe(const WordAccess& access) const {
+    if (ahead_ || !spin_ || spin_->uses_registers) return true;
+    if (!apmu_map::is_register(access.address) || access.address < VP_APMU_COUNTER0) return true;
+    return (counter_bit(apmu_map::counter_of(access.address)) & (watched_ | watched_overflow_)) != 0;
   }
 
+  bool events_disturb_pe() const {
+    const CounterMask events = bank_.events();
+    if ((events & watched_) != 0) return true;
+    return (events & watched_overflow_) != 0 && bank_.overflow_changes(watched_overflow_) != 0;
+  }
+
+  /// Brings a PE that is away to the present. It stays away, since its next cycles still need no tick.
   void catch_up() {
-    if (!spin_) return;
-    const Cycle length = spin_->stride.now;
+    if (std::exchange(ahead_, false)) {
+      replay_.undo();
+      spin_.reset();
+      finder_.disturb(now_);
+    }
+    if (away_ && pe_now_ < now_) run_behind();
+  }
+
+  [[gnu::noinline]] void run_behind() {
     while (pe_now_ < now_) {
-      if (pe_now_ == turn_start_ + length) turn_start_ = pe_now_;
-      // Observers are promised the last whole turn.
-      if (pe_now_ == turn_start_ && now_ - pe_now_ >= 2 * length) skip((now_ - pe_now_) / length - 1);
-      step_pe<false>(pe_now_++, false, nullptr);
+      const Cycle start = pe_now_;
+      const Cycle end = spin_ ? skip_turns() : now_;
+      if (replay_.enter()) {
+        replay_.begin(pe_now_, kAllCounters);
+        const Cycle reach = std::min(end, pe_now_ + PeReplay::kMostCycles);
+        while (replay_.run(reach, nullptr) && replay_.now() != reach) {
+        }
+        keep_replayed();
+      }
+      if (pe_now_ != start) continue;
+      replay_.leave();
+      step_pe<false>(pe_now_, false, nullptr);
+      replay_.repeat_pinned_read(pe_now_++);
     }
   }
 
-  void skip(std::uint64_t turns) {
-    pe_.repeat(spin_->stride.registers, spin_->stride.counters, turns);
-    timer_ += turns * spin_->stride.timer;
-    trace_.count(turns * spin_->instructions);
-    pe_now_ = turn_start_ += turns * spin_->stride.now;
+  void keep_replayed() {
+    replay_.keep();
+    control_.pass(replay_.now() - pe_now_);
+    pe_now_ = replay_.now();
   }
 
-  void end_spin() {
-    catch_up();
-    spin_.reset();
+  /// Skips what it can of the spin, and returns up to where the PE has to run before it can skip more.
+  Cycle skip_turns() {
+    const Cycle length = spin_->stride.now;
+    if (pe_now_ == turn_start_ + length) turn_start_ = pe_now_;
+    // Observers are promised the last whole turn.
+    if (pe_now_ == turn_start_ && now_ - pe_now_ >= 2 * length) {
+      const std::uint64_t turns = (now_ - pe_now_) / length - 1;
+      pe_.repeat(spin_->stride.registers, spin_->stride.counters, turns);
+      control_.pass(turns * length);
+      trace_.count(turns * spin_->instructions);
+      pe_now_ = turn_start_ += turns * length;
+    }
+    return std::min(now_, turn_start_ + length);
   }
 
   PeTrace& trace_;
   Errata errata_;
-  Outputs outputs_;
+  /// The first selection differs from the one that has every packet urgent.
+  Outputs outputs_{.selection = 1};
+  CounterMask urgent_ = 0;
   /// How many cycles are complete.
   Cycle now_ = 0;
-  std::uint64_t timer_ = 0;
-  std::uint64_t period_ = 0;
-  std::uint32_t status_ = VP_APMU_STATUS_HOLD;
-  std::uint32_t boot_address_ = VP_ISPM_BASE;
+  ControlRegisters control_;
   CounterMask overwritten_ = 0;
   /// The bus's word, from the cycle after its start until it is served.
   std::optional<WordAccess> bus_;
   /// A register and the whole word that it gets.
   WordAccess write_;
 
-  /// With a spin: the PE's own `now_`, where its current turn began, and the first cycle that is not known.
+  bool away_ = false;
+  bool ahead_ = false;
+  /// While the PE is away: the cycles that it and the timer have completed for good, and the first that is not known.
   Cycle pe_now_ = 0;
-  Cycle turn_start_ = 0;
-  Cycle spin_end_ = 0;
+  Cycle away_until_ = 0;
+  /// It has reckoned with no event of the first, and no change in the overflow bits of the second.
+  CounterMask watched_ = 0;
+  CounterMask watched_overflow_ = 0;
+  /// How far it may run ahead: less after a stretch was wasted.
+  Cycle reach_ = PeReplay::kMostCycles;
+  Cycle calm_from_ = 0;
+  /// The spin that it is in, or that follows its stretch.
   std::optional<Spin> spin_;
+  Cycle turn_start_ = 0;
+  /// A step has jumped back, and the next instruction has not started.
+  bool went_back_ = false;
 
   Scratchpad ispm_;
   Scratchpad dspm_;
   CounterBank bank_{errata_};
   SpinFinder finder_;
   Pe pe_{ispm_, dspm_, bank_, errata_};
+  PeReplay replay_{pe_, dspm_, bank_, trace_};
 };
 
 }  // namespace

@@ -28,10 +28,31 @@ class PeCsrs {
     kNumCounters
   };
   using Counters = std::array<std::uint64_t, kNumCounters>;
+  /// What a short run adds to each. In vectors, so that a sum costs two of the host's instructions.
+  class Increments {
+   public:
+    std::uint16_t operator[](unsigned index) const { return index < kLanes ? low_[index] : high_[index - kLanes]; }
+    void set(unsigned index, std::uint16_t value) {
+      Vector& half = index < kLanes ? low_ : high_;
+      half[index % kLanes] = value;
+    }
+    void operator+=(const Increments& other) {
+      low_ += other.low_;
+      high_ += other.high_;
+    }
+
+   private:
+    static constexpr unsigned kLanes = 8;
+    using Vector [[gnu::vector_size(2 * kLanes)]] = std::uint16_t;
+    Vector low_{};
+    Vector high_{};
+  };
 
   static constexpr std::uint8_t kMachineMode = 3;
 
   void count(Event event, std::uint64_t times = 1) { counters_[event] += (inhibited_ >> event & 1) != 0 ? 0 : times; }
+  /// In machine mode, with every counter running.
+  bool is_plain() const { return inhibited_ == 0 && privilege_ == kMachineMode; }
   const Counters& counters() const { return counters_; }
   Counters& counters() { return counters_; }
 

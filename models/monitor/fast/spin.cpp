@@ -72,6 +72,7 @@ bool note_access(const PeStep& step, const Scratchpad& dspm, Spin& spin) {
   const unsigned bytes = step.instruction.bytes;
   if (dspm.contains(address)) return dspm.contains(address + bytes - 1);
   if (!apmu_map::is_register(address) || address % 4 + bytes > 4) return false;
+  spin.uses_registers = true;
   const bool stores = step.instruction.op == isa::Op::kStore;
   const std::uint32_t name = apmu_map::register_of(address);
   if (name != apmu_map::kValue) return !stores && (name != VP_APMU_TIMER || (address == name && bytes == 4));
@@ -125,8 +126,7 @@ std::optional<Spin> extrapolate(const Turn& first, const Turn& second, const Tur
     if (unit == isa::Unit::kCounter) note_counters(last, spin);
   }
   spin.watched |= spin.written;
-  if (((first.counted | second.counted) & spin.watched) != 0) return std::nullopt;
-  if (((first.overflowed | second.overflowed) & spin.watched_overflow) != 0) return std::nullopt;
+  if (spin.depends_on(first.events) || spin.depends_on(second.events)) return std::nullopt;
   if (!find_stride(first.start, second.start, end, spin.stride)) return std::nullopt;
 
   spin.turns = std::min(spin.turns, turns_before_carry(first.start.timer, spin.stride.timer));

@@ -26,7 +26,7 @@ inline constexpr unsigned kBusyCounters = 6;
 std::uint32_t random_register(Rng& rng);
 
 /// Gives the RTL and the twin the same random inputs, and throws at the first difference. The RTL runs every cycle.
-/// The twin sleeps when it says that it may, and does not get the packets that it says it does not select.
+/// The twin sleeps when it says that it may, and gets the packets that are not urgent late and in reverse.
 class ApmuPair {
  public:
   struct TimedCommit {
@@ -39,11 +39,19 @@ class ApmuPair {
   struct Commits final : PeObserver {
     void on_commit(const PeCommit& commit, Cycle now) override { seen.push_back({now, commit}); }
     bool can_miss(const PeLoop& /*loop*/) const override { return lets_skip; }
+    bool can_wait() const override { return waits; }
+    std::uint32_t stack_limit() const override { return kStackLimit; }
+    /// Throws if one of them should not have waited.
+    void on_commits(std::span<const TimedPeCommit> commits) override;
+
+    static constexpr std::uint32_t kStackLimit = 16;
+    std::size_t batched = 0;
     bool lets_skip = false;
+    bool waits = false;
     std::vector<TimedCommit> seen;
   };
 
-  ApmuPair(const ApmuConfig& config, Rng& rng, bool lets_skip);
+  ApmuPair(const ApmuConfig& config, Rng& rng, bool lets_skip, bool lets_run_ahead);
 
   /// Loads the ISPM, so that the program starts with the PC at its base, and releases the PE.
   void start(const std::vector<std::uint16_t>& program);
@@ -57,7 +65,7 @@ class ApmuPair {
 
  private:
   struct Side {
-    Side(ApmuConfig config, Fidelity fidelity);
+    Side(ApmuConfig config, Fidelity fidelity, bool waits);
     Commits commits;
     PeTrace trace{ClockRatio(ClockRatio::kSame)};
     std::unique_ptr<ApmuLogic> logic;
@@ -68,6 +76,7 @@ class ApmuPair {
   WordAccess random_access(const Stimulus& stimulus);
   std::uint32_t random_content(std::uint32_t address);
   void compare(const ApmuLogic::Outputs& rtl, const ApmuLogic::Outputs& twin);
+  void give_late_packets();
   void wake_twin();
   void look();
   void debug(const WordAccess& access);
@@ -83,6 +92,7 @@ class ApmuPair {
   Cycle twin_due_ = 0;
   InterruptLines lines_ = 0;
   std::uint64_t interrupt_changes_ = 0;
+  std::vector<std::pair<Cycle, PortPackets>> late_;
   std::vector<WordAccess> queued_;
   bool bus_busy_ = false;
   bool manager_busy_ = false;

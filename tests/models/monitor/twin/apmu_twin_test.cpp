@@ -26,7 +26,7 @@ TEST_P(RandomApmuTwin, CountsRandomEventsAndServesTheBusAsTheRtlDoes) {
   std::uint64_t interrupt_changes = 0;
   for (unsigned seed = 1; seed <= seeds(40); ++seed) {
     Rng rng(seed);
-    ApmuPair both({.errata = GetParam()}, rng, false);
+    ApmuPair both({.errata = GetParam()}, rng, false, false);
     const Stimulus stimulus{
         .packets = rng.pick_word({1, 2, 9}), .bus = rng.pick_word({1, 4, 30}), .looks = 20, .pokes = 4};
     ASSERT_NO_THROW(both.configure(); both.run(4000, stimulus)) << "seed " << seed;
@@ -44,7 +44,7 @@ TEST_P(RandomApmuTwin, RunsRandomInstructionsInLockStepWithIbex) {
     const ApmuConfig config{.ispm_bytes = rng.pick_word({1024, 4096, 4096, 16384}),
                             .dspm_bytes = rng.pick_word({1024, 4096}),
                             .errata = GetParam()};
-    ApmuPair both(config, rng, seed % 4 == 0);
+    ApmuPair both(config, rng, seed % 4 == 0, seed % 3 != 0);
     const Stimulus stimulus{.packets = rng.pick_word({2, 6}),
                             .bus = rng.pick_word({2, 8, 40}),
                             .looks = rng.pick_word({1, 30}),
@@ -70,7 +70,7 @@ TEST_P(RandomApmuTwin, SkipsTheTurnsOfWaitingLoopsExactly) {
   for (unsigned seed = 1; seed <= seeds(120); ++seed) {
     Rng rng(seed);
     const ApmuConfig config{.errata = GetParam()};
-    ApmuPair both(config, rng, true);
+    ApmuPair both(config, rng, true, seed % 3 != 0);
     const Stimulus stimulus{.packets = rng.pick_word({0, 4, 60}),
                             .bus = rng.pick_word({150, 1500}),
                             .looks = rng.pick_word({50, 2000}),
@@ -82,6 +82,26 @@ TEST_P(RandomApmuTwin, SkipsTheTurnsOfWaitingLoopsExactly) {
     stepped += both.twin_commits().seen.size();
   }
   EXPECT_GT(executed - stepped, 50'000U);
+}
+
+TEST_P(RandomApmuTwin, RunsAheadOfTheClockAndTakesItBackExactly) {
+  std::size_t executed = 0;
+  std::size_t replayed = 0;
+  for (unsigned seed = 1; seed <= seeds(60); ++seed) {
+    Rng rng(seed);
+    const ApmuConfig config{.errata = GetParam()};
+    ApmuPair both(config, rng, seed % 2 == 0, true);
+    const Stimulus stimulus{.packets = rng.pick_word({3, 40, 700}),
+                            .bus = rng.pick_word({40, 600}),
+                            .looks = rng.pick_word({7, 300, 3000}),
+                            .holds = 60,
+                            .pokes = 8};
+    ASSERT_NO_THROW(both.configure(); both.start(random_polls(rng, config)); both.run(8000, stimulus))
+        << "seed " << seed;
+    executed += both.twin_commits().seen.size();
+    replayed += both.twin_commits().batched;
+  }
+  EXPECT_GT(replayed, executed / 3);
 }
 
 struct SpinningPe : testing::Test, ApmuBench {
@@ -101,7 +121,7 @@ TEST_F(SpinningPe, WaitsAHundredMillionCyclesInAFewSteps) {
   EXPECT_LT(commits.size(), 30U);
 }
 
-// The twin is not woken for a packet that no counter selects at the time that it is announced.
+// The twin is not woken for a packet that is not urgent at the time that it is announced.
 TEST(ApmuTwin, CountsPacketsThatWereOnTheirWayWhenTheirCounterWasSetUp) {
   for (const Fidelity fidelity : {Fidelity::kRtl, Fidelity::kFast}) {
     ApmuBench bench({}, {}, fidelity);
