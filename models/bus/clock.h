@@ -11,9 +11,6 @@
 #include "models/bus/clock_config.h"
 #include "models/bus/cycle.h"
 
-/// For what a busy block does in only some of its ticks: one function of its own, so that the others do not pay for it.
-#define VP_STAGE [[gnu::noinline, gnu::flatten]]
-
 namespace vp {
 
 class Block;
@@ -165,6 +162,10 @@ class Block : public sc_core::sc_module {
   /// Asks for a tick in cycle `at`, 1 to 63 cycles from now. Later deadlines are for tick() to return, every time.
   void wake(Cycle at) { clock_.wake(bit_, at); }
   void wake_next() { clock_.wake_soon(bit_, clock_.now_ + 1); }
+  /// For an input: the block has no tick to come in this cycle, so its next will begin with the state that it has now.
+  bool has_ended_cycle() const {
+    return clock_.in_order_ && (clock_.wheel_[clock_.now_ % Clock::kWheelSize] & bit_) == 0;
+  }
   Clock& clock() const { return clock_; }
 
  protected:

@@ -18,7 +18,7 @@ inline constexpr Phases kEndResponse = 1U << tlm::END_RESP;
 class LinkObserver {
  public:
   virtual ~LinkObserver() = default;
-  /// `sent` is the cycle of the phase: the current one, or for END_RESP up to a burst later.
+  /// `sent` is the cycle of the phase: the current one, but an END may be announced up to a burst early.
   virtual void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) = 0;
   /// Those that it is shown.
   virtual Phases phases() const { return kBeginRequest | kEndRequest | kBeginResponse | kEndResponse; }

@@ -51,11 +51,19 @@ class Handshake {
 class Offer {
  public:
   Payload* visible(Cycle now) const { return from_ <= now ? payload_ : nullptr; }
-  bool empty() const { return payload_ == nullptr; }
+  /// Visible or not.
+  Payload* payload() const { return payload_; }
   /// For an owner of many ports, which then need not ask them all: each offer sets `bit` in `flags`.
   void announce_in(std::uint32_t& flags, std::uint32_t bit) {
     flags_ = &flags;
     bit_ = bit;
+  }
+  /// `taker` does at once what the owner's tick in the next cycle would, which saves that tick. It must return false
+  /// unless the outcome is the same whatever else arrives. It is not asked while blocks tick in every cycle or in a
+  /// random order, so the tests can compare.
+  void take_early_with(std::function<bool()> taker) { taker_ = std::move(taker); }
+  void tell(Block& owner) const {
+    if (!taker_ || !owner.has_ended_cycle() || !taker_()) owner.wake_next();
   }
   void put(Payload& payload, Cycle visible) {
     check(payload_ == nullptr, "a second BEGIN phase on one channel before the first one's END");
@@ -73,6 +81,7 @@ class Offer {
   Payload* payload_ = nullptr;
   std::uint32_t bit_ = 0;
   std::uint32_t* flags_ = &bit_;
+  std::function<bool()> taker_;
 };
 
 /// The manager's end of a link.
@@ -121,8 +130,8 @@ class SubordinatePort final : public tlm::tlm_fw_transport_if<> {
 
   /// The request that waits on a channel, if any. Its arrival wakes the owner once.
   Payload* request(Channel channel) const { return requests_[channel].visible(owner_.clock().now()); }
-  /// Accepts that request. The payload stays valid until its response has ended.
-  Payload& accept(Channel channel);
+  /// Accepts that request, `delay` cycles from now. The payload stays valid until its response has ended.
+  Payload& accept(Channel channel, Cycle delay = 0);
   /// It may not be visible yet.
   Offer& offer(Channel channel) { return requests_[channel]; }
 
@@ -163,15 +172,15 @@ inline void ManagerPort::send(Payload& payload) {
   payload.acquire();
   requests_[channel].begin();
   peer_->requests_[channel].put(payload, now + 1);
-  peer_->owner_.wake_next();
   peer_->observers_.show(payload, tlm::BEGIN_REQ, now);
+  peer_->requests_[channel].tell(peer_->owner_);
 }
 
-inline Payload& SubordinatePort::accept(Channel channel) {
+inline Payload& SubordinatePort::accept(Channel channel, Cycle delay) {
   Payload& payload = requests_[channel].take();
-  const Cycle now = owner_.clock().now();
-  peer_->requests_[channel].end(peer_->owner_, now + 1);
-  observers_.show(payload, tlm::END_REQ, now);
+  const Cycle sent = owner_.clock().now() + delay;
+  peer_->requests_[channel].end(peer_->owner_, sent + 1);
+  observers_.show(payload, tlm::END_REQ, sent);
   return payload;
 }
 
@@ -181,8 +190,8 @@ inline void SubordinatePort::respond(Payload& payload) {
   if (payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) payload.set_response_status(tlm::TLM_OK_RESPONSE);
   responses_[channel].begin();
   peer_->responses_[channel].put(payload, now + 1);
-  peer_->owner_.wake_next();
   observers_.show(payload, tlm::BEGIN_RESP, now);
+  peer_->responses_[channel].tell(peer_->owner_);
 }
 
 inline void ManagerPort::finish(Channel channel, Cycle cycles_left) {

@@ -22,6 +22,8 @@ CoherenceUnit::CoherenceUnit(const sc_core::sc_module_name& name, Clock& clock, 
                              unsigned cores)
     : Block(name, clock), config_(config), round_(cores), slots_(config.reads) {
   for (unsigned core = 0; core < cores; ++core) add_requester("core" + std::to_string(core));
+  for (const Channel channel : kChannels)
+    out_.offer(channel).take_early_with([this, channel] { return take_response_early(channel); });
   if (cores > VP_BOARD_CORES) config_.snoop_cycles += config.wide_snoop_cycles;
   check(config.reads > 0 && config.snoop_cycles >= SnoopPort::kLeastCycles,
         "the state machine needs a slot and a round");
@@ -32,9 +34,11 @@ TargetSocket& CoherenceUnit::add_requester(const std::string& name) {
   simcontext()->hierarchy_push(this);  // A socket belongs to the module that is being built.
   requesters_.push_back(std::make_unique<Requester>(name, *this));
   simcontext()->hierarchy_pop();
-  for (const Channel channel : kChannels)
-    requesters_.back()->port.offer(channel).announce_in(offered_[channel], 1U << (requesters_.size() - 1));
-  return requesters_.back()->port.socket;
+  const unsigned core = requesters_.size() - 1;
+  SubordinatePort& port = requesters_.back()->port;
+  for (const Channel channel : kChannels) port.offer(channel).announce_in(offered_[channel], 1U << core);
+  port.offer(kRead).take_early_with([this, core] { return sort_read_early(core); });
+  return port.socket;
 }
 
 unsigned CoherenceUnit::transport_debug(Payload& payload) {
@@ -44,7 +48,7 @@ unsigned CoherenceUnit::transport_debug(Payload& payload) {
   return done;
 }
 
-Cycle CoherenceUnit::tick(Cycle now) {
+[[gnu::flatten]] Cycle CoherenceUnit::tick(Cycle now) {
   if (offered_[kRead] != 0) sort_requests(kRead);
   if (offered_[kWrite] != 0) sort_requests(kWrite);
   const bool wanted = (shareable_[kRead] | shareable_[kWrite]) != 0;
@@ -66,7 +70,26 @@ Cycle CoherenceUnit::tick(Cycle now) {
   return due;
 }
 
-VP_STAGE void CoherenceUnit::sort_requests(Channel channel) {
+[[gnu::flatten]] bool CoherenceUnit::take_response_early(Channel channel) {
+  // The state machine may be waiting for this response, or to queue an answer of its own behind it.
+  if (step_ != Step::kIdle || config_.writes != 0 || responses_[channel].full()) return false;
+  const Cycle next = clock().now() + 1;
+  take_response(channel, next);
+  wake(std::max(responses_[channel].due(), next));
+  if ((shareable_[kRead] | shareable_[kWrite]) != 0) wake(std::max(next_slot_->free_at, next));
+  return true;
+}
+
+// A read that must wait for a slot only joins the others. The tick that learns when one is free sees to it.
+bool CoherenceUnit::sort_read_early(unsigned core) {
+  const Payload& read = *requesters_[core]->port.offer(kRead).payload();
+  if (next_slot_->free_at != kNever || !is_shareable(read)) return false;
+  offered_[kRead] &= ~(1U << core);
+  shareable_[kRead] |= 1U << core;
+  return true;
+}
+
+void CoherenceUnit::sort_requests(Channel channel) {
   for (std::uint32_t left = offered_[channel]; left != 0; left &= left - 1) {
     const unsigned core = std::countr_zero(left);
     Requester& requester = *requesters_[core];
@@ -89,7 +112,7 @@ Payload& CoherenceUnit::accept(unsigned core, Channel channel) {
   return payload;
 }
 
-VP_STAGE Cycle CoherenceUnit::grant(Cycle now) {
+Cycle CoherenceUnit::grant(Cycle now) {
   Slot& slot = *next_slot_;
   const std::uint32_t channels =
       (shareable_[kRead] != 0 ? 1U << kRead : 0) | (shareable_[kWrite] != 0 ? 1U << kWrite : 0);
@@ -121,7 +144,7 @@ Cycle CoherenceUnit::begin_snoop_round(Cycle at) {
 
 void CoherenceUnit::find_next_slot() { next_slot_ = &*std::ranges::min_element(slots_, {}, &Slot::free_at); }
 
-VP_STAGE Cycle CoherenceUnit::run_state_machine(Cycle now) {
+Cycle CoherenceUnit::run_state_machine(Cycle now) {
   if (step_ == Step::kDecoding) return line_is_busy() ? now + 1 : begin_snoop_round(now);
   if (step_ == Step::kSnooping && round_.complete(now)) end_snoop_round();
   if (step_ == Step::kAnswering) answer(now);
@@ -176,7 +199,7 @@ void CoherenceUnit::answer(Cycle now) {
   step_ = Step::kIdle;
 }
 
-VP_STAGE bool CoherenceUnit::issue(Channel channel) {
+bool CoherenceUnit::issue(Channel channel) {
   Payload* own = step_ == Step::kIssuing ? held_ : step_ == Step::kCleaning ? clean_ : nullptr;
   const std::uint32_t requests =
       direct_[channel] | (own != nullptr && channel_of(*own) == channel ? 1U << kStateMachine : 0);
@@ -192,8 +215,8 @@ VP_STAGE bool CoherenceUnit::issue(Channel channel) {
   return requests != 1U << winner;
 }
 
-VP_STAGE void CoherenceUnit::take_response(Channel channel, Cycle now) {
-  Payload* payload = out_.response(channel);
+void CoherenceUnit::take_response(Channel channel, Cycle arrival) {
+  Payload* payload = out_.offer(channel).payload();
   if (responses_[channel].full()) return;
   if (channel == kWrite) --open_writes_;
   if (channel == kWrite && payload->get_data_length() == kL1LineBytes) round_.note_write(payload->get_address());
@@ -201,9 +224,9 @@ VP_STAGE void CoherenceUnit::take_response(Channel channel, Cycle now) {
     clean_ = nullptr;
     after_cleaning();
   } else {
-    queue_response(*payload, now);
+    queue_response(*payload, arrival);
   }
-  out_.finish(channel, response_beats_of(*payload) - 1);
+  out_.finish(channel, arrival - clock().now() + response_beats_of(*payload) - 1);
 }
 
 void CoherenceUnit::queue_response(Payload& payload, Cycle arrival) {
@@ -215,7 +238,7 @@ void CoherenceUnit::queue_response(Payload& payload, Cycle arrival) {
   responses_[channel_of(payload)].push(&payload, arrival + config_.response_cycles - 1);
 }
 
-VP_STAGE void CoherenceUnit::return_response(Channel channel, Cycle now) {
+void CoherenceUnit::return_response(Channel channel, Cycle now) {
   Payload& payload = *responses_[channel].front();
   const unsigned core = requester_of(payload);
   if (!requesters_[core]->port.can_respond(channel)) return;

@@ -69,6 +69,8 @@ class CoherenceUnit final : public Block {
 
   unsigned transport_debug(Payload& payload);
 
+  bool take_response_early(Channel channel);
+  bool sort_read_early(unsigned core);
   void sort_requests(Channel channel);
   Payload& accept(unsigned core, Channel channel);
   /// These return when they are next due.
@@ -82,7 +84,7 @@ class CoherenceUnit final : public Block {
   void answer(Cycle now);
   /// Returns whether a requester is left that the next cycle may serve.
   bool issue(Channel channel);
-  void take_response(Channel channel, Cycle now);
+  void take_response(Channel channel, Cycle arrival);
   void queue_response(Payload& payload, Cycle arrival);
   void return_response(Channel channel, Cycle now);
 

@@ -17,8 +17,11 @@ TargetSocket& Crossbar::add_manager(const std::string& name, unsigned source, un
   Manager& manager = *managers_.emplace_back(std::make_unique<Manager>(name, *this));
   simcontext()->hierarchy_pop();
   manager.bit = 1U << (managers_.size() - 1);
-  for (const Channel channel : kChannels)
-    manager.port.offer(channel).announce_in(traffic_[channel].offered, manager.bit);
+  for (const Channel channel : kChannels) {
+    Offer& offer = manager.port.offer(channel);
+    offer.announce_in(traffic_[channel].offered, manager.bit);
+    if (managers_.size() == 1) offer.take_early_with([this, channel] { return admit_early(channel); });
+  }
   for (unsigned index = source; index < source + sources; ++index) add_source(manager, index);
   if (managers_.size() == 1) added_sources_ = ~0U << (VP_CORE_PLACES(sources) + 1);
   return manager.port.socket;
@@ -39,8 +42,11 @@ InitiatorSocket& Crossbar::add_subordinate() {
   simcontext()->hierarchy_push(this);
   subordinates_.push_back(std::make_unique<Subordinate>("out" + std::to_string(subordinates_.size()), *this));
   simcontext()->hierarchy_pop();
-  for (const Channel channel : kChannels)
-    subordinates_.back()->port.offer(channel).announce_in(responding_, 1U << (subordinates_.size() - 1));
+  for (const Channel channel : kChannels) {
+    Offer& offer = subordinates_.back()->port.offer(channel);
+    offer.announce_in(responding_, 1U << (subordinates_.size() - 1));
+    if (subordinates_.size() == 1) offer.take_early_with([this, channel] { return collect_early(channel); });
+  }
   return subordinates_.back()->port.socket;
 }
 
@@ -70,7 +76,7 @@ unsigned Crossbar::transport_debug(Payload& payload) {
   return subordinates_[range->subordinate]->port.debug(payload);
 }
 
-Cycle Crossbar::tick(Cycle now) {
+[[gnu::flatten]] Cycle Crossbar::tick(Cycle now) {
   if (responding_ != 0) collect_responses(now);
   if (atomic_write_ != nullptr && subordinates_[atomic_subordinate_]->port.can_send(kWrite)) {
     send(atomic_subordinate_, *std::exchange(atomic_write_, nullptr));
@@ -88,25 +94,43 @@ Cycle Crossbar::tick(Cycle now) {
   return due;
 }
 
-VP_STAGE void Crossbar::admit_requests(Channel channel, Cycle now) {
+[[gnu::flatten]] bool Crossbar::admit_early(Channel channel) {
+  const Cycle next = clock().now() + 1;
+  if (!admit_request(*managers_.front(), channel, next)) return false;
+  wake(std::max(traffic_[channel].request_due, next));
+  return true;
+}
+
+// The responses of one cycle are queued in the order of their subordinates, so the first one's can go ahead.
+[[gnu::flatten]] bool Crossbar::collect_early(Channel channel) {
+  if (atomics_.busy()) return false;
+  const Cycle next = clock().now() + 1;
+  Subordinate& subordinate = *subordinates_.front();
+  collect_response(subordinate, channel, next);
+  if (subordinate.is_silent()) responding_ &= ~1U;
+  wake(std::max(traffic_[channel].response_due, next));
+  return true;
+}
+
+void Crossbar::admit_requests(Channel channel, Cycle now) {
   for (std::uint32_t left = traffic_[channel].offered; left != 0; left &= left - 1) {
     Manager& manager = *managers_[std::countr_zero(left)];
     if (manager.port.request(channel) != nullptr) admit_request(manager, channel, now);
   }
 }
 
-void Crossbar::admit_request(Manager& manager, Channel channel, Cycle now) {
+bool Crossbar::admit_request(Manager& manager, Channel channel, Cycle at) {
   SubordinatePort& port = manager.port;
   Lane& lane = manager.lanes[channel];
-  AxiFields& fields = axi(*port.request(channel));
+  AxiFields& fields = axi(*port.offer(channel).payload());
   const unsigned slot = std::countr_one(lane.used_slots);
-  if (slot == kSlots) return;
+  if (slot == kSlots) return false;
   // Responses to one ID must keep their order, whichever subordinates give them.
   for (std::uint32_t used = lane.used_slots; used != 0; used &= used - 1) {
-    if (lane.ids[std::countr_zero(used)] == fields.id) return;
+    if (lane.ids[std::countr_zero(used)] == fields.id) return false;
   }
 
-  Payload& payload = port.accept(channel);
+  Payload& payload = port.accept(channel, at - clock().now());
   lane.used_slots |= 1U << slot;
   lane.ids[slot] = fields.id;
   fields.id = manager.sources[manager.source_count > 1 ? fields.id >> kCoreIdBits : 0] << kSlotBits | slot;
@@ -116,14 +140,15 @@ void Crossbar::admit_request(Manager& manager, Channel channel, Cycle now) {
   const Range* range = diverted ? &fetch_range_ : find_range(payload.get_address());
   const bool mapped =
       range != nullptr && payload.get_address() + payload.get_data_length() <= range->base + range->bytes;
-  lane.requests.push({&payload, mapped ? range->subordinate : kUnmapped}, now + config_.request_cycles - 2);
+  lane.requests.push({&payload, mapped ? range->subordinate : kUnmapped}, at + config_.request_cycles - 2);
   Traffic& traffic = traffic_[channel];
   traffic.offered &= ~manager.bit;
   traffic.requesting |= manager.bit;
   traffic.request_due = std::min(traffic.request_due, lane.requests.due());
+  return true;
 }
 
-VP_STAGE void Crossbar::issue_requests(Channel channel, Cycle now) {
+void Crossbar::issue_requests(Channel channel, Cycle now) {
   const auto queue = [&](unsigned manager) -> auto& { return managers_[manager]->lanes[channel].requests; };
   Traffic& traffic = traffic_[channel];
   std::uint32_t ready = 0;
@@ -214,26 +239,27 @@ void Crossbar::send(unsigned subordinate, Payload& payload) {
   subordinates_[subordinate]->port.send(payload);
 }
 
-VP_STAGE void Crossbar::collect_responses(Cycle now) {
+void Crossbar::collect_responses(Cycle now) {
   for (std::uint32_t left = responding_; left != 0; left &= left - 1) {
-    const unsigned index = std::countr_zero(left);
-    Subordinate& subordinate = *subordinates_[index];
-#pragma GCC unroll 2
+    Subordinate& subordinate = *subordinates_[std::countr_zero(left)];
     for (const Channel channel : kChannels) {
-      Payload* payload = subordinate.port.response(channel);
-      if (payload == nullptr) continue;
-      if (!atomics_.made(*payload)) {
-        queue_response(*payload, now);
-      } else if (channel == kRead && payload->is_response_ok()) {
-        atomic_write_ = &atomics_.modify(*payload);
-      } else {
-        queue_response(atomics_.end(), now);
-      }
-      subordinate.port.finish(channel, response_beats_of(*payload) - 1);
-      --subordinate.outstanding[channel];
+      if (subordinate.port.response(channel) != nullptr) collect_response(subordinate, channel, now);
     }
-    if (subordinate.port.offer(kRead).empty() && subordinate.port.offer(kWrite).empty()) responding_ &= ~(1U << index);
+    if (subordinate.is_silent()) responding_ &= ~(left & -left);
   }
+}
+
+void Crossbar::collect_response(Subordinate& subordinate, Channel channel, Cycle at) {
+  Payload& payload = *subordinate.port.offer(channel).payload();
+  if (!atomics_.made(payload)) {
+    queue_response(payload, at);
+  } else if (channel == kRead && payload.is_response_ok()) {
+    atomic_write_ = &atomics_.modify(payload);
+  } else {
+    queue_response(atomics_.end(), at);
+  }
+  subordinate.port.finish(channel, at - clock().now() + response_beats_of(payload) - 1);
+  --subordinate.outstanding[channel];
 }
 
 void Crossbar::queue_response(Payload& payload, Cycle now) {
@@ -245,7 +271,7 @@ void Crossbar::queue_response(Payload& payload, Cycle now) {
   traffic.response_due = std::min(traffic.response_due, responses.due());
 }
 
-VP_STAGE void Crossbar::return_responses(Channel channel, Cycle now) {
+void Crossbar::return_responses(Channel channel, Cycle now) {
   Traffic& traffic = traffic_[channel];
   traffic.response_due = kNever;
   for (std::uint32_t left = traffic.answered; left != 0; left &= left - 1) {

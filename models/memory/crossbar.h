@@ -80,6 +80,8 @@ class Crossbar final : public Block {
   };
   struct Subordinate {
     Subordinate(const std::string& name, Block& owner) : port(name.c_str(), owner) {}
+    bool is_silent() { return port.offer(kRead).payload() == nullptr && port.offer(kWrite).payload() == nullptr; }
+
     ManagerPort port;
     std::array<unsigned, 2> outstanding{};
     std::array<RoundRobin, 2> arbiters;
@@ -98,8 +100,12 @@ class Crossbar final : public Block {
   }
   const Range* find_range(Address address) const;
   unsigned transport_debug(Payload& payload);
+  /// For the first manager and the first subordinate, which are by far the busiest.
+  bool admit_early(Channel channel);
+  bool collect_early(Channel channel);
   void admit_requests(Channel channel, Cycle now);
-  void admit_request(Manager& manager, Channel channel, Cycle now);
+  /// False if it has to wait.
+  bool admit_request(Manager& manager, Channel channel, Cycle at);
   void issue_requests(Channel channel, Cycle now);
   /// Whether an added manager's request, ready since `due`, must let an older atomic or load-reserved go first.
   bool yields(const Request& request, Cycle due) const;
@@ -109,6 +115,7 @@ class Crossbar final : public Block {
   void issue(const Request& request, Cycle now);
   void send(unsigned subordinate, Payload& payload);
   void collect_responses(Cycle now);
+  void collect_response(Subordinate& subordinate, Channel channel, Cycle at);
   void queue_response(Payload& payload, Cycle now);
   void return_responses(Channel channel, Cycle now);
   void return_response(Manager& manager, Channel channel);

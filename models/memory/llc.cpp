@@ -27,7 +27,7 @@ Llc::Llc(const sc_core::sc_module_name& name, Clock& clock, const LlcConfig& con
   for (Descriptor& descriptor : descriptors_) unused_.push(&descriptor);
 }
 
-Cycle Llc::tick(Cycle now) {
+[[gnu::flatten]] Cycle Llc::tick(Cycle now) {
   now_ = now;
   due_ = kNever;
   const WordAccess* access = register_port.poll();
@@ -53,7 +53,7 @@ Cycle Llc::tick(Cycle now) {
   return due_;
 }
 
-[[gnu::always_inline]] inline void Llc::run_pipeline() {
+void Llc::run_pipeline() {
   if (in.request(kRead) != nullptr) admit_request(kRead);
   if (in.request(kWrite) != nullptr) admit_request(kWrite);
   const Path path = lookup_.ticket != nullptr && reached(lookup_.done) ? run_lookup() : Path::kNone;
@@ -122,7 +122,7 @@ bool Llc::reached(Cycle at) {
 }
 
 // A way has one port. The unit that wins it keeps it for its burst, so beats never stall.
-VP_STAGE void Llc::arbitrate_ways() {
+void Llc::arbitrate_ways() {
   std::array<std::uint8_t, kUnits> ways{};
   std::uint32_t wanting = 0;
   for (std::uint32_t left = unstarted_; left != 0; left &= left - 1) {
@@ -223,19 +223,19 @@ void Llc::access_line(Channel channel) {
   if (descriptor.last) responses_[channel].push(descriptor.payload, channel == kRead ? now_ + 1 : stage.done);
 }
 
-[[gnu::always_inline]] inline void Llc::run_data_unit(Channel channel) {
+void Llc::run_data_unit(Channel channel) {
   if (units_[channel].ticket != nullptr && reached(units_[channel].done)) finish_access(channel);
   if (!responses_[channel].empty() && reached(responses_[channel].due())) respond(channel);
 }
 
-VP_STAGE void Llc::finish_access(Channel channel) {
+void Llc::finish_access(Channel channel) {
   Ticket ticket = units_[channel].unload();
   locks_.unlock(ticket->line);
   if (channel == kWrite) buffered_write_beats_ -= ticket->beats;
   unused_.push(ticket);
 }
 
-VP_STAGE void Llc::respond(Channel channel) {
+void Llc::respond(Channel channel) {
   // Even if the manager ends a burst early, its beats take their cycles.
   if ((channel == kRead && !reached(r_free_at_)) || !in.can_respond(channel)) return;
   auto& responses = responses_[channel];
@@ -251,7 +251,7 @@ VP_STAGE void Llc::respond(Channel channel) {
 bool Llc::miss_path_ends() { return units_[kRefillUnit].ticket != nullptr && reached(units_[kRefillUnit].done); }
 
 // Tags, dirty bit and replacement state change at once; the descriptor then waits for its line's lock.
-VP_STAGE Llc::Path Llc::run_lookup() {
+Llc::Path Llc::run_lookup() {
   Descriptor& descriptor = *lookup_.ticket;
   if (lookup_state_ == Lookup::kPending) {
     place(descriptor);
@@ -295,6 +295,7 @@ void Llc::place(Descriptor& descriptor) {
   descriptor.victim = placement.victim;
   descriptor.way = placement.way;
   descriptor.line = placement.way == kBypassWay ? bypass_line() : line_of(placement.set, placement.way);
+  __builtin_prefetch(line_bytes(descriptor.line));
 }
 
 // A hit must not overtake a miss with its ID, nor a write any other write, whose data comes first on the W channel.
@@ -304,7 +305,7 @@ bool Llc::follows_miss_path(const Descriptor& descriptor) const {
          (descriptor.channel == kWrite ? write_misses_ != 0 : descriptor.offset != 0 || !descriptor.last);
 }
 
-VP_STAGE void Llc::merge(bool hit_waits) {
+void Llc::merge(bool hit_waits) {
   constexpr std::uint32_t kHitPath = 1;
   constexpr std::uint32_t kMissPath = 2;
   std::array<std::uint32_t, 2> offers{};
@@ -328,7 +329,7 @@ VP_STAGE void Llc::merge(bool hit_waits) {
   }
 }
 
-VP_STAGE void Llc::run_refill_unit() {
+void Llc::run_refill_unit() {
   if (!refill_queue_.empty() && units_[kRefillUnit].ticket == nullptr) {
     Ticket ticket = refill_queue_.pop();
     ticket->refill ? load(kRefillUnit, ticket) : pass(kRefillUnit, ticket, now_ + 1);
@@ -353,7 +354,7 @@ VP_STAGE void Llc::run_refill_unit() {
   }
 }
 
-VP_STAGE void Llc::run_evict_unit() {
+void Llc::run_evict_unit() {
   Stage& data_stage = units_[kEvictUnit];
   // A dirty victim's refill is not even requested until memory has acknowledged the eviction.
   if (data_stage.ticket != nullptr && !evicted_.full() &&
@@ -376,7 +377,7 @@ VP_STAGE void Llc::run_evict_unit() {
   }
 }
 
-VP_STAGE void Llc::admit_request(Channel channel) {
+void Llc::admit_request(Channel channel) {
   const bool has_room =
       channel == kRead || (w_free_at_ <= now_ && buffered_write_beats_ + kMaxBurstBeats <= kWriteBufferBeats);
   if (!has_room || flush_.busy() || splitters_[channel].payload != nullptr || outstanding_[channel] == kMaxOutstanding)
@@ -390,7 +391,7 @@ VP_STAGE void Llc::admit_request(Channel channel) {
   }
 }
 
-VP_STAGE void Llc::run_splitters() {
+void Llc::run_splitters() {
   if (arbitrated_.full()) return moved();
   std::uint32_t offers = 0;
   for (const Channel channel : kChannels) offers |= splitters_[channel].payload != nullptr ? 1U << channel : 0;
@@ -409,6 +410,7 @@ VP_STAGE void Llc::run_splitters() {
              .channel = channel,
              .last = bytes == left};
   arbitrated_.push(ticket);
+  directory_.prefetch(address);
   splitter.offset += bytes;
   if (ticket->last) splitter = {};
   if (offers != 1U << channel || !ticket->last) moved();

@@ -67,6 +67,7 @@ class Llc final : public LlcBlock {
     Ticket ticket = nullptr;
     Cycle accepts_from = 0;
   };
+  struct alignas(kLlcLineBytes) Line : std::array<std::uint8_t, kLlcLineBytes> {};
   struct Splitter {
     Payload* payload = nullptr;
     unsigned offset = 0;
@@ -114,7 +115,7 @@ class Llc final : public LlcBlock {
 
   LlcConfig config_;
   LlcDirectory directory_;
-  std::vector<std::array<std::uint8_t, kLlcLineBytes>> data_;
+  std::vector<Line> data_;
   LlcFlushUnit flush_;
   LlcRegisters registers_;
   LlcLockBox locks_;

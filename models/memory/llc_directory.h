@@ -29,6 +29,8 @@ class LlcDirectory {
   Placement access(Address address, bool write, std::uint32_t forbidden);
   /// Empties a way of a set, whatever it holds.
   Placement flush(unsigned set_index, unsigned way);
+  /// For the host's cache: access() will follow.
+  void prefetch(Address address) const { __builtin_prefetch(&tags_[std::size_t{set_of(address)} * ways_]); }
   unsigned set_of(Address address) const { return (address / kLlcLineBytes) & (sets_.size() - 1); }
 
  private:

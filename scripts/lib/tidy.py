@@ -45,7 +45,7 @@ def sources_in(unit: Path) -> list[Path]:
 def read_build_flags(build_dir: Path) -> dict[Path, Flags]:
     flags = {}
     for entry in json.loads((build_dir / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        words = [word for word in shlex.split(entry["command"]) if not word.startswith("-mstringop")]  # GCC's alone.
         # Warnings are GCC's job.
         for file in sources_in(Path(entry["file"])):
             flags[file] = (*words[1 : words.index("-o")], "-w", "-ferror-limit=0")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bit>
+#include <bitset>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -69,6 +69,11 @@ class CacheArray {
     return nullptr;
   }
 
+  /// The same for a line that is most likely absent, as in a snoop.
+  CacheLine* find_rarely(Address address) { return used_regions_[region_of(address)] ? find(address) : nullptr; }
+  /// Before a line is filled.
+  void will_hold(Address address) { used_regions_[region_of(address)] = true; }
+
   /// Null if the set is full.
   CacheLine* first_free(Address address) {
     for (CacheLine& line : set_of(address)) {
@@ -84,6 +89,10 @@ class CacheArray {
 
  private:
   static constexpr unsigned kHintsPerLine = 4;
+  static constexpr Address kRegionBytes = 1 << 16;
+  static constexpr std::size_t kRegions = 4096;
+
+  static std::size_t region_of(Address address) { return address / kRegionBytes % kRegions; }
 
   Address ways_;
   Address set_mask_;
@@ -91,6 +100,8 @@ class CacheArray {
   std::vector<CacheLine> lines_;
   /// Where a line was found last, which saves the search of its set. They are no part of the state.
   std::vector<std::uint16_t> hints_;
+  /// Nor is this: where it has ever had a line.
+  std::bitset<kRegions> used_regions_;
 };
 
 }  // namespace vp::cva6

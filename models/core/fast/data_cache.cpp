@@ -114,7 +114,7 @@ void DataCache::snoop(CycleState& cycle) {
   }
   cycle.moved();
   const bool changes = cycle.data([](Datapath& data) {
-    const CacheLine* line = data.snooped_line = data.dcache.find(data.snooped.line);
+    const CacheLine* line = data.snooped_line = data.dcache.find_rarely(data.snooped.line);
     return line != nullptr && (data.snooped.invalidates() || !line->shared());
   });
   if (leaving || (changes && view_.memories_taken)) return;

@@ -172,8 +172,8 @@ class FastTile final : public Tile, private TileEditor {
 
   bool sleeps_without(Address line, Cycle cycle) const override {
     if (!started_) return true;
-    return engine_.asleep() && data_.now <= cycle && const_cast<CacheArray&>(data_.dcache).find(line) == nullptr &&
-           !MissHandler::is_leaving(data_, line);
+    return engine_.asleep() && data_.now <= cycle &&
+           const_cast<CacheArray&>(data_.dcache).find_rarely(line) == nullptr && !MissHandler::is_leaving(data_, line);
   }
 
   void overlay_in_flight(Payload& read) const override {

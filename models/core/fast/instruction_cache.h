@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "models/core/fast/mmu.h"
 
 namespace vp::cva6 {

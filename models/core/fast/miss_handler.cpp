@@ -188,6 +188,7 @@ void MissHandler::fill(CycleState& cycle) {
   }
   cycle.data([upgraded, stores = holds_store(), shared = arrived_shared_](Datapath& data) {
     Datapath::Miss& miss = data.miss;
+    data.dcache.will_hold(miss.line);
     CacheLine& line = data.journal.edit(*miss.way);
     line.tag = std::exchange(miss.line, kNever) | (shared ? CacheLine::kShared : 0);
     if (!upgraded) line.bytes = data.link.lanes(kData);

@@ -14,12 +14,13 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
       : outlet_(outlet), config_(config), counts_(counts) {}
 
   // END_REQ never comes before a request is on the pins, so it says nothing.
+  Phases phases() const override { return kBeginRequest | kBeginResponse | kEndResponse; }
   void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override {
     if (phase == tlm::END_RESP) {
       if (sent < last_beat_ && !payload.is_write()) end_burst(sent);
     } else if (phase == tlm::BEGIN_REQ) {
       begin_request(payload, sent);
-    } else if (phase == tlm::BEGIN_RESP) {
+    } else {
       begin_response(payload, sent);
     }
   }
