@@ -12,6 +12,8 @@ extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return 0; }  // The Syst
 namespace {
 
 bool run_mode(const std::string& mode, const std::string& filter) {
+  if (mode == "study" && !filter.empty())
+    throw vp::InputError("'study' takes no argument", {.hint = "for fast alone, write 'fast memreg'"});
   if (mode == "study") return vp::bench::measure_study();
   if (mode == "accuracy") return vp::bench::measure_accuracy(filter);
   return vp::bench::measure_speed(filter);

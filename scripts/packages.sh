@@ -7,7 +7,7 @@ run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
   libcli11-dev libdw-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   libicu-dev libspdlog-dev libboost-math-dev libeigen3-dev libglpk-dev libgmp-dev graphviz
-  libjs-chart.js
+  libjs-chart.js libxbyak-dev
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
 wave_packages=(gtkwave)

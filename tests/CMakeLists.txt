@@ -47,6 +47,8 @@ include(GoogleTest)
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt")
 if(VP_SANITIZE)
   add_custom_target(sanitized_tests)
+  # Without the RTL its reference is a twin that is stepped, which still takes every shortcut past the sanitizers.
+  list(REMOVE_ITEM rtl_folders models/monitor/twin)
   list(FILTER lists INCLUDE REGEX "/tests/(models/.*|platform/twin)/CMakeLists.txt$")
 endif()
 foreach(list IN LISTS lists)

@@ -8,6 +8,7 @@
 #include "bench/fast/cases.h"
 #include "bench/fidelity.h"
 #include "bench/modes.h"
+#include "common/data_dir.h"
 #include "models/bus/check.h"
 #include "platform/scenario/experiment.h"
 #include "platform/scenario/scenario.h"
@@ -44,10 +45,11 @@ Cost cost_of(RunConfig config, Cycle cycles) {
 }  // namespace
 
 bool measure_long_run() {
-  // The study's last run, which samples and logs, with a fourth stressor for its victim so that it never ends.
+  // The study's last run, which samples and logs, with a victim that never ends. Its branches are irregular, so halts
+  // and snoops meet it in many states.
   const Experiment study = resolve(read_scenario(find_scenario("memreg_25pct")), {});
   RunConfig config = at_fidelity(study.find_run("contended_regulated")->config, Fidelity::kFast);
-  config.cores[0].program = "mm_rw";
+  config.cores[0].program = data_dir() / "bench" / "branchy_loop.c";
 
   // Short runs on both sides of the long one, so that a drift of the host's speed cancels.
   const Cost before = cost_of(config, kShortCycles);

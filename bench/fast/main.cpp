@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -42,6 +43,9 @@ bool compare_speed(const Case& subject, const std::string& reference) try {
   for (Round& round : rounds)
     round = {performance_of(is_stepper ? VP_PROGRAM : reference, rivals_arguments),
              performance_of(VP_PROGRAM, subject.arguments)};
+  // The reference has guests and firmware of its own, which take a few cycles more or less.
+  const double difference = std::abs(rounds[0].ours.cycles / rounds[0].rival.cycles - 1);
+  if (difference > (is_stepper ? 0 : 0.05)) return report_failure(subject, "the two did not simulate the same cycles");
   const double megabytes = rounds.back().ours.megabytes;
   std::ranges::sort(rounds, {}, &Round::ratio);
   const Round& median = rounds[kRounds / 2];

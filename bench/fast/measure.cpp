@@ -46,7 +46,7 @@ Performance performance_of(const std::string& program, const ToolCommand& argume
   const fs::path clock = folder.path() / "clock.so";
   fs::create_symlink(VP_PROCESSOR_CLOCK, clock);
   const Totals totals = run_vp({program}, arguments, folder.path(), {.variables = {"LD_PRELOAD=" + clock.string()}});
-  return {totals.cycles / totals.seconds / 1e6, totals.megabytes};
+  return {totals.cycles, totals.cycles / totals.seconds / 1e6, totals.megabytes};
 }
 
 double host_instructions_per_cycle(const std::string& program, const ToolCommand& arguments) {

@@ -10,6 +10,7 @@
 namespace vp::bench {
 
 struct Performance {
+  double cycles = 0;
   /// Simulated cycles, by processor time.
   double megahertz = 0;
   /// The peak of the largest process, which is the compiler if a guest was not yet in the cache.

@@ -179,7 +179,7 @@ class Block : public sc_core::sc_module {
   Cycle next_turn() const {
     return clock_.elapsed_ > clock_.now_ || (clock_.passed_ & bit_) != 0 ? clock_.now_ + 1 : clock_.now_;
   }
-  /// Takes back all wishes for a tick in a cycle after the next. Only what is sent with a delay asks so early.
+  /// Takes back the tick in `cycle`, whoever has asked for it. One that is far away is forgotten at each tick anyway.
   void withdraw(Cycle cycle) {
     const Cycle wait = cycle - clock_.now_;
     if (wait < Clock::kWheelSize && (clock_.wheel_[cycle % Clock::kWheelSize] &= ~bit_) == 0)

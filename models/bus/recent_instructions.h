@@ -12,6 +12,8 @@ namespace vp {
 /// Counts a processor's instructions and keeps the last few, cheaply enough to do so in every run.
 class RecentInstructions {
  public:
+  static constexpr std::uint64_t kKept = 8;
+
   struct Entry {
     Address pc = 0;
     Cycle cycle = 0;
@@ -30,8 +32,6 @@ class RecentInstructions {
   }
 
  private:
-  static constexpr std::uint64_t kKept = 8;
-
   std::uint64_t count_ = 0;
   std::array<Entry, kKept> ring_{};
 };

@@ -69,7 +69,7 @@ class SnoopPort {
   Cycle coming(Cycle now) const { return visible_ > now ? visible_ : kNever; }
   /// Call it in each tick. `awake`: the cache has other work in this cycle. Returns the snoop that it must serve.
   const Snoop* poll(Cycle now, bool awake) {
-    if (now > visible_) return answered_ == kNever ? &snoop_ : nullptr;
+    if (now > visible_ || now == 0) return answered_ == kNever ? &snoop_ : nullptr;
     if (now < visible_) {
       if (awake || answered_ == kNever) leave_to_cache();
       return nullptr;

@@ -18,7 +18,7 @@ struct TileConfig {
   unsigned tlb_entries = 16;
 };
 
-/// How the host simulates a fast core, which changes no cycle.
+/// How the host simulates the fast cores and the PE, which changes no cycle.
 struct ReplayConfig {
   bool enabled = true;
   bool checked = false;

@@ -90,17 +90,18 @@ class CoreObserver {
   virtual void on_wait(bool /*waiting*/, Cycle /*now*/) {}
 
  protected:
-  // For an observer of one core. Commits and stores are many, and a fast core can run ahead of the clock only while it
-  // tells of none. So it leaves out those that no observer wants; the others are told to all.
+  // For an observer of one core. A fast core can run ahead of the clock only while it tells of nothing, so it leaves
+  // out the commits and stores that no observer wants. What one wants, all are told.
 
   void want_commits(bool wanted);
-  /// Before it is added: of the stores to DRAM, it needs only those to these addresses.
+  /// Before it is added: of the stores to DRAM, it needs only those to these addresses. Without this call, an
+  /// observer also gets every commit that writes sp.
   void want_only_stores_to(std::span<const Address> addresses = {}) {
     wants_all_stores_ = false;
     watched_.assign(addresses.begin(), addresses.end());
   }
-  /// For one observer, once it has been added. It wants the commits that write sp, but for those that add to it and
-  /// leave it in this range.
+  /// For one observer, once it has been added. It wants the commits that write sp, but for those that make it from sp
+  /// and leave it in this range.
   void want_stack_pointer_outside(const ValueRange& range);
   /// Once it has been added.
   const CoreHistory& history() const;
@@ -126,7 +127,7 @@ class CoreObservers {
     return suspects_[bucket_of(address)] &&
            (wants_all_stores_ || std::ranges::find(watched_, address) != watched_.end());
   }
-  bool want_stack_pointer(std::uint64_t value) const { return !quiet_stack_.contains(value); }
+  bool want_stack_pointer(std::uint64_t value) const { return wants_all_stores_ || !quiet_stack_.contains(value); }
 
   template <typename Method, typename... Arguments>
   void tell(Method method, const Arguments&... arguments) const {

@@ -14,6 +14,10 @@ struct ReplayCounts {
   /// Both replayed and stepped, and found to leave the same state.
   Cycle checked = 0;
   std::uint64_t rollbacks = 0;
+  /// Of the graph.
+  std::uint64_t flushes = 0;
+  /// Operations that have become the host's code.
+  std::uint64_t compiled = 0;
 };
 
 }  // namespace vp

@@ -41,6 +41,8 @@ class Tile : public Block, public ObservedCore, private SnoopedCache {
   /// Reads physical memory as a load would, in no time. False if part of it is unmapped.
   bool peek(Address address, std::span<std::uint8_t> data);
   virtual std::optional<CachedLine> cached_line(Address line) const = 0;
+  // pc(), stores_performed() and data_cache_idle() are exact between cycles, and at a gate.
+
   /// The oldest instruction in the pipeline; meaningless if there is none.
   virtual Address pc() const = 0;
   virtual bool timer_interrupt_enabled() const = 0;

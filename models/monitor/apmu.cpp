@@ -56,7 +56,7 @@ struct Apmu::Parts {
         bus("bus", owner, [this](const WordAccess& access) { return debug(access); }),
         manager("manager", owner),
         // A packet takes a place in its FIFO whether or not it is selected.
-        ports(owner, config.has_own_clock() ? nullptr : logic.get()),
+        ports(owner, config.has_own_clock() || !config.replay ? nullptr : logic.get()),
         registers(owner.name(), apmu_register_table(config)) {
     if (!config.has_own_clock()) return;
     for (PortCounts& port : counts) fifos.emplace_back(config.fifo_depth, config.crossing_cycles, port);
@@ -276,10 +276,12 @@ PeStatus Apmu::pe_status() const {
   return status;
 }
 
+void Apmu::flush_commits() const { parts_->current_logic().pe_status(); }
+
 std::uint32_t Apmu::take_overwritten_counters() { return parts_->current_logic().take_overwritten_counters(); }
 
 void Apmu::add_observer(PeObserver& observer) {
-  parts_->current_logic().pe_status();  // It is not told what has waited for the others.
+  flush_commits();  // It is not told what has waited for the others.
   parts_->trace.add_observer(observer);
 }
 

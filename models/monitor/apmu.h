@@ -47,9 +47,11 @@ class Apmu : public Block {
   ClockRatio ratio() const { return config_.ratio(); }
   const ApmuConfig& config() const { return config_; }
   PeStatus pe_status() const;
+  /// Tells the observers of the commits that have waited or were skipped, as pe_status() also does.
+  void flush_commits() const;
   /// A bit for each counter whose value the PE, a core or the period reload has replaced since the last call.
   std::uint32_t take_overwritten_counters();
-  /// Observers are told the SoC's cycle, in which a faster PE can commit several instructions.
+  /// Before cycle 0. Observers are told the SoC's cycle, in which a faster PE can commit several instructions.
   void add_observer(PeObserver& observer);
   void set_observer(ApmuObserver& observer);
   /// For mstatus, mtvec, mscratch, mepc, mcause, mtval and mcycle; perhaps none for any other.

@@ -39,6 +39,8 @@ struct ApmuConfig {
   /// Have the board's bugs, those of its PLIC too.
   bool errata = false;
   Fidelity fidelity = Fidelity::kRtl;
+  /// False: the twin steps its PE, and counts each packet in its cycle.
+  bool replay = true;
 
   bool has_own_clock() const { return clock_percent != ClockRatio::kSame; }
   ClockRatio ratio() const { return ClockRatio(clock_percent); }

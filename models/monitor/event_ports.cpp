@@ -33,6 +33,7 @@ void EventPorts::count_old(Cycle now) {
 }
 
 void EventPorts::reconsider() {
+  if (logic_ == nullptr) return;
   urgent_ = logic_->urgent_ports();
   if (urgent_ == 0) return;
   collect(owing_ & urgent_);  // Those senders then keep up by themselves.

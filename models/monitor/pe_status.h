@@ -70,7 +70,7 @@ class PeObserver {
   /// The twin runs ahead of the clock only if all observers can wait for the commits that show nowhere else. Those are
   /// in machine mode, do not trap or wait, reach no memory but the DSPM, and do not set `sp` below stack_limit(). They
   /// may then come late, in order and in batches: by the next other commit, or the time that Apmu::pe_status() returns.
-  /// These two are asked once, when the observer is added.
+  /// This and stack_limit() are asked once, when the observer is added.
   virtual bool can_wait() const { return false; }
   virtual std::uint32_t stack_limit() const { return 0; }
   /// A batch is never empty.

@@ -113,9 +113,9 @@ std::vector<Key> simulator_keys() {
       {"sim.sleep", kBoolean, [](RunConfig& c) { return &c.soc.clock.sleep; },
        "`false` evaluates every block in every cycle"},
       {"sim.replay", kBoolean, [](RunConfig& c) { return &c.soc.replay.enabled; },
-       "`false` steps every cycle of a `fast` core, and replays none"},
+       "`false` steps every cycle of the cores and the PE on `fast`, and replays none"},
       {"sim.check_replay", kBoolean, [](RunConfig& c) { return &c.soc.replay.checked; },
-       "`true` both replays and steps each cycle, and ends the run if they differ"},
+       "`true` both replays and steps each cycle of a `fast` core, and ends the run if they differ"},
       {"sim.shuffle_seed", kAnyWord, [](RunConfig& c) { return &c.soc.clock.shuffle_seed; },
        "Not 0: blocks tick in a random order, and `fast` cores run ahead and roll back at random"},
   };

@@ -6,6 +6,15 @@
 #include "platform/soc/factory.h"
 
 namespace vp {
+namespace {
+
+ApmuConfig apmu_config_of(const SocConfig& soc) {
+  ApmuConfig apmu = soc.apmu;
+  apmu.replay = soc.replay.enabled;
+  return apmu;
+}
+
+}  // namespace
 
 // Not an aggregate: its modules' names would all live until the last was made, and so nest.
 SocBuilder::MemorySystem::MemorySystem(SocBuilder& soc, const SocConfig& config,
@@ -21,7 +30,7 @@ SocBuilder::MemorySystem::MemorySystem(SocBuilder& soc, const SocConfig& config,
 SocBuilder::SocBuilder(const SocConfig& config, Hooks hooks, std::optional<Topology> topology)
     : clock("clock", config.clock),
       memory(*this, config, std::move(hooks.on_unmapped)),
-      apmu("apmu", clock, config.apmu),
+      apmu("apmu", clock, apmu_config_of(config)),
       plic("plic", clock, VP_PLIC_BASE, config.apmu.errata, VP_CORE_PLACES(config.cores)),
       clint("clint", clock, VP_CLINT_BASE, VP_CORE_PLACES(config.cores)),
       uart("uart", clock, VP_UART_BASE, std::move(hooks.on_console)),

@@ -11,7 +11,7 @@ enum PortId : std::uint8_t { kWalkerPort, kLoadPort, kStorePort, kPorts, kNoPort
 
 /// What a port that has its tag works on.
 inline const Store& access_of(const Datapath& data, PortId port) {
-  return port == kStorePort ? data.oldest_store() : data.readers[port].access;
+  return port == kStorePort ? data.history.store(data.port_store) : data.readers[port].access;
 }
 
 /// What the miss handler and the snoop controller show the ports in this cycle.
@@ -63,7 +63,7 @@ class CachePort {
     } else if (state_ == State::kCompare || state_ == State::kCompareSaved) {
       compare<Id>(cycle, request, view, reply);
     } else if (Id == kStorePort && state_ == State::kWrite) {
-      write(cycle, view, reply);
+      write(cycle, request, view, reply);
     } else {
       wait<Id>(cycle, request, view, reply);
     }
@@ -107,9 +107,13 @@ class CachePort {
 
   template <PortId Id>
   static void take_tag(Datapath& data, Age age, std::uint8_t bytes) {
-    Store& access = data.readers[Id].access;
-    access.address = Id == kWalkerPort ? data.walk.pointer : data.accesses[age].physical;
-    access.bytes = bytes;
+    if constexpr (Id == kStorePort) {
+      data.port_store = data.stores_taken;
+    } else {
+      Store& access = data.readers[Id].access;
+      access.address = Id == kWalkerPort ? data.walk.pointer : data.accesses[age].physical;
+      access.bytes = bytes;
+    }
   }
 
   template <PortId Id>
@@ -130,15 +134,11 @@ class CachePort {
 
   template <PortId Id>
   [[gnu::always_inline]] Lookup look_up(CycleState& cycle, const PortRequest& request) const {
-    if constexpr (Id != kStorePort) {
-      if (state_ == State::kCompare) {
-        return cycle.data([age = request.age, bytes = request.bytes](Datapath& data) {
-          take_tag<Id>(data, age, bytes);
-          return look_up<Id>(data);
-        });
-      }
-    }
-    return cycle.data([](Datapath& data) { return look_up<Id>(data); });
+    if (state_ == State::kCompareSaved) return cycle.data([](Datapath& data) { return look_up<Id>(data); });
+    return cycle.data([age = request.age, bytes = request.bytes](Datapath& data) {
+      take_tag<Id>(data, age, bytes);
+      return look_up<Id>(data);
+    });
   }
 
   template <PortId Id>
@@ -176,12 +176,13 @@ class CachePort {
     }
   }
 
-  void write(CycleState& cycle, HandlerView& view, PortReply& reply) {
+  void write(CycleState& cycle, const PortRequest& request, HandlerView& view, PortReply& reply) {
     if (view.snoop_writes || set_in_handler<kStorePort>(cycle, view)) {
       state_ = State::kWaitHandler;
     } else if (take_memories(view)) {
-      cycle.data([](Datapath& data) {
-        const Store store = data.history.store(data.stores_taken++);
+      cycle.data([taken = request.valid](Datapath& data) {
+        const Store store = access_of(data, kStorePort);
+        data.stores_taken += taken ? 1 : 0;
         data.journal.edit(*data.store_line).write(store.address, store.bytes, store.value);
       });
       reply.granted = true;
@@ -194,15 +195,14 @@ class CachePort {
     switch (state_) {
       case State::kTagWithCacheOff:
         if (lacks_tag<Id>(request)) break;
-        if constexpr (Id != kStorePort)
-          cycle.data([age = request.age, bytes = request.bytes](Datapath& data) { take_tag<Id>(data, age, bytes); });
+        cycle.data([age = request.age, bytes = request.bytes](Datapath& data) { take_tag<Id>(data, age, bytes); });
         state_ = State::kWaitGrant;
         break;
       case State::kWaitHandler:
         if (!set_in_handler<Id>(cycle, view) && take_memories(view)) state_ = State::kCompareSaved;
         break;
       case State::kWaitGrant:
-        wait_for_grant<Id>(cycle, view, reply);
+        wait_for_grant<Id>(cycle, request, view, reply);
         break;
       case State::kWaitWord: {
         const bool next_granted = request.valid && take_memories(view);
@@ -230,7 +230,7 @@ class CachePort {
   }
 
   template <PortId Id>
-  void wait_for_grant(CycleState& cycle, const HandlerView& view, PortReply& reply) {
+  void wait_for_grant(CycleState& cycle, const PortRequest& request, const HandlerView& view, PortReply& reply) {
     const bool served = view.owner == Id;
     if (view.uncached_granted == Id) state_ = State::kWaitUncached;
     if (served && view.miss_granted) state_ = Id == kStorePort ? State::kIdle : State::kWaitWord;
@@ -239,7 +239,7 @@ class CachePort {
       return line_address(access_of(data, Id).address) == data.miss.line;
     };
     if (view.owner != kNoPort && !served && cycle.data(line_in_handler)) state_ = State::kWaitHandler;
-    if (reply.granted) cycle.data([](Datapath& data) { ++data.stores_taken; });
+    if (reply.granted && request.valid) cycle.data([](Datapath& data) { ++data.stores_taken; });
   }
 
   State state_ = State::kIdle;

@@ -16,7 +16,7 @@ void commit_float(CycleState& cycle, bool has_flags) {
   if (changes) cycle.outside([](Datapath& data) { data.csrs.commit_float(data.committed_flags); });
 }
 
-/// A stack is watched at little cost: of the instructions that add to sp, only those that leave its range are told.
+/// A stack is watched at little cost: an instruction that makes sp from sp is told only if it leaves the range.
 bool moves_stack(CycleState& cycle, const Decoded& instruction) {
   if (instruction.rd != isa::kSp) return false;
   return instruction.rs1 != isa::kSp ||
@@ -113,12 +113,12 @@ CommitStage::Outcome CommitStage::commit_special(CycleState& cycle, Slot& slot) 
 CommitStage::Outcome CommitStage::take_trap(CycleState& cycle, const Slot& slot) {
   cycle.signal(VP_EVU_TRAP);
   if (slot.access != kNoAccess) {
-    cycle.data([age = cycle.age_of(slot.access)](Datapath& data) { data.committing.a = data.accesses[age].tval; });
+    cycle.data([age = cycle.age_of(slot.access)](Datapath& data) { data.trap_value = data.accesses[age].tval; });
   } else {
-    cycle.data([tval = slot.tval](Datapath& data) { data.committing.a = tval; });
+    cycle.data([tval = slot.tval](Datapath& data) { data.trap_value = tval; });
   }
   cycle.commits_wanted = cycle.outside([pc = slot.pc, cause = CsrFile::mcause_of(slot.cause)](Datapath& data) {
-    return data.tell(&CoreObserver::on_trap, Trap{pc, cause, data.committing.a});
+    return data.tell(&CoreObserver::on_trap, Trap{pc, cause, data.trap_value});
   });
   return {.restart = cycle.data([cause = slot.cause](Datapath& data) { return data.csrs.trap_vector(cause); }),
           .special = &slot};
@@ -186,7 +186,7 @@ void CommitStage::finish(CycleState& cycle, const Slot& slot) {
   const Op op = slot.instruction.op;
   if (slot.traps()) {
     cycle.outside(
-        [pc = slot.pc, cause = Address{slot.cause}](Datapath& data) { data.csrs.trap(pc, cause, data.committing.a); });
+        [pc = slot.pc, cause = Address{slot.cause}](Datapath& data) { data.csrs.trap(pc, cause, data.trap_value); });
   } else if (op == Op::kMret || op == Op::kSret) {
     cycle.outside([op](Datapath& data) { data.csrs.trap_return(op); });
   } else if (slot.instruction.is_csr_access()) {

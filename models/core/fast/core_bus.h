@@ -77,6 +77,7 @@ class CoreBus {
   /// A write goes on the link with its last beat, or later if the link is busy.
   Client collector_ = kNobody;
   std::uint8_t beats_left_ = 0;
+  /// False between cycles.
   bool may_send_write_ = false;
 };
 

@@ -43,6 +43,11 @@ class Accesses {
 
 /// The turn of an rr_arb_tree.
 using Turn = std::uint8_t;
+struct FpuTurns {
+  Turn groups = 0;
+  Turn fma_formats = 0;
+  Turn simple_formats = 0;
+};
 
 /// The part of the datapath that a checkpoint copies. It has no padding, so that it can be compared as bytes.
 struct DatapathState {
@@ -95,24 +100,24 @@ struct DatapathState {
     L1Line last_refill{};
   };
 
-  /// The committed store that the data cache takes next.
-  const Store& oldest_store() const { return history.store(stores_taken); }
-
   Registers registers;
   Accesses accesses;
   /// Its newest stores are the store buffer's committed part.
   CoreHistory history;
   std::uint64_t stores_taken = 0;
+  /// The number of the one that the data cache's port has.
+  std::uint64_t port_store = 0;
   BranchPredictor predictor;
   EventCounts counts;
   /// The instructions at the last flush, when the scoreboard went back to its first entry.
   std::uint64_t flushed_at = 0;
 
-  /// Of the system instructions in flight, of the one that commits, and what that read from its CSR. A trap has its
-  /// value in `committing.a`.
+  /// Of the system instructions in flight, of the one that commits, and what that read from its CSR.
   Fifo<SystemOperands, Window::kScoreboardEntries> system_operands;
   SystemOperands committing;
   std::uint64_t csr_value = 0;
+  /// Of the trap that commits.
+  Address trap_value = 0;
   /// What the FPU's instructions in flight add to fflags.
   Fifo<std::uint8_t, Window::kScoreboardEntries> float_flags;
   /// Of the last cycle's translation.
@@ -129,9 +134,9 @@ struct DatapathState {
   Fetch fetch;
   std::array<BusRequest, kNobody> requests;
   std::array<Turn, 2> bus_turns{};
-  std::array<Turn, 3> fpu_turns{};
+  FpuTurns fpu_turns;
   std::uint8_t committed_flags = 0;
-  std::uint16_t unused = 0;
+  std::uint16_t padding = 0;
 };
 static_assert(std::has_unique_object_representations_v<DatapathState>);
 
@@ -181,7 +186,7 @@ struct Datapath : replay::Position, DatapathState {
   Cycle surrendered_at = kNever;
   /// What the control knows of the observers.
   bool commits_wanted = false;
-  /// The news of the next cycle, apart from the link's: a snoop, and a change of the CSRs, the EVU or the observers.
+  /// The news of the next cycle, apart from the link's: a snoop, and a change of the CSRs, code, EVU or observers.
   bool snoop_is_new = false;
   bool settings_changed = true;
 };

@@ -24,6 +24,7 @@ class FastTile final : public Tile, private TileEditor {
   }
 
   Cycle tick(Cycle now) override {
+    const Cycle wish = withdraw_wish();
     const WordAccess* access = evu_port_.poll();
     const bool interrupted = take_interrupts(now);
     if (!started_) {
@@ -33,10 +34,9 @@ class FastTile final : public Tile, private TileEditor {
     data_.settings_changed |= interrupted || data_.commits_wanted != observers_.want_commits();
     bool news = data_.settings_changed || access != nullptr || link_.has_news();
     if (engine_.has_begun(now) && (news || snoops_.arrives(now))) engine_.rewind(now);
-    if (data_.now > now) return due_;
+    if (data_.now > now) return due_ = wish;
 
     const bool awake = news || !engine_.asleep() || !clock().sleeping_enabled();
-    withdraw_wish();
     news |= take_snoop(now, awake);
     if (!awake && !news) return kNever;
     if (news) link_.horizon.note_news(now);
@@ -58,7 +58,7 @@ class FastTile final : public Tile, private TileEditor {
     const CacheLine* line = is_dram(address) ? at_clock().dcache.find(address) : nullptr;
     return line != nullptr ? std::optional(CachedLine{line->bytes, line->dirty(), line->shared()}) : std::nullopt;
   }
-  Address pc() const override { return control().pc(); }
+  Address pc() const override { return control().pc().value_or(history().commits.last().pc); }
   bool timer_interrupt_enabled() const override { return data_.csrs.timer_interrupt_enabled(); }
   const CoreHistory& history() const override { return at_clock().history; }
   std::uint64_t stores_performed() const override {
@@ -72,6 +72,7 @@ class FastTile final : public Tile, private TileEditor {
   ReplayCounts replay_counts() const override { return engine_.counts(); }
 
   void set_gate(CommitGate& gate) override {
+    gated_ = true;
     engine_.stop_replaying();
     pipeline_.commit_stage().set_gate(gate);
   }
@@ -80,8 +81,8 @@ class FastTile final : public Tile, private TileEditor {
     if (!is_dram(address)) return;
     at_clock().dcache.patch(address, byte);
     data_.icache.patch(address, byte);
-    engine_.take_control();
-    pipeline_.take_changes(data_.csrs.mode());
+    note_change();
+    if (gated_) pipeline_.take_changes(data_.csrs.mode());  // Its cycle is under way.
   }
   void patch_data_cache(Address address, std::span<const std::uint8_t> bytes) override {
     if (!started_ || !is_dram(address)) return;
@@ -132,10 +133,11 @@ class FastTile final : public Tile, private TileEditor {
     return kNever;
   }
 
-  /// A tick that is no longer needed would keep the clock from being idle.
-  void withdraw_wish() {
+  /// A tick that is no longer needed would keep the clock from being idle. The ports ask again in the next tick.
+  Cycle withdraw_wish() {
     const Cycle wish = std::exchange(due_, kNever);
     if (wish != kNever && wish > clock().now() + 1 && !expects_interrupts()) withdraw(wish);
+    return wish;
   }
 
   void rewind(Cycle cycle) override {
@@ -158,7 +160,7 @@ class FastTile final : public Tile, private TileEditor {
   void before_change_of_interest() override { rewind(next_turn()); }
   void note_change() {
     data_.settings_changed = true;
-    if (started_) wake(next_turn());
+    if (started_) wake_next();
   }
 
   void serve_evu(const WordAccess& access) { complete_evu(access, data_.evu.serve(evu_word_of(access), access)); }
@@ -185,6 +187,7 @@ class FastTile final : public Tile, private TileEditor {
   }
 
   bool started_ = false;
+  bool gated_ = false;
   /// What the last tick asked for.
   Cycle due_ = kNever;
   CoreLink link_{bus_, *this, held_};

@@ -67,8 +67,9 @@ void Fpu::step(CycleState& cycle) {
   if (occupied_.back() != 0) deliver(cycle);
   for (unsigned stage = kStages - 1; stage-- != 0;) advance(stage, cycle.now);
 
+  if (entering_.slot == nullptr) return;
   const unsigned first = kFirstStage[entering_.pipe];
-  if (entering_.slot == nullptr || (occupied_[first] >> entering_.pipe & 1) != 0) return;
+  if ((occupied_[first] >> entering_.pipe & 1) != 0) return;
   stages_[first][entering_.pipe] = entering_;
   occupied_[first] |= 1U << entering_.pipe;
   entering_.slot = nullptr;
@@ -79,10 +80,10 @@ Fpu::Pipe Fpu::choose_result(Datapath& data, unsigned finished) {
   const unsigned fma = finished >> kFmaSingle & 3;
   const unsigned simple = finished >> kSimpleSingle & 3;
   const unsigned group =
-      grant(data.fpu_turns[0], (fma != 0 ? 1U << kAddMul : 0) | (finished >> kDivider & 1) << kDivSqrt |
-                                   (simple != 0 ? 1U << kNonComp : 0) | (finished >> kConverter & 1) << kConv);
-  if (group == kAddMul) return static_cast<Pipe>(kFmaSingle + grant(data.fpu_turns[1], fma));
-  if (group == kNonComp) return static_cast<Pipe>(kSimpleSingle + grant(data.fpu_turns[2], simple));
+      grant(data.fpu_turns.groups, (fma != 0 ? 1U << kAddMul : 0) | (finished >> kDivider & 1) << kDivSqrt |
+                                       (simple != 0 ? 1U << kNonComp : 0) | (finished >> kConverter & 1) << kConv);
+  if (group == kAddMul) return static_cast<Pipe>(kFmaSingle + grant(data.fpu_turns.fma_formats, fma));
+  if (group == kNonComp) return static_cast<Pipe>(kSimpleSingle + grant(data.fpu_turns.simple_formats, simple));
   return group == kDivSqrt ? kDivider : kConverter;
 }
 

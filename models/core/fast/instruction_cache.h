@@ -80,7 +80,7 @@ class InstructionCache {
     word = {!request.kill_last, cause, bits >> 8 * (address_ & 2), address_};
   }
 
-  // Zeros stand for "not so simple", and a line that has no more takes the long way.
+  // All zeros means a miss or an address that is not open. A line of zeros takes the slow path too.
   [[gnu::always_inline]] bool open_next_line(CycleState& cycle) {
     if (!open_) return false;
     open_line_ = line_address(address_);

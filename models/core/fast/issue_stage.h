@@ -221,7 +221,7 @@ class IssueStage {
   Resolution resolving_;
   Resolution resolved_;
   bool system_pending_ = false;
-  /// How many instructions have issued from the first that trapped in decode on.
+  /// The first instruction to issue with a trap, and all behind it: how many. None will commit.
   std::uint8_t doomed_ = 0;
   /// Until then only the multiplier and the divider can take an instruction, since they share a result bus.
   Cycle result_bus_free_ = 0;

@@ -25,20 +25,20 @@ class LoadStoreUnit {
   [[gnu::always_inline]] void issue(CycleState& cycle, Slot& slot, Cell base, Cell stored) {
     const Decoded& instruction = slot.instruction;
     const auto alignment = static_cast<std::uint16_t>(instruction.bytes - 1);
-    const bool ordinary = with_constant<false, true>(instruction.unit == isa::Unit::kLoad, [&](auto loads) {
+    const Target target = with_constant<false, true>(instruction.unit == isa::Unit::kLoad, [&](auto loads) {
       return cycle.data([offset = instruction.imm, alignment, base, stored](Datapath& data) {
         const Address address = data.registers[base] + offset;
         const std::uint64_t value = decltype(loads)::value ? std::uint64_t(offset) : data.registers[stored];
-        const bool aligned = (address & alignment) == 0;
+        const Target found = target_of(address, alignment);
         Access& access = data.accesses.add();
         access.address = access.physical = address;
         access.value = value;
-        return aligned && is_dram(address);
+        return found;
       });
     });
     slot.access = ++cycle.newest_access;
     stores_.grow_older();
-    arriving_ = {&slot, slot.access, ordinary};
+    arriving_ = {&slot, slot.access, target};
     active_ = true;
   }
 
@@ -57,7 +57,8 @@ class LoadStoreUnit {
     if (loads || load_state_ != LoadState::kIdle || !cache_.port_idle(kLoadPort))
       pops += load(cycle, commits, head, loads, last) ? 1 : 0;
     if (stores_.has_committed() || !cache_.port_idle(kStorePort)) {
-      if (cache_.step<kStorePort>(cycle, {.valid = stores_.has_committed()}).granted) stores_.take();
+      const bool offered = stores_.has_committed();
+      if (cache_.step<kStorePort>(cycle, {.valid = offered}).granted && offered) stores_.take();
     }
     const bool stores = head.slot != nullptr && !loads;
     if (stores || store_state_ != StoreState::kIdle) pops += store(cycle, commits, head, stores, last) ? 1 : 0;
@@ -76,7 +77,7 @@ class LoadStoreUnit {
     for (Entry* entry : {&arriving_, &queue_[0], &queue_[1]}) {
       window_.describe_slot(key, entry->slot);
       cycle.describe_access(key, entry->access);
-      key.when(entry->slot != nullptr, entry->ordinary);
+      key.when(entry->slot != nullptr, entry->target);
     }
     cycle.describe_access(key, last_access_);
     window_.describe_slot(key, loading_);
@@ -86,11 +87,11 @@ class LoadStoreUnit {
   }
 
  private:
-  /// Once it has been taken, only its slot is cleared.
+  /// Once it has been taken, only its slot is cleared: a jammed queue still shows its address and data.
   struct Entry {
     Slot* slot = nullptr;
     AccessId access = kNoAccess;
-    bool ordinary = false;
+    Target target = Target::kDram;
   };
   enum class LoadState : std::uint8_t {
     kIdle,
@@ -111,7 +112,7 @@ class LoadStoreUnit {
   }
 
   void translate(CycleState& cycle, const Entry& head, bool is_store) {
-    mmu_.translate_data(cycle, head.access, head.ordinary, head.slot->instruction.bytes, is_store);
+    mmu_.translate_data(cycle, head.access, head.target, head.slot->instruction.bytes, is_store);
   }
 
   /// The load unit's request to the cache, and its next state unless that is granted.
@@ -158,7 +159,7 @@ class LoadStoreUnit {
     if (request.valid && reply.granted) {
       // A device is read only by the oldest instruction, after all stores. Until then the load tries again and again.
       const bool too_early = mmu_.data().hit && (head.slot != commits.oldest || !stores_.empty()) &&
-                             mmu_.looks_like_device(cycle, head.ordinary, last_access_);
+                             mmu_.looks_like_device(cycle, head.target, last_access_);
       pops = mmu_.data().hit && !too_early;
       next = pops ? LoadState::kSendTag : mmu_.data().hit ? LoadState::kAbortDevice : LoadState::kAbort;
     }

@@ -26,7 +26,7 @@ class MissHandler {
     return idle() || state_ == State::kAtomicWait || (state_ == State::kFill && !arrived_) || requested_ ||
            (writing_back_ && (state_ == State::kRequest || state_ == State::kEvict));
   }
-  /// It changes only in step().
+  /// Of the miss register, which changes only in step().
   PortId owner() const { return owner_; }
   /// What it does in this cycle.
   void show(CycleState& cycle, HandlerView& view) const;

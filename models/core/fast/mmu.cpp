@@ -3,7 +3,6 @@
 namespace vp::cva6 {
 namespace {
 
-constexpr Address kPhysicalMask = (Address{1} << 56) - 1;
 constexpr Address kPageBytes = 1U << Page::kSmallBits;
 
 bool is_canonical(Address address) {

@@ -4,6 +4,16 @@
 
 namespace vp::cva6 {
 
+inline constexpr Address kPhysicalMask = (Address{1} << 56) - 1;
+
+/// What an access is while nothing translates or protects it. One that is odd is misaligned, or has too many bits.
+enum class Target : std::uint8_t { kDram, kDevice, kOdd };
+
+inline Target target_of(Address address, Address alignment) {
+  if ((address & alignment) != 0) return Target::kOdd;
+  return is_dram(address) ? Target::kDram : address <= kPhysicalMask ? Target::kDevice : Target::kOdd;
+}
+
 /// The two TLBs and the page-table walker (mmu, ptw). In each cycle: drive_walker(), translations, end().
 class Mmu {
  public:
@@ -38,11 +48,11 @@ class Mmu {
   /// After a translation without a fault: notes the addresses around it that are as good, and that no lookup need see.
   static void open_fetches(Datapath& data, Address address);
 
-  /// An access is ordinary if it is aligned, and its virtual address is one of DRAM.
-  void translate_data(CycleState& cycle, AccessId access, bool ordinary, std::uint8_t bytes, bool is_store) {
+  void translate_data(CycleState& cycle, AccessId access, Target target, std::uint8_t bytes, bool is_store) {
     data_ = {.access = access, .is_store = is_store, .hit = true, .reaches_pmp = true};
     // Even with translation off, a lookup counts as a use of an entry that happens to match.
-    if (cycle.mode.protects_data || has_data_pages_ || !ordinary) [[unlikely]] {
+    if (cycle.mode.protects_data || cycle.mode.translates_data || has_data_pages_ || target == Target::kOdd)
+        [[unlikely]] {
       check_data(cycle, bytes);
     }
   }
@@ -50,8 +60,9 @@ class Mmu {
   void protect_data(CycleState& cycle);
   /// Whether the load unit takes this cycle's translation, which hit, for a device's. `previous` is the access that the
   /// units showed in the last cycle, if any.
-  bool looks_like_device(CycleState& cycle, bool ordinary, AccessId previous) const {
-    return (cycle.mode.translates_data || !ordinary) && ask_for_device(cycle, previous);
+  bool looks_like_device(CycleState& cycle, Target target, AccessId previous) const {
+    return cycle.mode.translates_data || target == Target::kOdd ? ask_for_device(cycle, previous)
+                                                                : target == Target::kDevice;
   }
   const DataTranslation& data() const { return data_; }
   /// At the start of the units' cycle: takes the last one's translation, with the walker's fault if there is one. A

@@ -21,6 +21,7 @@ void Pipeline::take_news() {
   if (core_bus_.begin(cycle_, news.bus != BusNews{} ? &news.bus : nullptr)) data_cache_.attend();
   if (news.snoop) data_cache_.take_snoop();
   if (!news.settings) return;
+  instruction_cache_.close();
   cycle_.mode = cycle_.data([](Datapath& data) { return data.csrs.mode(); });
   evu_.select(cycle_.data([](Datapath& data) { return data.evu.selection(); }));
   cycle_.commits_wanted =

@@ -16,8 +16,10 @@ class Pipeline final : public replay::Stepper {
   void read_key(replay::KeyReader& key) override;
 
   void start_at(Address entry) { front_end_.start_at(entry); }
-  /// That of the oldest instruction; 0 if there is none.
-  Address pc() const { return window_.committed != window_.fetched ? window_[window_.committed].pc : 0; }
+  /// That of the oldest instruction, if there is one.
+  std::optional<Address> pc() const {
+    return window_.committed != window_.fetched ? std::optional(window_[window_.committed].pc) : std::nullopt;
+  }
   const DataCache& data_cache() const { return data_cache_; }
 
   // For a debugger.

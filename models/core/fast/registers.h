@@ -13,6 +13,7 @@ using Cell = std::uint8_t;
 inline constexpr Cell kSink = isa::kRegisters;
 /// The first of one for each entry of the scoreboard, for instructions that are known never to commit.
 inline constexpr Cell kSpare = kSink + 1;
+inline constexpr unsigned kCells = kSpare + 8;
 
 /// What an operation needs to know of an instruction.
 struct Operands {
@@ -38,8 +39,8 @@ class Registers {
   void overwrite(Cell cell, std::uint64_t value) { values_.at(cell) = replaced_.at(cell) = value; }
 
  private:
-  std::array<std::uint64_t, kSpare + 8> values_{};
-  std::array<std::uint64_t, kSpare + 8> replaced_{};
+  std::array<std::uint64_t, kCells> values_{};
+  std::array<std::uint64_t, kCells> replaced_{};
 };
 
 }  // namespace vp::cva6

@@ -52,6 +52,7 @@ class StoreBuffer {
  private:
   /// A bit for the age of each speculative store.
   std::uint8_t ages_ = 0;
+  static_assert(Window::kScoreboardEntries <= 8 * sizeof ages_);
   std::uint8_t speculative_ = 0;
   std::uint8_t committed_ = 0;
 };

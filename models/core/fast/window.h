@@ -44,6 +44,7 @@ struct alignas(64) Slot {
 /// say how many have passed each boundary.
 struct Window {
   static constexpr unsigned kScoreboardEntries = 8;
+  static_assert(kSpare + kScoreboardEntries == kCells);
 
   Slot& operator[](unsigned count) { return slots[count % slots.size()]; }
   const Slot& operator[](unsigned count) const { return slots[count % slots.size()]; }

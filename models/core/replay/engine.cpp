@@ -27,7 +27,9 @@ Engine::Engine(const Config& config, Stepper& stepper, Position& position, std::
       saved_state_(state.size()),
       chaos_(config.chaos_seed) {
   if (config.bytes != 0) {
-    graph_.emplace(config.bytes);
+    graph_.emplace(config.bytes - config.bytes / 4);
+    compiler_ = Compiler::make(config.bytes / 4);
+    if (compiler_) compiled_from_ = plain_ ? 128 : 8;
   } else {
     resume_at_ = kNever;
   }
@@ -40,7 +42,8 @@ void Engine::simulate_slowly(bool news) {
   }
   if (config_.checks) return check_cycle(news);
   Op* const op = position_.paused != nullptr ? position_.paused : position_.node->entries[news ? 1 : 0];
-  if (op != nullptr && exit_ != Exit::kUnknownAnswer && replay(op, position_.now + 1) != Exit::kUnknownAnswer) {
+  if (op != nullptr && position_.exit != Exit::kUnknownAnswer &&
+      replay(op, position_.now + 1) != Exit::kUnknownAnswer) {
     if (by_chance(64)) take_control();
     return;
   }
@@ -51,22 +54,39 @@ void Engine::simulate_slowly(bool news) {
   step(news);
 }
 
-void Engine::step(bool news) {
-  asleep_ = stepper_.step(news, nullptr);
+void Engine::step(bool news) { note_step(stepper_.step(news, nullptr)); }
+
+void Engine::note_step(bool sleeps) {
+  position_.exit = sleeps ? Exit::kAsleep : Exit::kLimit;
   ++position_.now;
   ++counts_.stepped;
+}
+
+void Engine::replay_compiled(Op* op) {
+  do {
+    if (op->type->code != nullptr && (op = compiler_->enter(position_, op)) == &stop) break;
+    op = --ops_before_trace_ != 0 ? op->type->run(position_, op) : trace(op);
+  } while (op != &stop);
+}
+
+// To compile an operation takes as long as some dozen turns of the loop.
+Op* Engine::trace(Op* op) {
+  constexpr unsigned kTurnsPerOp = 40;
+  std::size_t compiled = 0;
+  Op* const next = compiler_->trace(position_, op, compiled);
+  counts_.compiled += compiled;
+  ops_before_trace_ = 1 + chaos_() % 64 + (plain_ ? kTurnsPerOp * compiled : 0);
+  return next == op && compiled == 0 ? op->type->run(position_, op) : next;
 }
 
 void Engine::record(bool news) {
   show_control();
   Recorder recorder(*graph_, position_, news);
   position_.paused = nullptr;
-  exit_ = Exit::kLimit;
-  asleep_ = stepper_.step(news, &recorder);
+  const bool sleeps = stepper_.step(news, &recorder);
   position_.node = &look_up();
-  recorder.end(*position_.node, asleep_);
-  ++position_.now;
-  ++counts_.stepped;
+  recorder.end(*position_.node, sleeps);
+  note_step(sleeps);
   if (graph_->full() || by_chance(1 << 14)) drop_graph();
 }
 
@@ -112,7 +132,9 @@ Node& Engine::look_up() {
 void Engine::drop_graph() {
   position_.node = nullptr;
   position_.branch = nullptr;
+  ++counts_.flushes;
   graph_->clear();
+  if (compiler_) compiler_->clear();
 }
 
 void Engine::show_control() {
@@ -163,8 +185,8 @@ void Engine::load() {
   position_.now = saved_cycle_;
   position_.node = saved_node_;
   position_.paused = nullptr;
-  exit_ = Exit::kLimit;
-  asleep_ = control_is_current_ = false;
+  position_.exit = Exit::kLimit;
+  control_is_current_ = false;
 }
 
 std::string Engine::snapshot() const {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "models/core/replay/compiler.h"
 #include "models/core/replay/journal.h"
 #include "models/core/replay/key.h"
 #include "models/core/replay/recorder.h"
@@ -41,7 +42,7 @@ class Engine {
   Engine(const Config& config, Stepper& stepper, Position& position, std::span<std::byte> state, Journal& journal);
 
   /// Nothing changes from `position.now` on, until there is news.
-  bool asleep() const { return asleep_; }
+  bool asleep() const { return position_.exit == Exit::kAsleep; }
   /// Part of cycle `cycle` has been simulated, or more.
   bool has_begun(Cycle cycle) const { return position_.now + (position_.paused != nullptr ? 1 : 0) > cycle; }
   const ReplayCounts& counts() const { return counts_; }
@@ -50,7 +51,7 @@ class Engine {
   void simulate(bool news) {
     position_.clock = position_.now;
     journal_.clear();
-    if (position_.node != nullptr && exit_ != Exit::kUnknownAnswer && plain_) [[likely]] {
+    if (position_.node != nullptr && position_.exit != Exit::kUnknownAnswer && plain_) [[likely]] {
       Op* const op = position_.paused != nullptr ? position_.paused : position_.node->entries[news ? 1 : 0];
       if (op != nullptr && replay(op, position_.now + 1) != Exit::kUnknownAnswer) return;
     }
@@ -71,15 +72,13 @@ class Engine {
 
   /// Brings the stepper's control to the start of `position.now`, to be read.
   void show_control();
-  /// The same, to be changed.
-  void take_control();
   /// From now on the stepper does all.
   void stop_replaying();
 
  private:
   /// A shorter run is not worth its checkpoint.
   static constexpr Cycle kFewestCycles = 3;
-  /// Bounds the journal, and the stack where a compiler does not turn the operations' calls into jumps.
+  /// Bounds the journal, and the stack where the operations' calls have not become jumps.
   static constexpr Cycle kLongestRun = 2048;
 
   // Recording pays only for cycles that come again, so it spends a credit. Stepping earns enough for recording to add
@@ -94,20 +93,28 @@ class Engine {
     const Cycle first = position_.now;
     position_.limit = std::min(limit, first + kLongestRun);
     position_.paused = nullptr;
-    control_is_current_ = false;
-    exit_ = run(position_, op);
-    asleep_ = exit_ == Exit::kAsleep;
+    if (limit - first < compiled_from_) {
+      op->type->run_on(position_, op);
+    } else {
+      replay_compiled(op);
+    }
+    control_is_current_ = false;  // Even if an observer has looked meanwhile.
     counts_.replayed += position_.now - first;
-    return exit_;
+    return position_.exit;
   }
 
+  void replay_compiled(Op* op);
+  Op* trace(Op* op);
   void simulate_slowly(bool news);
+  void note_step(bool sleeps);
   void step(bool news);
   void record(bool news);
   void check_cycle(bool news);
   /// False if there is no credit for it.
   bool spend();
   Node& look_up();
+  /// Leaves the graph for the stepper.
+  void take_control();
   void drop_graph();
   void speculate(Cycle limit);
   void save();
@@ -119,9 +126,7 @@ class Engine {
   Config config_;
   /// Neither checks nor chaos.
   bool plain_;
-  bool asleep_ = false;
   bool control_is_current_ = true;
-  Exit exit_ = Exit::kLimit;
   Stepper& stepper_;
   Position& position_;
   std::span<std::byte> state_;
@@ -129,6 +134,11 @@ class Engine {
   ReplayCounts counts_;
 
   std::optional<Graph> graph_;
+  std::unique_ptr<Compiler> compiler_;
+  /// Shorter runs do not use it, since they lie between ticks of other blocks, which evict the code.
+  Cycle compiled_from_ = kNever;
+  /// The loop compiles from wherever it is after this many, and so most likely where it is often.
+  std::uint64_t ops_before_trace_ = 1024;
   std::int64_t credit_ = kMostCredit;
   /// The counts that `credit_` includes.
   ReplayCounts credited_;

@@ -3,45 +3,29 @@
 namespace vp::replay {
 namespace {
 
-/// Returns whether the replay may go on.
-bool end_cycle(Position& position, const EndOfCycle& end) {
-  position.node = end.node;
-  return ++position.now != position.limit;
+Op* run_sleep(Position& position, Op* op) {
+  position.node = static_cast<EndOfCycle*>(op)->node;
+  ++position.now;
+  return halt(position, Exit::kAsleep);
 }
 
-// The next cycle was recorded right behind this one, so the host need not wait for its address.
-Exit fall_through(Position& position, Op* op) {
-  if (!end_cycle(position, *static_cast<EndOfCycle*>(op))) [[unlikely]] {
-    return Exit::kLimit;
-  }
-  return run(position, behind<Op>(op, sizeof(EndOfCycle)));
-}
-
-Exit jump(Position& position, Op* op) {
-  const auto& end = *static_cast<EndOfCycle*>(op);
-  if (!end_cycle(position, end)) [[unlikely]] {
-    return Exit::kLimit;
-  }
-  return run(position, end.next);
-}
+constexpr OpType kStop{nullptr, [](Position&, Op* op) { return op; }, OpType::kLast};
 
 }  // namespace
 
-Exit replay_sleep(Position& position, Op* op) {
-  end_cycle(position, *static_cast<EndOfCycle*>(op));
-  return Exit::kAsleep;
-}
-
-Exit replay_end(Position& position, Op* op) {
+Op* run_end(Position& position, Op* op) {
   auto& end = *static_cast<EndOfCycle*>(op);
-  end.next = end.node->entries[0];
-  if (end.next == nullptr) return end_cycle(position, end) ? Exit::kUnrecorded : Exit::kLimit;
-  end.handler = end.next == behind<Op>(op, sizeof end) ? fall_through : jump;
-  return run(position, op);
+  position.node = end.node;
+  if (++position.now == position.limit) return halt(position, Exit::kLimit);
+  if (end.next == nullptr) [[unlikely]] {
+    end.next = end.node->entries[0];
+    if (end.next == nullptr) return halt(position, Exit::kUnrecorded);
+  }
+  return end.next;
 }
 
-bool ends_cycle(const Op& op) {
-  return op.handler == replay_sleep || op.handler == replay_end || op.handler == fall_through || op.handler == jump;
-}
+const OpType kEndOfCycle = kOpType<run_end, OpType::kEnd>;
+const OpType kSleep = kOpType<run_sleep, OpType::kLast>;
+Op stop{&kStop};
 
 }  // namespace vp::replay

@@ -10,8 +10,8 @@
 
 #include "models/bus/cycle.h"
 
-// A recorded cycle is a row of operations in memory. Each is a function's address, then the closure that the stepper
-// ran on the data, and each function ends by jumping to the next. docs/architecture.md has the whole picture.
+// A recorded cycle is a row of operations in memory. Each is its type, and then the closure that the stepper ran on the
+// data. docs/architecture.md has the whole picture.
 
 namespace vp::replay {
 
@@ -20,7 +20,8 @@ struct Position;
 
 /// Why a replay has stopped. The first three are between two cycles.
 enum class Exit : std::uint8_t { kLimit, kAsleep, kUnrecorded, kOutside, kUnknownAnswer };
-using Handler = Exit (*)(Position&, Op*);
+/// Runs an operation, and returns the next.
+using Handler = Op* (*)(Position&, Op*);
 
 /// What an operation touches: only data that can be rolled back, or more, for which it must wait for the clock.
 enum class Reach : std::uint8_t { kInside, kOutside };
@@ -34,9 +35,24 @@ struct Node {
   std::uint8_t patience = 0;
 };
 
-struct Op {
-  Handler handler;
+struct OpType {
+  /// Only the first three are compiled.
+  enum Kind : std::uint8_t { kAction, kQuestion, kEnd, kOutside, kLast };
+
+  Handler run;
+  /// The same, and then all that follow.
+  Handler run_on;
+  Kind kind;
+  /// An operation that has been compiled gets a type of its own, with this.
+  const void* code = nullptr;
 };
+
+struct Op {
+  const OpType* type;
+};
+
+/// What follows the last operation of a replay.
+extern Op stop;
 
 using AnswerBytes = std::array<std::byte, 24>;
 
@@ -57,7 +73,7 @@ struct Question : Op {
 
 struct EndOfCycle : Op {
   Node* node;
-  /// The node's entry, once it has been followed.
+  /// The node's entry, once it has been followed. The node itself is seldom in the host's cache.
   Op* next;
 };
 
@@ -75,6 +91,7 @@ struct Position {
   AnswerBytes answer{};
   /// The last that was taken, in this cycle or an earlier one.
   const Branch* branch = nullptr;
+  Exit exit = Exit::kLimit;
 };
 
 constexpr std::size_t padded(std::size_t bytes) { return (bytes + sizeof(Op) - 1) / sizeof(Op) * sizeof(Op); }
@@ -86,41 +103,54 @@ T* behind(void* record, std::size_t bytes) {
   return std::launder(reinterpret_cast<T*>(static_cast<std::byte*>(record) + bytes));
 }
 
-inline Exit run(Position& position, Op* op) { return op->handler(position, op); }
+inline Op* halt(Position& position, Exit why) {
+  position.exit = why;
+  return &stop;
+}
 
-inline Exit pause(Position& position, Op* op, Exit why) {
+inline Op* pause(Position& position, Op* op, Exit why) {
   position.paused = op;
-  return why;
+  return halt(position, why);
 }
 
 template <typename Data, Reach R, typename Closure>
-Exit replay_action(Position& position, Op* op) {
+Op* run_action(Position& position, Op* op) {
   if (R == Reach::kOutside && position.now != position.clock) return pause(position, op, Exit::kOutside);
   (*behind<Closure>(op, sizeof(Op)))(static_cast<Data&>(position));
-  return run(position, behind<Op>(op, sizeof(Op) + padded(kClosureBytes<Closure>)));
+  return behind<Op>(op, sizeof(Op) + padded(kClosureBytes<Closure>));
 }
 
 template <typename Data, Reach R, typename Closure>
-Exit replay_question(Position& position, Op* op) {
+Op* run_question(Position& position, Op* op) {
   using Answer = std::invoke_result_t<Closure, Data&>;
   constexpr std::size_t kAnswerAt = sizeof(Question) + padded(kClosureBytes<Closure>);
   if (R == Reach::kOutside && position.now != position.clock) return pause(position, op, Exit::kOutside);
   const Answer answer = (*behind<Closure>(op, sizeof(Question)))(static_cast<Data&>(position));
   if (answer == *behind<Answer>(op, kAnswerAt)) [[likely]] {
-    return run(position, behind<Op>(op, kAnswerAt + padded(sizeof answer)));
+    return behind<Op>(op, kAnswerAt + padded(sizeof answer));
   }
   for (Branch* branch = static_cast<Question*>(op)->others; branch != nullptr; branch = branch->sibling) {
     if (!(answer == *behind<Answer>(&branch->answer, 0))) continue;
     position.branch = branch;
-    return run(position, behind<Op>(branch, sizeof(Branch)));
+    return behind<Op>(branch, sizeof(Branch));
   }
   new (position.answer.data()) Answer(answer);
   return pause(position, op, Exit::kUnknownAnswer);
 }
 
-/// For a cycle after which the machine sleeps, and for any other.
-Exit replay_sleep(Position& position, Op* op);
-Exit replay_end(Position& position, Op* op);
-bool ends_cycle(const Op& op);
+// Each type has its own jump to the next, which the host predicts better than one in a loop.
+template <Handler Run>
+[[gnu::flatten]] Op* run_on(Position& position, Op* op) {
+  op = Run(position, op);
+  return op->type->run_on(position, op);
+}
+
+template <Handler Run, OpType::Kind Kind, Reach R = Reach::kInside>
+inline constexpr OpType kOpType{Run, run_on<Run>, R == Reach::kInside ? Kind : OpType::kOutside};
+
+/// These two end a cycle. After the second the machine sleeps.
+extern const OpType kEndOfCycle;
+extern const OpType kSleep;
+Op* run_end(Position& position, Op* op);
 
 }  // namespace vp::replay

@@ -33,23 +33,23 @@ Op* Recorder::append(std::size_t bytes) {
   return op;
 }
 
-Op& Recorder::meet(Handler handler, std::size_t head_bytes, Bytes captures, std::size_t answer_bytes) {
+Op& Recorder::meet(const OpType& type, std::size_t head_bytes, Bytes captures, std::size_t answer_bytes) {
   const std::size_t bytes = head_bytes + padded(captures.size()) + padded(answer_bytes);
   if (cursor_ == nullptr) {
     Op* op = append(bytes);
-    op->handler = handler;
+    op->type = &type;
     std::ranges::copy(captures, behind<std::byte>(op, head_bytes));
     return *op;
   }
   Op* op = std::exchange(cursor_, behind<Op>(cursor_, bytes));
-  check(op->handler == handler && holds(behind<std::byte>(op, head_bytes), captures), kDiverged);
+  check(op->type->run == type.run && holds(behind<std::byte>(op, head_bytes), captures), kDiverged);
   return *op;
 }
 
-void Recorder::note_action(Handler handler, Bytes captures) { meet(handler, sizeof(Op), captures, 0); }
+void Recorder::note_action(const OpType& type, Bytes captures) { meet(type, sizeof(Op), captures, 0); }
 
-void Recorder::note_question(Handler handler, Bytes captures, std::span<std::byte> answer) {
-  auto& question = static_cast<Question&>(meet(handler, sizeof(Question), captures, answer.size()));
+void Recorder::note_question(const OpType& type, Bytes captures, std::span<std::byte> answer) {
+  auto& question = static_cast<Question&>(meet(type, sizeof(Question), captures, answer.size()));
   auto* const first = behind<std::byte>(&question, sizeof question + padded(captures.size()));
   if (cursor_ == nullptr) {
     question.others = nullptr;
@@ -82,12 +82,10 @@ void Recorder::branch_off(Question& question, Bytes answer) {
 }
 
 void Recorder::end(Node& next, bool sleeps) {
-  if (cursor_ != nullptr) {
-    return check(ends_cycle(*cursor_) && static_cast<EndOfCycle*>(cursor_)->node == &next &&
-                     (cursor_->handler == replay_sleep) == sleeps,
-                 kDiverged);
-  }
-  const Op* end = new (append(sizeof(EndOfCycle))) EndOfCycle{{sleeps ? replay_sleep : replay_end}, &next, nullptr};
+  const OpType& type = sleeps ? kSleep : kEndOfCycle;
+  if (cursor_ != nullptr)
+    return check(cursor_->type->run == type.run && static_cast<EndOfCycle*>(cursor_)->node == &next, kDiverged);
+  const Op* end = new (append(sizeof(EndOfCycle))) EndOfCycle{{&type}, &next, nullptr};
   if (branch_ != nullptr) branch_->last = end;
 }
 

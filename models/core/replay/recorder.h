@@ -22,11 +22,12 @@ class Recorder {
     const Bytes captures = std::as_bytes(std::span(&closure, 1)).first(kClosureBytes<Closure>);
     if constexpr (std::is_void_v<Answer>) {
       if (unknown_ == nullptr) closure(data);
-      note_action(replay_action<Data, R, Closure>, captures);
+      note_action(kOpType<run_action<Data, R, Closure>, OpType::kAction, R>, captures);
     } else {
       static_assert(std::has_unique_object_representations_v<Answer> && sizeof(Answer) <= sizeof(AnswerBytes));
       Answer answer = unknown_ == nullptr ? closure(data) : Answer{};
-      note_question(replay_question<Data, R, Closure>, captures, std::as_writable_bytes(std::span(&answer, 1)));
+      note_question(kOpType<run_question<Data, R, Closure>, OpType::kQuestion, R>, captures,
+                    std::as_writable_bytes(std::span(&answer, 1)));
       return answer;
     }
   }
@@ -36,10 +37,10 @@ class Recorder {
  private:
   using Bytes = std::span<const std::byte>;
 
-  void note_action(Handler handler, Bytes captures);
-  void note_question(Handler handler, Bytes captures, std::span<std::byte> answer);
+  void note_action(const OpType& type, Bytes captures);
+  void note_question(const OpType& type, Bytes captures, std::span<std::byte> answer);
   /// The operation at the cursor, which must be the one described, or a new one.
-  Op& meet(Handler handler, std::size_t head_bytes, Bytes captures, std::size_t answer_bytes);
+  Op& meet(const OpType& type, std::size_t head_bytes, Bytes captures, std::size_t answer_bytes);
   Op* append(std::size_t bytes);
   /// What the replay got from a question that it passed, whose first answer is `first`.
   const std::byte* replayed_answer(const Question& question, const std::byte* first) const;

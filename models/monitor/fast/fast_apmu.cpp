@@ -19,6 +19,7 @@ class FastApmu final : public ApmuLogic {
  public:
   FastApmu(const ApmuConfig& config, PeTrace& trace)
       : trace_(trace),
+        replays_(config.replay),
         errata_(config.errata),
         ispm_(VP_ISPM_BASE, config.ispm_bytes, errata_.banks()),
         dspm_(config.dspm_base(), config.dspm_bytes, errata_.banks()) {}
@@ -33,7 +34,7 @@ class FastApmu final : public ApmuLogic {
       step(inputs);
     }
     if (++now_ == away_until_ && away_) arrive();
-    if (!away_ && !bus_ && !hold() && replay_.enter()) run_ahead();
+    if (!away_ && !bus_ && !hold() && replays_ && replay_.enter()) run_ahead();
     outputs_.interrupts = bank_.interrupts();
     const CounterMask watched = away_ ? watched_ | watched_overflow_ : pe_.waits_for();
     const CounterMask urgent = (watched | bank_.irq_enabled() | bank_.order_sensitive()) & bank_.selective();
@@ -103,6 +104,8 @@ class FastApmu final : public ApmuLogic {
 
   /// Ends quiet cycles.
   void pass(Cycle cycles) {
+    // A debug write inside a cycle has brought the PE back, which then owes that cycle.
+    for (; cycles != 0 && !away_ && !pe_.is_still(hold()); --cycles, ++now_) step({});
     for (Cycle cycle = 0; cycle < cycles && bank_.under_way() != 0; ++cycle) bank_.step(nullptr, 0);
     now_ += cycles;
     if (away_) return;
@@ -270,9 +273,7 @@ class FastApmu final : public ApmuLogic {
     replay_.pin_read();
     while (!spin_ && replay_.run(end, &finder_)) {
       const Cycle then = replay_.now();
-      if (std::optional<Spin> spin =
-              finder_.on_jump(replay_.last_pc(), pe_, then, control_.timer_after(then - now_), dspm_))
-        spin_ = spin;
+      spin_ = finder_.on_jump(replay_.last_pc(), pe_, then, control_.timer_after(then - now_), dspm_);
     }
     if (replay_.now() == now_) return;
     ahead_ = true;
@@ -385,6 +386,7 @@ class FastApmu final : public ApmuLogic {
   }
 
   PeTrace& trace_;
+  bool replays_;
   Errata errata_;
   /// The first selection differs from the one that has every packet urgent.
   Outputs outputs_{.selection = 1};

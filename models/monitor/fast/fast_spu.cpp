@@ -109,6 +109,7 @@ class FastSpu final : public SpuLogic, EventPorts::LateSender {
 
   [[gnu::noinline]] void make_room() {
     put_owed();
+    if (first_ == list_.data()) catch_up();
     check(first_ != list_.data(), "an SPU's link is too far ahead of the clock");
     end_ = std::copy(first_, end_ + 1, list_.data()) - 1;
     first_ = list_.data();

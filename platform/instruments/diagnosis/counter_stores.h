@@ -119,8 +119,7 @@ class PeWatch final : public PeObserver {
 
   bool can_wait() const override { return true; }
   void on_commits(std::span<const TimedPeCommit> commits) override {
-    constexpr std::size_t kShown = 8;
-    for (const auto& [commit, cycle] : commits.last(std::min(commits.size(), kShown)))
+    for (const auto& [commit, cycle] : commits.last(std::min(commits.size(), RecentInstructions::kKept)))
       commits_.add({commit.pc, cycle, commit.instruction});
   }
 

@@ -234,7 +234,7 @@ std::string ErrataWatch::place(const Site& site) const {
 }
 
 void ErrataWatch::serve() {
-  if (leading_no_ops_) apmu_.pe_status();  // The first instructions may be waiting.
+  if (leading_no_ops_) apmu_.flush_commits();
   for (auto& [erratum, finding] : findings_) {
     if (const std::optional<Site> site = std::exchange(finding.site, std::nullopt)) {
       finding.text = place(*site) + ' ' + finding.text;

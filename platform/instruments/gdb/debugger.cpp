@@ -183,9 +183,13 @@ class Debugger final : public Instrument {
 namespace vp {
 
 void register_gdb(Registry& registry) {
-  registry.instruments.push_back({.attach = [](Simulation& run) {
-    return run.plan.config.debug.has_debugger() ? attach<gdb::Debugger>(run) : nullptr;
-  }});
+  // A debugger looks inside a cycle, so nothing may be ahead of the clock or behind it.
+  const auto stay_in_step = [](RunPlan& plan, PreparedRun& /*run*/) {
+    plan.config.soc.replay.enabled &= !plan.config.debug.has_debugger();
+  };
+  registry.instruments.push_back({.prepare = stay_in_step, .attach = [](Simulation& run) {
+                                    return run.plan.config.debug.has_debugger() ? attach<gdb::Debugger>(run) : nullptr;
+                                  }});
 }
 
 }  // namespace vp

@@ -134,7 +134,7 @@ Json FirmwareWatch::metrics() {
 }
 
 FirmwareResult FirmwareWatch::finish() {
-  apmu_.pe_status();  // The twin reports what has waited.
+  apmu_.flush_commits();
   result_.records = log_.close();
   return result_;
 }

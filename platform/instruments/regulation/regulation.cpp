@@ -67,7 +67,7 @@ std::optional<Ending> RegulationWatch::verdict() const {
 }
 
 Cycle RegulationWatch::latest_wait() const {
-  soc_.apmu.pe_status();  // The twin reports what has waited.
+  soc_.apmu.flush_commits();
   return soc_.apmu.ratio().to_soc(timers_.latest_wait());
 }
 
@@ -130,7 +130,7 @@ Regulation RegulationWatch::account_of(unsigned core, const RunResult& result) {
 void RegulationWatch::measure(RunResult& result) {
   add_bandwidths(regulator_of(config_), result);
   if (can_halt_) warn_of_lost_halts(result.warnings);
-  soc_.apmu.pe_status();  // The twin reports what it has skipped.
+  soc_.apmu.flush_commits();
   const TimerWatch::Figures timers = timers_.figures();
   const Cycle loop_cycles = loop_ ? loop_->longest() : timers.loop_cycles;
   const std::optional<Cycle> period_cycles = period(timers);

@@ -109,7 +109,7 @@ class PeProbe final : public Probe, PeObserver {
   explicit PeProbe(Apmu& apmu) : Probe("apmu.pe"), apmu_(apmu) { apmu.add_observer(*this); }
 
   void before_cycle() override {
-    apmu_.pe_status();  // A PE that has fallen behind catches up.
+    apmu_.flush_commits();
     commit_.reset();
   }
 

@@ -47,6 +47,12 @@ TEST(TileTwinTest, ContendedOnDdr4) {
 
 TEST(TileTwinTest, LocksAndBarriers) { expect_same_cycles(sharing("parallel.c")); }
 TEST(TileTwinTest, Atomics) { expect_same_cycles(bare(guest("atomics.c"), VP_NUM_CORES)); }
+TEST(TileTwinTest, AnAddressWithMoreBitsThanAPhysicalOne) {
+  const SourceFile source(R"(
+    static volatile long word = 7;
+    int main(void) { return *(volatile long*)((unsigned long)&word | 0xFFUL << 56) != 7; })");
+  expect_same_cycles(bare(source.path));
+}
 TEST(TileTwinTest, Naps) { expect_same_cycles(bare(guest("naps.c"))); }
 TEST(TileTwinTest, TheEvusOwnTests) {
   expect_same_cycles(bare(guest("evu_events.c")));

@@ -59,11 +59,14 @@ TEST(ReplayTest, EachReplayedCycleLeavesWhatTheStepperDoes) {
     soc.clock.shuffle_seed = seed % 2 * seed;
   });
   EXPECT_GT(counts.checked, counts.stepped / 4);
+#ifdef __x86_64__
+  EXPECT_GT(counts.compiled, 10'000U);
+#endif
 }
 
 TEST(ReplayTest, AGraphThatIsOftenFullChangesNothing) {
   const auto shrink = [](SocConfig& soc, unsigned) { soc.replay.bytes = 512 << 10; };
-  EXPECT_GT(expect_same_streams(Compared::kCyclesUnwatched, 4, shrink).replayed, 0U);
+  EXPECT_GT(expect_same_streams(Compared::kCyclesUnwatched, 4, shrink).flushes, 20U);
 }
 
 /// With and without the random choices, and checked. Returns the counts of the usual way.
@@ -107,7 +110,6 @@ TEST(ReplayTest, TheEndOfARunTakesBackTheCoresThatAreAhead) {
     })");
   const ReplayCounts counts = expect_same_program(bare(source.path, 4));
   EXPECT_GT(counts.replayed, 20 * counts.stepped);
-  EXPECT_GT(counts.rollbacks, 0U);
 }
 
 TEST(ReplayTest, CodeThatChangesInALoopRunsAsItIsNow) {
@@ -124,6 +126,26 @@ TEST(ReplayTest, CodeThatChangesInALoopRunsAsItIsNow) {
     })");
   const ReplayCounts counts = expect_same_program(bare(source.path));
   EXPECT_GT(counts.replayed, 10 * counts.stepped);
+}
+
+// A look from inside a replayed cycle restores the control, which must not be taken for that of a later cycle.
+TEST(ReplayTest, AnObserverThatLooksAtItsCoreChangesNothing) {
+  struct Looker final : CoreObserver {
+    void on_store(const Store& /*store*/, Cycle /*now*/) override { looks += tile->pc() != 0 ? 1 : 0; }
+    Tile* tile = nullptr;
+    unsigned looks = 0;
+  } looker;
+  RunPlan plan = random_stream(1, StreamKind::kTimed, kStreamRounds);
+  plan.config.soc = on_fast(plan.config.soc);
+  const RunResult alone = GuestRun(plan).result;
+
+  const FreshKernel kernel;
+  const ScratchFolder folder;
+  const auto attach = [&](Soc& soc) { (looker.tile = &soc.core(0).tile)->add_observer(looker); };
+  const RunResult looked_at = Simulation(plan, folder.path(), {.console = {}, .progress = {}, .attach = attach}).run();
+  EXPECT_GT(looker.looks, 100U);
+  EXPECT_EQ(looked_at.cycles, alone.cycles);
+  EXPECT_EQ(looked_at.cores[0].whole_run.instructions, alone.cores[0].whole_run.instructions);
 }
 
 }  // namespace

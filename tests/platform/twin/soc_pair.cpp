@@ -41,7 +41,7 @@ struct Recorder final : CoreObserver, LinkObserver, Receiver<EventPacket> {
     std::uint64_t counts = 0;
     for (unsigned index = 2; index < kCounters; ++index)
       counts = counts * 1'000'003 + tile.read_csr(isa::csr::kMcycle + index).value_or(0);
-    trace.push_back({now, 0, "state", {counts, tile.stores_performed(), tile.privilege()}});
+    trace.push_back({now, 0, "state", {counts, tile.stores_performed(), tile.privilege(), tile.pc()}});
   }
 
   void on_commit(const Commit& commit, Cycle now) override {

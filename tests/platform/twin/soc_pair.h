@@ -10,8 +10,8 @@
 namespace vp::test {
 
 inline void operator+=(ReplayCounts& sum, const ReplayCounts& more) {
-  sum = {sum.stepped + more.stepped, sum.replayed + more.replayed, sum.checked + more.checked,
-         sum.rollbacks + more.rollbacks};
+  sum = {sum.stepped + more.stepped,     sum.replayed + more.replayed, sum.checked + more.checked,
+         sum.rollbacks + more.rollbacks, sum.flushes + more.flushes,   sum.compiled + more.compiled};
 }
 
 struct LockStep {
