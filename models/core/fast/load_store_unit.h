@@ -159,7 +159,7 @@ class LoadStoreUnit {
     if (request.valid && reply.granted) {
       // A device is read only by the oldest instruction, after all stores. Until then the load tries again and again.
       const bool too_early = mmu_.data().hit && (head.slot != commits.oldest || !stores_.empty()) &&
-                             mmu_.looks_like_device(cycle, head.target, last_access_);
+                             mmu_.looks_like_device(cycle, head.target, last, last_access_);
       pops = mmu_.data().hit && !too_early;
       next = pops ? LoadState::kSendTag : mmu_.data().hit ? LoadState::kAbortDevice : LoadState::kAbort;
     }

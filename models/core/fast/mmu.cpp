@@ -57,6 +57,7 @@ struct DataCheck {
 
   bool hit = true;
   std::uint8_t cause = Slot::kNoTrap;
+  bool malformed = false;
   bool reaches_pmp = false;
 };
 
@@ -67,15 +68,15 @@ DataCheck check_access(Datapath& data, Access& access, unsigned bytes, bool is_s
   const bool hit = !mode.translates_data || page != nullptr;
   access.physical = mode.translates_data && hit ? page->translate(address) : address & kPhysicalMask;
 
-  const auto fail = [&](isa::Cause of_load, isa::Cause of_store) {
+  const auto fail = [&](isa::Cause of_load, isa::Cause of_store, bool malformed) {
     access.tval = address;
-    return DataCheck{.hit = hit, .cause = is_store ? of_store : of_load};
+    return DataCheck{.hit = hit, .cause = is_store ? of_store : of_load, .malformed = malformed};
   };
-  if (mode.translates_data && !is_canonical(address)) return fail(isa::kLoadAccessFault, isa::kStoreAccessFault);
-  if ((address & (bytes - 1)) != 0) return fail(isa::kMisalignedLoad, isa::kMisalignedStore);
+  if (mode.translates_data && !is_canonical(address)) return fail(isa::kLoadAccessFault, isa::kStoreAccessFault, true);
+  if ((address & (bytes - 1)) != 0) return fail(isa::kMisalignedLoad, isa::kMisalignedStore, true);
   if (!hit) return {.hit = false};
   if (mode.translates_data && !page_allows(mode, *page, is_store))
-    return fail(isa::kLoadPageFault, isa::kStorePageFault);
+    return fail(isa::kLoadPageFault, isa::kStorePageFault, false);
   return {.cause = mode.protects_data ? check_pmp(data, access, is_store) : Slot::kNoTrap, .reaches_pmp = true};
 }
 
@@ -163,6 +164,7 @@ void Mmu::check_data(CycleState& cycle, std::uint8_t bytes) {
       });
   data_.hit = found.hit;
   data_.cause = found.cause;
+  data_.malformed = found.malformed;
   data_.reaches_pmp = found.reaches_pmp;
   active_ |= !data_.hit;
   if (data_.faults()) cycle.moved();
@@ -176,13 +178,17 @@ void Mmu::protect_data(CycleState& cycle) {
   if (data_.faults()) cycle.moved();
 }
 
-bool Mmu::ask_for_device(CycleState& cycle, AccessId previous) const {
+bool Mmu::is_device_untranslated(CycleState& cycle) const {
+  return cycle.data([age = cycle.age_of(data_.access)](Datapath& data) {
+    return !is_dram(data.accesses[age].address & kPhysicalMask);
+  });
+}
+
+bool Mmu::translates_to_device(CycleState& cycle, AccessId previous) const {
   const bool follows = previous != kNoAccess;
   return cycle.data(
       [age = cycle.age_of(data_.access), follows, earlier = follows ? cycle.age_of(previous) : Age{0}](Datapath& data) {
-        const Access& access = data.accesses[age];
-        if (!data.csrs.mode().translates_data) return !is_dram(access.physical);
-        return !is_dram(early_address(data, access.address, follows ? data.accesses[earlier].address : 0));
+        return !is_dram(early_address(data, data.accesses[age].address, follows ? data.accesses[earlier].address : 0));
       });
 }
 

@@ -32,6 +32,8 @@ class Mmu {
     bool is_store = false;
     bool hit = false;
     std::uint8_t cause = Slot::kNoTrap;
+    /// Its address is misaligned, or is no virtual address at all.
+    bool malformed = false;
     /// Nothing but the PMP could refuse it.
     bool reaches_pmp = false;
   };
@@ -58,11 +60,11 @@ class Mmu {
   }
   /// The PMP judges an access in the cycle after its request. So call this again once a CSR has been written.
   void protect_data(CycleState& cycle);
-  /// Whether the load unit takes this cycle's translation, which hit, for a device's. `previous` is the access that the
-  /// units showed in the last cycle, if any.
-  bool looks_like_device(CycleState& cycle, Target target, AccessId previous) const {
-    return cycle.mode.translates_data || target == Target::kOdd ? ask_for_device(cycle, previous)
-                                                                : target == Target::kDevice;
+  /// Whether the load unit takes this cycle's translation, which hit, for a device's. `last` is the last cycle's, and
+  /// `previous` the access that the units showed then, if any.
+  bool looks_like_device(CycleState& cycle, Target target, const DataTranslation& last, AccessId previous) const {
+    if (cycle.mode.translates_data && !last.malformed) return translates_to_device(cycle, previous);
+    return target == Target::kOdd ? is_device_untranslated(cycle) : target == Target::kDevice;
   }
   const DataTranslation& data() const { return data_; }
   /// At the start of the units' cycle: takes the last one's translation, with the walker's fault if there is one. A
@@ -82,7 +84,7 @@ class Mmu {
 
   void describe(auto& key, CycleState& cycle) {
     cycle.describe_access(key, data_.access);
-    key(data_.is_store, data_.hit, data_.cause, has_data_pages_, active_, state_, reply_);
+    key(data_.is_store, data_.hit, data_.cause, data_.malformed, has_data_pages_, active_, state_, reply_);
     key.when(state_ != State::kIdle, for_fetch_);
   }
 
@@ -90,7 +92,8 @@ class Mmu {
   enum class State : std::uint8_t { kIdle, kRequest, kRead, kDrain, kPageFault, kAccessFault };
 
   void check_data(CycleState& cycle, std::uint8_t bytes);
-  bool ask_for_device(CycleState& cycle, AccessId previous) const;
+  bool translates_to_device(CycleState& cycle, AccessId previous) const;
+  bool is_device_untranslated(CycleState& cycle) const;
   void find_fault(CycleState& cycle, DataTranslation& last, AccessId current) const;
   void start_walk(CycleState& cycle);
   State take_entry(CycleState& cycle);

@@ -69,9 +69,9 @@ void Engine::replay_compiled(Op* op) {
   } while (op != &stop);
 }
 
-// To compile an operation takes as long as some dozen turns of the loop.
+// To compile an operation takes as long as a hundred turns of the loop.
 Op* Engine::trace(Op* op) {
-  constexpr unsigned kTurnsPerOp = 40;
+  constexpr unsigned kTurnsPerOp = 200;
   std::size_t compiled = 0;
   Op* const next = compiler_->trace(position_, op, compiled);
   counts_.compiled += compiled;

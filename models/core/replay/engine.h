@@ -85,6 +85,7 @@ class Engine {
   // a twentieth to its cost, and replaying earns half of what it saves.
   static constexpr std::int64_t kRecordingCost = 80;
   static constexpr std::int64_t kReplayGain = 9;
+  static constexpr std::int64_t kFirstCredit = 6000 * kRecordingCost;
   static constexpr std::int64_t kMostCredit = 32'000 * kRecordingCost;
   static constexpr std::int64_t kCreditToResume = 32 * kRecordingCost;
 
@@ -137,9 +138,10 @@ class Engine {
   std::unique_ptr<Compiler> compiler_;
   /// Shorter runs do not use it, since they lie between ticks of other blocks, which evict the code.
   Cycle compiled_from_ = kNever;
-  /// The loop compiles from wherever it is after this many, and so most likely where it is often.
-  std::uint64_t ops_before_trace_ = 1024;
-  std::int64_t credit_ = kMostCredit;
+  /// The loop compiles from wherever it is after this many, and so most likely where it is often. A short run of the
+  /// program never gets that far.
+  std::uint64_t ops_before_trace_ = plain_ ? 500'000 : 1;
+  std::int64_t credit_ = kFirstCredit;
   /// The counts that `credit_` includes.
   ReplayCounts credited_;
   /// The stepper runs alone until it has done this many cycles.

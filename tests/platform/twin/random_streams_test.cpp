@@ -50,6 +50,11 @@ TEST(RandomStreamTest, TimedStreamsAgreeWithTheRtlAndTakeEveryTrap) {
   }
 }
 
+// Upstream leaves a load untranslated in the cycle after a misaligned access, and may then take it for a device's.
+TEST(RandomStreamTest, AStreamWithALoadRightAfterAMisalignedAccessAgreesWithTheRtl) {
+  EXPECT_EQ(run_in_lock_step(random_stream(369, StreamKind::kTimed)).difference, "");
+}
+
 TEST(RandomStreamTest, TheRtlDoesTheSameWhetherOrNotItSleeps) {
   for (const unsigned seed : seeds(6)) {
     const RunPlan plan = random_stream(seed, StreamKind::kTimed);
