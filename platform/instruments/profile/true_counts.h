@@ -40,8 +40,8 @@ class TrueCounts {
   struct Link final : LinkObserver {
     Link(TrueCounts& tally, bool to_memory) : tally(tally), to_memory(to_memory) {}
 
+    Phases phases() const override { return to_memory ? tally.memory_.phases() : tally.traffic_.phases(); }
     void on_phase(const Payload& payload, tlm::tlm_phase_enum phase, Cycle sent) override {
-      if (phase != tlm::BEGIN_REQ && phase != tlm::BEGIN_RESP) return;
       tally.read(sent);
       if (to_memory) return tally.memory_.on_phase(payload, phase, sent);
       tally.traffic_.on_phase(payload, phase, sent);
