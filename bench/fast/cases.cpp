@@ -8,6 +8,8 @@
 #include "common/data_dir.h"
 #include "models/bus/check.h"
 #include "platform/scenario/keys.h"
+#include "platform/sim/run.h"
+#include "platform/sim/run_plan.h"
 
 namespace vp::bench {
 namespace {
@@ -30,6 +32,15 @@ ToolCommand loops(const std::string& name, unsigned cores, Cycle cycles, Setting
   return one_run(settings);
 }
 
+/// The reference has another C runtime, so both are given the program linked with ours.
+std::string linked_program(RunConfig config) {
+  config.cores[0].isa = kRv64Imac;
+  const PreparedRun run = prepare_runs({config}).front();
+  const std::filesystem::path& file = run.plan->images[run.plan->programs[0]].file;
+  check(!file.empty(), "the benchmark needs the cache of guest builds");
+  return file;
+}
+
 /// Only the keys that it changes are named, since the reference lacks many others.
 Case accuracy(const std::string& name, double budget) {
   constexpr double kTarget = 0.9;
@@ -37,6 +48,7 @@ Case accuracy(const std::string& name, double budget) {
   const auto program = std::ranges::find(programs, name, &Program::name);
   check(program != programs.end(), "a case names no accuracy program");
   RunConfig config = program->config;
+  if (!is_built_in(config.cores[0].program)) config.cores[0].program = linked_program(config);
   ToolCommand arguments = one_run({});
   if (config.bare_harts != 0) {
     arguments = {"--program", config.cores[0].program, "--harts", std::to_string(config.bare_harts)};
@@ -59,8 +71,8 @@ std::vector<Case> fast_cases() {
       {"memreg_25pct", 3, 9999, {"--scenario", "memreg_25pct"}},
       {"1 compute loop", 4, 9999, loops("compute", 1, 10'000'000)},
       {"1 branchy loop", 4, 9999, loops("branchy", 1, 10'000'000)},
-      {"4 compute loops, regulator on", 8, 9999, loops("compute", 4, 2'000'000, {regulator})},
-      {"4 branchy loops, regulator on", 8, 9999, loops("branchy", 4, 2'000'000, {regulator})},
+      {"4 compute loops, regulator on", 8, 9999, loops("compute", 4, 10'000'000, {regulator})},
+      {"4 branchy loops, regulator on", 8, 9999, loops("branchy", 4, 10'000'000, {regulator})},
       {"mser", 3, 9999, one_run({"core0.program=mser"})},
       {"sift", 3, 9999, one_run({"core0.program=sift"})},
       {"stitch", 3, 9999, one_run({"core0.program=stitch"})},

@@ -72,8 +72,8 @@ class FastTile final : public Tile, private TileEditor {
   ReplayCounts replay_counts() const override { return engine_.counts(); }
 
   void set_gate(CommitGate& gate) override {
+    check(!engine_.replays(), "a core with a gate must not replay");
     gated_ = true;
-    engine_.stop_replaying();
     pipeline_.commit_stage().set_gate(gate);
   }
   TileEditor* editor() override { return this; }

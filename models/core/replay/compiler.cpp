@@ -31,7 +31,8 @@ std::uint8_t* map_code(std::size_t bytes) {
 }
 
 // The code has the position in rbx, and each operation in rsi as it begins. It has no tables for unwinding, so
-// operations that reach outside, and may throw, are left to the loop.
+// operations that reach outside, and may throw, are left to the loop. A broken invariant in any other aborts the run's
+// process.
 class X86Compiler final : public Compiler {
  public:
   X86Compiler(std::uint8_t* code, std::size_t bytes)
@@ -45,9 +46,7 @@ class X86Compiler final : public Compiler {
   Op* enter(Position& position, Op* op) const override { return enter_(&position, op, op->type->code); }
 
   Op* trace(Position& position, Op* op, std::size_t& compiled) override {
-    constexpr unsigned kMostOps = 256;
-    constexpr std::size_t kMostBytes = 64 * kMostOps;
-    if (std::max(paths_.getSize(), exits_.getSize()) + kMostBytes > bytes_ / 2) return op;
+    if (full()) return op;
     // Paths join only where a cycle begins, so no other operation needs an entry.
     bool is_entry = true;
     unsigned count = 0;
@@ -69,6 +68,8 @@ class X86Compiler final : public Compiler {
     return next;
   }
 
+  bool full() const override { return std::max(paths_.getSize(), exits_.getSize()) + kMostBytes > bytes_ / 2; }
+
   void clear() override {
     types_.clear();
     paths_.reset();
@@ -83,6 +84,10 @@ class X86Compiler final : public Compiler {
   }
 
  private:
+  /// Of one trace.
+  static constexpr unsigned kMostOps = 256;
+  static constexpr std::size_t kMostBytes = std::size_t{64} * kMostOps;
+
   using Enter = Op* (*)(Position*, Op*, const void* code);
 
   void add_entry(Op& op) {

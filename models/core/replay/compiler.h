@@ -19,6 +19,7 @@ class Compiler {
   virtual Op* enter(Position& position, Op* op) const = 0;
   /// Replays some operations from `op` on, and compiles those. Returns the next, and adds their number to `compiled`.
   virtual Op* trace(Position& position, Op* op, std::size_t& compiled) = 0;
+  virtual bool full() const = 0;
   /// With the graph.
   virtual void clear() = 0;
 };

@@ -27,9 +27,10 @@ Engine::Engine(const Config& config, Stepper& stepper, Position& position, std::
       saved_state_(state.size()),
       chaos_(config.chaos_seed) {
   if (config.bytes != 0) {
-    graph_.emplace(config.bytes - config.bytes / 4);
-    compiler_ = Compiler::make(config.bytes / 4);
-    if (compiler_) compiled_from_ = plain_ ? 128 : 8;
+    const std::size_t code_bytes = config.bytes / 4;
+    compiler_ = Compiler::make(code_bytes);
+    graph_.emplace(config.bytes - (compiler_ ? code_bytes : 0));
+    if (compiler_) compiled_from_ = plain_ ? kShortestCompiled : kShortestCompiledInChecks;
   } else {
     resume_at_ = kNever;
   }
@@ -69,13 +70,14 @@ void Engine::replay_compiled(Op* op) {
   } while (op != &stop);
 }
 
-// To compile an operation takes as long as a hundred turns of the loop.
+// To compile an operation takes as long as a hundred turns of the loop, and may have a third of the time.
 Op* Engine::trace(Op* op) {
   constexpr unsigned kTurnsPerOp = 200;
   std::size_t compiled = 0;
   Op* const next = compiler_->trace(position_, op, compiled);
   counts_.compiled += compiled;
   ops_before_trace_ = 1 + chaos_() % 64 + (plain_ ? kTurnsPerOp * compiled : 0);
+  // It leaves an operation that it cannot compile to us.
   return next == op && compiled == 0 ? op->type->run(position_, op) : next;
 }
 
@@ -87,7 +89,7 @@ void Engine::record(bool news) {
   position_.node = &look_up();
   recorder.end(*position_.node, sleeps);
   note_step(sleeps);
-  if (graph_->full() || by_chance(1 << 14)) drop_graph();
+  if (is_full() || by_chance(1 << 14)) drop_graph();
 }
 
 // A cycle that reaches outside cannot run twice. For that there is the recorder's check of each operation.
@@ -146,12 +148,7 @@ void Engine::show_control() {
 void Engine::take_control() {
   show_control();
   position_.node = nullptr;
-  if (graph_ && graph_->full()) drop_graph();
-}
-
-void Engine::stop_replaying() {
-  take_control();
-  resume_at_ = kNever;
+  if (graph_ && is_full()) drop_graph();
 }
 
 void Engine::speculate(Cycle limit) {

@@ -30,7 +30,7 @@ class Stepper {
 class Engine {
  public:
   struct Config {
-    /// For the graph. 0 leaves all to the stepper.
+    /// For the graph and its compiled code. 0 leaves all to the stepper.
     std::size_t bytes = 0;
     /// Each cycle is replayed, rolled back and stepped, and both must leave the same state.
     bool checks = false;
@@ -45,6 +45,7 @@ class Engine {
   bool asleep() const { return position_.exit == Exit::kAsleep; }
   /// Part of cycle `cycle` has been simulated, or more.
   bool has_begun(Cycle cycle) const { return position_.now + (position_.paused != nullptr ? 1 : 0) > cycle; }
+  bool replays() const { return graph_.has_value(); }
   const ReplayCounts& counts() const { return counts_; }
 
   /// Completes cycle `position.now`, which must be the clock's. With `news`, it must not have begun.
@@ -72,14 +73,16 @@ class Engine {
 
   /// Brings the stepper's control to the start of `position.now`, to be read.
   void show_control();
-  /// From now on the stepper does all.
-  void stop_replaying();
 
  private:
   /// A shorter run is not worth its checkpoint.
   static constexpr Cycle kFewestCycles = 3;
   /// Bounds the journal, and the stack where the operations' calls have not become jumps.
   static constexpr Cycle kLongestRun = 2048;
+
+  /// Shorter runs use no compiled code, since they lie between ticks of other blocks, which evict it. The checks' do.
+  static constexpr Cycle kShortestCompiled = 128;
+  static constexpr Cycle kShortestCompiledInChecks = 8;
 
   // Recording pays only for cycles that come again, so it spends a credit. Stepping earns enough for recording to add
   // a twentieth to its cost, and replaying earns half of what it saves.
@@ -116,6 +119,7 @@ class Engine {
   Node& look_up();
   /// Leaves the graph for the stepper.
   void take_control();
+  bool is_full() const { return graph_->full() || (compiler_ && compiler_->full()); }
   void drop_graph();
   void speculate(Cycle limit);
   void save();
@@ -136,7 +140,6 @@ class Engine {
 
   std::optional<Graph> graph_;
   std::unique_ptr<Compiler> compiler_;
-  /// Shorter runs do not use it, since they lie between ticks of other blocks, which evict the code.
   Cycle compiled_from_ = kNever;
   /// The loop compiles from wherever it is after this many, and so most likely where it is often. A short run of the
   /// program never gets that far.

@@ -50,7 +50,11 @@ TEST(ReplayTest, StreamsThatRunAheadDoTheSame) {
 
 TEST(ReplayTest, RandomHorizonsRollbacksExitsAndFlushesChangeNothing) {
   const auto shuffle = [](SocConfig& soc, unsigned seed) { soc.clock.shuffle_seed = seed + 1; };
-  EXPECT_GT(expect_same_streams(Compared::kCyclesUnwatched, 8, shuffle).rollbacks, 1000U);
+  const ReplayCounts counts = expect_same_streams(Compared::kCyclesUnwatched, 8, shuffle);
+  EXPECT_GT(counts.rollbacks, 1000U);
+#ifdef __x86_64__
+  EXPECT_GT(counts.compiled, 10'000U);
+#endif
 }
 
 TEST(ReplayTest, EachReplayedCycleLeavesWhatTheStepperDoes) {
@@ -59,9 +63,6 @@ TEST(ReplayTest, EachReplayedCycleLeavesWhatTheStepperDoes) {
     soc.clock.shuffle_seed = seed % 2 * seed;
   });
   EXPECT_GT(counts.checked, counts.stepped / 4);
-#ifdef __x86_64__
-  EXPECT_GT(counts.compiled, 10'000U);
-#endif
 }
 
 TEST(ReplayTest, AGraphThatIsOftenFullChangesNothing) {
@@ -84,6 +85,17 @@ ReplayCounts expect_same_program(const RunConfig& config) {
   }
   return usual;
 }
+
+#ifdef __x86_64__
+TEST(ReplayTest, ALongBranchyLoopIsCompiledAndChangesNothing) {
+  RunConfig config = bare(VP_SOURCE_DIR "/bench/branchy_loop.c", 1);
+  config.max_cycles = 1'000'000;
+  const LockStep run =
+      against_the_stepper(*prepare_runs({config}).front().plan, Compared::kCyclesUnwatched, [](SocConfig&) {});
+  EXPECT_TRUE(run.difference.empty()) << run.difference;
+  EXPECT_GT(run.replay.compiled, 1000U);
+}
+#endif
 
 TEST(ReplayTest, TheStudyWithHaltsAndTheDma) {
   RunConfig config = small_scenario("mm_rw", true);
