@@ -97,7 +97,7 @@ class Engine {
     const Cycle first = position_.now;
     position_.limit = std::min(limit, first + kLongestRun);
     position_.paused = nullptr;
-    if (limit - first < compiled_from_) {
+    if (limit - first < compiled_from_ || counts_.replayed < compiled_after_) {
       op->type->run_on(position_, op);
     } else {
       replay_compiled(op);
@@ -141,9 +141,10 @@ class Engine {
   std::optional<Graph> graph_;
   std::unique_ptr<Compiler> compiler_;
   Cycle compiled_from_ = kNever;
-  /// The loop compiles from wherever it is after this many, and so most likely where it is often. A short run of the
-  /// program never gets that far.
-  std::uint64_t ops_before_trace_ = plain_ ? 500'000 : 1;
+  /// A program that replays fewer cycles than this would not repay it.
+  Cycle compiled_after_ = plain_ ? 200'000 : 0;
+  /// The loop compiles from wherever it is after this many, and so most likely where it is often.
+  std::uint64_t ops_before_trace_ = 1;
   std::int64_t credit_ = kFirstCredit;
   /// The counts that `credit_` includes.
   ReplayCounts credited_;
