@@ -19,6 +19,9 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gtkwave)
 set(suggested gdb-multiarch slurm-client
               cmake g++ pkg-config libfmt-dev libglpk-dev libgmp-dev libicu-dev libspdlog-dev libsystemc-dev libxxhash-dev
               nlohmann-json3-dev verilator)
+file(READ firmware/linux/packages for_linux)
+separate_arguments(for_linux UNIX_COMMAND "${for_linux}")
+list(APPEND suggested ${for_linux})
 list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 
 include(CPack)

@@ -12,6 +12,7 @@ set(features
   instruments/dma  # These three first, so that the others find their blocks.
   instruments/plugins
   instruments/dram
+  instruments/linux  # Before those that rehearse, which need its booted state.
   instruments/regulation
   instruments/profile
   instruments/hotspots
@@ -19,10 +20,12 @@ set(features
   instruments/sampler
   instruments/pe_log
   instruments/metrics
+  instruments/console
   instruments/diagnosis
   instruments/series
   instruments/errata
   instruments/host  # Behind those that name their own files, which a guest must not replace.
+  instruments/snapshot
   instruments/trace
   instruments/timeline
   instruments/wave

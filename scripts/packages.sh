@@ -1,16 +1,18 @@
 # Everything that scripts/setup installs. Editing a pin makes the next set-up replace that download.
 # shellcheck shell=bash disable=SC2034
 
-# Debian 12 packages. Each group includes the ones above it, but deb and bench include only run, fuzz does not include
-# lint, and none includes bench.
+# Debian 12 packages. Each group includes the ones above it, but linux, deb and bench include only run, fuzz does not
+# include lint, and none includes linux or bench.
 run_packages=(
   ca-certificates ccache cmake g++ ninja-build patch perl pkg-config python3-venv
   libcli11-dev libdw-dev libelf-dev libfmt-dev libsystemc-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   libicu-dev libspdlog-dev libboost-math-dev libeigen3-dev libglpk-dev libgmp-dev graphviz
-  libjs-chart.js libxbyak-dev
+  libjs-chart.js libxbyak-dev libzstd-dev
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
 wave_packages=(gtkwave)
+# For Linux on the cores. An installed vp names them too, so the list is with what it builds.
+read -ra linux_packages <"${BASH_SOURCE[0]%/*}/../firmware/linux/packages"
 deb_packages=(dpkg-dev file)
 bench_packages=(git valgrind)
 test_packages=(

@@ -23,22 +23,46 @@ struct Accelerator : sc_core::sc_module {
     if (payload.get_data_length() != 4) return payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
     std::uint32_t& word = registers.at(payload.get_address() / 4);
     payload.is_read() ? std::memcpy(payload.get_data_ptr(), &word, 4) : std::memcpy(&word, payload.get_data_ptr(), 4);
-    if (payload.is_write() && &word == &registers[kStart]) started.notify();
+    if (payload.is_write() && &word == &registers[kStart]) {
+      has_job = true;
+      started.notify(sc_core::SC_ZERO_TIME);  // Two processes must not write `done` in one delta cycle.
+    }
     done.write(registers[kDone] != 0);
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }
 
   void work() {
-    for (;; done.write((registers[kDone] = 1) != 0)) {
-      wait(started);
-      for (std::uint32_t first = 0; first < registers[kWords]; first += buffer.size()) {
-        const unsigned words = std::min<unsigned>(buffer.size(), registers[kWords] - first);
-        transfer(tlm::TLM_READ_COMMAND, first, words);
-        for (std::uint32_t& word : buffer) word *= word;
-        wait(words * word_time);
-        transfer(tlm::TLM_WRITE_COMMAND, first, words);
+    for (;;) {
+      while (!has_job || is_paused) wait(started);
+      if (next_word < registers[kWords]) {
+        square_piece();
+        continue;
       }
+      has_job = false;
+      next_word = 0;
+      done.write((registers[kDone] = 1) != 0);
     }
+  }
+
+  void square_piece() {
+    const unsigned words = std::min<unsigned>(buffer.size(), registers[kWords] - next_word);
+    is_busy = true;
+    transfer(tlm::TLM_READ_COMMAND, next_word, words);
+    for (std::uint32_t& word : buffer) word *= word;
+    wait(words * word_time);
+    transfer(tlm::TLM_WRITE_COMMAND, next_word, words);
+    next_word += words;
+    is_busy = false;
+  }
+
+  // For a snapshot. Between two pieces the whole state is `registers`, `has_job` and `next_word`.
+  bool pause() {
+    is_paused = true;
+    return !is_busy;
+  }
+  void resume() {
+    done.write(registers[kDone] != 0);
+    started.notify(sc_core::SC_ZERO_TIME);
   }
 
   void transfer(tlm::tlm_command command, std::uint32_t first, unsigned words) {
@@ -61,5 +85,9 @@ struct Accelerator : sc_core::sc_module {
   sc_core::sc_event started;
   std::array<std::uint32_t, 4> registers{};
   std::array<std::uint32_t, 16> buffer{};
+  bool has_job = false;
+  std::uint32_t next_word = 0;
+  bool is_busy = false;
+  bool is_paused = false;
   std::uint64_t bytes_moved = 0;
 };

@@ -28,6 +28,15 @@ struct RowUnit : vp::Block, vp::LinkObserver {
     return vp::kNever;
   }
 
+  // The design's state is each channel's last row. A restore shows it those rows again, and sends no events for them.
+  void serialize(vp::Archive& archive) {
+    for (const vp::Channel channel : vp::kChannels)
+      design.row_i[channel] = archive.value(design.parallel_info_o[channel]);
+    if (!archive.restores()) return;
+    design.valid_i = 0b11;
+    edge();
+  }
+
   void edge() {
     for (const int level : {0, 1}) {
       design.clk_i = level;
@@ -54,5 +63,6 @@ VP_PLUGIN(vp::Plugin& plugin) {
     site.add_event_port("", unit.multi_hot);
     site.add_event_port("read", unit.parallel[vp::kRead]);
     site.add_event_port("write", unit.parallel[vp::kWrite]);
+    site.keep([&unit](vp::Archive& archive) { unit.serialize(archive); });
   };
 }

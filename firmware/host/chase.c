@@ -49,7 +49,7 @@ int main(void) {
   if (CHASE_UNCACHED) bypass_llc();
   const uint32_t steps = vp_param_accesses;
   volatile struct Element* const element = chase(chase_elements, vp_param_warm_up_accesses);
-  *warm_flag(vp_hart_id()) = 1;
+  say_warm();
   if (steps == 0) chase(element, UINT64_MAX);
   vp_measure_begin();
   const uint64_t start = vp_cycle();

@@ -58,7 +58,7 @@ __attribute__((noinline)) static uint64_t sweep(uint64_t word, uint64_t accesses
 
 int main(void) {
   const uint64_t word = sweep(0, vp_param_warm_up_accesses);
-  *warm_flag(vp_hart_id()) = 1;
+  say_warm();
   const uint32_t accesses = vp_param_accesses;
   if (accesses == 0) sweep(word, UINT64_MAX);
   vp_measure_begin();

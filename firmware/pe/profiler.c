@@ -98,7 +98,9 @@ static void start(struct VpComponent* self) {
     *vp_reg32(VP_EVU_BASE + VP_EVU_STRIDE * VP_PROFILE_CORE + VP_EVU_MILESTONE0 + 8 * milestone) =
         vp_profile_milestones[milestone];
   }
+#ifndef VP_PROFILE_PROCESS
   vp_evu_select(VP_PROFILE_CORE, VP_PROFILE_MILESTONE_SLOT, VP_EVU_MILESTONE);
+#endif
   vp_profile_count_events(VP_PROFILE_CORE);
 #pragma GCC unroll 4
   for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone) {

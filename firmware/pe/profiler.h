@@ -18,6 +18,10 @@ enum { VP_PROFILE_LOADS, VP_PROFILE_MISSES, VP_PROFILE_LLC_READS, VP_PROFILE_LAT
 enum { VP_PROFILE_LOAD_SLOT, VP_PROFILE_MISS_SLOT, VP_PROFILE_MILESTONE_SLOT };
 #define VP_PROFILE_SLOTS 0x7U
 
+// Under Linux the kernel keeps this bit of the first hit counter set while the profiled thread runs, and only then lets
+// the milestones through. To the PE each change is a hit like any other.
+#define VP_PROFILE_THREAD_RUNS VP_COUNTER_OVERFLOW
+
 // A reading and the way back into the wait take nearly this many of the PE's cycles. A call that seems shorter may
 // have had any length up to it.
 #define VP_PROFILE_SHORTEST_CALL 100

@@ -12,7 +12,22 @@ static int put_character(char character, FILE* stream) {
   return (unsigned char)character;
 }
 
+// Only in a run that has console input. In any other, standard input is empty.
+#ifdef VP_CONSOLE_INPUT
+#define CONTROL_D 4
+
+static int get_character(FILE* stream) {
+  (void)stream;
+  while ((*vp_reg32(VP_UART_BASE + VP_UART_LSR) & VP_UART_LSR_RECEIVED) == 0) {
+  }
+  const unsigned char character = (unsigned char)*vp_reg32(VP_UART_BASE + VP_UART_DATA);
+  return character == CONTROL_D ? _FDEV_EOF : character;
+}
+
+static FILE console = FDEV_SETUP_STREAM(put_character, get_character, NULL, _FDEV_SETUP_RW);
+#else
 static FILE console = FDEV_SETUP_STREAM(put_character, NULL, NULL, _FDEV_SETUP_WRITE);
+#endif
 
 // Link-time optimisation does not see that the C library needs them.
 __attribute__((used)) FILE* const stdin = &console;

@@ -107,6 +107,9 @@ __attribute__((weak)) int close(int descriptor) {
 
 __attribute__((weak)) ssize_t read(int descriptor, void* buffer, size_t count) {
   if (descriptor >= ON_HOST) return CALL_HOST(VP_HTIF_READ, descriptor - ON_HOST, (uintptr_t)buffer, count);
+#ifdef VP_CONSOLE_INPUT
+  if (descriptor == STDIN_FILENO) return (ssize_t)fread(buffer, 1, count != 0, stdin);
+#endif
   LOCK_UNTIL_RETURN();
   struct OpenFile* const opened = find_open(descriptor);
   if (opened == NULL) return descriptor == STDIN_FILENO ? 0 : fail(EBADF);

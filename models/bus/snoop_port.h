@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #include "models/bus/clock.h"
 #include "models/bus/transaction.h"
@@ -15,12 +18,21 @@ struct Snoop {
   Coherence kind = Coherence::kReadShared;
 };
 
+/// An instruction fill's look into the data caches, which takes no time and changes nothing.
+struct Glance {
+  Address line = kNever;
+  /// The line, if it was found newer than the LLC's.
+  std::optional<L1Line> dirty{};
+};
+
 /// What stands behind a SnoopPort. The defaults are those of a manager that keeps no lines.
 class SnoopedCache {
  public:
   virtual ~SnoopedCache() = default;
   /// It lacks the line, and has nothing to do in `cycle` unless an input wakes it.
   virtual bool sleeps_without(Address /*line*/, Cycle /*cycle*/) const { return true; }
+  /// False if the line is sure to be neither dirty nor being written back at the start of the next cycle.
+  virtual bool may_have_dirty(Address /*line*/) const { return false; }
   /// Copies what it holds over the data of a debug read.
   virtual void overlay(Payload& /*read*/) const {}
 };
@@ -54,6 +66,12 @@ class SnoopPort {
     if (!cache_.sleeps_without(snoop.line, visible_)) leave_to_cache();
   }
   const Answer* answer(Cycle now) const { return answered_ <= now ? &answer_ : nullptr; }
+  /// At most one in a cycle. The cache fills it in during the next, so the order of ticks does not matter.
+  void show(Glance& glance, Cycle now) {
+    if (!cache_.may_have_dirty(glance.line)) return;
+    glances_[(now + 1) % 2] = &glance;
+    owner_.wake(now + 1);
+  }
   void overlay(Payload& read) const { cache_.overlay(read); }
 
   /// For a waveform: the last snoop, and the cycles from which it and its answer are visible.
@@ -77,6 +95,10 @@ class SnoopPort {
     const bool sleeps = !awake && cache_.sleeps_without(snoop_.line, now);
     answered_ = sleeps ? now - 1 + kLeastCycles : kNever;
     return sleeps ? nullptr : &snoop_;
+  }
+  /// Call it in each tick. One that is not null asks for the line as it is at the start of this cycle.
+  Glance* take_glance(Cycle now) {
+    return glances_[now % 2] != nullptr ? std::exchange(glances_[now % 2], nullptr) : nullptr;
   }
   /// `line` is null if the cache does not have it.
   void give_answer(const void* line, bool dirty, Cycle now) {
@@ -103,6 +125,8 @@ class SnoopPort {
   /// When the answer is visible.
   Cycle answered_ = 0;
   Answer answer_;
+  /// For an even cycle, and for an odd one.
+  std::array<Glance*, 2> glances_{};
 };
 
 }  // namespace vp

@@ -16,6 +16,8 @@
 
 namespace vp {
 
+struct CoreState;
+
 /// One core with its L1 caches and its EVU: the ports that rtl/rtl_tile.h and fast/fast_tile.h share.
 class Tile : public Block, public ObservedCore, private SnoopedCache {
  public:
@@ -69,6 +71,14 @@ class Tile : public Block, public ObservedCore, private SnoopedCache {
   /// No line is on its way into the data cache or out of it.
   virtual bool data_cache_idle() const = 0;
 
+  /// Between cycles: stops the commits for good, if the core waits in `wfi` or has committed in the last cycle. The
+  /// next instruction has then done nothing that others can notice, and never will. Returns whether the core is frozen.
+  virtual bool freeze() = 0;
+  /// Of a frozen core that was started, once its stores have been performed.
+  virtual std::optional<CoreState> frozen_state() const = 0;
+  /// Before cycle 0: starts the core in this state, with empty caches, TLBs and predictors.
+  virtual void restore(const CoreState& state) = 0;
+
  protected:
   Tile(const sc_core::sc_module_name& name, Clock& clock, unsigned hart);
 
@@ -80,12 +90,17 @@ class Tile : public Block, public ObservedCore, private SnoopedCache {
   bool expects_interrupts() const {
     return !external_interrupts.empty() || !software_interrupts.empty() || !timer_interrupts.empty();
   }
+  bool has_just_committed() const {
+    return history().commits.count() != 0 && history().commits.last().cycle == clock().now();
+  }
+  bool has_performed_its_stores() const { return stores_performed() == stores_committed() && data_cache_idle(); }
   static unsigned evu_word_of(const WordAccess& access);
   /// Ends the word that waits at `evu_port_`.
   void complete_evu(const WordAccess& access, std::uint32_t read_data);
 
   InterruptPins interrupts_;
   bool held_ = false;
+  bool frozen_ = false;
   bool tags_privilege_ = false;
   ManagerPort bus_{"bus", *this};
   SnoopPort snoops_{*this, *this};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/bus/archive.h"
+
 namespace vp {
 namespace {
 
@@ -26,6 +28,12 @@ Clint::Clint(const sc_core::sc_module_name& name, Clock& clock, Address base, un
        .on_read = [this](unsigned half) { return half_of(mtime(), half); },
        .on_write = [this](unsigned half, std::uint32_t value) { set_mtime_half(half, value); }},
   });
+}
+
+void Clint::serialize(Archive& archive) {
+  Peripheral::serialize(archive);
+  const std::uint64_t time = archive.value(mtime_at_reset_ + clock().elapsed() / kCyclesPerTick);
+  if (archive.restores()) mtime_at_reset_ = time;
 }
 
 std::uint64_t Clint::mtime() const { return mtime_at_reset_ + clock().now() / kCyclesPerTick; }

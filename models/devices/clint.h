@@ -19,6 +19,7 @@ class Clint final : public Peripheral {
   /// The cycle from which the hart sees its timer line high, which is one after `mtime` reaches `mtimecmp`. It is in
   /// the past while the line is high, and kNever if the line will not rise without another write.
   Cycle timer_due(unsigned hart) const { return timer_due_.at(hart); }
+  void serialize(Archive& archive) override;
 
   /// Bit h is hart h.
   InterruptOutput software{"software"};

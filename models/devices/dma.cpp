@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "models/bus/archive.h"
+
 namespace vp {
 namespace {
 
@@ -57,11 +59,24 @@ Cycle Dma::update(Cycle now) {
   for (const Channel channel : kChannels) take_response(channel);
   bool moved = begin_beat();
   for (const Channel channel : kChannels) moved |= send(channel);
-  const auto is_free = [](const Beat& beat) { return beat.state == Beat::kFree; };
-  if ((status_ & VP_DMA_BUSY) != 0 && next_offset_ >= transfer_.bytes && std::ranges::all_of(beats_, is_free))
+  if ((status_ & VP_DMA_BUSY) != 0 && next_offset_ >= transfer_.bytes && is_idle())
     status_ ^= VP_DMA_BUSY | VP_DMA_DONE;
   interrupt.drive((status_ & VP_DMA_DONE) != 0 && (registers_.control & VP_DMA_INTERRUPTS) != 0 ? 1 : 0, now);
   return moved ? now + 1 : kNever;
+}
+
+bool Dma::freeze() {
+  frozen_ = true;
+  return is_idle();
+}
+
+void Dma::serialize(Archive& archive) {
+  Peripheral::serialize(archive);
+  archive(transfer_, next_offset_);
+}
+
+bool Dma::is_idle() const {
+  return std::ranges::all_of(beats_, [](const Beat& beat) { return beat.state == Beat::kFree; });
 }
 
 Dma::Beat* Dma::find(Beat::State state) {
@@ -87,7 +102,8 @@ bool Dma::begin_beat() {
   const bool reads = (transfer_.control & VP_DMA_READS) != 0;
   const Beat::State first = reads ? Beat::kToRead : Beat::kToWrite;
   Beat* beat = find(Beat::kFree);
-  if (pause_ != 0 || next_offset_ >= transfer_.bytes || beat == nullptr || find(first) != nullptr) return false;
+  if (pause_ != 0 || frozen_ || next_offset_ >= transfer_.bytes || beat == nullptr || find(first) != nullptr)
+    return false;
   *beat = {first, next_offset_, std::bit_cast<decltype(beat->data)>(std::array{transfer_.pattern, transfer_.pattern})};
   next_offset_ += VP_DMA_BEAT_BYTES;
   if (next_offset_ == transfer_.bytes && (transfer_.control & VP_DMA_REPEATS) != 0) next_offset_ = 0;

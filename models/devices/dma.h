@@ -20,6 +20,9 @@ class Dma final : public Peripheral {
   Cycle paused_cycles(Cycle elapsed) const {
     return paused_cycles_ + (paused_since_ != kNever ? elapsed - paused_since_ : 0);
   }
+  /// Begins no more beats, and returns whether those under way have ended. It can be saved then.
+  bool freeze();
+  void serialize(Archive& archive) override;
 
   InterruptOutput interrupt{"interrupt"};
 
@@ -46,6 +49,7 @@ class Dma final : public Peripheral {
   /// These return whether they did.
   bool begin_beat();
   bool send(Channel channel);
+  bool is_idle() const;
   Beat* find(Beat::State state);
 
   ManagerPort out_{"out", *this};
@@ -57,6 +61,7 @@ class Dma final : public Peripheral {
   Transfer transfer_;
   std::uint32_t next_offset_ = 0;
   std::array<Beat, 4> beats_;
+  bool frozen_ = false;
   Cycle paused_since_ = kNever;
   Cycle paused_cycles_ = 0;
 };

@@ -4,6 +4,7 @@
 
 #include "firmware/sdk/include/vp/boot_regs.h"
 #include "firmware/sdk/include/vp/regs.h"
+#include "models/bus/archive.h"
 #include "models/memory/llc_directory.h"
 
 namespace vp {
@@ -21,6 +22,12 @@ LlcCounters::LlcCounters(const sc_core::sc_module_name& name, Clock& clock, Addr
     };
     declare({{.name = kNames[index], .offset = VP_LLC_COUNTERS + 4 * index, .access = kReadOnly, .on_read = read}});
   }
+}
+
+void LlcCounters::serialize(Archive& archive) {
+  Peripheral::serialize(archive);
+  for (Counter& counter : counters_) archive(counter.value);
+  if (archive.value(enabled_) && archive.restores()) set_enabled(true);
 }
 
 void LlcCounters::set_enabled(bool enabled) {

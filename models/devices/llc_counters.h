@@ -20,6 +20,8 @@ class LlcCounters final : public Peripheral {
   /// `connect` is called when the counters are first enabled, so that they cost nothing until then.
   LlcCounters(const sc_core::sc_module_name& name, Clock& clock, Address base, Connect connect);
 
+  void serialize(Archive& archive) override;
+
  private:
   enum class Outcome { kMiss, kHit, kNotCounted };
   struct Request {

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "models/bus/archive.h"
+
 namespace vp {
 namespace {
 
@@ -45,9 +47,13 @@ void Peripheral::declare(std::vector<Register> rows) {
     }
     const std::size_t words = row.count * row.bytes / kWordSize;
     if (row.storage == nullptr && row.access != kWriteOnly) row.storage = storage_.emplace_back(words).data();
-    if (row.storage != nullptr) std::fill_n(row.storage, words, row.reset);
+    if (row.storage != nullptr) std::ranges::fill(stored_words_.emplace_back(row.storage, words), row.reset);
     registers_.add(std::move(row));
   }
+}
+
+void Peripheral::serialize(Archive& archive) {
+  for (const std::span<std::uint32_t> words : stored_words_) archive.bytes(std::as_writable_bytes(words));
 }
 
 Cycle Peripheral::tick(Cycle now) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "models/bus/wires.h"
@@ -11,6 +12,8 @@
 
 namespace vp {
 
+class Archive;
+
 /// A device that is a table of registers, from which come decoding, reset values, debug transport and a log under the
 /// device's name. Gaps in the table read as zero and ignore writes. All words of a transaction are served in one cycle,
 /// so a 64-bit access never sees or leaves half a value.
@@ -18,6 +21,9 @@ class Peripheral : public Block {
  public:
   TargetSocket& bus() { return port_.socket(); }
   Cycle tick(Cycle now) final;
+  /// Saves or restores the words that the table stores. A device with more state adds that. A restore is before cycle
+  /// 0, whose update() drives the outputs, and calls no callback.
+  virtual void serialize(Archive& archive);
 
  protected:
   using enum Register::Access;
@@ -43,6 +49,8 @@ class Peripheral : public Block {
   RegisterMap registers_;
   /// For the rows that bring no storage.
   std::deque<std::vector<std::uint32_t>> storage_;
+  /// Those of all rows.
+  std::vector<std::span<std::uint32_t>> stored_words_;
   WordPort port_;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/bus/archive.h"
+
 namespace vp {
 
 Plic::Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool errata, unsigned harts)
@@ -57,6 +59,11 @@ Plic::Plic(const sc_core::sc_module_name& name, Clock& clock, Address base, bool
 Input<InterruptLines>& Plic::sources(unsigned first_source) {
   check(first_source != kNoSource && first_source < kSources, "the PLIC has no such source");
   return groups_.try_emplace(first_source, *this).first->second.input;
+}
+
+void Plic::serialize(Archive& archive) {
+  Peripheral::serialize(archive);
+  archive(claimed_);
 }
 
 Cycle Plic::update(Cycle now) {

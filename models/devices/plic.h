@@ -32,6 +32,7 @@ class Plic final : public Peripheral {
   /// high while any of them holds it high.
   Input<InterruptLines>& sources(unsigned first_source);
   void add_observer(PlicObserver& observer) { observers_.push_back(&observer); }
+  void serialize(Archive& archive) override;
 
   /// Bit c is context c.
   InterruptOutput contexts{"contexts"};

@@ -13,6 +13,11 @@ bool is_shareable(const Payload& payload) {
   return payload.get_address() - VP_DRAM_BASE < VP_DRAM_SIZE && axi(payload).coherence != Coherence::kNone;
 }
 
+bool is_fetch(const Payload& payload) {
+  return axi(payload).coherence == Coherence::kNone && payload.is_read() &&
+         payload.get_address() - VP_DRAM_BASE < VP_DRAM_SIZE;
+}
+
 Address l1_line_of(const Payload& payload) { return payload.get_address() & ~Address{kL1LineBytes - 1}; }
 unsigned requester_of(const Payload& payload) { return axi(payload).id >> kCoreIdBits; }
 
@@ -211,7 +216,9 @@ bool CoherenceUnit::issue(Channel channel) {
   const unsigned winner = output_arbiters_[channel].grant(requests);
   if (winner == kStateMachine) step_ = step_ == Step::kCleaning ? Step::kAwaitingClean : Step::kIdle;
   direct_[channel] &= ~(1U << winner);
-  out_.send(winner == kStateMachine ? *own : accept(winner, channel));
+  Payload& request = winner == kStateMachine ? *own : accept(winner, channel);
+  if (is_fetch(request)) round_.begin_fetch(winner, l1_line_of(request), clock().now());
+  out_.send(request);
   return requests != 1U << winner;
 }
 
@@ -243,6 +250,7 @@ void CoherenceUnit::return_response(Channel channel, Cycle now) {
   const unsigned core = requester_of(payload);
   if (!requesters_[core]->port.can_respond(channel)) return;
   requesters_[core]->returned[channel] = is_shareable(payload) ? l1_line_of(payload) : 0;
+  if (is_fetch(payload)) round_.end_fetch(core, payload);
   axi(payload).id &= (1U << kCoreIdBits) - 1;
   requesters_[core]->port.respond(*responses_[channel].pop());
   if (out_.response(channel) != nullptr) wake(now + 1);

@@ -2,9 +2,13 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstring>
 #include <new>
+#include <span>
 #include <utility>
+
+#include "models/bus/archive.h"
 
 namespace vp {
 namespace {
@@ -22,7 +26,8 @@ Memory::Memory(const sc_core::sc_module_name& name, Clock& clock, Address base, 
       port_("bus", *this, [this](Payload& payload) { return transfer(payload); }),
       base_(base),
       size_(bytes),
-      bytes_(map_zeros(bytes)) {}
+      bytes_(map_zeros(bytes)),
+      touched_((bytes + kPageBytes - 1) / kPageBytes) {}
 
 Memory::~Memory() { munmap(bytes_, size_); }
 
@@ -36,12 +41,37 @@ unsigned Memory::transfer(Payload& payload) {
   const Address offset = payload.get_address() - base_;
   if (offset >= size_) return 0;
   const unsigned length = std::min<Address>(payload.get_data_length(), size_ - offset);
+  for (Address page = offset / kPageBytes; page * kPageBytes < offset + length; ++page) touched_[page] = true;
   if (payload.is_write()) {
     std::memcpy(bytes_ + offset, payload.get_data_ptr(), length);
   } else {
     std::memcpy(payload.get_data_ptr(), bytes_ + offset, length);
   }
   return length;
+}
+
+std::vector<Address> Memory::touched_pages() const {
+  std::vector<Address> pages;
+  for (std::size_t page = 0; page < touched_.size(); ++page) {
+    if (touched_[page]) pages.push_back(base_ + page * kPageBytes);
+  }
+  return pages;
+}
+
+void Memory::serialize(Archive& archive) {
+  const auto bytes_of = [this](Address page) {
+    check(page - base_ < size_, "a saved page lies outside its memory");
+    return std::as_writable_bytes(std::span(bytes_ + (page - base_), std::min(kPageBytes, base_ + size_ - page)));
+  };
+  std::vector<Address> pages = touched_pages();
+  std::erase_if(pages, [&](Address page) {
+    return std::ranges::all_of(bytes_of(page), [](std::byte byte) { return byte == std::byte{}; });
+  });
+  archive(pages);
+  for (const Address page : pages) {
+    archive.bytes(bytes_of(page));
+    touched_[(page - base_) / kPageBytes] = true;
+  }
 }
 
 Ram::Ram(const sc_core::sc_module_name& name, Clock& clock, Address base, std::size_t bytes, DramConfig timing)

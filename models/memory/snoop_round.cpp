@@ -1,6 +1,5 @@
 #include "models/memory/snoop_round.h"
 
-#include <algorithm>
 #include <bit>
 
 #include "models/bus/check.h"
@@ -8,7 +7,7 @@
 namespace vp {
 
 void SnoopRound::begin(unsigned requester, Address line, Coherence kind, Cycle at) {
-  requester_ = std::min<unsigned>(requester, caches_.size());
+  requester_ = place_of(requester);
   awaited_ = ((1U << caches_.size()) - 1) & ~(1U << requester);
   found_ = passes_dirty_ = false;
   snoop_ = {line, kind};
@@ -30,9 +29,23 @@ bool SnoopRound::complete(Cycle now) {
       passes_dirty_ = true;
       note_write(snoop_.line);
       passed_[requester_] = {snoop_.line, data_};
+      for (Glance& glance : glances_) {
+        if (glance.line == snoop_.line) glance.dirty = data_;
+      }
     }
   }
   return awaited_ == 0;
+}
+
+void SnoopRound::begin_fetch(unsigned core, Address line, Cycle now) {
+  Glance& glance = glances_[place_of(core)];
+  glance.line = line;
+  glance.dirty.reset();
+  for (const Passed& passed : passed_) {
+    if (passed.line == line) glance.dirty = passed.data;
+  }
+  // Its own cache too, which may have taken the line from the writer's.
+  for (SnoopPort* cache : caches_) cache->show(glance, now);
 }
 
 void SnoopRound::note_write(Address line) {

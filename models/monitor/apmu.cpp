@@ -1,10 +1,12 @@
 #include "models/monitor/apmu.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
 #include <vector>
 
+#include "models/bus/archive.h"
 #include "models/bus/word_port.h"
 #include "models/monitor/crossing_fifo.h"
 #include "models/monitor/errata.h"
@@ -86,6 +88,8 @@ struct Apmu::Parts {
   /// How many of its cycles the logic has been through, and the next one that it needs.
   Cycle evaluated = 0;
   Cycle logic_due = 0;
+  /// Those of the runs from which it was restored.
+  Cycle earlier_cycles = 0;
   /// The logic's last Outputs::selection, and the one that the ports go by.
   std::uint64_t selection = 0;
   std::uint64_t ports_selection = 0;
@@ -295,6 +299,35 @@ PeEdit Apmu::edit_pe(unsigned number, std::uint32_t value) {
   const PeEdit result = parts_->current_logic().edit_pe(number, value);
   if (result == PeEdit::kDone) parts_->wake_after_change();
   return result;
+}
+
+Cycle Apmu::cycle_of_reading(std::uint32_t mcycle) const {
+  const Cycle age = static_cast<std::uint32_t>(parts_->earlier_cycles + cycles() - mcycle);
+  return ratio().soc_cycle_of(cycles() - std::min(age, cycles()));
+}
+
+bool Apmu::can_be_saved() const { return parts_->current_logic().state().has_value(); }
+
+void Apmu::serialize(Archive& archive) {
+  const auto pass_word = [&](Address address) {
+    const std::uint32_t present = parts_->debug({.address = address}).value();
+    const std::uint32_t saved = archive.value(present);
+    if (saved != present) parts_->debug({.address = address, .write = true, .data = saved, .strobe = 0xF});
+  };
+  for (Address offset = 0; offset < config_.ispm_bytes; offset += 4) pass_word(VP_ISPM_BASE + offset);
+  for (Address offset = 0; offset < config_.dspm_bytes; offset += 4) pass_word(config_.dspm_base() + offset);
+  for (Address counter = 0; counter < VP_NUM_COUNTERS; ++counter) {
+    for (const Address offset : {VP_COUNTER_VALUE, VP_COUNTER_EVENT_SEL, VP_COUNTER_EVENT_INFO})
+      pass_word(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * counter + offset);
+  }
+  pass_word(VP_APMU_BOOT_ADDRESS);
+  pass_word(VP_APMU_STATUS);
+
+  const Cycle all_cycles = archive.value(parts_->earlier_cycles + cycles());
+  const ApmuState state = archive.value(archive.restores() ? ApmuState() : parts_->current_logic().state().value());
+  if (!archive.restores()) return;
+  parts_->earlier_cycles = all_cycles;
+  parts_->logic->restore(state);
 }
 
 }  // namespace vp

@@ -13,6 +13,8 @@
 
 namespace vp {
 
+class Archive;
+
 /// Told of two things that only the APMU sees, and that the board does differently.
 class ApmuObserver {
  public:
@@ -42,8 +44,10 @@ class Apmu : public Block {
   Receiver<EventPacket>& port(unsigned number);
   PortCounts port_counts(unsigned number) const;
 
-  /// How many cycles of its own clock have elapsed: what `mcycle` reads unless firmware wrote it.
+  /// How many cycles of its own clock have elapsed: what `mcycle` has gained unless firmware wrote it.
   Cycle cycles() const { return ratio().to_own(clock().elapsed()); }
+  /// The SoC's cycle in which the PE has lately read this from `mcycle`; 0 if that was before a restore.
+  Cycle cycle_of_reading(std::uint32_t mcycle) const;
   ClockRatio ratio() const { return config_.ratio(); }
   const ApmuConfig& config() const { return config_; }
   PeStatus pe_status() const;
@@ -58,6 +62,10 @@ class Apmu : public Block {
   std::optional<std::uint32_t> read_pe_csr(unsigned number) const;
   /// Sets an integer register of the PE, or kPeProgramCounter.
   PeEdit edit_pe(unsigned number, std::uint32_t value);
+  /// Between cycles: the PE is held, waits, or can repeat its instruction.
+  bool can_be_saved() const;
+  /// Saves it then, or restores it before cycle 0. Packets on their way are not kept.
+  void serialize(Archive& archive);
 
   /// Bit i is the line of counter i.
   Output<InterruptLines> interrupts{"interrupts"};

@@ -7,6 +7,7 @@
 
 #include "models/bus/wires.h"
 #include "models/bus/word_port.h"
+#include "models/monitor/apmu_state.h"
 #include "models/monitor/config.h"
 #include "models/monitor/pe_edit.h"
 #include "models/monitor/pe_trace.h"
@@ -77,6 +78,10 @@ class ApmuLogic {
   virtual std::optional<std::uint32_t> read_pe_csr(unsigned number) = 0;
   /// As Apmu::edit_pe(). After it, no cycle is idle.
   virtual PeEdit edit_pe(unsigned /*number*/, std::uint32_t /*value*/) { return PeEdit::kUnsupported; }
+  /// None while the PE starts, stops, traps, or is in the middle of an instruction that acts outside it.
+  virtual std::optional<ApmuState> state() = 0;
+  /// Before the first cycle.
+  virtual void restore(const ApmuState& state) = 0;
 };
 
 }  // namespace vp

@@ -60,14 +60,12 @@ Json run_json(const BoardRun& run, const RunReport& report) {
 
 void skip_what_is_not_measured(Report& report, const Json& runs) {
   for (ExpectationReport& checked : report.expectations) {
-    for (const std::optional<Metric>& metric :
-         {std::optional(checked.expectation.value), checked.expectation.divisor}) {
-      if (!metric || (runs.contains(metric->run) && runs[metric->run].contains(json_pointer_of(metric->path))))
-        continue;
+    for (const Metric& metric : checked.expectation.metrics()) {
+      if (runs.contains(metric.run) && runs[metric.run].contains(json_pointer_of(metric.path))) continue;
       checked.verdict = Verdict::kSkipped;
       checked.value.reset();
-      checked.reason = runs.contains(metric->run) ? "the board did not give " + metric->path
-                                                  : fmt::format("there is no dump of run '{}'", metric->run);
+      checked.reason = runs.contains(metric.run) ? "the board did not give " + metric.path
+                                                 : fmt::format("there is no dump of run '{}'", metric.run);
     }
   }
 }

@@ -37,6 +37,7 @@ constexpr std::uint32_t kRequestCounters = ((1U << VP_DUMP_REQUEST_COUNTERS) - 1
 
 /// Empty if there can be one.
 std::string why_no_example(const RunConfig& config) {
+  if (config.boots_linux()) return "the programs are processes of Linux";
   if (config.bare_harts != 0) return "the program boots the board by itself";
   bool ends = false;
   for (const CoreConfig& core : config.cores) {

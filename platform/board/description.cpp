@@ -11,7 +11,20 @@ namespace vp {
 
 VP_JSON_FIELDS(Variation, name, run, over, published_percent)
 VP_JSON_FIELDS(Metric, run, path)
-VP_JSON_FIELDS(Expectation, name, value, divisor, min, max, reference, tolerance_percent, basis)
+// Older dumps have no subtrahend.
+struct StoredExpectation : Expectation {};
+VP_JSON_FIELDS(StoredExpectation, name, value, divisor, min, max, reference, tolerance_percent, basis)
+
+void to_json(Json& json, const Expectation& expectation) {
+  json = StoredExpectation{expectation};
+  if (expectation.subtrahend) json["subtrahend"] = *expectation.subtrahend;
+}
+
+void from_json(const Json& json, Expectation& expectation) {
+  expectation = json.get<StoredExpectation>();
+  if (json.contains("subtrahend")) expectation.subtrahend = json["subtrahend"].get<Metric>();
+}
+
 VP_JSON_FIELDS(RegulatorConfig, period, window, peak_hit_rate, weight_llc_read, weight_llc_write, weight_mem_read,
                weight_mem_write)
 VP_JSON_FIELDS(FirmwareSize, ispm_bytes, dspm_bytes)

@@ -64,7 +64,7 @@ ExitCode dispatch(const Arguments& arguments, const Context& context);
 std::string describe_commands();
 
 /// As one word for a shell, on one line.
-std::string shell_word(std::string_view text);
+std::string pasteable_word(std::string_view text);
 
 /// The command line that gives the same results: `arguments`, less those that decide none.
 std::string reproducing_command(const Arguments& arguments, const Overrides& overrides = {});

@@ -81,15 +81,18 @@ void check_port(std::string_view option, std::optional<std::uint16_t> port) {
   }
 }
 
-void check_debugger(const DebugConfig& debug, bool both_fidelities, const std::vector<std::string>& watched) {
+void check_one_run(const std::string& tool, bool both_fidelities, const std::vector<std::string>& watched) {
   if (both_fidelities) {
-    throw InputError("a debugger serves one run, and --fidelity both makes two",
+    throw InputError(tool + " serves one run, and --fidelity both makes two",
                      {.hint = "write --fidelity rtl or --fidelity fast"});
   }
   if (watched.size() > 1) {
-    throw InputError(fmt::format("a debugger serves one run, and there are {}", watched.size()),
+    throw InputError(fmt::format("{} serves one run, and there are {}", tool, watched.size()),
                      {.notes = {"the runs are: " + name_list(watched)}, .hint = "choose one with --run NAME"});
   }
+}
+
+void check_debugger(const DebugConfig& debug) {
   if (debug.gdb_port == debug.gdb_pe_port && debug.gdb_port != 0) {
     throw InputError("--gdb and --gdb-pe have the same port", {.hint = "give each a port of its own"});
   }
@@ -100,6 +103,7 @@ void check_debugger(const DebugConfig& debug, bool both_fidelities, const std::v
 }  // namespace
 
 void declare_debug_options(CommandLine& line, DebugConfig& debug) {
+  line.flag("--console", debug.console, "Send standard input to the UART; Ctrl-] leaves");
   line.option("--gdb", "PORT", read_integer(debug.gdb_port, 0, UINT16_MAX),
               "Wait for GDB on this loopback port, and serve the harts");
   line.option("--gdb-pe", "PORT", read_integer(debug.gdb_pe_port, 0, UINT16_MAX), "The same for the PE");
@@ -119,7 +123,8 @@ void apply_debug_options(const DebugConfig& debug, const std::vector<std::string
     watched.push_back(run.name);
   }
   if (!debug.log.empty()) check_logged_blocks(debug.log, experiment);
-  if (debug.has_debugger()) check_debugger(debug, both_fidelities, watched);
+  if (debug.is_interactive()) check_one_run(debug.console ? "--console" : "a debugger", both_fidelities, watched);
+  if (debug.has_debugger()) check_debugger(debug);
 }
 
 }  // namespace vp

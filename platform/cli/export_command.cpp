@@ -81,7 +81,7 @@ ExitCode export_command(const Arguments& arguments, const Context& context) {
 
   if (!bundle.prepared.build_report.empty()) context.out << bundle.prepared.build_report << '\n';
   for (const std::string& capacity : bundle.capacities) context.out << capacity << '\n';
-  context.out << fmt::format("The bundle is in {}. Build it with: make -C {}\n", folder, shell_word(folder));
+  context.out << fmt::format("The bundle is in {}. Build it with: make -C {}\n", folder, pasteable_word(folder));
   return ExitCode::kOk;
 }
 

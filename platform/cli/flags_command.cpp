@@ -76,7 +76,7 @@ ExitCode flags_command(const Arguments& arguments, const Context& context) {
 
   const BuildFlags flags = build_flags(job_for(target, harts, assignments));
   std::vector<std::string> words = compile && !link ? flags.compile : flags.link;
-  for (std::string& word : words) word = shell_word(word);
+  for (std::string& word : words) word = pasteable_word(word);
   context.out << fmt::format("{}\n", fmt::join(words, " "));
   return ExitCode::kOk;
 }

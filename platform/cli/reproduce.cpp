@@ -4,22 +4,19 @@
 #include <array>
 
 #include "common/data_dir.h"
+#include "common/shell.h"
 #include "common/text.h"
 #include "platform/cli/command.h"
 #include "platform/report/html/html.h"
 
 namespace vp {
 
-std::string shell_word(std::string_view text) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz0123456789_-+=.,:/@%";
-  if (!text.empty() && lower_case(text).find_first_not_of(kPlain) == std::string::npos) return std::string(text);
+std::string pasteable_word(std::string_view text) {
   // Control characters and stray bytes would not survive JSON, a page and the clipboard.
-  const bool is_printable = html::as_utf8(text) == text && printable(text, text.size()) == text;
-  std::string word = is_printable ? "'" : "$'";
+  if (html::as_utf8(text) == text && printable(text, text.size()) == text) return shell_word(text);
+  std::string word = "$'";
   for (const char byte : text) {
-    if (is_printable) {
-      word += byte == '\'' ? std::string_view(R"('\'')") : std::string_view(&byte, 1);
-    } else if (byte >= ' ' && byte <= '~' && byte != '\'' && byte != '\\') {
+    if (byte >= ' ' && byte <= '~' && byte != '\'' && byte != '\\') {
       word += byte;
     } else {
       word += fmt::format("\\{:03o}", static_cast<unsigned char>(byte));
@@ -37,7 +34,7 @@ std::string reproducing_command(const Arguments& arguments, const Overrides& ove
   for (const std::string& argument : arguments) {
     // No value begins like an option, so a value goes with the option before it.
     if (argument.starts_with("--")) is_kept = std::ranges::count(kIncidental, split(argument, '=').front()) == 0;
-    if (is_kept) command += ' ' + shell_word(argument);
+    if (is_kept) command += ' ' + pasteable_word(argument);
   }
   // A build with the RTL has another default.
   return overrides.has_rtl || overrides.fidelity ? command : command + " --fidelity fast";

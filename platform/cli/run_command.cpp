@@ -7,7 +7,9 @@
 #include "platform/cli/command.h"
 #include "platform/cli/options.h"
 #include "platform/experiment/scenario/scenario_runner.h"
+#include "platform/experiment/scenario/scenario_saver.h"
 #include "platform/guest/build_cache.h"
+#include "platform/instruments/snapshot/snapshot.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/report.h"
 #include "platform/report/summary.h"
@@ -40,6 +42,9 @@ struct RunOptions {
   Overrides overrides;
   DebugConfig debug;
   std::optional<std::string> out;
+  std::optional<std::string> save;
+  std::optional<std::string> save_at;
+  std::optional<std::string> restore;
   std::size_t jobs = available_cores();
   bool both_fidelities = false;
   bool hotspots = false;
@@ -68,6 +73,9 @@ void declare_run_options(CommandLine& line, RunOptions& options) {
   line.option("--jobs", "N", read_integer(options.jobs, 1, kMostJobs), "Runs at once (default: the cores available)");
   line.option("--fidelity", "rtl|fast|both", read_fidelity(overrides, options.both_fidelities),
               "The RTL (default), its C++ twins, or the two compared");
+  line.option("--save", "FILE", options.save, "Write a snapshot at --save-at, and end there");
+  line.option("--save-at", "CYCLE|SYMBOL", options.save_at, "A cycle, or the first time that a hart gets to a symbol");
+  line.option("--restore", "FILE", options.restore, "Start from a snapshot of the same programs");
   declare_debug_options(line, options.debug);
   line.flag("--no-cache", options.no_cache, "Build and simulate also what has not changed");
   line.flag("--quiet", options.quiet, "Print no progress");
@@ -116,6 +124,23 @@ ScenarioRequest request_of(const RunOptions& options, const Arguments& arguments
   return request;
 }
 
+void check_snapshot_options(const RunOptions& options) {
+  if (options.save.has_value() != options.save_at.has_value())
+    throw InputError("--save and --save-at go together", {.hint = "write, for example, --save FILE --save-at main"});
+  if (options.save == "" || options.restore == "")
+    throw InputError("a snapshot's name cannot be empty", {.hint = "name a file"});
+  if (!options.save) return;
+  if (options.both_fidelities) {
+    throw InputError("--save writes one state for each run, and --fidelity both makes two",
+                     {.hint = "save on fast: the RTL can restore that too"});
+  }
+  const DebugConfig& debug = options.debug;
+  if (options.out || debug.has_debugger() || debug.trace || debug.timeline || debug.wave) {
+    throw InputError("a run that is saved has no results, so it takes no --out, debugger, trace, timeline or wave",
+                     {.hint = "give those to the run that restores it"});
+  }
+}
+
 }  // namespace
 
 ExitCode exit_code(const Report& report) {
@@ -140,12 +165,21 @@ ExitCode run_command(const Arguments& arguments, const Context& context) {
     context.out << fmt::format("vp {}\n", version());
     return ExitCode::kOk;
   }
+  check_snapshot_options(options);
+  if (options.restore)
+    options.overrides.assignments.push_back(fmt::format("{}=\"{}\"", snapshot::kFileKey, *options.restore));
   options.overrides.has_rtl = context.simulator.has_rtl;
   reuse_builds(!options.no_cache);
   const ScenarioRequest request = request_of(options, arguments);
   // Progress would write over the lines of a log.
-  const Report report = run_scenario(request, context.simulator, RunStore(cache_dir("runs"), !options.no_cache),
-                                     context.terminal(options.quiet || !options.debug.log.empty()));
+  const Terminal terminal = context.terminal(options.quiet || !options.debug.log.empty());
+  if (options.save) {
+    const RunStatus status = save_scenario(request, *options.save_at, *options.save, context.simulator, terminal);
+    if (status == RunStatus::kFinished) return ExitCode::kOk;
+    return status == RunStatus::kFailed ? ExitCode::kAnswerIsNo : ExitCode::kNoAnswer;
+  }
+  const Report report =
+      run_scenario(request, context.simulator, RunStore(cache_dir("runs"), !options.no_cache), terminal);
 
   context.out << summary(report) << std::flush;
   print_notices(skip_notices(report), context.err);

@@ -55,8 +55,7 @@ std::vector<std::string> check_parameters(const std::vector<Setting>& settings, 
 
 std::vector<std::string> check_declarations(const Experiment& experiment, const std::vector<PreparedRun>& prepared) {
   for (const Expectation& expectation : experiment.scenario.expectations) {
-    check_metric(expectation.value, expectation.origin, experiment, prepared);
-    if (expectation.divisor) check_metric(*expectation.divisor, expectation.origin, experiment, prepared);
+    for (const Metric& metric : expectation.metrics()) check_metric(metric, expectation.origin, experiment, prepared);
   }
 
   std::set<std::string> declared;

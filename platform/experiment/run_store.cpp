@@ -35,7 +35,7 @@ std::string digest_of(const RunConfig& config, const PreparedRun& prepared) {
   for (const auto& window : {config.debug.trace, config.debug.timeline, config.debug.wave}) {
     digest.add(window ? window->from : 0).add(window ? window->to : 0);
   }
-  digest.add(config.debug.has_debugger() ? 1 : 0);  // It may have changed anything.
+  digest.add(config.debug.is_interactive() ? 1 : 0);  // The user may have changed anything.
   return digest.hex();
 }
 

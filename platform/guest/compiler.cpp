@@ -47,6 +47,7 @@ fs::path sdk_file(const char* name) { return firmware_folder() / "sdk" / name; }
 bool is_ours(const fs::path& source) { return source.native().starts_with(firmware_folder().native()); }
 
 ToolCommand driver_for(const CompileJob& job) {
+  if (job.for_linux) return {kLinuxCompiler, "-static", "-fno-pie", "-O2", "-g", "-I", sdk_file("include")};
   ToolCommand driver = target_command(job.processor, job.isa);
   driver.insert(driver.end(), {"--specs=picolibc.specs", "--specs=" + sdk_file("assembly.specs").string(),
                                "--specs=" + sdk_file("cxx.specs").string(), "-nostartfiles", "-O2", "-g",
@@ -62,6 +63,7 @@ fs::path script_of(const CompileJob& job) {
 /// The SDK's sources that are linked with the job's.
 std::vector<fs::path> runtime_of(const CompileJob& job) {
   if (!job.own_script.empty() || job.loadable) return {};
+  if (job.for_linux) return {sdk_file(job.full_runtime ? "process.c" : "process_start.c")};
   if (job.processor == Processor::kPe) return {sdk_file("pe_start.S"), sdk_file("pe_runtime.c"), sdk_file("pe_log.c")};
   std::vector<fs::path> sources = {sdk_file("host_start.S"), sdk_file("host_console.c"), sdk_file("host_files.c"),
                                    sdk_file("host_time.c")};
@@ -113,7 +115,11 @@ BuildStep link_step(const CompileJob& job) {
   if (job.shared) arguments.push_back(fmt::format("-Wl,--wrap={}", fmt::join(kWholeCalls, ",--wrap=")));
   if (std::ranges::count(runtime_of(job), sdk_file("host_streams.c")) != 0)
     arguments.emplace_back("-Wl,--wrap=fdopen,--wrap=fclose");
-  arguments.insert(arguments.end(), {"-T", script_of(job)});
+  if (job.for_linux) {
+    arguments.insert(arguments.end(), {job.full_runtime ? "-pthread" : "-nostartfiles", "-lm"});
+  } else {
+    arguments.insert(arguments.end(), {"-T", script_of(job)});
+  }
   for (const fs::path& source : runtime_of(job)) {
     arguments.insert(arguments.end(), {"-xnone", source});
     step.objects.try_emplace(source);
@@ -150,6 +156,11 @@ std::string state_of_tools(const ToolCommand& driver) {
 /// The likely causes of a failed build that the compiler's messages do not name.
 std::vector<std::string> notes_on_failure(const CompileJob& job, const std::string& messages) {
   std::vector<std::string> notes;
+  if (job.for_linux) {
+    if (std::ranges::any_of(job.sources, is_cxx_file))
+      notes.emplace_back("for C++, install Debian's g++-riscv64-linux-gnu, and add -lstdc++ to the core's flags");
+    return notes;
+  }
   if (std::ranges::any_of(job.sources, is_cxx_file)) {
     notes.emplace_back(
         "C++ has the C library, as in <stdio.h>, and <new>, but no other standard header, no exceptions and no RTTI");
@@ -184,8 +195,9 @@ std::string compiler_command(Processor processor) {
 }
 
 std::string Compiler::key_of(const BuildStep& step) {
-  if (tools_.empty()) tools_ = state_of_tools(step.driver);
-  Digest key = Digest().add(tools_);
+  std::string& tools = tools_[step.driver.front()];
+  if (tools.empty()) tools = state_of_tools(step.driver);
+  Digest key = Digest().add(tools);
   for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "SOURCE_DATE_EPOCH"}) {
     const char* value = std::getenv(variable);
     key.add(value != nullptr ? value : "");

@@ -26,6 +26,8 @@ struct BuildStep {
   bool is_users = false;
 };
 
+inline constexpr const char* kLinuxCompiler = "riscv64-linux-gnu-gcc";
+
 /// The compiler and the flags that select a processor, as a user would type them.
 std::string compiler_command(Processor processor);
 
@@ -42,10 +44,12 @@ struct CompileJob {
   /// For the cores: several harts run it, so it needs the SDK's locks.
   bool shared = false;
   /// For the cores: it gets the SDK's heap, memset, memcpy and support for C++. Built-in programs do without, so that
-  /// their cycles do not depend on those.
+  /// their cycles do not depend on those. For Linux, it gets the C library's start-up code.
   bool full_runtime = false;
   /// For the cores: one of kGuestIsas, but not kAutoIsa.
   std::string isa{kRv64Gc};
+  /// For the cores: a static program with Debian's compiler and C library for Linux, which are for RV64GC.
+  bool for_linux = false;
 };
 
 /// For a build of the user's own, with the SDK's compiler.
@@ -68,8 +72,8 @@ class Compiler {
   Build run(const BuildStep& step, const CompileJob& job);
   const std::string& object_of(const std::filesystem::path& source, const CompileJob& job);
 
-  /// The state of the tools themselves, once it was needed.
-  std::string tools_;
+  /// The state of each compiler's tools, once it was needed.
+  std::map<std::string, std::string> tools_;
   /// Both by their command.
   std::map<std::vector<std::string>, std::string> objects_;
   std::map<std::vector<std::string>, Image> built_;

@@ -46,6 +46,8 @@ struct Image {
   Address entry = 0;
   /// How far above its PC an instruction is stored: 4 if it is linked for the board's PE.
   Address code_offset = 0;
+  /// An operating system loads it from its file. All its addresses are virtual, and another process may have them too.
+  bool is_process = false;
   std::vector<Segment> segments;
   std::map<std::string, Symbol, std::less<>> symbols;
   /// Functions and assembly labels, by address.

@@ -12,10 +12,16 @@ namespace vp {
 /// A core program's arguments and input files, in the layout of vp/inputs.h.
 class ProgramInputs {
  public:
+  struct File {
+    std::string name;
+    std::string bytes;
+  };
+
   /// `arguments` begins with the program's name. Throws InputError for a file that cannot be read.
   ProgramInputs(std::vector<std::string> arguments, const std::vector<std::string>& files);
 
   const std::vector<std::string>& arguments() const { return arguments_; }
+  const std::vector<File>& files() const { return files_; }
   /// The bytes of the file with this name, which has no folder; or null.
   const std::string* find(std::string_view name) const;
 
@@ -26,11 +32,6 @@ class ProgramInputs {
   std::vector<std::uint8_t> bytes_at(Address base) const;
 
  private:
-  struct File {
-    std::string name;
-    std::string bytes;
-  };
-
   std::vector<std::string> arguments_;
   std::vector<File> files_;
 };

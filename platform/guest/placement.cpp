@@ -167,6 +167,7 @@ void check_pe_image(const Image& image, const ApmuConfig& apmu) {
 }
 
 void check_apart(const Image& one, const Image& other) {
+  if (one.is_process) return;
   for (const Image::Segment& segment : one.segments) {
     if (!overlaps(other, segment.address, segment.size)) continue;
     throw InputError(
@@ -176,7 +177,7 @@ void check_apart(const Image& one, const Image& other) {
 }
 
 bool overlaps(const Image& image, Address base, Address bytes) {
-  return std::ranges::any_of(image.segments, [&](const Image::Segment& segment) {
+  return !image.is_process && std::ranges::any_of(image.segments, [&](const Image::Segment& segment) {
     return segment.address < base + bytes && base < segment.end();
   });
 }

@@ -23,8 +23,10 @@ std::string row_name(const RunConfig& config, unsigned index) {
     const auto& dma = config.part<DmaConfig>();
     return dma.is_stressor() ? "DMA " + dma.traffic : "DMA";
   }
-  const std::filesystem::path program = config.cores.at(config.bare_harts != 0 ? 0 : index).program;
-  return fmt::format("{} {}", index, program.filename().string());
+  const CoreConfig& core = config.cores.at(index < config.bare_harts || config.boots_from_rom() ? 0 : index);
+  const bool has_only_commands = core.program == kIdleProgram && !core.commands.empty();
+  return fmt::format("{} {}", index,
+                     has_only_commands ? "commands" : std::filesystem::path(core.program).filename().string());
 }
 
 std::vector<std::string> core_row(const RunReport& run, std::size_t index) {

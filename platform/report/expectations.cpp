@@ -90,16 +90,18 @@ Reading read(const Metric& metric, const Report& report) {
 ExpectationReport judge(const Expectation& expectation, const Report& report) {
   const Reading dividend = read(expectation.value, report);
   if (!dividend.value) return {expectation, dividend.verdict, std::nullopt, dividend.reason};
+  const Reading less = expectation.subtrahend ? read(*expectation.subtrahend, report) : Reading{.value = 0};
+  if (!less.value) return {expectation, less.verdict, std::nullopt, less.reason};
   const Reading divisor = expectation.divisor ? read(*expectation.divisor, report) : Reading{.value = 1};
   if (!divisor.value) return {expectation, divisor.verdict, std::nullopt, divisor.reason};
   if (*divisor.value == 0) return {expectation, Verdict::kFailed, std::nullopt, "the divisor is 0"};
 
-  const double value = *dividend.value / *divisor.value;
+  const double value = (*dividend.value - *less.value) / *divisor.value;
   const bool holds = value >= expectation.min.value_or(value) && value <= expectation.max.value_or(value);
   const auto is_whole = [&report](const Metric& metric) {
     return !is_partial(report.find_run(metric.run)->result, metric.path);
   };
-  const bool whole = is_whole(expectation.value) && is_whole(expectation.divisor.value_or(expectation.value));
+  const bool whole = std::ranges::all_of(expectation.metrics(), is_whole);
   return {expectation, holds ? Verdict::kPassed : Verdict::kFailed, value, std::string(whole ? "" : kPartialValue)};
 }
 
@@ -107,8 +109,7 @@ ExpectationReport judge(const Expectation& expectation, const Report& report) {
 
 void check_expectations(const Experiment& experiment) {
   for (const Expectation& expectation : experiment.scenario.expectations) {
-    check_metric(expectation.value, expectation.origin, experiment);
-    if (expectation.divisor) check_metric(*expectation.divisor, expectation.origin, experiment);
+    for (const Metric& metric : expectation.metrics()) check_metric(metric, expectation.origin, experiment);
   }
 }
 
@@ -155,7 +156,9 @@ std::vector<std::string> metric_paths(const RunConfig& config) {
 
 std::string formula(const Expectation& expectation) {
   const auto spell = [](const Metric& metric) { return metric.run + '.' + metric.path; };
-  return spell(expectation.value) + (expectation.divisor ? " / " + spell(*expectation.divisor) : "");
+  std::string text = spell(expectation.value);
+  if (expectation.subtrahend) text = fmt::format("({} - {})", text, spell(*expectation.subtrahend));
+  return expectation.divisor ? text + " / " + spell(*expectation.divisor) : text;
 }
 
 }  // namespace vp

@@ -71,7 +71,7 @@ std::vector<Table> functions_tables(const Report& report) {
         bool is_marked = false;
         for (const auto& [figure, text] : cells) {
           is_marked |= is_partial(causes, figure);
-          row.push_back(text + partial_mark(causes, figure));
+          row.push_back(figure == "error" || function.gives(figure) ? text + partial_mark(causes, figure) : kNone);
         }
         if (is_marked) row.push_back(fmt::to_string(fmt::join(causes, " ")));
         to.add_row(std::move(row));
@@ -86,7 +86,8 @@ std::vector<Table> functions_tables(const Report& report) {
                     {"dram_reads", event_count(events.dram_reads)}});
       std::vector<std::pair<std::string, std::string>> error_cells = {{"calls", with_commas(function.short_calls)}};
       for (const EventField& field : kEventFields)
-        error_cells.emplace_back("error", signed_count(function.error.*field.member));
+        error_cells.emplace_back(function.gives(field.name) ? "error" : field.name,
+                                 signed_count(function.error.*field.member));
       add(errors, error_cells);
 
       if (baseline == &run || !references.contains(name)) continue;

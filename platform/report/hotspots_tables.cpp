@@ -14,12 +14,21 @@ std::string hotspot_name(const std::string& name) {
   return printable(name, kWidth);
 }
 
+/// The run's, or under Linux those of the process.
+double all_own_cycles(const Field& run) {
+  double sum = 0;
+  for (const Field& function : run["hotspots"].items()) sum += function["own_cycles"].whole_number(0);
+  return sum;
+}
+
 Table hottest_table(const Field& results, std::size_t rows) {
   const std::vector<Field> runs = results["runs"].members();
+  const bool are_whole_runs = std::ranges::all_of(
+      runs, [](const Field& run) { return !run["hotspots"] || all_own_cycles(run) == run["cycles"].whole_number(0); });
   std::vector<Table::Column> columns = {{"Hotspot", kLeft},
                                         {"Calls"},
                                         {"Own", kRight, "cycles"},
-                                        {"Share", kRight, "of the run"},
+                                        {"Share", kRight, are_whole_runs ? "of the run" : "of the process"},
                                         {"Total", kRight, "cycles"},
                                         {"Own L1D", kRight, "misses"},
                                         {"Own read", kRight, "latency"}};
@@ -28,10 +37,11 @@ Table hottest_table(const Field& results, std::size_t rows) {
   for (const Field& run : runs) {
     std::string label = run.key();
     const std::vector<Field> functions = run["hotspots"].items();
+    const double all = std::max(all_own_cycles(run), 1.0);
     for (std::size_t index = 0; index < std::min(rows, functions.size()); ++index) {
       const Field& function = functions[index];
       const auto cell = [&function](const char* figure) { return number(function[figure].whole_number(0)); };
-      const double share = function["own_cycles"].whole_number(0) / std::max(run["cycles"].whole_number(0), 1.0);
+      const double share = function["own_cycles"].whole_number(0) / all;
       std::vector<std::string> row = {hotspot_name(function["function"].text()),
                                       cell("calls"),
                                       cell("own_cycles"),

@@ -124,13 +124,20 @@ class ScenarioReader : SettingsFile {
     const Origin origin = at(value);
     const std::vector<std::string_view> terms = split(written, '/');
     if (terms.size() > 2) origin.fail("a value can have only one '/'", "write RUN.RESULT or RUN.RESULT / RUN.RESULT");
+    std::string_view dividend = trim(terms.front());
+    const bool has_brackets = dividend.starts_with('(') && dividend.ends_with(')');
+    if (contains(dividend, " - ") && terms.size() == 2 && !has_brackets)
+      origin.fail("a difference that is divided needs brackets", "write (RUN.RESULT - RUN.RESULT) / RUN.RESULT");
+    if (has_brackets) dividend = dividend.substr(1, dividend.size() - 2);
+    const std::size_t minus = dividend.find(" - ");
 
     const toml::node* name = table.get("name");
     Expectation expectation{.name = name != nullptr ? text(*name, "name") : written,
-                            .value = read_metric(terms.front(), origin),
+                            .value = read_metric(dividend.substr(0, minus), origin),
                             .min = number(table, "min"),
                             .max = number(table, "max"),
                             .origin = origin};
+    if (minus != std::string_view::npos) expectation.subtrahend = read_metric(dividend.substr(minus + 2), origin);
     if (terms.size() == 2) expectation.divisor = read_metric(terms.back(), origin);
     read_reference(table, expectation);
     if (!expectation.min && !expectation.max && !expectation.reference) {

@@ -29,6 +29,8 @@ std::vector<Key> core_keys(unsigned core) {
        "What it is compiled for. `auto` is `rv64gc`, but `rv64imac` for a built-in program without floats, or if the "
        "flags rule out the FPU"},
       {group + "args", of_type(Type::kTexts), field(&CoreConfig::args), "Its arguments"},
+      {group + "commands", of_type(Type::kCommands), field(&CoreConfig::commands),
+       "Under Linux: shell commands that run on it in turn, before its program"},
       {group + "files", of_type(Type::kPaths), field(&CoreConfig::files), "Files that it can read"},
       {group + "heap_bytes", integers(0, 416 << 20), field(&CoreConfig::heap_bytes),
        "The size of its heap; 0 for what it leaves free of 64 MiB"},
@@ -69,7 +71,8 @@ std::vector<Key> hardware_keys() {
       {"soc.clock_mhz", integers(1, 4000), [](RunConfig& c) { return &c.soc.clock.megahertz; },
        "For the guests' clocks, and the cycles that DDR4's timings take"},
       {"boot.mode", one_of(kBootModes), [](RunConfig& c) { return &c.boot_mode; },
-       "`rom`: only hart 0 is started, and the others wait in the board's boot ROM"},
+       "`rom`: only hart 0 is started, and the others wait in the board's boot ROM. `linux`: the programs are "
+       "processes"},
       {"ccu.reads", integers(1, 8), [](RunConfig& c) { return &c.soc.ccu.reads; },
        "How many requests the coherence unit overlaps"},
       {"ccu.writes", integers(0, 4), [](RunConfig& c) { return &c.soc.ccu.writes; },

@@ -41,11 +41,12 @@ struct Metric {
 /// How a figure from outside was obtained.
 inline constexpr std::array<std::string_view, 2> kBases = {"measured", "derived"};
 
-/// Bounds, both inclusive, on a result or on the ratio of two. With a reference and no bounds, it is only reported.
+/// Bounds, both inclusive, on (value - subtrahend) / divisor. With a reference and no bounds, it is only reported.
 struct Expectation {
   /// As the user named it, or else as the user wrote its value.
   std::string name;
   Metric value;
+  std::optional<Metric> subtrahend{};
   std::optional<Metric> divisor{};
   std::optional<double> min{};
   std::optional<double> max{};
@@ -55,6 +56,13 @@ struct Expectation {
   /// One of kBases for the reference or the bounds, or empty if they are the scenario's own.
   std::string basis{};
   Origin origin{};
+
+  std::vector<Metric> metrics() const {
+    std::vector<Metric> all = {value};
+    if (subtrahend) all.push_back(*subtrahend);
+    if (divisor) all.push_back(*divisor);
+    return all;
+  }
 };
 
 /// By how many percent one run's measured cycles exceed another's.

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "common/data_dir.h"
+#include "common/input_error.h"
 #include "models/bus/check.h"
 #include "platform/guest/inputs.h"
 #include "platform/guest/sources.h"
@@ -104,8 +105,19 @@ void add_soc_flags(const RunConfig& config, CompileJob& job) {
                    {fmt::format("-DVP_EVU_PORTS={:#x}", evu_ports), fmt::format("-Wl,--defsym=VP_STACKS={}", cores)});
 }
 
+CompileJob process_job(const RunConfig& config, const std::string& name, Address base) {
+  CompileJob job{.name = name,
+                 .sources = {},
+                 .flags = {fmt::format("-Wl,--build-id=none,-Ttext-segment={:#x}", base)},
+                 .full_runtime = true,
+                 .for_linux = true};
+  add_soc_flags(config, job);
+  return job;
+}
+
 CompileJob program_job(const RunConfig& config, unsigned hart, Address base) {
   const CoreConfig& core = config.cores[hart];
+  if (config.boots_linux()) return process_job(config, core.program, base);
   CompileJob job = job_at(core.program, hart, base, config.bare_harts > 1 || config.boots_from_rom());
   add_soc_flags(config, job);
   if (const Address room = room_for(config, core); core.heap_bytes != 0 || room != kProgramBytes) {
@@ -139,6 +151,13 @@ Image build_workload(Compiler& compiler, RunPlan& plan, unsigned hart, Address b
   if (workload == nullptr) return build_users(compiler, core, job);
   job.flags.insert(job.flags.end(), core.flags.begin(), core.flags.end());
   const Recipe recipe = workload->recipe(plan.config, hart);
+  if (job.for_linux && recipe.needs_bare_metal) {
+    throw InputError(
+        fmt::format("with these settings {} needs machine mode or physical addresses, so it cannot run under Linux",
+                    core.program),
+        {.hint = fmt::format("choose another core{}.program, or set boot.mode = \"direct\"", hart)});
+  }
+  if (job.for_linux) job.full_runtime = false;
   plan.expected[hart] = recipe.compute_outputs;
   job.isa = isa_of(core, recipe.has_floats);
   return build_recipe(compiler, job, recipe);

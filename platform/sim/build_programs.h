@@ -16,6 +16,8 @@ Address room_for(const RunConfig& config, const CoreConfig& core);
 /// Tells a build for any processor how this SoC differs from the board.
 void add_soc_flags(const RunConfig& config, CompileJob& job);
 
+/// For a program under Linux, with its code at the virtual address `base`.
+CompileJob process_job(const RunConfig& config, const std::string& name, Address base);
 /// For a user's program on `hart` at `base`, but without what the user gives: sources, flags and inputs.
 CompileJob program_job(const RunConfig& config, unsigned hart, Address base);
 

@@ -18,7 +18,7 @@ struct CycleWindow {
   bool contains(Cycle cycle) const { return cycle >= from && cycle < to; }
 };
 
-/// How a run is watched. None of it changes a cycle.
+/// How a run is watched. None of it changes a cycle, but for what the user types.
 struct DebugConfig {
   /// 0 for any free port.
   std::optional<std::uint16_t> gdb_port;
@@ -29,10 +29,13 @@ struct DebugConfig {
   std::vector<LogSetting> log{};
   /// What the lines of the log begin with.
   std::string run_name{};
+  /// The UART receives standard input.
+  bool console = false;
 
   bool has_debugger() const { return gdb_port || gdb_pe_port; }
+  bool is_interactive() const { return has_debugger() || console; }
   /// An earlier result cannot stand in for the run.
-  bool must_simulate() const { return has_debugger() || !log.empty(); }
+  bool must_simulate() const { return is_interactive() || !log.empty(); }
 };
 
 }  // namespace vp

@@ -152,19 +152,23 @@ FirmwareSize size_of(const Image& firmware, const ApmuConfig& apmu) {
   return size;
 }
 
-std::vector<Image> connect_to_queue(Compiler& compiler, Image& program, const fs::path& folder, const Image* firmware,
-                                    const std::vector<std::string>& pe_flags) {
-  if (const auto queue = firmware != nullptr ? firmware->find(symbols::kQueue) : std::nullopt) {
+const Image& build_loadable(Compiler& compiler, const RunConfig& config, const fs::path& source) {
+  CompileJob job{
+      .name = source, .processor = Processor::kPe, .sources = {source}, .flags = config.pe_flags, .loadable = true};
+  add_soc_flags(config, job);
+  // Relaxation and tables would tie the code to an address.
+  job.flags.insert(job.flags.end(),
+                   {"-mcmodel=medany", "-mno-relax", "-fno-jump-tables", "-fno-tree-switch-conversion"});
+  return compiler.build(job);
+}
+
+void connect_to_queue(Compiler& compiler, RunPlan& plan, Image& program, const fs::path& folder) {
+  if (const auto queue = plan.firmware ? plan.firmware->find(symbols::kQueue) : std::nullopt) {
     program.set_words(symbols::kQueueAddress, std::array{static_cast<std::uint32_t>(queue->address)});
   }
-  // Relaxation and tables would tie the code to an address.
-  std::vector<std::string> flags = pe_flags;
-  flags.insert(flags.end(), {"-mcmodel=medany", "-mno-relax", "-fno-jump-tables", "-fno-tree-switch-conversion"});
-  std::vector<Image> components;
   for (const auto& [name, array] : program.named(symbols::kLoadable)) {
     const fs::path source = folder / (name + ".c");
-    const Image& component = components.emplace_back(compiler.build(
-        {.name = source, .processor = Processor::kPe, .sources = {source}, .flags = flags, .loadable = true}));
+    const Image& component = plan.loadables.emplace_back(build_loadable(compiler, plan.config, source));
     const std::vector<std::uint8_t>& bytes = component.segments.front().bytes;
     if (bytes.size() > array.size) {
       throw InputError(
@@ -173,12 +177,12 @@ std::vector<Image> connect_to_queue(Compiler& compiler, Image& program, const fs
     }
     program.set_bytes(array.address, bytes);
   }
-  return components;
 }
 
-void load_firmware(Apmu& apmu, const Image& firmware) {
+void load_firmware(Apmu& apmu, const Image& firmware, bool stays_held) {
   std::vector<Image::Segment> writes = firmware.segments;
-  writes.push_back({.address = VP_APMU_STATUS, .bytes = std::vector<std::uint8_t>(sizeof(std::uint32_t))});
+  if (!stays_held)
+    writes.push_back({.address = VP_APMU_STATUS, .bytes = std::vector<std::uint8_t>(sizeof(std::uint32_t))});
   for (Image::Segment& write : writes) {
     check(debug_transfer(apmu.bus().get_base_interface(), kWrite, write.address, write.bytes),
           "the APMU refused its firmware");

@@ -6,7 +6,7 @@
 
 #include "platform/counters/allotment.h"
 #include "platform/guest/compiler.h"
-#include "platform/sim/run_config.h"
+#include "platform/sim/run_plan.h"
 
 // From a run's configuration to the one image that owns the PE. All that build or check throw InputError.
 
@@ -36,13 +36,15 @@ struct FirmwareSize {
 };
 FirmwareSize size_of(const Image& firmware, const ApmuConfig& apmu);
 
-/// Fills the program's VP_LOADABLE_IMAGE arrays from sources in `folder`, and tells it where the firmware's queue is.
-/// Returns those components.
-std::vector<Image> connect_to_queue(Compiler& compiler, Image& program, const std::filesystem::path& folder,
-                                    const Image* firmware, const std::vector<std::string>& pe_flags);
+/// A component to install at run time. Its first segment is a VpLoadableHeader and the code.
+const Image& build_loadable(Compiler& compiler, const RunConfig& config, const std::filesystem::path& source);
 
-/// After elaboration. Releases the PE.
-void load_firmware(Apmu& apmu, const Image& firmware);
+/// Fills the program's VP_LOADABLE_IMAGE arrays from sources in `folder`, adds those components to the plan, and tells
+/// the program where the firmware's queue is.
+void connect_to_queue(Compiler& compiler, RunPlan& plan, Image& program, const std::filesystem::path& folder);
+
+/// After elaboration. Releases the PE, unless it `stays_held`.
+void load_firmware(Apmu& apmu, const Image& firmware, bool stays_held = false);
 
 /// Writes those of `params.*` that the image declares.
 void set_parameters(Image& image, const RunConfig& config);

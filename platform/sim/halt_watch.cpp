@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "firmware/sdk/include/vp/halt.h"
+#include "models/bus/archive.h"
 
 namespace vp {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 constexpr std::uint64_t kMachineExternalInterrupt = std::uint64_t{1} << 63 | 11;
 /// The handler answers within twenty. The rest is for a program that masks interrupts for a moment.
 constexpr std::uint64_t kMostCommitsToAnswer = 2000;
+/// A kernel masks them for a whole timer tick, or while it prints.
+constexpr std::uint64_t kMostCommitsOfKernel = 1'000'000;
 
 }  // namespace
 
@@ -31,25 +34,44 @@ void HaltWatch::on_commit(const Commit& /*commit*/, Cycle now) {
   most_unanswered_commits_ = std::max(most_unanswered_commits_, unanswered_commits_);
 }
 
-bool HaltWatch::ignores_command() const { return unanswered_commits_ > kMostCommitsToAnswer; }
+bool HaltWatch::ignores_command() const {
+  return unanswered_commits_ > (driver_code_ ? kMostCommitsOfKernel : kMostCommitsToAnswer);
+}
+
+std::optional<Cycle> HaltWatch::last_command(Cycle now) const {
+  const Cycle rise = rises_[1] <= now ? rises_[1] : rises_[0];
+  return rise != kNever ? std::optional(rise) : std::nullopt;
+}
+
+// The driver's acknowledgement. That of a halt is the last before it sleeps.
+void HaltWatch::on_store(const Store& store, Cycle now) {
+  if (driver_code_ && store.address == VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * (VP_HALT_CHANNEL0 + core_))
+    commanded_at_ = last_command(now);
+}
 
 void HaltWatch::on_trap(const Trap& trap, Cycle now) {
+  if (driver_code_) return;
   in_handler_ = trap.cause == kMachineExternalInterrupt;
   interrupted_pc_ = trap.pc;
   returned_after_.reset();
-  const Cycle rise = rises_[1] <= now ? rises_[1] : rises_[0];
-  commanded_at_ = in_handler_ && rise != kNever ? std::optional(rise) : std::nullopt;
+  commanded_at_ = in_handler_ ? last_command(now) : std::nullopt;
 }
 
 void HaltWatch::on_trap_return(Cycle /*now*/) {
   if (std::exchange(in_handler_, false)) returned_after_ = recent_commits().count();
 }
 
+bool HaltWatch::runs_handler() const {
+  // A core that was restored asleep has committed nothing.
+  if (!driver_code_ || recent_commits().count() == 0) return in_handler_;
+  return recent_commits().last().pc - driver_code_->address < driver_code_->size;
+}
+
 void HaltWatch::on_wait(bool waiting, Cycle now) {
   if (asleep_since_) halted_cycles_ += now - *std::exchange(asleep_since_, std::nullopt);
   const RecentInstructions& commits = recent_commits();
   const bool parked = returned_after_ == commits.count() - 1 && commits.last().pc != interrupted_pc_;
-  if (!waiting || !(in_handler_ || parked)) return;
+  if (!waiting || !(runs_handler() || parked)) return;
   asleep_since_ = now;
   if (commanded_at_) {
     ++halts_;
@@ -57,6 +79,11 @@ void HaltWatch::on_wait(bool waiting, Cycle now) {
     worst_delay_ = std::max(worst_delay_, delay);
     delays_ += delay;
   }
+}
+
+void HaltWatch::serialize(Archive& archive) {
+  const bool in_handler = archive.value(in_handler_ || asleep_since_);
+  if (archive.restores()) in_handler_ = in_handler;
 }
 
 }  // namespace vp

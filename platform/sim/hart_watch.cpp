@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/bus/archive.h"
+#include "models/core/tile.h"
 #include "platform/guest/trap_text.h"
 
 namespace vp {
@@ -10,8 +12,7 @@ void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
   if (frozen_) return;
   if (stack_.overflows_at(commit)) clock_.stop();
   if (commit.rd == isa::kSp) want_stack_pointer_outside(stack_.quiet_range());
-  // Otherwise a fast core tells only of some commits, and recursion would look like a jump to itself.
-  if (traps_.needs_commits()) traps_.on_commit(commit);
+  traps_.on_commit();
   update_interest();
   pass_landmarks(commit);
   registers_[commit.rd] = commit.rd_value;
@@ -61,7 +62,7 @@ void HartWatch::on_trap(const Trap& trap, Cycle now) {
   if (frozen_) return;
   if (trap.is_interrupt()) before_interrupt_ = commits();
   if (!fpu_trap_ && needs_fpu(trap.cause, trap.tval)) fpu_trap_ = trap;
-  traps_.on_trap(trap);
+  traps_.on_trap(trap, instructions());
   update_interest();
   if (traps_.loop()) clock_.stop();
 }
@@ -79,6 +80,15 @@ std::optional<Store> HartWatch::recent_store(Address address) const {
     if (const Store& store = history.store(history.store_count - age); store.address == address) return store;
   }
   return std::nullopt;
+}
+
+void HartWatch::serialize(Archive& archive, const Tile& tile) {
+  archive(entry_, measured_call_);
+  if (!archive.restores()) return;
+  for (const unsigned number : {isa::kRa, isa::kSp, isa::kA0}) registers_[number] = tile.read_register(number);
+  stack_.resume_at(registers_[isa::kSp]);
+  want_stack_pointer_outside(stack_.quiet_range());
+  update_interest();
 }
 
 }  // namespace vp

@@ -14,6 +14,9 @@
 
 namespace vp {
 
+class Archive;
+class Tile;
+
 /// Whether a word in `tohost` is (code << 1) | 1. Its top 16 bits would otherwise name a device and a command.
 inline bool is_exit_request(std::uint64_t word) { return (word & 1) != 0 && (word >> 48 == 0 || word >> 48 == 0xFFFF); }
 /// Whether it is for the host. No memory lies below the SRAM, so a smaller even word is no call's address.
@@ -25,7 +28,8 @@ class HartWatch final : public CoreObserver {
   HartWatch(Clock& clock, const RunPlan& plan, unsigned hart)
       : clock_(clock), plan_(plan), roi_symbols_(plan.roi_symbols.at(hart)), stack_(plan, hart) {
     const bool is_measured = hart == plan.config.victim() && !plan.config.cores[hart].runs_in_background();
-    if (plan.has_stub() && plan.starts[hart] && is_measured) entry_ = plan.images[plan.programs[hart]].entry;
+    if (plan.starts[hart] && is_measured && (plan.has_stub() || plan.images[plan.programs[hart]].is_process))
+      entry_ = plan.images[plan.programs[hart]].entry;
     std::vector<Address> watched = plan.tohost_addresses;
     watched.insert(watched.end(), plan.measure_addresses.begin(), plan.measure_addresses.end());
     want_only_stores_to(watched);
@@ -38,6 +42,7 @@ class HartWatch final : public CoreObserver {
   void on_trap_return(Cycle /*now*/) override {
     traps_.on_trap_return();
     fpu_trap_.reset();
+    update_interest();
   }
   void on_wait(bool waiting, Cycle now) override;
 
@@ -64,6 +69,7 @@ class HartWatch final : public CoreObserver {
 
   const StackWatch& stack() const { return stack_; }
   const TrapWatch& traps() const { return traps_; }
+  bool parked() const { return traps_.parked(commits()); }
   /// Of a floating-point instruction, unless a handler has returned since, as one that turns the FPU on does.
   const std::optional<Trap>& fpu_trap() const { return fpu_trap_; }
 
@@ -73,6 +79,8 @@ class HartWatch final : public CoreObserver {
   void freeze() { frozen_ = counted(); }
   /// The oldest store to `address` that may still be on its way.
   std::optional<Store> recent_store(Address address) const;
+  /// How far the hart has come. `tile` is restored first.
+  void serialize(Archive& archive, const Tile& tile);
 
  private:
   const CoreHistory& counted() const { return frozen_ ? *frozen_ : history(); }

@@ -99,11 +99,7 @@ class Placer {
   std::size_t add(Image image, unsigned hart) {
     const CoreConfig& core = config_.cores[hart];
     check_core_image(image, config_.soc.apmu);
-    CompileJob loadable{.name = "", .sources = {}, .flags = config_.pe_flags};
-    add_soc_flags(config_, loadable);
-    std::ranges::move(connect_to_queue(compiler_, image, std::filesystem::path(core.program).parent_path(),
-                                       plan_.firmware ? &*plan_.firmware : nullptr, loadable.flags),
-                      std::back_inserter(plan_.loadables));
+    connect_to_queue(compiler_, plan_, image, std::filesystem::path(core.program).parent_path());
     if (const auto tohost = image.find(symbols::kToHost); tohost && !core.runs_in_background())
       std::ranges::copy(image.physical_addresses(tohost->address), std::back_inserter(plan_.tohost_addresses));
     if (const auto measure = image.find(symbols::kMeasure); measure && core.begin_symbol.empty())

@@ -18,9 +18,10 @@
 namespace vp {
 
 class Simulation;
+class Compiler;
 struct CompileJob;
 
-/// An instrument's part in each stage of a run. Any may be left out. The first four are in the parent process, where
+/// An instrument's part in each stage of a run. Any may be left out. The first six are in the parent process, where
 /// they touch no SystemC and may throw InputError.
 struct InstrumentSpec {
   /// Those that it may write into a run's folder.
@@ -29,10 +30,14 @@ struct InstrumentSpec {
   std::function<void(const RunConfig&, Topology&)> declare{};
   /// Adds to the build of a core's program, or with no core to that of the firmware.
   std::function<void(const RunConfig&, std::optional<unsigned> core, CompileJob&)> link{};
+  /// Builds and places all that the cores run, in the platform's stead, and returns true; or leaves the run alone.
+  std::function<bool(Compiler&, RunPlan&, PreparedRun&)> place{};
   /// Whether a program of --program must pass through the stub, for its halt handler.
   std::function<bool(const RunPlan&)> needs_stub{};
   /// Once all is built. It adds to the run's digest whatever decides the results and is in no key or image.
   std::function<void(RunPlan&, PreparedRun&)> prepare{};
+  /// The same once the images have their parameters, and so are final.
+  std::function<void(RunPlan&, PreparedRun&)> confirm{};
   /// Before the simulation that is reported: for others, in child processes.
   std::function<void(RunPlan&, const std::filesystem::path& folder, const RunListener&)> rehearse{};
   /// Null if it has nothing to do in this run.

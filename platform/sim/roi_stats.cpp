@@ -15,6 +15,11 @@ void RoiStats::mark_entry() {
   if (!begin_) entry_ = start_window();
 }
 
+void RoiStats::start_again() {
+  if (region_open()) begin_ = start_window();
+  mark_entry();
+}
+
 RoiStats::Reading RoiStats::start_window() {
   for (unsigned core = 0; core < managers(); ++core) tally_at(core).start_window();
   return read();

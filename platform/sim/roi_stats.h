@@ -29,6 +29,8 @@ class RoiStats {
   void mark_entry();
   /// The measured region runs from the first begin to the last end, or to the end of the run if it is open then.
   void mark_region(bool begins);
+  /// Forgets what has been measured so far, unless the region has ended.
+  void start_again();
   bool region_open() const { return begin_ && !end_; }
   bool region_closed() const { return end_.has_value(); }
   Cycle region_start() const { return begin_ ? begin_->cycle : entry_.cycle; }

@@ -48,6 +48,9 @@ unsigned RunConfig::victim() const {
   for (unsigned core = 0; core < cores.size(); ++core) {
     if (cores[core].program != kIdleProgram && !cores[core].runs_in_background() && !cores[core].repeat) return core;
   }
+  for (unsigned core = 0; core < cores.size(); ++core) {
+    if (!cores[core].commands.empty()) return core;
+  }
   return 0;
 }
 

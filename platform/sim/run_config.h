@@ -20,7 +20,8 @@ inline constexpr std::string_view kNoFirmware = "none";
 
 inline constexpr std::string_view kDirectBoot = "direct";
 inline constexpr std::string_view kRomBoot = "rom";
-inline constexpr std::array<std::string_view, 2> kBootModes = {kDirectBoot, kRomBoot};
+inline constexpr std::string_view kLinuxBoot = "linux";
+inline constexpr std::array<std::string_view, 3> kBootModes = {kDirectBoot, kRomBoot, kLinuxBoot};
 
 /// In the order of the enumeration.
 inline constexpr std::array<std::string_view, 2> kFidelities = {"rtl", "fast"};
@@ -57,6 +58,8 @@ struct CoreConfig {
   std::string isa{kAutoIsa};
   /// It is a co-runner that starts again whenever it ends well.
   bool repeat = false;
+  /// For an operating system's shell, before the program.
+  std::vector<std::string> commands{};
 
   /// A workload that never ends, and whose warm-up the other programs wait for.
   bool runs_in_background() const;
@@ -95,9 +98,11 @@ struct RunConfig : Parts {
   Cycle idle_cycles = 2'000'000;
 
   bool boots_from_rom() const { return boot_mode == kRomBoot; }
+  bool boots_linux() const { return boot_mode == kLinuxBoot; }
   bool is_scenario() const { return bare_harts == 0 || is_rom_scenario; }
   bool is_idle(unsigned core) const {
-    return core >= soc.cores || (core >= bare_harts && cores.at(core).program == kIdleProgram && !boots_from_rom());
+    return core >= soc.cores || (core >= bare_harts && cores.at(core).program == kIdleProgram &&
+                                 cores.at(core).commands.empty() && !boots_from_rom());
   }
   /// Other than what instruments link.
   bool has_firmware() const { return pe_firmware != kNoFirmware || !pe_components.empty(); }

@@ -18,6 +18,7 @@ void add_image(Digest& digest, const Image& image) {
 }  // namespace
 
 bool RunPlan::has_stub() const {
+  if (config.boots_linux()) return false;
   if (config.bare_harts == 0) return true;
   const auto needs_it = [this](const InstrumentSpec& spec) { return spec.needs_stub && spec.needs_stub(*this); };
   return !config.boots_from_rom() && std::ranges::any_of(registry().instruments, needs_it);
@@ -41,7 +42,9 @@ std::string RunPlan::digest() const {
 
 std::string RunPlan::source_digest() const {
   Digest digest;
-  for (const Image& image : images) digest.add(*image.elf);
+  for (const Image& image : images) {
+    if (image.elf) digest.add(*image.elf);
+  }
   for (const Image& image : loadables) digest.add(*image.elf);
   if (firmware && firmware->elf) digest.add(*firmware->elf);
   return digest.hex();

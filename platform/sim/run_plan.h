@@ -33,9 +33,14 @@ struct RunPlan : Parts {
   std::array<RoiSymbols, VP_MAX_CORES> roi_symbols;
   std::vector<Address> tohost_addresses;
   std::vector<Address> measure_addresses;
+  /// A word for each core in which its endless workload says that it is warm, if those are not the stub's.
+  std::optional<Address> warm_flags;
   /// For a hart whose workload is checked: computes what it must have left in memory when it ends the run.
   std::array<std::function<std::vector<GuestArray>()>, VP_MAX_CORES> expected;
   std::optional<Image> firmware;
+  /// Where an operating system's driver sleeps while its core is halted. The driver also releases the PE, once the
+  /// cores can answer it.
+  std::optional<Image::Symbol> driver_code;
   /// The components that the programs carry, for naming functions.
   std::vector<Image> loadables;
   /// Who has which of the APMU's counters; empty if the firmware does not say.
@@ -43,6 +48,8 @@ struct RunPlan : Parts {
 
   /// Harts start in the resident stub: in a scenario, and where a bare program needs its halt handler.
   bool has_stub() const;
+  /// The cores answer halts, whatever their programs are.
+  bool has_halt_handler() const { return driver_code || has_stub(); }
   /// A bit for each core whose halt channel is kept for that.
   std::uint32_t halt_channels() const;
   /// Of the images.

@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "firmware/host/warm_up.h"
 #include "firmware/sdk/include/vp/boot_regs.h"
+#include "models/bus/archive.h"
+#include "models/core/core_state.h"
 #include "platform/sim/firmware.h"
 #include "platform/sim/registry.h"
 
@@ -27,7 +31,7 @@ Simulation::Simulation(const RunPlan& plan, std::filesystem::path folder, RunLis
   harts.reserve(soc.cores());
   for (unsigned hart = 0; hart < soc.cores(); ++hart) {
     Tile& tile = soc.core(hart).tile;
-    tile.add_observer(halts.emplace_back(hart));
+    tile.add_observer(halts.emplace_back(hart, plan.driver_code));
     soc.apmu.interrupts.bind(halts.back());
     tile.add_observer(harts.emplace_back(soc.clock, plan, hart));
     soc.core(hart).spu.link.add_observer(harts.back().link());
@@ -40,28 +44,63 @@ Simulation::Simulation(const RunPlan& plan, std::filesystem::path folder, RunLis
   if (this->listener.attach) this->listener.attach(soc);
   start_logs(plan.config.debug.log, plan.config.debug.run_name);
   soc.clock.elaborate();
+  if (std::ranges::none_of(instruments_, &Instrument::load)) load();
+}
 
+void Simulation::load() {
   if (plan.boot_rom) soc.poke32(VP_LLC_CACHED_END, VP_BOARD_CACHED_END);
   // Every memory starts as zeros, so .bss needs nothing.
   for (std::size_t index = 0; index < plan.images.size(); ++index) {
-    if (index == plan.boot_rom) continue;
+    if (index == plan.boot_rom || plan.images[index].is_process) continue;
     for (Image::Segment segment : plan.images[index].segments) soc.transfer(kWrite, segment.address, segment.bytes);
   }
-  if (plan.firmware) load_firmware(soc.apmu, *plan.firmware);
+  if (plan.firmware) load_firmware(soc.apmu, *plan.firmware, /*stays_held=*/plan.driver_code.has_value());
 }
 
-RunResult Simulation::run() {
-  const auto started = std::chrono::steady_clock::now();
-  for (const auto& instrument : instruments_) instrument->start();
-  std::optional<Ending> ending;
-  while (!exited_hart() && !(ending = check_for_trouble())) {
+bool Simulation::run_until(Cycle cycle, const std::function<bool()>& has_arrived) {
+  if (!std::exchange(started_, true)) {
+    for (const auto& instrument : instruments_) instrument->start();
+  }
+  while (!exited_hart() && !check_for_trouble()) {
+    if (now() >= cycle || (has_arrived && has_arrived())) return true;
     if (interrupted()) {
       const Ending broken_off{RunStatus::kLimit, fmt::format("interrupted at cycle {}", now()), /*is_fault=*/false};
       throw std::runtime_error(fmt::to_string(fmt::join(diagnose(broken_off), "\n  ")));
     }
-    step(next_stop() - now());
+    step(std::min(next_stop(), cycle) - now());
     serve();
   }
+  return false;
+}
+
+bool Simulation::pass_cycle() {
+  step(1);
+  serve();
+  const std::optional<Ending> verdict = instruments_verdict();
+  return !exited_hart() && !ended_early_ && !(verdict && verdict->is_fault);
+}
+
+bool Simulation::come_to_rest() {
+  bool at_rest = true;
+  for (const auto& instrument : instruments_) at_rest &= instrument->come_to_rest();
+  return at_rest;
+}
+
+void Simulation::serialize(Archive& archive) {
+  archive.part("watches", [&] {
+    for (unsigned hart = 0; hart < soc.cores(); ++hart) {
+      harts[hart].serialize(archive, soc.core(hart).tile);
+      halts[hart].serialize(archive);
+    }
+  });
+  for (const auto& instrument : instruments_) instrument->serialize(archive);
+  if (!archive.restores()) print(held_lines_);
+}
+
+RunResult Simulation::run() {
+  const auto started = std::chrono::steady_clock::now();
+  run_until(kNever);
+  std::optional<Ending> ending = exited_hart() ? std::nullopt : check_for_trouble();
 
   for (HartWatch& hart : harts) hart.freeze();
   if (ending && region_is_ahead()) roi.mark_region(true);
@@ -110,8 +149,9 @@ bool Simulation::deadlocked(unsigned hart) const {
   const TileConfig& tile = plan.config.soc.tiles.at(hart);
   const Cycle longest_silence = kMargin + Cycle{2} * std::max(tile.icache_bytes, tile.dcache_bytes) / kL1LineBytes;
   const HartWatch& watch = harts[hart];
+  // A core that is held at the start has its first fetch open, and one that is frozen for a snapshot is meant to stop.
   return plan.starts[hart] && !watch.waiting() && now() > watch.last_sign_of_life() + longest_silence &&
-         !watch.link().open_request(now());
+         !watch.link().open_request(now()) && !soc.core(hart).tile.frozen_state();
 }
 
 bool Simulation::is_in_stub(unsigned hart) const {
@@ -121,12 +161,31 @@ bool Simulation::is_in_stub(unsigned hart) const {
 
 std::vector<unsigned> Simulation::cores_warming_up() {
   const RunConfig& config = plan.config;
-  if (config.cores[config.victim()].runs_in_background() || !is_in_stub(config.victim())) return {};
+  if (config.cores[config.victim()].runs_in_background() || !(plan.warm_flags || is_in_stub(config.victim())))
+    return {};
+  const auto is_warm = [&](unsigned core) {
+    if (!plan.warm_flags) return soc.peek32(VP_WARM_FLAG(core, soc.cores())) != 0;
+    std::uint8_t flag = 0;
+    soc.core(core).tile.peek(*plan.warm_flags + sizeof(std::uint32_t) * core, {&flag, 1});
+    return flag != 0;
+  };
   std::vector<unsigned> cores = started_harts();
-  std::erase_if(cores, [&](unsigned core) {
-    return !config.cores[core].runs_in_background() || soc.peek32(VP_WARM_FLAG(core, soc.cores())) != 0;
-  });
+  std::erase_if(cores, [&](unsigned core) { return !config.cores[core].runs_in_background() || is_warm(core); });
   return cores;
+}
+
+std::optional<std::vector<std::uint32_t>> Simulation::variable(unsigned hart, const std::string& symbol,
+                                                               std::size_t words) {
+  const Image& program = plan.images[plan.programs[hart]];
+  const Address address = program.symbols.at(symbol).address;
+  std::vector<std::uint32_t> values(words);
+  const std::span<std::uint8_t> bytes(reinterpret_cast<std::uint8_t*>(values.data()), sizeof values[0] * words);
+  if (ended_processes[hart]) {
+    std::ranges::copy(ended_processes[hart]->bytes_at(address, bytes.size()), bytes.begin());
+  } else if (program.is_process || !soc.core(hart).tile.peek(program.physical_addresses(address).front(), bytes)) {
+    return std::nullopt;
+  }
+  return values;
 }
 
 void Simulation::warn(const std::string& warning) {
@@ -155,6 +214,8 @@ Cycle Simulation::next_stop() const {
 
 void Simulation::step(Cycle cycles) {
   soc.clock.run(cycles);
+  if (console_.empty()) return;
+  for (const auto& instrument : instruments_) instrument->read_console(console_);
   print(console_);
 }
 
@@ -218,11 +279,12 @@ Ending Simulation::conclude(unsigned hart, RunResult& result) {
   if (stored_wildly && !(fault && fault->is_fault)) fault = instruments_verdict();
   if (fault && fault->is_fault) return *fault;
   if (result.exit_code != 0) {
-    return {RunStatus::kFailed, fmt::format("the guest failed: hart {} exited with code {}", hart, result.exit_code)};
+    const std::string who = plan.config.boots_linux() ? "a command" : fmt::format("hart {}", hart);
+    return {RunStatus::kFailed, fmt::format("the guest failed: {} exited with code {}", who, result.exit_code)};
   }
 
   const unsigned victim = plan.config.victim();
-  if (plan.config.bare_harts == 0 && hart != victim && !roi.region_closed()) {
+  if (plan.config.bare_harts == 0 && !plan.config.boots_linux() && hart != victim && !roi.region_closed()) {
     const std::string early =
         fmt::format("the program of core {} ended the run before that of core {}, which is measured", hart, victim);
     if (roi.region_open() || is_built_in(plan.config.cores[victim].program)) {
@@ -237,7 +299,12 @@ Ending Simulation::conclude(unsigned hart, RunResult& result) {
         fmt::format("core {} never reached '{}', so the whole program is measured; the compiler may have inlined it",
                     victim, begin));
   }
-  if (std::optional<std::string> mismatch = wrong_result(hart)) return {RunStatus::kFailed, std::move(*mismatch)};
+  for (const unsigned core : started_harts()) {
+    // Under Linux every program ends before the run does, unless it repeats.
+    const bool has_ended = plan.config.boots_linux() ? !plan.config.cores[core].repeat : core == hart;
+    if (auto mismatch = has_ended ? wrong_result(core) : std::nullopt)
+      return {RunStatus::kFailed, std::move(*mismatch)};
+  }
   return {RunStatus::kFinished};
 }
 
@@ -263,10 +330,9 @@ void Simulation::finish_stores() {
 std::optional<std::string> Simulation::wrong_result(unsigned hart) {
   if (!plan.expected[hart]) return std::nullopt;
   for (const GuestArray& expected : plan.expected[hart]()) {
-    const Address address = plan.images[plan.programs[hart]].symbols.at(expected.symbol).address;
-    std::vector<std::uint32_t> words(expected.words.size());
-    const std::span<std::uint8_t> bytes(reinterpret_cast<std::uint8_t*>(words.data()), sizeof words[0] * words.size());
-    check(soc.core(hart).tile.peek(address, bytes), "a workload's result is not in memory");
+    const auto read = variable(hart, expected.symbol, expected.words.size());
+    if (!read) return fmt::format("the program of core {} has left no result to check", hart);
+    const std::vector<std::uint32_t>& words = *read;
     const auto [found, wanted] = std::ranges::mismatch(words, expected.words);
     if (found != words.end()) {
       return fmt::format("the guest's result is wrong: {}[{}] is {} on hart {}, and {} on the host", expected.symbol,
@@ -276,12 +342,16 @@ std::optional<std::string> Simulation::wrong_result(unsigned hart) {
   return std::nullopt;
 }
 
-RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener) {
-  const auto started = std::chrono::steady_clock::now();
-  RunPlan plan = *run.plan;
+void rehearse(RunPlan& plan, const std::filesystem::path& folder, const RunListener& listener) {
   for (const InstrumentSpec& spec : registry().instruments) {
     if (spec.rehearse) spec.rehearse(plan, folder, listener);
   }
+}
+
+RunResult simulate(const PreparedRun& run, const std::filesystem::path& folder, const RunListener& listener) {
+  const auto started = std::chrono::steady_clock::now();
+  RunPlan plan = *run.plan;
+  rehearse(plan, folder, listener);
   const std::chrono::duration<double> rehearsals = std::chrono::steady_clock::now() - started;
   RunResult result = Simulation(plan, folder, listener).run();
   result.host_seconds += rehearsals.count();

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,6 +23,13 @@ class Simulation {
   Simulation(const RunPlan& plan, std::filesystem::path folder, RunListener listener);
 
   RunResult run();
+  /// Runs up to this cycle, or to an earlier stop at which `has_arrived`. False if the run ends first. run() goes on.
+  bool run_until(Cycle cycle, const std::function<bool()>& has_arrived = {});
+  /// One more cycle, in which no hart has to make progress. False if the guest has ended the run, or is at fault.
+  bool pass_cycle();
+  /// These two are for the watches of the harts and for all instruments, as in Instrument.
+  bool come_to_rest();
+  void serialize(Archive& archive);
 
   Cycle now() const { return soc.clock.elapsed(); }
   /// One of the stops that every run has. What is done only at those does not depend on what else stops the clock.
@@ -32,6 +41,8 @@ class Simulation {
   bool is_in_stub(unsigned hart) const;
   /// The cores in the background for whose steady state the victim still waits.
   std::vector<unsigned> cores_warming_up();
+  /// The first words of a variable of the hart's program. None if they are not in memory, or its process has not ended.
+  std::optional<std::vector<std::uint32_t>> variable(unsigned hart, const std::string& symbol, std::size_t words);
   /// One that was attached earlier, or null.
   template <typename Kind>
   Kind* find() const {
@@ -62,11 +73,14 @@ class Simulation {
   std::vector<HartWatch> harts;
   std::deque<HaltWatch> halts;
   RoiStats roi{soc, harts, halts};
+  /// The variables of each core's process, as they were when it ended last.
+  std::array<std::optional<Image>, VP_MAX_CORES> ended_processes;
   /// The first.
   std::optional<UnmappedAccess> unmapped;
 
  private:
   Cycle stop_cycles() const { return soc.apmu.ratio().within(kStopCycles); }
+  void load();
   Cycle next_stop() const;
   void step(Cycle cycles);
   void serve();
@@ -85,9 +99,13 @@ class Simulation {
   std::string console_;
   std::string held_lines_;
   bool mid_line_ = false;
+  bool started_ = false;
   std::optional<Ending> ended_early_;
   std::vector<std::string> warnings_;
   std::vector<std::unique_ptr<Instrument>> instruments_;
 };
+
+/// Calls each InstrumentSpec::rehearse.
+void rehearse(RunPlan& plan, const std::filesystem::path& folder, const RunListener& listener);
 
 }  // namespace vp

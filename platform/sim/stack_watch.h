@@ -24,6 +24,9 @@ class StackWatch {
   /// Needs at least the commits that write sp, but for those that add to it and leave it in quiet_range().
   bool overflows_at(const Commit& commit) { return commit.rd == isa::kSp && follow(commit); }
 
+  /// For a hart that starts with this sp.
+  void resume_at(Address sp) { on_stack_ = sp - limit_ <= bytes(); }
+
   ValueRange quiet_range() const {
     return on_stack_ ? ValueRange{limit_, bytes()} : ValueRange{top_ + 1, ~bytes() - 1};
   }

@@ -1,7 +1,6 @@
 #include "platform/sim/trap_watch.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "models/isa/encoding.h"
 
@@ -18,13 +17,12 @@ bool is_call(const Trap& trap) {
 
 }  // namespace
 
-void TrapWatch::on_commit(const Commit& commit) {
+void TrapWatch::on_commit() {
   committed_since_trap_ = true;
   if (!open_) streak_ = 0;
-  self_jumps_ = std::exchange(last_pc_, commit.pc) == commit.pc ? std::min(self_jumps_ + 1, kMaxRepeats) : 0;
 }
 
-void TrapWatch::on_trap(const Trap& trap) {
+void TrapWatch::on_trap(const Trap& trap, std::uint64_t commits) {
   const bool on_itself = !committed_since_trap_ && trap.pc == latest_.pc && trap.cause == latest_.cause;
   // Programs use calls and interrupts to get somewhere, and need not return from them.
   if (open_ && committed_since_trap_ && (is_call(trap) || trap.is_interrupt())) streak_ = 0;
@@ -33,9 +31,12 @@ void TrapWatch::on_trap(const Trap& trap) {
   latest_ = trap;
   open_ = trap;
   committed_since_trap_ = false;
-  self_jumps_ = 0;
+  commits_before_trap_ = commits;
 }
 
-bool TrapWatch::parked() const { return open_exception() && self_jumps_ == kMaxRepeats; }
+bool TrapWatch::parked(const RecentInstructions& commits) const {
+  if (!open_exception() || commits.count() - commits_before_trap_ < kMaxRepeats) return false;
+  return std::ranges::all_of(commits.oldest_first(), [&](const auto& entry) { return entry.pc == commits.last().pc; });
+}
 
 }  // namespace vp

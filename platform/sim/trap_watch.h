@@ -15,12 +15,13 @@ class TrapWatch {
     Trap latest;
   };
 
-  void on_commit(const Commit& commit);
-  void on_trap(const Trap& trap);
+  void on_commit();
+  /// After this many commits.
+  void on_trap(const Trap& trap, std::uint64_t commits);
   void on_trap_return() { open_.reset(); }
 
-  /// Outside a handler, only the first commit matters.
-  bool needs_commits() const { return open_ || streak_ != 0; }
+  /// Only the first commit of a handler matters, and the first after it. A kernel does all its work in handlers.
+  bool needs_commits() const { return !committed_since_trap_ || (!open_ && streak_ != 0); }
 
   const std::optional<Loop>& loop() const { return loop_; }
   /// The trap whose handler has not returned.
@@ -28,7 +29,7 @@ class TrapWatch {
   /// The same, unless it is an interrupt.
   std::optional<Trap> open_exception() const { return open_ && !open_->is_interrupt() ? open_ : std::nullopt; }
   /// That handler is an instruction that jumps to itself.
-  bool parked() const;
+  bool parked(const RecentInstructions& commits) const;
 
  private:
   std::optional<Trap> open_;
@@ -37,8 +38,7 @@ class TrapWatch {
   /// Traps since the last commit outside a handler.
   unsigned streak_ = 0;
   bool committed_since_trap_ = true;
-  Address last_pc_ = 0;
-  unsigned self_jumps_ = 0;
+  std::uint64_t commits_before_trap_ = 0;
   std::optional<Loop> loop_;
 };
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
+#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "common/scan.h"
@@ -141,6 +142,17 @@ std::optional<Value> as_texts(const ValueSpec& domain, const Value& written, con
   return items;
 }
 
+// A command has spaces and quotes of its own, so a text is one command unless it is a list of quoted ones.
+std::optional<Value> as_commands(const Value& written) {
+  if (written == Value(Ways{})) return Texts{};
+  const auto* text = std::get_if<std::string>(&written);
+  if (text == nullptr) return std::holds_alternative<Texts>(written) ? std::optional(written) : std::nullopt;
+  const auto list = nlohmann::json::parse(*text, nullptr, /*allow_exceptions=*/false);
+  if (list.is_array() && std::ranges::all_of(list, &nlohmann::json::is_string)) return list.get<Texts>();
+  if (text->starts_with("['") && text->ends_with("']")) return split_list(*text, ",");
+  return text->empty() ? Texts{} : Texts{*text};
+}
+
 // A negative number stands for its 32 bits.
 std::optional<Value> as_words(const Value& written) {
   constexpr ValueSpec kWord =
@@ -184,10 +196,14 @@ std::optional<Value> convert(const ValueSpec& domain, const Value& written, cons
     case Type::kImage:
     case Type::kRawImage:
     case Type::kLibrary:
+    case Type::kFile:
       return written == Value(std::string()) ? written : as_name_or_path(domain, written, origin);
     case Type::kChoice:
       return as_choice(domain, written);
+    case Type::kCommands:
+      return as_commands(written);
     case Type::kSymbol:
+    case Type::kText:
       return std::holds_alternative<std::string>(written) ? std::optional(written) : std::nullopt;
     case Type::kTexts:
     case Type::kPaths:
@@ -229,6 +245,12 @@ std::string ValueSpec::describe() const {
       return "the path of a raw image";
     case Type::kLibrary:
       return "the path of a shared library";
+    case Type::kFile:
+      return "the path of a file";
+    case Type::kText:
+      return "a string";
+    case Type::kCommands:
+      return "a command, or a list of them";
     case Type::kChoice:
       return fmt::format("one of {}", fmt::join(choices, ", "));
     case Type::kSymbol:
@@ -261,11 +283,12 @@ Value ValueSpec::check(std::string_view name, const Value& written, const Origin
 }
 
 Value ValueSpec::parse(std::string_view name, std::string_view text, const Origin& origin) const {
-  const bool is_list = type == Type::kTexts || type == Type::kPaths || type == Type::kComponents;
+  const bool is_list =
+      type == Type::kTexts || type == Type::kPaths || type == Type::kComponents || type == Type::kCommands;
   if (!is_list) text = without_quotes(trim(text));
   const bool takes_text = is_list || type == Type::kWays || type == Type::kProgram || type == Type::kFirmware ||
                           type == Type::kImage || type == Type::kRawImage || type == Type::kLibrary ||
-                          type == Type::kSymbol;
+                          type == Type::kSymbol || type == Type::kFile || type == Type::kText;
   return check(name, takes_text ? Value(std::string(text)) : parse_scalar(text), origin);
 }
 

@@ -33,7 +33,10 @@ enum class Type {
   kTexts,
   kPaths,
   kComponents,
-  kWords
+  kWords,
+  kFile,
+  kText,
+  kCommands
 };
 
 /// The values that a key or an option takes.

@@ -33,6 +33,8 @@ struct Recipe {
   /// What it must have left in memory when it ends the run. That may take seconds, so it waits until a run needs it.
   std::function<std::vector<GuestArray>()> compute_outputs{};
   bool has_floats = false;
+  /// It uses machine mode or physical addresses, so it cannot be a process.
+  bool needs_bare_metal = false;
 };
 
 /// A program that `coreN.program` can name.

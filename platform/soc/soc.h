@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "models/core/tile.h"
@@ -15,6 +16,8 @@
 #include "platform/soc/traffic_tally.h"
 
 namespace vp {
+
+class Archive;
 
 /// The whole SoC, wired as the board is. Call clock.elaborate() after binding anything of your own to it.
 class Soc : public SocBuilder {
@@ -42,12 +45,24 @@ class Soc : public SocBuilder {
   /// At the end of a run.
   void report_links(LinkResult& result, std::vector<std::string>& warnings) const;
 
+  /// Between cycles: each core that has started is frozen and has performed its stores, the LLC is not flushing, and
+  /// the APMU can be saved.
+  bool is_at_rest(std::span<const unsigned> started_harts);
+  /// Saves a SoC that is at rest, and should not run on; or restores one into which nothing is loaded. The APMU and the
+  /// EVUs are in a monitor_part().
+  void serialize(Archive& archive);
+  /// The name for a part that belongs to the firmware, and is left out of a restore with another.
+  static std::string monitor_part(const std::string& name) { return "monitor: " + name; }
+
   Spu memory_spu;
   MemoryTally memory_tally;
   LatencySplit latency;
 
  private:
   void connect_core(unsigned index);
+  void serialize_word(Archive& archive, Address address);
+  void serialize_llc(Archive& archive);
+  void write_caches_through();
 
   std::vector<std::unique_ptr<Core>> cores_;
   // Only programs written for the board use these. The three Rams are registers that keep what is written, to no

@@ -11,6 +11,7 @@ module vp_apmu_backdoor
 );
   export "DPI-C" function vp_apmu_peek;
   export "DPI-C" function vp_apmu_peek_csr;
+  export "DPI-C" function vp_apmu_peek_pe;
   export "DPI-C" function vp_apmu_poke;
   export "DPI-C" function vp_apmu_take_overwritten;
 
@@ -47,9 +48,26 @@ module vp_apmu_backdoor
       ibex_pkg::CSR_MEPC:     word = `VP_CSRS.mepc_q;
       ibex_pkg::CSR_MTVAL:    word = `VP_CSRS.mtval_q;
       ibex_pkg::CSR_MCYCLE:   word = `VP_CSRS.mhpmcounter[0][31:0];
-      default:                return 1'b0;
+      ibex_pkg::CSR_MIE: begin
+        {word[3], word[7], word[11], word[30:16]} = `VP_CSRS.mie_q;
+      end
+      ibex_pkg::CSR_MCOUNTINHIBIT: word = `VP_CSRS.mcountinhibit;
+      ibex_pkg::CSR_CPUCTRLSTS:    word = 32'(`VP_CSRS.cpuctrlsts_part_q);
+      default:                     return 1'b0;
     endcase
     return 1'b1;
+  endfunction
+
+  // The first fields of the PE in models/monitor/apmu_state.h. 0 unless it is held, waits, or can repeat its instruction.
+  function automatic bit vp_apmu_peek_pe(output int unsigned runs, output int unsigned pc,
+                                         output int unsigned privilege);
+    logic has_acted = !u_pe.u_ibex.instr_new_id
+        && u_pe.insn[6:0] inside {ibex_pkg::OPCODE_LOAD, ibex_pkg::OPCODE_STORE, ibex_pkg::OPCODE_COUNTER};
+    logic executes = u_pe.insn_valid && u_pe.u_ibex.id_stage_i.controller_i.ctrl_fsm_cs == ibex_pkg::DECODE;
+    runs      = 32'(!u_pe.held_o);
+    pc        = u_pe.held_o ? '0 : u_pe.pc_o;
+    privilege = 32'(`VP_CSRS.priv_lvl_q);
+    return u_pe.held_o || (!u_pe.hold && (u_pe.wait_o != WaitNone || (executes && !has_acted)));
   endfunction
 
   `undef VP_CSRS

@@ -19,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HOST_FLAGS = ("--target=riscv64-unknown-elf", "-march=rv64gc", "-mabi=lp64d")
 PE_FLAGS = ("--target=riscv32-unknown-elf", "-march=rv32imc", "-mabi=ilp32")
+LINUX_HEADERS = Path("/usr/riscv64-linux-gnu/include")
 MOST_FOLDERS = 8
 # A type, function or constant at the start of a line. A name that this misses costs only time.
 DECLARATION = re.compile(
@@ -71,6 +72,19 @@ def guest_flags(file: Path) -> Flags:
         "-O2",
         "-w",
     )
+
+
+def is_for_linux(file: Path) -> bool:
+    words = re.split(r"[/_.]", str(file.relative_to(ROOT)))
+    return ("linux" in words and "pe" not in words) or file.match("firmware/sdk/process*.c")
+
+
+def linux_flags(file: Path) -> Flags | None:
+    """None if its headers cannot be had: the kernel's exist only in its build, and the C library's may be absent."""
+    if file.is_relative_to(ROOT / "firmware/linux/driver") or not (LINUX_HEADERS / "stdio.h").exists():
+        return None
+    folders = (f"-isystem{LINUX_HEADERS}", f"-I{ROOT}/firmware/sdk/include", f"-I{ROOT}/firmware/linux")
+    return ("--target=riscv64-linux-gnu", *folders, "-O2", "-w")
 
 
 def run_tidy(file: Path, flags: Flags) -> str:
@@ -150,7 +164,8 @@ def main() -> int:
     clean = True
     for file in map(Path.resolve, arguments.files):
         if file.suffix == ".c":
-            groups[file, guest_flags(file)].append(file)
+            if flags := linux_flags(file) if is_for_linux(file) else guest_flags(file):
+                groups[file, flags].append(file)
         elif file in build_flags:
             groups[file.parent, build_flags[file]].append(file)
         else:

@@ -1,4 +1,6 @@
 file(GLOB scenarios CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scenarios/*.toml")
+# Debian's kernel moves, so those with Linux have only their expectations, which scripts/test-linux checks.
+list(FILTER scenarios EXCLUDE REGEX "/linux[^/]*$")
 foreach(scenario IN LISTS scenarios)
   cmake_path(GET scenario STEM name)
   add_test(NAME "baseline.${name}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/guard.sh" "$<TARGET_FILE:vp>" "${name}")

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +33,7 @@ void drain(FileDescriptor& pipe, std::string& text) {
 
 }  // namespace
 
-VpProcess::VpProcess(std::vector<std::string> arguments) {
+VpProcess::VpProcess(std::vector<std::string> arguments, int input) {
   arguments.insert(arguments.begin(), VP_PROGRAM);
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);
@@ -44,7 +45,13 @@ VpProcess::VpProcess(std::vector<std::string> arguments) {
   pid_ = fork();
   if (pid_ < 0) throw std::runtime_error("no process");
   if (pid_ != 0) return;
-  setpgid(0, 0);
+  if (isatty(input) != 0) {
+    setsid();
+    ioctl(input, TIOCSCTTY, 0);
+  } else {
+    setpgid(0, 0);
+  }
+  if (input >= 0) dup2(input, STDIN_FILENO);
   static_cast<void>(std::signal(SIGHUP, SIG_DFL));  // The tests themselves may run under nohup.
   dup2(out.get(), STDOUT_FILENO);
   dup2(err.get(), STDERR_FILENO);

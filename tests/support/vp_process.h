@@ -25,7 +25,8 @@ inline void PrintTo(const Exited& exited, std::ostream* stream) {
 /// The real program, started in a process group of its own as a shell would.
 class VpProcess {
  public:
-  explicit VpProcess(std::vector<std::string> arguments);
+  /// `input` is a descriptor for its standard input, if any. A terminal becomes its controlling one.
+  explicit VpProcess(std::vector<std::string> arguments, int input = -1);
   VpProcess(const VpProcess&) = delete;
   VpProcess& operator=(const VpProcess&) = delete;
   ~VpProcess();

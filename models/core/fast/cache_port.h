@@ -27,6 +27,10 @@ struct HandlerView {
   bool flushing = false;
   /// Somebody has the memories' one port. Each of the ports sets it in turn, for those behind it.
   bool memories_taken = false;
+  /// The ports note these: the load port holds a request that its user has dropped, and the store port has asked for
+  /// the memories in vain.
+  bool load_abandoned = false;
+  bool store_refused = false;
 };
 
 /// A user's request in this cycle. A load's index comes first, and its tag a cycle later.
@@ -75,6 +79,8 @@ class CachePort {
     return reply;
   }
 
+  void drop() { state_ = State::kIdle; }
+
   void describe(auto& key) {
     key(state_);
     key.when(!idle(), uncached_, killed_);
@@ -94,7 +100,11 @@ class CachePort {
   };
   enum class Lookup : std::uint8_t { kHit, kMiss, kInHandler, kUncached };
 
-  static bool take_memories(HandlerView& view) { return !std::exchange(view.memories_taken, true); }
+  template <PortId Id>
+  static bool take_memories(HandlerView& view) {
+    if (Id == kStorePort) view.store_refused = view.memories_taken;
+    return !std::exchange(view.memories_taken, true);
+  }
 
   static bool set_is_busy(const Datapath& data, Address address) {
     return data.miss.line != kNever && data.dcache.index_of(address) == data.miss.set;
@@ -145,25 +155,29 @@ class CachePort {
   void begin(const PortRequest& request, HandlerView& view, bool cache_on, PortReply& reply) {
     killed_ = request.kill;
     uncached_ = !cache_on;
-    if (!take_memories(view) && cache_on) return;
+    if (!take_memories<Id>(view) && cache_on) return;
     state_ = cache_on ? State::kCompare : State::kTagWithCacheOff;
     reply.granted = Id != kStorePort;
   }
 
-  // A load that takes another access's fault gives no tag, and the port keeps the memories until the flush.
+  // A load that is granted in the cycle of a fault gives no tag. The port then keeps the memories until the flush, or
+  // until drop().
   template <PortId Id>
-  bool lacks_tag(const PortRequest& request) const {
-    return request.kill || (Id != kStorePort && state_ != State::kCompareSaved && !request.tag_valid);
+  bool lacks_tag(const PortRequest& request, HandlerView& view) const {
+    if (request.kill) return true;
+    if (Id != kLoadPort || state_ == State::kCompareSaved || request.tag_valid) return false;
+    view.load_abandoned = true;
+    return true;
   }
 
   template <PortId Id>
   [[gnu::always_inline]] void compare(CycleState& cycle, const PortRequest& request, HandlerView& view,
                                       PortReply& reply) {
-    if (lacks_tag<Id>(request)) {
+    if (lacks_tag<Id>(request, view)) {
       view.memories_taken = true;
       return;
     }
-    const bool next_granted = request.valid && !view.flushing && take_memories(view);
+    const bool next_granted = request.valid && !view.flushing && take_memories<Id>(view);
     const Lookup lookup = look_up<Id>(cycle, request);
     if (lookup != Lookup::kHit) [[unlikely]] {
       uncached_ |= lookup == Lookup::kUncached;
@@ -179,7 +193,7 @@ class CachePort {
   void write(CycleState& cycle, const PortRequest& request, HandlerView& view, PortReply& reply) {
     if (view.snoop_writes || set_in_handler<kStorePort>(cycle, view)) {
       state_ = State::kWaitHandler;
-    } else if (take_memories(view)) {
+    } else if (take_memories<kStorePort>(view)) {
       cycle.data([taken = request.valid](Datapath& data) {
         const Store store = access_of(data, kStorePort);
         data.stores_taken += taken ? 1 : 0;
@@ -194,18 +208,18 @@ class CachePort {
   void wait(CycleState& cycle, const PortRequest& request, HandlerView& view, PortReply& reply) {
     switch (state_) {
       case State::kTagWithCacheOff:
-        if (lacks_tag<Id>(request)) break;
+        if (lacks_tag<Id>(request, view)) break;
         cycle.data([age = request.age, bytes = request.bytes](Datapath& data) { take_tag<Id>(data, age, bytes); });
         state_ = State::kWaitGrant;
         break;
       case State::kWaitHandler:
-        if (!set_in_handler<Id>(cycle, view) && take_memories(view)) state_ = State::kCompareSaved;
+        if (!set_in_handler<Id>(cycle, view) && take_memories<Id>(view)) state_ = State::kCompareSaved;
         break;
       case State::kWaitGrant:
         wait_for_grant<Id>(cycle, request, view, reply);
         break;
       case State::kWaitWord: {
-        const bool next_granted = request.valid && take_memories(view);
+        const bool next_granted = request.valid && take_memories<Id>(view);
         if (!view.word_valid) break;
         if constexpr (Id != kStorePort) {
           cycle.data([](Datapath& data) {

@@ -92,6 +92,7 @@ bool CommitStage::fence_waits(Op op) const {
 }
 
 bool CommitStage::waits(CycleState& cycle) {
+  if (wait_ == Wait::kFrozen) return true;
   if (wait_ != Wait::kWaiting) {
     cycle.commits_wanted = cycle.outside(
         [entering = wait_ == Wait::kEntering](Datapath& data) { return data.tell(&CoreObserver::on_wait, entering); });

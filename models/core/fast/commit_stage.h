@@ -42,11 +42,17 @@ class CommitStage {
   void restart_at(Address pc) { restart_ = pc; }
   void rouse() { roused_ = true; }
 
+  /// A `wfi` has committed, and no interrupt has come since.
+  bool is_waiting() const { return wait_ == Wait::kEntering || wait_ == Wait::kWaiting; }
+  /// These two are for a core that is not being replayed.
+  void start_waiting() { wait_ = Wait::kEntering; }
+  void freeze() { wait_ = Wait::kFrozen; }
+
   void describe(auto& key) { key(wait_); }
 
  private:
   /// `wfi` stops the commits from the cycle after its own until the one after an interrupt is pending.
-  enum class Wait : std::uint8_t { kRunning, kEntering, kWaiting, kLeaving };
+  enum class Wait : std::uint8_t { kRunning, kEntering, kWaiting, kLeaving, kFrozen };
 
   template <bool Gated>
   [[gnu::always_inline]] Outcome step_ports(CycleState& cycle) {

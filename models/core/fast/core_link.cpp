@@ -67,6 +67,7 @@ bool CoreLink::send_write(const BusRequest& request) {
 void CoreLink::send(Channel channel, const BusRequest& request) {
   Payload& payload = pool_.make(channel, request.address, request.bytes, request.id);
   std::memcpy(payload.get_data_ptr(), request.data.data(), request.data.size());
+  if (frozen_) payload.set_address(harmless_address(request.id, request.address));
   AxiFields& fields = axi(payload);
   fields.coherence = request.coherence;
   fields.atomic = request.atomic;

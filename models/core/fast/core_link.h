@@ -40,7 +40,8 @@ struct BusNews {
 /// Turns the core's requests into TLM transactions, and their phases into news. All of it happens in the clock's cycle.
 class CoreLink {
  public:
-  CoreLink(ManagerPort& port, Block& owner, const bool& held) : port_(port), owner_(owner), held_(held) {}
+  CoreLink(ManagerPort& port, Block& owner, const bool& held, const bool& frozen)
+      : port_(port), owner_(owner), held_(held), frozen_(frozen) {}
 
   bool has_news() {
     return port_.response(kRead) != nullptr || port_.response(kWrite) != nullptr || is_accepted(kRead) ||
@@ -66,6 +67,7 @@ class CoreLink {
   ManagerPort& port_;
   Block& owner_;
   const bool& held_;
+  const bool& frozen_;
   std::array<bool, 2> awaited_{};
   std::array<L1Line, kNobody> lanes_{};
   Cycle held_cycles_ = 0;

@@ -1,5 +1,8 @@
 #include "models/core/fast/csr_file.h"
 
+#include <array>
+#include <utility>
+
 #include "models/isa/csr_numbers.h"
 #include "models/isa/execute.h"
 
@@ -36,6 +39,19 @@ constexpr std::uint64_t kRv64Imafdcsu = 0x8000'0000'0014'112D;
 constexpr std::uint64_t kArchitectureId = 3;
 constexpr unsigned kSv39 = 8;
 constexpr unsigned kCounters = 32;
+
+/// The CSRs that can be saved by reading and restored by writing.
+constexpr std::array<std::pair<unsigned, std::uint64_t CoreState::*>, 9> kPlainState = {{
+    {kMstatus, &CoreState::mstatus},
+    {kMedeleg, &CoreState::medeleg},
+    {kMideleg, &CoreState::mideleg},
+    {kMie, &CoreState::mie},
+    {kSatp, &CoreState::satp},
+    {kFcsr, &CoreState::fcsr},
+    {kIcache, &CoreState::icache_on},
+    {kDcache, &CoreState::dcache_on},
+    {kPmpcfg0, &CoreState::pmpcfg0},
+}};
 
 void merge(std::uint64_t& target, std::uint64_t mask, std::uint64_t value) {
   target = (target & ~mask) | (value & mask);
@@ -176,6 +192,29 @@ void CsrFile::set(unsigned number, std::uint64_t value) {
   }
   // clang-format on
   update_mode();
+}
+
+void CsrFile::save(CoreState& state, const HardwareCounts& counts) const {
+  for (const auto& [number, member] : kPlainState) state.*member = *value_of(number, counts);
+  state.privilege = mode_.privilege;
+  state.machine = machine_;
+  state.supervisor = supervisor_;
+  state.mip = pending_ & CoreState::kSoftwarePending;
+  for (unsigned entry = 0; entry < state.pmp_addresses.size(); ++entry)
+    state.pmp_addresses[entry] = pmp_.written_address(entry);
+  for (unsigned index = 0; index < counts.size(); ++index) state.counters[index] = counts[index] + offsets_[index];
+}
+
+void CsrFile::restore(const CoreState& state, const HardwareCounts& counts) {
+  mode_.privilege = state.privilege;
+  machine_ = state.machine;
+  supervisor_ = state.supervisor;
+  pending_ = state.mip;
+  for (unsigned index = 0; index < counts.size(); ++index) offsets_[index] = state.counters[index] - counts[index];
+  // Before the entries are locked.
+  for (unsigned entry = 0; entry < state.pmp_addresses.size(); ++entry)
+    pmp_.set_address(entry, state.pmp_addresses[entry]);
+  for (const auto& [number, member] : kPlainState) set(number, state.*member);
 }
 
 std::uint64_t CsrFile::mcause_of(std::uint8_t cause) {

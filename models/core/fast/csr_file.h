@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "models/core/core_state.h"
 #include "models/core/fast/pmp.h"
 #include "models/core/fast/window.h"
 #include "models/core/interrupt_pins.h"
@@ -80,6 +81,10 @@ class CsrFile {
   std::optional<std::uint64_t> value_of(unsigned number, const HardwareCounts& counts) const;
   void set(unsigned number, std::uint64_t value);
 
+  /// The CSRs' part of a state. `counts` are those of the next cycle.
+  void save(CoreState& state, const HardwareCounts& counts) const;
+  void restore(const CoreState& state, const HardwareCounts& counts);
+
   /// These two pairs say where the core goes, and then go there.
   Address trap_vector(std::uint8_t cause) const;
   void trap(Address pc, std::uint8_t cause, std::uint64_t value);
@@ -91,15 +96,7 @@ class CsrFile {
  private:
   static constexpr unsigned kPageNumberBits = 44;
 
-  /// What machine and supervisor mode each have.
-  struct TrapRegisters {
-    std::uint64_t vector = 0;
-    std::uint64_t counter_enable = 0;
-    std::uint64_t scratch = 0;
-    std::uint64_t epc = 0;
-    std::uint64_t cause = 0;
-    std::uint64_t value = 0;
-  };
+  using TrapRegisters = CoreState::TrapRegisters;
 
   /// mstatus.FS.
   enum class FloatState : std::uint8_t { kOff, kInitial, kClean, kDirty };

@@ -57,6 +57,16 @@ void DataCache::end_handlers(CycleState& cycle) {
                can_serve(ports_[kStorePort]);
 }
 
+void DataCache::drop_load(CycleState& cycle) {
+  ports_[kLoadPort].drop();
+  cycle.moved();
+}
+
+void DataCache::free_load_port(CycleState& cycle, bool commit_stalled) {
+  const bool atomic_waits = attended_ && demands_.atomic != kNoAccess && handler_.idle();
+  if (atomic_waits || (commit_stalled && view_.store_refused)) drop_load(cycle);
+}
+
 void DataCache::start_uncached(CycleState& cycle, PortId port) {
   cycle.data([port](Datapath& data) { request_uncached(data, access_of(data, port), port); });
   bus_.request(kUncached, port == kStorePort ? kWrite : kRead);

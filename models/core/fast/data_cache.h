@@ -22,7 +22,7 @@ class DataCache {
   void take_snoop() { snooped_ = attending_ = true; }
   /// An atomic must stay until it is done.
   void begin(CycleState& cycle, const AtomicAccess& atomic) {
-    view_.memories_taken = false;
+    view_.memories_taken = view_.load_abandoned = view_.store_refused = false;
     attended_ = attending_ || atomic.access != kNoAccess;
     if (attended_) begin_handlers(cycle, atomic);
   }
@@ -36,6 +36,12 @@ class DataCache {
     return reply;
   }
   bool port_idle(PortId id) const { return ports_[id].idle(); }
+
+  /// After the ports: the load port holds a request that nobody wants.
+  bool load_abandoned() const { return view_.load_abandoned; }
+  void drop_load(CycleState& cycle);
+  /// Drops that request if the flush, which would do so, cannot come while it stays.
+  void free_load_port(CycleState& cycle, bool commit_stalled);
 
   void end(CycleState& cycle) {
     if (attended_) end_handlers(cycle);

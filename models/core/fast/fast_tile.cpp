@@ -31,6 +31,9 @@ class FastTile final : public Tile, private TileEditor {
       if (access != nullptr) serve_evu(*access);
       return kNever;
     }
+    if (Glance* glance = snoops_.take_glance(now)) [[unlikely]] {
+      show_dirty(*glance, now);
+    }
     data_.settings_changed |= interrupted || data_.commits_wanted != observers_.want_commits();
     bool news = data_.settings_changed || access != nullptr || link_.has_news();
     if (engine_.has_begun(now) && (news || snoops_.arrives(now))) engine_.rewind(now);
@@ -91,6 +94,35 @@ class FastTile final : public Tile, private TileEditor {
   std::uint64_t read_register(unsigned number) const override { return at_clock().registers[number]; }
   void patch_register(unsigned number, std::uint64_t value) override { at_clock().registers.overwrite(number, value); }
   bool data_cache_idle() const override { return !started_ || control().data_cache().handler_idle(); }
+
+  bool freeze() override {
+    if (!started_ || frozen_) return true;
+    control();
+    CommitStage& commits = pipeline_.commit_stage();
+    was_waiting_ = commits.is_waiting();
+    if (!was_waiting_ && !has_just_committed()) return false;
+    engine_.stop_replaying();
+    commits.freeze();
+    note_change();
+    return frozen_ = true;
+  }
+  std::optional<CoreState> frozen_state() const override {
+    const std::optional<Address> next = control().pc();
+    if (!frozen_ || !next || !has_performed_its_stores()) return std::nullopt;
+    CoreState state{.pc = *next, .waiting = was_waiting_ ? 1U : 0U};
+    const Registers registers = pipeline_.committed(data_.registers);
+    for (Cell cell = 0; cell < isa::kRegisters; ++cell) state.registers[cell] = registers[cell];
+    EventCounts counts = data_.counts;
+    counts.wake_up(clock().elapsed() - data_.now);
+    data_.csrs.save(state, counts.at(clock().elapsed(), data_.history.commits.count()));
+    return state;
+  }
+  void restore(const CoreState& state) override {
+    start_at(state.pc);
+    for (Cell cell = 1; cell < isa::kRegisters; ++cell) data_.registers.overwrite(cell, state.registers[cell]);
+    data_.csrs.restore(state, data_.counts_at(0));
+    if (state.waiting != 0) pipeline_.commit_stage().start_waiting();
+  }
 
  private:
   void set_register(unsigned number, std::uint64_t value) override {
@@ -178,6 +210,19 @@ class FastTile final : public Tile, private TileEditor {
            const_cast<CacheArray&>(data_.dcache).find_rarely(line) == nullptr && !MissHandler::is_leaving(data_, line);
   }
 
+  // This holds even ahead of the clock, since a line enters or is written back only by way of news.
+  bool may_have_dirty(Address line) const override {
+    return const_cast<CacheArray&>(data_.dcache).find_rarely(line) != nullptr || data_.miss.line == line ||
+           MissHandler::is_leaving(data_, line);
+  }
+
+  void show_dirty(Glance& glance, Cycle now) {
+    if (engine_.has_begun(now)) engine_.rewind(now);
+    if (data_.miss.written_line == glance.line) glance.dirty = data_.requests[kData].data;
+    if (const CacheLine* line = data_.dcache.find(glance.line); line != nullptr && line->dirty())
+      glance.dirty = line->bytes;
+  }
+
   void overlay_in_flight(Payload& read) const override {
     const Datapath& data = at_clock();
     if (data.miss.written_line != kNever) copy_overlap(read, data.miss.written_line, data.requests[kData].data);
@@ -188,9 +233,11 @@ class FastTile final : public Tile, private TileEditor {
 
   bool started_ = false;
   bool gated_ = false;
+  /// When it froze.
+  bool was_waiting_ = false;
   /// What the last tick asked for.
   Cycle due_ = kNever;
-  CoreLink link_{bus_, *this, held_};
+  CoreLink link_{bus_, *this, held_, frozen_};
   Datapath data_;
   Pipeline pipeline_{data_};
   replay::Engine engine_;

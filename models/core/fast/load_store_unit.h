@@ -73,7 +73,7 @@ class LoadStoreUnit {
   }
 
   void describe(auto& key, CycleState& cycle) {
-    key(active_, load_state_, store_state_, queued_, oldest_, stores_, boxes_);
+    key(active_, load_state_, store_state_, queued_, oldest_, stores_, boxes_, aborted_faults_);
     for (Entry* entry : {&arriving_, &queue_[0], &queue_[1]}) {
       window_.describe_slot(key, entry->slot);
       cycle.describe_access(key, entry->access);
@@ -104,6 +104,7 @@ class LoadStoreUnit {
     kWaitTranslation,
     kFlushed
   };
+  static constexpr std::uint8_t kMostAbortedFaults = 255;
   enum class StoreState : std::uint8_t { kIdle, kStore, kWaitTranslation, kWaitRoom };
 
   bool aliases_a_store(CycleState& cycle, const Entry& load) const {
@@ -167,15 +168,25 @@ class LoadStoreUnit {
     if (last.faults()) [[unlikely]] {
       if (reply.data_valid && load_state_ == LoadState::kSendTag)
         fail_load(cycle, *std::exchange(loading_, nullptr), last.cause);
-      if (valid && !reply.data_valid) fail_load(cycle, *head.slot, last.cause);
-      pops |= valid && !reply.data_valid;
+      // The cache's answer goes first, even that to an abort, and the load tries again. That could go on for ever.
+      const bool aborts = load_state_ == LoadState::kAbort || load_state_ == LoadState::kAbortDevice;
+      const bool fails = valid && (!reply.data_valid || (aborts && aborted_faults_++ == kMostAbortedFaults));
+      if (fails) fail_load(cycle, *head.slot, last.cause);
+      // A load that has waited behind an older one must stay for its next try.
+      if (load_state_ == LoadState::kWaitGrant) pops = false;
+      pops |= fails;
       if (valid) next = LoadState::kIdle;
+    } else if (cache_.load_abandoned()) [[unlikely]] {
+      // If the fault has gone by its next try, no trap will come to free the port that the load itself has left.
+      if (load_state_ == LoadState::kWaitGrant && head.slot == commits.oldest && mmu_.data().hit)
+        cache_.drop_load(cycle);
     }
     if (reply.data_valid && !request.kill && load_state_ != LoadState::kWaitTranslation) finish_load(cycle);
     if (pops && !last.faults()) {
       loading_ = head.slot;
       boxes_ = loading_->instruction.rd >= isa::kF0 && loading_->instruction.bytes == 4;
     }
+    if (pops) aborted_faults_ = 0;
     if (next != load_state_) cycle.moved();
     load_state_ = next;
     return pops;
@@ -294,6 +305,7 @@ class LoadStoreUnit {
     queued_ = 0;
     oldest_ = 1;
     load_state_ = LoadState::kFlushed;
+    aborted_faults_ = 0;
     store_state_ = StoreState::kIdle;
     loading_ = nullptr;
     stores_.flush();
@@ -321,6 +333,8 @@ class LoadStoreUnit {
   Slot* loading_ = nullptr;
   /// The last such load has a NaN box. One that faults gets that too.
   bool boxes_ = false;
+  /// How often the queue's head has faulted while it was being aborted.
+  std::uint8_t aborted_faults_ = 0;
   Slot* storing_ = nullptr;
   StoreBuffer stores_;
   AtomicAccess atomic_;

@@ -53,6 +53,10 @@ void Pipeline::take_news() {
   }
   if (mmu_.active()) mmu_.drive_walker(cycle_, data_cache_);
   lsu_.step(cycle_, {&window_[oldest], commits.store, flushes});
+  if (data_cache_.load_abandoned()) [[unlikely]] {
+    const bool waits = window_.committed == oldest && oldest != window_.issued && window_[oldest].done <= cycle_.now;
+    data_cache_.free_load_port(cycle_, waits && !flushes);
+  }
   data_cache_.end(cycle_);
   if (fpu_.active()) fpu_.step(cycle_);
   issue_.step(cycle_, oldest, flushes || mispredicted);

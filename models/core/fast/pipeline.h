@@ -21,6 +21,13 @@ class Pipeline final : public replay::Stepper {
     return window_.committed != window_.fetched ? std::optional(window_[window_.committed].pc) : std::nullopt;
   }
   const DataCache& data_cache() const { return data_cache_; }
+  /// Without the results of the instructions in flight.
+  Registers committed(Registers registers) const {
+    for (unsigned count = window_.committed; count != window_.issued; ++count) {
+      if (const Slot& slot = window_[count]; slot.wrote && slot.cell < kSink) registers.take_back(slot.cell);
+    }
+    return registers;
+  }
 
   // For a debugger.
 

@@ -15,6 +15,7 @@ class Pmp {
   std::uint64_t configs() const;
   void set_configs(std::uint64_t value);
   std::uint64_t address(unsigned entry) const;
+  std::uint64_t written_address(unsigned entry) const { return addresses_.at(entry); }
   void set_address(unsigned entry, std::uint64_t value);
 
   /// If not, machine mode may do anything.

@@ -151,6 +151,11 @@ void Engine::take_control() {
   if (graph_ && is_full()) drop_graph();
 }
 
+void Engine::stop_replaying() {
+  take_control();
+  resume_at_ = kNever;
+}
+
 void Engine::speculate(Cycle limit) {
   constexpr std::uint8_t kPatience = 7;
   save();

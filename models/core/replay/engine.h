@@ -73,6 +73,8 @@ class Engine {
 
   /// Brings the stepper's control to the start of `position.now`, to be read.
   void show_control();
+  /// From now on the stepper does all.
+  void stop_replaying();
 
  private:
   /// A shorter run is not worth its checkpoint.

@@ -5,11 +5,14 @@
 #include <svdpi.h>
 
 #include <bit>
+#include <cstring>
 #include <utility>
 #include <vector>
 
 #include "models/bus/verilated_design.h"
+#include "models/core/core_ids.h"
 #include "models/core/rtl/axi_pin_adapter.h"
+#include "models/core/rtl/rtl_core_state.h"
 #include "models/core/rtl/state_watch.h"
 #include "models/isa/csr_numbers.h"
 #include "models/isa/encoding.h"
@@ -49,6 +52,9 @@ class RtlTile final : public Tile {
   std::uint64_t read_register(unsigned number) const override { return register_file()[number]; }
   void patch_register(unsigned number, std::uint64_t value) override { register_file()[number] = value; }
   bool data_cache_idle() const override { return !started_ || (rtl().dcache_missing_o == 0 && !adapter_.writing()); }
+  bool freeze() override;
+  std::optional<CoreState> frozen_state() const override;
+  void restore(const CoreState& state) override;
 
  private:
   Vvp_tile& rtl() const { return *design_->operator->(); }
@@ -59,6 +65,9 @@ class RtlTile final : public Tile {
   }
   bool asleep() const;
   bool sleeps_without(Address line, Cycle cycle) const override;
+  bool may_have_dirty(Address /*line*/) const override { return started_; }
+  /// After the edge that ends the last cycle, and before this cycle's handshakes.
+  void show_dirty(Cycle now);
   TileInputs read_inputs(const Snoop* snoop);
   void drive(const WordAccess* access);
   /// `steady`: the inputs are those of the last cycle.
@@ -87,6 +96,8 @@ class RtlTile final : public Tile {
   Cycle next_cycle_ = 0;
   unsigned quiet_cycles_ = 0;
   bool waiting_ = false;
+  /// When it froze.
+  bool was_waiting_ = false;
   CoreHistory history_;
   std::uint64_t stores_taken_ = 0;
   std::uint64_t stores_performed_ = 0;
@@ -113,6 +124,26 @@ void RtlTile::start_at(Address entry) {
   started_ = true;
 }
 
+bool RtlTile::freeze() {
+  if (!started_ || frozen_) return true;
+  was_waiting_ = will_wait(rtl());
+  return frozen_ = was_waiting_ || has_just_committed();
+}
+
+std::optional<CoreState> RtlTile::frozen_state() const {
+  // The results of a cycle's commits are stored by the next edge.
+  if (!frozen_ || has_just_committed() || !has_instruction(rtl()) || !has_performed_its_stores()) return std::nullopt;
+  CoreState state = read_core_state(rtl(), clock().elapsed() - next_cycle_);
+  state.waiting = was_waiting_ ? 1 : 0;
+  return state;
+}
+
+void RtlTile::restore(const CoreState& state) {
+  rtl().core_rst_ni = 0;
+  start_at(state.pc);
+  write_core_state(rtl(), state);
+}
+
 Cycle RtlTile::tick(Cycle now) {
   const Vvp_tile& pins = rtl();
   const bool interrupted = take_interrupts(now);
@@ -120,15 +151,20 @@ Cycle RtlTile::tick(Cycle now) {
   if (interrupted || access != nullptr) quiet_cycles_ = 0;
   const Snoop* snoop = snoops_.poll(now, started_ && !asleep());
   if (snoop != nullptr) quiet_cycles_ = 0;
-  if (asleep()) return kNever;
+  if (asleep()) {
+    show_dirty(now);
+    return kNever;
+  }
 
   const TileInputs last = std::exchange(inputs_, read_inputs(snoop));
   const bool steady = inputs_ == last && !interrupted && access == nullptr && !disturbed_ && clock().sleeping_enabled();
   if (!steady || !stalled_) {
     drive(access);
+    if (frozen_) make_wait(rtl());
     clock_edge(now, steady);
   }
   disturbed_ = access != nullptr;
+  show_dirty(now);
   sample_bus();
   if (access != nullptr) complete_evu(*access, pins.evu_rdata_o);
   report(now);
@@ -146,6 +182,14 @@ bool RtlTile::asleep() const { return quiet_cycles_ >= kQuietCyclesBeforeSleep &
 
 bool RtlTile::sleeps_without(Address line, Cycle /*cycle*/) const {
   return !started_ || (asleep() && !cached_line(line));
+}
+
+void RtlTile::show_dirty(Cycle now) {
+  Glance* glance = snoops_.take_glance(now);
+  if (glance == nullptr) return;
+  if (const Payload* write = adapter_.write_back(); write != nullptr && write->get_address() == glance->line)
+    std::memcpy(glance->dirty.emplace().data(), write->get_data_ptr(), kL1LineBytes);
+  if (const std::optional<CachedLine> line = cached_line(glance->line); line && line->dirty) glance->dirty = line->data;
 }
 
 TileInputs RtlTile::read_inputs(const Snoop* snoop) {
@@ -205,8 +249,9 @@ void RtlTile::sample_bus() {
   if (pins.answer_valid_o != 0)
     snoops_.give_answer(pins.answer_hit_o != 0 ? pins.answer_data_o.data() : nullptr, pins.answer_dirty_o != 0,
                         clock().now());
+  const Address read = frozen_ ? harmless_address(pins.ar_id_o, pins.ar_addr_o) : pins.ar_addr_o;
   adapter_.sample({
-      .ar = {pins.ar_valid_o != 0, pins.ar_id_o, pins.ar_addr_o, pins.ar_len_o, pins.ar_size_o, pins.ar_lock_o != 0, 0,
+      .ar = {pins.ar_valid_o != 0, pins.ar_id_o, read, pins.ar_len_o, pins.ar_size_o, pins.ar_lock_o != 0, 0,
              pins.ar_kind_o},
       .aw = {pins.aw_valid_o != 0, pins.aw_id_o, pins.aw_addr_o, pins.aw_len_o, pins.aw_size_o, pins.aw_lock_o != 0,
              pins.aw_atop_o},
@@ -221,7 +266,7 @@ void RtlTile::report(Cycle now) {
   const Vvp_tile& pins = rtl();
   const auto tell = [&](auto method, const auto&... arguments) { observers_.tell(method, arguments..., now); };
 
-  if (waiting_ != (pins.wfi_o != 0)) {
+  if (waiting_ != (pins.wfi_o != 0) && !frozen_) {
     waiting_ = !waiting_;
     tell(&CoreObserver::on_wait, waiting_);
   }

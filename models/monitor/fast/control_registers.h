@@ -21,6 +21,11 @@ class ControlRegisters {
   std::uint64_t timer_after(Cycle cycles) const { return period_ != 0 ? timer_ + cycles : timer_; }
   void pass(Cycle cycles) { timer_ = timer_after(cycles); }
   void reload() { timer_ = 0; }
+  std::uint64_t period() const { return period_; }
+  void restore(std::uint64_t timer, std::uint64_t period) {
+    timer_ = timer;
+    period_ = period;
+  }
 
   std::uint32_t read(std::uint32_t address) const {
     // clang-format off

@@ -81,6 +81,20 @@ class FastApmu final : public ApmuLogic {
     return pe_.edit(number, value) ? PeEdit::kDone : PeEdit::kBusy;
   }
 
+  std::optional<ApmuState> state() override {
+    catch_up();
+    replay_.leave();
+    ApmuState state{.timer = control_.timer_after(0), .period = control_.period()};
+    for (unsigned index = 0; index < VP_NUM_COUNTERS; ++index) state.budgets[index] = bank_.read(budget_address(index));
+    return pe_.save(hold(), state) ? std::optional(state) : std::nullopt;
+  }
+
+  void restore(const ApmuState& state) override {
+    control_.restore(state.timer, state.period);
+    for (unsigned index = 0; index < VP_NUM_COUNTERS; ++index) bank_.write(budget_address(index), state.budgets[index]);
+    pe_.restore(state);
+  }
+
  private:
   static constexpr CounterMask kAllCounters = ~CounterMask{0};
   /// A shorter spin would be stepped through all the same.
@@ -88,6 +102,8 @@ class FastApmu final : public ApmuLogic {
   static constexpr Cycle kShortestReach = 16;
   /// After so long with no event, it pays to assume that there will be none.
   static constexpr Cycle kCalmCycles = 1024;
+
+  static std::uint32_t budget_address(unsigned index) { return apmu_map::kBudget + VP_COUNTER_STRIDE * index; }
 
   bool hold() const { return control_.hold(); }
 

@@ -335,6 +335,30 @@ bool Pe::edit(unsigned number, std::uint32_t value) {
   return true;
 }
 
+bool Pe::save(bool hold, ApmuState& state) const {
+  PeStatus status;
+  describe(hold, status);
+  if (!status.held) {
+    const Unit unit = current_->instruction.unit;
+    const bool has_acted = age_ != 0 && (unit == Unit::kLoad || unit == Unit::kStore || unit == Unit::kCounter);
+    const bool can_repeat = status.wait != PeWait::kNone || (valid_ && state_ == State::kRun && !has_acted);
+    if (hold || hold_latched_ || !can_repeat) return false;
+    state.runs = 1;
+    state.pc = status.pc;
+  }
+  state.registers = x_;
+  csrs_.save(state);
+  return true;
+}
+
+void Pe::restore(const ApmuState& state) {
+  x_ = state.registers;
+  csrs_.restore(state);
+  if (state.runs == 0) return;
+  state_ = State::kRun;
+  prefetcher_.redirect(state.pc);
+}
+
 void Pe::repeat(const Registers& registers, const PeCsrs::Counters& counters, std::uint64_t turns) {
   for (unsigned index = 0; index < registers.size(); ++index) x_[index] += registers[index] * turns;
   for (unsigned index = 0; index < counters.size(); ++index) csrs_.counters()[index] += counters[index] * turns;

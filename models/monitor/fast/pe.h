@@ -101,6 +101,10 @@ class Pe {
   /// For a debugger: sets a register or kPeProgramCounter. False in the states of PeEdit::kBusy.
   bool edit(unsigned number, std::uint32_t value);
 
+  /// The PE's part of a state. False if there is none now.
+  bool save(bool hold, ApmuState& state) const;
+  void restore(const ApmuState& state);
+
   /// The next cycle is the first of an instruction, and no hold has begun.
   bool starts_instruction() const { return valid_ && age_ == 0 && state_ == State::kRun && !hold_latched_; }
   /// Only then.

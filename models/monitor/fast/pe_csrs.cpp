@@ -137,4 +137,17 @@ std::uint32_t PeCsrs::leave_trap() {
   return mepc_;
 }
 
+void PeCsrs::save(ApmuState& state) const {
+  state.privilege = privilege_;
+  for (unsigned index = 0; index < state.csrs.size(); ++index) state.csrs[index] = *value_of(ApmuState::kCsrs[index]);
+  state.counters = counters_;
+  for (unsigned index = kRetired + 1; index < kNumCounters; ++index) state.counters[index] &= kEventCounterMask;
+}
+
+void PeCsrs::restore(const ApmuState& state) {
+  privilege_ = state.privilege;
+  for (unsigned index = 0; index < state.csrs.size(); ++index) write(ApmuState::kCsrs[index], state.csrs[index]);
+  counters_ = state.counters;
+}
+
 }  // namespace vp

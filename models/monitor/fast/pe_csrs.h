@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "models/monitor/apmu_state.h"
 #include "models/monitor/pe_status.h"
 
 namespace vp {
@@ -71,6 +72,9 @@ class PeCsrs {
   /// These two return where to go on.
   std::uint32_t enter_trap(const PeTrap& trap);
   std::uint32_t leave_trap();
+
+  void save(ApmuState& state) const;
+  void restore(const ApmuState& state);
 
  private:
   void write_counter(unsigned index, bool high, std::uint32_t value);

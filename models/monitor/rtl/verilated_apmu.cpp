@@ -6,6 +6,7 @@
 #include "models/bus/verilated_design.h"
 #include "models/isa/encoding.h"
 #include "models/monitor/factory.h"
+#include "models/monitor/rtl/rtl_apmu_state.h"
 
 namespace vp {
 namespace {
@@ -93,6 +94,23 @@ class VerilatedApmu final : public ApmuLogic {
     std::uint32_t word = 0;
     return vp_apmu_peek_csr(number, &word) != 0 ? std::optional(word) : std::nullopt;
   }
+
+  std::optional<ApmuState> state() override {
+    enter_backdoor();
+    ApmuState state;
+    if (vp_apmu_peek_pe(&state.runs, &state.pc, &state.privilege) == 0) return std::nullopt;
+    const auto peek = [this](Address address) { return debug({.address = address}).value(); };
+    state.timer = std::uint64_t{peek(VP_APMU_TIMER + 4)} << 32 | peek(VP_APMU_TIMER);
+    state.period = std::uint64_t{peek(VP_APMU_PERIOD + 4)} << 32 | peek(VP_APMU_PERIOD);
+    for (unsigned index = 0; index < VP_NUM_COUNTERS; ++index)
+      state.budgets[index] = peek(VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * index + VP_COUNTER_BUDGET);
+    for (unsigned index = 0; index < state.csrs.size(); ++index)
+      vp_apmu_peek_csr(ApmuState::kCsrs[index], &state.csrs[index]);
+    read_pe_words(*rtl_.operator->(), state);
+    return state;
+  }
+
+  void restore(const ApmuState& state) override { write_apmu_state(*rtl_.operator->(), state); }
 
  private:
   void drive(const Inputs& inputs) {

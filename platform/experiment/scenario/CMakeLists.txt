@@ -1,1 +1,1 @@
-vp_library(vp_scenario_runner . vp_experiment vp_validate)
+vp_library(vp_scenario_runner . vp_experiment vp_validate vp_snapshot)

@@ -41,7 +41,9 @@ std::string ConsoleRelay::pass(std::string_view bytes) {
 std::string ConsoleRelay::finish() { return line_open_ ? pass("\n") : ""; }
 
 void ScenarioProgress::started(const Task& task) {
-  running_.push_back({&task, terminal_.now(), ConsoleRelay(labelled_ ? task.name() : "")});
+  // A label would hold back a prompt until its line ends.
+  const bool labelled = labelled_ && !task.config.debug.console;
+  running_.push_back({&task, terminal_.now(), ConsoleRelay(labelled ? task.name() : "")});
 }
 
 void ScenarioProgress::advanced(const Task& task, Cycle cycle) {

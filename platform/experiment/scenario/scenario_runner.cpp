@@ -12,8 +12,11 @@
 #include "platform/experiment/declarations.h"
 #include "platform/experiment/executor.h"
 #include "platform/experiment/run_store.h"
+#include "platform/experiment/scenario/refusal.h"
 #include "platform/experiment/scenario/scenario_progress.h"
 #include "platform/experiment/validate/validator.h"
+#include "platform/instruments/console/raw_terminal.h"
+#include "platform/instruments/snapshot/snapshot_file.h"
 #include "platform/jobs/output_folder.h"
 #include "platform/report/page/report_page.h"
 #include "platform/report/report.h"
@@ -21,24 +24,6 @@
 
 namespace vp {
 namespace {
-
-/// `runs` begins with the experiment's.
-std::vector<PreparedRun> prepare(const Experiment& experiment, const std::vector<ResolvedRun>& runs,
-                                 const Simulator& simulator, const Terminal& terminal) {
-  std::vector<RunConfig> configs;
-  std::ranges::transform(runs, std::back_inserter(configs), &ResolvedRun::config);
-  std::vector<PreparedRun> prepared = simulator.prepare(configs);
-
-  std::vector<std::string> notices = experiment.notices;
-  for (const PreparedRun& run : prepared) notices.insert(notices.end(), run.notices.begin(), run.notices.end());
-  print_notices(notices, terminal.err);  // First, since they may explain an error of the next check.
-  print_notices(check_declarations(experiment, prepared), terminal.err);
-  std::set<std::string> reports = {""};
-  for (const PreparedRun& run : prepared) {
-    if (!terminal.quiet && reports.insert(run.build_report).second) terminal.err << run.build_report << '\n';
-  }
-  return prepared;
-}
 
 /// In the order in which to start them: a long run that started last would keep one processor busy while others wait.
 std::vector<Task> tasks_of(const std::vector<ResolvedRun>& runs, const std::vector<PreparedRun>& prepared,
@@ -55,6 +40,19 @@ std::vector<Task> tasks_of(const std::vector<ResolvedRun>& runs, const std::vect
   return tasks;
 }
 
+Simulator leaving_refusals(Simulator simulator) {
+  simulator.simulate = [simulate = simulator.simulate](const PreparedRun& run, const std::filesystem::path& folder,
+                                                       const RunListener& listener) {
+    try {
+      return simulate(run, folder, listener);
+    } catch (const snapshot::Misfit& refusal) {
+      leave_refusal(folder, refusal);
+      throw;
+    }
+  };
+  return simulator;
+}
+
 bool would_fast_do(const std::vector<Task>& tasks) {
   const auto is_watched = [](const Task& task) { return task.config.debug.has_debugger() || task.config.debug.wave; };
   const auto has_rtl = [](const Task& task) { return !blocks_of(task.config, Fidelity::kRtl).empty(); };
@@ -63,7 +61,7 @@ bool would_fast_do(const std::vector<Task>& tasks) {
 
 /// Takes from `folder` the results and the files that are still current, and simulates the other tasks.
 RunOutcomes reuse_or_simulate(std::vector<Task> tasks, const OutputFolder& folder, bool may_reuse, bool may_advise,
-                              const Executor& executor, const Terminal& terminal) {
+                              const Executor& executor, Terminal terminal) {
   RunOutcomes outcomes;
   std::vector<Task*> waiting;
   for (Task& task : tasks) {
@@ -81,13 +79,19 @@ RunOutcomes reuse_or_simulate(std::vector<Task> tasks, const OutputFolder& folde
       waiting.push_back(&task);
     }
   }
+  const bool has_console = std::ranges::any_of(tasks, [](const Task& task) { return task.config.debug.console; });
+  terminal.quiet |= has_console;
   ScenarioProgress progress(terminal, waiting.size(), tasks.size() > 1);
+  std::optional<RawTerminal> keyboard;
+  if (has_console && keyboard.emplace().is_active()) progress.notice("your keys go to the guest; Ctrl-] leaves");
   if (may_advise && would_fast_do(tasks)) progress.advise_fast();
   executor(waiting, progress);
   for (const Task* task : waiting) {
     if (task->result) {
       folder.stage(std::filesystem::path(task->name()) / kEntryFile, encode_entry(*task, *task->result));
       outcomes.results[task->name()] = *task->result;
+    } else if (const std::optional<InputError> refusal = find_refusal(task->folder)) {
+      throw InputError(*refusal);
     } else {
       outcomes.faults[task->name()] = task->fault;
     }
@@ -136,12 +140,29 @@ void add_comparisons(Report& report, const Experiment& fast, const RunOutcomes& 
 
 }  // namespace
 
+std::vector<PreparedRun> prepare_experiment(const Experiment& experiment, const std::vector<ResolvedRun>& runs,
+                                            const Simulator& simulator, const Terminal& terminal) {
+  std::vector<RunConfig> configs;
+  std::ranges::transform(runs, std::back_inserter(configs), &ResolvedRun::config);
+  std::vector<PreparedRun> prepared = simulator.prepare(configs);
+
+  std::vector<std::string> notices = experiment.notices;
+  for (const PreparedRun& run : prepared) notices.insert(notices.end(), run.notices.begin(), run.notices.end());
+  print_notices(notices, terminal.err);  // First, since they may explain an error of the next check.
+  print_notices(check_declarations(experiment, prepared), terminal.err);
+  std::set<std::string> reports = {""};
+  for (const PreparedRun& run : prepared) {
+    if (!terminal.quiet && reports.insert(run.build_report).second) terminal.err << run.build_report << '\n';
+  }
+  return prepared;
+}
+
 Report run_scenario(const ScenarioRequest& request, const Simulator& simulator, const RunStore& store,
                     const Terminal& terminal) {
   const Experiment& experiment = request.experiment;
   Validator validator(experiment);
   const std::vector<ResolvedRun> runs = request.fast ? with_twins(experiment, *request.fast) : experiment.runs;
-  const std::vector<PreparedRun> prepared = prepare(experiment, runs, simulator, terminal);
+  const std::vector<PreparedRun> prepared = prepare_experiment(experiment, runs, simulator, terminal);
   print_notices(validator.notices(), terminal.err);
 
   const StopSignals signals;
@@ -149,9 +170,10 @@ Report run_scenario(const ScenarioRequest& request, const Simulator& simulator, 
   std::ranges::transform(runs, std::back_inserter(names), &ResolvedRun::name);
   OutputFolder folder(request.out, names);
   store.open();  // A scenario does as well without it.
+  const Simulator refusing = leaving_refusals(simulator);
   const RunOutcomes outcomes =
       reuse_or_simulate(tasks_of(runs, prepared, folder), folder, store.answers(), !request.fast,
-                        local_executor(simulator, store, {request.jobs}, signals), terminal);
+                        local_executor(refusing, store, {request.jobs}, signals), terminal);
   Report report = make_report(experiment, outcomes);
   report.command = request.command;
   if (request.fast) add_comparisons(report, *request.fast, outcomes, folder);

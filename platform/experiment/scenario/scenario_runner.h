@@ -23,6 +23,10 @@ struct ScenarioRequest {
   std::size_t jobs = 1;
 };
 
+/// Builds the programs, and prints the notices. `runs` begins with the experiment's.
+std::vector<PreparedRun> prepare_experiment(const Experiment& experiment, const std::vector<ResolvedRun>& runs,
+                                            const Simulator& simulator, const Terminal& terminal);
+
 /// Prepares all runs, simulates those that `out` does not hold already, and publishes the results there. Throws
 /// InputError and Interrupted.
 Report run_scenario(const ScenarioRequest& request, const Simulator& simulator, const RunStore& store,

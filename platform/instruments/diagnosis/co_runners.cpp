@@ -26,7 +26,7 @@ std::optional<std::string> unfinished_warm_up(const RunState& run) {
 std::vector<std::string> parked_co_runners(const RunState& run, const RunResult& result) {
   const RunConfig& config = run.plan.config;
   std::vector<std::string> warnings;
-  if (config.bare_harts != 0) return warnings;
+  if (config.bare_harts != 0 || config.boots_linux()) return warnings;
   for (const unsigned core : run.started_harts()) {
     if (core == config.victim() || !run.idles(core) || run.simulation.is_in_stub(core)) continue;
     const HartWatch& watch = run.harts[core];

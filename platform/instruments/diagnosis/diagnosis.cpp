@@ -31,16 +31,18 @@ std::string function_at(const RunState& run, Address pc) {
 std::string hart_state(const RunState& run, unsigned hart) {
   const HartWatch& watch = run.harts[hart];
   if (const auto& loop = watch.traps().loop()) return "trapped, " + run.describe(loop->first);
-  if (watch.instructions() == 0) return "has not yet committed an instruction, " + run.place(*run.plan.starts[hart]);
+  // A hart may have been restored asleep.
+  if (watch.instructions() == 0 && !watch.waiting())
+    return "has not yet committed an instruction, " + run.place(*run.plan.starts[hart]);
   constexpr Cycle kLongStall = 1000;
   std::string state = "running";
   if (run.now() > watch.last_commit() + kLongStall) state = fmt::format("stalled since cycle {}", watch.last_commit());
   if (watch.waiting()) state = fmt::format("asleep in wfi since cycle {}", watch.last_commit());
   if (is_halted(run, hart)) {
     return fmt::format("halted since cycle {}, {}", *run.halts[hart].halted_since(),
-                       run.place(run.csr(hart, isa::csr::kMepc)));
+                       run.place(run.csr(hart, run.plan.driver_code ? isa::csr::kSepc : isa::csr::kMepc)));
   }
-  state += ", " + run.place(watch.last_pc());
+  state += ", " + run.place(watch.instructions() != 0 ? watch.last_pc() : run.soc.core(hart).tile.pc());
   if (const std::optional<Trap>& trap = watch.traps().open_trap())
     state += "; has not returned from " + run.describe(*trap);
   if (const std::optional<std::uint64_t> word = watch.ignored_tohost())
@@ -112,8 +114,7 @@ std::vector<std::string> likely_causes(const RunState& run, bool is_fault) {
   for (const unsigned hart : run.started_harts()) {
     if (!run.simulation.deadlocked(hart)) continue;
     causes.push_back(fmt::format(
-        "hart {} has met a fault of upstream CVA6, which can deadlock when a load directly follows a faulting or "
-        "misaligned access while older stores are buffered; avoid that access, or put a fence before it",
+        "hart {} is awake and waits for no bus, yet commits nothing; that is a fault of the core, not of the program",
         hart));
   }
   if (const std::optional<std::string> jump = lost_after_rom(run)) causes.push_back(*jump);

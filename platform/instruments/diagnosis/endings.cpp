@@ -69,6 +69,7 @@ Cycle alive_until(const RunState& run, unsigned hart) {
   Cycle until = dma_will_interrupt(run) ? run.now() : run.harts[hart].last_commit();
   const Cycle alarm = run.soc.clint.timer_due(hart);
   if (run.soc.core(hart).tile.timer_interrupt_enabled() && alarm != kNever) until = std::max(until, alarm);
+  if (run.console != nullptr) until = std::max(until, run.console->awaited_until());
   return std::max(until, run.regulation.expected_until(hart));
 }
 
@@ -77,10 +78,10 @@ std::optional<std::string> find_hang(const RunState& run) {
   const std::vector<unsigned> harts = run.started_harts();
   const auto is_inert = [&run](unsigned hart) {
     const HartWatch& watch = run.harts[hart];
-    return watch.traps().parked() || (watch.waiting() && alive_until(run, hart) == watch.last_commit());
+    return watch.parked() || (watch.waiting() && alive_until(run, hart) == watch.last_commit());
   };
   for (const unsigned hart : harts) {
-    if (run.harts[hart].traps().parked() && std::ranges::all_of(harts, is_inert)) return trap_loop(run, hart);
+    if (run.harts[hart].parked() && std::ranges::all_of(harts, is_inert)) return trap_loop(run, hart);
     if (run.simulation.deadlocked(hart))
       return fmt::format("the pipeline of hart {} is deadlocked at {}", hart, run.place(run.soc.core(hart).tile.pc()));
     if (halted_for_good(run, hart) && ends_when_halted(run, hart)) {
@@ -92,7 +93,8 @@ std::optional<std::string> find_hang(const RunState& run) {
   const bool asleep =
       std::ranges::all_of(run.harts, [](const HartWatch& hart) { return hart.waiting() || hart.instructions() == 0; });
   // A deadlocked twin leaves the clock idle too. It is found in the same cycle as the RTL's deadlock, which does not.
-  if (asleep && run.soc.clock.idle()) return "all harts are asleep, and nothing can wake them";
+  const bool awaits_input = run.console != nullptr && run.console->awaited_until() == run.now();
+  if (asleep && run.soc.clock.idle() && !awaits_input) return "all harts are asleep, and nothing can wake them";
   const auto is_alive = [&](unsigned hart) {
     return run.now() - std::min(run.now(), alive_until(run, hart)) < patience;
   };
@@ -109,7 +111,7 @@ bool halted_for_good(const RunState& run, unsigned core) {
 }
 
 bool ends_when_halted(const RunState& run, unsigned core) {
-  return run.plan.has_stub() && core == run.plan.config.victim();
+  return run.plan.has_halt_handler() && core == run.plan.config.victim();
 }
 
 std::optional<Ending> find_ending(const RunState& run) {

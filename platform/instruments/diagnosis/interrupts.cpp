@@ -30,7 +30,7 @@ constexpr std::uint64_t kExternalLines = 0xA00;
 bool awaits_interrupt(const RunState& run, unsigned hart) {
   if (sleeps_in_rom(run, hart)) return true;
   if (run.plan.firmware && run.halted_for(hart) != 0) return false;
-  const bool stub_has_asked = run.plan.firmware && run.plan.has_stub();
+  const bool stub_has_asked = run.plan.firmware && run.plan.has_halt_handler();
   return run.idles(hart) || (!stub_has_asked && !run.harts[hart].waiting() && run.csr(hart, isa::csr::kMie) != 0 &&
                              !run.interrupts[hart].has_taken_any());
 }

@@ -61,13 +61,13 @@ class DiagnosisInstrument final : public Instrument {
   void finish(RunResult& result) override {
     // After a good end, a trap that is left is one that a handler is still serving, or that a test has provoked.
     for (unsigned hart = 0; hart < run_.soc.cores(); ++hart) {
-      if (run_.harts[hart].fpu_trap() && (result.status != RunStatus::kFinished || run_.harts[hart].traps().parked()))
+      if (run_.harts[hart].fpu_trap() && (result.status != RunStatus::kFinished || run_.harts[hart].parked()))
         result.warnings.push_back(floating_point_warning(run_, hart));
     }
   }
 
   void explain(const Ending& ending, std::vector<std::string>& lines) const override {
-    const bool parked = std::ranges::any_of(run_.harts, [](const HartWatch& hart) { return hart.traps().parked(); });
+    const bool parked = std::ranges::any_of(run_.harts, [](const HartWatch& hart) { return hart.parked(); });
     add_state(run_, ending.is_fault || parked, lines);
   }
 
@@ -79,9 +79,9 @@ class DiagnosisInstrument final : public Instrument {
   }
 
   void warn_of_long_waits(const RunListener& listener) {
-    // Several times the warm-up of stressors which fill the whole LLC.
-    constexpr Cycle kLongWarmUp = 20'000'000;
-    if (run_.now() >= kLongWarmUp && !std::exchange(warned_of_warm_up_, true)) {
+    // Several times the warm-up of stressors which fill the whole LLC. Linux may boot first, and clears their pages.
+    const Cycle long_warm_up = run_.plan.config.boots_linux() ? 250'000'000 : 20'000'000;
+    if (run_.now() >= long_warm_up && !std::exchange(warned_of_warm_up_, true)) {
       if (const std::optional<std::string> warm_up = unfinished_warm_up(run_)) listener.warning(*warm_up);
     }
     for (unsigned core = 0; core < run_.soc.cores(); ++core) {

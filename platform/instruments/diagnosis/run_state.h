@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "platform/guest/trap_text.h"
+#include "platform/instruments/console/console.h"
 #include "platform/instruments/diagnosis/counter_stores.h"
 #include "platform/instruments/diagnosis/interrupt_watch.h"
 #include "platform/instruments/regulation/regulation.h"
@@ -21,6 +22,8 @@ struct RunState {
   const std::vector<HartWatch>& harts = simulation.harts;
   const std::deque<HaltWatch>& halts = simulation.halts;
   const RegulationWatch& regulation = *simulation.find<RegulationWatch>();
+  /// Null if the run has no console input.
+  const Console* console = simulation.find<Console>();
   std::deque<InterruptWatch> interrupts{};
   CounterStores counter_stores{soc.topology()};
   PeWatch pe{counter_stores};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/input_error.h"
+#include "models/bus/archive.h"
 #include "models/devices/dma.h"
 #include "platform/guest/placement.h"
 #include "platform/instruments/dma/dma_config.h"
@@ -61,10 +62,11 @@ class DmaSite final : public Instrument {
 
   // It runs no code that could do this, so it is loaded as a program is.
   void start() override {
+    if (is_restored_) return;
     const RunConfig& run = run_.plan.config;
     const auto& config = run.part<DmaConfig>();
     const std::uint32_t forbidden = ~run.permitted_ways(config.ways) & ((1U << run.soc.llc.ways) - 1);
-    soc_.poke32(VP_LLC_CONFIG_BASE + VP_LLC_WAY_MASK + source_ / 2 * 4, forbidden << 16 * (source_ % 2));
+    soc_.poke32(way_masks_, soc_.peek32(way_masks_) | forbidden << 16 * (source_ % 2));
     if (!config.is_stressor()) return;
     soc_.poke32(VP_DMA_BASE + VP_DMA_FROM, kReadBuffer);
     soc_.poke32(VP_DMA_BASE + VP_DMA_TO, kWriteBuffer);
@@ -73,13 +75,24 @@ class DmaSite final : public Instrument {
     soc_.poke32(VP_DMA_BASE + VP_DMA_CONTROL, directions | VP_DMA_REPEATS);
   }
 
+  bool come_to_rest() override { return dma_.freeze(); }
+  void serialize(Archive& archive) override {
+    archive.part(kDma, [&] {
+      dma_.serialize(archive);
+      is_restored_ = archive.restores();
+    });
+  }
+
  private:
   Simulation& run_;
   Soc& soc_ = run_.soc;
   unsigned source_ = soc_.topology().manager(kDma).source;
+  /// Two sources share a word.
+  Address way_masks_ = VP_LLC_CONFIG_BASE + VP_LLC_WAY_MASK + Address{source_} / 2 * 4;
   Dma dma_;
   Spu spu_;
   TrafficTally tally_;
+  bool is_restored_ = false;
 };
 
 }  // namespace

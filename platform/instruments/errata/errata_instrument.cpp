@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "models/bus/archive.h"
 #include "models/monitor/errata.h"
 #include "platform/instruments/errata/errata_watch.h"
 #include "platform/sim/registry.h"
@@ -21,6 +22,10 @@ class ErrataInstrument final : public Instrument {
   }
 
   void serve() override { watch_.serve(); }
+
+  void serialize(Archive& archive) override {
+    archive.part(Soc::monitor_part("errata"), [&] { watch_.serialize(archive); });
+  }
 
   void finish(RunResult& result) override {
     for (std::string& warning : watch_.finish()) result.warnings.push_back(std::move(warning));

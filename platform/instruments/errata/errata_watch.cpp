@@ -7,6 +7,7 @@
 
 #include "firmware/sdk/include/vp/boot_regs.h"
 #include "firmware/sdk/include/vp/dma_regs.h"
+#include "models/bus/archive.h"
 #include "models/isa/encoding.h"
 #include "models/monitor/errata.h"
 #include "platform/counters/counter_spec.h"
@@ -77,6 +78,11 @@ void ErrataWatch::on_commit(const PeCommit& commit, Cycle /*now*/) {
 
 void ErrataWatch::on_commits(std::span<const TimedPeCommit> commits) {
   for (; leading_no_ops_ && !commits.empty(); commits = commits.subspan(1)) check_first_instructions(commits[0].commit);
+}
+
+void ErrataWatch::serialize(Archive& archive) {
+  apmu_.flush_commits();
+  archive(leading_no_ops_);
 }
 
 void ErrataWatch::check_first_instructions(const PeCommit& commit) {

@@ -33,6 +33,8 @@ class ErrataWatch final : PeObserver, ApmuObserver {
   std::vector<std::string> finish();
   /// In words, if the PE hangs on a wild access.
   std::optional<std::string> hang() const;
+  /// A PE that is restored does not begin.
+  void serialize(Archive& archive);
 
  private:
   enum class Erratum { kFetch, kKeepMin, kAddCmp, kStuckLine, kSubWord, kEnableWords, kWildAccess };

@@ -8,6 +8,7 @@
 
 #include "common/output_file.h"
 #include "common/scratch_folder.h"
+#include "common/shell.h"
 #include "platform/instruments/gdb/server.h"
 #include "platform/instruments/gdb/target.h"
 #include "platform/sim/registry.h"
@@ -21,13 +22,6 @@ bool is_plain(char character) {
          std::string_view("/._-+").find(character) != std::string_view::npos;
 }
 
-std::string for_shell(std::string_view word) {
-  if (std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char character : word) quoted += character == '\'' ? std::string(R"('\'')") : std::string(1, character);
-  return quoted + "'";
-}
-
 std::string for_gdb(std::string_view word) {
   std::string escaped_word;
   for (const char character : word) escaped_word += fmt::format("{}{}", is_plain(character) ? "" : "\\", character);
@@ -39,8 +33,8 @@ std::string connect_command(std::span<const std::filesystem::path> files, std::u
   std::string command = "gdb-multiarch -q";
   for (const std::filesystem::path& file : files) {
     command += &file == files.data()
-                   ? " " + for_shell(file.native())
-                   : " -ex " + for_shell("with confirm off -- add-symbol-file " + for_gdb(file.native()));
+                   ? " " + shell_word(file.native())
+                   : " -ex " + shell_word("with confirm off -- add-symbol-file " + for_gdb(file.native()));
   }
   return command + fmt::format(" -ex 'target remote 127.0.0.1:{}'", port);
 }
@@ -94,13 +88,14 @@ class Debugger final : public Instrument {
  private:
   using Images = std::vector<const Image*>;
 
-  /// The first hart's program leads, since GDB prefers that file's symbols.
+  /// The measured process leads, or else the first hart's program, since GDB prefers that file's symbols.
   Images core_images() const {
     const RunPlan& plan = run_.plan;
     Images images;
     const auto add = [&images](const Image& image) {
-      if (std::ranges::count(images, &image) == 0) images.push_back(&image);
+      if (image.elf && std::ranges::count(images, &image) == 0) images.push_back(&image);
     };
+    if (const Image& measured = plan.images[plan.programs[plan.config.victim()]]; measured.is_process) add(measured);
     for (unsigned hart = 0; hart < plan.config.soc.cores; ++hart) {
       if (plan.starts[hart]) add(plan.images[plan.programs[hart]]);
     }

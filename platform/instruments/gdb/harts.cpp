@@ -34,6 +34,7 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
         index_(index),
         started_(plan.starts.at(index).has_value()),
         program_(plan.images.at(plan.programs.at(index))),
+        has_kernel_(plan.config.boots_linux()),
         probed_(plan.config.part<ProfileConfig>().on_core() &&
                 plan.config.part<ProfileConfig>().method == kProfileByTraps && profiled_core(plan.config) == index),
         tile_(tile),
@@ -51,7 +52,8 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
   bool handles_ebreak() const override {
     const bool delegated =
         tile_.privilege() != isa::kMachine && (csr_value(csr::kMedeleg) >> isa::kBreakpoint & 1) != 0;
-    return program_.linked_pc(csr_value(delegated ? csr::kStvec : csr::kMtvec) & ~Address{3}).has_value();
+    return has_kernel_ ||
+           program_.linked_pc(csr_value(delegated ? csr::kStvec : csr::kMtvec) & ~Address{3}).has_value();
   }
 
   Refusal write_register(unsigned number, std::uint64_t value) override {
@@ -204,6 +206,7 @@ class Hart final : public Processor, private CoreObserver, private CommitGate {
   unsigned index_;
   bool started_;
   const Image& program_;
+  bool has_kernel_;
   /// Its ebreaks are the profiler's.
   bool probed_;
   Tile& tile_;

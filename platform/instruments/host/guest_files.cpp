@@ -4,6 +4,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <utility>
+#include <vector>
+
+#include "common/input_error.h"
+#include "models/bus/archive.h"
 
 namespace vp::host {
 namespace {
@@ -121,6 +125,26 @@ void GuestFiles::write(std::uint64_t descriptor, std::uint64_t count, Offset off
 void GuestFiles::print(std::string_view text) {
   outputs_.make_room_on_console(text.size());
   outputs_.print(text);
+}
+
+void GuestFiles::serialize(Archive& archive) {
+  std::vector<std::uint64_t> descriptors;
+  for (const auto& [descriptor, file] : open_) descriptors.push_back(descriptor);
+  archive(descriptors);
+  if (archive.restores()) open_.clear();
+  for (const std::uint64_t descriptor : descriptors) {
+    OpenFile& file = open_[descriptor];
+    std::optional<std::string> output = outputs_.name_of(file.output);
+    if (file.output && !output) {
+      throw InputError("the guest has a file open that it has removed, which cannot be saved",
+                       {.hint = "save before it removes the file, or after it closes it"});
+    }
+    std::string input(file.input);
+    archive(file.mode, file.is_console, file.position, input, output);
+    if (!archive.restores()) continue;
+    file.input = restored_inputs_.emplace_back(std::move(input));
+    if (output) file.output = outputs_.find(*output);
+  }
 }
 
 }  // namespace vp::host

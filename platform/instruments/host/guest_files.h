@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <map>
 #include <optional>
 #include <string>
@@ -49,6 +50,8 @@ class GuestFiles {
   void write(std::uint64_t descriptor, std::uint64_t count, Offset offset, const std::function<std::string()>& fetch);
   /// Whether or not the console is still open.
   void print(std::string_view text);
+  /// After the outputs.
+  void serialize(Archive& archive);
 
  private:
   struct OpenFile {
@@ -69,6 +72,8 @@ class GuestFiles {
 
   Outputs& outputs_;
   std::map<std::uint64_t, OpenFile> open_;
+  /// What the descriptors read that were restored.
+  std::list<std::string> restored_inputs_;
 };
 
 }  // namespace vp::host

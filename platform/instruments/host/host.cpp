@@ -16,6 +16,7 @@
 #include "common/digest.h"
 #include "common/input_error.h"
 #include "common/text.h"
+#include "models/bus/archive.h"
 #include "models/isa/csr_numbers.h"
 #include "models/isa/encoding.h"
 #include "models/isa/instruction.h"
@@ -57,6 +58,7 @@ void check_inputs_arrive(const Image& program, const CoreConfig& core, bool semi
 
 void plan_host(RunPlan& plan, PreparedRun& run) {
   const RunConfig& config = plan.config;
+  if (config.boots_linux()) return;
   HostPlan& host = plan.part<HostPlan>();
   for (unsigned hart = 0; hart < VP_MAX_CORES; ++hart) {
     // Bare harts share a program, even those that the boot ROM sends there.
@@ -180,6 +182,24 @@ class Host final : public Instrument {
       }
     }
     outputs_.save(result);
+  }
+
+  bool come_to_rest() override {
+    const auto is_at_rest = [](const auto& entry) {
+      return std::ranges::all_of(entry.second.mailboxes, &Htif::is_at_rest);
+    };
+    return !memory_.is_settling() && std::ranges::all_of(programs_, is_at_rest);
+  }
+
+  void serialize(Archive& archive) override {
+    archive.part("host", [&] {
+      outputs_.serialize(archive);
+      for (RequestWatch& watch : watches_) watch.semihosting.serialize(archive);
+      for (auto& [index, program] : programs_) {
+        program.files.serialize(archive);
+        for (Htif& mailbox : program.mailboxes) mailbox.serialize(archive);
+      }
+    });
   }
 
  private:

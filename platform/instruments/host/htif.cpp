@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "firmware/sdk/htif_calls.h"
+#include "models/bus/archive.h"
 
 namespace vp::host {
 namespace {
@@ -153,6 +154,11 @@ void Htif::answer(Cycle now) try {
 } catch (const CallError&) {  // They were in the LLC's scratchpad, which the guest has given up since.
   taken_.clear();
   retry_ = kNever;
+}
+
+void Htif::serialize(Archive& archive) {
+  archive(answers_);
+  if (archive.restores() && answers_ != 0) retry_ = kAnswerCycles;
 }
 
 }  // namespace vp::host

@@ -24,6 +24,9 @@ class Htif {
   Cycle due() const;
   /// Once that cycle has come.
   void answer(Cycle now);
+  /// Each request has had its time. It can be saved then.
+  bool is_at_rest() const { return taken_.empty(); }
+  void serialize(Archive& archive);
 
  private:
   struct Taken {

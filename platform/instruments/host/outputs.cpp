@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <utility>
 
 #include "common/output_file.h"
 #include "common/text.h"
+#include "models/bus/archive.h"
 #include "platform/instruments/host/call_error.h"
 #include "platform/instruments/host/output_files.h"
 #include "platform/sim/registry.h"
@@ -113,6 +115,26 @@ void Outputs::save(RunResult& result) const {
     names.push_back(name);
   }
   if (!names.empty()) result.stats.set(kOutputFiles, names);
+}
+
+void Outputs::serialize(Archive& archive) {
+  // Each file's path and bytes.
+  std::map<std::string, std::pair<std::string, std::string>> saved;
+  for (const auto& [name, bytes] : files_) saved[name] = {paths_[name], *bytes};
+  archive(saved, console_bytes_);
+  if (!archive.restores()) return;
+  for (auto& [name, file] : saved) {
+    paths_[name] = file.first;
+    file_bytes_ += file.second.size();
+    *create(name) = std::move(file.second);
+  }
+}
+
+std::optional<std::string> Outputs::name_of(const File& file) const {
+  for (const auto& [name, other] : files_) {
+    if (other == file) return name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace vp::host

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -41,6 +42,9 @@ class Outputs {
   std::vector<std::string> open_files() const;
   /// Writes the files into the run's folder, and their names into its result.
   void save(RunResult& result) const;
+  void serialize(Archive& archive);
+  /// None if it has been removed.
+  std::optional<std::string> name_of(const File& file) const;
 
  private:
   void check_name(const std::string& name);

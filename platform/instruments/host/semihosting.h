@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "models/bus/archive.h"
 #include "platform/instruments/host/call.h"
 
 namespace vp::host {
@@ -11,6 +12,7 @@ class Semihosting {
  public:
   /// From a0 and a1; returns the new a0. May throw Unserved.
   std::uint64_t call(const Caller& caller, std::uint64_t operation, Address parameter);
+  void serialize(Archive& archive) { archive(errno_); }
 
  private:
   std::uint64_t perform(const Caller& caller, std::uint64_t operation, Address parameter);

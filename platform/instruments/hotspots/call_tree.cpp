@@ -32,13 +32,17 @@ void CallTree::settle() {
   settled_ = reached_;
 }
 
-void CallTree::open(Label label, Cycle /*cycle*/) {
+void CallTree::open(Label label, Cycle cycle) {
   // A call begins when its first instruction commits, as the profiler's does. What takes the place of another function
   // begins where that ended.
   if (!step_has_closed_) settle();
+  resume(label, cycle);
+  ++functions_[paths_[stack_.back()].function].calls;
+}
+
+void CallTree::resume(Label label, Cycle /*cycle*/) {
   const std::size_t index = function_named(label.name);
   Function& function = functions_[index];
-  ++function.calls;
   if (function.open_calls++ == 0) function.entered_at = settled_;
   stack_.push_back(path_to(index, stack_.empty() ? kRoot : stack_.back()));
 }
@@ -62,7 +66,8 @@ void CallTree::set_region(Cycle begin, Cycle end) {
 
 std::vector<CallTree::Function> CallTree::ranked() const {
   std::vector<Function> called;
-  std::ranges::copy_if(functions_, std::back_inserter(called), [](const Function& one) { return one.calls != 0; });
+  std::ranges::copy_if(functions_, std::back_inserter(called),
+                       [](const Function& one) { return one.calls != 0 || one.total.cycles != 0; });
   std::ranges::sort(called, [](const Function& one, const Function& other) {
     return std::tie(other.own.cycles, one.name) < std::tie(one.own.cycles, other.name);
   });

@@ -44,9 +44,13 @@ class CallTree {
   void reach(const Events& counts);
   /// Gives the innermost function all that nobody has yet.
   void settle();
+  /// Gives it to nobody.
+  void skip() { settled_ = reached_; }
 
   std::size_t depth() const { return stack_.size(); }
-  void open(Label label, Cycle /*cycle*/);
+  void open(Label label, Cycle cycle);
+  /// Opens a call that was closed while its task did not run.
+  void resume(Label label, Cycle /*cycle*/);
   void close(Cycle /*cycle*/);
 
   /// As far as it is known. A change is never earlier than the last step.

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +13,7 @@
 #include "platform/instruments/hotspots/hotspots_config.h"
 #include "platform/instruments/profile/true_counts.h"
 #include "platform/instruments/trace/call_stack.h"
+#include "platform/instruments/trace/core_code.h"
 #include "platform/sim/registry.h"
 #include "platform/sim/simulation.h"
 
@@ -22,44 +23,34 @@ namespace {
 constexpr const char* kTableFile = "hotspots.csv";
 constexpr const char* kStacksFile = "hotspots.folded";
 
-/// The resident stub runs on the same cores as the programs, and has a `main` of its own.
-std::vector<Image> with_stub_marked(std::vector<Image> images) {
-  const auto stub = std::ranges::find(images, kStubName, &Image::name);
-  if (stub == images.end()) return images;
-  for (auto& [address, label] : stub->code_labels) {
-    const Image::Symbol symbol = stub->symbols.at(label);
-    label += "@stub";
-    stub->symbols[label] = symbol;
-  }
-  return images;
-}
-
-/// Feeds one core's steps and counts to its tree.
+/// Feeds one core's steps and counts to its tree. Under Linux, a core with a program leaves out all other processes.
 class CoreHotspots final : public CoreObserver {
  public:
-  CoreHotspots(Soc& soc, unsigned core, const CodeMap& code) : core_(core), code_(code), counts_(core) {
-    soc.core(core).tile.add_observer(*this);
-    soc.core(core).spu.link.add_observer(counts_.core_link());
-    soc.memory_spu.link.add_observer(counts_.memory_link());
+  CoreHotspots(Simulation& run, unsigned core, CoreCode& code, SuspendedTasks& suspended)
+      : core_(core),
+        code_(code),
+        suspended_(suspended),
+        tasks_(linux::TaskWatch::of(run, core)),
+        shows_one_process_(tasks_ != nullptr && run.plan.config.cores[core].program != kIdleProgram),
+        counts_(core),
+        halt_handler_(run.plan.driver_code) {
+    run.soc.core(core).tile.add_observer(*this);
+    run.soc.core(core).spu.link.add_observer(counts_.core_link());
+    run.soc.memory_spu.link.add_observer(counts_.memory_link());
   }
 
   unsigned core() const { return core_; }
   CallTree& tree() { return calls_.track(); }
 
   void on_commit(const Commit& commit, Cycle now) override {
-    follow({.cycle = now,
-            .pc = commit.pc,
-            .length = static_cast<std::uint8_t>((commit.instruction & 3) == 3 ? 4 : 2),
-            .instruction = commit.instruction});
+    follow(step_of(commit, now, tasks_));
     counts_.count(commit);
   }
 
-  void on_trap(const Trap& trap, Cycle now) override {
-    follow({.cycle = now, .pc = trap.pc, .kind = Step::Kind::kTrap, .result = trap.cause});
-  }
+  void on_trap(const Trap& trap, Cycle now) override { follow(step_of(trap, now, tasks_)); }
 
   void on_wait(bool waiting, Cycle now) override {
-    if (finished_) return;
+    if (finished_ || !is_shown()) return;
     tree().reach(counts_.read(now));
     tree().settle();
     wake(now);
@@ -74,13 +65,24 @@ class CoreHotspots final : public CoreObserver {
   }
 
  private:
+  bool is_shown() const { return !shows_one_process_ || tasks_->runs_own_process(); }
+
   void follow(const Step& step) {
     if (finished_) return;
     wake(step.cycle);
     tree().reach(counts_.read(step.cycle));
     halt_handler_.follow(step);
-    calls_.follow(step, CodePlace::in(code_, step.pc));
+    if (tasks_ != nullptr && step.task != task_) switch_tasks(step);
+    if (!is_shown()) return;
+    calls_.follow(step, code_.find(step, !shows_one_process_));
     tree().settle();
+  }
+
+  void switch_tasks(const Step& step) {
+    tree().settle();
+    if (shows_one_process_) tree().skip();
+    task_ = step.task;
+    calls_.switch_to(is_shown() ? task_ : std::nullopt, suspended_, step.cycle);
   }
 
   /// Sleep is a frame of the tree that the stack does not have.
@@ -89,7 +91,12 @@ class CoreHotspots final : public CoreObserver {
   }
 
   unsigned core_;
-  const CodeMap& code_;
+  CoreCode& code_;
+  SuspendedTasks& suspended_;
+  /// Null without Linux.
+  const linux::TaskWatch::Core* tasks_;
+  bool shows_one_process_;
+  std::optional<linux::Task> task_;
   TrueCounts counts_;
   CallStack<CallTree> calls_{{}, isa::Isa::kRv64Gc, TailCaller::kStaysOpen};
   HaltHandler halt_handler_;
@@ -99,7 +106,7 @@ class CoreHotspots final : public CoreObserver {
 class Hotspots final : public Instrument {
  public:
   explicit Hotspots(Simulation& run) : run_(run) {
-    for (const unsigned core : run.started_harts()) cores_.emplace_back(run.soc, core, code_);
+    for (const unsigned core : run.started_harts()) cores_.emplace_back(run, core, code_, suspended_);
   }
 
   void serve() override {
@@ -154,7 +161,8 @@ class Hotspots final : public Instrument {
   }
 
   Simulation& run_;
-  CodeMap code_{with_stub_marked(run_.plan.images)};
+  CoreCode code_{run_.plan, /*marks=*/true};
+  SuspendedTasks suspended_;
   std::deque<CoreHotspots> cores_;
 };
 

@@ -16,7 +16,7 @@ namespace {
 struct CoreMetric {
   std::string name;
   unsigned core = 0;
-  Address physical = 0;
+  std::string symbol;
   std::size_t words = 0;
 };
 using CoreMetrics = std::vector<CoreMetric>;
@@ -32,11 +32,10 @@ void find_metrics(RunPlan& plan, PreparedRun& run) {
     if (!plan.starts[core] || !seen.insert(plan.programs[core]).second) continue;
     const Image& program = plan.images[plan.programs[core]];
     for (auto [name, words] : metric_sizes(program)) {
-      const Address address = program.physical_addresses(program.symbols.at(symbols::kMetric + name).address).front();
       std::string unique = name;
       while (!taken.try_emplace(unique, words).second) unique.insert(0, fmt::format("core{}_", core));
       for (const std::string& word : metric_words(unique, words)) run.figures.push_back("metrics." + word);
-      plan.part<CoreMetrics>().push_back({unique, core, address, words});
+      plan.part<CoreMetrics>().push_back({unique, core, symbols::kMetric + name, words});
     }
   }
 }
@@ -48,10 +47,8 @@ class MetricReader final : public Instrument {
   // By now the stores that were committed have been performed.
   void finish(RunResult& result) override {
     for (const CoreMetric& metric : run_.plan.part<CoreMetrics>()) {
-      std::vector<std::uint32_t> words(metric.words);
-      const std::span bytes(reinterpret_cast<std::uint8_t*>(words.data()), words.size() * sizeof words[0]);
-      if (run_.soc.core(metric.core).tile.peek(metric.physical, bytes))
-        result.stats.set("metrics." + metric.name, metric_json(words));
+      if (const auto words = run_.variable(metric.core, metric.symbol, metric.words))
+        result.stats.set("metrics." + metric.name, metric_json(*words));
     }
   }
 

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "firmware/sdk/include/vp/log.h"
+#include "models/bus/archive.h"
 #include "models/bus/ports.h"
 #include "platform/guest/symbols.h"
 #include "platform/guest/trap_text.h"
@@ -105,8 +106,7 @@ std::string FirmwareWatch::drain() {
   const bool intact = end - words_read_ + VP_LOG_HEADER_WORDS + VP_LOG_MAX_WORDS <= capacity;
   while (intact && static_cast<std::int32_t>(end - words_read_) > 0) {
     const std::uint32_t header = next();
-    const Cycle now = apmu_.cycles();
-    const Cycle cycle = apmu_.ratio().soc_cycle_of(now - static_cast<std::uint32_t>(now - next()));
+    const Cycle cycle = apmu_.cycle_of_reading(next());
     std::vector<std::uint32_t> words(header & 0xFF);
     for (std::uint32_t& word : words) word = next();
     const LogDescriptor* descriptor = log_.find(header);
@@ -131,6 +131,11 @@ Json FirmwareWatch::metrics() {
     metrics[name] = metric_json(words);
   }
   return metrics;
+}
+
+void FirmwareWatch::serialize(Archive& archive) {
+  apmu_.flush_commits();
+  archive(words_read_, entries_read_, result_.stack_bytes);
 }
 
 FirmwareResult FirmwareWatch::finish() {

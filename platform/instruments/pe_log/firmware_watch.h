@@ -26,6 +26,8 @@ class FirmwareWatch final : PeObserver {
   std::optional<std::string> fault() const;
   /// As in results.json.
   Json metrics();
+  /// How far the log has been drained, and the stack's deepest use.
+  void serialize(Archive& archive);
   /// Closes the files.
   FirmwareResult finish();
 

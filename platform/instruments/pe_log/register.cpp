@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "models/bus/archive.h"
 #include "platform/guest/symbols.h"
 #include "platform/instruments/pe_log/firmware_watch.h"
 #include "platform/sim/firmware.h"
@@ -47,6 +48,11 @@ class PeLog final : public Instrument {
     result.warnings.push_back(
         fmt::format("{} entries of the PE's log were lost; log less, or raise apmu.dspm_bytes to 32768 or more",
                     firmware.lost_log_entries));
+  }
+
+  void serialize(Archive& archive) override {
+    if (!archive.restores()) run_.add_lines(watch_.drain());
+    archive.part(Soc::monitor_part("log"), [&] { watch_.serialize(archive); });
   }
 
  private:

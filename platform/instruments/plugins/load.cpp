@@ -207,6 +207,12 @@ class PluginSites final : public Instrument, sc_core::sc_module {
   void measure(RunResult& result) override {
     for (const PluginSite& site : sites_) site.measure(result.stats);
   }
+  bool come_to_rest() override {
+    return std::ranges::count(sites_, false, &PluginSite::come_to_rest) == 0;  // Each must be asked.
+  }
+  void serialize(Archive& archive) override {
+    for (const PluginSite& site : sites_) site.serialize(archive);
+  }
 
  private:
   std::deque<PluginSite> sites_;
@@ -250,6 +256,15 @@ std::map<std::string, std::string> plugin_libraries() {
   std::map<std::string, std::string> files;
   for (const auto& [name, loaded] : loaded_plugins()) files[name] = loaded.file;
   return files;
+}
+
+std::vector<std::string> state_keys_of(const std::string& plugin) {
+  const Plugin& declared = loaded_plugins().at(plugin).plugin;
+  std::vector<std::string> names;
+  for (const Plugin::OwnKey& key : declared.keys) {
+    if (!key.is_timing) names.push_back(declared.path_of(key.name));
+  }
+  return names;
 }
 
 bool is_key_of_absent_plugin(std::string_view key, const RunConfig& config) {

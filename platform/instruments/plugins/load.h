@@ -25,6 +25,8 @@ void load_plugin(const std::string& name, const std::string& library, const Orig
 std::map<std::string, std::string> plugin_libraries();
 /// The names of those that a run has, which are those whose library it names.
 std::vector<std::string> plugins_of(const RunConfig& config);
+/// The whole names of a plug-in's own keys, but for those that only decide its timing.
+std::vector<std::string> state_keys_of(const std::string& plugin);
 bool is_key_of_absent_plugin(std::string_view key, const RunConfig& config);
 /// `part` is the name of an event port or a manager.
 bool is_part_of_absent_plugin(const std::string& part, const RunConfig& config);

@@ -19,6 +19,8 @@ struct Plugin {
     ValueSpec domain;
     Value default_value;
     std::string description{};
+    /// It has no bearing on the block's state, so a snapshot can be restored with another value.
+    bool is_timing = false;
   };
 
   const std::string name;

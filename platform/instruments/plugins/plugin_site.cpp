@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "common/data_dir.h"
+#include "common/input_error.h"
 #include "platform/instruments/plugins/plugin.h"
 
 namespace vp {
@@ -93,6 +95,18 @@ void PluginSite::add_figure(const std::string& path, std::function<Json()> read)
   if (find_figure(plugin_.figures, path) == nullptr)
     throw std::runtime_error(fmt::format("the figure {} is given, and not declared", plugin_.path_of(path)));
   figures_[path] = std::move(read);
+}
+
+void PluginSite::keep(std::function<void(Archive&)> list, std::function<bool()> come_to_rest) {
+  list_state_ = std::move(list);
+  come_to_rest_ = std::move(come_to_rest);
+}
+
+void PluginSite::serialize(Archive& archive) const {
+  if (list_state_) return archive.part("plug-in " + plugin_.name, [&] { list_state_(archive); });
+  if (!plugin_.build || archive.restores()) return;
+  throw InputError(fmt::format("the plug-in '{}' cannot be saved", plugin_.name),
+                   {.hint = "call site.keep() in its build function; " + manual_page("snapshots.md") + " shows how"});
 }
 
 void PluginSite::measure(Stats& stats) const {

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "models/bus/archive.h"
 #include "models/bus/initiator_bridge.h"
 #include "models/bus/interrupt_bridge.h"
 #include "models/bus/target_bridge.h"
@@ -63,8 +64,13 @@ class PluginSite final : public sc_core::sc_module {
   void add_event_port(const std::string& name, Output<EventPacket>& events);
   /// `read` is called when the run ends. `path` is as in Plugin::figures.
   void add_figure(const std::string& path, std::function<Json()> read);
+  /// Lets runs with the block be saved. `list` passes its state to the archive, to save it, or to restore it before
+  /// cycle 0. `come_to_rest` is as in Instrument, for a block that may have transactions of its own under way.
+  void keep(std::function<void(Archive&)> list, std::function<bool()> come_to_rest = {});
 
   void measure(Stats& stats) const;
+  bool come_to_rest() const { return !come_to_rest_ || come_to_rest_(); }
+  void serialize(Archive& archive) const;
 
   Simulation& simulation;
   Clock& clock;
@@ -79,6 +85,8 @@ class PluginSite final : public sc_core::sc_module {
   /// The latest first, which is the order in which they go.
   std::deque<std::shared_ptr<void>> owned_;
   std::map<std::string, std::function<Json()>> figures_;
+  std::function<void(Archive&)> list_state_;
+  std::function<bool()> come_to_rest_;
 };
 
 /// The name in the topology of one of the plug-in's own event ports.

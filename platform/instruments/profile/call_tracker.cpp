@@ -21,7 +21,8 @@ void CallTracker::add_hits(std::size_t point, std::uint64_t count, bool first) {
   if (first && count != 0) first_[point] = true;
 }
 
-void CallTracker::take_reading(const Events& at) {
+void CallTracker::take_reading(const Events& at, std::int64_t switched_out) {
+  switched_out_ = switched_out;
   now_ = greater_of_each(now_, at);
   follow_hits();
   for (std::size_t index = 0; index < hits_.size(); ++index) {
@@ -140,7 +141,7 @@ void CallTracker::enter(unsigned routine) {
 
 void CallTracker::begin_call() {
   Frame& frame = stack_.back();
-  frame.call = {.number = ++calls_, .depth = depth_++, .start_cycle = now_.cycles, .events = {}};
+  frame.call = {.number = ++calls_, .depth = depth_++, .start_cycle = now_.cycles + switched_out_, .events = {}};
   frame.start = now_;
 }
 

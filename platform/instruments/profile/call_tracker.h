@@ -19,8 +19,8 @@ class CallTracker {
 
   /// Of the shape's point with this index. `first`: it is known to precede the others of its reading.
   void add_hits(std::size_t point, std::uint64_t count, bool first);
-  /// The hits that were added happened by `at`.
-  void take_reading(const Events& at);
+  /// The hits that were added happened by `at`, which leaves out `switched_out` cycles.
+  void take_reading(const Events& at, std::int64_t switched_out = 0);
   /// The run has ended.
   void finish();
 
@@ -66,6 +66,7 @@ class CallTracker {
   std::optional<Point> jump_;
   std::set<std::uint64_t> unlanded_;
   Events now_;
+  std::int64_t switched_out_ = 0;
   std::uint64_t calls_ = 0;
   std::uint64_t depth_ = 0;
 };

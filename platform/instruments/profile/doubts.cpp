@@ -14,6 +14,8 @@ namespace {
 constexpr std::int64_t kLongCallCycles = 1 << 29;
 /// Beside a regulator a milestone waits as long as about five readings take. Twice that is no mere delay.
 constexpr std::int64_t kLateReadings = 10;
+/// Linux tells the PE of a switch a little early. The way out and the way back differ by far less than this.
+constexpr std::int64_t kSwitchCycles = 2000;
 constexpr const char* kMismatch = "mismatch";
 
 void warn_of_copies(const std::string& name, const FunctionResult& function, std::vector<std::string>& warnings) {
@@ -32,6 +34,8 @@ void warn_of_copies(const std::string& name, const FunctionResult& function, std
   }
   if (function.partial.contains(kSecondAddress))
     warn("the calls that run at its load address; give the code that runs there a function of its own");
+  if (function.partial.contains(kOtherTasks))
+    warn("the calls of other threads, of children and on other cores; only the process's first thread is profiled");
 }
 
 void warn_of_calls(const std::string& name, const FunctionResult& function, std::vector<std::string>& warnings) {
@@ -53,6 +57,19 @@ void warn_of_calls(const std::string& name, const FunctionResult& function, std:
     warnings.push_back(
         fmt::format("the figures of {} are partial: the PE saw a call begin or end far from where the simulator did; "
                     "take its truth",
+                    name));
+  }
+  if (function.partial.contains(kSwitchedOut)) {
+    warnings.push_back(fmt::format(
+        "the cycles of {} include those of other tasks, since uprobes time a call that is switched out as a whole; "
+        "use profile.method = \"pe\"",
+        name));
+  }
+  if (function.partial.contains(kLostReadings) && !function.has_events) {
+    warnings.push_back(
+        fmt::format("the figures of {} are partial: the program did not end well, or the kernel's buffer could not "
+                    "hold all events; "
+                    "let it exit with 0, and profile fewer calls",
                     name));
   }
   if (function.partial.contains(kLongCalls)) {
@@ -96,11 +113,11 @@ PartialCauses doubts_about(const Call& call, const std::optional<Call>& truth, s
   PartialCauses causes;
   if (call.status == Call::Status::kShort) causes.insert(kShortCalls);
   const std::int64_t error = truth ? std::abs(call.events.cycles - truth->events.cycles) : 0;
+  const std::int64_t allowed = kLateReadings * reading_cycles + (truth ? truth->switches * kSwitchCycles : 0);
   if (call.status == Call::Status::kUnfinished) {
     // One that is still running when a simulated run ends is measured up to there.
-    if (!truth || truth->status != Call::Status::kUnfinished || error > kLateReadings * reading_cycles)
-      causes.insert(kUnseenReturns);
-  } else if (error > kLateReadings * reading_cycles) {
+    if (!truth || truth->status != Call::Status::kUnfinished || error > allowed) causes.insert(kUnseenReturns);
+  } else if (error > allowed) {
     causes.insert(kMismatch);
   }
   if (!truth && call.events.cycles >= kLongCallCycles) causes.insert(kLongCalls);

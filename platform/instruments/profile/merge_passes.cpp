@@ -66,6 +66,7 @@ class PassReader {
   bool done() const { return !reading_; }
   Place place() const { return place_; }
   const Events& last_entry() const { return last_entry_; }
+  std::int64_t switched_out() const { return reading_->switched_out; }
   Events since_entry() const { return reading_->at - last_entry_; }
 
   void add_hits(CallTracker& tracker) const {
@@ -112,14 +113,16 @@ void replay_readings(const ProfilePlan& plan, std::size_t index, const std::file
     if (!next) return tracker.finish();
 
     Events since_entry;
+    std::int64_t switched_out = 0;
     for (PassReader& pass : passes) {
       if (pass.done() || pass.place() != *next) continue;
       if (&pass == &passes.front()) last_entry = pass.last_entry();
       since_entry = pass.since_entry();
+      switched_out = pass.switched_out();
       pass.add_hits(tracker);
       pass.advance();
     }
-    tracker.take_reading(last_entry + since_entry);
+    tracker.take_reading(last_entry + since_entry, switched_out);
   }
 }
 
@@ -190,11 +193,12 @@ std::string event_columns(std::string_view prefix) {
   return columns;
 }
 
-/// Their cells, which are empty for null.
-std::string event_cells(const Events* events) {
+/// Their cells, which are empty for null, and for what `of` does not give.
+std::string event_cells(const Events* events, const FunctionResult* of = nullptr) {
   std::string cells;
   for (const EventField& field : kEventFields)
-    cells += events != nullptr ? fmt::format(",{}", events->*field.member) : ",";
+    cells +=
+        events != nullptr && (of == nullptr || of->gives(field.name)) ? fmt::format(",{}", events->*field.member) : ",";
   return cells;
 }
 
@@ -214,7 +218,8 @@ void add_call(FunctionTotals& totals, const Call& call) {
 }
 
 FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::path& spool,
-                             const std::filesystem::path& calls_csv, std::int64_t shortest_call) {
+                             const std::filesystem::path& calls_csv, std::int64_t shortest_call,
+                             const std::vector<PartialCauses>& known) {
   OutputFile csv(calls_csv);
   csv.write(
       fmt::format("function,call,depth,status,start_cycle{}{},partial\n", event_columns(""), event_columns("true_")));
@@ -224,6 +229,7 @@ FunctionResults merge_passes(const ProfilePlan& plan, const std::filesystem::pat
     const std::string& name = plan.functions[index].shape.name;
     FunctionResult& result = results[name];
     note_unseen_copies(plan, plan.functions[index].shape, result);
+    if (!known.empty()) result.partial.insert(known[index].begin(), known[index].end());
     const PartialCauses of_every_call = result.partial;
     TrueCalls true_calls(true_calls_file(spool, index));
     Events worst;
@@ -256,7 +262,7 @@ void write_functions(const ProfilePlan& plan, const FunctionResults& results, co
   for (const ProfilePlan::Function& function : plan.functions) {
     const FunctionResult& result = results.at(function.shape.name);
     csv.write(fmt::format("{},{}{},{},{},{}{},{}\n", csv_text(function.shape.name), result.measured.calls,
-                          event_cells(&result.measured.events), result.short_calls, result.unfinished_calls,
+                          event_cells(&result.measured.events, &result), result.short_calls, result.unfinished_calls,
                           with_truth ? fmt::to_string(result.truth.calls) : "",
                           event_cells(with_truth ? &result.truth.events : nullptr), fmt::join(result.partial, " ")));
   }

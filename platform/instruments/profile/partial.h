@@ -19,6 +19,8 @@ inline constexpr const char* kShortCalls = "short_calls";
 inline constexpr const char* kUnseenReturns = "unfinished_calls";
 inline constexpr const char* kLongCalls = "long_calls";
 inline constexpr const char* kWrappedLatency = "wrapped_latency";
+inline constexpr const char* kOtherTasks = "other_tasks";
+inline constexpr const char* kSwitchedOut = "switched_out";
 
 /// `figure` is a path below the function's object in results.json.
 inline bool is_partial(const PartialCauses& causes, std::string_view figure) {
@@ -27,7 +29,7 @@ inline bool is_partial(const PartialCauses& causes, std::string_view figure) {
   return std::ranges::any_of(causes, [&](const std::string& cause) {
     if (cause == kWrappedLatency) return figure == "read_latency";
     if (cause == kLongCalls) return is_event;
-    if (cause == kShortCalls || cause == kUnseenReturns) return is_event || figure == "cycles";
+    if (cause == kShortCalls || cause == kUnseenReturns || cause == kSwitchedOut) return is_event || figure == "cycles";
     return true;  // The truth lacks the same calls.
   });
 }

@@ -14,7 +14,8 @@ namespace vp {
 inline constexpr std::string_view kProfileOnPe = "pe";
 inline constexpr std::string_view kProfileByHooks = "instrument";
 inline constexpr std::string_view kProfileByTraps = "trap";
-inline constexpr std::array kProfileMethods = {kProfileOnPe, kProfileByHooks, kProfileByTraps};
+inline constexpr std::string_view kProfileByUprobes = "uprobe";
+inline constexpr std::array kProfileMethods = {kProfileOnPe, kProfileByHooks, kProfileByTraps, kProfileByUprobes};
 inline constexpr std::string_view kVictimCore = "victim";
 inline constexpr std::array<std::string_view, 5> kProfiledCores = {kVictimCore, "0", "1", "2", "3"};
 

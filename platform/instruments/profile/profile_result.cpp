@@ -17,9 +17,18 @@ void to_json(Json& json, const FunctionResult& function) {
                    {"truth", function.truth},
                    {"error", function.error},
                    {"worst_call_error", function.worst_call_error}});
+  for (const EventField& field : kEventFields) {
+    if (!function.gives(field.name)) json[field.name] = json["error"][field.name] = nullptr;
+  }
 }
 
-void from_json(const Json& json, FunctionResult& function) {
+void from_json(const Json& written, FunctionResult& function) {
+  Json json = written;
+  for (const EventField& field : kEventFields) {
+    if (!json.at(field.name).is_null()) continue;
+    function.has_events = false;
+    json[field.name] = json["error"][field.name] = 0;
+  }
   json.get_to(function.measured);
   json.at("partial").get_to(function.partial);
   json.at("short_calls").get_to(function.short_calls);
@@ -37,8 +46,10 @@ bool is_partial(const RunResult& result, std::string_view path) {
 
 std::vector<std::string> function_paths(const ProfileConfig& profile) {
   FunctionResults functions;
-  for (const std::string& name : profile.names())
+  for (const std::string& name : profile.names()) {
     functions[name].worst_call_error = profile.on_pe() ? std::optional(Events{}) : std::nullopt;
+    functions[name].has_events = profile.method != kProfileByUprobes;
+  }
   std::vector<std::string> paths;
   for (const auto& [path, value] : numbers_in({{"functions", functions}})) paths.push_back(path);
   return paths;

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "platform/instruments/profile/partial.h"
@@ -68,10 +69,15 @@ struct FunctionResult {
   Events error;
   std::optional<Events> worst_call_error;
   PartialCauses partial;
+  /// Uprobes give only calls and cycles.
+  bool has_events = true;
   /// The compiler's copies that are not profiled themselves, and the lines of those that it has inlined. Only warnings
   /// name them.
   std::vector<std::string> unwatched_clones;
   std::vector<std::string> inlined_at;
+
+  /// Whether the profiler has measured this figure.
+  bool gives(std::string_view figure) const { return has_events || figure == "calls" || figure == "cycles"; }
 };
 using FunctionResults = std::map<std::string, FunctionResult>;
 
@@ -85,7 +91,7 @@ struct ProfileResult {
 VP_JSON_FIELDS(Events, cycles, loads, l1d_misses, llc_reads, read_latency, dram_reads)
 VP_JSON_FIELDS(ProfileResult, core, passes, armed_cycle, held_cycles)
 void to_json(Json& json, const FunctionResult& function);
-void from_json(const Json& json, FunctionResult& function);
+void from_json(const Json& written, FunctionResult& function);
 
 inline FunctionResults functions_of(const RunResult& result) { return result.stats.get<FunctionResults>("functions"); }
 /// Of a path in a run's object in results.json.

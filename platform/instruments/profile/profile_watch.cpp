@@ -9,11 +9,13 @@
 #include "platform/guest/symbols.h"
 #include "platform/instruments/profile/merge_passes.h"
 #include "platform/instruments/profile/probes.h"
+#include "platform/instruments/profile/process.h"
 #include "platform/instruments/profile/profile_passes.h"
 #include "platform/instruments/profile/profile_plan.h"
 #include "platform/instruments/profile/spool.h"
 #include "platform/instruments/profile/tail_call_watch.h"
 #include "platform/instruments/profile/true_tally.h"
+#include "platform/instruments/profile/uprobes.h"
 #include "platform/sim/simulation.h"
 
 namespace vp {
@@ -26,37 +28,43 @@ class ProfileWatch final : public Instrument {
  public:
   explicit ProfileWatch(Simulation& run) : run_(run) {
     Soc::Core& core = soc_.core(plan_.core);
-    core.tile.add_observer(tally_);
+    if (run.plan.config.boots_linux()) {
+      thread_.emplace(run, plan_, tally_);
+    } else {
+      core.tile.add_observer(tally_);
+    }
     core.spu.link.add_observer(tally_.core_link());
     soc_.memory_spu.link.add_observer(tally_.memory_link());
     if (plan_.method != kProfileOnPe) {
-      probes_.emplace(soc_, plan_);
+      if (!thread_) probes_.emplace(soc_, plan_);
       return;
     }
 
     const unsigned pass = pass_.index;
     log_ = run.plan.firmware->find(symbols::kReadingLog);
     std::filesystem::create_directories(spool_);
-    readings_.emplace(spool_, pass, soc_.apmu.ratio());
+    readings_.emplace(spool_, pass, soc_.apmu.ratio(), thread_.has_value());
     for (std::size_t index = 0; index < plan_.functions.size(); ++index) {
       const auto& [shape, passes] = plan_.functions[index];
       if (passes.front() == pass) true_calls_.try_emplace(index, true_calls_file(spool_, index));
       // Only within one pass does the order of hits tell a tail call's from those of other callers.
       const bool is_ambiguous =
           shape.has(FunctionShape::Point::Role::kEscape) || (shape.routines.size() > 1 && passes.size() > 1);
-      if (is_ambiguous && std::ranges::count(passes, pass) != 0)
-        core.tile.add_observer(tail_calls_.emplace_back(plan_, index, pass, spool_));
+      if (!is_ambiguous || std::ranges::count(passes, pass) == 0) continue;
+      TailCallWatch& watch = tail_calls_.emplace_back(plan_, index, pass, spool_);
+      thread_ ? thread_->add_observer(watch) : core.tile.add_observer(watch);
     }
     hold_cores(true);
   }
 
-  /// Until the profiler is armed no core starts, and each cycle is looked at.
-  Cycle due() const override { return arming_ ? soc_.clock.elapsed() + 1 : kNever; }
+  /// Until the profiler is armed no core starts, and each cycle is looked at. Linux has time to spare.
+  Cycle due() const override { return arming_ && !thread_ ? soc_.clock.elapsed() + 1 : kNever; }
 
   void serve() override {
     follow_counters();
     if (!log_) return;
-    if (arming_ && soc_.peek32(log_->address + offsetof(VpProfileStatus, armed)) != 0) {
+    const bool looks = arming_ && (!thread_ || run_.at_regular_stop());
+    if (looks && soc_.peek32(log_->address + offsetof(VpProfileStatus, armed)) != 0) {
       armed_cycle_ = soc_.clock.elapsed();
       set_upper_halves();
       hold_cores(false);
@@ -68,7 +76,8 @@ class ProfileWatch final : public Instrument {
     if (overrun_)
       return Ending{RunStatus::kHung,
                     "the profiler overwrote its log before it could be drained; raise apmu.dspm_bytes"};
-    if (!arming_ || soc_.apmu.cycles() <= kArmingPatience) return std::nullopt;
+    const bool is_late = thread_ ? thread_->has_started() : soc_.apmu.cycles() > kArmingPatience;
+    if (!arming_ || !is_late) return std::nullopt;
     return Ending{RunStatus::kHung, "the profiler never started; the on_start of each component before it must return"};
   }
 
@@ -99,12 +108,18 @@ class ProfileWatch final : public Instrument {
   FunctionResults results() {
     const Cycle reading = soc_.apmu.config().errata ? VP_PROFILE_SHORTEST_CALL_WITH_ERRATA : VP_PROFILE_SHORTEST_CALL;
     const auto shortest_call = static_cast<std::int64_t>(soc_.apmu.ratio().to_soc(reading));
-    FunctionResults results =
-        log_ ? merge_passes(plan_, spool_, run_.folder / "calls.csv", shortest_call) : probes_->results();
+    std::vector<PartialCauses> known(plan_.functions.size());
+    for (std::size_t index = 0; index < known.size(); ++index) {
+      if (thread_ && thread_->was_called_elsewhere(plan_.functions[index].shape)) known[index] = {kOtherTasks};
+    }
+    FunctionResults results = log_      ? merge_passes(plan_, spool_, run_.folder / "calls.csv", shortest_call, known)
+                              : probes_ ? probes_->results()
+                                        : uprobe_results(soc_, run_.plan.config, plan_);
     std::filesystem::remove_all(spool_);
     for (std::size_t index = 0; index < plan_.functions.size(); ++index) {
       FunctionResult& result = results.at(plan_.functions[index].shape.name);
-      if (probes_) {
+      if (!log_) {
+        result.partial.merge(known[index]);
         result.truth = true_results_[index].truth;
         result.partial.merge(true_results_[index].partial);
         note_unseen_copies(plan_, plan_.functions[index].shape, result);
@@ -123,6 +138,7 @@ class ProfileWatch final : public Instrument {
 
   void hold_cores(bool held) {
     arming_ = held;
+    if (thread_) return;
     for (unsigned core = 0; core < soc_.cores(); ++core) soc_.core(core).tile.hold_start(held);
   }
 
@@ -172,7 +188,8 @@ class ProfileWatch final : public Instrument {
 
   void on_true_call(std::size_t function, const Call& call) {
     add_call(true_results_[function].truth, call);
-    if (call.has_wrapped_latency) true_results_[function].partial.insert(kWrappedLatency);
+    if (call.has_wrapped_latency && probes_) true_results_[function].partial.insert(kWrappedLatency);
+    if (call.switches != 0) true_results_[function].partial.insert(kSwitchedOut);
     if (const auto file = true_calls_.find(function); file != true_calls_.end()) spool_record(file->second, call);
   }
 
@@ -188,6 +205,8 @@ class ProfileWatch final : public Instrument {
   /// By function, for those that this pass leads.
   std::map<std::size_t, OutputFile> true_calls_;
   std::list<TailCallWatch> tail_calls_;
+  /// Under Linux.
+  std::optional<ProfiledThread> thread_;
 
   /// The PE's cycles and the profiler's counters at the last stop. Stops are too close for a counter to make a lap.
   Events followed_;

@@ -5,6 +5,7 @@
 #include "firmware/pe/profiler.h"
 #include "platform/instruments/profile/merge_passes.h"
 #include "platform/instruments/profile/probes.h"
+#include "platform/instruments/profile/process.h"
 #include "platform/instruments/profile/profile_passes.h"
 #include "platform/sim/registry.h"
 
@@ -13,7 +14,8 @@ namespace {
 
 void link_profiler(const RunConfig& config, std::optional<unsigned> core, CompileJob& job) {
   const auto& profile = config.part<ProfileConfig>();
-  if (profile.on_core() && core == profiled_core(config)) add_probes(job, profile);
+  if (!profile.functions.empty()) check_profile_method(config);
+  if (profile.on_core() && !config.boots_linux() && core == profiled_core(config)) add_probes(job, profile);
   if (core || !profile.on_pe()) return;
   // Under a fifth of the DSPM.
   constexpr std::uint32_t kMostReadings = 64;
@@ -21,6 +23,7 @@ void link_profiler(const RunConfig& config, std::optional<unsigned> core, Compil
   job.sources.push_back(data_dir() / "firmware" / "pe" / "profiler.c");
   job.flags.insert(job.flags.end(), {fmt::format("-DVP_PROFILE_CORE={}", profiled_core(config)),
                                      fmt::format("-DVP_PROFILE_LOG_READINGS={}", readings)});
+  if (config.boots_linux()) job.flags.emplace_back("-DVP_PROFILE_PROCESS");
 }
 
 void prepare_profile(RunPlan& plan, PreparedRun& run) {
@@ -35,7 +38,8 @@ void prepare_profile(RunPlan& plan, PreparedRun& run) {
     throw InputError(fmt::format("core {} runs nothing, so it cannot be profiled", core),
                      {.hint = "set profile.core to one that has a program"});
   }
-  if (profile.on_core() && (config.has_firmware() || config.bare_harts > 1 || config.boots_from_rom())) {
+  const bool links_probes = profile.on_core() && !config.boots_linux();
+  if (links_probes && (config.has_firmware() || config.bare_harts > 1 || config.boots_from_rom())) {
     throw InputError(
         fmt::format("the method '{}' works neither beside PE firmware nor with several harts in one program",
                     profile.method),
@@ -45,7 +49,12 @@ void prepare_profile(RunPlan& plan, PreparedRun& run) {
   ProfilePlan& planned = plan.part<std::optional<ProfilePlan>>().emplace(plan_profile(program, profile, core));
   std::ranges::move(dwarf_notices(planned), std::back_inserter(run.notices));
   std::ranges::move(function_paths(profile), std::back_inserter(run.figures));
-  if (profile.on_core()) {
+  if (config.debug.console && (planned.passes.size() > 1 || planned.needs_scout)) {
+    throw InputError("--console serves one simulation, and this profile needs several",
+                     {.hint = "profile fewer functions, or give the input as console.input"});
+  }
+  if (config.boots_linux()) profile_process(plan, planned);
+  if (links_probes) {
     place_probes(program, planned);
     plan.counter_owners.push_back(
         {"the probes", VP_PROFILE_EVENT_COUNTERS, VP_PROFILE_SLOTS << VP_EVU_NUM_SLOTS * core});
@@ -76,7 +85,7 @@ std::vector<FigureSpec> profile_figures() {
        .label = "Cycles",
        .worse = Worse::kHigher,
        .shown = Shown::kAsHeadline},
-      {"functions.*.loads", "Committed loads"},
+      {"functions.*.loads", "Committed loads. Null for uprobes, as are the next four"},
       {"functions.*.l1d_misses", "Misses of the data cache, stores' included"},
       {"functions.*.llc_reads", "Reads that left the core, fetches included"},
       {"functions.*.read_latency", "The sum of their latencies"},
@@ -97,7 +106,7 @@ void register_profile(Registry& registry) {
       {"profile.core", one_of(kProfiledCores), field_of(&ProfileConfig::core),
        "The core that runs them; `victim` is the one that is measured"},
       {"profile.method", one_of(kProfileMethods), field_of(&ProfileConfig::method),
-       "The PE's profiler, or probes on the core to compare it with"},
+       "The PE's profiler, or probes on the core to compare it with. `uprobe` is for Linux"},
   });
   registry.add_figures(profile_figures());
   registry.absent.set("profile", nullptr);

@@ -21,8 +21,9 @@ namespace vp {
 
 /// One entry of the profiler's log.
 struct ProfileReading {
-  /// Since the start.
+  /// Since the start. Under Linux it leaves out the times when the thread did not run, whose cycles follow.
   Events at;
+  std::int64_t switched_out = 0;
   /// Since the reading before, by milestone.
   std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> hits{};
   /// A bit for each milestone that woke the PE.
@@ -44,6 +45,8 @@ struct Call {
   Status status = Status::kMeasured;
   /// One of its reads took longer than an SPU can tell. Only the simulator knows.
   bool has_wrapped_latency = false;
+  /// How often Linux took the core from it. The same.
+  std::uint32_t switches = 0;
 };
 
 inline std::filesystem::path readings_file(const std::filesystem::path& spool, unsigned pass) {
@@ -95,8 +98,8 @@ inline std::int64_t unwrapped(std::int64_t count, std::int64_t estimate, unsigne
 /// Turns the profiler's log of one pass into the file that merge_passes() reads.
 class ReadingSpool {
  public:
-  ReadingSpool(const std::filesystem::path& spool, unsigned pass, ClockRatio pe_clock)
-      : file_(readings_file(spool, pass)), pe_clock_(pe_clock) {}
+  ReadingSpool(const std::filesystem::path& spool, unsigned pass, ClockRatio pe_clock, bool of_process = false)
+      : file_(readings_file(spool, pass)), pe_clock_(pe_clock), of_process_(of_process), runs_(!of_process) {}
 
   /// A reading tells a gain only up to whole laps of its counter. `estimate` is what the counters, and the PE's clock,
   /// have gained since the start; too low a one adds no lap.
@@ -111,8 +114,13 @@ class ReadingSpool {
     reading.at.cycles = static_cast<std::int64_t>(pe_clock_.soc_cycle_of(counts_.cycles));
     for (unsigned milestone = 0; milestone < VP_EVU_NUM_MILESTONES; ++milestone) {
       const std::uint32_t hits = entry.hits[milestone];
-      reading.hits[milestone] = (hits - std::exchange(hits_[milestone], hits)) & VP_COUNTER_VALUE_MASK;
+      const std::uint32_t mask = of_process_ ? VP_PROFILE_THREAD_RUNS - 1 : VP_COUNTER_VALUE_MASK;
+      reading.hits[milestone] = (hits - std::exchange(hits_[milestone], hits)) & mask;
     }
+    if (!runs_) left_out_ = reading.at - counted_;
+    reading.at = counted_ = reading.at - left_out_;
+    reading.switched_out = left_out_.cycles;
+    runs_ = !of_process_ || (entry.hits[0] & VP_PROFILE_THREAD_RUNS) != 0;
     spool_record(file_, reading);
   }
 
@@ -128,7 +136,13 @@ class ReadingSpool {
  private:
   OutputFile file_;
   ClockRatio pe_clock_;
+  bool of_process_;
+  /// Since the last reading.
+  bool runs_;
   Events counts_;
+  /// The same in two parts, with the SoC's cycles.
+  Events counted_;
+  Events left_out_;
   std::array<std::uint32_t, VP_EVU_NUM_MILESTONES> hits_{};
 };
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "models/bus/tap.h"
@@ -21,7 +22,7 @@ class TrueTally final : public CoreObserver {
   using Listener = std::function<void(std::size_t function, const Call&)>;
 
   TrueTally(const ProfilePlan& plan, Listener listener)
-      : probed_(plan.method == kProfileByTraps),
+      : probed_(plan.method == kProfileByTraps || plan.method == kProfileByUprobes),
         listener_(std::move(listener)),
         counts_(plan.core, [this] { note_wrapped_latency(); }) {
     for (const ProfilePlan::Function& function : plan.functions) functions_.push_back({function.shape.entry()});
@@ -62,9 +63,27 @@ class TrueTally final : public CoreObserver {
     leave_while([this](const Frame& frame) { return frame.trap_depth > trap_depth_; }, now, Call::Status::kMeasured);
   }
 
+  /// Under Linux: nothing counts while the thread does not run.
+  void set_running(bool runs, Cycle now) {
+    if (runs != stopped_at_.has_value()) return;
+    if (runs) {
+      left_out_ = counts_.read(now) - *std::exchange(stopped_at_, std::nullopt);
+      return;
+    }
+    stopped_at_ = counted(now);
+    for (Function& function : functions_) {
+      for (Frame& frame : function.frames) ++frame.call.switches;
+    }
+  }
+
+  void abandon_calls(Cycle now) {
+    leave_while([](const Frame& /*frame*/) { return true; }, now, Call::Status::kUnfinished);
+    trap_depth_ = 0;
+  }
+
   /// Ends the calls that are open, and ignores all that follows.
   void finish(Cycle now) {
-    leave_while([](const Frame& /*frame*/) { return true; }, now, Call::Status::kUnfinished);
+    abandon_calls(now);
     finished_ = true;
   }
 
@@ -85,7 +104,10 @@ class TrueTally final : public CoreObserver {
     std::vector<Frame> frames{};
   };
 
+  Events counted(Cycle now) { return stopped_at_ ? *stopped_at_ : counts_.read(now) - left_out_; }
+
   void note_wrapped_latency() {
+    if (stopped_at_) return;
     for (Function& function : functions_) {
       for (Frame& frame : function.frames) frame.call.has_wrapped_latency = true;
     }
@@ -99,8 +121,11 @@ class TrueTally final : public CoreObserver {
       const bool loops = !after_call_ && !frames.empty() && frames.back().trap_depth == trap_depth_ &&
                          frames.back().stack_pointer == registers_[isa::kSp];
       if (loops) continue;
-      const Events start = counts_.read(now);
-      frames.push_back({{.number = ++function.calls, .depth = frames.size(), .start_cycle = start.cycles, .events = {}},
+      const Events start = counted(now);
+      frames.push_back({{.number = ++function.calls,
+                         .depth = frames.size(),
+                         .start_cycle = start.cycles + left_out_.cycles,
+                         .events = {}},
                         start,
                         registers_[isa::kRa],
                         registers_[isa::kSp],
@@ -115,7 +140,7 @@ class TrueTally final : public CoreObserver {
         if (frame.left_at) {
           if (frame.left_from == to) frame.left_at.reset();
         } else if (from <= frame.stack_pointer && frame.stack_pointer <= to) {
-          frame.left_at = counts_.read(now);
+          frame.left_at = counted(now);
           frame.left_from = from;
         }
       }
@@ -125,7 +150,7 @@ class TrueTally final : public CoreObserver {
   void leave(Function& function, Cycle now, Call::Status status) {
     Frame& frame = function.frames.back();
     frame.call.events =
-        (status == Call::Status::kUnfinished && frame.left_at ? *frame.left_at : counts_.read(now)) - frame.start;
+        (status == Call::Status::kUnfinished && frame.left_at ? *frame.left_at : counted(now)) - frame.start;
     frame.call.status = status;
     listener_(&function - functions_.data(), frame.call);
     function.frames.pop_back();
@@ -149,6 +174,8 @@ class TrueTally final : public CoreObserver {
   Listener listener_;
   std::vector<Function> functions_;
   TrueCounts counts_;
+  Events left_out_;
+  std::optional<Events> stopped_at_;
 
   std::array<std::uint64_t, isa::kRegisters> registers_{};
   /// The stack pointer that a load has replaced since the last jump.

@@ -121,14 +121,35 @@ bool limits_a_hart(const RunPlan& plan) {
          std::ranges::any_of(std::span(shares).first(plan.config.bare_harts), [](auto share) { return share < 100; });
 }
 
+/// The kernel's timer ticks 100 times a second, and each tick runs from cold caches.
+std::optional<std::string> starved_by_ticks(const RunConfig& config) {
+  constexpr double kReadsPerTick = 1600;
+  constexpr double kMicrosecondsPerTick = 10'000;
+  const RegulatorConfig& regulator = regulator_of(config);
+  for (unsigned core = 0; core < config.soc.cores; ++core) {
+    const double share = regulator.shares[core];
+    const double reads = share / 100 * regulator.peak_hit_rate * kMicrosecondsPerTick * config.soc.clock.megahertz;
+    if (config.is_idle(core) || share >= 100 || reads >= 2 * kReadsPerTick) continue;
+    return fmt::format(
+        "core{}.share = {} allows {:.0f} LLC reads for each tick of Linux's timer, and the tick takes about {:.0f}, so "
+        "programs will hardly move; raise the share, or soc.clock_mhz",
+        core, share, reads, kReadsPerTick);
+  }
+  return std::nullopt;
+}
+
 void hand_over_settings(RunPlan& plan, PreparedRun& run) {
   if (!plan.firmware) return;
   Image& firmware = *plan.firmware;
   const RunConfig& config = plan.config;
-  if (!plan.has_stub() && may_halt(firmware)) {
+  if (!plan.has_halt_handler() && may_halt(firmware)) {
+    const char* const remedy = config.boots_linux() ? "; the driver's needs our initramfs, and a vmlinux that has it"
+                                                    : "; a coreN.share below 100 brings the stub's";
     run.notices.push_back(fmt::format("{} cannot halt a program that has no halt handler of its own{}", firmware.name,
-                                      config.boots_from_rom() ? "" : "; a coreN.share below 100 brings the stub's"));
+                                      config.boots_from_rom() ? "" : remedy));
   }
+  if (const auto notice = starved_by_ticks(config); notice && plan.driver_code && may_halt(firmware))
+    run.notices.push_back(*notice);
   if (regulator_of(config).dma_share < 100 && config.part<DmaConfig>().is_present() && config.has_firmware() &&
       !firmware.find("vp_param_dma_budget"))
     run.notices.push_back(

@@ -52,15 +52,19 @@ void RegulationWatch::serve() {
   log_overrun_ |= !log_->drain();
 }
 
+void RegulationWatch::serialize(Archive& archive) {
+  if (log_) archive.part(Soc::monitor_part("regulator log"), [&] { log_->serialize(archive); });
+}
+
 std::optional<Ending> RegulationWatch::verdict() const {
   for (unsigned core = 0; can_halt_ && core < soc_.cores(); ++core) {
     if (!run_.plan.starts[core] || !halts_[core].ignores_command()) continue;
-    return Ending{
-        RunStatus::kFailed,
-        fmt::format("core {} does not acknowledge a halt, so it would run unregulated; a program with its own "
-                    "trap vector must call vp_serve_halt() of <vp/trap.h> from it, and none may keep mie.MEIE or "
-                    "mstatus.MIE clear",
-                    core)};
+    const char* const rule = run_.plan.driver_code
+                                 ? "the kernel has kept its interrupts masked, or has replaced the driver's stvec"
+                                 : "a program with its own trap vector must call vp_serve_halt() of <vp/trap.h> from "
+                                   "it, and none may keep mie.MEIE or mstatus.MIE clear";
+    return Ending{RunStatus::kFailed,
+                  fmt::format("core {} does not acknowledge a halt, so it would run unregulated; {}", core, rule)};
   }
   if (!log_overrun_) return std::nullopt;
   return Ending{RunStatus::kHung, "the firmware overwrote its regulator log before it could be drained"};
@@ -83,9 +87,10 @@ Cycle RegulationWatch::expected_until(unsigned core) const {
 }
 
 void RegulationWatch::warn_of_lost_halts(std::vector<std::string>& warnings) const {
-  constexpr std::uint64_t kPromptAnswerCommits = 100;
+  // A kernel masks interrupts for thousands as a matter of course, which `worst_halt_delay` shows. This is far more.
+  const std::uint64_t prompt_answer = run_.plan.driver_code ? 50'000 : 100;
   for (unsigned core = 0; core < soc_.cores(); ++core) {
-    if (const std::uint64_t commits = halts_[core].most_unanswered_commits(); commits > kPromptAnswerCommits) {
+    if (const std::uint64_t commits = halts_[core].most_unanswered_commits(); commits > prompt_answer) {
       warnings.push_back(fmt::format(
           "core {} ran unregulated for {} instructions, with a halt unanswered while its interrupts were masked", core,
           commits));

@@ -21,6 +21,7 @@ class RegulationWatch final : public Instrument {
   std::optional<Ending> verdict() const override;
   /// Warns if the PE did not hold the period, or halts came to nothing.
   void measure(RunResult& result) override;
+  void serialize(Archive& archive) override;
 
   /// How long the firmware is known to take from one decision to the next.
   Cycle polling_cycles() const;
@@ -43,8 +44,8 @@ class RegulationWatch final : public Instrument {
   const std::deque<HaltWatch>& halts_ = run_.halts;
   /// An empty image if there is none.
   const Image firmware_ = run_.plan.firmware.value_or(Image());
-  /// It runs beside the stub, which answers its halts.
-  const bool can_halt_ = run_.plan.firmware && run_.plan.has_stub();
+  /// It runs beside the stub or the driver, which answers its halts.
+  const bool can_halt_ = run_.plan.firmware && run_.plan.has_halt_handler();
   RegulatorConfig settings_;
   std::optional<RegulatorLog> log_;
   std::optional<LoopWatch> loop_;

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "firmware/sdk/include/vp/regulator_log.h"
+#include "models/bus/archive.h"
 #include "platform/guest/image.h"
 #include "platform/instruments/regulation/poll_table.h"
 #include "platform/soc/soc.h"
@@ -48,8 +49,7 @@ class RegulatorLog {
       const Address record =
           ring_ + offsetof(VpRegulatorLog, records) + polls_ % VP_REGULATOR_LOG_RECORDS * poll_bytes_;
       soc_.transfer(kRead, record, {reinterpret_cast<std::uint8_t*>(&poll), poll_bytes_});
-      const Cycle now = soc_.apmu.cycles();
-      cycle_ = soc_.apmu.ratio().soc_cycle_of(now - static_cast<std::uint32_t>(now - poll.cycle));
+      cycle_ = soc_.apmu.cycle_of_reading(poll.cycle);
       missed_periods_ += poll.missed_periods;
       for (unsigned core = 0; core < kMostRows; ++core) {
         if ((rows_ >> core & 1) == 0) continue;
@@ -60,6 +60,9 @@ class RegulatorLog {
     }
     return true;
   }
+
+  /// How far it has been drained.
+  void serialize(Archive& archive) { archive(polls_, last_); }
 
   /// As of the last poll.
   bool in_debt(unsigned core) const { return last_.cores[core].level < 0; }

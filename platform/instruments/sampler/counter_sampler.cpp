@@ -34,6 +34,7 @@ class CounterSampler final : public Instrument {
     std::vector<std::string> names;
     for (const CounterSpec& spec : allotment_.specs) names.push_back(spec.name);
     file_.write(fmt::format("{}\n", fmt::join(names, ",")));
+    notice_overwrites();  // In a state that was restored.
     select_evu_events(turn());
     start_turn();
   }
@@ -220,7 +221,7 @@ void plan_sampling(RunPlan& plan, PreparedRun& run) {
   // A queue hands out whatever counters nobody has claimed.
   const bool claims_unknown = plan.firmware && (owners.empty() || plan.firmware->find(symbols::kQueue));
   if (sample.optional && claims_unknown) return skip(plan.firmware->name + " may use any counter");
-  if (plan.firmware && owners.empty() && plan.has_stub()) owners.push_back(halt_channels(plan.halt_channels()));
+  if (plan.firmware && owners.empty() && plan.has_halt_handler()) owners.push_back(halt_channels(plan.halt_channels()));
   auto& sampled = plan.part<Allotment>();
   try {
     sampled = allot(sampled_counters(config), owners, sample.multiplex_cycles != 0);

@@ -34,6 +34,11 @@ class JobWatch final : public CoreObserver {
   void on_commit(const Commit& commit, Cycle now) override;
   void on_store(const Store& store, Cycle now) override;
   void on_trap(const Trap& trap, Cycle now) override;
+  /// For a hart that starts with these registers.
+  void resume_with(Address ra, Address sp) {
+    ra_ = ra;
+    sp_ = sp;
+  }
 
  private:
   struct Periodic {

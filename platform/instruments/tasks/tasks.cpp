@@ -10,9 +10,12 @@
 #include <vector>
 
 #include "common/csv.h"
+#include "common/input_error.h"
 #include "common/output_file.h"
 #include "common/text.h"
 #include "firmware/sdk/include/vp/task.h"
+#include "models/bus/archive.h"
+#include "models/isa/instruction.h"
 #include "platform/instruments/tasks/job_watch.h"
 #include "platform/instruments/tasks/task_jobs.h"
 #include "platform/instruments/tasks/task_keys.h"
@@ -39,6 +42,7 @@ class Tasks final : public Instrument {
     // So that the order in which the cores tick does not matter.
     std::ranges::sort(marks_, {}, [](const JobMark& mark) { return std::tuple(mark.kind, mark.hart, mark.task); });
     for (const JobMark& mark : marks_) follow(mark);
+    if (!marks_.empty()) begun_ = marks_.front().task;
     marks_.clear();
   }
 
@@ -68,6 +72,18 @@ class Tasks final : public Instrument {
     }
     result.stats.set(kMissedDeadlines, all_missed);
     result.stats.set("tasks", std::move(tasks));
+  }
+
+  void serialize(Archive& archive) override {
+    if (begun_) {
+      throw InputError(fmt::format("the jobs of the task {} have begun, and their releases cannot be saved",
+                                   in_quotes(plan_.tasks[*begun_].name)),
+                       {.hint = "save before the first job is released"});
+    }
+    for (unsigned hart = 0; archive.restores() && hart < watches_.size(); ++hart) {
+      const Tile& tile = run_.soc.core(hart).tile;
+      watches_[hart].resume_with(tile.read_register(isa::kRa), tile.read_register(isa::kSp));
+    }
   }
 
  private:
@@ -151,6 +167,8 @@ class Tasks final : public Instrument {
   std::deque<JobWatch> watches_;
   std::vector<TaskJobs> jobs_;
   std::optional<Ending> fault_;
+  /// A task that has had a mark.
+  std::optional<std::size_t> begun_;
 };
 
 /// Their paths are from a task.

@@ -3,25 +3,26 @@
 #include <algorithm>
 #include <vector>
 
-#include "models/core/tile.h"
 #include "models/isa/encoding.h"
 #include "platform/guest/symbols.h"
 #include "platform/instruments/timeline/slice_track.h"
 #include "platform/instruments/trace/call_stack.h"
-#include "platform/sim/run_plan.h"
+#include "platform/instruments/trace/core_code.h"
+#include "platform/sim/simulation.h"
 
 namespace vp {
 
 /// A core's functions, and when it sleeps or is halted.
 class CoreTracks {
  public:
-  CoreTracks(Canvas& canvas, EventFile::Group group, Tile& tile, const CodeMap& code)
+  CoreTracks(Canvas& canvas, EventFile::Group group, Simulation& run, unsigned core, CoreCode& code,
+             SuspendedTasks& suspended)
       : code_(code),
-        steps_(canvas.window.to),
+        suspended_(run.plan.config.boots_linux() ? &suspended : nullptr),
+        steps_(run, core, canvas.window.to),
         calls_({canvas, group, "functions"}, isa::Isa::kRv64Gc),
-        sleep_(canvas, group, "sleep") {
-    tile.add_observer(steps_);
-  }
+        sleep_(canvas, group, "sleep"),
+        halt_handler_(run.plan.driver_code) {}
 
   void draw_until(Cycle cycle) {
     steps_.take(cycle, [this](const Step& step) { draw(step); });
@@ -48,10 +49,13 @@ class CoreTracks {
         ++instructions_;
     }
     halt_handler_.follow(step);
-    calls_.follow(step, CodePlace::in(code_, step.pc));
+    if (suspended_ != nullptr) calls_.switch_to(step.task, *suspended_, step.cycle);
+    calls_.follow(step, code_.find(step));
   }
 
-  const CodeMap& code_;
+  CoreCode& code_;
+  /// Null without Linux.
+  SuspendedTasks* suspended_;
   HartSteps steps_;
   CallStack<SliceTrack> calls_;
   SliceTrack sleep_;

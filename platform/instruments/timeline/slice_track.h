@@ -64,6 +64,7 @@ class SliceTrack {
 
   std::size_t depth() const { return open_.size(); }
   void open(Label label, Cycle cycle) { open_.push_back({label, cycle}); }
+  void resume(Label label, Cycle cycle) { open(label, cycle); }
 
   /// The innermost.
   void close(Cycle cycle, std::string_view outcome = {}) {

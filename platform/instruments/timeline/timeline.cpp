@@ -18,7 +18,7 @@ class Timeline final : public Instrument {
  public:
   explicit Timeline(Simulation& run) : run_(run) {
     for (unsigned core = 0; core < soc_.cores(); ++core) {
-      cores_.emplace_back(canvas_, core_groups_[core], soc_.core(core).tile, code_);
+      cores_.emplace_back(canvas_, core_groups_[core], run, core, code_, suspended_);
     }
   }
 
@@ -66,7 +66,8 @@ class Timeline final : public Instrument {
   Simulation& run_;
   Soc& soc_ = run_.soc;
   Canvas canvas_{run_.folder / "timeline.json", *run_.plan.config.debug.timeline};
-  CodeMap code_{run_.plan.images};
+  CoreCode code_{run_.plan};
+  SuspendedTasks suspended_;
   CounterTracks::ForEachCore<EventFile::Group> core_groups_ = add_core_groups();
   std::deque<CoreTracks> cores_;
   PeTracks pe_{canvas_, canvas_.file.add_group("PE"), soc_.apmu, run_.plan};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "models/isa/instruction.h"
+#include "platform/guest/image.h"
 #include "platform/guest/trap_text.h"
 #include "platform/instruments/trace/code_map.h"
 #include "platform/instruments/trace/step_log.h"
@@ -21,6 +23,26 @@ inline std::string_view name_of(const Routine* routine) {
 
 /// What becomes of a function that ends with a jump to another.
 enum class TailCaller { kEnds, kStaysOpen };
+
+/// A call or a trap that has not returned.
+struct OpenCall {
+  const Routine* routine = nullptr;
+  Address returns_to = kNever;
+  bool is_trap = false;
+  /// The frame below has jumped here, and returns when this one does.
+  bool is_tail = false;
+  std::string_view name{};
+  Address entered_at = 0;
+};
+
+/// The calls of a task of Linux while no core runs it.
+struct SuspendedCalls {
+  std::uint32_t life = 0;
+  std::vector<OpenCall> frames{};
+  std::optional<Step> last{};
+};
+/// By slot. The cores share them, since a task may migrate.
+using SuspendedTasks = std::map<std::uint32_t, SuspendedCalls>;
 
 /// Rebuilds a processor's calls and traps from its steps, and opens and closes them on a Track, down to its kDeepest.
 /// Each lasts from the commit of the jump into it to that of the jump out.
@@ -49,6 +71,23 @@ class CallStack {
     last_.reset();
   }
 
+  /// Under Linux, before each step: closes the calls of the task that ran, and opens those of this one again. With
+  /// none, the core runs a task that is not followed.
+  void switch_to(const std::optional<linux::Task>& task, SuspendedTasks& suspended, Cycle cycle) {
+    if (task == task_) return;
+    if (task_) suspended[task_->slot] = {task_->life, frames_, last_};
+    clear(cycle);
+    task_ = task;
+    const auto calls = task ? suspended.find(task->slot) : suspended.end();
+    if (calls == suspended.end() || calls->second.life != task->life) return;
+    frames_ = std::move(calls->second.frames);
+    last_ = calls->second.last;
+    if (last_) last_->cycle = cycle;
+    suspended.erase(calls);
+    for (std::size_t index = 0; index < std::min(depth(), Track::kDeepest); ++index)
+      track_.resume({frames_[index].name, frames_[index].entered_at}, cycle);
+  }
+
   std::size_t depth() const { return frames_.size(); }
   /// The last step.
   const std::optional<Step>& last() const { return last_; }
@@ -63,13 +102,7 @@ class CallStack {
  private:
   static bool is_link(unsigned index) { return index == isa::kRa || index == isa::kT0; }
 
-  struct Frame {
-    const Routine* routine = nullptr;
-    Address returns_to = kNever;
-    bool is_trap = false;
-    /// The frame below has jumped here, and returns when this one does.
-    bool is_tail = false;
-  };
+  using Frame = OpenCall;
 
   /// Calls that never return must not take memory for ever.
   static constexpr std::size_t kDeepest = 1 << 16;
@@ -93,6 +126,9 @@ class CallStack {
       return tail_call(place.routine, pc, cycle);
     }
     if (left != 0) unwind_to(left - 1, cycle);
+    // Linux starts a signal's handler like this, and the instruction that a uprobe has displaced.
+    if (task_ && left > 1 && from.is_trap_return() && place.offset == 0 && place.routine != frames_.back().routine)
+      return enter(place.routine, pc, kNever, cycle);
     drift(pc, place, cycle);
   }
 
@@ -124,9 +160,11 @@ class CallStack {
     push({routine, returns_to}, {name_of(routine), pc}, cycle);
   }
 
-  void push(const Frame& frame, typename Track::Label label, Cycle cycle) {
+  void push(Frame frame, typename Track::Label label, Cycle cycle) {
     if (depth() == kDeepest) unwind_to(depth() - 1, cycle);
     if (depth() < Track::kDeepest) track_.open(label, cycle);
+    frame.name = label.name;
+    frame.entered_at = label.address;
     frames_.push_back(frame);
   }
 
@@ -158,22 +196,31 @@ class CallStack {
   TailCaller tail_caller_;
   std::vector<Frame> frames_;
   std::optional<Step> last_;
+  std::optional<linux::Task> task_;
   std::map<std::uint64_t, std::string> trap_names_;
 };
 
 /// Tells a halt from other sleep: a core is halted while it sleeps in the handler of an external interrupt.
 class HaltHandler {
  public:
+  /// As in RunPlan.
+  explicit HaltHandler(std::optional<Image::Symbol> driver_code) : driver_code_(driver_code) {}
+
   /// For each instruction and trap.
   void follow(const Step& step) {
     constexpr std::uint64_t kMachineExternal = std::uint64_t{1} << 63 | 11;
     constexpr std::uint32_t kMret = 0x30200073;
-    runs_ = step.kind == Step::Kind::kTrap ? step.result == kMachineExternal : runs_ && step.instruction != kMret;
+    if (driver_code_) {
+      runs_ = step.pc - driver_code_->address < driver_code_->size;
+    } else {
+      runs_ = step.kind == Step::Kind::kTrap ? step.result == kMachineExternal : runs_ && step.instruction != kMret;
+    }
   }
 
   bool runs() const { return runs_; }
 
  private:
+  std::optional<Image::Symbol> driver_code_;
   bool runs_ = false;
 };
 

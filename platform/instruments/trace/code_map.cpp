@@ -11,7 +11,7 @@ CodeMap::CodeMap(std::span<const Image> images) {
   for (const Image& image : images) add(image);
 }
 
-void CodeMap::add(const Image& image) {
+void CodeMap::add(const Image& image, std::string_view mark) {
   // A name that has a size is a function's, and wins over a linker's mark at the same address.
   std::map<Address, Routine> functions;
   for (const auto& [name, symbol] : image.symbols) {
@@ -42,6 +42,7 @@ void CodeMap::add(const Image& image) {
       }
     }
     covered = routine.end;
+    routine.name += mark;
     if (routine.contains(entry)) routines_.emplace(entry, std::move(routine));
   }
 

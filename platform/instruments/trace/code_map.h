@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/monitor/apmu.h"
@@ -23,13 +24,15 @@ struct Routine {
 /// Finds the routine at an address, quickly enough to be asked for every instruction. Routines never move.
 class CodeMap {
  public:
-  explicit CodeMap(std::span<const Image> images);
+  explicit CodeMap(std::span<const Image> images = {});
+
+  /// `mark` goes behind each name.
+  void add(const Image& image, std::string_view mark = {});
 
   /// Null if there is none.
   const Routine* find(Address pc) const { return last_ != nullptr && last_->contains(pc) ? last_ : search(pc); }
 
  private:
-  void add(const Image& image);
   const Routine* search(Address pc) const;
 
   /// By entry.

@@ -16,6 +16,7 @@
 #include "models/isa/instruction.h"
 #include "platform/guest/trap_text.h"
 #include "platform/instruments/trace/code_map.h"
+#include "platform/instruments/trace/core_code.h"
 #include "platform/instruments/trace/step_log.h"
 #include "platform/sim/registry.h"
 #include "platform/sim/simulation.h"
@@ -115,10 +116,7 @@ class TraceFile {
 class InstructionTrace final : public Instrument {
  public:
   explicit InstructionTrace(Simulation& run) : run_(run) {
-    for (unsigned hart = 0; hart < soc_.cores(); ++hart) {
-      harts_.emplace_back(window_.to, run.folder / fmt::format("hart{}.trace", hart));
-      soc_.core(hart).tile.add_observer(harts_.back().steps);
-    }
+    for (unsigned hart = 0; hart < soc_.cores(); ++hart) harts_.emplace_back(run, hart, window_.to);
     soc_.apmu.add_observer(pe_steps_);
   }
 
@@ -147,7 +145,8 @@ class InstructionTrace final : public Instrument {
 
  private:
   struct Hart {
-    Hart(Cycle end, const std::filesystem::path& path) : steps(end), file(path, isa::Isa::kRv64Gc) {}
+    Hart(Simulation& run, unsigned hart, Cycle end)
+        : steps(run, hart, end), file(run.folder / fmt::format("hart{}.trace", hart), isa::Isa::kRv64Gc) {}
 
     HartSteps steps;
     TraceFile file;
@@ -160,7 +159,7 @@ class InstructionTrace final : public Instrument {
       hart.steps.take(cycle, [&](const Step& step) {
         if (step.kind == Step::Kind::kInstruction && ++hart.instructions > hart.most_instructions) return;
         if (!window_.contains(step.cycle)) return hart.file.skip(step);
-        hart.file.write(step, CodePlace::in(code_, step.pc));
+        hart.file.write(step, code_.find(step));
       });
     }
     pe_steps_.take(cycle, [&](const Step& step) {
@@ -172,7 +171,7 @@ class InstructionTrace final : public Instrument {
   Soc& soc_ = run_.soc;
   CycleWindow window_ = *run_.plan.config.debug.trace;
   bool opened_ = window_.from == 0;
-  CodeMap code_{run_.plan.images};
+  CoreCode code_{run_.plan};
   PeCodeMap pe_code_{soc_.apmu, run_.plan.firmware, run_.plan.loadables};
   std::deque<Hart> harts_;
   PeSteps pe_steps_{window_.to, [this](const PeLoop&) { return !opened_; }};

@@ -10,7 +10,9 @@
 
 #include "models/bus/cycle.h"
 #include "models/core/core_observer.h"
+#include "models/isa/encoding.h"
 #include "models/monitor/pe_status.h"
+#include "platform/instruments/linux/task_watch.h"
 #include "platform/sim/debug_config.h"
 
 // What a trace and a timeline record inside the cycles, to be written between them.
@@ -56,6 +58,7 @@ struct Step {
   Cycle cycle = 0;
   Address pc = 0;
   Kind kind = Kind::kInstruction;
+  /// A hart's trap tells only whether it came from a process of Linux, as user mode.
   std::uint8_t privilege = 0;
   /// In bytes. The PE reports a compressed instruction in its 32-bit form.
   std::uint8_t length = 0;
@@ -67,22 +70,41 @@ struct Step {
   /// A load's virtual address, a store's physical one, or a trap's value.
   Address address = 0;
   std::uint64_t stored = 0;
+  linux::Task task{};
 };
+
+/// `tasks` is null without Linux.
+inline Step step_of(const Commit& commit, Cycle now, const linux::TaskWatch::Core* tasks) {
+  return {.cycle = now,
+          .pc = commit.pc,
+          .privilege = commit.privilege,
+          .length = static_cast<std::uint8_t>((commit.instruction & 3) == 3 ? 4 : 2),
+          .rd = commit.rd,
+          .instruction = commit.instruction,
+          .result = commit.rd_value,
+          .address = commit.is_load ? commit.load_address : 0,
+          .task = tasks != nullptr ? tasks->task() : linux::Task()};
+}
+
+inline Step step_of(const Trap& trap, Cycle now, const linux::TaskWatch::Core* tasks) {
+  return {.cycle = now,
+          .pc = trap.pc,
+          .kind = Step::Kind::kTrap,
+          .privilege = tasks != nullptr && tasks->in_user_mode() ? isa::kUser : isa::kMachine,
+          .result = trap.cause,
+          .address = trap.tval,
+          .task = tasks != nullptr ? tasks->task() : linux::Task()};
+}
 
 /// A hart's steps, up to its first instruction from cycle `end` on: that tells where the one before it went.
 class HartSteps final : public Backlog<Step>, public CoreObserver {
  public:
-  explicit HartSteps(Cycle end) : end_(end) {}
+  HartSteps(Simulation& run, unsigned hart, Cycle end) : tasks_(linux::TaskWatch::of(run, hart)), end_(end) {
+    run.soc.core(hart).tile.add_observer(*this);
+  }
 
   void on_commit(const Commit& commit, Cycle now) override {
-    commit_kept_ = !ended_ && add({.cycle = now,
-                                   .pc = commit.pc,
-                                   .privilege = commit.privilege,
-                                   .length = static_cast<std::uint8_t>((commit.instruction & 3) == 3 ? 4 : 2),
-                                   .rd = commit.rd,
-                                   .instruction = commit.instruction,
-                                   .result = commit.rd_value,
-                                   .address = commit.is_load ? commit.load_address : 0});
+    commit_kept_ = !ended_ && add(step_of(commit, now, tasks_));
     ended_ = now >= end_;
     if (ended_) want_commits(false);
   }
@@ -94,8 +116,7 @@ class HartSteps final : public Backlog<Step>, public CoreObserver {
   }
 
   void on_trap(const Trap& trap, Cycle now) override {
-    if (ended_) return;
-    add({.cycle = now, .pc = trap.pc, .kind = Step::Kind::kTrap, .result = trap.cause, .address = trap.tval});
+    if (!ended_) add(step_of(trap, now, tasks_));
   }
 
   void on_wait(bool waiting, Cycle now) override {
@@ -103,6 +124,7 @@ class HartSteps final : public Backlog<Step>, public CoreObserver {
   }
 
  private:
+  const linux::TaskWatch::Core* tasks_;
   Cycle end_;
   bool ended_ = false;
   bool commit_kept_ = false;

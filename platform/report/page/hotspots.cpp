@@ -75,11 +75,10 @@ Flame read_flames(const std::filesystem::path& file) {
 
 Html hotspots(const ResultsFolder& folder) {
   constexpr std::size_t kRows = 20;
-  Html content =
-      for_each_run(folder,
-                   "Each function lies on its caller, and is as wide as its share of the whole run's cycles. "
-                   "The order is that of the names, not of time. Point at one for its figures.",
-                   flame_graphs);
+  Html content = for_each_run(folder,
+                              "Each function lies on its caller, and is as wide as its share of the cycles. "
+                              "The order is that of the names, not of time. Point at one for its figures.",
+                              flame_graphs);
   for (const vp::Table& table : hotspots_tables(folder.results, kRows)) content += Table(table).render();
   return content;
 }

@@ -55,12 +55,13 @@ Recipe chase_recipe(const RunConfig& config, unsigned core) {
     throw InputError(fmt::format("chase.bytes is {}, which is no whole number of elements", chase.bytes),
                      {.hint = fmt::format("make it a multiple of chase.stride, which is {}", chase.stride)});
   }
-  return {{"firmware/host/chase.c"},
-          {fmt::format("-DCHASE_BYTES={}", chase.bytes), fmt::format("-DCHASE_UNCACHED={:d}", chase.uncached),
-           fmt::format("-DCHASE_STORES={:d}", chase.stores)},
-          {{.symbol = "chase_elements", .words = random_cycle(chase), .holds_pointers = true},
-           {"vp_param_warm_up_accesses", {chase.warm_up != 0 ? chase.warm_up : chase.bytes / chase.stride}},
-           {"vp_param_accesses", {config.cores[core].accesses}}}};
+  return {.sources = {"firmware/host/chase.c"},
+          .flags = {fmt::format("-DCHASE_BYTES={}", chase.bytes), fmt::format("-DCHASE_UNCACHED={:d}", chase.uncached),
+                    fmt::format("-DCHASE_STORES={:d}", chase.stores)},
+          .inputs = {{.symbol = "chase_elements", .words = random_cycle(chase), .holds_pointers = true},
+                     {"vp_param_warm_up_accesses", {chase.warm_up != 0 ? chase.warm_up : chase.bytes / chase.stride}},
+                     {"vp_param_accesses", {config.cores[core].accesses}}},
+          .needs_bare_metal = chase.uncached};
 }
 
 Recipe stream_recipe(const RunConfig& config, unsigned own) {
@@ -81,10 +82,11 @@ Recipe stream_recipe(const RunConfig& config, unsigned own) {
     harts |= config.cores[core].program == "stream" ? 1U << core : 0;
   if (config.cores[own].repeat && !std::has_single_bit(harts))
     throw InputError("stream cannot repeat on several cores, which start together", {.hint = "use llc_r or llc_rw"});
-  return {{"firmware/host/stream.c"},
-          {fmt::format("-DSTREAM_KIND={}", stream.kind), fmt::format("-DSTREAM_LINES={}", stream.lines),
-           fmt::format("-DSTREAM_STRIDE={}", stream.stride), fmt::format("-DSTREAM_SHARED={:d}", stream.shared),
-           fmt::format("-DSTREAM_HARTS={}", harts)}};
+  return {.sources = {"firmware/host/stream.c"},
+          .flags = {fmt::format("-DSTREAM_KIND={}", stream.kind), fmt::format("-DSTREAM_LINES={}", stream.lines),
+                    fmt::format("-DSTREAM_STRIDE={}", stream.stride),
+                    fmt::format("-DSTREAM_SHARED={:d}", stream.shared), fmt::format("-DSTREAM_HARTS={}", harts)},
+          .needs_bare_metal = true};
 }
 
 }  // namespace

@@ -73,6 +73,47 @@ TEST_P(UartTest, InterruptsWhenEnabledAndAfterEachCharacterUntilIirIsRead) {
   expect_change(interrupt, 41, 1, 0);
 }
 
+TEST_P(UartTest, HoldsOneCharacterOrSixteenAndRefusesMore) {
+  EXPECT_TRUE(uart.receive('\xE9'));
+  EXPECT_FALSE(uart.receive('x'));
+  EXPECT_EQ(bus.read32(kLsr), 0x61U);
+  EXPECT_EQ(bus.peek32(kData), 0xE9U);
+  EXPECT_EQ(bus.read32(kData), 0xE9U);
+  EXPECT_EQ(bus.read32(kLsr), 0x60U);
+
+  bus.write32(kIir, 1);
+  for (char letter = 'a'; letter <= 'p'; ++letter) EXPECT_TRUE(uart.receive(letter));
+  EXPECT_FALSE(uart.receive('q'));
+  std::string taken;
+  while (bus.read32(kLsr) == 0x61U) taken += static_cast<char>(bus.read32(kData));
+  EXPECT_EQ(taken, "abcdefghijklmnop");
+  EXPECT_EQ(interrupt.changes, 0U);
+}
+
+TEST_P(UartTest, InterruptsFromACharactersArrivalUntilItIsRead) {
+  post_for(10, test::write_of(kIer, 4, 1));
+  run_through(19);
+  uart.receive('a');
+  expect_change(interrupt, 21, 0, 1);
+  EXPECT_EQ(bus.read32(kIir), 4U);
+  post_for(40, test::read_of(kData, 1));
+  expect_change(interrupt, 41, 1, 0);
+}
+
+TEST_P(UartTest, NamesTheReceiverFirstAndATimeoutBelowItsTriggerLevel) {
+  bus.write32(kIir, 0x41);
+  bus.write32(kIer, 3);
+  for (const char letter : {'a', 'b', 'c'}) uart.receive(letter);
+  EXPECT_EQ(bus.read32(kIir), 0xCCU);
+  uart.receive('d');
+  EXPECT_EQ(bus.read32(kIir), 0xC4U);
+
+  bus.write32(kIir, 0x43);
+  EXPECT_EQ(bus.read32(kLsr), 0x60U);
+  EXPECT_EQ(bus.read32(kIir), 0xC2U);
+  EXPECT_EQ(bus.read32(kIir), 0xC1U);
+}
+
 TEST_P(UartTest, KeepsTheBitsThatA16550Has) {
   for (const Address address : {kIer, kIir, kMcr, kLsr, kScr}) bus.write32(address, ~0U);
   EXPECT_EQ(bus.read32(kIer), 0x0FU);

@@ -133,6 +133,17 @@ TEST_F(Expectations, ReachAnyNumberAndFailOnADivisorOfZero) {
   EXPECT_EQ(check("main.cycles / main.exit_code").verdict, kFailed);
 }
 
+TEST_F(Expectations, TakeADifference) {
+  const RunOutcomes outcomes{{{"main", finished_after(100)}}};
+  const auto value_of = [&](const std::string& value) {
+    return make_report(expecting(value), outcomes).expectations.at(0).value;
+  };
+  EXPECT_EQ(value_of("main.measured_cycles - main.cycles"), -500.0);
+  EXPECT_EQ(value_of("(main.cycles - main.measured_cycles) / main.cores[0].llc_writes"), 125.0);
+  EXPECT_THAT(error_in("main.cycles - main.cycles / main.cycles"), HasSubstr("needs brackets"));
+  EXPECT_THAT(error_in("main.cycles - main.cycle"), HasSubstr("did you mean 'cycles'"));
+}
+
 TEST(ResultsJson, PutsEachFigureUnderItsName) {
   const json all = json::parse(results_json(make_report(case_study(), case_study_outcomes())));
   const json& run = all["runs"]["contended_regulated"];

@@ -160,25 +160,7 @@ TEST_F(Stuck, AnEventSelThatCanNeverMatchGetsAWarning) {
           ContainsRegex("counter 9 can never count: hart 0 .*inlined at guest.c:3.*port 12")));
 }
 
-TEST_F(Stuck, UpstreamsDeadlockIsCalledByItsName) {
-  config.bare_harts = 1;
-  config.idle_cycles = RunConfig().idle_cycles;
-  const auto program = [](const std::string& between) {
-    return main_of("host", R"(for (uintptr_t page = 0x81000000; page < 0x81008000; page += 0x1000)
-        __asm__ volatile("lla t0, 1f; csrw mtvec, t0; fence; .irp at, 0, 64, 128, 192, 256, 320; sd zero, \\at(%0);"
-                         ".endr;)" +
-                               between + R"(lw t1, 1(%1); ld zero, 8(%1); .balign 4; 1:"
-                         : : "r"(page), "r"(0x81100800UL) : "t0", "t1");)");
-  };
-  const RunResult result = run(program(""));
-  EXPECT_EQ(result.status, RunStatus::kHung);
-  EXPECT_THAT(said, AllOf(HasSubstr("the pipeline of hart 0 is deadlocked"), HasSubstr("a fault of upstream CVA6"),
-                          Not(HasSubstr("idle_cycles"))));
-  EXPECT_LT(result.cycles, 12'000U);
-  EXPECT_EQ(run(program("fence;")).status, RunStatus::kFinished) << said;
-}
-
-TEST(StuckTest, ClearingALargeCacheIsNoDeadlock) {
+TEST(StuckTest, ClearingALargeCacheIsNoHang) {
   const SourceFile source(main_of("host", "__asm__(\"fence.i\");"));
   RunConfig config = bare(source.path);
   config.soc.tiles[0] = {.fidelity = Fidelity::kFast, .dcache_bytes = 1 << 20, .dcache_ways = 1};

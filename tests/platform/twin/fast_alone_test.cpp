@@ -12,21 +12,15 @@ namespace {
 
 template <typename Change>
 void expect_unchanged(StreamKind kind, Compared compared, unsigned count, const Change& change) {
-  unsigned streams = 0;
-  unsigned deadlocks = 0;
   for (const unsigned seed : seeds(count)) {
     const RunPlan plan = random_stream(seed, kind);
     const SocConfig usual = with_tiles(plan.config.soc, Fidelity::kFast);
     SocConfig changed = usual;
     change(changed, seed);
     const LockStep run = compare_socs(plan, usual, changed, compared);
-    EXPECT_TRUE(run.result.status == RunStatus::kFinished || (kind == StreamKind::kTimed && run.deadlocked()))
-        << "seed " << seed;
+    EXPECT_EQ(run.result.status, RunStatus::kFinished) << "seed " << seed;
     EXPECT_TRUE(run.difference.empty()) << "seed " << seed << ": " << run.difference;
-    ++streams;
-    deadlocks += run.deadlocked() ? 1 : 0;
   }
-  EXPECT_LE(deadlocks, streams / 8);
 }
 
 TEST(FastTileTest, SleepingChangesNoCycle) {

@@ -50,7 +50,6 @@ void Snippets::float_access() {
   } else {
     code_.load(width, last_float_target_ = reg, pointer(), offset, isa::kOpcodeLoadFp);
   }
-  after_access();
 }
 
 // An encoding close to a legal one, and an instruction that may use what it leaves.

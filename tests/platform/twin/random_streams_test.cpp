@@ -10,7 +10,6 @@ namespace {
 
 struct Totals {
   unsigned streams = 0;
-  unsigned deadlocks = 0;
   Cycle cycles = 0;
   std::uint64_t instructions = 0;
   std::uint64_t floats = 0;
@@ -22,25 +21,22 @@ Totals run_streams(StreamKind kind, unsigned count) {
   for (const unsigned seed : seeds(count)) {
     const LockStep run = run_in_lock_step(random_stream(seed, kind));
     ++totals.streams;
-    totals.deadlocks += run.deadlocked() ? 1 : 0;
-    EXPECT_TRUE(run.result.status == RunStatus::kFinished || (kind == StreamKind::kTimed && run.deadlocked()))
+    EXPECT_EQ(run.result.status, RunStatus::kFinished)
         << "seed " << seed << ": " << fmt::to_string(fmt::join(run.result.diagnosis, "\n"));
     EXPECT_TRUE(run.difference.empty()) << "seed " << seed << ": " << run.difference;
-    if (run.deadlocked()) fmt::print("seed {} deadlocks\n", seed);
     totals.floats += run.floats;
     totals.cycles += run.result.cycles;
     for (const CoreResult& core : run.result.cores) totals.instructions += core.whole_run.instructions;
     for (const auto& [cause, taken] : run.traps) totals.traps[cause] += taken;
   }
-  fmt::print("{} streams, {} deadlocked, {} cycles, {} instructions, {} of floating point\n", totals.streams,
-             totals.deadlocks, totals.cycles, totals.instructions, totals.floats);
+  fmt::print("{} streams, {} cycles, {} instructions, {} of floating point\n", totals.streams, totals.cycles,
+             totals.instructions, totals.floats);
   for (const auto& [cause, taken] : totals.traps) fmt::print("mcause {:#x}: {} traps\n", cause, taken);
   return totals;
 }
 
 TEST(RandomStreamTest, TimedStreamsAgreeWithTheRtlAndTakeEveryTrap) {
   const Totals totals = run_streams(StreamKind::kTimed, 12);
-  EXPECT_LE(totals.deadlocks, totals.streams / 8);
   EXPECT_GT(totals.floats, totals.instructions / 50);
   for (const std::uint64_t exception : {1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 15}) {
     EXPECT_TRUE(totals.traps.contains(exception)) << "exception " << exception;

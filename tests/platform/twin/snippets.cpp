@@ -182,21 +182,11 @@ std::uint32_t Snippets::compressed_bits(bool may_trap) {
   }
 }
 
-// Upstream can deadlock when a load is right behind an access that faults: the load keeps the data cache until the
-// flush, and the flush may wait for an older store. Timed streams take that risk, and the twin must then hang alike.
-// The others keep accesses a whole scoreboard apart.
-void Snippets::after_access() {
-  constexpr unsigned kScoreboardEntries = 8;
-  if (!episode_.data_faults || episode_.timed) return;
-  for (unsigned entry = 0; entry < kScoreboardEntries; ++entry) code_.emit(kCompressedNop);
-}
-
 // A handler skips 4 bytes, so a compressed instruction that may trap is followed by another.
 void Snippets::compressed() {
-  const unsigned risky = rng_.below(episode_.data_faults && !episode_.timed ? 2 : 4);
+  const unsigned risky = rng_.below(4);
   for (unsigned left = risky; left != 0; --left) code_.emit(compressed_bits(true));
   code_.emit(compressed_bits(false));
-  if (risky != 0) after_access();
 }
 
 unsigned Snippets::any_offset(unsigned width) {
@@ -208,7 +198,6 @@ void Snippets::access(unsigned base, bool stores) {
   const unsigned funct3 = rng_.below(stores ? 4 : 7);
   const unsigned offset = any_offset(funct3 % 4);
   stores ? code_.store(funct3, source(), base, offset) : code_.load(funct3, target(), base, offset);
-  after_access();
 }
 
 void Snippets::load() { access(pointer(), false); }
@@ -234,7 +223,6 @@ void Snippets::atomic() {
     unsigned rd = target();
     if (rd == base) rd = 0;
     code_.emit(Assembler::r_type(isa::kOpcodeAmo, width, funct5 << 2 | rng_.below(4), rd, base, rs2));
-    after_access();
   };
   if (!rng_.one_in(3)) return emit(rng_.one_in(4) ? rng_.between(1, 3) : 4 * rng_.below(8));
   emit(kLoadReserved);
@@ -381,7 +369,6 @@ void Snippets::sweep() {
     } else {
       code_.load(kDoubleWord, step == 4 ? 7 : 4, kStack);
     }
-    after_access();
     code_.op(kAdd, kStack, kStack, step);
   }
 }

@@ -61,7 +61,6 @@ class Snippets {
   std::uint32_t compressed_bits(bool may_trap);
   void jump_register(unsigned link, unsigned base);
   void emit_return(unsigned link);
-  void after_access();
   void access(unsigned base, bool stores);
   void aim(unsigned reg);
   void write_csr(CsrOp op, unsigned number, std::uint64_t value);

@@ -25,11 +25,6 @@ struct LockStep {
   std::size_t floats = 0;
   /// Of the second run, over all cores.
   ReplayCounts replay{};
-
-  /// As upstream can, where a load follows a fault: see Snippets::after_access().
-  bool deadlocked() const {
-    return result.status == RunStatus::kHung && result.diagnosis.front().starts_with("the pipeline of hart");
-  }
 };
 
 enum class Compared {

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 // How the PE halts and resumes a core, as on the board. Counter c is the channel to core c.
 //
 // A command sets the counter's overflow bit, which interrupts the core through the PLIC. The core's handler answers by

@@ -4,6 +4,23 @@
 
 #include <stdint.h>
 
+#ifdef __linux__
+// A process gets these from process.c, which vp links with it. Only root's can mark the measured region.
+#ifdef __cplusplus
+extern "C" {
+#endif
+unsigned vp_hart_id(void);
+void vp_mark_region(uint32_t inside);
+#ifdef __cplusplus
+}
+#endif
+
+static inline uint64_t vp_cycle(void) {
+  uint64_t cycle;
+  __asm__ volatile("rdcycle %0" : "=r"(cycle) : : "memory");
+  return cycle;
+}
+#else
 static inline unsigned vp_hart_id(void) {
   uint64_t id;
   __asm__("csrr %0, mhartid" : "=r"(id));
@@ -28,6 +45,7 @@ static inline void vp_mark_region(uint32_t inside) {
 #endif
   __asm__ volatile("" : : : "memory");
 }
+#endif
 
 static inline void vp_measure_begin(void) { vp_mark_region(1); }
 static inline void vp_measure_end(void) { vp_mark_region(0); }

@@ -1,9 +1,14 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 // The queue in the DSPM through which software on one core installs, configures and removes components. The component
 // `queue` serves it, and vp/queue_client.h is the other end. Cores store only whole words to it.
 #ifndef VP_QUEUE_H_
 #define VP_QUEUE_H_
 
+#ifdef __KERNEL__
+#include <linux/types.h>
+#else
 #include <stdint.h>
+#endif
 
 // The client makes this counter pending after each request.
 #define VP_QUEUE_COUNTER 21

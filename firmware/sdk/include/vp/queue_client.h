@@ -9,6 +9,17 @@
 // The platform builds NAME.c, from the program's folder, and puts the result into the array vp_loadable_NAME.
 #define VP_LOADABLE_IMAGE(name) __attribute__((section(".data.vp_param"))) uint32_t vp_loadable_##name[1024]
 
+#ifdef __linux__
+// A process gets these from process.c, which asks the driver. If that fails, they return VP_ERROR_NO_QUEUE.
+#ifdef __cplusplus
+extern "C" {
+#endif
+int32_t vp_request(uint32_t operation, uint32_t id, uint32_t* words, uint32_t count);
+int32_t vp_install(uint32_t id, const uint32_t* image);
+#ifdef __cplusplus
+}
+#endif
+#else
 // The platform sets it to the firmware's vp_queue.
 __attribute__((weak, section(".data.vp_param"))) volatile uint32_t vp_queue_address;
 
@@ -39,6 +50,7 @@ static inline int32_t vp_install(uint32_t id, const uint32_t* image) {
   for (uint32_t index = 0; index < image[0] / 4; ++index) vp_reg32(address)[index] = image[header_words + index];
   return vp_request(VP_REQUEST_START, id, 0, 0);
 }
+#endif
 
 static inline int32_t vp_configure(uint32_t id, uint32_t* words, uint32_t count) {
   return vp_request(VP_REQUEST_CONFIGURE, id, words, count);

@@ -1,5 +1,5 @@
-// The SoC's memory map and register layout, for firmware (C and assembly) and for the models.
-// A test holds rtl/vp_pkg.sv equal to this file.
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
+// The SoC's memory map and registers, for firmware and the models. A test holds rtl/vp_pkg.sv equal to this file.
 #ifndef VP_REGS_H_
 #define VP_REGS_H_
 
@@ -71,6 +71,7 @@
 #define VP_UART_LSR 0x14
 #define VP_UART_MSR 0x18
 #define VP_UART_SCR 0x1C
+#define VP_UART_LSR_RECEIVED 0x01
 #define VP_UART_LSR_MAY_SEND 0x20
 #define VP_UART_LSR_ALL_SENT 0x40
 

@@ -97,6 +97,43 @@ max = 32
   EXPECT_EQ(totals["acc_bytes_written"], kArrayBytes);
 }
 
+TEST_F(PluginTest, ABusMasterIsRestoredInTheMiddleOfItsJob) {
+  // At this pace the job takes 256,000 cycles.
+  const Exited saved = vp({"--scenario", "accelerator.toml", "--run", "quick", "--fidelity", "fast", "--set",
+                           "plugins.acc.word_cycles=1000", "--save", "s", "--save-at", "140000"});
+  ASSERT_EQ(saved.code, 0) << saved.err;
+  const Exited restored = run("accelerator", {"snapshot.file=s"});
+  ASSERT_EQ(restored.code, 0) << restored.err;
+  const json runs = results()["runs"];
+  for (const std::string name : {"quick", "slow"}) {
+    EXPECT_THAT(text_of("out/" + name + "/console.txt"), HasSubstr(kSum));
+    EXPECT_NEAR(runs[name]["plugins"]["acc"]["bytes_moved"], kArrayBytes, kArrayBytes / 2.0);
+  }
+  EXPECT_GT(runs["slow"]["cycles"], runs["quick"]["cycles"]);
+}
+
+TEST_F(PluginTest, ItsInterruptIsRestored) {
+  write("finished.c", R"(#include <vp/mmio.h>
+static unsigned pending(void) { return *vp_reg32(VP_PLIC_BASE + VP_PLIC_PENDING) >> VP_PLUGIN_ACC_INTERRUPT & 1; }
+__attribute__((noipa)) void claimed(void) {}
+int main(void) {
+  volatile uint32_t* const claim = vp_reg32(VP_PLIC_BASE + VP_PLIC_CLAIM);
+  *vp_reg32(VP_PLIC_BASE + VP_PLIC_PRIORITY + 4 * VP_PLUGIN_ACC_INTERRUPT) = 1;
+  *vp_reg32(VP_PLIC_BASE + VP_PLIC_ENABLE) = 1U << VP_PLUGIN_ACC_INTERRUPT;
+  vp_reg32(VP_PLUGIN_ACC_ADDRESS)[2] = 1;
+  while (*claim == 0) continue;
+  claimed();
+  *claim = VP_PLUGIN_ACC_INTERRUPT;  // The line is still high, so it is pending again.
+  for (int turn = 0; turn < 10; ++turn) pending();
+  return !pending();
+})");
+  const Exited saved = vp({"--scenario", "accelerator.toml", "--fidelity", "fast", "--set", "core0.program=finished.c",
+                           "--save", "s", "--save-at", "claimed"});
+  ASSERT_EQ(saved.code, 0) << saved.err;
+  const Exited restored = run("accelerator", {"core0.program=finished.c", "snapshot.file=s"});
+  EXPECT_EQ(restored.code, 0) << restored.err;
+}
+
 TEST_F(PluginTest, TheRtlGivesTheSameCycles) {
   ASSERT_EQ(run("accelerator").code, 0);
   ASSERT_EQ(vp({"--scenario", "accelerator.toml", "--run", "quick", "--fidelity", "rtl", "--out", "rtl"}).code, 0);

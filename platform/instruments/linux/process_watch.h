@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+
+#include "platform/sim/simulation.h"
+
+namespace vp::linux {
+
+/// Keeps the variables of each core's program as they are when it ends, since the kernel then takes its memory back.
+/// firmware/sdk/process.c says when that is.
+class ProcessWatch final : public Instrument {
+ public:
+  explicit ProcessWatch(Simulation& run);
+
+  void serve() override;
+  void serialize(Archive& archive) override;
+
+ private:
+  struct Hart final : CoreObserver {
+    Hart(Clock& clock, const Image& program, unsigned number);
+    void on_store(const Store& store, Cycle now) override;
+
+    Clock& clock;
+    const Image& program;
+    unsigned number;
+    bool has_ended = false;
+  };
+
+  Image variables_of(const Hart& hart);
+
+  Simulation& run_;
+  std::deque<Hart> harts_;
+};
+
+}  // namespace vp::linux

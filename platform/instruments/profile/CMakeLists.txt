@@ -1,0 +1,1 @@
+vp_library(vp_profile . vp_linux vp_sim)

@@ -1,0 +1,1 @@
+vp_library(vp_timeline . vp_sim vp_trace)

@@ -1,0 +1,1 @@
+vp_library(vp_trace . vp_linux vp_sim)
