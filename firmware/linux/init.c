@@ -116,6 +116,8 @@ static int wait_for(pid_t child) {
   return code_of(status);
 }
 
+static int run_script(const char* script) { return access(script, F_OK) == 0 ? wait_for(start_shell(script, -1)) : 0; }
+
 static pid_t children[VP_MAX_CORES];
 
 static void start_cores(uint32_t cores) {
@@ -132,6 +134,7 @@ static int note_end(pid_t child, int status, uint32_t* cores) {
   for (int core = 0; core < VP_MAX_CORES; ++core) {
     if (children[core] != child) continue;
     *cores &= ~(1U << core);
+    job->ended_core = core;
     if (status == 0) continue;
     fprintf(stderr, "init: core %d's commands failed with code %d%s%s\n", core, code_of(status),
             WIFSIGNALED(status) ? ": " : "", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "");
@@ -188,8 +191,9 @@ int main(void) {
 
   const struct VpJobFile* const files = (const struct VpJobFile*)(job + 1);
   for (uint32_t index = 0; index < job->files; ++index) install(&files[index]);
-  int code = access(VP_JOB_START_SCRIPT, F_OK) == 0 ? wait_for(start_shell(VP_JOB_START_SCRIPT, -1)) : 0;
+  int code = run_script(VP_JOB_START_SCRIPT);
   if (code == 0) code = run_cores();
+  if (code == 0) code = run_script(VP_JOB_FINISH_SCRIPT);
   const int shell_code = job->has_shell != 0 ? wait_for(start_shell(NULL, -1)) : 0;
   end_run(code != 0 ? code : shell_code);
 }

@@ -10,8 +10,9 @@
 // /init sets it. Without it, a process must not take the memory at VP_LINUX_JOB for a job.
 #define VP_JOB_VARIABLE "VP_JOB"
 
-// The script that runs first, if there is one, and those of the cores, which end in their numbers.
+// The scripts that run first and last, if there are any, and those of the cores, which end in their numbers.
 #define VP_JOB_START_SCRIPT "/etc/job/start"
+#define VP_JOB_FINISH_SCRIPT "/etc/job/finish"
 #define VP_JOB_CORE_SCRIPT "/etc/job/core"
 
 // Offsets are from the start of the job.
@@ -23,11 +24,12 @@ struct VpJobFile {
 
 // A VpJobFile for each file follows it.
 struct VpJob {
-  // The platform watches stores to these four.
+  // The platform watches stores to these five.
   uint64_t tohost;
   uint32_t booted;
   uint32_t measure;
   uint32_t process_ends;
+  uint32_t ended_core;
 
   uint32_t is_loaded;
   // A bit for each core that has a script. The job ends with those in the foreground.

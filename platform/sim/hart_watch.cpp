@@ -14,25 +14,24 @@ void HartWatch::on_commit(const Commit& commit, Cycle /*now*/) {
   if (commit.rd == isa::kSp) want_stack_pointer_outside(stack_.quiet_range());
   traps_.on_commit();
   update_interest();
-  pass_landmarks(commit);
+  pass_landmarks(commit.pc);
   registers_[commit.rd] = commit.rd_value;
 }
 
-void HartWatch::pass_landmarks(const Commit& commit) {
-  if (commit.pc == entry_) {
+void HartWatch::pass_landmarks(Address pc) {
+  if (pc == entry_) {
     entry_.reset();
     entered_ = true;
     clock_.stop();
   }
-  if (commit.pc == roi_symbols_.begin && !measured_call_) {
+  if (pc == roi_symbols_.begin && !measured_call_) {
     if (!roi_symbols_.end) measured_call_ = {registers_[isa::kRa], registers_[isa::kSp]};
     mark_region(true);
-  } else if (commit.pc == roi_symbols_.end || measured_call_ == std::pair(commit.pc, registers_[isa::kSp])) {
+  } else if (pc == roi_symbols_.end || measured_call_ == std::pair(pc, registers_[isa::kSp])) {
     measured_call_.reset();
     mark_region(false);
   }
-  if (commit.pc == roi_symbols_.exit)
-    exit(roi_symbols_.exit_has_code ? static_cast<std::uint32_t>(registers_[isa::kA0]) : 0);
+  if (pc == roi_symbols_.exit) exit(roi_symbols_.exit_has_code ? static_cast<std::uint32_t>(registers_[isa::kA0]) : 0);
 }
 
 void HartWatch::mark_region(bool begins) {
@@ -62,6 +61,8 @@ void HartWatch::on_trap(const Trap& trap, Cycle now) {
   if (frozen_) return;
   if (trap.is_interrupt()) before_interrupt_ = commits();
   if (!fpu_trap_ && needs_fpu(trap.cause, trap.tval)) fpu_trap_ = trap;
+  // An instruction under a uprobe is executed elsewhere.
+  if (trap.cause == isa::kBreakpoint && plan_.config.boots_linux()) pass_landmarks(trap.pc);
   traps_.on_trap(trap, instructions());
   update_interest();
   if (traps_.loop()) clock_.stop();

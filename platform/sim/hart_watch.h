@@ -87,7 +87,7 @@ class HartWatch final : public CoreObserver {
   void update_interest() {
     want_commits(entry_ || roi_symbols_.begin || roi_symbols_.end || roi_symbols_.exit || traps_.needs_commits());
   }
-  void pass_landmarks(const Commit& commit);
+  void pass_landmarks(Address pc);
   void mark_region(bool begins);
 
   Clock& clock_;

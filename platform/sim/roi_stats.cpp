@@ -3,6 +3,7 @@
 namespace vp {
 
 void RoiStats::mark_region(bool begins) {
+  if (exit_) return;
   if (!begins) {
     if (begin_) end_ = read();
     return;
@@ -12,11 +13,11 @@ void RoiStats::mark_region(bool begins) {
 }
 
 void RoiStats::mark_entry() {
-  if (!begin_) entry_ = start_window();
+  if (!begin_ && !exit_) entry_ = start_window();
 }
 
 void RoiStats::start_again() {
-  if (region_open()) begin_ = start_window();
+  if (region_open() && !exit_) begin_ = start_window();
   mark_entry();
 }
 
@@ -66,7 +67,7 @@ CoreTally RoiStats::between(const Reading::Core& from, const Reading::Core& to, 
 void RoiStats::finish(RunResult& result) const {
   const Reading last = read();
   const Reading begin = begin_.value_or(entry_);
-  const Reading end = end_.value_or(last);
+  const Reading end = end_.value_or(exit_.value_or(last));
   result.cycles = last.cycle;
   result.measured_cycles = end.cycle - begin.cycle;
   result.measured_from = begin.cycle;

@@ -27,7 +27,9 @@ class RoiStats {
 
   /// Of a program that marks no region, all is measured from here.
   void mark_entry();
-  /// The measured region runs from the first begin to the last end, or to the end of the run if it is open then.
+  /// The run may outlast the program, which is measured no further.
+  void mark_exit() { exit_ = read(); }
+  /// The measured region runs from the first begin to the last end, or to the end of the program if it is open then.
   void mark_region(bool begins);
   /// Forgets what has been measured so far, unless the region has ended.
   void start_again();
@@ -35,7 +37,7 @@ class RoiStats {
   bool region_closed() const { return end_.has_value(); }
   Cycle region_start() const { return begin_ ? begin_->cycle : entry_.cycle; }
   /// kNever while it may still go on.
-  Cycle region_end() const { return end_ ? end_->cycle : kNever; }
+  Cycle region_end() const { return end_ ? end_->cycle : exit_ ? exit_->cycle : kNever; }
   /// Since cycle 0: all but the latencies.
   CoreTally counts(unsigned core) const;
   /// Fills in the cycles and the cores' tallies.
@@ -73,6 +75,7 @@ class RoiStats {
   Reading entry_;
   std::optional<Reading> begin_;
   std::optional<Reading> end_;
+  std::optional<Reading> exit_;
 };
 
 }  // namespace vp

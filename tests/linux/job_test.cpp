@@ -32,6 +32,15 @@ params.answer = 7
             run.runs["main"]["cores"][3]["measured"]["instructions"]);
 }
 
+TEST(LinuxJob, AProgramIsMeasuredNoFurtherThanItsEnd) {
+  constexpr int kSleepCycles = 40'000'000;
+  const LinuxRun run(fmt::format("core0.program = '{}report.c'\ncore1.commands = 'sleep 2'", kLinuxGuests));
+  ASSERT_EQ(run.exited.code, 0) << run.exited.err;
+  EXPECT_GT(run.runs["main"]["cycles"], kSleepCycles);
+  EXPECT_GT(run.runs["main"]["measured_cycles"], 10'000);
+  EXPECT_LT(run.runs["main"]["measured_cycles"], kSleepCycles / 4);
+}
+
 TEST(LinuxJob, TheFirstFailureIsTheRunsExitCode) {
   const LinuxRun run("core0.commands = 'sleep 100'\ncore3.commands = ['echo first', 'true && (exit 7)', 'echo never']");
   EXPECT_EQ(run.exited.code, 1);

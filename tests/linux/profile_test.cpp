@@ -65,6 +65,7 @@ TEST(LinuxProfile, LeavesOutProcessesWithTheSameAddressesOnTheSameCore) {
   const json& functions = run.runs["main"]["functions"];
   expect_whole(functions["walk"], kWalks);
   expect_whole(functions["nap"], kNaps);
+  EXPECT_THAT(run.exited.err, Not(HasSubstr("its process ran")));
 
   // A tick or a page fault adds the kernel's loads to a few.
   const std::vector<Row> walks = rows_of(run.file("calls.csv"), "function", "walk");
@@ -155,10 +156,25 @@ TEST(LinuxProfile, MergesPassesAndMarksTheCallsOfAChild) {
   EXPECT_THAT(run.exited.err, HasSubstr("only the process's first thread is profiled"));
 }
 
+TEST(LinuxProfile, SaysWhatItLosesWhenTheProcessMigratesAndCallsExec) {
+  const LinuxRun run(known_calls(0) + "core0.args = ['wander']\n", {"--profile", "walk,move_to", "--hotspots"});
+  ASSERT_EQ(run.exited.code, 0) << run.exited.err;
+  EXPECT_EQ(run.console(), "replaced\n");
+  expect_whole(run.runs["main"]["functions"]["walk"], kWalks);
+  EXPECT_THAT(run.runs["main"]["functions"]["move_to"]["partial"].dump(), HasSubstr("other_tasks"));
+  for (const char* warning :
+       {"profile ends where the process called exec", "process ran on other cores", "process ran after it called exec"})
+    EXPECT_THAT(run.exited.err, HasSubstr(warning));
+}
+
 TEST(LinuxProfile, UprobesCountTheCallsOfOneProcess) {
-  const LinuxRun run(among_rivals() + "profile.method = 'uprobe'\n", {"--profile", "walk,recurse,nap"});
+  const LinuxRun run(among_rivals() + "profile.method = 'uprobe'\ncore0.begin = 'recurse'\n",
+                     {"--profile", "walk,recurse,nap"});
   ASSERT_EQ(run.exited.code, 0) << run.exited.err;
   const json& functions = run.runs["main"]["functions"];
+  // The region is the one outermost call, and the probe of its return.
+  const double recursion = functions["recurse"]["cycles"];
+  EXPECT_NEAR(run.runs["main"]["measured_cycles"].get<double>(), recursion, recursion / 2);
   for (const auto& [name, calls] : std::map<std::string, int>{{"walk", kWalks}, {"recurse", 5}, {"nap", kNaps}}) {
     EXPECT_EQ(functions[name]["calls"], calls) << name;
     EXPECT_EQ(functions[name]["truth"]["calls"], calls) << name;

@@ -57,6 +57,14 @@ class CoreHotspots final : public CoreObserver {
     if (waiting) tree().open({halt_handler_.runs() ? "[halted]" : "[wfi]"}, now);
   }
 
+  void warn_of_gaps(std::vector<std::string>& warnings) const {
+    const auto warn = [&](const char* what) {
+      warnings.push_back(fmt::format("the hotspots of core {} leave out what its process ran {}", core_, what));
+    };
+    if (shows_one_process_ && tasks_->process_has_strayed()) warn("on other cores");
+    if (shows_one_process_ && tasks_->process_was_replaced()) warn("after it called exec");
+  }
+
   /// Ends the calls that are open, and ignores all that follows.
   void finish(Cycle end) {
     on_wait(false, end);
@@ -120,6 +128,7 @@ class Hotspots final : public Instrument {
     table.write(header());
     for (CoreHotspots& core : cores_) {
       core.finish(result.cycles);
+      core.warn_of_gaps(result.warnings);
       const std::vector<CallTree::Function> functions = core.tree().ranked();
       for (const CallTree::Function& function : functions) table.write(row(core.core(), function));
       core.tree().write_folded(fmt::format("core{}", core.core()), stacks);

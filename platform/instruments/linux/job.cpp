@@ -88,15 +88,14 @@ void add_files(RunPlan& plan) {
 std::string script_of(const RunPlan& plan, unsigned hart) {
   const CoreConfig& core = plan.config.cores[hart];
   const Job& job = plan.part<Job>();
-  std::string script = job.before[hart];
+  std::string script;
   // Through eval, so that a stray quote cannot take the next command with it.
   for (const std::string& command : core.commands) script += fmt::format("eval {} || exit\n", shell_word(command));
-  if (core.program == kIdleProgram) return script + job.after[hart];
+  if (core.program == kIdleProgram) return script;
   const std::string path = shell_word(job.path_of(plan.programs[hart]));
   std::string call = fmt::format("{}exec -a {} {}{}", job.before_exec[hart], path, kLaunchPrefix, path);
   for (const std::string& argument : core.args) call += ' ' + shell_word(argument);
-  if (core.repeat) return script + fmt::format("while :; do ({}) || exit; done\n", call);
-  return script + (job.after[hart].empty() ? call + '\n' : fmt::format("({}) || exit\n{}", call, job.after[hart]));
+  return script + (core.repeat ? fmt::format("while :; do ({}) || exit; done\n", call) : call + '\n');
 }
 
 }  // namespace
@@ -125,6 +124,7 @@ Image job_image(const RunPlan& plan) {
     files[path] = process_file(program, /*stripped=*/is_built_in(program.name) || is_source_file(program.name));
   }
   if (!job.start.empty()) files[VP_JOB_START_SCRIPT] = job.start;
+  if (!job.finish.empty()) files[VP_JOB_FINISH_SCRIPT] = job.finish;
   for (unsigned hart = 0; hart < plan.config.soc.cores; ++hart) {
     const CoreConfig& core = plan.config.cores[hart];
     std::string script = script_of(plan, hart);

@@ -20,6 +20,7 @@ inline constexpr Address kBootedAddress = VP_LINUX_JOB + offsetof(VpJob, booted)
 inline constexpr Address kShellAddress = VP_LINUX_JOB + offsetof(VpJob, has_shell);
 inline constexpr Address kMeasureAddress = VP_LINUX_JOB + offsetof(VpJob, measure);
 inline constexpr Address kProcessEndsAddress = VP_LINUX_JOB + offsetof(VpJob, process_ends);
+inline constexpr Address kEndedCoreAddress = VP_LINUX_JOB + offsetof(VpJob, ended_core);
 inline constexpr Address kWarmFlagsAddress = VP_LINUX_JOB + offsetof(VpJob, is_warm);
 
 /// A part of the plan. Other instruments may add to it while they prepare.
@@ -27,10 +28,9 @@ struct Job {
   /// By their paths in the guest: indices of the plan's images, and the bytes of other files.
   std::map<std::string, std::size_t> programs;
   std::map<std::string, std::string> files;
-  /// Shell lines to run first, and for each core before its commands and after its program.
+  /// Shell lines to run before the cores' commands and programs, and after those have succeeded.
   std::string start;
-  std::array<std::string, VP_MAX_CORES> before;
-  std::array<std::string, VP_MAX_CORES> after;
+  std::string finish;
   /// Those for the very process that then becomes the core's program.
   std::array<std::string, VP_MAX_CORES> before_exec;
 

@@ -15,29 +15,31 @@
 
 namespace vp::linux {
 
-ProcessWatch::Hart::Hart(Clock& clock, const Image& program, unsigned number)
-    : clock(clock), program(program), number(number) {
+ProcessWatch::Hart::Hart(Simulation& run, unsigned number)
+    : run(run), program(run.plan.images[run.plan.programs[number]]), number(number) {
   want_commits(false);
-  want_only_stores_to(std::array{kProcessEndsAddress});
+  want_only_stores_to(std::array{kProcessEndsAddress, kEndedCoreAddress});
 }
 
 void ProcessWatch::Hart::on_store(const Store& store, Cycle /*now*/) {
-  if (store.address != kProcessEndsAddress || !program.linked_pc(store.pc)) return;
-  has_ended = true;
-  clock.stop();
+  const RunPlan& plan = run.plan;
+  if (store.address == kEndedCoreAddress) {
+    saw_victim_end = store.value == plan.config.victim() && plan.images[plan.programs[store.value]].is_process;
+  } else if (store.address == kProcessEndsAddress && program.is_process && program.linked_pc(store.pc)) {
+    has_ended = plan.expected[number] || !program.named(symbols::kMetric).empty();
+  }
+  if (saw_victim_end || has_ended) run.soc.clock.stop();
 }
 
 ProcessWatch::ProcessWatch(Simulation& run) : run_(run) {
-  for (unsigned hart = 0; hart < run.soc.cores(); ++hart) {
-    const Image& program = run.plan.images[run.plan.programs[hart]];
-    if (program.is_process && (run.plan.expected[hart] || !program.named(symbols::kMetric).empty()))
-      run.soc.core(hart).tile.add_observer(harts_.emplace_back(run.soc.clock, program, hart));
-  }
+  for (unsigned hart = 0; hart < run.soc.cores(); ++hart)
+    run.soc.core(hart).tile.add_observer(harts_.emplace_back(run, hart));
 }
 
 void ProcessWatch::serve() {
   for (Hart& hart : harts_) {
     if (std::exchange(hart.has_ended, false)) run_.ended_processes[hart.number] = variables_of(hart);
+    if (std::exchange(hart.saw_victim_end, false)) run_.roi.mark_exit();
   }
 }
 

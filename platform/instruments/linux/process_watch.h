@@ -7,7 +7,7 @@
 namespace vp::linux {
 
 /// Keeps the variables of each core's program as they are when it ends, since the kernel then takes its memory back.
-/// firmware/sdk/process.c says when that is.
+/// firmware/sdk/process.c says when that is. Measuring stops once /init has seen the victim's program end.
 class ProcessWatch final : public Instrument {
  public:
   explicit ProcessWatch(Simulation& run);
@@ -17,13 +17,14 @@ class ProcessWatch final : public Instrument {
 
  private:
   struct Hart final : CoreObserver {
-    Hart(Clock& clock, const Image& program, unsigned number);
+    Hart(Simulation& run, unsigned number);
     void on_store(const Store& store, Cycle now) override;
 
-    Clock& clock;
+    Simulation& run;
     const Image& program;
     unsigned number;
     bool has_ended = false;
+    bool saw_victim_end = false;
   };
 
   Image variables_of(const Hart& hart);

@@ -78,7 +78,14 @@ void TaskWatch::Core::switch_tasks() {
 void TaskWatch::Core::enter_user_mode() {
   has_changed_ = false;
   State& own = watch_.slots_[slot_];
-  if (reading_.page_table == own.page_table) return;
+  if (reading_.page_table != own.page_table) enter_address_space(own);
+  if (!own.program_of || own.program_of == index_) return;
+  Core& home = watch_.cores_[*own.program_of];
+  home.has_strayed_ |= own.page_table == home.process_table_;
+}
+
+void TaskWatch::Core::enter_address_space(State& own) {
+  for (Core& core : watch_.cores_) core.was_replaced_ |= own.task.life == core.first_thread_;
   const bool has_executed = own.page_table != 0;
   own = reading_;
   own.task.slot = slot_;

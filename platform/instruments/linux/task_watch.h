@@ -31,6 +31,10 @@ class TaskWatch final : public Instrument {
     /// It is a thread of this core's process.
     bool runs_own_process() const { return runs_program_of(index_) && state().page_table == process_table_; }
     bool runs_first_thread() const { return runs_program_of(index_) && task().life == first_thread_; }
+    /// One of that process's threads has run on another core.
+    bool process_has_strayed() const { return has_strayed_; }
+    /// Its first thread has called exec, and so has become another program.
+    bool process_was_replaced() const { return was_replaced_; }
 
     void on_commit(const Commit& commit, Cycle now) override;
     void on_trap(const Trap& trap, Cycle now) override;
@@ -49,6 +53,7 @@ class TaskWatch final : public Instrument {
     void follow_kernel(const Commit& commit);
     void switch_tasks();
     void enter_user_mode();
+    void enter_address_space(State& own);
 
     TaskWatch& watch_;
     unsigned index_;
@@ -67,6 +72,8 @@ class TaskWatch final : public Instrument {
     State reading_;
     Address process_table_ = 0;
     std::uint32_t first_thread_ = 0;
+    bool has_strayed_ = false;
+    bool was_replaced_ = false;
   };
 
   explicit TaskWatch(Simulation& run) : run_(run), memory_(run.soc) {}

@@ -47,11 +47,11 @@ void warn_of_calls(const std::string& name, const FunctionResult& function, std:
                     with_commas(function.short_calls), calls, name));
   }
   if (function.unfinished_calls != 0) {
-    warnings.push_back(fmt::format(
-        "{} of {} calls of {} were not seen to return{}", with_commas(function.unfinished_calls), calls, name,
-        function.partial.contains(kUnseenReturns)
-            ? ", so its figures are partial; let it return, and compile it with -fno-optimize-sibling-calls"
-            : ""));
+    const std::string advice = function.has_events ? "let it return, and compile it with -fno-optimize-sibling-calls"
+                                                   : "uprobes follow no longjmp, and 64 nested calls at most";
+    warnings.push_back(
+        fmt::format("{} of {} calls of {} were not seen to return{}", with_commas(function.unfinished_calls), calls,
+                    name, function.partial.contains(kUnseenReturns) ? ", so its figures are partial; " + advice : ""));
   }
   if (function.partial.contains(kMismatch)) {
     warnings.push_back(
@@ -68,8 +68,7 @@ void warn_of_calls(const std::string& name, const FunctionResult& function, std:
   if (function.partial.contains(kLostReadings) && !function.has_events) {
     warnings.push_back(
         fmt::format("the figures of {} are partial: the program did not end well, or the kernel's buffer could not "
-                    "hold all events; "
-                    "let it exit with 0, and profile fewer calls",
+                    "hold all events; let it exit with 0, and profile fewer calls",
                     name));
   }
   if (function.partial.contains(kLongCalls)) {

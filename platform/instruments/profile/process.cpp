@@ -76,8 +76,10 @@ bool ProfiledThread::Core::follow(Address pc, Cycle now) {
     // The program repeats.
     if (std::exchange(thread.life_, tasks.task().life) != tasks.task().life) thread.tally_.abandon_calls(now);
   } else if (tasks.in_user_mode() && tasks.runs_program_of(thread.plan_.core)) {
-    for (const ProfilePlan::Function& function : thread.plan_.functions) {
-      if (function.shape.entry() == pc) thread.entered_elsewhere_.insert(pc);
+    const bool has_migrated = tasks.task().life == thread.life_;
+    for (std::size_t index = 0; index < thread.plan_.functions.size(); ++index) {
+      if (thread.plan_.functions[index].shape.entry() == pc || (has_migrated && thread.tally_.is_in_call(index)))
+        thread.run_elsewhere_.insert(index);
     }
   }
   return is_thread;

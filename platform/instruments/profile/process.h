@@ -26,8 +26,9 @@ class ProfiledThread {
   /// One more that is to see only the thread.
   void add_observer(CoreObserver& observer) { observers_.push_back(&observer); }
   bool has_started() const { return life_ != 0; }
-  /// By another thread or a child, or on another core.
-  bool was_called_elsewhere(const FunctionShape& shape) const { return entered_elsewhere_.contains(shape.entry()); }
+  bool has_called_exec() const { return cores_[plan_.core].tasks.process_was_replaced(); }
+  /// In another thread or a child, or on another core, even for a part of a call.
+  bool has_run_elsewhere(std::size_t function) const { return run_elsewhere_.contains(function); }
 
  private:
   struct Core final : CoreObserver {
@@ -50,7 +51,7 @@ class ProfiledThread {
   std::vector<CoreObserver*> observers_;
   std::deque<Core> cores_;
   std::uint32_t life_ = 0;
-  std::set<Address> entered_elsewhere_;
+  std::set<std::size_t> run_elsewhere_;
 };
 
 }  // namespace vp

@@ -52,7 +52,11 @@ class ProfileWatch final : public Instrument {
           shape.has(FunctionShape::Point::Role::kEscape) || (shape.routines.size() > 1 && passes.size() > 1);
       if (!is_ambiguous || std::ranges::count(passes, pass) == 0) continue;
       TailCallWatch& watch = tail_calls_.emplace_back(plan_, index, pass, spool_);
-      thread_ ? thread_->add_observer(watch) : core.tile.add_observer(watch);
+      if (thread_) {
+        thread_->add_observer(watch);
+      } else {
+        core.tile.add_observer(watch);
+      }
     }
     hold_cores(true);
   }
@@ -95,6 +99,8 @@ class ProfileWatch final : public Instrument {
     result.stats.set("profile", summary());
     result.stats.set("functions", functions);
     std::ranges::move(profile_warnings(functions), std::back_inserter(result.warnings));
+    if (thread_ && thread_->has_called_exec())
+      result.warnings.emplace_back("the profile ends where the process called exec");
   }
 
   void finish(RunResult& result) override {
@@ -110,7 +116,7 @@ class ProfileWatch final : public Instrument {
     const auto shortest_call = static_cast<std::int64_t>(soc_.apmu.ratio().to_soc(reading));
     std::vector<PartialCauses> known(plan_.functions.size());
     for (std::size_t index = 0; index < known.size(); ++index) {
-      if (thread_ && thread_->was_called_elsewhere(plan_.functions[index].shape)) known[index] = {kOtherTasks};
+      if (thread_ && thread_->has_run_elsewhere(index)) known[index] = {kOtherTasks};
     }
     FunctionResults results = log_      ? merge_passes(plan_, spool_, run_.folder / "calls.csv", shortest_call, known)
                               : probes_ ? probes_->results()

@@ -76,6 +76,8 @@ class TrueTally final : public CoreObserver {
     }
   }
 
+  bool is_in_call(std::size_t function) const { return !functions_[function].frames.empty(); }
+
   void abandon_calls(Cycle now) {
     leave_while([](const Frame& /*frame*/) { return true; }, now, Call::Status::kUnfinished);
     trap_depth_ = 0;

@@ -92,8 +92,8 @@ void add_uprobes(RunPlan& plan, const ProfilePlan& profile) {
   // For 28,000 calls. Otherwise every CPU would get a buffer.
   write("2048", fmt::format("per_cpu/cpu{}/buffer_size_kb", core));
   write("1", "events/vp/enable");
-  job.before_exec[core] += "read -r pid rest </proc/self/stat; echo $pid >/etc/job/pid\n";
-  job.after[core] += fmt::format("read -r pid </etc/job/pid; /bin/uprobe_totals {} $pid{} || exit\n", core, addresses);
+  job.before_exec[core] += "echo $$ >/etc/job/pid\n";
+  job.finish += fmt::format("read -r pid </etc/job/pid; /bin/uprobe_totals {} $pid{} || exit\n", core, addresses);
 }
 
 FunctionResults uprobe_results(Soc& soc, const RunConfig& config, const ProfilePlan& profile) {

@@ -1,4 +1,4 @@
-// Usage: known_calls among | kin | 0 | 1
+// Usage: known_calls among | kin | wander | 0 | 1
 // Makes known calls. The rivals 0 and 1 make some of them for ever on CPU 0, and `among` fails unless both run in its
 // naps. It has no C library, whose pages would take longer to install and to map than all of this takes to run.
 #include <asm/unistd.h>
@@ -49,9 +49,13 @@ KEEP void take_signal(void) {
   call(__NR_kill, call(__NR_getpid, 0, 0, 0, 0, 0), SIGUSR1, 0, 0, 0);
 }
 
+KEEP void move_to(int cpu) {
+  const long mask = 1 << cpu;
+  call(__NR_sched_setaffinity, 0, sizeof mask, (long)&mask, 0, 0);
+}
+
 KEEP _Noreturn void be_rival(volatile long* turns) {
-  static const long first_cpu = 1;
-  call(__NR_sched_setaffinity, 0, sizeof first_cpu, (long)&first_cpu, 0, 0);
+  move_to(0);
   for (;; call(__NR_sched_yield, 0, 0, 0, 0, 0)) {
     walk(lines);
     through_pointer(ask_kernel);
@@ -81,6 +85,11 @@ KEEP int run(char mode) {
       return 0;
     }
     call(__NR_wait4, -1, 0, 0, 0, 0);
+  }
+  if (mode == 'w') {
+    static const char* const words[] = {"echo", "replaced", 0};
+    move_to(1);
+    call(__NR_execve, (long)"/bin/echo", (long)words, 0, 0, 0);
   }
   return begins_with_addiw(mode == 'a' && (turns[0] == before[0] || turns[1] == before[1])) - 1;
 }
