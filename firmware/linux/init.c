@@ -100,6 +100,7 @@ static pid_t start_shell(const char* script, int core) {
   }
   // A session's first terminal becomes its own, so that Ctrl-C reaches the shell's commands.
   if (script == NULL && setsid() >= 0) close(open("/dev/ttyS0", O_RDWR));
+  if (script != NULL && job->has_input == 0 && close(STDIN_FILENO) == 0) open("/dev/null", O_RDONLY);
   execl(SHELL, "sh", script, NULL);
   perror("init: " SHELL);
   _exit(1);
@@ -193,7 +194,8 @@ int main(void) {
   for (uint32_t index = 0; index < job->files; ++index) install(&files[index]);
   int code = run_script(VP_JOB_START_SCRIPT);
   if (code == 0) code = run_cores();
-  if (code == 0) code = run_script(VP_JOB_FINISH_SCRIPT);
+  const int finish_code = run_script(VP_JOB_FINISH_SCRIPT);
+  if (code == 0) code = finish_code;
   const int shell_code = job->has_shell != 0 ? wait_for(start_shell(NULL, -1)) : 0;
   end_run(code != 0 ? code : shell_code);
 }

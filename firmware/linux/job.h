@@ -39,7 +39,8 @@ struct VpJob {
   // SIGUSR1 to /init.
   uint32_t stressors;
   uint32_t is_warm[VP_MAX_CORES];
-  // A shell on the console follows them.
+  // Without input, the scripts read the end of a file. A shell on the console may follow them.
+  uint32_t has_input;
   uint32_t has_shell;
   uint32_t files;
 };

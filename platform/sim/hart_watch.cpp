@@ -4,6 +4,7 @@
 
 #include "models/bus/archive.h"
 #include "models/core/tile.h"
+#include "models/isa/encoding.h"
 #include "platform/guest/trap_text.h"
 
 namespace vp {

@@ -119,6 +119,11 @@ class InstalledTest(unittest.TestCase):
         errors = self.run_as_user(self.vp, "--program", "sum.c", "--set", "zzzzzzzz=1", status=2).stderr
         self.assertIn(f"{self.data}/docs/keys.md", errors)
 
+    def test_names_the_packages_that_linux_needs(self) -> None:
+        tools = self.path_of("bash", "dirname", "readlink", "riscv64-unknown-elf-gcc")
+        errors = self.run_as_user(self.vp, "--scenario", "linux", status=2, PATH=tools).stderr
+        self.assertRegex(errors, "Install these Debian packages: .*linux-source")
+
     def test_headers_and_libraries_stand_alone(self) -> None:
         include = self.prefix / "include/apmu-vp"
         for header in files_in(include):

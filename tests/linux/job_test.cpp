@@ -32,6 +32,18 @@ params.answer = 7
             run.runs["main"]["cores"][3]["measured"]["instructions"]);
 }
 
+TEST(LinuxJob, WithoutInputACommandReadsTheEndOfAFile) {
+  const LinuxRun run("core0.commands = 'wc -c'");
+  EXPECT_EQ(run.exited.code, 0) << run.exited.err;
+  EXPECT_EQ(run.console(), "0\n");
+}
+
+TEST(LinuxJob, AProcessThatMovesKeepsItsMetrics) {
+  const LinuxRun run(fmt::format("core0.program = '{}mover.c'", kLinuxGuests));
+  ASSERT_EQ(run.exited.code, 0) << run.exited.err;
+  EXPECT_EQ(run.runs["main"]["metrics"]["last_cpu"], 2);
+}
+
 TEST(LinuxJob, AProgramIsMeasuredNoFurtherThanItsEnd) {
   constexpr int kSleepCycles = 40'000'000;
   const LinuxRun run(fmt::format("core0.program = '{}report.c'\ncore1.commands = 'sleep 2'", kLinuxGuests));

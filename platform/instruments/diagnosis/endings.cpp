@@ -64,11 +64,16 @@ bool dma_will_interrupt(const RunState& run) {
          (run.soc.peek32(VP_DMA_BASE + VP_DMA_CONTROL) & (VP_DMA_INTERRUPTS | VP_DMA_REPEATS)) == VP_DMA_INTERRUPTS;
 }
 
+/// 0 if none will come.
+Cycle timer_interrupt_at(const RunState& run, unsigned hart) {
+  const Cycle alarm = run.soc.clint.timer_due(hart);
+  return run.soc.core(hart).tile.timer_interrupt_enabled() && alarm != kNever ? alarm : 0;
+}
+
 /// The cycle until which a hart is known to be busy, or to be waiting for something that will come.
 Cycle alive_until(const RunState& run, unsigned hart) {
   Cycle until = dma_will_interrupt(run) ? run.now() : run.harts[hart].last_commit();
-  const Cycle alarm = run.soc.clint.timer_due(hart);
-  if (run.soc.core(hart).tile.timer_interrupt_enabled() && alarm != kNever) until = std::max(until, alarm);
+  until = std::max(until, timer_interrupt_at(run, hart));
   if (run.console != nullptr) until = std::max(until, run.console->awaited_until());
   return std::max(until, run.regulation.expected_until(hart));
 }
@@ -78,7 +83,8 @@ std::optional<std::string> find_hang(const RunState& run) {
   const std::vector<unsigned> harts = run.started_harts();
   const auto is_inert = [&run](unsigned hart) {
     const HartWatch& watch = run.harts[hart];
-    return watch.parked() || (watch.waiting() && alive_until(run, hart) == watch.last_commit());
+    if (watch.parked()) return timer_interrupt_at(run, hart) <= run.now();
+    return watch.waiting() && alive_until(run, hart) == watch.last_commit();
   };
   for (const unsigned hart : harts) {
     if (run.harts[hart].parked() && std::ranges::all_of(harts, is_inert)) return trap_loop(run, hart);

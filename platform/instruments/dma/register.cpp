@@ -62,12 +62,14 @@ class DmaSite final : public Instrument {
 
   // It runs no code that could do this, so it is loaded as a program is.
   void start() override {
-    if (is_restored_) return;
     const RunConfig& run = run_.plan.config;
     const auto& config = run.part<DmaConfig>();
     const std::uint32_t forbidden = ~run.permitted_ways(config.ways) & ((1U << run.soc.llc.ways) - 1);
-    soc_.poke32(way_masks_, soc_.peek32(way_masks_) | forbidden << 16 * (source_ % 2));
-    if (!config.is_stressor()) return;
+    const unsigned shift = 16 * (source_ % 2);
+    // A restored run may have more ways.
+    if (std::exchange(forbidden_, forbidden) != forbidden)
+      soc_.poke32(way_masks_, (soc_.peek32(way_masks_) & ~(0xFFFFU << shift)) | forbidden << shift);
+    if (is_restored_ || !config.is_stressor()) return;
     soc_.poke32(VP_DMA_BASE + VP_DMA_FROM, kReadBuffer);
     soc_.poke32(VP_DMA_BASE + VP_DMA_TO, kWriteBuffer);
     soc_.poke32(VP_DMA_BASE + VP_DMA_BYTES, config.bytes);
@@ -79,6 +81,7 @@ class DmaSite final : public Instrument {
   void serialize(Archive& archive) override {
     archive.part(kDma, [&] {
       dma_.serialize(archive);
+      archive(forbidden_);
       is_restored_ = archive.restores();
     });
   }
@@ -92,6 +95,7 @@ class DmaSite final : public Instrument {
   Dma dma_;
   Spu spu_;
   TrafficTally tally_;
+  std::uint32_t forbidden_ = 0;
   bool is_restored_ = false;
 };
 

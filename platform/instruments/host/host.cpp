@@ -194,7 +194,7 @@ class Host final : public Instrument {
   void serialize(Archive& archive) override {
     archive.part("host", [&] {
       outputs_.serialize(archive);
-      for (RequestWatch& watch : watches_) watch.semihosting.serialize(archive);
+      for (RequestWatch& watch : watches_) watch.semihosting.serialize(archive, run_);
       for (auto& [index, program] : programs_) {
         program.files.serialize(archive);
         for (Htif& mailbox : program.mailboxes) mailbox.serialize(archive);

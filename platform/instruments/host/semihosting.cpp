@@ -29,10 +29,6 @@ constexpr std::uint64_t kTicksPerSecond = 1'000'000;
 /// An exit can carry a code, and `:tt` opens standard error too.
 constexpr std::string_view kFeatures = "SHFB\x03";
 
-std::uint64_t ticks_of(const Simulation& run) {
-  return run.soc.clock.duration(run.now()).value() / sc_core::sc_time(1, sc_core::SC_US).value();
-}
-
 /// The modes are r, r+, w, w+, a and a+, each without and with b.
 std::uint64_t open_by_mode(const Caller& caller, const std::string& path, std::uint64_t mode) {
   const std::uint64_t letter = mode / 4;
@@ -84,6 +80,16 @@ void exit_by_block(const Caller& caller, Address block) try {
 }
 
 }  // namespace
+
+std::uint64_t Semihosting::ticks(const Simulation& run) const {
+  return earlier_ticks_ + run.soc.clock.duration(run.now()).value() / sc_core::sc_time(1, sc_core::SC_US).value();
+}
+
+void Semihosting::serialize(Archive& archive, const Simulation& run) {
+  std::uint64_t reached = ticks(run);
+  archive(errno_, reached);
+  if (archive.restores()) earlier_ticks_ = reached;
+}
 
 std::uint64_t Semihosting::call(const Caller& caller, std::uint64_t operation, Address parameter) try {
   return perform(caller, operation, parameter);
@@ -145,11 +151,11 @@ std::uint64_t Semihosting::perform(const Caller& caller, std::uint64_t operation
       return 0;
     }
     case kClock:
-      return ticks_of(caller.run) / (kTicksPerSecond / 100);
+      return ticks(caller.run) / (kTicksPerSecond / 100);
     case kTime:
-      return ticks_of(caller.run) / kTicksPerSecond;
+      return ticks(caller.run) / kTicksPerSecond;
     case kElapsed:
-      memory.put(parameter, ticks_of(caller.run));
+      memory.put(parameter, ticks(caller.run));
       return 0;
     case kTickFreq:
       return kTicksPerSecond;

@@ -12,12 +12,15 @@ class Semihosting {
  public:
   /// From a0 and a1; returns the new a0. May throw Unserved.
   std::uint64_t call(const Caller& caller, std::uint64_t operation, Address parameter);
-  void serialize(Archive& archive) { archive(errno_); }
+  void serialize(Archive& archive, const Simulation& run);
 
  private:
   std::uint64_t perform(const Caller& caller, std::uint64_t operation, Address parameter);
+  std::uint64_t ticks(const Simulation& run) const;
 
   int errno_ = 0;
+  /// Those before the snapshot that the run started from.
+  std::uint64_t earlier_ticks_ = 0;
 };
 
 }  // namespace vp::host

@@ -17,6 +17,7 @@ namespace vp::linux {
 inline constexpr const char* kJobName = "the job";
 inline constexpr Address kToHostAddress = VP_LINUX_JOB + offsetof(VpJob, tohost);
 inline constexpr Address kBootedAddress = VP_LINUX_JOB + offsetof(VpJob, booted);
+inline constexpr Address kInputAddress = VP_LINUX_JOB + offsetof(VpJob, has_input);
 inline constexpr Address kShellAddress = VP_LINUX_JOB + offsetof(VpJob, has_shell);
 inline constexpr Address kMeasureAddress = VP_LINUX_JOB + offsetof(VpJob, measure);
 inline constexpr Address kProcessEndsAddress = VP_LINUX_JOB + offsetof(VpJob, process_ends);
@@ -28,7 +29,7 @@ struct Job {
   /// By their paths in the guest: indices of the plan's images, and the bytes of other files.
   std::map<std::string, std::size_t> programs;
   std::map<std::string, std::string> files;
-  /// Shell lines to run before the cores' commands and programs, and after those have succeeded.
+  /// Shell lines to run before the cores' commands and programs, and after them.
   std::string start;
   std::string finish;
   /// Those for the very process that then becomes the core's program.

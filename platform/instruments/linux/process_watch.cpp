@@ -15,20 +15,22 @@
 
 namespace vp::linux {
 
-ProcessWatch::Hart::Hart(Simulation& run, unsigned number)
-    : run(run), program(run.plan.images[run.plan.programs[number]]), number(number) {
+ProcessWatch::Hart::Hart(Simulation& run, unsigned number) : run(run), number(number) {
   want_commits(false);
   want_only_stores_to(std::array{kProcessEndsAddress, kEndedCoreAddress});
 }
 
 void ProcessWatch::Hart::on_store(const Store& store, Cycle /*now*/) {
   const RunPlan& plan = run.plan;
-  if (store.address == kEndedCoreAddress) {
+  if (store.address == kEndedCoreAddress)
     saw_victim_end = store.value == plan.config.victim() && plan.images[plan.programs[store.value]].is_process;
-  } else if (store.address == kProcessEndsAddress && program.is_process && program.linked_pc(store.pc)) {
-    has_ended = plan.expected[number] || !program.named(symbols::kMetric).empty();
+  // A process may have moved. What is compiled here has addresses of its own.
+  for (unsigned core = 0; store.address == kProcessEndsAddress && core < run.soc.cores(); ++core) {
+    const Image& program = plan.images[plan.programs[core]];
+    const bool has_results = plan.expected[core] || !program.named(symbols::kMetric).empty();
+    if (program.is_process && has_results && program.linked_pc(store.pc) && ended != number) ended = core;
   }
-  if (saw_victim_end || has_ended) run.soc.clock.stop();
+  if (saw_victim_end || ended) run.soc.clock.stop();
 }
 
 ProcessWatch::ProcessWatch(Simulation& run) : run_(run) {
@@ -38,7 +40,8 @@ ProcessWatch::ProcessWatch(Simulation& run) : run_(run) {
 
 void ProcessWatch::serve() {
   for (Hart& hart : harts_) {
-    if (std::exchange(hart.has_ended, false)) run_.ended_processes[hart.number] = variables_of(hart);
+    if (const std::optional<unsigned> core = std::exchange(hart.ended, std::nullopt))
+      run_.ended_processes[*core] = variables_of(run_.plan.images[run_.plan.programs[*core]], hart.number);
     if (std::exchange(hart.saw_victim_end, false)) run_.roi.mark_exit();
   }
 }
@@ -54,21 +57,21 @@ void ProcessWatch::serialize(Archive& archive) {
   });
 }
 
-Image ProcessWatch::variables_of(const Hart& hart) {
+Image ProcessWatch::variables_of(const Image& program, unsigned hart) {
   constexpr Address kPage = 4096;
-  const std::uint64_t satp = run_.soc.core(hart.number).tile.read_csr(isa::csr::kSatp).value_or(0);
+  const std::uint64_t satp = run_.soc.core(hart).tile.read_csr(isa::csr::kSatp).value_or(0);
   CoreMemory memory(run_.soc);
   Image ended;
-  for (const Image::Segment& first_values : hart.program.segments) {
+  for (const Image::Segment& first_values : program.segments) {
     if (first_values.executable) continue;
     Image::Segment& segment = ended.segments.emplace_back(first_values);
     // A page that the process never touched is not mapped, and has those values still.
     for (Address at = segment.address, bytes = 0; at < segment.end(); at += bytes) {
       bytes = std::min(segment.end() - at, kPage - at % kPage);
-      const std::optional<Address> physical = memory.translate(hart.number, satp, at);
+      const std::optional<Address> physical = memory.translate(hart, satp, at);
       if (!physical) continue;
       segment.bytes.resize(std::max(segment.bytes.size(), at + bytes - segment.address));
-      memory.read(hart.number, *physical, std::span(segment.bytes).subspan(at - segment.address, bytes));
+      memory.read(hart, *physical, std::span(segment.bytes).subspan(at - segment.address, bytes));
     }
   }
   return ended;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "platform/sim/simulation.h"
 
@@ -21,13 +22,13 @@ class ProcessWatch final : public Instrument {
     void on_store(const Store& store, Cycle now) override;
 
     Simulation& run;
-    const Image& program;
     unsigned number;
-    bool has_ended = false;
+    /// The core whose program has just ended here.
+    std::optional<unsigned> ended;
     bool saw_victim_end = false;
   };
 
-  Image variables_of(const Hart& hart);
+  Image variables_of(const Image& program, unsigned hart);
 
   Simulation& run_;
   std::deque<Hart> harts_;

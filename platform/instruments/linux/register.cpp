@@ -103,13 +103,15 @@ void get_ready(RunPlan& plan, const std::filesystem::path& folder, const RunList
   skip_boot(plan, listener);
 }
 
-/// Asks /init for a shell. That is no part of the job's image, so a snapshot can be restored with --console.
+/// Tells /init of input, and asks for a shell. That is no part of the job's image, so a snapshot can be restored with
+/// --console.
 class ShellRequest final : public Instrument {
  public:
   explicit ShellRequest(Simulation& run) : run_(run) {}
 
   void start() override {
     const RunConfig& config = run_.plan.config;
+    run_.soc.poke32(kInputAddress, has_console_input(config) ? 1 : 0);
     // A script's input is for the commands, if there are any.
     const bool has_commands = run_.soc.peek32(VP_LINUX_JOB + offsetof(VpJob, foreground)) != 0;
     run_.soc.poke32(kShellAddress, config.debug.console || (has_console_input(config) && !has_commands) ? 1 : 0);

@@ -40,7 +40,7 @@ fs::path build_system() {
   const ScratchFolder scratch;
   const fs::path answer = scratch.path() / "folder";
   const FileDescriptor output(open(answer.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (Process({data_dir() / "firmware/linux/build.sh", cache}, {}, {-1, output.get(), -1}).wait() != 0)
+  if (Process({"bash", data_dir() / "firmware/linux/build.sh", cache}, {}, {-1, output.get(), -1}).wait() != 0)
     throw InputError("Linux is not built", {.hint = "see the messages above"});
   return trim(read_bytes(answer));
 }

@@ -48,7 +48,7 @@ void warn_of_calls(const std::string& name, const FunctionResult& function, std:
   }
   if (function.unfinished_calls != 0) {
     const std::string advice = function.has_events ? "let it return, and compile it with -fno-optimize-sibling-calls"
-                                                   : "uprobes follow no longjmp, and 64 nested calls at most";
+                                                   : "let it return, with no more than 64 probed calls open";
     warnings.push_back(
         fmt::format("{} of {} calls of {} were not seen to return{}", with_commas(function.unfinished_calls), calls,
                     name, function.partial.contains(kUnseenReturns) ? ", so its figures are partial; " + advice : ""));
@@ -67,8 +67,8 @@ void warn_of_calls(const std::string& name, const FunctionResult& function, std:
   }
   if (function.partial.contains(kLostReadings) && !function.has_events) {
     warnings.push_back(
-        fmt::format("the figures of {} are partial: the program did not end well, or the kernel's buffer could not "
-                    "hold all events; let it exit with 0, and profile fewer calls",
+        fmt::format("the figures of {} are partial: the run was cut short, or the kernel's buffer could not "
+                    "hold all events; let the run end, and profile fewer calls",
                     name));
   }
   if (function.partial.contains(kLongCalls)) {

@@ -128,6 +128,9 @@ class ProfileWatch final : public Instrument {
         result.partial.merge(known[index]);
         result.truth = true_results_[index].truth;
         result.partial.merge(true_results_[index].partial);
+        // Uprobes outlast an exec of the same file.
+        if (thread_ && thread_->has_called_exec() && result.measured.calls != result.truth.calls)
+          result.partial.insert(kOtherTasks);
         note_unseen_copies(plan_, plan_.functions[index].shape, result);
       }
       result.error = result.measured.events - result.truth.events;

@@ -14,7 +14,9 @@ bool pass_region(Archive& archive, Simulation& run, Cycle asked) {
   archive.part("region", [&] {
     const bool is_open = archive.value(run.roi.region_open());
     const Cycle start = run.roi.region_start();
-    had_begun = archive.value(start < asked && (is_open || start != 0 || is_restored(run.plan)));
+    const bool awaits_entry =
+        start == 0 && !is_restored(run.plan) && (run.plan.has_stub() || run.plan.config.boots_linux());
+    had_begun = archive.value(start < asked && (is_open || !awaits_entry));
     if (archive.restores() && is_open) run.roi.mark_region(true);
   });
   return had_begun;

@@ -21,12 +21,13 @@ void add_content(Digest& digest, const Image& image) {
 }
 
 /// Without the settings that a restore may change.
-Image without_settings(Image stub) {
-  for (const char* parameter : {kForbiddenWays, "vp_param_has_firmware"}) {
-    if (const auto symbol = stub.find(parameter))
-      stub.set_bytes(symbol->address, std::vector<std::uint8_t>(symbol->size));
+Image without_settings(Image image) {
+  // A stressor's warm-up follows from its part of the LLC.
+  for (const char* parameter : {kForbiddenWays, "vp_param_has_firmware", "vp_param_warm_up_accesses"}) {
+    if (const auto symbol = image.find(parameter))
+      image.set_bytes(symbol->address, std::vector<std::uint8_t>(symbol->size));
   }
-  return stub;
+  return image;
 }
 
 void add_soc(const RunPlan& plan, Identity::Facts& facts) {
@@ -62,7 +63,8 @@ void add_programs(const RunPlan& plan, Identity::Facts& facts) {
     const CoreConfig& core = plan.config.cores[hart];
     Digest program = Digest().add(plan.starts[hart].value_or(0));
     if (plan.starts[hart]) {
-      add_content(program, plan.images[plan.programs[hart]]);
+      const Image& image = plan.images[plan.programs[hart]];
+      add_content(program, core.runs_in_background() ? without_settings(image) : image);
       is_a_program[plan.programs[hart]] = true;
     }
     for (const std::string& argument : core.args) program.add(argument);

@@ -160,7 +160,7 @@ class Saver {
   }
 
   void save_host_state(Archive& archive, Cycle asked) {
-    if (run_.roi.region_closed()) {
+    if (run_.roi.region_end() != kNever) {
       throw InputError(fmt::format("the measured region ended in cycle {}, so a restored run would have none",
                                    with_commas(run_.roi.region_end())),
                        {.hint = "save earlier"});
@@ -242,8 +242,9 @@ SavePoint find_save_point(const RunPlan& plan, const std::string& text) {
 void check_can_be_saved(const RunPlan& plan) {
   RunConfig config = plan.config;
   if (registry().find_key("profile.functions")->get(config) != Value(Texts())) {
-    throw InputError("a run cannot be saved while its functions are profiled",
-                     {.hint = "save with --set 'profile.functions=[]', and profile the run that restores it"});
+    throw InputError(
+        "a run cannot be saved while its functions are profiled",
+        {.hint = "save with --set 'profile.functions=[]'; on bare metal the run that restores it can be profiled"});
   }
   if (plan.config.soc.apmu.errata) {
     throw InputError("an APMU with the board's errata cannot be saved", {.hint = "add --set apmu.errata=false"});

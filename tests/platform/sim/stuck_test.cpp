@@ -160,6 +160,20 @@ TEST_F(Stuck, AnEventSelThatCanNeverMatchGetsAWarning) {
           ContainsRegex("counter 9 can never count: hart 0 .*inlined at guest.c:3.*port 12")));
 }
 
+TEST_F(Stuck, AHandlerThatSpinsUntilItsTimerIsNoHang) {
+  const RunResult result = run(R"c(#include <stdlib.h>
+#include <vp/regs.h>
+__attribute__((aligned(4))) static void on_timer(void) { exit(0); }
+__attribute__((aligned(4))) static void on_call(void) {
+  for (volatile int turn = 0; turn < 2000; ++turn) {}
+  volatile unsigned long* const clint = (unsigned long*)VP_CLINT_BASE;
+  clint[VP_CLINT_MTIMECMP / 8] = clint[VP_CLINT_MTIME / 8] + 4000;
+  __asm__ volatile("csrw mtvec, %0; csrs mie, %1; csrsi mstatus, 8; 1: j 1b" : : "r"(on_timer), "r"(1 << 7));
+}
+int main(void) { __asm__ volatile("csrw mtvec, %0; ecall" : : "r"(on_call)); })c");
+  EXPECT_EQ(result.status, RunStatus::kFinished) << said;
+}
+
 TEST(StuckTest, ClearingALargeCacheIsNoHang) {
   const SourceFile source(main_of("host", "__asm__(\"fence.i\");"));
   RunConfig config = bare(source.path);

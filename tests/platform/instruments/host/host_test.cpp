@@ -145,6 +145,20 @@ TEST_P(Host, SemihostingServesPicolibc) {
   EXPECT_EQ(read("o/main/second"), "12345");
 }
 
+TEST_P(Host, SemihostingsClockGoesOnAfterARestore) {
+  write("timed.c", R"(#include <time.h>
+__attribute__((noipa)) void work(void) {}
+int main(void) {
+  for (volatile int turn = 0; turn < 1000; ++turn) {}
+  const clock_t before = clock();
+  work();
+  return clock() < before;
+})");
+  const std::string program = link("timed.c", kPicolibc);
+  ASSERT_EQ(VpProcess({"--program", program, "--fidelity", "fast", "--save", "s", "--save-at", "work"}).wait().code, 0);
+  run(program, 0, {"--restore", "s"});
+}
+
 TEST_P(Host, SemihostingWorksInUserModeUnderPaging) {
   run(link(guest("user_mode.S"), kBare), 0);
   EXPECT_EQ(console(), "paged\n");

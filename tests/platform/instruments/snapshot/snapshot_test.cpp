@@ -246,6 +246,25 @@ TEST_F(Snapshot, TakesOtherTimingAndWays) {
   EXPECT_GT(restore(kRegulated + Words{"--set", "dram.read_cycles=200"}).at("cycles"), same.at("cycles"));
   const auto refills = [](const json& result) { return result.at("cores")[0].at("mem_reads").get<unsigned>(); };
   EXPECT_GT(refills(restore(kRegulated + Words{"--set", "core0.ways=[0]"})), refills(same) * 3 / 2);
+  EXPECT_LT(refills(restore(kRegulated + Words{"--set", "llc.sets=256", "--set", "core1.ways=[8]"})), refills(same));
+}
+
+TEST_F(Snapshot, KeepsTheDmaEngineOutOfWaysThatAreNew) {
+  write("dma.toml", R"(format = 1
+core0.program = "small.c"
+llc.sets = 16
+dma = { traffic = "read", bytes = 4096, ways = "0-1" }
+)");
+  save({"--scenario", "dma.toml", "--set", "llc.ways=4"}, "main");
+  // Its buffer is twice its two ways, and would fit into the twelve new ones.
+  const json dma = restore({"--scenario", "dma.toml"}).at("dma");
+  EXPECT_GT(dma.at("mem_reads"), 3 * 4096 / 64);
+}
+
+TEST_F(Snapshot, WarnsIfAProgramWithoutMarksHadBegun) {
+  write("plain.c", "int main(void) { for (volatile int turn = 0; turn < 2000; ++turn) {} }");
+  save({"--program", "plain.c"}, "5000");
+  EXPECT_THAT(restore({"--program", "plain.c"}).at("warnings").dump(), HasSubstr("only the rest is measured"));
 }
 
 TEST_F(Snapshot, RtlAndFastSaveAndRestoreAlike) {
