@@ -11,8 +11,7 @@ run_packages=(
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
 wave_packages=(gtkwave)
-# For Linux on the cores. An installed vp names them too, so the list is with what it builds.
-read -ra linux_packages <"${BASH_SOURCE[0]%/*}/../firmware/linux/packages"
+# Those for Linux on the cores are in firmware/linux/packages, since an installed vp names them too.
 deb_packages=(dpkg-dev file)
 bench_packages=(git valgrind)
 test_packages=(

@@ -257,8 +257,9 @@ dma = { traffic = "read", bytes = 4096, ways = "0-1" }
 )");
   save({"--scenario", "dma.toml", "--set", "llc.ways=4"}, "main");
   // Its buffer is twice its two ways, and would fit into the twelve new ones.
-  const json dma = restore({"--scenario", "dma.toml"}).at("dma");
-  EXPECT_GT(dma.at("mem_reads"), 3 * 4096 / 64);
+  const double refills = run({"--scenario", "dma.toml"}).at("dma").at("mem_reads");
+  ASSERT_GT(refills, 2 * 4096 / 64);
+  EXPECT_NEAR(restore({"--scenario", "dma.toml"}).at("dma").at("mem_reads"), refills, refills / 10);
 }
 
 TEST_F(Snapshot, WarnsIfAProgramWithoutMarksHadBegun) {

@@ -25,7 +25,8 @@ static void set_up(void) {
 int main(void) {
   set_up();
   for (;;) {
-    __asm__ volatile("wfi");
+    // Without the fence, the next load is retried every four cycles while the hart sleeps.
+    __asm__ volatile("wfi; fence");
     const uint32_t source = *plic(VP_PLIC_CLAIM);
     while ((*uart(VP_UART_LSR) & VP_UART_LSR_RECEIVED) != 0) {
       const int character = (int)*uart(VP_UART_DATA);
