@@ -86,6 +86,7 @@ static void install(const struct VpJobFile* file) {
 
 // With no script, the shell is interactive.
 static pid_t start_shell(const char* script, int core) {
+  const bool lacks_input = script != NULL && job->has_input == 0;  // A child cannot see the job.
   const pid_t child = fork();
   require(child >= 0, "fork");
   if (child != 0) return child;
@@ -100,7 +101,7 @@ static pid_t start_shell(const char* script, int core) {
   }
   // A session's first terminal becomes its own, so that Ctrl-C reaches the shell's commands.
   if (script == NULL && setsid() >= 0) close(open("/dev/ttyS0", O_RDWR));
-  if (script != NULL && job->has_input == 0 && close(STDIN_FILENO) == 0) open("/dev/null", O_RDONLY);
+  if (lacks_input && close(STDIN_FILENO) == 0) open("/dev/null", O_RDONLY);
   execl(SHELL, "sh", script, NULL);
   perror("init: " SHELL);
   _exit(1);

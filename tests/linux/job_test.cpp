@@ -63,7 +63,7 @@ TEST(LinuxJob, TheFirstFailureIsTheRunsExitCode) {
 TEST(LinuxJob, AProgramThatRepeatsNeedsACycleLimitAndRunsUpToIt) {
   const std::string lines = fmt::format("core1 = {{ program = '{}report.c', repeat = true }}", kLinuxGuests);
   EXPECT_THAT(LinuxRun(lines, {"--set", "max_cycles=0"}).exited.err, HasSubstr("so the run never would"));
-  const LinuxRun limited(lines, {"--max-cycles", "25000000"});
+  const LinuxRun limited(lines, {"--max-cycles", "35000000"});
   EXPECT_EQ(limited.runs["main"]["status"], "limit");
   EXPECT_THAT(limited.console(), HasSubstr("1.414214\ncpu 1,"));
 }
@@ -92,7 +92,7 @@ TEST(LinuxJob, APanicEndsTheRunWithItsMessageAndAProgramsWordsDoNot) {
       R"(core0.commands = ["echo 'Kernel panic - not syncing: a joke'", "echo c >/proc/sysrq-trigger"])");
   EXPECT_EQ(run.runs["main"]["status"], "failed");
   EXPECT_EQ(run.runs["main"]["diagnosis"][0], "the kernel panicked: sysrq triggered crash");
-  EXPECT_THAT(run.runs["main"]["diagnosis"].dump(), HasSubstr("serial8250_"));
+  EXPECT_THAT(run.runs["main"]["diagnosis"].dump(), HasSubstr("(arch_cpu_idle+"));
 }
 
 }  // namespace

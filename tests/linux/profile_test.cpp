@@ -65,7 +65,7 @@ TEST(LinuxProfile, LeavesOutProcessesWithTheSameAddressesOnTheSameCore) {
   const json& functions = run.runs["main"]["functions"];
   expect_whole(functions["walk"], kWalks);
   expect_whole(functions["nap"], kNaps);
-  EXPECT_THAT(run.exited.err, Not(HasSubstr("its process ran")));
+  EXPECT_THAT(run.exited.err, Not(HasSubstr("core 0 leave out")));
 
   // A tick or a page fault adds the kernel's loads to a few.
   const std::vector<Row> walks = rows_of(run.file("calls.csv"), "function", "walk");

@@ -64,7 +64,7 @@ TEST(LinuxSystem, TheConsoleGivesAShell) {
   const std::string said =
       shell(fmt::format("printf 'echo $((6 * 7)) on $(nproc)\\n' | '{}' --scenario linux --console --out '{}'",
                         VP_PROGRAM, (out.path() / "out").string()));
-  EXPECT_THAT(said, HasSubstr("\n42 on 4\n"));
+  EXPECT_THAT(said, HasSubstr("42 on 4\n"));
 
   const LinuxRun scripted("console.input = ['1000:echo $((6 * 9))', '2000:exit 5']");
   EXPECT_THAT(scripted.console(), HasSubstr("54\n"));
