@@ -143,6 +143,13 @@ std::optional<unsigned> Simulation::exited_hart() const {
   return std::nullopt;
 }
 
+std::array<std::uint64_t, isa::kRegisters> Simulation::registers(unsigned hart) const {
+  std::array<std::uint64_t, isa::kRegisters> values{};
+  for (unsigned number = 1; number < values.size(); ++number)
+    values[number] = soc.core(hart).tile.read_register(number);
+  return values;
+}
+
 bool Simulation::deadlocked(unsigned hart) const {
   // With no bus traffic, nothing takes a sound core longer than a walk through its caches, of a cycle for each set.
   constexpr Cycle kMargin = 4096;

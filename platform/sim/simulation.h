@@ -36,6 +36,8 @@ class Simulation {
   bool at_regular_stop() const { return now() % stop_cycles() == 0; }
   std::vector<unsigned> started_harts() const;
   std::optional<unsigned> exited_hart() const;
+  /// For what follows them through commits: a restored hart starts with other values than 0.
+  std::array<std::uint64_t, isa::kRegisters> registers(unsigned hart) const;
   /// The hart is awake, and will never commit again.
   bool deadlocked(unsigned hart) const;
   bool is_in_stub(unsigned hart) const;

@@ -90,6 +90,7 @@ TEST(LinuxSystem, FromASnapshotInUserSpaceRtlAndFastAgree) {
   const VpRun rtl(restore("rtl"));
   EXPECT_EQ(fast.runs["main"]["cycles"], 2'000'000);
   EXPECT_EQ(rtl.runs["main"]["cores"], fast.runs["main"]["cores"]);
+  EXPECT_THAT(fast.exited.err, Not(HasSubstr("raised but not enabled")));
   EXPECT_EQ(rtl.console(), fast.console());
   EXPECT_THAT(fast.console(), HasSubstr("turn 32\n"));
   for (unsigned hart = 0; hart < 4; ++hart) {

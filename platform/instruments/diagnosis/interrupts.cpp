@@ -29,8 +29,10 @@ constexpr std::uint64_t kExternalLines = 0xA00;
 // A hart may wait in a loop that is too long to tell from work. It has then asked for interrupts, and never had one.
 bool awaits_interrupt(const RunState& run, unsigned hart) {
   if (sleeps_in_rom(run, hart)) return true;
+  // Linux masks the timer of an idle core, and leaves it raised.
+  if (run.plan.config.boots_linux()) return false;
   if (run.plan.firmware && run.halted_for(hart) != 0) return false;
-  const bool stub_has_asked = run.plan.firmware && run.plan.has_halt_handler();
+  const bool stub_has_asked = run.plan.firmware && run.plan.has_stub();
   return run.idles(hart) || (!stub_has_asked && !run.harts[hart].waiting() && run.csr(hart, isa::csr::kMie) != 0 &&
                              !run.interrupts[hart].has_taken_any());
 }

@@ -61,6 +61,11 @@ class ProfileWatch final : public Instrument {
     hold_cores(true);
   }
 
+  void start() override {
+    tally_.start_with(run_.registers(plan_.core));
+    for (TailCallWatch& watch : tail_calls_) watch.start_with(run_.registers(plan_.core));
+  }
+
   /// Until the profiler is armed no core starts, and each cycle is looked at. Linux has time to spare.
   Cycle due() const override { return arming_ && !thread_ ? soc_.clock.elapsed() + 1 : kNever; }
 

@@ -27,6 +27,8 @@ class TailCallWatch final : public CoreObserver {
     }
   }
 
+  void start_with(const std::array<std::uint64_t, isa::kRegisters>& registers) { registers_ = registers; }
+
   void on_commit(const Commit& commit, Cycle /*now*/) override {
     if (closed_) return;
     const isa::Instruction instruction = isa::decode(commit.instruction, isa::Isa::kRv64Gc);

@@ -31,6 +31,8 @@ class TrueTally final : public CoreObserver {
   LinkObserver& core_link() { return counts_.core_link(); }
   LinkObserver& memory_link() { return counts_.memory_link(); }
 
+  void start_with(const std::array<std::uint64_t, isa::kRegisters>& registers) { registers_ = registers; }
+
   void on_commit(const Commit& commit, Cycle now) override {
     if (finished_) return;
     if (!probed_) enter(commit.pc, now);

@@ -48,6 +48,7 @@ class TraceFile {
     file_.write(fmt::format("#{:>9}  mode  {}  effects\n", "cycle", columns("pc", "function", "instruction")));
   }
 
+  void start_with(const std::array<std::uint64_t, isa::kRegisters>& registers) { registers_ = registers; }
   /// For a step outside the window.
   void skip(const Step& step) { registers_[step.rd] = step.rd != 0 ? step.result : 0; }
 
@@ -118,6 +119,10 @@ class InstructionTrace final : public Instrument {
   explicit InstructionTrace(Simulation& run) : run_(run) {
     for (unsigned hart = 0; hart < soc_.cores(); ++hart) harts_.emplace_back(run, hart, window_.to);
     soc_.apmu.add_observer(pe_steps_);
+  }
+
+  void start() override {
+    for (unsigned hart = 0; hart < soc_.cores(); ++hart) harts_[hart].file.start_with(run_.registers(hart));
   }
 
   Cycle due() const override { return opened_ ? kNever : window_.from; }

@@ -433,6 +433,23 @@ TEST_F(Snapshot, ProfilesARestoredRun) {
   EXPECT_EQ(restored.at("truth").at("loads"), whole.at("truth").at("loads"));
 }
 
+TEST_F(Snapshot, TracesAndProfilesKnowTheRestoredRegisters) {
+  write("leaf.c", R"c(__attribute__((noipa)) void leaf(volatile int* word) { for (int i = 0; i < 200; ++i) *word = i; }
+int main(void) {
+  volatile int word = 0;
+  __asm__ volatile("pause_here: .rept 40; nop; .endr");
+  leaf(&word);
+  return word != 199;
+})c");
+  const Words what = {"--program", "leaf.c"};
+  save(what, "pause_here");
+  const json leaf = restore(what + Words{"--profile", "leaf", "--trace", "0:"}).at("functions").at("leaf");
+  EXPECT_EQ(leaf.at("partial"), json::array());
+  EXPECT_NEAR(leaf.at("truth").at("cycles"), leaf.at("cycles"), 100);
+  // It follows an address that differs from the true one.
+  EXPECT_THAT(read("o/main/hart0.trace"), AllOf(HasSubstr("store ["), Not(HasSubstr("physical"))));
+}
+
 TEST_F(Snapshot, KeepsAPlugInThatSaysHow) {
   write("sum.c", R"(int main(void) {
   volatile unsigned* const tally = (volatile unsigned*)0x50000000;
