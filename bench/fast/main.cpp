@@ -21,7 +21,7 @@ extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return 0; }  // The Syst
 namespace vp::bench {
 namespace {
 
-constexpr int kRounds = 3;
+constexpr int kRounds = 5;
 
 bool report_failure(const Case& failed, std::string_view reason) {
   fmt::print("{:<32}FAILED: {}\n", failed.name, reason);
