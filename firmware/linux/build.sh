@@ -34,10 +34,10 @@ fail() {
 
 # step TITLE COMMAND...: keeps the command's output for a failure, and shows a line of progress.
 step() {
-  local title="Building Linux: $1" line count=0
+  local title="Building Linux: $1" count=0
   shift
   [[ -t 2 ]] || echo "$title" >&2
-  "$@" 2>&1 </dev/null | tee build.log | while IFS= read -r line; do
+  "$@" 2>&1 </dev/null | tee build.log | while read -r _; do
     [[ ! -t 2 ]] || printf '\r\e[K%s, %d files' "$title" $((++count)) >&2
   done
   [[ ! -t 2 ]] || printf '\r\e[K' >&2

@@ -67,8 +67,9 @@ def guest_flags(file: Path) -> Flags:
         *(f"-isystem{folder}" for folder in picolibc),
         f"-I{ROOT}/firmware/sdk/include",
         f"-I{ROOT}/firmware",
-        # A run defines these for its plug-ins.
+        # A run defines these for its plug-ins and its DMA engine.
         *(f"-D{name}=1" for name in re.findall(r"\bVP_PLUGIN_\w+", file.read_text())),
+        "-DVP_HAS_DMA",
         "-O2",
         "-w",
     )

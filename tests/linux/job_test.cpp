@@ -71,10 +71,10 @@ TEST(LinuxJob, AProgramThatRepeatsNeedsACycleLimitAndRunsUpToIt) {
 TEST(LinuxJob, ALinkedProgramRunsAloneAndADynamicOneIsRefused) {
   const ScratchFolder folder;
   const std::string program = folder.path() / "report";
+  const std::string sdk = "-I" VP_SOURCE_DIR "/firmware/sdk/include";
   const auto run_linked = [&](const char* how) {
-    EXPECT_TRUE(run_process({"riscv64-linux-gnu-gcc", how, "-I" VP_SOURCE_DIR "/firmware/sdk/include",
-                             kLinuxGuests + "report.c", "-lm", "-o", program})
-                    .succeeded);
+    EXPECT_TRUE(
+        run_process({"riscv64-linux-gnu-gcc", how, sdk, kLinuxGuests + "report.c", "-lm", "-o", program}).succeeded);
     return VpRun({"--program", program, "--set", "boot.mode=linux", "--fidelity", "fast"});
   };
   const VpRun alone = run_linked("-static");

@@ -1,5 +1,6 @@
-// Keeps the kernel busy while soak_pe.c halts the cores: core 0 with the UART's interrupts, core 1 with timers, and
-// with output that interrupts core 0 at any time, and cores 2 and 3 with interrupts for each other. Core 3 also checks the two registers that the halt handler borrows.
+// Keeps the kernel busy while soak_pe.c halts the cores: core 0 with the UART's interrupts, core 1 with timers and
+// with output that interrupts core 0 at any time, and cores 2 and 3 with interrupts for each other. Core 3 also checks
+// the two registers that the halt handler borrows.
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <pthread.h>

@@ -128,20 +128,23 @@ TEST(ClockTest, WakesProcessesOfOneTimeInTheSameOrderWithAnyBatch) {
   }
 }
 
-TEST(ClockTest, PassesOnWhatAProcessThrewAndReportsAStop) {
-  const auto failure_of = [](const std::function<void()>& body) -> std::string {
-    const test::FreshKernel kernel;
-    Clock clock("clock");
-    const outside::Process process("process", body);
-    try {
-      clock.run(10);
-    } catch (const std::exception& error) {
-      return error.what();
-    }
-    return "";
-  };
+// Once for each test: ASan loses track of the stack when a SystemC thread throws, and then blames the next kernel.
+std::string failure_of(const std::function<void()>& body) {
+  const test::FreshKernel kernel;
+  Clock clock("clock");
+  const outside::Process process("process", body);
+  try {
+    clock.run(10);
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "";
+}
+
+TEST(ClockTest, ReportsAStop) { EXPECT_THAT(failure_of(sc_core::sc_stop), testing::HasSubstr("sc_stop()")); }
+
+TEST(ClockTest, PassesOnWhatAProcessThrew) {
   EXPECT_THAT(failure_of([] { throw std::domain_error("from a process"); }), testing::HasSubstr("from a process"));
-  EXPECT_THAT(failure_of(sc_core::sc_stop), testing::HasSubstr("sc_stop()"));
 }
 
 }  // namespace

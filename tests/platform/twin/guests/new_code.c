@@ -74,6 +74,7 @@ int main(void) {
   const unsigned hart = vp_hart_id();
   const enum Move move = vp_param_move;
   // The other two pass the line to and fro, dirty, for as long as the run lasts.
+  // NOLINTNEXTLINE(bugprone-infinite-loop)
   while (hart > kWriter) {
     if (move == kUpgrade) (void)code[3];
     if (move == kSteal || move == kUpgrade) code[3] = hart;
