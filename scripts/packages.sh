@@ -1,4 +1,4 @@
-# Everything that scripts/setup installs. Editing a pin makes the next set-up replace that download.
+# What scripts/setup installs. Editing a pin makes the next set-up replace that download.
 # shellcheck shell=bash disable=SC2034
 
 # Debian 12 packages. Each group includes the ones above it, but linux, deb and bench include only run, fuzz does not

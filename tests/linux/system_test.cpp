@@ -69,6 +69,7 @@ TEST(LinuxSystem, TheConsoleGivesAShell) {
   const LinuxRun scripted("console.input = ['1000:echo $((6 * 9))', '2000:exit 5']");
   EXPECT_THAT(scripted.console(), HasSubstr("54\n"));
   EXPECT_EQ(scripted.runs["main"]["exit_code"], 5);
+  EXPECT_THAT(scripted.exited.err, Not(HasSubstr("do not get it")));
 }
 
 TEST(LinuxSystem, FromASnapshotInUserSpaceRtlAndFastAgree) {
@@ -82,6 +83,10 @@ TEST(LinuxSystem, FromASnapshotInUserSpaceRtlAndFastAgree) {
   };
   const Exited saved = VpProcess(with({"--fidelity", "fast", "--save", snapshot, "--save-at", "turn"})).wait();
   ASSERT_EQ(saved.code, 0) << saved.err;
+
+  const VpRun typed(
+      with({"--fidelity", "fast", "--restore", snapshot, "--max-cycles", "10", "--set", "console.input=0:a"}));
+  EXPECT_THAT(typed.exited.err, HasSubstr("commands that had begun do not get it"));
 
   const auto restore = [&](const char* fidelity) {
     return with({"--fidelity", fidelity, "--restore", snapshot, "--max-cycles", "2000000", "--trace", "0:"});

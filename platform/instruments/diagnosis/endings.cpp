@@ -83,7 +83,9 @@ std::optional<std::string> find_hang(const RunState& run) {
   const std::vector<unsigned> harts = run.started_harts();
   const auto is_inert = [&run](unsigned hart) {
     const HartWatch& watch = run.harts[hart];
-    if (watch.parked()) return timer_interrupt_at(run, hart) <= run.now();
+    // An interrupt is taken some cycles after it is raised.
+    constexpr Cycle kMargin = 256;
+    if (watch.parked()) return timer_interrupt_at(run, hart) + kMargin <= run.now();
     return watch.waiting() && alive_until(run, hart) == watch.last_commit();
   };
   for (const unsigned hart : harts) {

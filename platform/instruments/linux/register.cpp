@@ -6,6 +6,7 @@
 
 #include "common/input_error.h"
 #include "common/whole_file.h"
+#include "models/bus/archive.h"
 #include "platform/guest/symbols.h"
 #include "platform/instruments/console/console_config.h"
 #include "platform/instruments/linux/booted_state.h"
@@ -111,14 +112,22 @@ class ShellRequest final : public Instrument {
 
   void start() override {
     const RunConfig& config = run_.plan.config;
+    if (began_without_input_ && !config.part<ConsoleConfig>().input.empty())
+      run_.warn("the snapshot was saved without console.input, so commands that had begun do not get it");
+    began_without_input_ |= !has_console_input(config);
     run_.soc.poke32(kInputAddress, has_console_input(config) ? 1 : 0);
     // A script's input is for the commands, if there are any.
     const bool has_commands = run_.soc.peek32(VP_LINUX_JOB + offsetof(VpJob, foreground)) != 0;
     run_.soc.poke32(kShellAddress, config.debug.console || (has_console_input(config) && !has_commands) ? 1 : 0);
   }
 
+  void serialize(Archive& archive) override {
+    archive.part("the job's input", [&] { archive(began_without_input_); });
+  }
+
  private:
   Simulation& run_;
+  bool began_without_input_ = false;
 };
 
 }  // namespace
