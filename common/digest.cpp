@@ -50,4 +50,9 @@ std::string read_bytes(const std::filesystem::path& path) {
   return bytes;
 }
 
+Digest program_digest() {
+  static const Digest kProgram = Digest().add_file("/proc/self/exe");
+  return kProgram;
+}
+
 }  // namespace vp

@@ -27,4 +27,7 @@ class Digest {
 /// All of a file's bytes; none if it cannot be read.
 std::string read_bytes(const std::filesystem::path& path);
 
+/// Of the running program's file, which is read once.
+Digest program_digest();
+
 }  // namespace vp

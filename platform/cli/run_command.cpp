@@ -135,7 +135,7 @@ void check_snapshot_options(const RunOptions& options) {
                      {.hint = "save on fast: the RTL can restore that too"});
   }
   const DebugConfig& debug = options.debug;
-  if (options.out || debug.console || debug.has_debugger() || debug.trace || debug.timeline || debug.wave) {
+  if (options.out || debug.is_interactive() || debug.trace || debug.timeline || debug.wave) {
     throw InputError(
         "a run that is saved has no results, so it takes no --out, --console, debugger, trace, timeline or wave",
         {.hint = "give those to the run that restores it"});

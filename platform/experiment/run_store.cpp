@@ -23,8 +23,7 @@ std::string seal_of(const Task& task, const RunResult& result, std::string_view 
 }  // namespace
 
 std::string digest_of(const RunConfig& config, const PreparedRun& prepared) {
-  static const Digest simulator = Digest().add_file("/proc/self/exe");
-  Digest digest = simulator;
+  Digest digest = program_digest();
   digest.add(prepared.digest).add(config.bare_harts);
   for (const auto& [name, value] : key_values(config)) {
     // Parameters count through the programs that declare them, so they leave a run without firmware as it was.

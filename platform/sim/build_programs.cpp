@@ -134,6 +134,12 @@ CompileJob program_job(const RunConfig& config, unsigned hart, Address base) {
   return job;
 }
 
+void check_takes_no_sources(const CoreConfig& core) {
+  if (core.sources.empty() && core.includes.empty() && core.flags.empty()) return;
+  throw InputError("this program is linked already, so it can take no sources, includes or flags",
+                   {.where = core.program, .hint = "give its source files instead, as the core's program and sources"});
+}
+
 void keep_first_values(Image& image) {
   const Address first = image.symbols.at(symbols::kVariables).address;
   const Address end = image.symbols.at(symbols::kVariablesEnd).address;

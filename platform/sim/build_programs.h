@@ -21,6 +21,9 @@ CompileJob process_job(const RunConfig& config, const std::string& name, Address
 /// For a user's program on `hart` at `base`, but without what the user gives: sources, flags and inputs.
 CompileJob program_job(const RunConfig& config, unsigned hart, Address base);
 
+/// For a program that is linked already. Throws InputError.
+void check_takes_no_sources(const CoreConfig& core);
+
 /// For a program that repeats, once all its variables have their first values.
 void keep_first_values(Image& image);
 

@@ -4,6 +4,7 @@
 
 #include "firmware/sdk/include/vp/halt.h"
 #include "models/bus/archive.h"
+#include "platform/counters/counter_spec.h"
 
 namespace vp {
 namespace {
@@ -45,8 +46,7 @@ std::optional<Cycle> HaltWatch::last_command(Cycle now) const {
 
 // The driver's acknowledgement. That of a halt is the last before it sleeps.
 void HaltWatch::on_store(const Store& store, Cycle now) {
-  if (driver_code_ && store.address == VP_APMU_COUNTER0 + VP_COUNTER_STRIDE * (VP_HALT_CHANNEL0 + core_))
-    commanded_at_ = last_command(now);
+  if (driver_code_ && store.address == counter_address(VP_HALT_CHANNEL0 + core_)) commanded_at_ = last_command(now);
 }
 
 void HaltWatch::on_trap(const Trap& trap, Cycle now) {

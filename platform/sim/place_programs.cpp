@@ -114,11 +114,7 @@ class Placer {
       throw InputError("this program is linked already, so its heap and its ISA are fixed",
                        {.where = core.program, .hint = "give heap_bytes and isa to 'vp flags' instead, with --set"});
     }
-    if (!core.sources.empty() || !core.includes.empty() || !core.flags.empty()) {
-      throw InputError(
-          "this program is linked already, so it can take no sources, includes or flags",
-          {.where = core.program, .hint = "give its source files instead, as the core's program and sources"});
-    }
+    check_takes_no_sources(core);
     return add(read_elf(core.program, core.program, Processor::kCore), hart);
   }
 

@@ -51,12 +51,10 @@ bool start_from(RunPlan& plan, const std::filesystem::path& file) try {
 }  // namespace
 
 void skip_boot(RunPlan& plan, const RunListener& listener) {
-  const auto& own = plan.config.part<LinuxConfig>();
-  if (snapshot::is_restored(plan) || !(own.kernel + own.tree + own.initramfs + own.bootargs).empty()) return;
+  if (snapshot::is_restored(plan) || plan.config.part<LinuxConfig>().replaces_a_part()) return;
   const RunPlan boot = boot_plan_of(plan);
   const std::filesystem::path folder = cache_dir("linux");
-  const std::filesystem::path file =
-      folder / ("booted-" + Digest().add_file("/proc/self/exe").add(boot.digest()).hex());
+  const std::filesystem::path file = folder / ("booted-" + program_digest().add(boot.digest()).hex());
   if (start_from(plan, file)) return;
 
   // Runs that start together share one boot.
@@ -75,7 +73,7 @@ void skip_boot(RunPlan& plan, const RunListener& listener) {
   const ScratchFolder scratch;
   const std::filesystem::path booted = scratch.path() / "booted";
   // If that fails, the run boots by itself, and so shows why.
-  if (snapshot::save_shared_state(boot, {snapshot::SavePoint::Kind::kStore, kBootedAddress}, booted, silent)) return;
+  if (!snapshot::save_shared_state(boot, {snapshot::SavePoint::Kind::kStore, kBootedAddress}, booted, silent)) return;
   snapshot::start_from_shared_state(plan, booted, {kJobName});
   put_entry(file, read_bytes(booted));
 }

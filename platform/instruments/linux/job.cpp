@@ -39,11 +39,7 @@ std::size_t install(Compiler& compiler, RunPlan& plan, const std::string& path, 
 void add_core_program(Compiler& compiler, RunPlan& plan, unsigned hart) {
   const CoreConfig& core = plan.config.cores[hart];
   const bool is_linked = !is_built_in(core.program) && !is_source_file(core.program);
-  if (is_linked && !(core.sources.empty() && core.includes.empty() && core.flags.empty())) {
-    throw InputError(
-        "this program is linked already, so it can take no sources, includes or flags",
-        {.where = core.program, .hint = "give its source files instead, as the core's program and sources"});
-  }
+  if (is_linked) check_takes_no_sources(core);
   if (!core.exit_symbol.empty() || core.heap_bytes != 0 || core.isa != kAutoIsa) {
     throw InputError(
         fmt::format("a process of Linux has no use for core{0}.exit, core{0}.heap_bytes or core{0}.isa", hart),

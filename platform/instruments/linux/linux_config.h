@@ -17,6 +17,8 @@ struct LinuxConfig {
   std::vector<std::string> programs;
   std::vector<std::string> files;
   std::vector<std::string> components;
+
+  bool replaces_a_part() const { return !(kernel + tree + initramfs + bootargs).empty(); }
 };
 
 }  // namespace vp::linux

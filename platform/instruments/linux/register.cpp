@@ -53,7 +53,7 @@ void check_keys(const RunConfig& config) {
   const bool asks_for_job = !own.programs.empty() || !own.files.empty() || !own.components.empty() ||
                             any_core([](const CoreConfig& core) { return !core.commands.empty(); });
   if (!config.boots_linux()) {
-    if (!asks_for_job && (own.kernel + own.tree + own.initramfs + own.bootargs).empty()) return;
+    if (!asks_for_job && !own.replaces_a_part()) return;
     throw InputError("coreN.commands and the linux.* keys need Linux", {.hint = "set boot.mode = \"linux\""});
   }
   if (config.bare_harts > 1)

@@ -161,7 +161,6 @@ class Restorer final : public Instrument {
 }  // namespace
 
 void start_from_shared_state(RunPlan& plan, const std::filesystem::path& file, std::vector<std::string> images) {
-  if (is_restored(plan)) return;
   plan.part<RestorePlan>() = {
       .state = choose_state(file, shared_identity_of(plan), ""), .file = file, .images = std::move(images)};
 }

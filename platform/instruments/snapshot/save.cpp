@@ -261,8 +261,9 @@ RunResult simulate_and_save(const PreparedRun& run, const SavePoint& point, cons
   return result;
 }
 
-std::optional<NotSaved> save_shared_state(const RunPlan& plan, const SavePoint& point,
-                                          const std::filesystem::path& file, const RunListener& listener) {
+bool save_shared_state(const RunPlan& plan, const SavePoint& point, const std::filesystem::path& file,
+                       const RunListener& listener) {
+  constexpr std::string_view kSaved = "saved";
   const ScratchFolder folder;
   const Job job = [&](const JobChannel& channel) {
     const RunListener relayed{.console = channel.console,
@@ -272,7 +273,7 @@ std::optional<NotSaved> save_shared_state(const RunPlan& plan, const SavePoint& 
                               .warning = channel.warning};
     const RunPlan unsampled = without_sampling(plan);
     const RunResult result = Saver(unsampled, point, folder.path(), relayed).save(std::nullopt, file);
-    return fmt::format("{}{}", static_cast<char>(result.status), fmt::join(result.diagnosis, "\n"));
+    return std::string(result.status == RunStatus::kFinished ? kSaved : "ended");
   };
   ListenerRelay relay(listener);
   try {
@@ -281,11 +282,7 @@ std::optional<NotSaved> save_shared_state(const RunPlan& plan, const SavePoint& 
     throw std::runtime_error(relay.outcome.fault);
   }
   if (!relay.outcome.result) throw std::runtime_error(relay.outcome.fault);
-  const std::string_view ending = *relay.outcome.result;
-  const auto status = static_cast<RunStatus>(ending.front());
-  if (status == RunStatus::kFinished) return std::nullopt;
-  const std::vector<std::string_view> lines = split(ending.substr(1), '\n');
-  return NotSaved{status, {lines.begin(), lines.end()}};
+  return *relay.outcome.result == kSaved;
 }
 
 }  // namespace vp::snapshot

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,19 +29,13 @@ struct SavePoint {
   std::uint64_t value = 0;
 };
 
-/// Of a run that ended before it was saved.
-struct NotSaved {
-  RunStatus status = RunStatus::kFailed;
-  std::vector<std::string> diagnosis;
-};
-
 /// For InstrumentSpec::rehearse. Simulates `plan` as it is, in a child process, and writes a state that runs with other
 /// programs and firmware can share: the cores, memories and built-in devices. The listener's functions are called in
-/// this process. Throws std::runtime_error if it is interrupted or breaks off.
-std::optional<NotSaved> save_shared_state(const RunPlan& plan, const SavePoint& point,
-                                          const std::filesystem::path& file, const RunListener& listener);
+/// this process. False if the run ends first. Throws std::runtime_error if it is interrupted or breaks off.
+bool save_shared_state(const RunPlan& plan, const SavePoint& point, const std::filesystem::path& file,
+                       const RunListener& listener);
 
-/// Makes `plan` start from such a file, unless it is_restored(). The APMU, the EVUs and all instruments are fresh, the
+/// Makes `plan` start from such a file. The APMU, the EVUs and all instruments are fresh, the
 /// plan's firmware is loaded, and so are those of its images that are named. Throws InputError if the file is missing,
 /// damaged, or for another number of cores.
 void start_from_shared_state(RunPlan& plan, const std::filesystem::path& file, std::vector<std::string> images);

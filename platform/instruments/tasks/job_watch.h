@@ -8,6 +8,7 @@
 
 #include "models/bus/clock.h"
 #include "models/core/core_observer.h"
+#include "models/isa/instruction.h"
 #include "platform/instruments/tasks/task_plan.h"
 
 namespace vp {
@@ -34,10 +35,9 @@ class JobWatch final : public CoreObserver {
   void on_commit(const Commit& commit, Cycle now) override;
   void on_store(const Store& store, Cycle now) override;
   void on_trap(const Trap& trap, Cycle now) override;
-  /// For a hart that starts with these registers.
-  void resume_with(Address ra, Address sp) {
-    ra_ = ra;
-    sp_ = sp;
+  void start_with(const std::array<std::uint64_t, isa::kRegisters>& registers) {
+    ra_ = registers[isa::kRa];
+    sp_ = registers[isa::kSp];
   }
 
  private:

@@ -14,8 +14,6 @@
 #include "common/output_file.h"
 #include "common/text.h"
 #include "firmware/sdk/include/vp/task.h"
-#include "models/bus/archive.h"
-#include "models/isa/instruction.h"
 #include "platform/instruments/tasks/job_watch.h"
 #include "platform/instruments/tasks/task_jobs.h"
 #include "platform/instruments/tasks/task_keys.h"
@@ -36,6 +34,10 @@ class Tasks final : public Instrument {
     for (unsigned hart = 0; hart < run.soc.cores(); ++hart)
       run.soc.core(hart).tile.add_observer(watches_.emplace_back(run.soc.clock, plan_, hart, marks_));
     log_.write("task,core,release,completion,response,missed\n");
+  }
+
+  void start() override {
+    for (unsigned hart = 0; hart < watches_.size(); ++hart) watches_[hart].start_with(run_.registers(hart));
   }
 
   void serve() override {
@@ -74,15 +76,11 @@ class Tasks final : public Instrument {
     result.stats.set("tasks", std::move(tasks));
   }
 
-  void serialize(Archive& archive) override {
+  void serialize(Archive& /*archive*/) override {
     if (begun_) {
       throw InputError(fmt::format("the jobs of the task {} have begun, and their releases cannot be saved",
                                    in_quotes(plan_.tasks[*begun_].name)),
                        {.hint = "save before the first job is released"});
-    }
-    for (unsigned hart = 0; archive.restores() && hart < watches_.size(); ++hart) {
-      const Tile& tile = run_.soc.core(hart).tile;
-      watches_[hart].resume_with(tile.read_register(isa::kRa), tile.read_register(isa::kSp));
     }
   }
 
